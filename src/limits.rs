@@ -1,0 +1,28 @@
+//! The largest input of each sort. Readers refuse anything past these, so solvers may rely on them.
+//!
+//! `docs/limits.md` states the same figures.
+
+/// One amount: damage, healing, a die's faces, a cost, a rate, a starting stock.
+pub const AMOUNT: i64 = 1_000_000_000;
+/// A grant: `energy`, `health`, `target`; also `max_health` and a resource's `cap`.
+pub const GRANT: i64 = 1_000_000_000_000_000_000;
+/// Lives in an energy level.
+pub const LIVES: i64 = 1_000_000_000;
+/// Encounters in an energy level, after `times` is expanded.
+pub const ENCOUNTERS: usize = 20_000_000;
+/// Dice in one roll.
+pub const DICE: u32 = 100;
+/// A mode's percentage.
+pub const PERCENT: u32 = 10_000;
+/// Cells in a map.
+pub const CELLS: usize = 100_000_000;
+/// A grid's horizon, and a component's `delay`.
+pub const HORIZON: u32 = 10_000;
+/// Components in a grid, and resources in a grid.
+pub const GRID_PARTS: usize = 32;
+/// A grid's `activations_per_minute`.
+pub const ACTIVATIONS: u32 = 1_000;
+/// Combinations of `--set` values.
+pub const COMBINATIONS: usize = 100_000;
+/// Bytes in one input file, and in one layer after it is inflated.
+pub const FILE_BYTES: u64 = 2 << 30;
