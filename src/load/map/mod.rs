@@ -1,0 +1,4 @@
+//! Maps, however they are drawn, to cells.
+
+mod drawing;
+mod legend;

@@ -1,0 +1,4 @@
+//! Files to validated levels.
+
+mod map;
+mod text;

@@ -1,0 +1,78 @@
+//! Bytes to text and back, in the encodings that Notepad, PowerShell and spreadsheets save.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// How a file's text was stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding {
+    charset: &'static encoding_rs::Encoding,
+    has_mark: bool,
+}
+
+/// Opens a regular file within the size limit, and gives its length.
+pub fn open(path: &Path) -> Result<(File, u64)> {
+    let failed = |error| Error::io("read", path, &error);
+    let file = File::open(path).map_err(failed)?;
+    let length = file.metadata().map_err(failed)?.len();
+    if length > limits::FILE_BYTES { Err(too_large(path)) } else { Ok((file, length)) }
+}
+
+fn too_large(path: &Path) -> Error {
+    Error::invalid(format!("the file is past the limit of {} bytes", limits::FILE_BYTES)).fix("split it").in_file(path)
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let (file, length) = open(path)?;
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", path, &error))?;
+    if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large(path)) } else { Ok(bytes) }
+}
+
+/// A file's text, whatever its encoding.
+pub fn read(path: &Path) -> Result<String> {
+    Ok(decode(read_bytes(path)?).map_err(|error| error.in_file(path))?.0)
+}
+
+/// Follows a byte-order mark; without one, the text is UTF-8 if it can be, and otherwise Windows-1252.
+pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding)> {
+    let unreadable = |cause: &str| Error::invalid(cause).fix("save it again as plain text in UTF-8");
+    let (text, encoding) = if let Some((charset, mark)) = encoding_rs::Encoding::for_bom(&bytes) {
+        let text = charset.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+        let text = text.ok_or_else(|| unreadable(&format!("the text is not valid {}", charset.name())))?;
+        (text.into_owned(), Encoding { charset, has_mark: true })
+    } else {
+        match String::from_utf8(bytes) {
+            Ok(text) => (text, Encoding { charset: UTF_8, has_mark: false }),
+            Err(error) => (
+                WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned(),
+                Encoding { charset: WINDOWS_1252, has_mark: false },
+            ),
+        }
+    };
+    if text.as_bytes().contains(&0) {
+        return Err(unreadable("it holds zero bytes: it is not text, or is UTF-16 without a byte-order mark"));
+    }
+    Ok((text, encoding))
+}
+
+impl Encoding {
+    /// The bytes of `text` stored this way, unless the encoding lacks one of its characters.
+    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        let text = if self.has_mark { format!("\u{feff}{text}") } else { text.to_owned() };
+        if self.charset == UTF_16LE {
+            Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect())
+        } else if self.charset == UTF_16BE {
+            Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect())
+        } else {
+            let (bytes, _, lossy) = self.charset.encode(&text);
+            (!lossy).then(|| bytes.into_owned())
+        }
+    }
+}
