@@ -54,7 +54,7 @@ impl FromStr for Dice {
             digits if !digits.bytes().all(|byte| byte.is_ascii_digit()) => {
                 Err(bad(&format!("{} is not a whole number", quote(digits))))
             }
-            digits => digits.parse().ok().filter(|&number| number <= most).ok_or_else(|| {
+            digits => digits.parse::<i64>().ok().filter(|&number| number <= most).ok_or_else(|| {
                 Error::invalid(format!("{what} in {} is past the limit of {most}", quote(text)))
                     .fix("use a smaller one")
             }),
