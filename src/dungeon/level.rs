@@ -66,6 +66,14 @@ pub enum Action {
     Door(String),
 }
 
+/// What acts once: a cell, or all the cells of one object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Actor {
+    Cell(usize),
+    /// An index into [`Map::features`].
+    Object(usize),
+}
+
 impl Cell {
     /// An amount is itself; walls and features take the numbers below every amount.
     #[inline]
@@ -108,6 +116,16 @@ impl Map {
     /// `[row, column]`, as designers name a cell.
     pub fn position(&self, index: usize) -> [usize; 2] {
         [index / self.columns, index % self.columns]
+    }
+
+    /// What acts when a cell is entered, unless it is plain floor or a wall.
+    #[inline]
+    pub(super) fn actor(&self, index: usize) -> Option<Actor> {
+        match self.cell(index) {
+            Cell::Wall | Cell::Amount(0) => None,
+            Cell::Feature(feature) if self.features[feature].is_one_object => Some(Actor::Object(feature)),
+            _ => Some(Actor::Cell(index)),
+        }
     }
 }
 

@@ -1,6 +1,13 @@
 //! Dungeons: the least starting health that gets the hero from the start to the goal.
 
+mod four_way;
 mod level;
+mod need;
+mod right_down;
 pub mod rules;
+mod solution;
+#[cfg(test)]
+mod tests;
 
 pub use level::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
+pub use solution::{Solution, solve};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::level::Actor;
 use super::{Action, Cell, Dungeon, MaxHealth, Moves};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +45,6 @@ pub struct Hero {
     spent: BTreeSet<Actor>,
 }
 
-/// What acts once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Actor {
-    Cell(usize),
-    Object(usize),
-}
-
 impl Hero {
     /// Enters the start cell with `health`.
     pub fn start(dungeon: &Dungeon, health: i64) -> Result<(Self, Step), Illegal> {
@@ -88,13 +82,10 @@ impl Hero {
     }
 
     fn enter(&mut self, dungeon: &Dungeon, cell: usize) -> Result<Step, Illegal> {
-        let actor = match dungeon.map.cell(cell) {
-            Cell::Wall => return Err(Illegal::Wall),
-            Cell::Amount(0) => None,
-            Cell::Feature(index) if dungeon.map.features[index].is_one_object => Some(Actor::Object(index)),
-            _ => Some(Actor::Cell(cell)),
-        };
-        let fresh = actor.filter(|actor| !self.spent.contains(actor));
+        if dungeon.map.cell(cell) == Cell::Wall {
+            return Err(Illegal::Wall);
+        }
+        let fresh = dungeon.map.actor(cell).filter(|actor| !self.spent.contains(actor));
         if let Some(actor) = fresh {
             match dungeon.map.feature(cell).map(|feature| &feature.action) {
                 Some(Action::Key(colour)) => *self.keys.entry(colour.clone()).or_default() += 1,

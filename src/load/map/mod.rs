@@ -1,4 +1,5 @@
 //! Maps, however they are drawn, to cells.
 
 mod drawing;
+mod editor;
 mod legend;

@@ -1,0 +1,173 @@
+//! The backward sweep. A cell needs the less of what its right and lower neighbours need, minus its own change, and at
+//! least 1. One row of needs is kept, and one bit a cell for the way to turn.
+
+use std::time::Instant;
+
+use super::objects::Visits;
+use crate::dungeon::{Action, Cell, Dungeon};
+use crate::limits;
+
+/// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
+const BLOCKED: i64 = 4_000_000_000_000_000_000;
+/// Above every real need.
+const MOST_NEEDED: i64 = BLOCKED / 2;
+/// Rows whose turns share a byte.
+const BAND: usize = 8;
+
+/// A path and the health that it needs.
+pub struct Route {
+    pub health: i64,
+    pub path: Vec<usize>,
+}
+
+/// The rectangle between the start and the goal. Rows and columns count from the start.
+pub struct Sweep<'a> {
+    dungeon: &'a Dungeon,
+    rows: usize,
+    columns: usize,
+    /// The change that each feature makes.
+    features: Vec<i64>,
+    visits: Visits,
+    is_exact: bool,
+}
+
+/// A sweep in progress.
+struct Tables {
+    cap: i64,
+    /// For each column, the need in the row last swept.
+    needs: Vec<i64>,
+    /// For each band and column, a bit a row that is set where the way goes down.
+    turns: Vec<u8>,
+    /// For each visit, its need and whether its way goes down.
+    visits: Vec<(i64, bool)>,
+    visits_left: usize,
+}
+
+impl<'a> Sweep<'a> {
+    /// The goal must be neither above nor to the left of the start.
+    pub fn new(dungeon: &'a Dungeon, deadline: Instant) -> Self {
+        let ([top, left], [bottom, right]) = (dungeon.map.position(dungeon.start), dungeon.map.position(dungeon.goal));
+        let visits = Visits::list(dungeon, deadline);
+        let is_exact = visits.is_some();
+        let features = dungeon.map.features.iter().map(|feature| match &feature.action {
+            // An object that never hurts, and heals in each of its cells, is kinder than the real one.
+            Action::Effect(effect) if feature.is_one_object && !is_exact => effect.worst(dungeon.scaling).max(0),
+            Action::Effect(effect) => effect.worst(dungeon.scaling),
+            Action::Key(_) => 0,
+            Action::Door(_) => -MOST_NEEDED,
+        });
+        let (rows, columns) = (bottom - top + 1, right - left + 1);
+        Self { dungeon, rows, columns, features: features.collect(), visits: visits.unwrap_or_default(), is_exact }
+    }
+
+    /// False where objects were too tangled to follow, so that a route's health is only a lower bound.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    /// The route that needs the least starting health and never more than `cap`, if there is one.
+    pub fn best_route(&self, cap: Option<i64>) -> Option<Route> {
+        let mut tables = Tables {
+            cap: cap.unwrap_or(MOST_NEEDED),
+            needs: vec![BLOCKED; self.columns],
+            turns: vec![0; self.rows.div_ceil(BAND) * self.columns],
+            visits: vec![(BLOCKED, false); self.visits.all.len()],
+            visits_left: self.visits.all.len(),
+        };
+        // The hero leaves the goal downwards, alive.
+        tables.needs[self.columns - 1] = 1;
+        let is_plain =
+            cap.is_none() && self.dungeon.scaling == crate::dice::Scaling::NONE && self.visits.all.is_empty();
+        for top in (0..self.rows).step_by(BAND).rev() {
+            let rows = top..self.rows.min(top + BAND);
+            if is_plain && rows.len() == BAND && rows.clone().all(|row| holds_only_amounts(self.row(row))) {
+                let turns = &mut tables.turns[top / BAND * self.columns..][..self.columns];
+                sweep_plain_band(std::array::from_fn(|row| self.row(top + row)), &mut tables.needs, turns);
+            } else {
+                rows.rev().for_each(|row| self.sweep_row(row, &mut tables));
+            }
+        }
+        (tables.needs[0] <= tables.cap).then(|| Route { health: tables.needs[0], path: self.trace(&tables) })
+    }
+
+    fn first_cell(&self, row: usize) -> usize {
+        self.dungeon.start + row * self.dungeon.map.columns
+    }
+
+    fn row(&self, row: usize) -> &[i32] {
+        &self.dungeon.map.cells[self.first_cell(row)..][..self.columns]
+    }
+
+    fn sweep_row(&self, row: usize, tables: &mut Tables) {
+        let cap = tables.cap;
+        // Healing stops at the cap, so a need above it can never be met.
+        let before = |after: i64, change: i64| match (after - change).max(1) {
+            need if need <= cap && after <= cap => need,
+            _ => BLOCKED,
+        };
+        let mut right = BLOCKED;
+        for (column, &packed) in self.row(row).iter().enumerate().rev() {
+            let change = match Cell::unpack(packed) {
+                Cell::Wall => -MOST_NEEDED,
+                Cell::Amount(amount) => self.dungeon.scaling.apply(amount.into()),
+                Cell::Feature(feature) => self.features[feature],
+            };
+            let down = tables.needs[column];
+            let mut need = before(right.min(down), change);
+            while let Some(&index) = self.visits.by_cell[..tables.visits_left].last()
+                && let visit = &self.visits.all[index as usize]
+                && visit.cell == self.first_cell(row) + column
+            {
+                let after = |way: usize, usual| visit.next[way].map_or(usual, |next| tables.visits[next as usize].0);
+                let (right, down) = (after(0, right), after(1, down));
+                let own = before(right.min(down), if visit.is_spent { 0 } else { change });
+                tables.visits[index as usize] = (own, down < right);
+                tables.visits_left -= 1;
+                if visit.is_usual {
+                    need = own;
+                }
+            }
+            tables.turns[row / BAND * self.columns + column] |= u8::from(down < right) << (row % BAND);
+            (tables.needs[column], right) = (need, need);
+        }
+    }
+
+    fn trace(&self, tables: &Tables) -> Vec<usize> {
+        let mut path = Vec::with_capacity(self.rows + self.columns - 1);
+        let (mut row, mut column, mut visit) = (0, 0, None);
+        while row < self.rows {
+            let cell = self.first_cell(row) + column;
+            path.push(cell);
+            let mut goes_down = tables.turns[row / BAND * self.columns + column] >> (row % BAND) & 1 == 1;
+            if let Some(index) = visit.or_else(|| self.visits.usual(cell)) {
+                goes_down = tables.visits[index as usize].1;
+                visit = self.visits.all[index as usize].next[usize::from(goes_down)];
+            }
+            row += usize::from(goes_down);
+            column += usize::from(!goes_down);
+        }
+        path
+    }
+}
+
+fn holds_only_amounts(row: &[i32]) -> bool {
+    // No early exit, so that it compiles to vector instructions.
+    row.iter().fold(true, |plain, &packed| plain & (packed >= -limits::AMOUNT as i32))
+}
+
+/// The fast twin of [`Sweep::sweep_row`], for bare numbers and no cap. Along one row each cell waits for the last;
+/// with a band of rows in step, the processor works on several at once.
+fn sweep_plain_band(rows: [&[i32]; BAND], needs: &mut [i64], turns: &mut [u8]) {
+    let rows = rows.map(|row| &row[..needs.len()]);
+    let turns = &mut turns[..needs.len()];
+    let mut rights = [BLOCKED; BAND];
+    for column in (0..needs.len()).rev() {
+        let (mut down, mut bits) = (needs[column], 0);
+        for row in (0..BAND).rev() {
+            bits = bits * 2 + u8::from(down < rights[row]);
+            down = (down.min(rights[row]) - i64::from(rows[row][column])).max(1);
+            rights[row] = down;
+        }
+        (needs[column], turns[column]) = (down, bits);
+    }
+}

@@ -1,0 +1,203 @@
+//! Both solvers against a brute force that knows only the plain rules.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::rules::{self, Direction, Hero};
+use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution};
+use crate::budget::Budget;
+use crate::dice::{Dice, Effect, Scaling};
+
+fn solve(dungeon: &Dungeon) -> Solution {
+    super::solve(dungeon, &Budget::new(Duration::from_hours(1)))
+}
+
+/// Whether any play wins with `health`.
+fn can_win(dungeon: &Dungeon, health: i64) -> bool {
+    let Ok((hero, _)) = Hero::start(dungeon, health) else { return false };
+    let (mut seen, mut heroes) = (HashSet::new(), vec![hero]);
+    while let Some(hero) = heroes.pop() {
+        if hero.has_won(dungeon) {
+            return true;
+        }
+        for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
+            let mut next = hero.clone();
+            if next.walk(dungeon, direction).is_ok() && seen.insert(next.clone()) {
+                heroes.push(next);
+            }
+        }
+    }
+    false
+}
+
+fn path_wins(dungeon: &Dungeon, health: i64, path: &[usize]) -> bool {
+    let (steps, illegal) = rules::play(dungeon, health, rules::directions(dungeon, path));
+    illegal.is_none()
+        && steps.iter().map(|step| step.cell).eq(path.iter().copied())
+        && steps.last().is_some_and(|step| step.cell == dungeon.goal && step.health > 0)
+}
+
+fn assert_solved(dungeon: &Dungeon) {
+    let most = if let MaxHealth::Fixed(cap) = dungeon.max_health { cap } else { 1_000_000 };
+    match solve(dungeon) {
+        Solution::Found { health, bound, path } => {
+            assert!(health == bound && (1..=most).contains(&health), "{health}, bound {bound}");
+            assert!(path_wins(dungeon, health, &path), "{path:?} loses with {health}");
+            assert!(health == 1 || !can_win(dungeon, health - 1), "less than {health} wins");
+        }
+        Solution::Impossible(why) => assert!(!can_win(dungeon, most), "{why}"),
+        Solution::Unknown { .. } => panic!("there was time enough"),
+    }
+}
+
+fn dungeon_of(map: Map, moves: Moves, max_health: MaxHealth) -> Dungeon {
+    let goal = map.cells.len() - 1;
+    Dungeon { map: Arc::new(map), start: 0, goal, moves, max_health, scaling: Scaling::NONE }
+}
+
+/// From the top left to the bottom right: `1` to `9` hurt, `a` to `i` heal 1 to 9, `k` is a red key and `D` its door.
+fn drawn(picture: &[&str], moves: Moves, max_health: MaxHealth) -> Dungeon {
+    let cells = picture.concat().into_bytes().into_iter().map(|symbol| match symbol {
+        b'#' => Cell::Wall,
+        b'1'..=b'9' => Cell::Amount(-i32::from(symbol - b'0')),
+        b'a'..=b'i' => Cell::Amount(i32::from(symbol - b'a') + 1),
+        b'k' => Cell::Feature(0),
+        b'D' => Cell::Feature(1),
+        _ => Cell::Amount(0),
+    });
+    let features = [Action::Key("red".into()), Action::Door("red".into())].map(|action| feature(action, false));
+    let map = Map { columns: picture[0].len(), cells: cells.map(Cell::pack).collect(), features: features.into() };
+    dungeon_of(map, moves, max_health)
+}
+
+fn feature(action: Action, is_one_object: bool) -> Feature {
+    Feature { name: "thing".into(), action, is_one_object }
+}
+
+fn why_impossible(picture: &[&str], moves: Moves, max_health: MaxHealth) -> String {
+    match solve(&drawn(picture, moves, max_health)) {
+        Solution::Impossible(why) => why,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn the_princess_is_reached_with_7() {
+    let map = Map { columns: 3, cells: vec![-2, -3, 3, -5, -10, 1, 10, 30, -5], features: Vec::new() };
+    let solution = solve(&dungeon_of(map, Moves::RightDown, MaxHealth::Unlimited));
+    assert_eq!(solution, Solution::Found { health: 7, bound: 7, path: vec![0, 1, 2, 5, 8] });
+}
+
+#[test]
+fn a_potion_waits_until_there_is_room_for_it() {
+    let solution = solve(&drawn(&[".55.", "e##."], Moves::FourWay, MaxHealth::Start));
+    assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 0, 4, 0, 1, 2, 3, 7] });
+}
+
+#[test]
+fn potions_and_keys_that_are_not_needed_are_left() {
+    let solution = solve(&drawn(&["..9.", "k#i.", "a#9#", "##.."], Moves::FourWay, MaxHealth::Fixed(10)));
+    assert!(matches!(solution, Solution::Found { health: 9, path, .. } if path.contains(&8)));
+    let solution = solve(&drawn(&["5..a", "k.#a", "#.##", "i.3."], Moves::FourWay, MaxHealth::Unlimited));
+    assert!(matches!(solution, Solution::Found { health: 6, path, .. } if !path.contains(&3) && path.len() == 9));
+}
+
+#[test]
+fn an_impossible_dungeon_says_why() {
+    for moves in [Moves::RightDown, Moves::FourWay] {
+        assert!(why_impossible(&[".#", "#."], moves, MaxHealth::Fixed(5)).contains("[1, 1] is walled off"));
+        assert!(why_impossible(&[".4i44."], moves, MaxHealth::Fixed(8)).ends_with("of 8: it takes 9"));
+    }
+    let why = |picture| why_impossible(picture, Moves::FourWay, MaxHealth::Unlimited);
+    assert_eq!(why(&[".Dk."]), "the red door at [0, 1] bars the way, and no key for it can be reached");
+    assert!(why(&[".kDD."]).ends_with("no key left for the red door at [0, 3]"));
+}
+
+fn any_max_health() -> impl Strategy<Value = MaxHealth> {
+    prop_oneof![Just(MaxHealth::Unlimited), Just(MaxHealth::Start), (1..25_i64).prop_map(MaxHealth::Fixed)]
+}
+
+fn any_feature(moves: Moves) -> impl Strategy<Value = Feature> {
+    let locks = if moves == Moves::FourWay { 4 } else { 0 };
+    (0..3 + locks, 1..9_u32, prop::bool::weighted(0.8), any::<bool>()).prop_map(
+        |(kind, size, is_red, is_one_object)| {
+            let colour = if is_red { "red" } else { "blue" }.to_owned();
+            let action = match kind {
+                0 => Action::Effect(Effect::Damage(Dice::die(size))),
+                1 => Action::Effect(Effect::Heal(Dice::die(size))),
+                2 => Action::Effect(Effect::Heal(Dice::fixed(size.into()))),
+                3 | 4 => Action::Key(colour),
+                _ => Action::Door(colour),
+            };
+            feature(action, is_one_object)
+        },
+    )
+}
+
+/// Every rule mixed in, in shares that differ from map to map. Objects are scattered in any shape.
+fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<Value = Dungeon> {
+    let shares = (1..4_u32, 1..6_u32, 1..8_u32, 1..5_u32, 0..6_u32);
+    let map = (1..=rows, 1..=columns, any::<bool>(), shares).prop_flat_map(move |(height, width, is_full, shares)| {
+        let (rows, columns) = if is_full { (rows, columns) } else { (height, width) };
+        let cell = prop_oneof![
+            shares.0 => Just(Cell::Wall),
+            shares.1 => Just(Cell::Amount(0)),
+            shares.2 => (-9..0).prop_map(Cell::Amount),
+            shares.3 => (1..12).prop_map(Cell::Amount),
+            shares.4 => (0..5_usize).prop_map(Cell::Feature),
+        ];
+        let cells = prop::collection::vec(cell.prop_map(Cell::pack), rows * columns);
+        (cells, prop::collection::vec(any_feature(moves), 5)).prop_map(move |(cells, features)| Map {
+            columns,
+            cells,
+            features,
+        })
+    });
+    let scaling = prop_oneof![3 => Just((100, 100)), 1 => (0..200_u32, 0..200_u32)];
+    let ends = prop::option::weighted(0.3, any::<[prop::sample::Index; 2]>());
+    (map, ends, any_max_health(), scaling).prop_map(move |(mut map, ends, max_health, (damage, heal))| {
+        let count = map.cells.len();
+        let [start, goal] = ends.map_or([0, count - 1], |ends| ends.map(|end| end.index(count)));
+        for end in [start, goal] {
+            if map.cell(end) == Cell::Wall {
+                map.cells[end] = 0;
+            }
+        }
+        Dungeon { start, goal, scaling: Scaling { damage, heal }, ..dungeon_of(map, moves, max_health) }
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(1500))]
+
+    #[test]
+    fn right_down_agrees_with_every_path(dungeon in any_dungeon(Moves::RightDown, 6, 6)) {
+        assert_solved(&dungeon);
+    }
+
+    #[test]
+    fn four_way_agrees_with_every_play(dungeon in any_dungeon(Moves::FourWay, 4, 4)) {
+        assert_solved(&dungeon);
+    }
+
+    #[test]
+    fn four_way_agrees_with_every_play_in_corridors(dungeon in any_dungeon(Moves::FourWay, 2, 9)) {
+        assert_solved(&dungeon);
+    }
+
+    /// A cap that is never reached sends the same map through the plain sweep.
+    #[test]
+    fn the_fast_sweep_agrees_with_the_plain_one(
+        (columns, cells) in (1..12_usize, 1..40_usize).prop_flat_map(|(columns, rows)| {
+            let cell = prop_oneof![200 => -9..9, 20 => -1_000_000_000..=1_000_000_000, 1 => Just(Cell::Wall.pack())];
+            (Just(columns), prop::collection::vec(cell, rows * columns))
+        })
+    ) {
+        let map = Map { columns, cells, features: Vec::new() };
+        let fast = solve(&dungeon_of(map.clone(), Moves::RightDown, MaxHealth::Unlimited));
+        prop_assert_eq!(fast, solve(&dungeon_of(map, Moves::RightDown, MaxHealth::Fixed(crate::limits::GRANT))));
+    }
+}
