@@ -1,0 +1,1 @@
+//! The three readers and the layering, on small files.

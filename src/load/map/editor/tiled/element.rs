@@ -1,0 +1,91 @@
+//! One of Tiled's files as a tree of XML elements, of bounded depth.
+
+use std::collections::BTreeMap;
+
+use quick_xml::events::{BytesStart, Event};
+
+use super::damaged;
+use crate::error::{Error, Result};
+use crate::words::{clip, quote};
+
+/// Elements inside one another. Everything that reads the tree may then recurse.
+const DEEPEST: usize = 64;
+
+#[derive(Debug, Default)]
+pub struct Element {
+    pub name: String,
+    pub attributes: BTreeMap<String, String>,
+    pub children: Vec<Element>,
+    pub text: String,
+}
+
+impl Element {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// An attribute, which is empty if it is missing.
+    pub fn get(&self, attribute: &str) -> &str {
+        self.attributes.get(attribute).map_or("", String::as_str)
+    }
+
+    pub fn set(&mut self, attribute: &str, value: impl Into<String>) {
+        self.attributes.insert(attribute.to_owned(), value.into());
+    }
+
+    pub fn children_named(&self, name: &str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// The element, as errors name it.
+    pub fn title(&self) -> String {
+        let name = ["name", "type"].into_iter().map(|key| self.get(key)).find(|name| !name.is_empty());
+        let name = name.map(|name| format!(" {}", quote(name))).unwrap_or_default();
+        let id = self.attributes.get("id").map(|id| format!(" (id {})", clip(id, 20))).unwrap_or_default();
+        format!("{}{name}{id}", self.name)
+    }
+
+    /// The root of an XML document.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut reader = quick_xml::Reader::from_str(text);
+        reader.expand_empty_elements(true);
+        Self::read_root(&mut reader).map_err(|error| {
+            let before = &text[..text.floor_char_boundary(reader.buffer_position())];
+            error.on_line(1 + before.matches('\n').count())
+        })
+    }
+
+    fn read_root(reader: &mut quick_xml::Reader<&[u8]>) -> Result<Self> {
+        let malformed = |error: quick_xml::Error| damaged(format!("it is not XML: {}", clip(&error.to_string(), 200)));
+        let mut open: Vec<Self> = Vec::new();
+        loop {
+            match (reader.read_event().map_err(malformed)?, open.len()) {
+                (Event::Start(_), DEEPEST) => {
+                    return Err(Error::invalid(format!("it is nested too deeply, past the limit of {DEEPEST} levels"))
+                        .fix("use fewer groups inside one another"));
+                }
+                (Event::Start(tag), _) => open.push(Self::opened_by(&tag).map_err(malformed)?),
+                (Event::Text(text), depth @ 1..) => open[depth - 1].text += text.unescape().map_err(malformed)?.trim(),
+                (Event::CData(text), depth @ 1..) => open[depth - 1].text += &String::from_utf8_lossy(&text),
+                (Event::End(_), 1) => return Ok(open.remove(0)),
+                (Event::End(_), depth @ 2..) => {
+                    let closed = open.remove(depth - 1);
+                    open[depth - 2].children.push(closed);
+                }
+                (Event::Eof, 0) => return Err(damaged("it is neither XML nor JSON")),
+                (Event::Eof, _) => return Err(damaged("it ends too early")),
+                _ => {}
+            }
+        }
+    }
+
+    fn opened_by(tag: &BytesStart) -> quick_xml::Result<Self> {
+        let mut element = Self::named(&String::from_utf8_lossy(tag.name().as_ref()));
+        // The check for repeated attributes takes quadratic time.
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute?;
+            element.set(&String::from_utf8_lossy(attribute.key.as_ref()), attribute.unescape_value()?);
+        }
+        Ok(element)
+    }
+}
