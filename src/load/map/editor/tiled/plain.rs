@@ -154,6 +154,11 @@ impl Writer {
                 let _ = write!(self.xml, " {name}=\"{}\"", escape(&value));
             }
         }
+        // The crate would take the closing tag of a reference to a tileset for the end of the map.
+        if children.is_empty() && element.name != "chunk" {
+            self.xml += "/>";
+            return Ok(());
+        }
         self.xml.push('>');
         if matches!(element.name.as_str(), "data" | "chunk") {
             self.xml += &element.text;
