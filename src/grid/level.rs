@@ -36,3 +36,10 @@ pub struct Component {
     pub delay: u32,
     pub requires: Vec<usize>,
 }
+
+impl Grid {
+    /// Whether no unit uses up the goal by running, so that a longer horizon never makes less.
+    pub(super) fn goal_keeps(&self) -> bool {
+        self.components.iter().all(|component| component.consumes[self.maximize] <= component.produces[self.maximize])
+    }
+}

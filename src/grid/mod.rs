@@ -1,6 +1,23 @@
 //! Production grids: which component to activate in which minute to make the most of one resource.
+//!
+//! [`rules`] is the game. [`solve`] finds the best schedule and proves it: `relax` bounds what any position can still
+//! make, `search` goes through the positions that those bounds cannot rule out, and `solver` repeats that ever more
+//! widely until the best plan meets the bound. `docs/grid-search.md` has the whole argument.
 
+mod bottleneck;
+mod earliest;
+mod game;
 mod level;
+mod model;
+mod relax;
+mod rounding;
 pub mod rules;
+mod search;
+mod solve;
+mod solver;
+mod tidy;
 
+pub use bottleneck::bottleneck;
+pub use earliest::{Earliest, earliest};
 pub use level::{Component, Grid, Resource, Schedule};
+pub use solve::{Solution, solve};

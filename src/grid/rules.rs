@@ -1,5 +1,7 @@
 //! The rules of a grid, written plainly. Replays, step tables and the tests' brute force all use these.
 
+use std::collections::VecDeque;
+
 use super::Grid;
 
 /// A stock grew past what 64 bits hold.
@@ -38,8 +40,8 @@ pub struct State {
     pub minute: u32,
     pub stocks: Vec<i64>,
     pub active: Vec<i64>,
-    /// Units that are paid for: the minute in which each first runs, and its component.
-    waiting: Vec<(u32, usize)>,
+    /// For each component, the minute in which each unit that is paid for first runs, soonest first.
+    waiting: Vec<VecDeque<u32>>,
     activations: u32,
 }
 
@@ -49,7 +51,7 @@ impl State {
             minute: 0,
             stocks: grid.resources.iter().map(|resource| resource.start).collect(),
             active: grid.components.iter().map(|component| component.start).collect(),
-            waiting: Vec::new(),
+            waiting: vec![VecDeque::new(); grid.components.len()],
             activations: 0,
         }
     }
@@ -58,8 +60,10 @@ impl State {
     pub fn produce(&mut self, grid: &Grid) -> Result<Vec<Stall>, Overflow> {
         self.minute += 1;
         self.activations = 0;
-        for (_, component) in self.waiting.extract_if(.., |(first, _)| *first == self.minute) {
-            self.active[component] += 1;
+        for (active, waiting) in self.active.iter_mut().zip(&mut self.waiting) {
+            while waiting.pop_front_if(|first| *first == self.minute).is_some() {
+                *active += 1;
+            }
         }
         let mut stalls = Vec::new();
         for (index, component) in grid.components.iter().enumerate() {
@@ -88,8 +92,7 @@ impl State {
         if self.activations == grid.activations_per_minute {
             return Err(Illegal::TooMany);
         }
-        let waiting = || self.waiting.iter().filter(|(_, waiting)| *waiting == index).count() as i64;
-        if component.max.is_some_and(|max| self.active[index] + waiting() >= max) {
+        if component.max.is_some_and(|max| self.active[index] + self.waiting[index].len() as i64 >= max) {
             return Err(Illegal::AtMax);
         }
         if let Some(&missing) = component.requires.iter().find(|&&required| self.active[required] == 0) {
@@ -101,7 +104,7 @@ impl State {
         for (stock, cost) in self.stocks.iter_mut().zip(&component.cost) {
             *stock -= cost;
         }
-        self.waiting.push((self.minute + 1 + component.delay, index));
+        self.waiting[index].push_back(self.minute + 1 + component.delay);
         self.activations += 1;
         Ok(())
     }

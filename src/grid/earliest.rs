@@ -1,0 +1,82 @@
+//! The earliest minute at which a target can be met.
+
+use std::time::Instant;
+
+use super::game::{Game, Plan};
+use super::model::Model;
+use super::relax::ceilings;
+use super::search::Programs;
+use super::solver::Solver;
+use super::{Grid, Solution};
+use crate::budget::Budget;
+
+/// When a target can first be met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Earliest {
+    /// In this minute and no sooner; 0 if the starting stock meets it.
+    Minute(u32),
+    /// In this minute. Time ran out before the earlier ones were ruled out.
+    AtMost(u32),
+    /// In no minute of the horizon.
+    Never,
+    /// Time ran out before a way was found or ruled out.
+    Unknown,
+}
+
+/// The first minute up to `horizon` in which the goal's stock can reach `target`, given that horizon's `solution`.
+/// Takes one time limit in all.
+pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &Solution, budget: &Budget) -> Earliest {
+    if grid.resources[grid.maximize].start >= target {
+        return Earliest::Minute(0);
+    }
+    if grid.goal_keeps() && solution.bound < target {
+        return Earliest::Never;
+    }
+    let deadline = budget.deadline();
+    let model = Model::new(grid, horizon);
+    let mut programs = Programs::default();
+    // Every minute before `soonest` is ruled out, and `met` is the first that is known to do.
+    let mut soonest = 1 + ceilings(&model).partition_point(|&ceiling| ceiling < target) as u32;
+    let mut met = first_meeting(&model, &Plan::from_schedule(&model, &solution.schedule), target);
+    loop {
+        let end = met.unwrap_or(horizon + 1);
+        if soonest >= end {
+            return met.map_or(Earliest::Never, Earliest::Minute);
+        }
+        // Where the goal is consumed, a minute that fails says nothing of those before it.
+        let minute = if grid.goal_keeps() { soonest.midpoint(end) } else { soonest };
+        let model = Model::new(grid, minute);
+        match attempt(&model, target, budget, deadline, &mut programs) {
+            Some(solver) if solver.best >= target => met = first_meeting(&model, &solver.plan, target),
+            Some(solver) if solver.bound < target => soonest = minute + 1,
+            _ => return met.map_or(Earliest::Unknown, Earliest::AtMost),
+        }
+    }
+}
+
+fn attempt<'a>(
+    model: &'a Model,
+    target: i64,
+    budget: &'a Budget,
+    deadline: Instant,
+    programs: &mut Programs,
+) -> Option<Solver<'a>> {
+    if Instant::now() >= deadline {
+        return None;
+    }
+    let mut solver = Solver::new(model, Some(target), budget, deadline).ok()?;
+    solver.run(programs).ok()?;
+    Some(solver)
+}
+
+/// The first minute in which a plan has `target` in stock.
+fn first_meeting(model: &Model, plan: &Plan, target: i64) -> Option<u32> {
+    let mut game = Game::new(model).ok()?;
+    while game.stocks[model.goal()] < target {
+        if game.round == model.rounds || !game.follow(model, plan) {
+            return None;
+        }
+        game.end_round(model, plan).ok()?;
+    }
+    Some(game.round as u32 + 1)
+}

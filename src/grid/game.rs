@@ -1,0 +1,169 @@
+//! A faster twin of the plain rules, which activates units by the batch.
+
+use super::Schedule;
+use super::model::{Model, affordable};
+use super::rules::{Overflow, Stall};
+
+/// A schedule as the number of units of each component activated in each round.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    components: usize,
+    counts: Vec<u16>,
+}
+
+impl Plan {
+    /// The plan that activates nothing.
+    pub fn new(model: &Model) -> Self {
+        Self { components: model.recipes.len(), counts: vec![0; model.recipes.len() * model.rounds] }
+    }
+
+    pub fn from_schedule(model: &Model, schedule: &[Vec<usize>]) -> Self {
+        let mut plan = Self::new(model);
+        for (round, activated) in schedule.iter().enumerate().take(model.rounds) {
+            for &component in activated {
+                plan.round_mut(round)[component] += 1;
+            }
+        }
+        plan
+    }
+
+    pub fn to_schedule(&self, model: &Model) -> Schedule {
+        let minute = |round| {
+            let mut activated = Vec::new();
+            for (component, &count) in self.round(round).iter().enumerate() {
+                activated.resize(activated.len() + usize::from(count), component);
+            }
+            activated
+        };
+        (0..model.rounds).map(minute).chain([Vec::new()]).collect()
+    }
+
+    /// The same plan, cut short or followed by waiting to fit another horizon.
+    pub fn fitted(mut self, model: &Model) -> Self {
+        self.counts.resize(self.components * model.rounds, 0);
+        self
+    }
+
+    pub fn activations(&self) -> usize {
+        self.counts.iter().map(|&count| usize::from(count)).sum()
+    }
+
+    pub fn round(&self, round: usize) -> &[u16] {
+        &self.counts[round * self.components..][..self.components]
+    }
+
+    pub fn round_mut(&mut self, round: usize) -> &mut [u16] {
+        &mut self.counts[round * self.components..][..self.components]
+    }
+
+    /// The goal's final stock, or `None` if the plan breaks a rule.
+    pub fn result(&self, model: &Model) -> Result<Option<i64>, Overflow> {
+        Game::new(model)?.finish(model, self)
+    }
+}
+
+/// A game at the start of a round, or part of the way through its activations.
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// Rounds played.
+    pub round: usize,
+    pub stocks: Vec<i64>,
+    pub active: Vec<i64>,
+    /// Active and waiting units.
+    pub owned: Vec<i64>,
+    /// Activations to go in this round.
+    pub slots: i64,
+    /// The units that could not run in the last production step.
+    pub stalls: Vec<Stall>,
+}
+
+impl Game {
+    /// The game after the first minute's production step.
+    pub fn new(model: &Model) -> Result<Self, Overflow> {
+        let stocks = model.grid.resources.iter().map(|resource| resource.start).collect();
+        let active: Vec<i64> = model.grid.components.iter().map(|component| component.start).collect();
+        let mut game = Self { round: 0, stocks, owned: active.clone(), active, slots: 0, stalls: Vec::new() };
+        game.produce(model)?;
+        Ok(game)
+    }
+
+    /// How many units of a component can be activated just now.
+    pub fn most(&self, model: &Model, component: usize) -> i64 {
+        let recipe = &model.recipes[component];
+        if recipe.requires.iter().any(|&required| self.active[required] == 0) {
+            return 0;
+        }
+        let room = recipe.max.map_or(self.slots, |max| self.slots.min(max - self.owned[component]));
+        affordable(&recipe.cost, room, &self.stocks)
+    }
+
+    /// Pays for units: no more than [`Self::most`].
+    pub fn activate(&mut self, model: &Model, component: usize, count: i64) {
+        for &(resource, amount) in &model.recipes[component].cost {
+            self.stocks[resource] -= count * amount;
+        }
+        self.owned[component] += count;
+        self.slots -= count;
+    }
+
+    /// Goes on to the next production step. `plan` must hold the activations made so far.
+    pub fn end_round(&mut self, model: &Model, plan: &Plan) -> Result<(), Overflow> {
+        for (component, recipe) in model.recipes.iter().enumerate() {
+            if let Some(round) = self.round.checked_sub(recipe.delay) {
+                self.active[component] += i64::from(plan.round(round)[component]);
+            }
+        }
+        self.round += 1;
+        self.produce(model)
+    }
+
+    fn produce(&mut self, model: &Model) -> Result<(), Overflow> {
+        self.slots = model.activations as i64;
+        self.stalls.clear();
+        for (component, (recipe, &active)) in model.recipes.iter().zip(&self.active).enumerate() {
+            let runs = recipe.runs(active, &self.stocks);
+            if runs < active {
+                let short = recipe.consumes.iter().find(|&&(r, amount)| self.stocks[r] < (runs + 1) * amount);
+                self.stalls.extend(short.map(|&(wanting, _)| Stall { component, units: active - runs, wanting }));
+            }
+            for &(resource, change) in recipe.change.iter().take_while(|_| runs > 0) {
+                let after = model.changed(resource, self.stocks[resource], runs, change);
+                self.stocks[resource] = after.ok_or(Overflow { resource, minute: self.round as u32 + 1 })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes this round's activations of a plan. Returns whether they were all legal.
+    pub fn follow(&mut self, model: &Model, plan: &Plan) -> bool {
+        plan.round(self.round).iter().enumerate().filter(|&(_, &count)| count > 0).all(|(component, &count)| {
+            let legal = i64::from(count) <= self.most(model, component);
+            if legal {
+                self.activate(model, component, count.into());
+            }
+            legal
+        })
+    }
+
+    /// Plays the rest of a plan. Returns the goal's final stock, or `None` if the plan breaks a rule.
+    pub fn finish(mut self, model: &Model, plan: &Plan) -> Result<Option<i64>, Overflow> {
+        while self.round < model.rounds {
+            if !self.follow(model, plan) {
+                return Ok(None);
+            }
+            self.end_round(model, plan)?;
+        }
+        Ok(Some(self.stocks[model.goal()]))
+    }
+
+    /// The game's fleet at the start of a round. `plan` must hold the activations made so far.
+    pub fn fleet(&self, model: &Model, plan: &Plan) -> Vec<i64> {
+        let mut fleet = self.active.clone();
+        for (component, recipe) in model.recipes.iter().enumerate() {
+            let activated = |wait: usize| (self.round + wait).checked_sub(recipe.delay);
+            let waiting = |wait| activated(wait).map_or(0, |round| i64::from(plan.round(round)[component]));
+            fleet.extend((0..recipe.delay).map(waiting).chain([0]));
+        }
+        fleet
+    }
+}

@@ -1,0 +1,176 @@
+//! A grid and a horizon, laid out for the solver.
+//!
+//! The solver looks at a game just after a production step, when the player is about to choose. From there play goes
+//! in *rounds*: one minute's activations, then the next minute's production step. A horizon of `n` minutes has
+//! `n - 1` rounds, since an activation in the last minute can only cost.
+//!
+//! A position is its stocks and its *fleet*: the active units of each component, then for each component a queue
+//! whose slot `j` counts the units that first run `j` rounds after this one.
+
+use std::ops::Range;
+
+use super::Grid;
+
+/// The amounts of a table that are not zero, each with its resource.
+pub type Amounts = Vec<(usize, i64)>;
+
+/// A component, with its tables made sparse.
+#[derive(Debug)]
+pub struct Recipe {
+    pub cost: Amounts,
+    pub consumes: Amounts,
+    pub produces: Amounts,
+    /// `produces` less `consumes`.
+    pub change: Amounts,
+    /// At most the horizon, which is as good as never.
+    pub delay: usize,
+    /// Where its waiting units are in a fleet.
+    pub queue: Range<usize>,
+    /// False if no play can activate one.
+    pub for_sale: bool,
+    pub max: Option<i64>,
+    pub requires: Vec<usize>,
+}
+
+/// A position at the start of a round.
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    pub stocks: &'a [i64],
+    pub fleet: &'a [i64],
+}
+
+/// One question for the solver.
+#[derive(Debug)]
+pub struct Model<'a> {
+    pub grid: &'a Grid,
+    pub rounds: usize,
+    pub activations: usize,
+    pub recipes: Vec<Recipe>,
+    pub caps: Vec<Option<i64>>,
+    /// For each resource, whether some component consumes it. Only those stocks decide which units run.
+    pub consumed: Vec<bool>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(grid: &'a Grid, horizon: u32) -> Self {
+        let sparse = |table: &[i64]| table.iter().copied().enumerate().filter(|&(_, amount)| amount != 0).collect();
+        let mut end = grid.components.len();
+        let recipes = grid.components.iter().map(|component| {
+            let for_sale = component.max != Some(component.start) && grid.activations_per_minute > 0;
+            let delay = if for_sale { component.delay.min(horizon) as usize } else { 0 };
+            let queue = end..end + delay + 1;
+            end = queue.end;
+            let change: Vec<i64> = component.produces.iter().zip(&component.consumes).map(|(a, b)| a - b).collect();
+            Recipe {
+                cost: sparse(&component.cost),
+                consumes: sparse(&component.consumes),
+                produces: sparse(&component.produces),
+                change: sparse(&change),
+                delay,
+                queue,
+                for_sale,
+                max: component.max,
+                requires: component.requires.clone(),
+            }
+        });
+        Self {
+            grid,
+            rounds: horizon as usize - 1,
+            activations: grid.activations_per_minute as usize,
+            recipes: recipes.collect(),
+            caps: grid.resources.iter().map(|resource| resource.cap).collect(),
+            consumed: (0..grid.resources.len()).map(|r| grid.components.iter().any(|c| c.consumes[r] > 0)).collect(),
+        }
+    }
+
+    pub fn resources(&self) -> usize {
+        self.caps.len()
+    }
+
+    pub fn goal(&self) -> usize {
+        self.grid.maximize
+    }
+
+    pub fn fleet_len(&self) -> usize {
+        self.recipes.last().map_or(0, |recipe| recipe.queue.end)
+    }
+
+    /// The minute of the production step that leaves `left` rounds to play.
+    pub fn minute(&self, left: usize) -> u32 {
+        (self.rounds + 1 - left) as u32
+    }
+
+    /// Active and waiting units of a component.
+    pub fn owned(&self, fleet: &[i64], component: usize) -> i64 {
+        fleet[component] + fleet[self.recipes[component].queue.clone()].iter().sum::<i64>()
+    }
+
+    /// How many more units of a component `max` and `requires` allow just now.
+    pub fn room(&self, fleet: &[i64], component: usize) -> i64 {
+        let recipe = &self.recipes[component];
+        if !recipe.for_sale || recipe.requires.iter().any(|&required| fleet[required] == 0) {
+            return 0;
+        }
+        recipe.max.map_or(i64::MAX, |max| max - self.owned(fleet, component))
+    }
+
+    /// Moves every queue on by a round.
+    pub fn advance(&self, fleet: &mut [i64]) {
+        for (component, recipe) in self.recipes.iter().enumerate() {
+            let Range { start, end } = recipe.queue;
+            fleet[component] += fleet[start];
+            if recipe.delay > 0 {
+                fleet.copy_within(start + 1..end, start);
+            }
+            fleet[end - 1] = 0;
+        }
+    }
+
+    /// A stock after `runs` units each changed it by `change`, or `None` if that overflows.
+    #[inline]
+    pub fn changed(&self, resource: usize, stock: i64, runs: i64, change: i64) -> Option<i64> {
+        // Units and amounts are each near 10^9 at most, so only the sum can overflow.
+        let after = stock.checked_add(runs * change);
+        self.caps[resource].map_or(after, |cap| Some(after.map_or(cap, |after| after.min(cap))))
+    }
+
+    /// For each component, how many units must run in every later production step, whatever the player does.
+    ///
+    /// Units are never lost, so what the active ones surely make is there to be consumed, less the most that those
+    /// earlier in line could take. The first sweep finds what any production step leaves behind, the second what
+    /// must run on that, supposing that activations spend all that they can.
+    pub fn forced_runs(&self, fleet: &[i64], forced: &mut [i64]) {
+        let mut sure = [0; crate::limits::GRID_PARTS];
+        for _sweep in 0..2 {
+            for &(resource, _) in self.recipes.iter().filter(|recipe| recipe.for_sale).flat_map(|recipe| &recipe.cost) {
+                sure[resource] = 0;
+            }
+            for (component, recipe) in self.recipes.iter().enumerate() {
+                let runs = recipe.runs(fleet[component], &sure);
+                forced[component] = runs;
+                for &(resource, amount) in &recipe.consumes {
+                    let most = recipe.max.map_or(i64::MAX, |max| max.saturating_mul(amount));
+                    sure[resource] = (sure[resource] - most).max(0);
+                }
+                for &(resource, amount) in &recipe.produces {
+                    sure[resource] = self.changed(resource, sure[resource], runs, amount).unwrap_or(i64::MAX);
+                }
+            }
+        }
+    }
+}
+
+impl Recipe {
+    /// How many of `active` units the stocks can pay to run.
+    #[inline]
+    pub fn runs(&self, active: i64, stocks: &[i64]) -> i64 {
+        affordable(&self.consumes, active, stocks)
+    }
+}
+
+/// How many times, up to `wanted`, the stocks can pay `amounts`.
+#[inline]
+pub fn affordable(amounts: &Amounts, wanted: i64, stocks: &[i64]) -> i64 {
+    // Multiplying first spares most of the divisions.
+    amounts.iter().fold(wanted, |n, &(r, amount)| if stocks[r] >= n * amount { n } else { stocks[r] / amount })
+}

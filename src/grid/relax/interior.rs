@@ -1,0 +1,220 @@
+//! A predictor-corrector interior-point method for `maximise objective·x` subject to `row·x ≤ limit` for each row.
+//!
+//! It suits the search better than a simplex would: its time is linear in the horizon, programs that differ only in
+//! their limits take the same steps and so share vector instructions, and it ends in the middle of the optimal
+//! multipliers, which therefore also fit the positions nearby. Nothing relies on its accuracy.
+#![expect(clippy::inline_always, reason = "code must be inlined into `vectorised` to use the wider instructions")]
+
+use std::time::Instant;
+
+use super::lanes::{Lanes, vectorised};
+use super::skyline::Skyline;
+
+const MOST_STEPS: usize = 80;
+/// How much of the way to the boundary a step goes.
+const STRIDE: f64 = 0.995;
+/// The first point has at least this slack in every row, and this product of each slack and its multiplier.
+const FIRST_SLACK: f64 = 10.0;
+const FIRST_PRODUCT: f64 = 10.0;
+
+/// The left-hand sides and the objective. Every variable is free in sign.
+pub struct Inequalities {
+    pub objective: Vec<f64>,
+    terms: Vec<(usize, f64)>,
+    /// Where each row starts in `terms`, and where the last one ends.
+    starts: Vec<usize>,
+    /// For each variable, the first one with which it shares a row.
+    first: Vec<usize>,
+}
+
+/// A solution in each lane, or a step from one to the next.
+pub struct Point {
+    pub variables: Vec<Lanes>,
+    slacks: Vec<Lanes>,
+    pub multipliers: Vec<Lanes>,
+}
+
+impl Inequalities {
+    pub fn new(variables: usize) -> Self {
+        Self { objective: vec![0.0; variables], terms: Vec::new(), starts: vec![0], first: (0..variables).collect() }
+    }
+
+    /// Adds a row and empties `terms`. Returns the factor by which the row was scaled.
+    pub fn push(&mut self, terms: &mut Vec<(usize, f64)>) -> f64 {
+        terms.sort_unstable_by_key(|term| term.0);
+        terms.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+        terms.retain(|term| term.1 != 0.0);
+        let scale = 1.0 / terms.iter().map(|term| term.1.abs()).fold(1.0, f64::max);
+        for &(variable, factor) in terms.iter() {
+            self.first[variable] = self.first[variable].min(terms[0].0);
+            self.terms.push((variable, factor * scale));
+        }
+        self.starts.push(self.terms.len());
+        terms.clear();
+        scale
+    }
+
+    /// About how many multiplications a step takes.
+    pub fn step_work(&self) -> usize {
+        let widths = self.first.iter().enumerate().map(|(row, first)| row + 1 - first);
+        let factoring: usize = widths.map(|width| width * (width / 2 + 8)).sum();
+        factoring + self.rows().map(|row| row.len() * (row.len() / 2 + 6) + 20).sum::<usize>()
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> impl Iterator<Item = &[(usize, f64)]> {
+        self.starts.windows(2).map(|ends| &self.terms[ends[0]..ends[1]])
+    }
+
+    #[inline(always)]
+    pub fn value(&self, point: &Point) -> Lanes {
+        let terms = point.variables.iter().zip(&self.objective);
+        terms.fold(Lanes::ZERO, |sum, (&variable, &factor)| sum + variable * factor)
+    }
+
+    /// Comes within about `tolerance` of the optimum in each lane, or as near as the deadline allows.
+    pub fn maximise(&self, limits: &[Lanes], tolerance: f64, deadline: Instant) -> Point {
+        let mut descent = Descent::new(self, limits);
+        vectorised(
+            #[inline(always)]
+            || {
+                for _ in 0..MOST_STEPS {
+                    if Instant::now() >= deadline || !descent.step(tolerance) {
+                        break;
+                    }
+                }
+            },
+        );
+        descent.point
+    }
+}
+
+struct Descent<'a> {
+    program: &'a Inequalities,
+    limits: &'a [Lanes],
+    normal: Skyline<'a>,
+    point: Point,
+    direction: Point,
+    /// By how much each row and its slack miss the limit.
+    misses: Vec<Lanes>,
+    per_slack: Vec<Lanes>,
+    /// What each product of a slack and its multiplier should become.
+    aims: Vec<Lanes>,
+}
+
+impl<'a> Descent<'a> {
+    fn new(program: &'a Inequalities, limits: &'a [Lanes]) -> Self {
+        let zeros = || vec![Lanes::ZERO; limits.len()];
+        let origin = || vec![Lanes::ZERO; program.objective.len()];
+        let slacks: Vec<Lanes> = limits.iter().map(|limit| limit.abs() + Lanes::all(FIRST_SLACK)).collect();
+        let multipliers = slacks.iter().map(|&slack| Lanes::all(FIRST_PRODUCT) / slack).collect();
+        Self {
+            program,
+            limits,
+            normal: Skyline::new(&program.first),
+            point: Point { variables: origin(), slacks, multipliers },
+            direction: Point { variables: origin(), slacks: zeros(), multipliers: zeros() },
+            misses: zeros(),
+            per_slack: zeros(),
+            aims: zeros(),
+        }
+    }
+
+    /// Takes a step in each lane that needs one. Returns whether any did.
+    #[inline(always)]
+    fn step(&mut self, tolerance: f64) -> bool {
+        let gap = Lanes::dot(&self.point.slacks, &self.point.multipliers);
+        let moving = self
+            .error(gap)
+            .zip(self.program.value(&self.point), |error, value| f64::from(error > tolerance + 1e-9 * value.abs()));
+        if moving.0.iter().all(|&lane| lane == 0.0) {
+            return false;
+        }
+        self.factor();
+        self.aims.fill(Lanes::ZERO);
+        let (primal, dual) = self.find_direction();
+        self.correct_aims(gap, primal, dual);
+        let (primal, dual) = self.find_direction();
+        let (primal, dual) = (primal * moving * STRIDE, dual * moving * STRIDE);
+        advance(&mut self.point.variables, &self.direction.variables, primal);
+        advance(&mut self.point.slacks, &self.direction.slacks, primal);
+        advance(&mut self.point.multipliers, &self.direction.multipliers, dual);
+        true
+    }
+
+    /// How far the point may be from the optimum.
+    #[inline(always)]
+    fn error(&self, gap: Lanes) -> Lanes {
+        gap.max((Lanes::dot(self.limits, &self.point.multipliers) - self.program.value(&self.point)).abs())
+    }
+
+    #[inline(always)]
+    fn factor(&mut self) {
+        self.normal.clear();
+        for (index, row) in self.program.rows().enumerate() {
+            let slack = self.point.slacks[index];
+            self.misses[index] = self.limits[index] - slack - apply(row, &self.point.variables);
+            self.per_slack[index] = Lanes::ONE / slack;
+            self.normal.add_square(row, self.point.multipliers[index] * self.per_slack[index]);
+        }
+        self.normal.factor();
+    }
+
+    /// Solves Newton's equations. Returns how far the slacks and the multipliers can follow them and stay positive.
+    #[inline(always)]
+    fn find_direction(&mut self) -> (Lanes, Lanes) {
+        let Self { point, direction, .. } = self;
+        for (change, &factor) in direction.variables.iter_mut().zip(&self.program.objective) {
+            *change = Lanes::all(factor);
+        }
+        for (index, row) in self.program.rows().enumerate() {
+            let pull = (point.multipliers[index] * self.misses[index] - self.aims[index]) * self.per_slack[index];
+            for &(variable, factor) in row {
+                direction.variables[variable] += pull * factor;
+            }
+        }
+        self.normal.solve(&mut direction.variables);
+        let (mut primal, mut dual) = (Lanes::all(-1.0), Lanes::all(-1.0));
+        for (index, row) in self.program.rows().enumerate() {
+            let multiplier = point.multipliers[index];
+            let slack = self.misses[index] - apply(row, &direction.variables);
+            let change = (self.aims[index] - multiplier * slack) * self.per_slack[index] - multiplier;
+            (direction.slacks[index], direction.multipliers[index]) = (slack, change);
+            primal = primal.min(slack * self.per_slack[index]);
+            dual = dual.min(change / multiplier);
+        }
+        (Lanes::all(-1.0) / primal, Lanes::all(-1.0) / dual)
+    }
+
+    /// Mehrotra's rule: aim the nearer to zero the better the trial direction did, and allow for its curvature.
+    #[inline(always)]
+    fn correct_aims(&mut self, gap: Lanes, primal: Lanes, dual: Lanes) {
+        let Self { point, direction, .. } = self;
+        let mut trial = Lanes::ZERO;
+        for index in 0..self.aims.len() {
+            let slack = point.slacks[index] + direction.slacks[index] * primal;
+            trial += slack * (point.multipliers[index] + direction.multipliers[index] * dual);
+        }
+        let ratio = (trial / gap).min(Lanes::ONE);
+        let centre = ratio * ratio * ratio * gap * (1.0 / self.aims.len() as f64);
+        for (index, aim) in self.aims.iter_mut().enumerate() {
+            *aim = centre - direction.slacks[index] * direction.multipliers[index];
+        }
+    }
+}
+
+#[inline(always)]
+fn apply(row: &[(usize, f64)], variables: &[Lanes]) -> Lanes {
+    let mut sum = Lanes::ZERO;
+    for &(variable, factor) in row {
+        sum += variables[variable] * factor;
+    }
+    sum
+}
+
+#[inline(always)]
+fn advance(values: &mut [Lanes], changes: &[Lanes], length: Lanes) {
+    for (value, &change) in values.iter_mut().zip(changes) {
+        *value += change * length;
+    }
+}

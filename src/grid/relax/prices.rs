@@ -1,0 +1,206 @@
+//! Prices, and the bound that they prove. This file is all that a proof needs from the relaxation.
+//!
+//! Put a price of at least zero on each resource at each moment, ending at 1 for the goal and 0 for the rest, and
+//! follow the value of the stocks through any play. It ends as the result, and it changes in only these ways:
+//!
+//! - A price falls. Stocks are not negative, so the value does not grow.
+//! - The price of a capped resource rises. The value grows by at most the rise times the cap.
+//! - A stock is clamped to its cap. The value does not grow.
+//! - A unit runs, for a profit: what it produces less what it consumes. Allow every unit every positive profit from
+//!   its first round on, and call that its *worth*. Count a loss only for runs that are surely forced.
+//! - A unit is activated, for its worth less its cost. Allow every activation the best such gain, or none.
+//!
+//! Two more terms are never negative in legal play, so adding them keeps the bound true: a *toll* on each unit that
+//! `max` still allows, and for each required component a *fee* on every activation that needs it, against a refund
+//! of a whole minute's fees for each of its active units.
+//!
+//! So the sum bounds the result for **any** prices, tolls and fees, however badly they were chosen. It is computed in
+//! floating point with every operation rounded upwards.
+
+use std::ops::{Add, Mul};
+
+use super::checkpoints::{Check, Checkpoint, PAYING, consuming, producing};
+use crate::grid::model::{Amounts, Model, Position};
+
+/// Multipliers as a solver proposes them. Each table has a row for each number of rounds left, less one.
+pub struct Proposal {
+    /// How far the price falls (at a floor) or rises (at a cap) at each checkpoint.
+    pub jumps: Vec<f64>,
+    /// The fee for needing each component.
+    pub fees: Vec<f64>,
+    /// A single row: the toll on each component.
+    pub tolls: Vec<f64>,
+}
+
+/// What everything is worth at most, by the number of rounds left.
+#[derive(Debug)]
+pub struct Prices {
+    stocks: Vec<f64>,
+    units: Vec<UnitValue>,
+    rounds: Vec<RoundValue>,
+    tolls: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct UnitValue {
+    /// Of a unit that runs from this round on.
+    worth: Up,
+    /// What a unit that is active already adds to that, in refunds.
+    refund: Up,
+    /// Of one forced run in each round; at most zero.
+    loss: Up,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct RoundValue {
+    /// Of one activation in this round.
+    activation: Up,
+    /// Of the caps from this round on, and of later rounds' activations.
+    rest: Up,
+}
+
+impl Prices {
+    pub fn new(model: &Model, checkpoints: &[Checkpoint], rounds: usize, proposal: &Proposal) -> Self {
+        let components = model.recipes.len();
+        let mut price = vec![0.0; model.resources()];
+        price[model.goal()] = 1.0;
+        let tolls = model.recipes.iter().zip(&proposal.tolls);
+        let mut prices = Self {
+            stocks: Vec::with_capacity((rounds + 1) * price.len()),
+            units: Vec::with_capacity((rounds + 1) * components),
+            rounds: vec![RoundValue::default()],
+            tolls: tolls.map(|(recipe, &toll)| recipe.max.map_or(0.0, |_| sane(toll))).collect(),
+        };
+        prices.stocks.extend(&price);
+        prices.units.resize(components, UnitValue::default());
+        for round in 0..rounds {
+            let jumps = &proposal.jumps[round * checkpoints.len()..][..checkpoints.len()];
+            let fees = &proposal.fees[round * components..][..components];
+            prices.prepend_round(model, &mut price, checkpoints.iter().zip(jumps), fees);
+        }
+        prices
+    }
+
+    /// Walks backwards through one more round, from the `price` at its end to that at its start.
+    fn prepend_round<'a>(
+        &mut self,
+        model: &Model,
+        price: &mut [f64],
+        jumps: impl DoubleEndedIterator<Item = (&'a Checkpoint, &'a f64)>,
+        fees: &[f64],
+    ) {
+        let (components, left) = (model.recipes.len(), self.rounds.len());
+        let activations = model.activations as i64;
+        let mut rest = self.rounds[left - 1].rest + self.rounds[left - 1].activation * activations;
+        let mut jumps = jumps.rev().peekable();
+        let mut rewind_to = |moment: usize, price: &mut [f64]| {
+            while let Some((checkpoint, &jump)) = jumps.next_if(|(checkpoint, _)| checkpoint.moment >= moment) {
+                let after = price[checkpoint.resource];
+                price[checkpoint.resource] = if let Check::Cap(cap) = checkpoint.check {
+                    let before = (after - sane(jump)).max(0.0);
+                    rest = rest + (Up(after) + Up(-before)) * cap;
+                    before
+                } else {
+                    after + sane(jump)
+                };
+            }
+        };
+        self.units.extend_from_within((left - 1) * components..);
+        for (component, recipe) in model.recipes.iter().enumerate().rev() {
+            rewind_to(producing(component), price);
+            let made = value(&recipe.produces, price, 1.0);
+            rewind_to(consuming(component), price);
+            let Up(profit) = made + value(&recipe.consumes, price, -1.0);
+            let unit = &mut self.units[left * components + component];
+            unit.worth = unit.worth + unit.refund + Up(profit.max(0.0));
+            unit.loss = unit.loss + Up(profit.min(0.0));
+            unit.refund = Up(sane(fees[component])) * activations;
+        }
+        rewind_to(PAYING, price);
+        let gains =
+            model.recipes.iter().enumerate().filter(|(_, recipe)| recipe.for_sale).map(|(component, recipe)| {
+                let worth = self.units[left.saturating_sub(recipe.delay) * components + component].worth;
+                let gain = worth + value(&recipe.cost, price, -1.0) + Up(-self.tolls[component]);
+                recipe.requires.iter().fold(gain, |gain, &required| gain + Up(-sane(fees[required]))).0
+            });
+        self.rounds.push(RoundValue { activation: Up(gains.fold(0.0, f64::max)), rest });
+        self.stocks.extend(&*price);
+    }
+
+    /// The bound as a linear function, for positions with `left` rounds to play and `slots` activations to go in the
+    /// first. The weights are of the stocks, the fleet, the forced runs, and the number 1.
+    ///
+    /// Each is raised by more than a plain floating-point sum of their products with counts could lose.
+    pub fn weights(&self, model: &Model, left: usize, slots: usize, weights: &mut Vec<f64>) {
+        let (resources, components) = (model.resources(), model.recipes.len());
+        let unit = |left: usize, component: usize| self.units[left * components + component];
+        let toll = |component: usize| Up(-self.tolls[component]);
+        weights.clear();
+        weights.extend(&self.stocks[left * resources..][..resources]);
+        weights.extend((0..components).map(|c| (unit(left, c).worth + unit(left, c).refund + toll(c)).0));
+        let mut constant = self.rounds[left].rest + self.rounds[left].activation * slots as i64;
+        for (c, recipe) in model.recipes.iter().enumerate() {
+            weights.extend((0..=recipe.delay).map(|wait| (unit(left.saturating_sub(wait), c).worth + toll(c)).0));
+            constant = constant + Up(self.tolls[c]) * recipe.max.unwrap_or(0);
+        }
+        weights.extend((0..components).map(|c| unit(left, c).loss.0));
+        weights.push(constant.0);
+        let margin = (weights.len() + 4) as f64 * f64::EPSILON;
+        for weight in weights {
+            *weight += weight.abs() * margin;
+        }
+    }
+
+    /// The bound on one position.
+    pub fn bound(&self, model: &Model, position: Position, left: usize) -> f64 {
+        let (mut weights, mut forced) = (Vec::new(), vec![0; model.recipes.len()]);
+        self.weights(model, left, model.activations, &mut weights);
+        model.forced_runs(position.fleet, &mut forced);
+        let counts = position.stocks.iter().chain(position.fleet).chain(&forced).chain(&[1]);
+        counts.zip(weights).map(|(&count, weight)| weight * count as f64).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.stocks[..]) + size_of_val(&self.units[..]) + size_of_val(&self.rounds[..])
+    }
+}
+
+/// A bound as a whole number. The cast saturates, and no result can be past that.
+pub fn whole(bound: f64) -> i64 {
+    bound.floor() as i64
+}
+
+/// A multiplier made safe: not negative, not NaN, and too moderate to overflow or underflow in any sum here.
+fn sane(multiplier: f64) -> f64 {
+    if multiplier > 1e-60 { multiplier.min(1e60) } else { 0.0 }
+}
+
+fn value(amounts: &Amounts, price: &[f64], sign: f64) -> Up {
+    amounts.iter().fold(Up(0.0), |sum, &(resource, amount)| sum + Up(sign * price[resource]) * amount)
+}
+
+/// A number that is at least the exact result of the arithmetic that made it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Up(f64);
+
+impl Up {
+    /// Makes up for two roundings to nearest.
+    fn above(rounded: f64) -> Self {
+        Self(rounded + rounded.abs() * (2.0 * f64::EPSILON))
+    }
+}
+
+impl Add for Up {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::above(self.0 + other.0)
+    }
+}
+
+impl Mul<i64> for Up {
+    type Output = Self;
+    /// `count` must not be negative.
+    fn mul(self, count: i64) -> Self {
+        Self::above(self.0 * count as f64)
+    }
+}
