@@ -4,8 +4,11 @@
 mod budget;
 mod dice;
 mod dungeon;
+mod energy;
 mod error;
+mod fraction;
 mod grid;
+mod level;
 mod limits;
 mod load;
 #[cfg(test)]

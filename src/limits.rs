@@ -26,3 +26,11 @@ pub const ACTIVATIONS: u32 = 1_000;
 pub const COMBINATIONS: usize = 100_000;
 /// Bytes in one input file, and in one layer after it is inflated.
 pub const FILE_BYTES: u64 = 2 << 30;
+/// Lives × energy × encounters, for a win chance.
+pub const CHANCE_SIZE: u64 = 2_000_000_000;
+/// Energy, for a win chance: its tables take 16 bytes a point.
+pub const CHANCE_ENERGY: i64 = 250_000_000;
+/// Lives × energy × the outcomes of all rolls that must be listed one by one, for a win chance.
+pub const CHANCE_OUTCOMES: u64 = 50_000_000_000;
+/// Outcomes listed for the distinct rolls of one level, for a win chance.
+pub const ROLL_OUTCOMES: usize = 20_000_000;

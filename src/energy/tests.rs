@@ -1,0 +1,179 @@
+//! The energy solvers against a brute force that throws every face of every die.
+
+use std::collections::{BTreeMap, HashMap};
+
+use num_traits::{One, ToPrimitive, Zero};
+use proptest::prelude::*;
+use pulp::Arch;
+
+use super::least::{least_energy_on, trial};
+use super::rules::{self, Hero};
+use super::*;
+use crate::dice::{Dice, Effect, Group, Scaling};
+use crate::fraction::{Fraction, fraction};
+
+/// Each change that an encounter can bring, with the number of throws that bring it.
+fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
+    let effect = level.effect(level.encounters[index]);
+    let mut sums = vec![effect.dice().bonus];
+    for group in &effect.dice().groups {
+        let sign = if group.subtracted { -1 } else { 1 };
+        for _ in 0..group.count {
+            sums =
+                sums.iter().flat_map(|sum| (1..=i64::from(group.faces)).map(move |face| sum + sign * face)).collect();
+        }
+    }
+    let mut changes = BTreeMap::new();
+    for sum in sums {
+        *changes.entry(effect.change(sum, level.scaling)).or_default() += 1;
+    }
+    changes
+}
+
+fn brute_chance(level: &Energy, index: usize, hero: Hero, known: &mut HashMap<(usize, Hero), Fraction>) -> Fraction {
+    if hero.lives == 0 || index == level.encounters.len() {
+        return fraction((hero.lives > 0).into(), 1);
+    }
+    if let Some(chance) = known.get(&(index, hero)) {
+        return chance.clone();
+    }
+    let throws = throws(level, index);
+    let mut chance = Fraction::zero();
+    for (&change, &count) in &throws {
+        let mut hero = hero;
+        let next = index + usize::from(hero.survives(change));
+        chance += brute_chance(level, next, hero, known) * fraction(count, throws.values().sum());
+    }
+    known.insert((index, hero), chance.clone());
+    chance
+}
+
+fn exact_chance(level: &Energy, energy: i64) -> Fraction {
+    brute_chance(level, 0, Hero::new(level.lives, energy), &mut HashMap::new())
+}
+
+fn wins(changes: &[i64], lives: i64, energy: i64) -> bool {
+    energy > 0 && rules::play(changes, lives, energy).all(|step| step.lives > 0)
+}
+
+fn level_of(lives: i64, effects: Vec<Effect>, times: usize) -> Energy {
+    let encounters = (0..effects.len() as u32).map(Encounter::Thing).collect::<Vec<_>>().repeat(times);
+    let things = effects.into_iter().map(|effect| Thing { name: None, effect }).collect();
+    Energy { lives, encounters, things, scaling: Scaling::NONE }
+}
+
+fn chance(level: &Energy, energy: i64) -> Option<f64> {
+    Odds::new(level, least_energy(&level.worst(), level.lives)).chance(energy)
+}
+
+fn damage(dice: &str) -> Effect {
+    Effect::Damage(dice.parse().unwrap())
+}
+
+fn levels() -> impl Strategy<Value = Energy> {
+    let group = (1..=2_u32, 1..=5_u32, prop::bool::weighted(0.2));
+    let group = group.prop_map(|(count, faces, subtracted)| Group { count, faces, subtracted });
+    let dice = (prop::collection::vec(group, 0..=2), -4..=4_i64).prop_map(|(groups, bonus)| Dice { groups, bonus });
+    let thing = (dice, prop::bool::weighted(0.65)).prop_map(|(dice, hurts)| Thing {
+        name: None,
+        effect: if hurts { Effect::Damage(dice) } else { Effect::Heal(dice) },
+    });
+    let encounter = prop_oneof![(-7..=5).prop_map(Encounter::Bare), (0..3_u32).prop_map(Encounter::Thing)];
+    let percent = || prop::sample::select(vec![100, 100, 100, 0, 35, 75, 150, 210]);
+    (1..=3_i64, prop::collection::vec(encounter, 0..=6), prop::collection::vec(thing, 3), percent(), percent())
+        .prop_map(|(lives, encounters, things, damage, heal)| Energy {
+            lives,
+            encounters,
+            things,
+            scaling: Scaling { damage, heal },
+        })
+}
+
+fn instruction_sets() -> Vec<Arch> {
+    let mut sets = vec![Arch::Scalar, Arch::new()];
+    #[cfg(target_arch = "x86_64")]
+    sets.extend(pulp::x86::V3::try_new().map(Arch::V3));
+    sets
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+
+    #[test]
+    fn required_is_the_least_energy_that_no_roll_beats(level in levels()) {
+        let worst = level.worst();
+        let required = least_energy(&worst, level.lives);
+        prop_assert!(exact_chance(&level, required).is_one());
+        for energy in (1..required).rev().take(4) {
+            prop_assert!(!exact_chance(&level, energy).is_one());
+        }
+        prop_assert!(wins(&worst, level.lives, required) && !wins(&worst, level.lives, required - 1));
+        prop_assert!((rules::deaths(&worst, level.lives, required).len() as i64) < level.lives);
+        if let Some(stretch) = rules::tightest_stretch(&worst, level.lives, required) {
+            prop_assert_eq!(worst[stretch].iter().sum::<i64>(), 1 - required);
+        } else {
+            prop_assert_eq!(required, 1);
+        }
+    }
+
+    #[test]
+    fn win_chance_matches_exact_fractions(level in levels(), energy in 1..=16_i64) {
+        let (found, exact) = (chance(&level, energy).unwrap(), exact_chance(&level, energy));
+        prop_assert!((found - exact.to_f64().unwrap()).abs() <= 1e-12 * found, "{found} for {exact}");
+        prop_assert_eq!(found >= 1.0, exact.is_one());
+    }
+
+    #[test]
+    fn every_instruction_set_agrees_with_the_plain_rules(
+        changes in prop::collection::vec(-1000..700_i64, 0..300),
+        unit in prop::sample::select(vec![1, 1_000_003, 999_999_999_989]),
+        lives in 1..20_i64,
+    ) {
+        let changes: Vec<i64> = changes.iter().map(|change| change * unit + change % 7).collect();
+        for arch in instruction_sets() {
+            let required = least_energy_on(arch, &changes, lives);
+            prop_assert!(wins(&changes, lives, required) && !wins(&changes, lives, required - 1));
+            if unit < 1 << 30 {
+                let energies = std::array::from_fn(|lane| (1010 + 400 * lane as i64) * unit);
+                let plain = energies.map(|energy| trial(&changes, lives, energy));
+                prop_assert_eq!(lanes::trials(arch, &changes, lives, energies), plain);
+            }
+        }
+    }
+}
+
+#[test]
+fn big_dice_with_a_few_totals_below_zero_are_exact() {
+    let heal = Effect::Heal("2d40-7".parse().unwrap());
+    let level = level_of(2, vec![damage("2d45-6"), heal, damage("d90-d5")], 1);
+    for energy in [3, 30] {
+        let exact = exact_chance(&level, energy).to_f64().unwrap();
+        assert!((chance(&level, energy).unwrap() / exact - 1.0).abs() < 1e-11);
+    }
+}
+
+#[test]
+fn a_tiny_chance_keeps_its_digits() {
+    let level = level_of(1, vec![damage("d6")], 200);
+    assert!((chance(&level, 201).unwrap() * 6_f64.powi(200) - 1.0).abs() < 1e-11);
+    assert_eq!(chance(&level, 200), Some(0.0));
+    assert!(chance(&level, 1200).unwrap() < 1.0);
+}
+
+#[test]
+fn faces_cost_nothing() {
+    let level = level_of(1, vec![damage("d1000000000")], 2);
+    let exact = 999_999.0 * 999_998.0 / 2.0 / 1e18;
+    assert!((chance(&level, 1_000_000).unwrap() / exact - 1.0).abs() < 1e-11);
+}
+
+#[test]
+fn a_level_past_the_size_limit_has_no_chance_given() {
+    assert_eq!(chance(&level_of(10, vec![damage("d1000000")], 1000), 10_000_000), None);
+}
+
+#[test]
+fn the_largest_contest_level_needs_a_trillion() {
+    assert_eq!(least_energy(&vec![-10_000_000; 100_000], 1), 1_000_000_000_001);
+    assert_eq!(least_energy(&vec![-10_000_000; 100_000], 100_000), 10_000_001);
+}
