@@ -130,6 +130,11 @@ impl Effect {
         dice
     }
 
+    /// The key that it is written with.
+    pub fn key(&self) -> &'static str {
+        if matches!(self, Self::Damage(_)) { "damage" } else { "heal" }
+    }
+
     /// The change to energy or health when the dice add up to `sum`.
     pub fn change(&self, sum: i64, scaling: Scaling) -> i64 {
         scaling.apply(if matches!(self, Self::Damage(_)) { -sum.max(0) } else { sum.max(0) })

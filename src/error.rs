@@ -19,6 +19,10 @@ pub enum ErrorKind {
     Invalid,
     /// The request makes no sense for these levels, such as a mode that none of them has.
     Usage,
+    /// A level cannot be won, or is outside what is expected of it.
+    Unmet,
+    /// A level's numbers differ from the baseline's.
+    Drift,
     /// A fault in calibra itself.
     Internal,
 }
@@ -127,7 +131,12 @@ impl Error {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Some("free some space and try again"),
             _ => None,
         };
-        Self::new(ErrorKind::Io, format!("cannot {act} it: {}", error.kind())).or_fix(remedy).in_file(path)
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+            // The full text of a library's error may name a temporary file.
+            kind => error.raw_os_error().map_or_else(|| kind.to_string(), |_| error.to_string()),
+        };
+        Self::new(ErrorKind::Io, format!("cannot {act} it: {cause}")).or_fix(remedy).in_file(path)
     }
 
     pub(crate) fn fix(self, remedy: impl Into<String>) -> Self {

@@ -41,7 +41,7 @@ impl Kind {
         }
     }
 
-    /// `(required, available)`, from the number that calibra computes and the one that the designer chooses.
+    /// `(required, available)` from `(computed, grant)`, and the other way round.
     pub(crate) fn sides<T>(self, computed: T, grant: T) -> (T, T) {
         if self == Self::Grid { (grant, computed) } else { (computed, grant) }
     }
@@ -63,7 +63,7 @@ pub struct Level {
 }
 
 /// What a solver is given.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Puzzle {
     Energy(Energy),
     /// With its horizons: at least one, ascending and distinct.

@@ -1,7 +1,39 @@
-//! Proves how hard game levels are.
-#![allow(dead_code, unused_imports)]
+//! Proves how hard game levels are: the least energy that survives the worst dice, the least health that crosses a
+//! dungeon, and the best schedule for a production grid.
+//!
+//! Load a [`Campaign`] from files, or build it from [`Level`]s; solve it into a [`Report`]; then read its [`Row`]s,
+//! check it, or write it out. Nothing here prints. With `default-features = false` the command line's dependencies are
+//! left out, which suits a build script:
+//!
+//! ```
+//! let report = calibra::Campaign::load("levels")?.solve()?;
+//! for input in report.inputs() {
+//!     println!("cargo::rerun-if-changed={}", input.display());
+//! }
+//! for failure in report.check() {
+//!     println!("cargo::error={failure}");
+//! }
+//! assert!(report.rows().all(|row| row.status == calibra::Status::Optimal));
+//! # Ok::<(), calibra::Error>(())
+//! ```
+//!
+//! # Design
+//!
+//! Data flows one way: `load` reads and validates, `energy`, `grid` and `dungeon` solve, `calibrate` turns solutions
+//! into results and verdicts, and `report` presents them. `api` and `cli` are two front ends over that same flow.
+//! Each kind of level keeps its rules once, as a plain step function that replays use and that its solver is tested
+//! against. Solvers know nothing of files or terminals.
 
+// Tuning, replays and contest input are reached only from the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod api;
+mod atomic;
 mod budget;
+mod calibrate;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod dice;
 mod dungeon;
 mod energy;
@@ -11,6 +43,13 @@ mod grid;
 mod level;
 mod limits;
 mod load;
+mod report;
 #[cfg(test)]
 mod testing;
 mod words;
+
+pub use api::{Campaign, Component, Level, Report};
+pub use calibrate::{Row, Status, Witness};
+pub use error::{Error, ErrorKind};
+pub use level::Kind;
+pub use report::Format;

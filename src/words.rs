@@ -61,16 +61,50 @@ pub fn count<N: Display + PartialEq + From<u8>>(number: N, one: &str, many: &str
     format!("{number} {noun}")
 }
 
+/// Whether `c` is a control character, or one that reorders the text after it.
+pub fn steers_terminals(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// `text` with the characters that would steer a terminal written out as escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(steers) {
+    if !text.contains(steers_terminals) {
         return text.into();
     }
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars().map(|c| if steers_terminals(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// Whether `c` is a hyphen, or one of the signs that word processors put in its place.
 pub fn is_minus(c: char) -> bool {
     matches!(c, '-' | '\u{2212}' | '\u{2010}'..='\u{2014}' | '\u{ff0d}')
+}
+
+/// `required / available` to four decimals, rounded half up without error.
+pub fn difficulty((required, available): (i64, i64)) -> String {
+    let scaled = (i128::from(required) * 20_000 / i128::from(available) + 1) / 2;
+    format!("{}.{:04}", scaled / 10_000, scaled % 10_000)
+}
+
+/// A chance to nine significant digits. Only a certain win is 1, and only a certain loss 0.
+pub fn chance(chance: f64) -> String {
+    if chance <= 0.0 || chance >= 1.0 {
+        return chance.to_string();
+    }
+    let text = format!("{:.8e}", chance.min(0.999_999_999));
+    match text.split_once("e-").map(|(digits, exponent)| (digits, exponent.parse::<usize>())) {
+        Some((digits, Ok(exponent @ 1..=4))) => format!("0.{}{}", "0".repeat(exponent - 1), digits.replace('.', "")),
+        _ => text,
+    }
+}
+
+/// A chance as people read it. Only a certain win is 100%, and a tiny chance is not 0%.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        _ if chance >= 1.0 => "100%".to_owned(),
+        ..=0.0 => "0%".to_owned(),
+        percent @ ..0.01 => format!("{percent:.2e}%"),
+        percent @ ..1.0 => format!("{percent:.3}%"),
+        percent @ ..99.99 => format!("{percent:.2}%"),
+        _ => ">99.99%".to_owned(),
+    }
 }

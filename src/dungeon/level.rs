@@ -6,7 +6,7 @@ use crate::dice::{Effect, Scaling};
 use crate::limits;
 
 /// A map and the rules for crossing it. Neither `start` nor `goal` is a wall; keys and doors come with four-way only.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Dungeon {
     pub map: Arc<Map>,
     pub start: usize,
@@ -16,14 +16,14 @@ pub struct Dungeon {
     pub scaling: Scaling,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Moves {
     RightDown,
     FourWay,
 }
 
 /// Where healing stops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MaxHealth {
     Unlimited,
     Start,
@@ -31,7 +31,7 @@ pub enum MaxHealth {
 }
 
 /// A rectangle of at least one cell.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Map {
     pub columns: usize,
     /// Row by row, each cell packed by [`Cell::pack`], since a map can have a hundred million.
@@ -39,7 +39,7 @@ pub struct Map {
     pub features: Vec<Feature>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
     Wall,
     /// A fixed change to health, within [`limits::AMOUNT`]; 0 is plain floor.
@@ -49,7 +49,7 @@ pub enum Cell {
 }
 
 /// Something with a name that stands in cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Feature {
     pub name: String,
     pub action: Action,
@@ -57,7 +57,7 @@ pub struct Feature {
     pub is_one_object: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Effect(Effect),
     /// Gives one key of this colour.

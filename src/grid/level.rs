@@ -4,7 +4,7 @@
 pub type Schedule = Vec<Vec<usize>>;
 
 /// An economy and the resource to make with it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     pub resources: Vec<Resource>,
     /// In file order, which is the order in which they run.
@@ -14,7 +14,7 @@ pub struct Grid {
 }
 
 /// Something that is stocked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub name: String,
     /// At most `cap`.
@@ -23,7 +23,7 @@ pub struct Resource {
 }
 
 /// A type of unit. `cost`, `consumes` and `produces` hold one amount for each resource.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Component {
     pub name: String,
     pub cost: Vec<i64>,

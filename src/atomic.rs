@@ -1,0 +1,89 @@
+//! Replacing a file so that it is always either the old one or the new one.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A file's next contents, whole and on disk beside it. Dropping this leaves the file as it was.
+pub struct Staged {
+    path: PathBuf,
+    /// Where links lead: replacing the link itself would cut it.
+    target: PathBuf,
+    file: NamedTempFile,
+}
+
+impl Staged {
+    pub fn new(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            let error = Error::new(ErrorKind::Io, "cannot write it: the file is read-only");
+            return Err(error.fix("make it writable, or check it out of version control").in_file(path));
+        }
+        let stage = || {
+            if old.as_ref().is_some_and(|old| !old.is_file()) {
+                return Err(io::ErrorKind::IsADirectory.into());
+            }
+            let folder = target.parent().unwrap_or(Path::new(""));
+            // Created the ordinary way, so that a new file gets the ordinary permissions.
+            let mut file =
+                tempfile::Builder::new().prefix(".calibra-").make_in(folder, |path| File::create_new(path))?;
+            if let Some(old) = &old {
+                keep_owner(file.as_file(), old);
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            write(file.as_file_mut())?;
+            file.as_file().sync_all()?;
+            Ok(file)
+        };
+        let file = stage().map_err(|error| Error::io("write", path, &error))?;
+        Ok(Self { path: path.to_owned(), target, file })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.file.persist(&self.target).map(drop).map_err(|failure| Error::io("write", &self.path, &failure.error))
+    }
+
+    /// Commits, unless the file no longer holds `expected`: someone has saved it since it was read.
+    pub fn commit_over(self, expected: &[u8]) -> Result<()> {
+        if fs::read(&self.target).is_ok_and(|bytes| bytes == expected) {
+            return self.commit();
+        }
+        let error = Error::new(ErrorKind::Io, "the file has changed since it was read, so it is left as it is");
+        Err(error.fix("run the command again").in_file(&self.path))
+    }
+}
+
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    // Only root may give a file away; anyone else keeps at most the group.
+    _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &fs::Metadata) {}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_full_disk_or_a_newer_save_leaves_the_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("level.toml");
+        fs::write(&path, "saved meanwhile").unwrap();
+        let full = Staged::new(&path, |file| file.write_all(b"half").and(Err(io::ErrorKind::StorageFull.into())));
+        assert_eq!(full.err().unwrap().remedy(), Some("free some space and try again"));
+        let stale = Staged::new(&path, |file| file.write_all(b"tuned")).unwrap().commit_over(b"as read");
+        assert!(stale.unwrap_err().message().contains("changed since it was read"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "saved meanwhile");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

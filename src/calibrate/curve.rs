@@ -1,0 +1,68 @@
+//! Where each level stands on its project's curve, and what is intended there.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use crate::fraction::{Fraction, fraction};
+use crate::level::{Band, Expect, Kind, Measure};
+use crate::load::{Curve, LevelFile, Listing, Written};
+
+/// The places of all the levels in every project that has a curve, whichever of them are being solved.
+#[derive(Default)]
+pub struct Places(HashMap<PathBuf, FilePlaces>);
+
+pub struct FilePlaces {
+    /// The place of the first result of each level in the file.
+    firsts: Vec<usize>,
+    /// How many there are in the project.
+    total: usize,
+}
+
+impl Places {
+    pub fn count(listing: &Listing) -> Self {
+        let mut places = HashMap::new();
+        for project in listing.projects().filter(|project| project.curve.is_some()) {
+            let files = listing.levels_of(project);
+            // A broken file holds one place, as it has one row.
+            let counts = |file: &LevelFile| {
+                file.levels().map_or(vec![1], |levels| levels.iter().map(|level| level.names().len()).collect())
+            };
+            let counts: Vec<(_, Vec<usize>)> =
+                files.par_iter().map(|file| (fs::canonicalize(&file.path), counts(file))).collect();
+            let (total, mut next) = (counts.iter().flat_map(|(_, counts)| counts).sum(), 0);
+            for (path, counts) in counts {
+                let mut firsts = Vec::new();
+                for count in counts {
+                    firsts.push(next);
+                    next += count;
+                }
+                places.extend(path.map(|path| (path, FilePlaces { firsts, total })));
+            }
+        }
+        Self(places)
+    }
+
+    /// What the curve asks of the result numbered `map` of a level, if the level is on a curve.
+    pub fn expect(&self, level: &Written, map: usize, kind: Kind) -> Option<Expect> {
+        let Curve { difficulty, win_chance, tolerance } =
+            level.project.curve.as_ref().filter(|_| !self.0.is_empty())?;
+        let places = self.0.get(&fs::canonicalize(level.path()).ok()?)?;
+        let (measure, points) = match kind {
+            Kind::Energy if !win_chance.is_empty() => (Measure::WinChance, win_chance),
+            _ => (Measure::Difficulty, difficulty),
+        };
+        let middle = point(points, places.firsts.get(level.index)? + map, places.total)?;
+        Some(vec![(measure, Band { low: &middle - tolerance, high: middle + tolerance })])
+    }
+}
+
+/// The curve's value at `place` among `total` levels.
+fn point(points: &[Fraction], place: usize, total: usize) -> Option<Fraction> {
+    let (along, gaps) = (place * points.len().checked_sub(1)?, total.max(2) - 1);
+    let before = points.get(along / gaps)?;
+    let after = points.get(along / gaps + 1).unwrap_or(before);
+    Some(before + (after - before) * fraction((along % gaps) as i64, gaps as i64))
+}

@@ -1,0 +1,185 @@
+//! What is asked of a level, and which grants meet it.
+//!
+//! Every measure only rises or only falls as the grant grows. So each demand is missed either below some grant or
+//! above some grant, the grants that pass form one range, and bisection finds its ends.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use num_traits::Signed;
+
+use super::answer::Answer;
+use super::bisect::first;
+use super::case::Case;
+use super::row::Row;
+use crate::dungeon::{Dungeon, MaxHealth};
+use crate::energy::Odds;
+use crate::fraction::{Fraction, decimal, fraction};
+use crate::level::{Band, Kind, Measure};
+use crate::limits;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Demand<'a> {
+    /// Perfect play wins; in an energy level, with the luckiest dice.
+    Winnable,
+    /// The worst dice win too.
+    Certain,
+    Within(Measure, &'a Band),
+}
+
+/// What would have to change for a demand to be met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Miss {
+    GrantTooLow,
+    GrantTooHigh,
+    /// The value is empty, or does not depend on the grant.
+    Other,
+}
+
+/// A solved level, to be tried with any grant.
+pub struct Standard<'a> {
+    case: &'a Case,
+    pub kind: Kind,
+    /// The computed number and its bound. The optimum is somewhere between, so both must pass.
+    computed: [i64; 2],
+    pub odds: Option<Odds<'a>>,
+    chances: RefCell<HashMap<i64, Option<f64>>>,
+    pub demands: Vec<Demand<'a>>,
+}
+
+/// A chance without the last digits, which rounding decides: an even chance is then exactly a half.
+pub fn settled(chance: f64) -> Fraction {
+    let chance = if chance < 1.0 { chance.min(0.999_999_999_999) } else { chance };
+    decimal(format!("{chance:.11e}").parse().unwrap_or(chance))
+}
+
+impl<'a> Standard<'a> {
+    /// The standard for `row`, unless that has no computed number.
+    pub fn new(case: &'a Case, row: &Row) -> Option<Self> {
+        let odds =
+            if let Answer::Energy(level, required) = &*case.answer { Some(Odds::new(level, *required)) } else { None };
+        let mut demands = vec![Demand::Winnable];
+        match &case.expect {
+            Some(expect) => demands.extend(expect.iter().map(|(measure, band)| Demand::Within(*measure, band))),
+            None if odds.is_some() && row.mode.is_none() => demands.push(Demand::Certain),
+            None => {}
+        }
+        let chances = RefCell::new(case.grant.map(|grant| (grant, row.win_chance)).into_iter().collect());
+        Some(Self { case, kind: case.answer.kind(), computed: [row.computed()?, row.bound?], odds, chances, demands })
+    }
+
+    /// The highest grant that the level may be given.
+    pub fn highest_grant(&self) -> i64 {
+        match *self.case.answer {
+            Answer::Dungeon(Dungeon { max_health: MaxHealth::Fixed(cap), .. }, _) => cap,
+            _ => limits::GRANT,
+        }
+    }
+
+    pub fn chance(&self, grant: i64) -> Option<f64> {
+        let odds = self.odds?;
+        *self.chances.borrow_mut().entry(grant).or_insert_with(|| odds.chance(grant))
+    }
+
+    /// A measure with this grant, going by the computed number.
+    pub fn value(&self, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
+        self.value_at(self.computed[0], measure, grant)
+    }
+
+    fn value_at(&self, computed: i64, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
+        let (required, available) = self.kind.sides(Some(computed), grant);
+        match measure {
+            Measure::Difficulty => Some(fraction(required?, available.filter(|&available| available > 0)?)),
+            Measure::WinChance => self.chance(grant?).map(settled),
+            Measure::Required => Some(fraction(required?, 1)),
+            Measure::Available => Some(fraction(available?, 1)),
+        }
+    }
+
+    /// Whether a measure rises (`Greater`), falls (`Less`) or stays as the grant grows.
+    fn trend(&self, measure: Measure) -> Ordering {
+        match (measure, self.kind == Kind::Grid) {
+            (Measure::Difficulty, false) => Ordering::Less,
+            (Measure::Required, false) | (Measure::Available | Measure::WinChance, true) => Ordering::Equal,
+            _ => Ordering::Greater,
+        }
+    }
+
+    fn miss_at(&self, computed: i64, demand: Demand<'_>, grant: Option<i64>) -> Option<Miss> {
+        let Demand::Within(measure, band) = demand else {
+            let least = self.odds.filter(|_| matches!(demand, Demand::Winnable)).map_or(computed, |odds| odds.possible);
+            return match self.kind {
+                Kind::Grid => (grant? > computed).then_some(Miss::GrantTooHigh),
+                _ => (grant? < least).then_some(Miss::GrantTooLow),
+            };
+        };
+        let side = match self.value_at(computed, measure, grant) {
+            None => return Some(Miss::Other),
+            Some(value) if value < band.low => Ordering::Less,
+            Some(value) if value > band.high => Ordering::Greater,
+            Some(_) => return None,
+        };
+        Some(match self.trend(measure) {
+            Ordering::Equal => Miss::Other,
+            trend if trend == side => Miss::GrantTooHigh,
+            _ => Miss::GrantTooLow,
+        })
+    }
+
+    /// Whether a demand is met with this grant, wherever the optimum lies.
+    pub fn meets(&self, demand: Demand<'_>, grant: Option<i64>) -> bool {
+        self.computed.iter().all(|&computed| self.miss_at(computed, demand, grant).is_none())
+    }
+
+    pub fn passes(&self, grant: Option<i64>) -> bool {
+        self.demands.iter().all(|&demand| self.meets(demand, grant))
+    }
+
+    /// The first grant at which a measure has come as far as `mark`, or cannot be told.
+    pub fn first_reaching(&self, measure: Measure, mark: &Fraction) -> Option<i64> {
+        self.first_where(measure, |value| value.cmp(mark) != self.trend(measure).reverse())
+    }
+
+    /// The first grant at which a measure has gone past `mark`, or cannot be told.
+    pub fn first_past(&self, measure: Measure, mark: &Fraction) -> Option<i64> {
+        self.first_where(measure, |value| value.cmp(mark) == self.trend(measure))
+    }
+
+    fn first_where(&self, measure: Measure, holds: impl Fn(Fraction) -> bool) -> Option<i64> {
+        first(1..=self.highest_grant(), |grant| self.value(measure, Some(grant)).is_none_or(&holds))
+    }
+
+    /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
+    /// grant. Only a proven number has one.
+    pub fn best_grant(&self) -> Option<i64> {
+        let misses =
+            |grant, miss| self.demands.iter().any(|&d| self.miss_at(self.computed[0], d, Some(grant)) == Some(miss));
+        let low = first(1..=self.highest_grant(), |grant| !misses(grant, Miss::GrantTooLow))?;
+        let high = first(low..=self.highest_grant(), |grant| misses(grant, Miss::GrantTooHigh));
+        let high = Some(high.map_or(self.highest_grant(), |grant| grant - 1)).filter(|&high| high >= low)?;
+        let aim = self.demands.iter().find_map(|demand| match *demand {
+            Demand::Within(measure, band) if self.trend(measure).is_ne() => Some((measure, band.middle())),
+            _ => None,
+        });
+        let best = match aim {
+            Some((measure, middle)) => self.nearest(measure, &middle, low, high)?,
+            None => self.case.grant?.clamp(low, high),
+        };
+        (self.computed[0] == self.computed[1] && self.passes(Some(best))).then_some(best)
+    }
+
+    fn nearest(&self, measure: Measure, middle: &Fraction, low: i64, high: i64) -> Option<i64> {
+        let after = self.first_reaching(measure, middle).unwrap_or(high);
+        let (harder, easier) = self.kind.sides((after - 1).clamp(low, high), after.clamp(low, high));
+        let distance = |grant| Some((self.value(measure, Some(grant))? - middle).abs());
+        let best = [easier, harder]
+            .into_iter()
+            .filter_map(|grant| Some((distance(grant)?, grant)))
+            .min_by(|a, b| a.0.cmp(&b.0))?
+            .1;
+        // Several energies can share a win chance short of certainty, and the highest is the easiest.
+        let value = self.value(measure, Some(best)).filter(|_| measure == Measure::WinChance);
+        Some(value.and_then(|value| self.first_past(measure, &value)).map_or(best, |next| (next - 1).clamp(best, high)))
+    }
+}

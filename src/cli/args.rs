@@ -1,0 +1,104 @@
+//! The arguments that commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::calibrate::{ALL_MODES, Options};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::load::{self, Sweep};
+
+/// Which levels to solve, and how.
+#[derive(Args)]
+pub struct Selection {
+    /// Level files and folders [default: the project's levels]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Only the level with this name; repeatable
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, help_heading = "Levels")]
+    level: Vec<String>,
+    /// Minutes for grids: 30, or 20,30, or 10..60
+    #[arg(long, value_name = "MINUTES", value_parser = horizons, help_heading = "Levels")]
+    horizon: Option<Horizons>,
+    /// A difficulty mode; repeatable. `all` is the level as written, then every mode: the default for report and check
+    #[arg(long, value_name = "NAME", help_heading = "Levels")]
+    mode: Vec<String>,
+    /// The project file [default: the nearest calibra.toml above each path]
+    #[arg(long, value_name = "FILE", help_heading = "Levels")]
+    pub config: Option<PathBuf>,
+    /// Seconds that a search may take for each result
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Running")]
+    time_limit: Duration,
+    /// Threads [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
+    jobs: Option<u16>,
+    /// No progress bar and no chatter; results, warnings and errors still show
+    #[arg(long, short, help_heading = "Running")]
+    pub quiet: bool,
+}
+
+/// Trying values out.
+#[derive(Args)]
+pub struct WhatIf {
+    /// Try other values, such as lives=1..5 or component.kiln.cost.coins=2,4; repeatable, with a result for each combination
+    #[arg(long, value_name = "KEY=VALUES", value_parser = sweep, help_heading = "Levels")]
+    set: Vec<Sweep>,
+    /// Run again whenever a level, a map or the project file is saved
+    #[arg(long, help_heading = "Running")]
+    pub watch: bool,
+}
+
+#[derive(Clone)]
+struct Horizons(Vec<u32>);
+
+impl Selection {
+    pub fn options(&self) -> Options {
+        Options {
+            levels: self.level.clone(),
+            modes: self.mode.clone(),
+            horizons: self.horizon.clone().map(|horizons| horizons.0),
+            time_limit: self.time_limit,
+            jobs: self.jobs.map(usize::from),
+            ..Options::default()
+        }
+    }
+}
+
+impl WhatIf {
+    pub fn options(&self, selection: &Selection) -> Options {
+        Options { sweeps: self.set.clone(), ..selection.options() }
+    }
+
+    /// The options of a command that by default runs every mode.
+    pub fn options_in_all_modes(&self, selection: &Selection) -> Options {
+        let mut options = self.options(selection);
+        if options.modes.is_empty() {
+            options.modes.push(ALL_MODES.to_owned());
+        }
+        options
+    }
+}
+
+fn horizons(text: &str) -> Result<Horizons> {
+    load::horizons(text).map(Horizons)
+}
+
+fn sweep(text: &str) -> Result<Sweep> {
+    text.parse()
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds: f64| Duration::try_from_secs_f64(seconds).ok());
+    let wanted =
+        || Error::usage(format!("write seconds from 0 up to the limit of {}, such as 0.5", limits::TIME.as_secs()));
+    seconds.filter(|&seconds| seconds <= limits::TIME).ok_or_else(wanted)
+}
+
+/// A number from 0 up, such as `0.8` or `80%`.
+pub fn share(text: &str) -> Result<f64> {
+    let number = text.strip_suffix('%').map_or_else(|| text.parse(), |percent| format!("{percent}e-2").parse());
+    let wanted = || Error::usage("write a number from 0 up, such as 0.8");
+    number.ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or_else(wanted)
+}

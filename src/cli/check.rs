@@ -1,0 +1,90 @@
+//! `calibra check`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::args::{Selection, WhatIf, share};
+use super::console::Exit;
+use super::session::Session;
+use crate::calibrate::check::{Gate, Verdict, check};
+use crate::calibrate::drift::Baseline;
+use crate::calibrate::{ALL_MODES, Options};
+use crate::error::Result;
+use crate::load::absolute;
+use crate::load::baseline::Stored;
+use crate::report::gate;
+
+#[derive(Args)]
+pub struct Check {
+    /// Also fail where results differ from this stored difficulty.csv
+    #[arg(long, value_name = "FILE.csv")]
+    baseline: Option<PathBuf>,
+    /// How far a number may differ from the baseline's: 0.05 is 5% [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = share, requires = "baseline")]
+    tolerance: Option<f64>,
+    /// How to print the findings
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub whatif: WhatIf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// For reading
+    Text,
+    /// Annotations for GitHub Actions
+    Github,
+    /// Test results for build servers, as XML
+    Junit,
+    /// For scripts
+    Json,
+}
+
+impl Check {
+    pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
+        session.note_inputs(self.baseline.clone());
+        let baseline =
+            self.baseline.as_ref().map(|path| Baseline::read(path, self.tolerance.unwrap_or(0.0))).transpose()?;
+        let options = Options { curve: true, ..self.whatif.options_in_all_modes(&self.selection) };
+        let mut gate = Gate { rows: session.collect(&options, |solved| check(&solved))?, gone: Vec::new() };
+        if let Some(baseline) = baseline {
+            baseline.compare(&mut gate, self.scope(session, &options))?;
+        }
+        let text = match self.format {
+            Format::Text => gate::text::render(&gate),
+            Format::Github => {
+                let here = absolute(Path::new(""));
+                let workspace =
+                    std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).filter(|top| here.starts_with(top));
+                gate::github::render(&gate, workspace.as_ref().unwrap_or(&here))
+            }
+            Format::Junit => gate::junit::render(&gate),
+            Format::Json => gate::json::render(&gate),
+        };
+        session.console.print(&text);
+        Ok(Exit::unmet_if(gate.count(Verdict::Failed) > 0))
+    }
+
+    /// Whether a row of the baseline would have been solved if it still existed.
+    fn scope<'a>(&'a self, session: &Session<'a>, options: &'a Options) -> impl Fn(&Stored) -> bool + use<'a> {
+        let files = &session.listing.files;
+        let listed: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
+        move |stored| {
+            let path = absolute(&files[0].project.root.join(&stored.file));
+            let paths = &self.selection.paths;
+            let is_horizon =
+                |minutes: i64| options.horizons.as_ref().is_none_or(|asked| asked.contains(&(minutes as u32)));
+            (paths.is_empty()
+                || listed.contains(stored.file.as_str())
+                || paths.iter().any(|given| path.starts_with(absolute(given))))
+                && options.selects(&stored.level)
+                && options.modes.iter().any(|mode| mode == ALL_MODES || *mode == stored.mode)
+                && stored.horizon.is_none_or(is_horizon)
+        }
+    }
+}

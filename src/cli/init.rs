@@ -1,0 +1,46 @@
+//! `calibra init`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Console, Exit};
+use crate::error::{Error, Result};
+use crate::load::PROJECT_FILE;
+use crate::words::printable;
+
+const STARTER: [(&str, &str); 4] = [
+    (PROJECT_FILE, include_str!("starter/project.toml")),
+    ("levels/1-forest.toml", include_str!("starter/forest.toml")),
+    ("levels/2-cellar.toml", include_str!("starter/cellar.toml")),
+    ("levels/3-sawmill.toml", include_str!("starter/sawmill.toml")),
+];
+
+#[derive(Args)]
+pub struct Init {
+    /// Where to put the project [default: here]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Init {
+    pub fn run(&self, console: &mut Console) -> Result<Exit> {
+        let folder = self.folder.clone().unwrap_or_default();
+        let files = STARTER.map(|(name, text)| (folder.join(name), text));
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            let error = Error::usage("this file already exists, so nothing was written");
+            return Err(error.fix("name another folder: calibra init my-game").in_file(path));
+        }
+        let levels = folder.join("levels");
+        fs::create_dir_all(&levels).map_err(|error| Error::io("create", &levels, &error))?;
+        for (path, text) in &files {
+            let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+            written.map_err(|error| Error::io("write", path, &error))?;
+            _ = writeln!(console, "Created {}", printable(&path.to_string_lossy()));
+        }
+        _ = writeln!(console, "In that project, try `calibra solve`, `calibra check` and `calibra report`.");
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,146 @@
+//! The command line: arguments, progress and exit codes, with a file for each command.
+
+mod args;
+mod check;
+mod console;
+mod init;
+mod judge;
+mod progress;
+mod replay;
+mod report;
+mod session;
+mod solve;
+mod tune;
+mod watch;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+
+use self::console::{Console, Exit};
+use crate::calibrate::WORKER_NAME;
+use crate::error::Result;
+use crate::load::spec::schema;
+
+/// Proves how hard game levels are.
+#[derive(Parser)]
+#[command(name = "calibra", version, max_term_width = 110)]
+#[command(
+    after_help = "Example:\n  calibra init && calibra report\n\nExit codes: 0 done; 1 a check, tuning or replay failed; \
+                        2 bad usage, or a file could not be read or written."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve levels: a table for many, the answer and its steps for one
+    #[command(
+        after_help = "Examples:\n  calibra solve levels/cave.toml\n  calibra solve --level cave --set lives=1..5 --mode all"
+    )]
+    Solve(solve::Solve),
+    /// Write difficulty.csv and difficulty.html
+    #[command(after_help = "Examples:\n  calibra report\n  calibra report levels/act2 --out build --format csv,json")]
+    Report(report::Report),
+    /// Fail if a level cannot be won, breaks its expectations or has drifted
+    #[command(
+        after_help = "Examples:\n  calibra check\n  calibra check --baseline reports/difficulty.csv --tolerance 0.05"
+    )]
+    Check(check::Check),
+    /// Find the energy, health or target that meets a goal
+    #[command(
+        after_help = "Examples:\n  calibra tune levels/cave.toml --win-chance 0.9\n  calibra tune --mode all --write"
+    )]
+    Tune(tune::Tune),
+    /// Play your own run by the rules, and compare it with the best
+    #[command(
+        after_help = "Examples:\n  calibra replay levels/cave.toml --start 20\n  calibra replay levels/crypt.toml --path \
+                            RRDD\n  calibra replay levels/mine.toml --schedule drill,-,drill+kiln"
+    )]
+    Replay(replay::Replay),
+    /// Answer contest-style input, from standard input to standard output
+    #[command(
+        after_help = "Examples:\n  echo '2 5 -10 2 -1 4 2' | calibra judge energy\n  echo '[[-2,-3],[-5,1]]' | calibra \
+                            judge dungeon"
+    )]
+    Judge {
+        /// What the input holds
+        kind: judge::Contest,
+    },
+    /// Write a small starter project; nothing is ever overwritten
+    #[command(after_help = "Example:\n  calibra init my-game")]
+    Init(init::Init),
+    /// Print a JSON Schema, for TOML editors
+    #[command(
+        after_help = "Examples:\n  calibra schema > level.schema.json\n  calibra schema project > calibra.schema.json"
+    )]
+    Schema {
+        /// Which file to describe
+        #[arg(default_value = "level")]
+        file: Described,
+    },
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  calibra completions bash > ~/.local/share/bash-completion/completions/calibra")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Described {
+    /// A level file
+    Level,
+    /// calibra.toml
+    Project,
+}
+
+/// Runs the command that the process was started with.
+#[must_use]
+pub fn main() -> ExitCode {
+    let announce = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(WORKER_NAME) {
+            announce(panic);
+        }
+    }));
+    let command = Arguments::parse().command;
+    let mut console = Console::new();
+    let outcome = run(&command, &mut console);
+    ExitCode::from(console.conclude(outcome) as u8)
+}
+
+fn run(command: &Command, console: &mut Console) -> Result<Exit> {
+    match command {
+        Command::Solve(solve) => {
+            watch::run(&solve.selection, solve.whatif.watch, console, |session| solve.run(session))
+        }
+        Command::Report(report) => {
+            watch::run(&report.selection, report.whatif.watch, console, |session| report.run(session))
+        }
+        Command::Check(check) => {
+            watch::run(&check.selection, check.whatif.watch, console, |session| check.run(session))
+        }
+        Command::Tune(tune) => watch::run(&tune.selection, tune.watch, console, |session| tune.run(session)),
+        Command::Replay(replay) => {
+            watch::run(&replay.selection, replay.whatif.watch, console, |session| replay.run(session))
+        }
+        Command::Judge { kind } => judge::run(*kind, console),
+        Command::Init(init) => init.run(console),
+        Command::Schema { file } => {
+            let schema = match file {
+                Described::Level => schema::levels(),
+                Described::Project => schema::project(),
+            };
+            _ = writeln!(console, "{:#}", schema.as_value());
+            Ok(Exit::Done)
+        }
+        Command::Completions { shell } => {
+            clap_complete::generate(*shell, &mut Arguments::command(), "calibra", console);
+            Ok(Exit::Done)
+        }
+    }
+}

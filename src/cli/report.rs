@@ -1,0 +1,62 @@
+//! `calibra report`.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use indexmap::IndexSet;
+
+use super::args::{Selection, WhatIf};
+use super::console::Exit;
+use super::session::Session;
+use crate::calibrate::{Options, Solved};
+use crate::error::Result;
+use crate::report::{Files, Format, Piece};
+use crate::words::{count, list};
+
+#[derive(Args)]
+pub struct Report {
+    /// The folder to write into [default: the project's `reports`]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Which files to write
+    #[arg(long, value_delimiter = ',', default_value = "csv")]
+    format: Vec<Choice>,
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub whatif: WhatIf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    Csv,
+    Json,
+}
+
+impl Report {
+    pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
+        let format = |choice: &Choice| match choice {
+            Choice::Csv => Format::Csv,
+            Choice::Json => Format::Json,
+        };
+        let formats: Vec<Format> = self.format.iter().map(format).collect::<IndexSet<_>>().into_iter().collect();
+        let options =
+            Options { witnesses: formats.contains(&Format::Json), ..self.whatif.options_in_all_modes(&self.selection) };
+        let folder = self.out.as_ref().unwrap_or(&session.listing.files[0].project.reports);
+        let (mut files, mut rows, mut written) = (Files::new(folder, &formats)?, 0, Ok(()));
+        let digest = |solved: Solved| (solved.rows.len(), Piece::new(&solved, &formats));
+        session.solve(&options, digest, |(count, piece), _| {
+            (rows, written) = (rows + count, files.add(piece));
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        written?;
+        let paths = files.finish()?;
+        session.tell(&format!(
+            "Wrote {} to {}",
+            count(rows, "result", "results"),
+            list(paths.iter().map(|path| path.display()))
+        ));
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,88 @@
+//! One run of a command over its levels.
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::console::Console;
+use super::progress;
+use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
+use crate::error::{Error, Result};
+use crate::load::Listing;
+
+pub struct Session<'a> {
+    pub console: &'a mut Console,
+    pub listing: &'a Listing,
+    pub quiet: bool,
+    /// Only while watching: the answers of earlier runs, and where to note the files that this one reads.
+    pub watch: Option<(&'a Memo, &'a mut BTreeSet<PathBuf>)>,
+}
+
+impl Session<'_> {
+    /// Runs the batch, showing its progress, errors and warnings.
+    pub fn solve<T: Send>(
+        &mut self,
+        options: &Options,
+        digest: impl Fn(Solved) -> T + Sync,
+        mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let bar = (!self.quiet && io::stderr().is_terminal()).then(|| progress::bar(self.listing.files.len()));
+        let observer: &dyn Observer = bar.as_ref().map_or(&(), |bar| bar);
+        self.console.bar.clone_from(&bar);
+        let batch =
+            Batch { listing: self.listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) };
+        let digest = |mut solved: Solved| {
+            let error = |row: &crate::Row| {
+                let is_varied = row.mode.is_some()
+                    || row.variant.is_some()
+                    || solved.case.is_some()
+                    || !row.file.contains(&row.level);
+                row.error.clone().map(|error| if is_varied { error.about(row.label()) } else { error })
+            };
+            let errors: Vec<Error> = solved.rows.iter().filter_map(error).collect();
+            let (warnings, inputs) = (std::mem::take(&mut solved.warnings), std::mem::take(&mut solved.inputs));
+            (digest(solved), errors, warnings, inputs)
+        };
+        let outcome = batch.run(digest, |(result, errors, warnings, inputs)| {
+            for warning in &warnings {
+                self.console.warn(warning);
+            }
+            for error in &errors {
+                self.console.error(error);
+            }
+            self.note_inputs(inputs);
+            deliver(result, self.console)
+        });
+        if let Some(bar) = self.console.bar.take() {
+            bar.finish_and_clear();
+        }
+        outcome
+    }
+
+    /// Like [`Session::solve`], gathering what `digest` gives.
+    pub fn collect<T, I>(&mut self, options: &Options, digest: impl Fn(Solved) -> I + Sync) -> Result<Vec<T>>
+    where
+        I: IntoIterator<Item = T> + Send,
+    {
+        let mut all = Vec::new();
+        self.solve(options, digest, |some, _| {
+            all.extend(some);
+            ControlFlow::Continue(())
+        })?;
+        Ok(all)
+    }
+
+    pub fn note_inputs(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        if let Some((_, inputs)) = &mut self.watch {
+            inputs.extend(paths);
+        }
+    }
+
+    /// Says what was done, unless told to be quiet.
+    pub fn tell(&mut self, text: &str) {
+        if !self.quiet {
+            self.console.say(&format!("{}\n", crate::words::printable(text)));
+        }
+    }
+}

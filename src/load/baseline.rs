@@ -1,0 +1,85 @@
+//! A stored `difficulty.csv`, perhaps saved again by a spreadsheet.
+
+use std::path::Path;
+
+use super::numbers::whole;
+use super::sheet::{Row, Sheet};
+use crate::error::{Error, Result};
+use crate::words::quote;
+
+/// One row of a baseline.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub file: String,
+    pub level: String,
+    pub mode: String,
+    pub variant: String,
+    pub horizon: Option<i64>,
+    pub status: String,
+    pub required: Option<Figure>,
+    pub available: Option<Figure>,
+    pub win_chance: Option<Figure>,
+}
+
+/// A number as a cell shows it.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub text: String,
+    pub value: f64,
+    /// The value, where it is written as a whole number in full.
+    pub whole: Option<i64>,
+    /// The size of the last digit that a spreadsheet would have kept.
+    pub step: f64,
+}
+
+const COLUMNS: [&str; 9] =
+    ["file", "level", "mode", "variant", "horizon", "status", "required", "available", "win_chance"];
+
+pub fn read(path: &Path) -> Result<Vec<Stored>> {
+    let in_file = |error: Error| error.in_file(path);
+    let sheet = Sheet::read(path)?;
+    let remedy = "use a difficulty.csv that `calibra report` wrote, with all of its columns";
+    let (columns, rows) = sheet.table(COLUMNS, &COLUMNS).map_err(|error| in_file(error.fix(remedy)))?;
+    rows.iter().map(|row| stored(row, columns).map_err(|error| in_file(error.on_line(row.line)))).collect()
+}
+
+fn stored(row: &Row, columns: [Option<usize>; 9]) -> Result<Stored> {
+    let [file, level, mode, variant, horizon, status, required, available, win_chance] = columns;
+    let text = |column| row.cell(column).to_owned();
+    let number = |column, is_count| match row.cell(column) {
+        "" => Ok(None),
+        text => figure(text, is_count).map(Some).ok_or_else(|| {
+            Error::invalid(format!("{} is not a number", quote(text)))
+                .fix("write the baseline again with `calibra report`")
+        }),
+    };
+    Ok(Stored {
+        file: text(file).replace('\\', "/"),
+        level: text(level),
+        mode: text(mode),
+        variant: text(variant),
+        horizon: number(horizon, true)?.map(|horizon| horizon.value as i64),
+        status: text(status).to_lowercase(),
+        required: number(required, true)?,
+        available: number(available, true)?,
+        win_chance: number(win_chance, false)?,
+    })
+}
+
+/// Reads decimal commas, exponents and percentages; and in a count, which has no fraction, groups of thousands.
+fn figure(text: &str, is_count: bool) -> Option<Figure> {
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = is_count && groups[1..].iter().all(is_group);
+    let plain = if is_grouped { groups.concat() } else { text.replace(',', ".").to_lowercase() };
+    let (plain, scale) = plain.strip_suffix('%').map_or((plain.as_str(), 1.0), |percent| (percent.trim(), 0.01));
+    let value = plain.parse::<f64>().ok().filter(|value| value.is_finite())? * scale;
+    let (mantissa, exponent) = plain.split_once('e').map_or((plain, None), |(m, e)| (m, e.parse::<i32>().ok()));
+    let places = mantissa.split_once('.').map_or(0, |(_, places)| places.len().min(400) as i32);
+    // A spreadsheet drops trailing zeros, but shows nine places in full, or five before an exponent.
+    let step = match exponent {
+        Some(exponent) => 10_f64.powi(exponent.saturating_sub(places.max(5))) * scale,
+        None => (10_f64.powi(-places) * scale).min(1e-9),
+    };
+    Some(Figure { text: text.to_owned(), value, whole: whole(plain).filter(|_| scale >= 1.0), step })
+}

@@ -1,0 +1,158 @@
+//! The tree of a TOML file. Modes and sweeps edit it before it is read as a level.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Source;
+use super::lift::Lifted;
+use crate::error::{Error, Result};
+use crate::words::is_minus;
+
+/// A value, and where it and its key stand in the file. One given on the command line stands nowhere.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub span: Option<Range<usize>>,
+    pub key_span: Option<Range<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Integer(i64),
+    Float(f64),
+    Text(String),
+    /// A boolean.
+    Flag(bool),
+    Date,
+    List(Vec<Node>),
+    /// A list of plain whole numbers, each within the limit on amounts.
+    Numbers(Vec<i32>),
+    Table(Vec<(String, Node)>),
+}
+
+/// A key as calibra spells its own: `Max-Health` is `max_health`.
+pub fn plain_key(key: &str) -> Cow<'_, str> {
+    if key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+        return key.into();
+    }
+    key.trim().to_ascii_lowercase().replace(['-', ' '], "_").into()
+}
+
+pub fn parse(source: &Source) -> Result<Node> {
+    if let Some((rest, mut lifted)) = Lifted::from_text(&source.text)
+        && let Ok(table) = DeTable::parse(&rest)
+    {
+        let root = Node::root(table, &mut lifted);
+        if lifted.is_used_up() {
+            return Ok(root);
+        }
+    }
+    let table = DeTable::parse(&source.text).map_err(|error| syntax_error(source, &error))?;
+    Ok(Node::root(table, &mut Lifted::default()))
+}
+
+fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
+    let place = source.place(error.span());
+    let nearby = place.excerpt.iter().flat_map(|near| [&*near.before, &near.marked, &near.after]).collect::<String>();
+    let remedy = if nearby.contains(['“', '”', '‘', '’', '„']) {
+        "replace the curly quotes with straight ones: \""
+    } else if nearby.contains(|c| c != '-' && is_minus(c)) {
+        "replace the typeset minus sign or dash with a plain hyphen: -"
+    } else if nearby.contains(|c: char| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')) {
+        "retype the spaces on this line: one is a non-breaking or invisible space"
+    } else if nearby.contains('\r') {
+        "save the file with Unix or Windows line ends: it has carriage returns alone"
+    } else if nearby.contains('\\') {
+        "write a path with forward slashes, or in 'single quotes': in double quotes a backslash starts an escape"
+    } else if error.message().contains("duplicate") {
+        "give each key once, and start each level in a file of many with [[level]]"
+    } else if error.message().contains("recurs") {
+        "nest lists and tables less than 80 deep"
+    } else {
+        "write `key = value`, with text in \"quotes\", lists in [brackets] and commas between items"
+    };
+    Error::invalid(format!("this is not valid TOML: {}", error.message())).fix(remedy).at(place)
+}
+
+impl Node {
+    pub fn new(value: Value) -> Self {
+        Self { value, span: None, key_span: None }
+    }
+
+    /// One TOML value, from outside any file.
+    pub fn from_text(text: &str) -> Option<Self> {
+        let mut node = Self::convert(DeValue::parse(text).ok()?, &mut Lifted::default());
+        node.forget_spans();
+        Some(node)
+    }
+
+    fn forget_spans(&mut self) {
+        (self.span, self.key_span) = (None, None);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(Self::forget_spans),
+            Value::Table(entries) => entries.iter_mut().for_each(|(_, node)| node.forget_spans()),
+            _ => {}
+        }
+    }
+
+    fn root(table: Spanned<DeTable<'_>>, lifted: &mut Lifted) -> Self {
+        Self::convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), lifted)
+    }
+
+    fn convert(value: Spanned<DeValue<'_>>, lifted: &mut Lifted) -> Self {
+        let span = lifted.original(value.span());
+        let value =
+            match value.into_inner() {
+                // A number too large for 64 bits is past every limit, as the nearest that fits is.
+                DeValue::Integer(number) => Value::Integer(
+                    i64::from_str_radix(number.as_str(), number.radix())
+                        .unwrap_or(if number.as_str().starts_with('-') { -i64::MAX } else { i64::MAX }),
+                ),
+                DeValue::Float(number) => Value::Float(number.as_str().parse().unwrap_or(f64::NAN)),
+                DeValue::String(text) => Value::Text(text.into_owned()),
+                DeValue::Boolean(flag) => Value::Flag(flag),
+                DeValue::Datetime(_) => Value::Date,
+                DeValue::Array(items) => match lifted.take(span.start) {
+                    Some(numbers) => Value::Numbers(numbers),
+                    None => Value::List(items.into_iter().map(|item| Self::convert(item, lifted)).collect()),
+                },
+                DeValue::Table(entries) => {
+                    let entry = |(key, value): (Spanned<Cow<'_, str>>, _)| {
+                        let key_span = Some(lifted.original(key.span()));
+                        (key.into_inner().into_owned(), Self { key_span, ..Self::convert(value, lifted) })
+                    };
+                    Value::Table(entries.into_iter().map(entry).collect())
+                }
+            };
+        Self { value, span: Some(span), key_span: None }
+    }
+
+    /// A table's keys and values; anything else has none.
+    pub fn entries(&self) -> &[(String, Self)] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// A list's items; anything else has none.
+    pub fn items(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The value under `key`, which may be spelt loosely if it is not there exactly.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let exact = self.entries().iter().find(|(name, _)| name == key);
+        exact.or_else(|| self.entries().iter().find(|(name, _)| plain_key(name) == key)).map(|(_, node)| node)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// Where the last value inside this one ends.
+    pub fn end(&self) -> usize {
+        let inside = self.entries().iter().map(|(_, node)| node).chain(self.items());
+        inside.map(Self::end).chain(self.span.as_ref().map(|span| span.end)).max().unwrap_or(0)
+    }
+}

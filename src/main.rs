@@ -1,0 +1,5 @@
+//! The `calibra` command.
+
+fn main() -> std::process::ExitCode {
+    calibra::cli::main()
+}

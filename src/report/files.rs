@@ -1,0 +1,96 @@
+//! The files of a report. Nothing is replaced until all of them are whole.
+
+use std::fs;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::SpooledTempFile;
+
+use super::{csv, json};
+use crate::atomic::Staged;
+use crate::calibrate::Solved;
+use crate::error::{Error, Result};
+
+/// A file format for reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// `difficulty.csv`, for spreadsheets and as a baseline.
+    Csv,
+    /// `difficulty.json`, with the witnesses.
+    Json,
+}
+
+impl Format {
+    fn file_name(self) -> &'static str {
+        match self {
+            Self::Csv => "difficulty.csv",
+            Self::Json => "difficulty.json",
+        }
+    }
+}
+
+/// One result's part of each file. It can be made on any thread, and is small.
+#[derive(Default)]
+pub struct Piece {
+    csv: Vec<u8>,
+    json: Vec<String>,
+}
+
+impl Piece {
+    pub fn new(solved: &Solved, formats: &[Format]) -> Self {
+        let mut piece = Self::default();
+        for format in formats {
+            match format {
+                Format::Csv => piece.csv = csv::lines(&solved.rows, false),
+                Format::Json => piece.json = json::objects(&solved.rows),
+            }
+        }
+        piece
+    }
+}
+
+/// A long report spills into a file without a name, which no interruption can leave behind.
+type Spool = BufWriter<SpooledTempFile>;
+
+pub struct Files<'a> {
+    folder: &'a Path,
+    formats: &'a [Format],
+    csv: Spool,
+    json: Spool,
+    array: json::Array,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(folder: &'a Path, formats: &'a [Format]) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
+        let spool = || BufWriter::with_capacity(1 << 16, tempfile::spooled_tempfile_in(4 << 20, folder));
+        Ok(Self { folder, formats, csv: spool(), json: spool(), array: json::Array::default() })
+    }
+
+    pub fn add(&mut self, piece: Piece) -> Result<()> {
+        let Piece { csv, json } = piece;
+        let added = self.csv.write_all(&csv).and_then(|()| self.array.extend(&mut self.json, &json));
+        added.map_err(|error| Error::io("write into", self.folder, &error))
+    }
+
+    /// Replaces the files, and gives their paths.
+    pub fn finish(mut self) -> Result<Vec<PathBuf>> {
+        let paths: Vec<PathBuf> = self.formats.iter().map(|format| self.folder.join(format.file_name())).collect();
+        let stage = |(format, path): (&Format, &PathBuf)| {
+            Staged::new(path, |file| match format {
+                // The byte-order mark makes Excel read accents.
+                Format::Csv => write!(file, "\u{feff}{}", csv::HEADER).and_then(|()| copy(&mut self.csv, file)),
+                Format::Json => copy(&mut self.json, file).and_then(|()| std::mem::take(&mut self.array).close(file)),
+            })
+        };
+        let staged: Vec<Staged> = self.formats.iter().zip(&paths).map(stage).collect::<Result<_>>()?;
+        staged.into_iter().try_for_each(Staged::commit)?;
+        Ok(paths)
+    }
+}
+
+fn copy(spool: &mut Spool, file: &mut fs::File) -> io::Result<()> {
+    spool.rewind()?;
+    io::copy(&mut io::BufReader::with_capacity(1 << 18, spool.get_mut()), file).map(drop)
+}

@@ -1,0 +1,44 @@
+//! A check, as JUnit XML: a test case for each row.
+
+use crate::calibrate::check::{Checked, Gate, Verdict};
+use crate::words::printable;
+
+pub fn render(gate: &Gate) -> String {
+    let cases: Vec<String> = gate.rows.iter().filter_map(case).collect();
+    let (failures, errors) = (gate.count(Verdict::Failed), gate.count(Verdict::Broken));
+    let counts = format!(r#"name="calibra" tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
+    let gone = gate.gone.iter().map(|row| escape(&super::gone(row))).collect::<Vec<_>>().join("\n");
+    let gone = if gone.is_empty() { gone } else { format!("    <system-out>{gone}</system-out>\n") };
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts} skipped=\"{}\">\n\
+         {}{gone}  </testsuite>\n</testsuites>\n",
+        gate.count(Verdict::Unchecked),
+        cases.concat()
+    )
+}
+
+fn case(Checked { row, verdict, failures, notes, .. }: &Checked) -> Option<String> {
+    let problem = |tag: &str| {
+        let message = escape(&failures.iter().map(crate::Error::message).collect::<Vec<_>>().join("; "));
+        let details = failures.iter().map(|failure| escape(&failure.to_string())).collect::<Vec<_>>().join("\n");
+        format!(r#"<{tag} message="{message}">{details}</{tag}>"#)
+    };
+    let outcome = match (*verdict)? {
+        Verdict::Passed => String::new(),
+        Verdict::Failed => problem("failure"),
+        Verdict::Broken => problem("error"),
+        Verdict::Unchecked => r#"<skipped message="no grant and no expectation"/>"#.to_owned(),
+    };
+    let notes = if notes.is_empty() {
+        String::new()
+    } else {
+        format!("<system-out>{}</system-out>", escape(&notes.join("; ")))
+    };
+    let (file, name) = (escape(&row.file), escape(&row.label()));
+    Some(format!("    <testcase classname=\"{file}\" name=\"{name}\">{outcome}{notes}</testcase>\n"))
+}
+
+/// XML has no way at all to write most control characters, or the two non-characters.
+fn escape(text: &str) -> String {
+    quick_xml::escape::escape(&*printable(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

@@ -1,0 +1,11 @@
+//! Results to text, CSV, JSON and HTML. Each format is one file or folder, over the same rows.
+
+pub mod csv;
+mod files;
+#[cfg(feature = "cli")]
+pub mod gate;
+pub mod json;
+#[cfg(feature = "cli")]
+pub mod text;
+
+pub use files::{Files, Format, Piece};
