@@ -213,7 +213,13 @@ impl<T: Send, D: Fn(Solved) -> T + Sync> Run<'_, D> {
                     None => Arc::new(self.solve(puzzle, &blank)),
                 };
                 let (written, follows_curve) = (task.level.clone(), curve.is_some());
-                let case = Case { written, answer, grant, expect: expect.or(curve), follows_curve, shares_grant };
+                let settings = variation
+                    .settings
+                    .iter()
+                    .map(|setting| (setting.key.to_string(), setting.spelling.to_owned()))
+                    .collect();
+                let case =
+                    Case { written, answer, settings, grant, expect: expect.or(curve), follows_curve, shares_grant };
                 Ok((case.rows(blank.clone(), options.witnesses), Some(case)))
             };
             let failed = |error: Error| {

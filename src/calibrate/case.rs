@@ -32,6 +32,8 @@ pub struct Solved {
 pub struct Case {
     pub written: Written,
     pub answer: Arc<Answer>,
+    /// The keys that sweeps set, each with its value.
+    pub settings: Vec<(String, String)>,
     pub grant: Option<i64>,
     /// The level's own ranges, or else the curve's.
     pub expect: Option<Expect>,

@@ -20,7 +20,7 @@ pub struct Report {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Which files to write
-    #[arg(long, value_delimiter = ',', default_value = "csv")]
+    #[arg(long, value_delimiter = ',', default_value = "csv,html")]
     format: Vec<Choice>,
     #[command(flatten)]
     pub selection: Selection,
@@ -31,6 +31,7 @@ pub struct Report {
 #[derive(Clone, Copy, ValueEnum)]
 enum Choice {
     Csv,
+    Html,
     Json,
 }
 
@@ -38,11 +39,15 @@ impl Report {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
         let format = |choice: &Choice| match choice {
             Choice::Csv => Format::Csv,
+            Choice::Html => Format::Html,
             Choice::Json => Format::Json,
         };
         let formats: Vec<Format> = self.format.iter().map(format).collect::<IndexSet<_>>().into_iter().collect();
-        let options =
-            Options { witnesses: formats.contains(&Format::Json), ..self.whatif.options_in_all_modes(&self.selection) };
+        let options = Options {
+            witnesses: formats.contains(&Format::Json),
+            curve: formats.contains(&Format::Html),
+            ..self.whatif.options_in_all_modes(&self.selection)
+        };
         let folder = self.out.as_ref().unwrap_or(&session.listing.files[0].project.reports);
         let (mut files, mut rows, mut written) = (Files::new(folder, &formats)?, 0, Ok(()));
         let digest = |solved: Solved| (solved.rows.len(), Piece::new(&solved, &formats));

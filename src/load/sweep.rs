@@ -20,9 +20,9 @@ pub struct Sweep {
 /// One value of a sweep.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub(super) key: &'a Key,
+    pub key: &'a Key,
     pub(super) value: &'a Node,
-    spelling: &'a str,
+    pub spelling: &'a str,
 }
 
 impl Sweep {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::SpooledTempFile;
 
-use super::{csv, json};
+use super::{csv, html, json};
 use crate::atomic::Staged;
 use crate::calibrate::Solved;
 use crate::error::{Error, Result};
@@ -17,6 +17,8 @@ use crate::error::{Error, Result};
 pub enum Format {
     /// `difficulty.csv`, for spreadsheets and as a baseline.
     Csv,
+    /// `difficulty.html`: one page with charts, for people.
+    Html,
     /// `difficulty.json`, with the witnesses.
     Json,
 }
@@ -25,6 +27,7 @@ impl Format {
     fn file_name(self) -> &'static str {
         match self {
             Self::Csv => "difficulty.csv",
+            Self::Html => "difficulty.html",
             Self::Json => "difficulty.json",
         }
     }
@@ -34,6 +37,7 @@ impl Format {
 #[derive(Default)]
 pub struct Piece {
     csv: Vec<u8>,
+    html: Option<Box<html::Entry>>,
     json: Vec<String>,
 }
 
@@ -43,6 +47,7 @@ impl Piece {
         for format in formats {
             match format {
                 Format::Csv => piece.csv = csv::lines(&solved.rows, false),
+                Format::Html => piece.html = Some(Box::new(html::Entry::new(solved))),
                 Format::Json => piece.json = json::objects(&solved.rows),
             }
         }
@@ -57,6 +62,7 @@ pub struct Files<'a> {
     folder: &'a Path,
     formats: &'a [Format],
     csv: Spool,
+    html: html::Page,
     json: Spool,
     array: json::Array,
 }
@@ -65,11 +71,21 @@ impl<'a> Files<'a> {
     pub fn new(folder: &'a Path, formats: &'a [Format]) -> Result<Self> {
         fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
         let spool = || BufWriter::with_capacity(1 << 16, tempfile::spooled_tempfile_in(4 << 20, folder));
-        Ok(Self { folder, formats, csv: spool(), json: spool(), array: json::Array::default() })
+        Ok(Self {
+            folder,
+            formats,
+            csv: spool(),
+            html: html::Page::default(),
+            json: spool(),
+            array: json::Array::default(),
+        })
     }
 
     pub fn add(&mut self, piece: Piece) -> Result<()> {
-        let Piece { csv, json } = piece;
+        let Piece { csv, html, json } = piece;
+        if let Some(entry) = html {
+            self.html.add(*entry);
+        }
         let added = self.csv.write_all(&csv).and_then(|()| self.array.extend(&mut self.json, &json));
         added.map_err(|error| Error::io("write into", self.folder, &error))
     }
@@ -81,6 +97,7 @@ impl<'a> Files<'a> {
             Staged::new(path, |file| match format {
                 // The byte-order mark makes Excel read accents.
                 Format::Csv => write!(file, "\u{feff}{}", csv::HEADER).and_then(|()| copy(&mut self.csv, file)),
+                Format::Html => file.write_all(std::mem::take(&mut self.html).render().as_bytes()),
                 Format::Json => copy(&mut self.json, file).and_then(|()| std::mem::take(&mut self.array).close(file)),
             })
         };

@@ -4,6 +4,7 @@ pub mod csv;
 mod files;
 #[cfg(feature = "cli")]
 pub mod gate;
+mod html;
 pub mod json;
 #[cfg(feature = "cli")]
 pub mod text;

@@ -1,0 +1,131 @@
+//! What needs attention, and why.
+
+use maud::{Markup, html};
+
+use super::gallery::Pictures;
+use super::{Position, shown};
+use crate::calibrate::Status;
+use crate::calibrate::check::{Checked, Verdict};
+use crate::words::count;
+
+/// Items of each concern that are open to view, and that are on the page at all.
+const OPEN: usize = 6;
+const LISTED: usize = 100;
+
+/// The worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    Broken,
+    Unwinnable,
+    Unmet,
+    Unproven,
+}
+
+impl Concern {
+    const ALL: [Self; 4] = [Self::Broken, Self::Unwinnable, Self::Unmet, Self::Unproven];
+
+    pub fn of(Checked { row, verdict, .. }: &Checked) -> Option<Self> {
+        let is_short = row.required.zip(row.available).is_some_and(|(required, available)| required > available);
+        let is_hopeless = if row.kind == Some(crate::Kind::Energy) { row.win_chance == Some(0.0) } else { is_short };
+        match (row.status, verdict) {
+            (Status::Error, _) => Some(Self::Broken),
+            (Status::Bounded | Status::Unknown, _) => Some(Self::Unproven),
+            (Status::Impossible, _) => Some(Self::Unwinnable),
+            (_, Some(Verdict::Failed)) => Some(if is_hopeless { Self::Unwinnable } else { Self::Unmet }),
+            _ => None,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Broken => "did not load",
+            Self::Unwinnable => "cannot be won",
+            Self::Unmet => "off target",
+            Self::Unproven => "unproven",
+        }
+    }
+
+    pub fn class(self) -> &'static str {
+        if self == Self::Unproven { "warn" } else { "bad" }
+    }
+}
+
+struct Item {
+    label: String,
+    place: String,
+    reason: String,
+    remedy: Option<String>,
+    position: Position,
+}
+
+#[derive(Default)]
+pub struct Attention {
+    counts: [usize; 4],
+    items: [Vec<Item>; 4],
+    passed: usize,
+    unchecked: usize,
+}
+
+/// Why a row needs attention, and what would fix it.
+pub fn reason(Checked { row, failures, .. }: &Checked) -> (String, Option<String>) {
+    let prefix = format!("{}: ", row.label());
+    let causes = failures.iter().map(|failure| failure.message().strip_prefix(&prefix).unwrap_or(failure.message()));
+    let mut causes: Vec<String> = causes.map(String::from).collect();
+    if let (Status::Bounded, Some(best), Some(bound)) = (row.status, row.computed(), row.bound) {
+        causes.insert(0, format!("time ran out with the optimum between {} and {}", best.min(bound), best.max(bound)));
+    }
+    match row.message.as_ref().filter(|_| row.error.is_some()) {
+        Some(message) => (shown(message), None),
+        None => (shown(&causes.join("; ")), failures.first().and_then(crate::Error::remedy).map(shown)),
+    }
+}
+
+impl Attention {
+    pub fn add(&mut self, checked: &Checked, position: Position) {
+        let Some(concern) = Concern::of(checked) else {
+            self.passed += usize::from(checked.verdict == Some(Verdict::Passed));
+            self.unchecked += usize::from(checked.verdict == Some(Verdict::Unchecked));
+            return;
+        };
+        self.counts[concern as usize] += 1;
+        let (row, items) = (&checked.row, &mut self.items[concern as usize]);
+        if items.len() < LISTED {
+            let line = checked.failures.first().and_then(crate::Error::line).filter(|_| row.error.is_none());
+            let place = shown(&line.map_or(row.file.clone(), |line| format!("{}:{line}", row.file)));
+            let (reason, remedy) = reason(checked);
+            items.push(Item { label: shown(&row.label()), place, reason, remedy, position });
+        }
+    }
+
+    pub fn render(&self, pictures: &Pictures) -> Markup {
+        let total: usize = self.counts.iter().sum();
+        let list = |items: &[Item]| {
+            html! { ul.items { @for item in items { li {
+                span.who { (pictures.link(item.position, &item.label)) " " small { (item.place) } }
+                span { (item.reason) @if let Some(remedy) = &item.remedy { " " span.fix { "Fix: " (remedy) } } }
+            } } } }
+        };
+        html! { section #attention {
+            h2 { @if total == 0 { "Nothing needs attention" } @else { (count(total, "result needs", "results need")) " attention" } }
+            ul.tiles {
+                @for (concern, &number) in Concern::ALL.into_iter().zip(&self.counts) {
+                    li class=(if number > 0 { concern.class() } else { "none" }) { b { (number) } (concern.title()) }
+                }
+                li class=(if self.passed > 0 { "good" } else { "none" }) { b { (self.passed) } "on target" }
+                @if self.unchecked > 0 { li.none { b { (self.unchecked) } "unchecked" } }
+            }
+            @for concern in Concern::ALL {
+                @let (items, number) = (&self.items[concern as usize], self.counts[concern as usize]);
+                @let (open, folded) = items.split_at(items.len().min(OPEN));
+                @if number > 0 { div class={ "concern " (concern.class()) } {
+                    h3 { (concern.title()) }
+                    (list(open))
+                    @if !folded.is_empty() { details { summary { (folded.len()) " more" } (list(folded)) } }
+                    @if number > items.len() {
+                        p.note { (number - items.len()) " more are left out here. Filter the table below, or run " code { "calibra check" } "." }
+                    }
+                } }
+            }
+        } }
+    }
+}

@@ -1,0 +1,98 @@
+//! Pictures of a grid level.
+
+use maud::{Markup, html};
+
+use super::chart::{Axis, Chart, Point, STYLES, thin};
+use crate::calibrate::Row;
+use crate::calibrate::replay::{GridRun, Minute};
+use crate::grid::rules::Overflow;
+use crate::grid::{Grid, Solution};
+
+const BUCKETS: usize = 100;
+
+pub fn figures(row: &Row, level: &Grid, solutions: &[(u32, Result<Solution, Overflow>)]) -> Markup {
+    let best = solutions
+        .last()
+        .and_then(|(horizon, solution)| GridRun::new(level, &solution.as_ref().ok()?.schedule, *horizon).ok());
+    let resources: Vec<usize> = (0..level.resources.len()).collect();
+    html! {
+        @if let Some(run) = best {
+            (timeline(&run))
+            @for some in resources.chunks(STYLES) { (stocks(&run, some)) }
+        }
+        @if solutions.len() > 1 { (by_horizon(row, solutions)) }
+    }
+}
+
+fn thinned(minutes: usize, how: &'static str) -> Option<&'static str> {
+    (minutes > 2 * BUCKETS).then_some(how)
+}
+
+fn timeline(run: &GridRun<'_>) -> Markup {
+    let (components, minutes) = (&run.level.components, run.minutes.len());
+    let names = Axis::named("", components.iter().rev().map(|component| component.name.as_str()));
+    let height = (components.len() as f64 * 22.0).max(Chart::HALF.1);
+    let mut chart = Chart::new(Axis::whole("minute", 0.5, minutes as f64 + 0.5), names, (Chart::HALF.0, height));
+    let stride = minutes.div_ceil(2 * BUCKETS);
+    let marks = |thickness: f64, margin: f64, has: &dyn Fn(&Minute, usize) -> bool| {
+        let slots =
+            (0..components.len()).flat_map(|component| (0..minutes).step_by(stride).map(move |from| (component, from)));
+        let boxed = |(component, from): (usize, usize)| {
+            let (row, to) = ((components.len() - component) as f64, minutes.min(from + stride));
+            let corners = ((from as f64 + 0.5 + margin, row - thickness), (to as f64 + 0.5 - margin, row + thickness));
+            run.minutes[from..to].iter().any(|minute| has(minute, component)).then_some(corners)
+        };
+        slots.filter_map(boxed).collect::<Vec<_>>()
+    };
+    let stalls = marks(0.4, 0.0, &|minute, component| minute.stalls.iter().any(|stall| stall.component == component));
+    chart.explain("area activation", "activated");
+    if !stalls.is_empty() {
+        chart.areas("tight", stalls);
+        chart.explain("area tight", "units could not run");
+    }
+    chart.areas("activation", marks(0.22, 0.12, &|minute, component| minute.activated.contains(&component)));
+    chart.render("The best schedule", thinned(minutes, "Each mark stands for several minutes."))
+}
+
+fn stocks(run: &GridRun<'_>, resources: &[usize]) -> Markup {
+    let minutes = run.minutes.len();
+    let highest = run.minutes.iter().flat_map(|minute| resources.iter().map(|&resource| minute.stocks[resource]));
+    let highest =
+        highest.chain(resources.iter().map(|&resource| run.level.resources[resource].start)).max().unwrap_or(0);
+    let y = Axis::up_to("in stock", highest as f64, 1.0);
+    let mut chart = Chart::new(Axis::whole("minute", 0.0, minutes as f64), y, Chart::HALF);
+    for (style, &resource) in resources.iter().enumerate() {
+        let stocks = [run.level.resources[resource].start]
+            .into_iter()
+            .chain(run.minutes.iter().map(|minute| minute.stocks[resource]));
+        let points = (0_u32..).zip(stocks).map(|(minute, stock)| (f64::from(minute), stock as f64));
+        chart.line(&format!("s{style}"), &thin(points, minutes + 1, BUCKETS));
+        chart.explain(&format!("line s{style}"), &run.level.resources[resource].name);
+    }
+    chart.render(
+        "Stocks after each minute",
+        thinned(minutes, "Thinned out to the lowest and highest stock of each stretch."),
+    )
+}
+
+fn by_horizon(row: &Row, solutions: &[(u32, Result<Solution, Overflow>)]) -> Markup {
+    let solved = solutions
+        .iter()
+        .filter_map(|(horizon, solution)| Some((f64::from(*horizon), solution.as_ref().ok()?.best as f64)));
+    let points: Vec<Point> = thin(solved, solutions.len(), BUCKETS);
+    let highest = points.iter().map(|point| point.1).fold(row.required.unwrap_or(0) as f64, f64::max);
+    let x = Axis::whole("horizon, in minutes", solutions[0].0.into(), solutions[solutions.len() - 1].0.into());
+    let mut chart = Chart::new(x, Axis::up_to(row.unit.as_deref().unwrap_or_default(), highest, 1.0), Chart::HALF);
+    chart.line("s0", &points);
+    for &point in points.iter().filter(|_| points.len() <= 30) {
+        chart.dot("s0", point, &format!("{} in {} minutes", point.1, point.0));
+    }
+    if let Some(target) = row.required {
+        chart.level(target as f64);
+        chart.explain("line guide", &format!("target: {target}"));
+    }
+    chart.render(
+        "Best output by horizon",
+        thinned(solutions.len(), "Thinned out to the lowest and highest of each stretch."),
+    )
+}
