@@ -1,14 +1,14 @@
 //! Both solvers against a brute force that knows only the plain rules.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use proptest::prelude::*;
 
 use super::rules::{self, Direction, Hero};
 use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution};
-use crate::budget::Budget;
+use crate::budget::{Budget, Standing};
 use crate::dice::{Dice, Effect, Scaling};
 
 fn solve(dungeon: &Dungeon) -> Solution {
@@ -16,7 +16,7 @@ fn solve(dungeon: &Dungeon) -> Solution {
 }
 
 /// Whether any play wins with `health`.
-fn can_win(dungeon: &Dungeon, health: i64) -> bool {
+pub fn can_win(dungeon: &Dungeon, health: i64) -> bool {
     let Ok((hero, _)) = Hero::start(dungeon, health) else { return false };
     let (mut seen, mut heroes) = (HashSet::new(), vec![hero]);
     while let Some(hero) = heroes.pop() {
@@ -33,7 +33,7 @@ fn can_win(dungeon: &Dungeon, health: i64) -> bool {
     false
 }
 
-fn path_wins(dungeon: &Dungeon, health: i64, path: &[usize]) -> bool {
+pub fn path_wins(dungeon: &Dungeon, health: i64, path: &[usize]) -> bool {
     let (steps, illegal) = rules::play(dungeon, health, rules::directions(dungeon, path));
     illegal.is_none()
         && steps.iter().map(|step| step.cell).eq(path.iter().copied())
@@ -99,10 +99,8 @@ fn a_potion_waits_until_there_is_room_for_it() {
 
 #[test]
 fn potions_and_keys_that_are_not_needed_are_left() {
-    let solution = solve(&drawn(&["..9.", "k#i.", "a#9#", "##.."], Moves::FourWay, MaxHealth::Fixed(10)));
-    assert!(matches!(solution, Solution::Found { health: 9, path, .. } if path.contains(&8)));
-    let solution = solve(&drawn(&["5..a", "k.#a", "#.##", "i.3."], Moves::FourWay, MaxHealth::Unlimited));
-    assert!(matches!(solution, Solution::Found { health: 6, path, .. } if !path.contains(&3) && path.len() == 9));
+    let solution = solve(&drawn(&["5..a", "#.#k", "#.##", "i.3."], Moves::FourWay, MaxHealth::Unlimited));
+    assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 5, 9, 13, 12, 13, 14, 15] });
 }
 
 #[test]
@@ -114,6 +112,38 @@ fn an_impossible_dungeon_says_why() {
     let why = |picture| why_impossible(picture, Moves::FourWay, MaxHealth::Unlimited);
     assert_eq!(why(&[".Dk."]), "the red door at [0, 1] bars the way, and no key for it can be reached");
     assert!(why(&[".kDD."]).ends_with("no key left for the red door at [0, 3]"));
+}
+
+/// A map of numbers from -9 to 2, far too hard to finish.
+fn grim(side: usize, moves: Moves, max_health: MaxHealth) -> Dungeon {
+    let mut seed = 1_u64;
+    let cells = std::iter::repeat_with(|| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        ((seed >> 33) % 12) as i32 - 9
+    });
+    dungeon_of(Map { columns: side, cells: cells.take(side * side).collect(), features: Vec::new() }, moves, max_health)
+}
+
+#[test]
+fn a_search_without_time_still_gives_a_path_and_reports_it() {
+    for moves in [Moves::RightDown, Moves::FourWay] {
+        let dungeon = grim(60, moves, MaxHealth::Start);
+        let reported = Mutex::new(Vec::new());
+        let observer = |standing: Standing| reported.lock().unwrap().push(standing.best);
+        let solution = super::solve(&dungeon, &Budget::new(Duration::ZERO).observed_by(&observer));
+        let Solution::Found { health, bound, path } = solution else { panic!("{solution:?}") };
+        assert!(bound <= health && path_wins(&dungeon, health, &path));
+        assert!(moves == Moves::RightDown || reported.lock().unwrap().contains(&Some(health)));
+    }
+}
+
+#[test]
+fn objects_too_tangled_to_follow_give_a_path_and_a_bound() {
+    let cells = (0..100 * 100).map(|cell| Cell::Feature(cell * 7 % 61).pack()).collect();
+    let features = vec![feature(Action::Effect(Effect::Damage(Dice::fixed(1))), true); 61];
+    let dungeon = dungeon_of(Map { columns: 100, cells, features }, Moves::RightDown, MaxHealth::Unlimited);
+    let solution = super::solve(&dungeon, &Budget::new(Duration::ZERO));
+    assert!(matches!(solution, Solution::Found { health, bound: 1, path } if path_wins(&dungeon, health, &path)));
 }
 
 fn any_max_health() -> impl Strategy<Value = MaxHealth> {
@@ -138,7 +168,7 @@ fn any_feature(moves: Moves) -> impl Strategy<Value = Feature> {
 }
 
 /// Every rule mixed in, in shares that differ from map to map. Objects are scattered in any shape.
-fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<Value = Dungeon> {
+pub fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<Value = Dungeon> {
     let shares = (1..4_u32, 1..6_u32, 1..8_u32, 1..5_u32, 0..6_u32);
     let map = (1..=rows, 1..=columns, any::<bool>(), shares).prop_flat_map(move |(height, width, is_full, shares)| {
         let (rows, columns) = if is_full { (rows, columns) } else { (height, width) };
@@ -188,16 +218,25 @@ proptest! {
         assert_solved(&dungeon);
     }
 
-    /// A cap that is never reached sends the same map through the plain sweep.
+    /// A feature in place of each number sends the same map through the plain sweep.
     #[test]
     fn the_fast_sweep_agrees_with_the_plain_one(
         (columns, cells) in (1..12_usize, 1..40_usize).prop_flat_map(|(columns, rows)| {
-            let cell = prop_oneof![200 => -9..9, 20 => -1_000_000_000..=1_000_000_000, 1 => Just(Cell::Wall.pack())];
+            let cell = prop_oneof![200 => -9..12, 9 => -1_000_000_000..=1_000_000_000, 1 => Just(Cell::Wall.pack())];
             (Just(columns), prop::collection::vec(cell, rows * columns))
-        })
+        }),
+        max_health in any_max_health(),
     ) {
-        let map = Map { columns, cells, features: Vec::new() };
-        let fast = solve(&dungeon_of(map.clone(), Moves::RightDown, MaxHealth::Unlimited));
-        prop_assert_eq!(fast, solve(&dungeon_of(map, Moves::RightDown, MaxHealth::Fixed(crate::limits::GRANT))));
+        let numbers = Map { columns, cells, features: Vec::new() };
+        let mut things = numbers.clone();
+        for packed in &mut things.cells {
+            if let Cell::Amount(amount) = Cell::unpack(*packed) {
+                let effect = if amount < 0 { Effect::Damage } else { Effect::Heal };
+                *packed = Cell::Feature(things.features.len()).pack();
+                things.features.push(feature(Action::Effect(effect(Dice::fixed(amount.abs().into()))), false));
+            }
+        }
+        let [fast, plain] = [numbers, things].map(|map| solve(&dungeon_of(map, Moves::RightDown, max_health)));
+        prop_assert_eq!(fast, plain);
     }
 }

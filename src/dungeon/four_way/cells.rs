@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::dungeon::{Action, Cell, Dungeon};
+use crate::dungeon::{Action, Cell, Dungeon, need};
 
 /// What entering a place does, under the worst dice. Colours are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,19 @@ impl<'a> Cells<'a> {
             Cell::Amount(amount) => Deed::of_change(self.dungeon.scaling.apply(amount.into())),
             Cell::Feature(feature) => self.features[feature],
         }
+    }
+
+    /// The least starting health that gets through `deeds` in this order, unless a key is lacking or the cap too low.
+    pub fn least_health(&self, deeds: impl Iterator<Item = Deed>) -> Option<i64> {
+        let (mut keys, mut changes) = (vec![0_u32; self.colours], Vec::new());
+        for deed in deeds {
+            match deed {
+                Deed::Key(colour) => keys[colour as usize] += 1,
+                Deed::Door(colour) => keys[colour as usize] = keys[colour as usize].checked_sub(1)?,
+                _ => changes.push(deed.heal() - deed.damage()),
+            }
+        }
+        need::for_changes(changes.into_iter(), self.dungeon.max_health)
     }
 
     /// The neighbours of a cell that are not walls, each with the way to it: a number from 1 to 4.

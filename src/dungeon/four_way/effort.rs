@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 /// Units of work between two looks at the clock.
-const GLANCE: u64 = 1 << 16;
+const GLANCE: u64 = 1 << 14;
 
 /// The allowance is used up, or the time is.
 #[derive(Clone, Copy, Debug)]
@@ -14,35 +14,39 @@ pub struct Exhausted;
 pub struct Effort {
     deadline: Instant,
     is_late: bool,
-    allowance: u64,
-    unclocked: u64,
+    spent: u64,
+    most: u64,
+    next_glance: u64,
 }
 
 impl Effort {
     pub fn until(deadline: Instant) -> Self {
-        Self { deadline, is_late: false, allowance: u64::MAX, unclocked: 0 }
+        Self { deadline, is_late: false, spent: 0, most: u64::MAX, next_glance: GLANCE }
     }
 
     pub fn is_late(&self) -> bool {
         self.is_late
     }
 
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     /// Runs `task` with at most `allowance` units of work.
     pub fn within<T>(&mut self, allowance: u64, task: impl FnOnce(&mut Self) -> T) -> T {
-        self.allowance = allowance;
+        self.most = self.spent.saturating_add(allowance);
         let result = task(self);
-        self.allowance = u64::MAX;
+        self.most = u64::MAX;
         result
     }
 
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), Exhausted> {
-        self.allowance = self.allowance.saturating_sub(work as u64);
-        self.unclocked += work as u64;
-        if self.unclocked >= GLANCE {
-            self.unclocked = 0;
+        self.spent += work as u64;
+        if self.spent >= self.next_glance {
+            self.next_glance = self.spent + GLANCE;
             self.is_late = Instant::now() >= self.deadline;
         }
-        if self.is_late || self.allowance == 0 { Err(Exhausted) } else { Ok(()) }
+        if self.is_late || self.spent > self.most { Err(Exhausted) } else { Ok(()) }
     }
 }

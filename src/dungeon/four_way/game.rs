@@ -6,6 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::cells::Deed;
 use super::graph::{Graph, NodeId, START};
+use crate::dungeon::MaxHealth;
 
 /// A graph, and what the cap does in it.
 #[derive(Clone, Copy)]
@@ -47,7 +48,16 @@ impl State {
     }
 }
 
-impl Game<'_> {
+impl<'a> Game<'a> {
+    /// The game of a hero who starts with `health`.
+    pub fn new(graph: &'a Graph, max_health: MaxHealth, health: i64) -> Self {
+        match max_health {
+            MaxHealth::Unlimited => Self { graph, cap: i64::MAX, spills: false },
+            MaxHealth::Start => Self { graph, cap: health, spills: true },
+            MaxHealth::Fixed(cap) => Self { graph, cap, spills: true },
+        }
+    }
+
     /// The hero about to enter the start.
     pub fn start(&self, health: i64) -> State {
         let nodes = &self.graph.nodes;

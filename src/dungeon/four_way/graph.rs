@@ -7,11 +7,16 @@ use super::cells::{Cells, Deed};
 use super::effort::{Effort, Exhausted};
 use crate::dungeon::level::Actor;
 
+/// Nodes in the largest graph.
+pub const MOST_NODES: usize = 1 << 20;
 /// Cells that a graph may cover. Building it takes 8 bytes for each.
 const MOST_CELLS: usize = 25_000_000;
 
 /// An index into [`Graph::nodes`].
 pub type NodeId = usize;
+
+/// The distance to a node that has not been reached.
+pub const FAR: i64 = i64::MAX;
 
 /// The node of the start.
 pub const START: NodeId = 0;
@@ -137,7 +142,7 @@ impl<'a> Regions<'a> {
                         neighbours.push(next as u32);
                     }
                 }
-                if self.nodes.len() > super::MOST_NODES * 2 {
+                if self.nodes.len() > MOST_NODES * 2 {
                     return Err(Exhausted);
                 }
             }

@@ -1,4 +1,17 @@
-//! What lies beyond the frontier: whether even a lucky hero could win, and which moves lead anywhere.
+//! The bound: a lucky hero, who has at least the health that any real one could, and sometimes still cannot win.
+//!
+//! The lucky hero spreads out from the frontier and collects every potion within reach, but not for nothing. Each potion
+//! is charged with damage that every way to it must cross, its *moat*, and that damage is struck off the fights; what
+//! is left of a fight is its *toll*, and of the potion its *prize*. (This is dual ascent, as for Steiner trees.) No
+//! damage is charged twice, so a real hero who has entered only nodes that the lucky one has passed has at most
+//!
+//! > the health of now + all the prizes − the tolls on the cheapest way to the next node,
+//!
+//! and must survive that node's whole damage on it. So no real hero is the first to pass a node.
+//!
+//! Doors of a colour that the hero lacks stay shut until there is nothing else to do. Whoever gets further must then
+//! have fetched a key of some shut colour, so the moat round all such keys is charged as well. The lucky hero then
+//! opens every door of one colour with one key.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,155 +19,177 @@ use std::collections::BinaryHeap;
 use super::cells::Deed;
 use super::effort::{Effort, Exhausted};
 use super::game::{Game, State};
-use super::graph::NodeId;
+use super::graph::{FAR, NodeId};
 
-/// Nodes that one potion's price is spread over at most. Stopping early only weakens the bound.
-const WIDEST_MOAT: usize = 48;
-const FAR: i64 = i64::MAX;
+/// Nodes that a moat may take in. Stopping early only weakens the bound.
+const WIDEST_MOAT: usize = 64;
 
-/// Tables with an entry for each node, kept between calls to spare the allocations.
-#[derive(Default)]
-pub struct Outlook {
-    /// Damage that no potion has been charged with.
-    tolls: Vec<i64>,
-    /// Healing, less what the potion has been charged.
-    prizes: Vec<i64>,
-    distances: Vec<i64>,
-    heap: BinaryHeap<Reverse<(i64, NodeId)>>,
-    moat: Vec<NodeId>,
+/// Whether the game is certainly lost. Healing past the cap must not be lost in it.
+pub fn is_hopeless(game: Game, state: &State, effort: &mut Effort) -> Result<bool, Exhausted> {
+    effort.spend(game.graph.nodes.len() / 4)?;
+    let mut hero = LuckyHero::new(game, state);
+    loop {
+        if hero.spread(effort)? {
+            return Ok(false);
+        }
+        if !hero.fetch_a_key(effort)? {
+            return Ok(true);
+        }
+    }
 }
 
-impl Outlook {
-    /// Whether the game is certainly lost.
-    ///
-    /// Each potion is first charged with damage that any way to it must cross, and that damage is struck off the fights
-    /// (dual ascent, as for Steiner trees). No damage is charged twice, so whatever the hero has entered, health is at
-    /// most what it is now, plus the prizes of the potions entered, minus the tolls of the fights entered. The lucky
-    /// hero of [`Self::reaches_exit`] has at least that much.
-    pub fn is_hopeless(&mut self, game: Game, state: &State, effort: &mut Effort) -> Result<bool, Exhausted> {
-        let nodes = 0..game.graph.nodes.len();
-        effort.spend(nodes.len())?;
-        self.tolls.clear();
-        self.tolls.extend(nodes.clone().map(|node| sure_damage(game, node)));
-        self.prizes.clear();
-        self.prizes.extend(nodes.clone().map(|node| game.deed(state, node).heal()));
-        self.distances.clear();
-        self.distances.resize(nodes.len(), FAR);
-        for potion in state.reached.zeroes() {
-            if self.prizes[potion] > 0 && !game.graph.nodes[potion].is_exit {
-                effort.spend(self.charge(game, state, potion))?;
-            }
-        }
-        Ok(!self.reaches_exit(game, state, effort)?)
-    }
+#[derive(Clone, Copy)]
+struct Place {
+    /// The damage that entering is sure to do. Another piece of a split object may have done it before.
+    damage: i64,
+    toll: i64,
+    /// The tolls on the cheapest way here, without its own.
+    distance: i64,
+    /// While a moat grows, the tolls between here and its middle.
+    depth: i64,
+    is_passed: bool,
+}
 
-    /// Grows a moat round a potion until it meets the frontier or is as wide as the potion heals. Every way to the
-    /// potion crosses the whole width. Gives the work done.
-    fn charge(&mut self, game: Game, state: &State, potion: NodeId) -> usize {
-        let mut width = self.prizes[potion];
-        self.heap.clear();
-        self.heap.push(Reverse((0, potion)));
-        self.distances[potion] = 0;
-        self.moat.push(potion);
-        // The heap holds the far side of each node; `distances` its near side.
-        while let Some(Reverse((far_side, node))) = self.heap.pop().filter(|entry| entry.0.0 < width) {
-            if state.reached[node] || self.moat.len() > WIDEST_MOAT {
-                width = far_side;
-                break;
-            }
-            for next in game.graph.around(node) {
-                if self.distances[next] == FAR && !game.graph.nodes[next].is_exit {
-                    self.distances[next] = far_side;
-                    self.moat.push(next);
-                    self.heap.push(Reverse((far_side + self.tolls[next], next)));
-                }
-            }
-        }
-        self.prizes[potion] -= width;
-        let work = self.moat.len();
-        for node in self.moat.drain(..) {
-            self.tolls[node] -= (width - self.distances[node]).clamp(0, self.tolls[node]);
-            self.distances[node] = FAR;
-        }
-        work
-    }
+struct LuckyHero<'a> {
+    game: Game<'a>,
+    state: &'a State,
+    /// Health and prizes, less the moats of keys.
+    purse: i64,
+    places: Vec<Place>,
+    /// The nodes to pass, or to pass on a shorter distance from, by the purse that it takes.
+    ahead: BinaryHeap<Reverse<(i64, NodeId)>>,
+    is_open: Vec<bool>,
+    /// The doors met and the keys passed of colours that are still shut, with those colours.
+    doors: Vec<(NodeId, u32)>,
+    keys: Vec<(NodeId, u32)>,
+    /// Kept between moats to spare the allocations.
+    moat: Vec<NodeId>,
+    rim: BinaryHeap<Reverse<(i64, NodeId)>>,
+}
 
-    /// Whether a hero wins who has the prize of every potion within reach, pays only the tolls on the cheapest way to a
-    /// node and then that node's whole damage, and opens all doors of a colour with one key.
-    fn reaches_exit(&mut self, game: Game, state: &State, effort: &mut Effort) -> Result<bool, Exhausted> {
-        let mut purse = state.health;
-        // The doors that wait for each colour, until a key is within reach.
-        let mut waiting: Vec<Option<Vec<_>>> = state.locks.iter().map(|lock| (lock.keys == 0).then(Vec::new)).collect();
-        self.heap.clear();
+impl<'a> LuckyHero<'a> {
+    fn new(game: Game<'a>, state: &'a State) -> Self {
+        let places = game.graph.nodes.iter().map(|node| {
+            let damage = if node.split.is_some() { 0 } else { node.deed.damage() };
+            Place { damage, toll: damage, distance: FAR, depth: FAR, is_passed: false }
+        });
+        let mut hero = Self {
+            game,
+            state,
+            purse: state.health,
+            places: places.collect(),
+            ahead: BinaryHeap::new(),
+            is_open: state.locks.iter().map(|lock| lock.keys > 0).collect(),
+            doors: Vec::new(),
+            keys: Vec::new(),
+            moat: Vec::new(),
+            rim: BinaryHeap::new(),
+        };
         for node in state.frontier() {
-            self.distances[node] = 0;
-            self.heap.push(Reverse((sure_damage(game, node), node)));
+            hero.places[node].distance = 0;
+            hero.queue(node);
         }
-        while let Some(entry @ Reverse((cost, node))) = self.heap.pop().filter(|entry| entry.0.0 < purse) {
-            if cost > self.distances[node] + sure_damage(game, node) {
+        hero
+    }
+
+    /// What it takes to pass a node. Once passed it is free for good, though the purse may shrink.
+    fn price(&self, node: NodeId) -> i64 {
+        let place = &self.places[node];
+        place.distance + if place.is_passed { i64::MIN / 2 } else { place.damage }
+    }
+
+    fn queue(&mut self, node: NodeId) {
+        self.ahead.push(Reverse((self.price(node), node)));
+    }
+
+    /// Passes every node that can be, and gives true on passing an exit.
+    fn spread(&mut self, effort: &mut Effort) -> Result<bool, Exhausted> {
+        while let Some(&Reverse((price, node))) = self.ahead.peek()
+            && price < self.purse
+        {
+            self.ahead.pop();
+            effort.spend(2)?;
+            if price > self.price(node) || !(self.places[node].is_passed || self.pass(node, effort)?) {
                 continue;
             }
-            effort.spend(2)?;
-            match game.deed(state, node) {
-                Deed::Fight(damage) if damage >= game.cap => continue,
-                Deed::Door(colour) if let Some(doors) = &mut waiting[colour as usize] => {
-                    doors.push(entry);
-                    continue;
-                }
-                Deed::Key(colour) => self.heap.extend(waiting[colour as usize].take().into_iter().flatten()),
-                _ => purse += std::mem::take(&mut self.prizes[node]),
-            }
-            if game.graph.nodes[node].is_exit {
+            if self.game.graph.nodes[node].is_exit {
                 return Ok(true);
             }
-            let beyond = self.distances[node] + self.tolls[node];
-            for next in game.graph.around(node) {
-                if !state.reached[next] && beyond < self.distances[next] {
-                    self.distances[next] = beyond;
-                    self.heap.push(Reverse((beyond + sure_damage(game, next), next)));
+            let beyond = self.places[node].distance + self.places[node].toll;
+            for next in self.game.graph.around(node) {
+                if beyond < self.places[next].distance && !self.state.reached[next] {
+                    self.places[next].distance = beyond;
+                    self.queue(next);
                 }
             }
         }
         Ok(false)
     }
 
-    /// The nodes of the frontier that lead to something, the most promising last, and then the others.
-    ///
-    /// A node leads to something if a potion, key or exit lies behind it that is not on the frontier yet, by a way that
-    /// does not touch the frontier again. Whatever else lies behind the others can be entered without them. An exit
-    /// counts itself, and so does a piece of a split object, which acts for pieces elsewhere.
-    pub fn leads(&mut self, game: Game, state: &State) -> (Vec<NodeId>, Vec<NodeId>) {
-        self.distances.clear();
-        self.distances.resize(game.graph.nodes.len(), FAR);
-        self.heap.clear();
-        for id in state.entered.zeroes() {
-            let node = &game.graph.nodes[id];
-            if node.is_exit || node.split.is_some() || (node.deed.is_reward() && !state.reached[id]) {
-                self.distances[id] = node.deed.damage() - node.deed.heal().min(game.cap);
-                self.heap.push(Reverse((self.distances[id], id)));
+    /// Enters a node that the purse can pay for, unless something else is in the way.
+    fn pass(&mut self, node: NodeId, effort: &mut Effort) -> Result<bool, Exhausted> {
+        match self.game.deed(self.state, node) {
+            Deed::Fight(damage) if damage >= self.game.cap => return Ok(false),
+            Deed::Door(colour) if !self.is_open[colour as usize] => {
+                self.doors.push((node, colour));
+                return Ok(false);
             }
+            Deed::Key(colour) if !self.is_open[colour as usize] => self.keys.push((node, colour)),
+            Deed::Potion(heal) => self.purse += heal - self.dig_moat(&[node], heal, effort)?,
+            _ => {}
         }
-        while let Some(Reverse((distance, node))) = self.heap.pop() {
-            if distance > self.distances[node] || state.reached[node] {
-                continue;
+        self.places[node].is_passed = true;
+        Ok(true)
+    }
+
+    /// Opens the colour with the nearest key, of those that have a door waiting. Gives false if there is none.
+    fn fetch_a_key(&mut self, effort: &mut Effort) -> Result<bool, Exhausted> {
+        effort.spend(self.keys.len() + self.doors.len() + self.is_open.len())?;
+        let mut is_wanted = vec![false; self.is_open.len()];
+        for &(_, colour) in &self.doors {
+            is_wanted[colour as usize] = true;
+        }
+        let wanted = || self.keys.iter().filter(|&&(_, colour)| is_wanted[colour as usize]);
+        let Some(&(_, colour)) = wanted().min_by_key(|&&(key, _)| self.places[key].distance) else { return Ok(false) };
+        let keys: Vec<NodeId> = wanted().map(|&(key, _)| key).collect();
+        self.purse -= self.dig_moat(&keys, FAR, effort)?;
+        self.is_open[colour as usize] = true;
+        let opened: Vec<_> = self.doors.extract_if(.., |door| door.1 == colour).collect();
+        opened.into_iter().for_each(|(door, _)| self.queue(door));
+        Ok(true)
+    }
+
+    /// Grows a moat round `middle` until it meets the frontier or is `width` wide, strikes it off the tolls, and gives
+    /// its width. Every way from the frontier to the middle crosses the whole of it.
+    fn dig_moat(&mut self, middle: &[NodeId], mut width: i64, effort: &mut Effort) -> Result<i64, Exhausted> {
+        self.rim.clear();
+        for &node in middle {
+            self.places[node].depth = 0;
+            self.moat.push(node);
+            self.rim.push(Reverse((0, node)));
+        }
+        while let Some(Reverse((far_side, node))) = self.rim.pop().filter(|entry| entry.0.0 < width) {
+            if self.state.reached[node] || self.moat.len() > WIDEST_MOAT {
+                width = far_side;
+                break;
             }
-            for next in game.graph.around(node) {
-                let through = distance + game.graph.nodes[next].deed.damage();
-                if through < self.distances[next] && !game.graph.nodes[next].is_exit {
-                    self.distances[next] = through;
-                    self.heap.push(Reverse((through, next)));
+            for next in self.game.graph.around(node) {
+                if self.places[next].depth == FAR && !self.game.graph.nodes[next].is_exit {
+                    self.places[next].depth = far_side;
+                    self.moat.push(next);
+                    self.rim.push(Reverse((far_side + self.places[next].toll, next)));
                 }
             }
         }
-        let (mut leads, idle): (Vec<_>, Vec<_>) = state.frontier().partition(|&node| self.distances[node] != FAR);
-        leads.sort_by_key(|&node| Reverse(self.distances[node]));
-        (leads, idle)
+        effort.spend(self.moat.len())?;
+        while let Some(node) = self.moat.pop() {
+            let place = &mut self.places[node];
+            let struck = (width - std::mem::replace(&mut place.depth, FAR)).clamp(0, place.toll);
+            place.toll -= struck;
+            if struck > 0 && place.is_passed {
+                self.queue(node);
+            }
+        }
+        Ok(width)
     }
-}
-
-/// The damage that entering a node is sure to do. Another piece of a split object may have done it before.
-#[inline]
-fn sure_damage(game: Game, id: NodeId) -> i64 {
-    let node = &game.graph.nodes[id];
-    if node.split.is_some() { 0 } else { node.deed.damage() }
 }

@@ -17,7 +17,8 @@ use fixedbitset::FixedBitSet;
 use super::effort::{Effort, Exhausted};
 use super::game::{Game, State};
 use super::graph::NodeId;
-use super::outlook::Outlook;
+use super::leads::leads;
+use super::outlook;
 
 /// Bytes for each of the two memories, and for the line of play being tried.
 const MOST_BYTES: usize = 100 << 20;
@@ -35,7 +36,6 @@ struct Known {
 /// What the searches on one graph have learnt. It holds for every starting health.
 #[derive(Default)]
 pub struct Search {
-    outlook: Outlook,
     /// For the game in which nothing spills, and for the one in which healing does.
     memories: [HashMap<FixedBitSet, Known>; 2],
 }
@@ -156,14 +156,14 @@ impl Search {
         let is_lost = if game.spills {
             self.explore(Game { spills: false, ..game }, state.clone(), true, effort)?.is_none()
         } else {
-            self.outlook.is_hopeless(game, &state, effort)?
+            outlook::is_hopeless(game, &state, effort)?
         };
         if is_lost {
             self.remember(game, &state, false);
             return Ok(Arrival::Lost);
         }
         effort.spend(game.graph.size())?;
-        let (leads, idle) = self.outlook.leads(game, &state);
+        let (leads, idle) = leads(game, &state);
         if game.spills {
             return Ok(Arrival::Fork(Fork::under_cap(game, state, order.len(), &leads, idle)));
         }

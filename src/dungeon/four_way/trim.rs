@@ -1,23 +1,21 @@
 //! Takes the needless detours out of a winning order. The search picks up whatever is safe; a designer wants to see
 //! what the win really depends on.
 
-use super::cells::Deed;
+use super::cells::Cells;
 use super::effort::{Effort, Exhausted};
-use super::graph::{Graph, NodeId};
-use crate::dungeon::{MaxHealth, need};
+use super::graph::{Graph, NodeId, START};
 
 /// Steps looked at, past which the rest of the detours are left in.
-const MOST_WORK: usize = 20_000_000;
+const MOST_WORK: usize = 5_000_000;
 
 /// Drops all that it can from `order`, in long runs first and single nodes last, without raising the health needed.
-/// Gives `None` if the order does not win under this cap.
 pub fn trim(
+    cells: &Cells,
     graph: &Graph,
     mut order: Vec<NodeId>,
-    max_health: MaxHealth,
     effort: &mut Effort,
-) -> Result<Option<Vec<NodeId>>, Exhausted> {
-    let mut trial = Trial { graph, max_health, marks: vec![0; graph.nodes.len()], round: 0 };
+) -> Result<Vec<NodeId>, Exhausted> {
+    let mut trial = Trial { cells, graph, marks: vec![0; graph.nodes.len()], round: 0 };
     let mut health = trial.health_for(&order);
     let (mut run, mut work) = (order.len(), 0);
     while work < MOST_WORK {
@@ -30,8 +28,10 @@ pub fn trim(
             work += order.len();
             let stays = |&(at, &node): &(usize, &NodeId)| !dropped.contains(&at) || (run > 1 && spine[node]);
             let shorter = trial.connected(order.iter().enumerate().filter(stays).map(|(_, &node)| node));
-            if let Some(needed) = trial.health_for(&shorter).filter(|&needed| health.is_none_or(|old| needed <= old)) {
-                (order, health) = (shorter, Some(needed));
+            if let needed @ Some(_) = trial.health_for(&shorter)
+                && needed <= health
+            {
+                (order, health) = (shorter, needed);
             }
         }
         if run == 1 && order.len() == length {
@@ -39,12 +39,12 @@ pub fn trim(
         }
         run = run.min(order.len()).div_ceil(2);
     }
-    Ok(health.map(|_| order))
+    Ok(order)
 }
 
 struct Trial<'a> {
     graph: &'a Graph,
-    max_health: MaxHealth,
+    cells: &'a Cells<'a>,
     /// The last round in which each node was entered.
     marks: Vec<u32>,
     round: u32,
@@ -70,8 +70,7 @@ impl Trial<'_> {
     fn connected(&mut self, order: impl Iterator<Item = NodeId>) -> Vec<NodeId> {
         self.round += 1;
         let reachable = |&node: &NodeId| {
-            let is_reached =
-                node == super::graph::START || self.graph.around(node).any(|next| self.marks[next] == self.round);
+            let is_reached = node == START || self.graph.around(node).any(|next| self.marks[next] == self.round);
             if is_reached {
                 self.marks[node] = self.round;
             }
@@ -83,17 +82,9 @@ impl Trial<'_> {
     /// The least health with which a connected order wins, if any does.
     fn health_for(&self, order: &[NodeId]) -> Option<i64> {
         order.last().filter(|&&last| self.graph.nodes[last].is_exit)?;
-        let mut keys = vec![0_u32; self.graph.colours];
         let mut has_acted = vec![false; self.graph.split_objects.len()];
-        let mut changes = Vec::with_capacity(order.len());
-        for node in order.iter().map(|&node| &self.graph.nodes[node]) {
-            match node.deed {
-                _ if node.split.is_some_and(|object| std::mem::replace(&mut has_acted[object as usize], true)) => {}
-                Deed::Key(colour) => keys[colour as usize] += 1,
-                Deed::Door(colour) => keys[colour as usize] = keys[colour as usize].checked_sub(1)?,
-                deed => changes.push(deed.heal() - deed.damage()),
-            }
-        }
-        need::for_changes(changes.into_iter(), self.max_health)
+        let nodes = order.iter().map(|&node| &self.graph.nodes[node]);
+        let mut acts = |object: u32| !std::mem::replace(&mut has_acted[object as usize], true);
+        self.cells.least_health(nodes.filter(|node| node.split.is_none_or(&mut acts)).map(|node| node.deed))
     }
 }

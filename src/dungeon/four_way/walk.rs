@@ -1,6 +1,7 @@
-//! From an order of nodes back to cells: the shortest walk to each in turn, over cells that do nothing or no harm.
+//! From an order of nodes back to cells. The hero walks to the nearest stop that can be made next at no cost in health,
+//! by the shortest way over cells that do nothing or no harm.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::cells::{Cells, Deed};
 use super::effort::{Effort, Exhausted};
@@ -10,31 +11,86 @@ use crate::dungeon::level::Actor;
 
 /// Cells in a path, past which it is given up for the memory that it takes.
 pub const LONGEST_PATH: usize = 1 << 23;
+/// Stops replayed in all, to see whether a nearer one can be made out of turn.
+const MOST_WORK: usize = 10_000_000;
 
 /// Every cell walked by a hero who enters the nodes of a winning `order`.
 pub fn walk(cells: &Cells, graph: &Graph, order: &[NodeId], effort: &mut Effort) -> Result<Vec<usize>, Exhausted> {
     let dungeon = cells.dungeon;
+    let mut plan = Plan::new(cells, graph, order);
     let spent = dungeon.map.actor(dungeon.start).into_iter().collect();
     let mut walker = Walker { cells, path: vec![dungeon.start], spent, ways: vec![0; cells.count()] };
-    let nodes = order.iter().map(|&node| &graph.nodes[node]);
-    let stops: Vec<_> = nodes.filter(|node| node.deed != Deed::Nothing && !node.is_exit).collect();
-    // Rewards in a row add up to the same in any order, also under a cap, so the nearest is taken first.
-    for run in stops.chunk_by(|a, b| a.deed.is_reward() && b.deed.is_reward()) {
-        let actors = run.iter().filter_map(|node| dungeon.map.actor(node.cell));
-        let mut wanted: HashSet<Actor> = actors.filter(|actor| !walker.spent.contains(actor)).collect();
-        while !wanted.is_empty() {
-            let walked = walker.path.len();
-            let is_wanted = |cell| dungeon.map.actor(cell).is_some_and(|actor| wanted.contains(&actor));
-            walker.go_to(|cell| cell != dungeon.goal && is_wanted(cell), effort)?;
-            for actor in walker.path[walked..].iter().filter_map(|&cell| dungeon.map.actor(cell)) {
-                wanted.remove(&actor);
-            }
+    let tries_a_leg = MOST_WORK / plan.stops.len().max(1).pow(2);
+    while plan.made < plan.stops.len() {
+        if !walker.spent.contains(&plan.stops[plan.made].0) {
+            let mut tries = 0;
+            let is_next = |cell| match dungeon.map.actor(cell).and_then(|actor| plan.place_ahead(actor)) {
+                Some(place) if cell != dungeon.goal && place == plan.made => true,
+                Some(place) if cell != dungeon.goal && tries < tries_a_leg && plan.stops[place].1.is_reward() => {
+                    tries += 1;
+                    plan.bring_forward(place)
+                }
+                _ => false,
+            };
+            walker.go_to(is_next, effort)?;
+            effort.spend(tries * plan.stops.len())?;
         }
+        plan.made += 1;
     }
     if dungeon.start != dungeon.goal {
         walker.go_to(|cell| cell == dungeon.goal, effort)?;
     }
     Ok(walker.path)
+}
+
+/// What acts on the hero before the goal, in order.
+struct Plan<'a> {
+    cells: &'a Cells<'a>,
+    stops: Vec<(Actor, Deed)>,
+    places: HashMap<Actor, usize>,
+    made: usize,
+    /// What the goal then does.
+    last: Deed,
+    health: Option<i64>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(cells: &'a Cells<'a>, graph: &Graph, order: &[NodeId]) -> Self {
+        let mut plan =
+            Self { cells, stops: Vec::new(), places: HashMap::new(), made: 0, last: Deed::Nothing, health: None };
+        for node in order.iter().map(|&node| &graph.nodes[node]).filter(|node| node.deed != Deed::Nothing) {
+            match cells.dungeon.map.actor(node.cell).filter(|actor| !plan.places.contains_key(actor)) {
+                Some(_) if node.is_exit => plan.last = node.deed,
+                Some(actor) => {
+                    plan.places.insert(actor, plan.stops.len());
+                    plan.stops.push((actor, node.deed));
+                }
+                None => {}
+            }
+        }
+        plan.health = plan.least_health();
+        plan
+    }
+
+    fn least_health(&self) -> Option<i64> {
+        self.cells.least_health(self.stops.iter().map(|stop| stop.1).chain([self.last]))
+    }
+
+    fn place_ahead(&self, actor: Actor) -> Option<usize> {
+        self.places.get(&actor).copied().filter(|&place| place >= self.made)
+    }
+
+    /// Makes the stop at `place` the next one, if the plan then wins with no more health.
+    fn bring_forward(&mut self, place: usize) -> bool {
+        self.stops[self.made..=place].rotate_right(1);
+        let still_wins = self.least_health().is_some_and(|health| Some(health) <= self.health);
+        if still_wins {
+            self.places.extend((self.made..=place).map(|place| (self.stops[place].0, place)));
+        } else {
+            self.stops[self.made..=place].rotate_left(1);
+        }
+        still_wins
+    }
 }
 
 struct Walker<'a> {
@@ -56,20 +112,23 @@ impl Walker<'_> {
         }
     }
 
-    /// Walks to the nearest target.
-    fn go_to(&mut self, is_target: impl Fn(usize) -> bool, effort: &mut Effort) -> Result<(), Exhausted> {
+    /// Walks to the nearest target. There must be one within reach.
+    fn go_to(&mut self, mut is_target: impl FnMut(usize) -> bool, effort: &mut Effort) -> Result<(), Exhausted> {
         let (from, walked) = (self.path[self.path.len() - 1], self.path.len());
         let mut seen = vec![from as u32];
         self.ways[from] = 1;
         let mut head = 0;
-        let mut cell = 'search: loop {
+        let mut cell = loop {
             effort.spend(1)?;
-            for (next, way) in self.cells.around(seen[head] as usize) {
-                if self.ways[next] == 0 && (is_target(next) || self.is_harmless(next)) {
-                    self.ways[next] = way;
-                    seen.push(next as u32);
-                    if is_target(next) {
-                        break 'search next;
+            let cell = seen[head] as usize;
+            if head > 0 && is_target(cell) {
+                break cell;
+            }
+            if self.is_harmless(cell) {
+                for (next, way) in self.cells.around(cell) {
+                    if self.ways[next] == 0 {
+                        self.ways[next] = way;
+                        seen.push(next as u32);
                     }
                 }
             }

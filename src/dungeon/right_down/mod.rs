@@ -12,7 +12,8 @@ use self::sweep::{Route, Sweep};
 use super::{Dungeon, MaxHealth, Solution, need};
 use crate::budget::{Budget, Standing};
 
-/// A level that needs more than its fixed cap comes back as `Unknown`, with a bound above the cap.
+/// A level that needs more than its fixed cap comes back as `Unknown`, with a bound above the cap. Doors count
+/// as walls, so a path is legal under four-way moves too.
 pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Instant) -> Solution {
     let [start, goal] = [dungeon.start, dungeon.goal].map(|cell| dungeon.map.position(cell));
     if goal[0] < start[0] || goal[1] < start[1] {
@@ -69,14 +70,4 @@ fn bisect(
         next_ends = Instant::now() + began.elapsed();
     }
     Solution::Found { health: best.health, bound, path: best.path }
-}
-
-/// The path that needs the least health when the cap is left aside. Doors count as walls, so it is legal under
-/// four-way moves too.
-pub fn uncapped_path(dungeon: &Dungeon, deadline: Instant) -> Option<Vec<usize>> {
-    let [start, goal] = [dungeon.start, dungeon.goal].map(|cell| dungeon.map.position(cell));
-    if goal[0] < start[0] || goal[1] < start[1] {
-        return None;
-    }
-    Some(Sweep::new(dungeon, deadline).best_route(None)?.path)
 }

@@ -1,9 +1,11 @@
 //! The backward sweep. A cell needs the less of what its right and lower neighbours need, minus its own change, and at
 //! least 1. One row of needs is kept, and one bit a cell for the way to turn.
 
+use std::hint::select_unpredictable;
 use std::time::Instant;
 
 use super::objects::Visits;
+use crate::dice::Scaling;
 use crate::dungeon::{Action, Cell, Dungeon};
 use crate::limits;
 
@@ -76,13 +78,18 @@ impl<'a> Sweep<'a> {
         };
         // The hero leaves the goal downwards, alive.
         tables.needs[self.columns - 1] = 1;
-        let is_plain =
-            cap.is_none() && self.dungeon.scaling == crate::dice::Scaling::NONE && self.visits.all.is_empty();
+        let is_plain = self.dungeon.scaling == Scaling::NONE && self.visits.all.is_empty();
         for top in (0..self.rows).step_by(BAND).rev() {
             let rows = top..self.rows.min(top + BAND);
             if is_plain && rows.len() == BAND && rows.clone().all(|row| holds_only_amounts(self.row(row))) {
                 let turns = &mut tables.turns[top / BAND * self.columns..][..self.columns];
-                sweep_plain_band(std::array::from_fn(|row| self.row(top + row)), &mut tables.needs, turns);
+                let (band, needs) = (std::array::from_fn(|row| self.row(top + row)), &mut tables.needs);
+                match cap {
+                    None => sweep_plain_band(band, needs, turns, |need| need),
+                    Some(cap) => {
+                        sweep_plain_band(band, needs, turns, |need| select_unpredictable(need <= cap, need, BLOCKED))
+                    }
+                }
             } else {
                 rows.rev().for_each(|row| self.sweep_row(row, &mut tables));
             }
@@ -155,9 +162,9 @@ fn holds_only_amounts(row: &[i32]) -> bool {
     row.iter().fold(true, |plain, &packed| plain & (packed >= -limits::AMOUNT as i32))
 }
 
-/// The fast twin of [`Sweep::sweep_row`], for bare numbers and no cap. Along one row each cell waits for the last;
-/// with a band of rows in step, the processor works on several at once.
-fn sweep_plain_band(rows: [&[i32]; BAND], needs: &mut [i64], turns: &mut [u8]) {
+/// The fast twin of [`Sweep::sweep_row`], for bare numbers. Along one row each cell waits for the last; with a band of
+/// rows in step, the processor works on several at once.
+fn sweep_plain_band(rows: [&[i32]; BAND], needs: &mut [i64], turns: &mut [u8], under_cap: impl Fn(i64) -> i64) {
     let rows = rows.map(|row| &row[..needs.len()]);
     let turns = &mut turns[..needs.len()];
     let mut rights = [BLOCKED; BAND];
@@ -165,7 +172,7 @@ fn sweep_plain_band(rows: [&[i32]; BAND], needs: &mut [i64], turns: &mut [u8]) {
         let (mut down, mut bits) = (needs[column], 0);
         for row in (0..BAND).rev() {
             bits = bits * 2 + u8::from(down < rights[row]);
-            down = (down.min(rights[row]) - i64::from(rows[row][column])).max(1);
+            down = under_cap((down.min(rights[row]) - i64::from(rows[row][column])).max(1));
             rights[row] = down;
         }
         (needs[column], turns[column]) = (down, bits);

@@ -1,1 +1,0 @@
-//! The three readers and the layering, on small files.
