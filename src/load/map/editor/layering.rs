@@ -194,8 +194,8 @@ impl Grid {
             let index = |axis: usize, pixel: f64| (pixel - origin[axis]) / cell[axis];
             let middle = |axis: usize| index(axis, low[axis].midpoint(high[axis])).floor();
             [
-                [0, 1].map(|axis| (index(axis, low[axis]) - 0.5).ceil().min(middle(axis))),
-                [0, 1].map(|axis| ((index(axis, high[axis]) - 0.5).ceil() - 1.0).max(middle(axis))),
+                [0, 1].map(|axis| (index(axis, low[axis]) + 0.5).floor().min(middle(axis))),
+                [0, 1].map(|axis| (index(axis, high[axis]) - 0.5).floor().max(middle(axis))),
             ]
         };
         let tiles = scene.patches().flat_map(|(layer, patch)| patch.placed().map(|(at, _)| layer.bounds(patch, at)));
@@ -218,7 +218,7 @@ impl Grid {
     /// The columns and the rows whose centres lie in a box.
     fn spans(self, [low, high]: [[f64; 2]; 2]) -> [Range<usize>; 2] {
         [0, 1].map(|axis| {
-            let index = |pixel: f64| ((pixel - self.origin[axis]) / self.cell[axis] - 0.5).ceil() as usize;
+            let index = |pixel: f64| ((pixel - self.origin[axis]) / self.cell[axis] + 0.5) as usize;
             index(low[axis])..index(high[axis]).min(self.size[axis])
         })
     }

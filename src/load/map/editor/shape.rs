@@ -63,10 +63,10 @@ impl Figure {
         if let Outline::Polygon(corners) = &self.outline { corners.len() } else { 1 }
     }
 
-    /// A point on a top or left edge is inside and one on a bottom or right edge is not, so that an object one cell
-    /// wide covers one column wherever it stands.
+    /// A point on a bottom or right edge is inside and one on a top or left edge is not, so that an object the size of
+    /// a cell covers only the cell of its centre, wherever it stands.
     pub fn contains(&self, point: [f64; 2]) -> bool {
-        let [x, y] = [0, 1].map(|axis| point[axis] - self.anchor[axis] + 1e-4);
+        let [x, y] = [0, 1].map(|axis| point[axis] - self.anchor[axis] - 1e-4);
         let local = [x * self.cos + y * self.sin, y * self.cos - x * self.sin];
         let half = [0, 1].map(|axis| (self.high[axis] - self.low[axis]) / 2.0);
         let off = [0, 1].map(|axis| (local[axis] - self.low[axis] - half[axis]).abs());

@@ -105,7 +105,7 @@ fn upper_layers_win_and_scenery_changes_nothing() {
 fn an_object_covers_the_cells_whose_centres_it_holds() {
     for (object, expected) in [
         (r#"type="ogre" x="10" y="0" width="20" height="20">"#, ".OO. .OO. .... ...."),
-        (r#"type="ogre" x="5" y="5" width="10" height="10">"#, "O... .O.. .... ...."),
+        (r#"type="ogre" x="5" y="5" width="10" height="10">"#, ".... .o.. .... ...."),
         (r#"class="lava" x="11" y="11" width="2" height="2">"#, ".... .2.. .... ...."),
         (r#"type="lava" x="-10" y="30" width="30" height="90">"#, ".... .... .... LL.."),
         (r#"gid="5" x="0" y="20" width="20" height="20">"#, "OO.. OO.. .... ...."),
@@ -162,8 +162,8 @@ fn a_start_leaves_a_wall_standing_and_must_be_on_the_map() {
 fn an_infinite_map_is_as_large_as_what_is_drawn() {
     let chunks = r#"<layer width="9" height="9"><data encoding="csv">
         <chunk x="-2" y="-17" width="2" height="2">0,0,0,6</chunk><chunk x="0" y="-16" width="2" height="2">1,0,3,0</chunk>
-        </data></layer><objectgroup><object type="goal" x="15" y="-145"/></objectgroup>"#;
-    assert_eq!(rows("a.tmx", &tmx(9, 9, chunks).replace("infinite=\"0", "infinite=\"1")), ["@.#", "#2>"]);
+        </data></layer><objectgroup><object type="ogre" x="15" y="-145"/></objectgroup>"#;
+    assert_eq!(rows("a.tmx", &tmx(9, 9, chunks).replace("infinite=\"0", "infinite=\"1")), ["@.#", "#2o"]);
 }
 
 #[test]
@@ -227,7 +227,7 @@ proptest! {
         written.insert(0, json!({"type": "group", "layers": [{"type": "objectgroup", "objects": [object]}]}));
         let expected = (0..12).map(|cell| {
             let (row, column) = (cell / 4, cell % 4);
-            let is_inside = (x..x + width).contains(&(column * 10 + 5)) && (y..y + height).contains(&(row * 10 + 5));
+            let is_inside = (x + 1..=x + width).contains(&(column * 10 + 5)) && (y + 1..=y + height).contains(&(row * 10 + 5));
             let tiles = || layers.iter().rev().map(|tiles| tiles[cell].0);
             match tiles().find(|tile| matches!(tile, 2 | 3)) {
                 _ if is_inside || ((x + width / 2) / 10, (y + height / 2) / 10) == (column, row) => 'o',
