@@ -109,7 +109,9 @@ class Dungeon:
         """Doors in corridors, each with its key somewhere that can be reached before the door is opened."""
         shut = set(self.random.sample(narrows, count))
         self.symbols |= dict.fromkeys(shut, "?")
-        seen, queue, floor, met = {self.start}, [self.start], [], []
+        seen, queue = {self.start}, [self.start]
+        floor: list[Cell] = []
+        met: list[Cell] = []
         while queue or met:
             if not queue:
                 door = met.pop(self.random.randrange(len(met)))

@@ -19,7 +19,7 @@ pub enum Solution {
 /// to at most 10^18.
 pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     // Freeing what a long search has remembered takes time too.
-    let deadline = budget.deadline() - budget.time_limit() / 20;
+    let deadline = Budget::new(budget.time_limit() / 20 * 19).deadline();
     let solver = |dungeon: &Dungeon, budget: &Budget| match dungeon.moves {
         Moves::RightDown => right_down::solve(dungeon, budget, deadline),
         Moves::FourWay => four_way::solve(dungeon, budget, deadline),

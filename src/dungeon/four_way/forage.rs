@@ -56,7 +56,9 @@ fn distances_to_goal(game: Game, hardest: i64, whim: u64, effort: &mut Effort) -
     };
     let mut distances = vec![FAR; nodes.len()];
     let mut heap: BinaryHeap<_> = (0..nodes.len()).filter(|&id| nodes[id].is_exit).map(|id| Reverse((0, id))).collect();
-    heap.iter().for_each(|&Reverse((_, exit))| distances[exit] = 0);
+    for &Reverse((_, exit)) in &heap {
+        distances[exit] = 0;
+    }
     while let Some(Reverse((distance, node))) = heap.pop() {
         effort.spend(4)?;
         for next in game.graph.around(node) {
@@ -160,7 +162,9 @@ impl Player<'_> {
             }
         }
         effort.spend(heap.len() + 4 * sightings.len())?;
-        marked.into_iter().for_each(|node| self.seen[node] = false);
+        for node in marked {
+            self.seen[node] = false;
+        }
         Ok(sightings)
     }
 

@@ -47,7 +47,9 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Instant) -> Solution 
         Err(Exhausted) => (None, None),
     };
     let mut solver = Solver::new(&cells, budget, effort);
-    first_path.into_iter().for_each(|path| solver.offer_path(path));
+    if let Some(path) = first_path {
+        solver.offer_path(path);
+    }
     // On a dense matrix, the best path that never turns back is hard to beat.
     if let Solution::Found { path, .. } = right_down::solve(dungeon, &Budget::new(budget.time_limit()), deadline) {
         solver.offer_path(path);

@@ -155,7 +155,9 @@ impl<'a> LuckyHero<'a> {
         self.purse -= self.dig_moat(&keys, FAR, effort)?;
         self.is_open[colour as usize] = true;
         let opened: Vec<_> = self.doors.extract_if(.., |door| door.1 == colour).collect();
-        opened.into_iter().for_each(|(door, _)| self.queue(door));
+        for (door, _) in opened {
+            self.queue(door);
+        }
         Ok(true)
     }
 

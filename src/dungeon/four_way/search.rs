@@ -21,7 +21,7 @@ use super::leads::leads;
 use super::outlook;
 
 /// Bytes for each of the two memories, and for the line of play being tried.
-const MOST_BYTES: usize = 100 << 20;
+const MOST_BYTES: usize = 80 << 20;
 
 /// What is known of one set of entered nodes. Keys follow from the set, so only health and the cap can differ.
 #[derive(Clone, Copy)]
@@ -89,7 +89,9 @@ impl Search {
         loop {
             match arrival {
                 Arrival::Won => {
-                    forks.iter().for_each(|fork| self.remember(game, &fork.state, true));
+                    for fork in &forks {
+                        self.remember(game, &fork.state, true);
+                    }
                     return Ok(Some(order));
                 }
                 Arrival::Lost => {}

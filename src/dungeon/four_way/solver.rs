@@ -8,9 +8,12 @@ use super::search::Search;
 use super::{forage, trim, walk};
 use crate::budget::{Budget, Standing};
 use crate::dungeon::{MaxHealth, Solution, need};
+use crate::limits;
 
 /// The work that a question gets in the first round. Each round has four times as much.
 const FIRST_ALLOWANCE: u64 = 1 << 17;
+/// More health than any map has damage.
+const ENOUGH: i64 = limits::GRANT + 1;
 /// Nodes in the smallest surroundings of the start that are searched for a bound.
 const FIRST_SURROUNDINGS: usize = 64;
 
@@ -37,7 +40,7 @@ enum Answer {
 
 impl<'a> Solver<'a> {
     pub fn new(cells: &'a Cells<'a>, budget: &'a Budget<'a>, effort: Effort) -> Self {
-        let ceiling = if let MaxHealth::Fixed(cap) = cells.dungeon.max_health { cap + 1 } else { i64::MAX };
+        let ceiling = if let MaxHealth::Fixed(cap) = cells.dungeon.max_health { cap + 1 } else { ENOUGH + 1 };
         let bound = 1 + cells.deed(cells.dungeon.start).damage();
         Self { cells, budget, effort, allowance: FIRST_ALLOWANCE, best: None, bound, ceiling, whims: 0 }
     }
@@ -55,7 +58,7 @@ impl<'a> Solver<'a> {
             return Ok(());
         }
         let graph = Graph::new(self.cells, MOST_NODES, &mut self.effort)?;
-        if graph.is_whole && self.ceiling == i64::MAX {
+        if graph.is_whole && self.ceiling > ENOUGH {
             // Who loses with more health than all the damage there is loses with any.
             self.ceiling = graph.nodes.iter().map(|node| node.deed.damage()).sum::<i64>() + 2;
         }

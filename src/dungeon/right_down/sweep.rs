@@ -87,7 +87,7 @@ impl<'a> Sweep<'a> {
                 match cap {
                     None => sweep_plain_band(band, needs, turns, |need| need),
                     Some(cap) => {
-                        sweep_plain_band(band, needs, turns, |need| select_unpredictable(need <= cap, need, BLOCKED))
+                        sweep_plain_band(band, needs, turns, |need| select_unpredictable(need <= cap, need, BLOCKED));
                     }
                 }
             } else {
@@ -159,7 +159,7 @@ impl<'a> Sweep<'a> {
 
 fn holds_only_amounts(row: &[i32]) -> bool {
     // No early exit, so that it compiles to vector instructions.
-    row.iter().fold(true, |plain, &packed| plain & (packed >= -limits::AMOUNT as i32))
+    row.iter().fold(0, |others, &packed| others | i32::from(packed < -limits::AMOUNT as i32)) == 0
 }
 
 /// The fast twin of [`Sweep::sweep_row`], for bare numbers. Along one row each cell waits for the last; with a band of

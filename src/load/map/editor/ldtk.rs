@@ -1,4 +1,4 @@
-//! LDtk projects. Of each level only the `IntGrid` and entity layers are read; the others are pictures.
+//! Projects of the `LDtk` editor. Of each level only the `IntGrid` and entity layers are read; the others are pictures.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
@@ -213,14 +213,10 @@ impl Layer {
 
     /// A value that was given no identifier goes by its layer's: `Collisions:1`, or just `Collisions`.
     fn label_of(&self, value: &ValueDefinition) -> Label {
-        match &value.identifier {
-            Some(identifier) => Label::new("IntGrid value", &[identifier], Vec::new()),
-            None => {
-                let numbered = format!("{}:{}", self.identifier, value.value);
-                let names = vec![numbered.clone(), self.identifier.clone()];
-                Label { names, ..Label::new("IntGrid value", &[&numbered], Vec::new()) }
-            }
-        }
+        let name = value.identifier.clone().unwrap_or_else(|| format!("{}:{}", self.identifier, value.value));
+        let mut label = Label::new("IntGrid value", &[&name], Vec::new());
+        label.names.extend(value.identifier.is_none().then(|| self.identifier.clone()));
+        label
     }
 
     fn tiles(&self, definitions: &Definitions) -> Result<TileLayer> {

@@ -75,7 +75,7 @@ fn add_layer(scene: &mut Scene, layer: tiled::Layer, outer: [f64; 2]) {
     match layer.layer_type() {
         LayerType::Group(group) => group.layers().for_each(|inner| add_layer(scene, inner, offset)),
         LayerType::Objects(objects) => {
-            scene.objects.extend(objects.objects().map(|it| object(it, &layer.name, offset)))
+            scene.objects.extend(objects.objects().map(|it| object(it, &layer.name, offset)));
         }
         LayerType::Tiles(tiles) => {
             let mut palette = Palette::default();

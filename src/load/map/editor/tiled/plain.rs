@@ -217,7 +217,9 @@ impl Writer {
             data.set("encoding", "base64");
         }
         if self.is_infinite {
-            ["width", "height"].into_iter().for_each(|name| layer.set(name, "0"));
+            // Only the chunks have a size that means anything.
+            layer.set("width", "0");
+            layer.set("height", "0");
         }
         Ok(())
     }
