@@ -9,6 +9,8 @@ use super::{Grid, Schedule};
 /// Something that stands in the way in one minute. Among those met equally often, the last in this order is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Hindrance {
+    /// All units of this maker of the goal ran, and left too little of a resource for one more.
+    NoSpare(usize, usize),
     /// Every activation was used.
     Rate,
     /// The schedule's next unit had to wait for this component.
@@ -36,8 +38,11 @@ pub fn bottleneck(grid: &Grid, schedule: &Schedule) -> String {
     {
         return format!("nothing adds {} in time", goal.name);
     }
-    let Some((&hindrance, minutes)) = tally.iter().max_by_key(|&(_, minutes)| minutes) else {
-        return "the horizon: no further unit pays off in time".to_owned();
+    // Any activation at all uses up a rate of one, so the rate counts only if that is the rule.
+    let telling =
+        tally.iter().filter(|&(&hindrance, &minutes)| hindrance != Hindrance::Rate || 2 * minutes >= schedule.len());
+    let Some((&hindrance, minutes)) = telling.max_by_key(|&(_, minutes)| minutes) else {
+        return format!("the horizon of {} minutes", schedule.len());
     };
     format!("{} in {minutes} of {} minutes", describe(grid, hindrance), schedule.len())
 }
@@ -46,6 +51,7 @@ fn describe(grid: &Grid, hindrance: Hindrance) -> String {
     let (resource, component) = (|r: usize| &grid.resources[r].name, |c: usize| &grid.components[c].name);
     match hindrance {
         Hindrance::Rate => format!("the activation rate: {} a minute, used up", grid.activations_per_minute),
+        Hindrance::NoSpare(c, r) => format!("no {} to spare for another {}", resource(r), component(c)),
         Hindrance::Requires(c) => format!("waiting for {}", component(c)),
         Hindrance::Cost(r) => format!("too little {} for the next activation", resource(r)),
         Hindrance::Cap(r) => format!("{} at its cap", resource(r)),
@@ -93,8 +99,14 @@ fn in_production(model: &Model, game: &Game) -> Vec<Hindrance> {
     let mut met: Vec<Hindrance> = stalls.map(|stall| Hindrance::Stall(stall.component, stall.wanting)).collect();
     for (component, recipe) in model.recipes.iter().enumerate() {
         let all_run = game.active[component] > 0 && game.stalls.iter().all(|stall| stall.component != component);
-        if all_run && makes(model.grid, component, model.goal()) && recipe.max == Some(game.owned[component]) {
+        if !all_run || !makes(model.grid, component, model.goal()) {
+            continue;
+        }
+        if recipe.max == Some(game.owned[component]) {
             met.push(Hindrance::Max(component));
+        } else {
+            let short = recipe.consumes.iter().filter(|&&(resource, amount)| game.stocks[resource] < amount);
+            met.extend(short.map(|&(resource, _)| Hindrance::NoSpare(component, resource)));
         }
     }
     let spent = |r: usize| model.consumed[r] || model.grid.components.iter().any(|component| component.cost[r] > 0);

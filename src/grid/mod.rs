@@ -5,6 +5,7 @@
 //! widely until the best plan meets the bound. `docs/grid-search.md` has the whole argument.
 
 mod bottleneck;
+mod cases;
 mod earliest;
 mod game;
 mod level;
@@ -15,6 +16,8 @@ pub mod rules;
 mod search;
 mod solve;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod tidy;
 
 pub use bottleneck::bottleneck;

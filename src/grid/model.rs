@@ -9,13 +9,13 @@
 
 use std::ops::Range;
 
-use super::Grid;
+use super::{Component, Grid};
 
 /// The amounts of a table that are not zero, each with its resource.
 pub type Amounts = Vec<(usize, i64)>;
 
 /// A component, with its tables made sparse.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
     pub cost: Amounts,
     pub consumes: Amounts,
@@ -39,13 +39,22 @@ pub struct Position<'a> {
     pub fleet: &'a [i64],
 }
 
+/// How many units of a component, active or waiting, a play ends with.
+#[derive(Clone, Copy, Debug)]
+pub struct Quota {
+    pub least: i64,
+    pub most: i64,
+}
+
 /// One question for the solver.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model<'a> {
     pub grid: &'a Grid,
     pub rounds: usize,
     pub activations: usize,
     pub recipes: Vec<Recipe>,
+    /// The plays that the question is about. At first that is all of them.
+    pub quotas: Vec<Quota>,
     pub caps: Vec<Option<i64>>,
     /// For each resource, whether some component consumes it. Only those stocks decide which units run.
     pub consumed: Vec<bool>,
@@ -73,8 +82,13 @@ impl<'a> Model<'a> {
                 requires: component.requires.clone(),
             }
         });
+        let quota = |component: &Component| {
+            let most = component.start + i64::from(grid.activations_per_minute) * i64::from(horizon);
+            Quota { least: component.start, most: component.max.map_or(most, |max| max.min(most)) }
+        };
         Self {
             grid,
+            quotas: grid.components.iter().map(quota).collect(),
             rounds: horizon as usize - 1,
             activations: grid.activations_per_minute as usize,
             recipes: recipes.collect(),
@@ -83,12 +97,38 @@ impl<'a> Model<'a> {
         }
     }
 
+    pub fn with_quota(&self, component: usize, quota: Quota) -> Self {
+        let mut model = self.clone();
+        model.quotas[component] = quota;
+        model
+    }
+
     pub fn resources(&self) -> usize {
         self.caps.len()
     }
 
     pub fn goal(&self) -> usize {
         self.grid.maximize
+    }
+
+    /// The most that the goal's stock can be without passing `bound`. If it only ever changes by twos, say, it keeps
+    /// the parity that it starts with.
+    pub fn attainable(&self, bound: i64) -> i64 {
+        let (start, step) = (self.grid.resources[self.goal()].start, self.goal_step());
+        if bound == i64::MAX { bound } else { bound - (bound - start).rem_euclid(step) }
+    }
+
+    /// A number that divides the difference between any two results.
+    pub fn goal_step(&self) -> i64 {
+        let goal = self.goal();
+        let changes = self.grid.components.iter().flat_map(|c| [c.cost[goal], c.produces[goal] - c.consumes[goal]]);
+        let to_cap = self.caps[goal].map(|cap| cap - self.grid.resources[goal].start);
+        changes.chain(to_cap).fold(0, |a, b| gcd(a, b.abs())).max(1)
+    }
+
+    /// The most that one run adds to the goal, which is the scale on which bounds differ.
+    pub fn grain(&self) -> f64 {
+        self.grid.components.iter().map(|component| component.produces[self.goal()]).fold(1, i64::max) as f64
     }
 
     pub fn fleet_len(&self) -> usize {
@@ -105,13 +145,10 @@ impl<'a> Model<'a> {
         fleet[component] + fleet[self.recipes[component].queue.clone()].iter().sum::<i64>()
     }
 
-    /// How many more units of a component `max` and `requires` allow just now.
-    pub fn room(&self, fleet: &[i64], component: usize) -> i64 {
-        let recipe = &self.recipes[component];
-        if !recipe.for_sale || recipe.requires.iter().any(|&required| fleet[required] == 0) {
-            return 0;
-        }
-        recipe.max.map_or(i64::MAX, |max| max - self.owned(fleet, component))
+    /// Whether a component's quota and its `requires` allow another unit just now.
+    pub fn allows(&self, fleet: &[i64], component: usize) -> bool {
+        self.owned(fleet, component) < self.quotas[component].most
+            && self.recipes[component].requires.iter().all(|&required| fleet[required] > 0)
     }
 
     /// Moves every queue on by a round.
@@ -149,7 +186,7 @@ impl<'a> Model<'a> {
                 let runs = recipe.runs(fleet[component], &sure);
                 forced[component] = runs;
                 for &(resource, amount) in &recipe.consumes {
-                    let most = recipe.max.map_or(i64::MAX, |max| max.saturating_mul(amount));
+                    let most = self.quotas[component].most * amount;
                     sure[resource] = (sure[resource] - most).max(0);
                 }
                 for &(resource, amount) in &recipe.produces {
@@ -166,6 +203,10 @@ impl Recipe {
     pub fn runs(&self, active: i64, stocks: &[i64]) -> i64 {
         affordable(&self.consumes, active, stocks)
     }
+}
+
+fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// How many times, up to `wanted`, the stocks can pay `amounts`.

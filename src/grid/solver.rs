@@ -1,22 +1,16 @@
 //! Closing the gap between the best plan and the bound at one horizon, with ever wider passes.
 
-use std::sync::Arc;
 use std::time::Instant;
 
+use super::cases::Cases;
 use super::game::{Game, Plan};
 use super::model::{Model, Position};
 use super::relax::{Advice, Program, ceilings, whole};
 use super::rounding::round_off;
 use super::rules::Overflow;
-use super::search::{Dominance, Halt, Pass, Programs, Shelves};
+use super::search::{Halt, Pass, Programs, Shelves};
 use crate::budget::{Budget, Standing};
 
-const FIRST_WIDTH: usize = 16;
-const WIDENING: usize = 4;
-
-/// What a pass's layers may take, and what its history may.
-const LAYER_BYTES: usize = 480 << 20;
-const HISTORY_BYTES: usize = 200 << 20;
 /// With more choices than this in a play, even a narrow pass is slow, and a rounded plan comes first.
 const LARGE: usize = 2_000;
 /// The spans and the work of a step in a large level's first program.
@@ -39,15 +33,8 @@ impl<'a> Solver<'a> {
     pub fn new(model: &'a Model, target: Option<i64>, budget: &'a Budget, deadline: Instant) -> Result<Self, Overflow> {
         let plan = Plan::new(model);
         let best = plan.result(model)?.unwrap_or(0);
-        Ok(Self { model, budget, deadline, target, plan, best, bound: ceilings(model)[model.rounds] })
-    }
-
-    /// Searches until the question is settled or the time is up.
-    pub fn run(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
-        match self.search(programs) {
-            Err(Halt::Overflow(overflow)) => Err(overflow),
-            Ok(()) | Err(Halt::OutOfTime) => Ok(()),
-        }
+        let bound = if model.rounds == 0 { best } else { ceilings(model)[model.rounds] };
+        Ok(Self { model, budget, deadline, target, plan, best, bound })
     }
 
     /// Takes a plan if a replay shows it to be legal and better.
@@ -60,7 +47,7 @@ impl<'a> Solver<'a> {
     }
 
     fn tighten(&mut self, bound: i64) {
-        self.bound = self.bound.min(bound);
+        self.bound = self.bound.min(self.model.attainable(bound));
         self.report();
     }
 
@@ -72,15 +59,17 @@ impl<'a> Solver<'a> {
 
     /// The least result that would be news, unless the question is settled.
     fn wanted(&self) -> Option<i64> {
-        let wanted = self.target.unwrap_or(self.best.saturating_add(1));
-        (self.best < wanted && wanted <= self.bound).then_some(wanted)
+        let enough = self.target.map_or(self.best, |target| target - 1);
+        (self.best <= enough && enough < self.bound)
+            .then(|| self.model.attainable(enough).saturating_add(self.model.goal_step()))
     }
 
     fn goes_on(&self) -> bool {
         self.wanted().is_some() && Instant::now() < self.deadline
     }
 
-    fn search(&mut self, programs: &mut Programs) -> Result<(), Halt> {
+    /// Searches until the question is settled, or time or memory runs out.
+    pub fn run(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
         let model = self.model;
         let game = Game::new(model)?;
         let start = Position { stocks: &game.stocks, fleet: &game.fleet(model, &Plan::new(model)) };
@@ -99,7 +88,7 @@ impl<'a> Solver<'a> {
             }
         }
         let mut shelves = Shelves::default();
-        shelves.put(model.rounds, &Arc::new(advice.prices));
+        shelves.put(model.rounds, &advice.prices);
         self.widen(start, programs, &mut shelves)
     }
 
@@ -109,32 +98,27 @@ impl<'a> Solver<'a> {
         advice
     }
 
-    fn widen(&mut self, start: Position, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Halt> {
-        let Self { model, budget, deadline, .. } = *self;
-        let widest = widest(model);
-        let (mut width, mut dominance) = (FIRST_WIDTH.min(widest), Dominance::Spanned);
-        while let Some(wanted) = self.wanted().filter(|_| width > 0) {
-            let outcome = Pass { model, wanted, width, dominance, budget, deadline }.run(start, programs, shelves);
-            self.tighten(outcome.bound);
-            outcome.halt.map_or(Ok(()), Err)?;
-            outcome.plans.into_iter().try_for_each(|plan| self.offer(plan))?;
-            if outcome.narrowed && width < widest {
-                width = (width * WIDENING).min(widest);
-            } else if self.best < wanted {
-                // More width is no use or not to be had, and all that remains is to rule out phantom plays.
-                if dominance == Dominance::Strict {
-                    break;
-                }
-                dominance = Dominance::Strict;
+    fn widen(&mut self, start: Position, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Overflow> {
+        let Self { budget, deadline, .. } = *self;
+        let mut cases = Cases::new(self.model, self.bound);
+        while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
+            let Some(mut case) = cases.take(wanted) else { break };
+            let (width, dominance) = case.terms(wanted);
+            let pass = Pass { model: &case.model, wanted, width, dominance, budget, deadline };
+            let outcome = pass.run(start, programs, shelves);
+            if let Some(Halt::Overflow(overflow)) = outcome.halt {
+                return Err(overflow);
             }
+            outcome.plans.iter().try_for_each(|plan| self.offer(plan.clone()))?;
+            case.learn(&outcome, wanted, self.best);
+            match (&outcome.probes, self.wanted()) {
+                (Some(probes), Some(wanted)) => {
+                    cases.divide(case, &programs.get(self.model, probes.left), probes, wanted, deadline)
+                }
+                _ => cases.put(case),
+            }
+            self.tighten(cases.bound());
         }
         Ok(())
     }
-}
-
-/// The width at which a pass takes all the memory that it may.
-fn widest(model: &Model) -> usize {
-    let node = 16 * model.resources() + 16;
-    let layers = (model.rounds * model.activations).max(1);
-    (LAYER_BYTES / ((model.recipes.len() + 2) * node)).min(HISTORY_BYTES / (8 * layers))
 }

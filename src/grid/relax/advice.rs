@@ -1,10 +1,12 @@
 //! What the linear program makes of one position.
 
+use std::sync::Arc;
+
 use super::Prices;
 
 /// Prices that bound the position, and the play that the relaxed game would make from it.
 pub struct Advice {
-    pub prices: Prices,
+    pub prices: Arc<Prices>,
     /// About how much that play adds to the goal's stock.
     pub gain: f64,
     /// The rounds at which `activated` is known, from 0.

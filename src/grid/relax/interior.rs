@@ -11,15 +11,23 @@ use super::lanes::{Lanes, vectorised};
 use super::skyline::Skyline;
 
 const MOST_STEPS: usize = 80;
+/// A lane stops if its step is this short while its gap is this share of its value.
+const STALLED: f64 = 1e-3;
+const NEARLY_DONE: f64 = 1e-3;
+
 /// How much of the way to the boundary a step goes.
 const STRIDE: f64 = 0.995;
 /// The first point has at least this slack in every row, and this product of each slack and its multiplier.
 const FIRST_SLACK: f64 = 10.0;
-const FIRST_PRODUCT: f64 = 10.0;
+const FIRST_PRODUCT: f64 = 50.0;
+/// The share of the first point that the second keeps, so that nothing in it is near zero.
+const KEPT_SHARE: f64 = 0.02;
 
 /// The left-hand sides and the objective. Every variable is free in sign.
 pub struct Inequalities {
     pub objective: Vec<f64>,
+    /// How many times larger than in a small level the slacks and the multipliers are likely to be.
+    sizes: (f64, f64),
     terms: Vec<(usize, f64)>,
     /// Where each row starts in `terms`, and where the last one ends.
     starts: Vec<usize>,
@@ -35,8 +43,14 @@ pub struct Point {
 }
 
 impl Inequalities {
-    pub fn new(variables: usize) -> Self {
-        Self { objective: vec![0.0; variables], terms: Vec::new(), starts: vec![0], first: (0..variables).collect() }
+    pub fn new(variables: usize, sizes: (f64, f64)) -> Self {
+        Self {
+            objective: vec![0.0; variables],
+            sizes,
+            terms: Vec::new(),
+            starts: vec![0],
+            first: (0..variables).collect(),
+        }
     }
 
     /// Adds a row and empties `terms`. Returns the factor by which the row was scaled.
@@ -78,6 +92,7 @@ impl Inequalities {
         vectorised(
             #[inline(always)]
             || {
+                descent.find_scale();
                 for _ in 0..MOST_STEPS {
                     if Instant::now() >= deadline || !descent.step(tolerance) {
                         break;
@@ -100,14 +115,18 @@ struct Descent<'a> {
     per_slack: Vec<Lanes>,
     /// What each product of a slack and its multiplier should become.
     aims: Vec<Lanes>,
+    /// 1 in each lane until it stalls, then 0.
+    healthy: Lanes,
 }
 
 impl<'a> Descent<'a> {
     fn new(program: &'a Inequalities, limits: &'a [Lanes]) -> Self {
         let zeros = || vec![Lanes::ZERO; limits.len()];
         let origin = || vec![Lanes::ZERO; program.objective.len()];
-        let slacks: Vec<Lanes> = limits.iter().map(|limit| limit.abs() + Lanes::all(FIRST_SLACK)).collect();
-        let multipliers = slacks.iter().map(|&slack| Lanes::all(FIRST_PRODUCT) / slack).collect();
+        let slacks: Vec<Lanes> =
+            limits.iter().map(|limit| limit.abs() + Lanes::all(FIRST_SLACK * program.sizes.0)).collect();
+        let multipliers =
+            slacks.iter().map(|&slack| Lanes::all(FIRST_PRODUCT * program.sizes.0 * program.sizes.1) / slack).collect();
         Self {
             program,
             limits,
@@ -117,6 +136,21 @@ impl<'a> Descent<'a> {
             misses: zeros(),
             per_slack: zeros(),
             aims: zeros(),
+            healthy: Lanes::ONE,
+        }
+    }
+
+    /// Jumps to where one full Newton step leads, and from there well into the interior. The first point knows nothing
+    /// of how large the solution is, and short steps would take long to find out.
+    #[inline(always)]
+    fn find_scale(&mut self) {
+        self.factor();
+        self.find_direction();
+        advance(&mut self.point.variables, &self.direction.variables, Lanes::ONE);
+        let Self { point, direction, .. } = self;
+        let slacks = point.slacks.iter_mut().zip(&direction.slacks);
+        for (value, &change) in slacks.chain(point.multipliers.iter_mut().zip(&direction.multipliers)) {
+            *value = (*value + change).abs() + *value * KEPT_SHARE;
         }
     }
 
@@ -124,9 +158,7 @@ impl<'a> Descent<'a> {
     #[inline(always)]
     fn step(&mut self, tolerance: f64) -> bool {
         let gap = Lanes::dot(&self.point.slacks, &self.point.multipliers);
-        let moving = self
-            .error(gap)
-            .zip(self.program.value(&self.point), |error, value| f64::from(error > tolerance + 1e-9 * value.abs()));
+        let moving = self.unfinished(gap, tolerance);
         if moving.0.iter().all(|&lane| lane == 0.0) {
             return false;
         }
@@ -135,6 +167,10 @@ impl<'a> Descent<'a> {
         let (primal, dual) = self.find_direction();
         self.correct_aims(gap, primal, dual);
         let (primal, dual) = self.find_direction();
+        // Near the end, steps this short mean that round-off has spoiled the direction, as it would every later one.
+        let stalled = primal.max(dual).select_below(Lanes::all(STALLED), Lanes::ZERO, self.healthy);
+        self.healthy = gap.select_below(self.program.value(&self.point).abs() * NEARLY_DONE, stalled, self.healthy);
+        let moving = moving * self.healthy;
         let (primal, dual) = (primal * moving * STRIDE, dual * moving * STRIDE);
         advance(&mut self.point.variables, &self.direction.variables, primal);
         advance(&mut self.point.slacks, &self.direction.slacks, primal);
@@ -142,10 +178,15 @@ impl<'a> Descent<'a> {
         true
     }
 
-    /// How far the point may be from the optimum.
+    /// 1 in each lane that is still worth a step, and 0 in the others.
     #[inline(always)]
-    fn error(&self, gap: Lanes) -> Lanes {
-        gap.max((Lanes::dot(self.limits, &self.point.multipliers) - self.program.value(&self.point)).abs())
+    fn unfinished(&self, gap: Lanes, tolerance: f64) -> Lanes {
+        let (primal, dual) = (self.program.value(&self.point), Lanes::dot(self.limits, &self.point.multipliers));
+        // Once the gap is far smaller than the difference in value, what remains is round-off that no step removes.
+        let error = gap.max((dual - primal).abs().min(gap * 20.0));
+        let far = error.zip(primal, |error, primal| f64::from(error > tolerance + 1e-8 * primal.abs()));
+        // When no point meets the rows, the dual value falls without end. By now it rules out what it has to.
+        self.healthy * far * dual.zip(primal, |dual, primal| f64::from(dual > -1e3 * (1e2 + primal.abs())))
     }
 
     #[inline(always)]
@@ -195,6 +236,7 @@ impl<'a> Descent<'a> {
             let slack = point.slacks[index] + direction.slacks[index] * primal;
             trial += slack * (point.multipliers[index] + direction.multipliers[index] * dual);
         }
+
         let ratio = (trial / gap).min(Lanes::ONE);
         let centre = ratio * ratio * ratio * gap * (1.0 / self.aims.len() as f64);
         for (index, aim) in self.aims.iter_mut().enumerate() {

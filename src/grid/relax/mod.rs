@@ -12,6 +12,8 @@ pub mod lanes;
 mod prices;
 mod program;
 mod skyline;
+#[cfg(test)]
+mod tests;
 
 pub use advice::Advice;
 pub use ceiling::ceilings;

@@ -10,11 +10,11 @@
 //!   its first round on, and call that its *worth*. Count a loss only for runs that are surely forced.
 //! - A unit is activated, for its worth less its cost. Allow every activation the best such gain, or none.
 //!
-//! Two more terms are never negative in legal play, so adding them keeps the bound true: a *toll* on each unit that
-//! `max` still allows, and for each required component a *fee* on every activation that needs it, against a refund
-//! of a whole minute's fees for each of its active units.
+//! Three more terms are never negative in the plays in question, so adding them keeps the bound true: a *toll* for
+//! each unit by which a play ends short of a quota's most, a *bounty* for each by which it passes the least, and for
+//! each required component a whole minute's *fees* per active unit, less a fee for every activation that needs it.
 //!
-//! So the sum bounds the result for **any** prices, tolls and fees, however badly they were chosen. It is computed in
+//! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It is computed in
 //! floating point with every operation rounded upwards.
 
 use std::ops::{Add, Mul};
@@ -28,8 +28,8 @@ pub struct Proposal {
     pub jumps: Vec<f64>,
     /// The fee for needing each component.
     pub fees: Vec<f64>,
-    /// A single row: the toll on each component.
-    pub tolls: Vec<f64>,
+    /// A single row: the toll and the bounty on each component.
+    pub tolls: Vec<[f64; 2]>,
 }
 
 /// What everything is worth at most, by the number of rounds left.
@@ -38,7 +38,7 @@ pub struct Prices {
     stocks: Vec<f64>,
     units: Vec<UnitValue>,
     rounds: Vec<RoundValue>,
-    tolls: Vec<f64>,
+    tolls: Vec<[f64; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,12 +64,12 @@ impl Prices {
         let components = model.recipes.len();
         let mut price = vec![0.0; model.resources()];
         price[model.goal()] = 1.0;
-        let tolls = model.recipes.iter().zip(&proposal.tolls);
+
         let mut prices = Self {
             stocks: Vec::with_capacity((rounds + 1) * price.len()),
             units: Vec::with_capacity((rounds + 1) * components),
             rounds: vec![RoundValue::default()],
-            tolls: tolls.map(|(recipe, &toll)| recipe.max.map_or(0.0, |_| sane(toll))).collect(),
+            tolls: proposal.tolls.iter().map(|pair| pair.map(sane)).collect(),
         };
         prices.stocks.extend(&price);
         prices.units.resize(components, UnitValue::default());
@@ -120,11 +120,17 @@ impl Prices {
         let gains =
             model.recipes.iter().enumerate().filter(|(_, recipe)| recipe.for_sale).map(|(component, recipe)| {
                 let worth = self.units[left.saturating_sub(recipe.delay) * components + component].worth;
-                let gain = worth + value(&recipe.cost, price, -1.0) + Up(-self.tolls[component]);
+                let gain = worth + value(&recipe.cost, price, -1.0) + self.owning(component);
                 recipe.requires.iter().fold(gain, |gain, &required| gain + Up(-sane(fees[required]))).0
             });
         self.rounds.push(RoundValue { activation: Up(gains.fold(0.0, f64::max)), rest });
         self.stocks.extend(&*price);
+    }
+
+    /// What owning one more unit of a component adds in bounty and takes in toll.
+    fn owning(&self, component: usize) -> Up {
+        let [toll, bounty] = self.tolls[component];
+        Up(bounty) + Up(-toll)
     }
 
     /// The bound as a linear function, for positions with `left` rounds to play and `slots` activations to go in the
@@ -134,14 +140,15 @@ impl Prices {
     pub fn weights(&self, model: &Model, left: usize, slots: usize, weights: &mut Vec<f64>) {
         let (resources, components) = (model.resources(), model.recipes.len());
         let unit = |left: usize, component: usize| self.units[left * components + component];
-        let toll = |component: usize| Up(-self.tolls[component]);
+        let toll = |component: usize| self.owning(component);
         weights.clear();
         weights.extend(&self.stocks[left * resources..][..resources]);
         weights.extend((0..components).map(|c| (unit(left, c).worth + unit(left, c).refund + toll(c)).0));
         let mut constant = self.rounds[left].rest + self.rounds[left].activation * slots as i64;
         for (c, recipe) in model.recipes.iter().enumerate() {
             weights.extend((0..=recipe.delay).map(|wait| (unit(left.saturating_sub(wait), c).worth + toll(c)).0));
-            constant = constant + Up(self.tolls[c]) * recipe.max.unwrap_or(0);
+            let ([toll, bounty], quota) = (self.tolls[c], model.quotas[c]);
+            constant = constant + Up(toll) * quota.most + Up(-bounty) * quota.least;
         }
         weights.extend((0..components).map(|c| unit(left, c).loss.0));
         weights.push(constant.0);

@@ -15,7 +15,11 @@ use crate::grid::model::{Model, Position};
 
 /// Loosens every row, since the method needs an interior to move in.
 const ELBOW_ROOM: f64 = 1e-6;
-/// How near the optimum is near enough, in units of the goal.
+/// Past so many rounds, the method starts from a point that grows with the horizon.
+const SHORT_HORIZON: f64 = 80.0;
+
+/// How near the optimum is near enough, in steps of the goal.
+
 const TOLERANCE: f64 = 0.01;
 
 /// The program for positions with a given number of rounds left. Only its limits depend on the position.
@@ -42,7 +46,8 @@ enum Rule {
     LeastRuns(usize),
     Checkpoint(usize),
     Requires(usize),
-    Max(usize),
+    MostOwned(usize),
+    LeastOwned(usize),
 }
 
 /// Which running totals there are, each as its place among a knot's variables.
@@ -122,7 +127,10 @@ impl Program {
     fn with_knots(model: &Model, knots: Vec<usize>) -> Self {
         let layout = Layout::new(model, knots);
         let spans = layout.knots.len() - 1;
-        let inequalities = Inequalities::new(spans * layout.per_knot);
+        let rounds = layout.knots[spans] as f64;
+        let long = (rounds / SHORT_HORIZON).max(1.0);
+        let sizes = (long * model.activations.max(1) as f64, long * rounds / spans as f64);
+        let inequalities = Inequalities::new(spans * layout.per_knot, sizes);
         let mut program = Self { layout, inequalities, rows: Vec::new() };
         let mut terms = Vec::new();
         for span in 0..spans {
@@ -130,7 +138,7 @@ impl Program {
         }
         program.layout.add_gain(&mut terms, model, model.goal(), (program.rounds(), usize::MAX), 1.0);
         for (variable, factor) in terms {
-            program.inequalities.objective[variable] += factor;
+            program.inequalities.objective[variable] += factor / model.grain();
         }
         program
     }
@@ -175,9 +183,11 @@ impl Program {
                 layout.add(terms, activated, middle - (recipe.delay + 1) as f64, -(model.activations as f64));
                 finish(terms, Rule::Requires(component));
             }
-            if last && recipe.for_sale && recipe.max.is_some() {
+            if last && recipe.for_sale {
                 layout.add(terms, activated, to as f64, 1.0);
-                finish(terms, Rule::Max(component));
+                finish(terms, Rule::MostOwned(component));
+                layout.add(terms, activated, to as f64, -1.0);
+                finish(terms, Rule::LeastOwned(component));
             }
         }
         for (index, checkpoint) in layout.checkpoints.iter().enumerate() {
@@ -197,10 +207,10 @@ impl Program {
                 limit.0[lane] = value;
             }
         }
-        let point = self.inequalities.maximise(&limits, TOLERANCE, deadline);
+        let point = self.inequalities.maximise(&limits, TOLERANCE * model.goal_step() as f64 / model.grain(), deadline);
         let advice = |lane| Advice {
-            prices: self.prices(model, point.multipliers.iter().map(|multiplier| multiplier.0[lane])),
-            gain: self.inequalities.value(&point).0[lane],
+            prices: self.prices(model, point.multipliers.iter().map(|multiplier| multiplier.0[lane])).into(),
+            gain: self.inequalities.value(&point).0[lane] * model.grain(),
             knots: self.layout.knots.clone(),
             activated: self.activated(&point.variables, lane),
         };
@@ -221,7 +231,12 @@ impl Program {
                 Rule::MostRuns(component) => active(component, middle),
                 Rule::LeastRuns(component) => -forced[component],
                 Rule::Requires(component) => active(component, middle - 1) * model.activations as i64,
-                Rule::Max(component) => model.recipes[component].max.unwrap_or(0) - model.owned(fleet, component),
+                Rule::MostOwned(component) => model.quotas[component].most - model.owned(fleet, component),
+                // A quota that is met is given room, or the row would repeat those that keep totals from falling.
+                Rule::LeastOwned(component) => match model.owned(fleet, component) - model.quotas[component].least {
+                    short @ ..0 => short,
+                    spare => spare + 1,
+                },
                 Rule::Checkpoint(index) => match self.layout.checkpoints[index] {
                     Checkpoint { resource, check: Check::Cap(cap), .. } => cap - stocks[resource],
                     Checkpoint { resource, .. } => stocks[resource],
@@ -233,16 +248,18 @@ impl Program {
 
     fn prices(&self, model: &Model, multipliers: impl Iterator<Item = f64>) -> Prices {
         let (rounds, components, checkpoints) = (self.rounds(), model.recipes.len(), &self.layout.checkpoints);
+        let grain = model.grain();
         let mut proposal = Proposal {
             jumps: vec![0.0; rounds * checkpoints.len()],
             fees: vec![0.0; rounds * components],
-            tolls: vec![0.0; components],
+            tolls: vec![[0.0; 2]; components],
         };
         for (row, multiplier) in self.rows.iter().zip(multipliers) {
-            let multiplier = multiplier * row.scale;
+            let multiplier = multiplier * row.scale * grain;
             match row.rule {
                 Rule::Checkpoint(index) => proposal.jumps[(rounds - row.to) * checkpoints.len() + index] = multiplier,
-                Rule::Max(component) => proposal.tolls[component] = multiplier,
+                Rule::MostOwned(component) => proposal.tolls[component][0] = multiplier,
+                Rule::LeastOwned(component) => proposal.tolls[component][1] = multiplier,
                 Rule::Requires(component) => {
                     for round in rounds - row.to..rounds - row.from {
                         proposal.fees[round * components + component] = multiplier / (row.to - row.from) as f64;
@@ -267,5 +284,5 @@ impl Program {
 
 /// Cuts `rounds` into `spans`, which lengthen with time: an economy changes fastest while it is small.
 fn knots(rounds: usize, spans: usize) -> Vec<usize> {
-    (0..=spans).map(|knot| knot + (rounds - spans) * knot * knot / (spans * spans)).collect()
+    (0..=spans).map(|knot| knot + (rounds - spans) * knot.pow(2) / spans.pow(2)).collect()
 }

@@ -6,6 +6,9 @@
 
 use super::lanes::Lanes;
 
+/// Each pivot is raised by this share of its diagonal entry, which is about what round-off may have taken from it.
+const DAMPING: f64 = 2e-15;
+
 /// The lower triangle, row after row. Once factored, the diagonal holds reciprocals.
 pub struct Skyline<'a> {
     /// The first column of each row.
@@ -55,9 +58,8 @@ impl<'a> Skyline<'a> {
             let (left, diagonal) = entries.split_at_mut(row - first);
             let pivot = diagonal[0] - Lanes::dot(left, left);
             // A pivot lost to cancellation marks a direction in which the solution had better not move.
-            let floor = diagonal[0] * 1e-15;
-            diagonal[0] =
-                Lanes::ONE / pivot.zip(floor, |pivot, floor| if pivot > floor { pivot } else { 1e128 }.sqrt());
+            let damped = Lanes::ZERO.select_below(pivot, pivot + diagonal[0] * DAMPING, Lanes::all(1e128));
+            diagonal[0] = Lanes::ONE / damped.zip(damped, |pivot, _| pivot.sqrt());
         }
     }
 

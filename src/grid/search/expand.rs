@@ -3,7 +3,7 @@
 //! The work is arranged by the fleet that results, so that each new group is made, bounded and thinned in one go, in
 //! cache, and independently of the others.
 
-use super::dominance::thin;
+use super::dominance::{Dominance, thin};
 use super::layer::{Group, Layer, Link, Node};
 use super::pool::{Appraiser, Bounds};
 use super::{Halt, Pass, span};
@@ -35,7 +35,7 @@ pub fn moves(model: &Model, layer: &Layer) -> Vec<Move> {
     for (index, group) in layer.groups.iter().enumerate() {
         let possible = |&component: &usize| {
             let affords = |span: &[i64]| model.recipes[component].cost.iter().all(|&(r, amount)| span[r] >= amount);
-            model.room(&group.fleet, component) > 0 && group.spans.chunks_exact(2 * model.resources()).any(affords)
+            model.allows(&group.fleet, component) && group.spans.chunks_exact(2 * model.resources()).any(affords)
         };
         let choices = (0..model.recipes.len()).filter(useful).filter(possible).map(|component| Some(component as u8));
         let group_move = |activated| Move { key: 0, group: index as u32, first, activated };
@@ -93,7 +93,7 @@ impl Expansion<'_> {
         let mut appraiser = Appraiser::new(self.pass.model, self.bounds);
         let mut groups = Vec::new();
         let (mut brood, mut other) = (Group::default(), Vec::new());
-        self.pass.check_time()?;
+
         while let [first, rest @ ..] = moves {
             self.fleet_after(*first, &mut brood.fleet);
             let same_fleet = |step: &&Move| {
@@ -104,10 +104,12 @@ impl Expansion<'_> {
             };
             let (siblings, later) = moves.split_at(1 + rest.iter().take_while(same_fleet).count());
             moves = later;
+            self.pass.check_time()?;
             self.breed(siblings, &mut brood)?;
             appraiser.sift(&mut brood, self.pass.wanted, |_, _| {});
             if !brood.nodes.is_empty() {
-                groups.push(thin(self.pass.model, self.pass.dominance, &brood.fleet, &brood.nodes, &brood.spans));
+                self.pass.check_time()?;
+                groups.push(thin(self.pass.model, self.pass.dominance, &brood));
             }
         }
         Ok(Offspring { groups, uses: appraiser.uses })
@@ -115,7 +117,7 @@ impl Expansion<'_> {
 
     /// Fills `brood` with the outcomes of moves that all lead to its fleet.
     fn breed(&self, moves: &[Move], brood: &mut Group) -> Result<(), Halt> {
-        let Group { fleet, nodes, spans } = brood;
+        let Group { fleet, nodes, spans, .. } = brood;
         nodes.clear();
         spans.clear();
         for &Move { group, first, activated, .. } in moves {
@@ -134,8 +136,15 @@ impl Expansion<'_> {
         }
         if self.ends_round {
             let minute = self.pass.model.minute(self.parents.left - 1);
-            span::produce(self.pass.model, fleet, spans, nodes)
-                .map_err(|resource| Halt::Overflow(Overflow { resource, minute }))?;
+            span::produce(self.pass.model, fleet, spans, nodes).map_err(|failure| {
+                match (failure, self.pass.dominance) {
+                    (span::Failure::Overflow { resource }, Dominance::Strict) => {
+                        Halt::Overflow(Overflow { resource, minute })
+                    }
+                    // What overflows in a span may be a position that no play reaches.
+                    _ => Halt::Blurred,
+                }
+            })?;
         }
         Ok(())
     }

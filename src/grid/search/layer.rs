@@ -1,7 +1,11 @@
 //! The positions that are alive at one point of the game, grouped by fleet.
 
 use crate::grid::model::{Model, Position};
+use crate::grid::relax::lanes::LANES;
 use crate::grid::relax::whole;
+
+/// Probes come from the best one in so many nodes.
+const PROBED: usize = 4;
 
 /// How a node came about: its parent's number in the layer before, and the component activated, if any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,11 +29,22 @@ pub struct Group {
     pub nodes: Vec<Node>,
     /// For each node, the highest stocks of the positions that it stands for, then the lowest.
     pub spans: Vec<i64>,
+    /// What is taken off the bounds to rank the nodes. It has no part in any proof.
+    pub handicap: f64,
 }
 
 impl Group {
+    /// Gives back spare memory, if there is much.
+    pub fn shrink(&mut self) {
+        if self.nodes.capacity() > 4 {
+            self.nodes.shrink_to_fit();
+            self.spans.shrink_to_fit();
+        }
+    }
+
     /// Keeps the nodes for which `keep`, given the node and its span, says so.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it must be inlined into `vectorised` to use the wider instructions")]
     pub fn retain(&mut self, mut keep: impl FnMut(&mut Node, &[i64]) -> bool) {
         let width = self.spans.len() / self.nodes.len().max(1);
         let mut kept = 0;
@@ -58,10 +73,36 @@ pub struct Layer {
     pub slots: usize,
 }
 
+/// A few positions from the start of one round that are typical of a pass.
+pub struct Probes {
+    pub left: usize,
+    stocks_and_fleets: Vec<(Vec<i64>, Vec<i64>)>,
+}
+
+impl Probes {
+    pub fn positions(&self) -> impl Iterator<Item = Position<'_>> {
+        self.stocks_and_fleets.iter().map(|(stocks, fleet)| Position { stocks, fleet })
+    }
+}
+
 impl Layer {
+    /// Up to `count` positions, spread evenly over the nodes whose ranks reach `cutoff`. `turn` varies the choice.
+    pub fn sample(&self, cutoff: f64, count: usize, turn: usize) -> Vec<Position<'_>> {
+        let stride = (self.ranks().filter(|&rank| rank >= cutoff).count() / count).max(1);
+        let positions = self.positions().zip(self.ranks()).filter(|&(_, rank)| rank >= cutoff).map(|(at, _)| at);
+        positions.skip(turn * 7919 % stride).step_by(stride).take(count).collect()
+    }
+
+    /// Some of the most promising positions.
+    pub fn probes(&self) -> Option<Probes> {
+        let sample = self.sample(self.cutoff(self.len() / PROBED), LANES, 1);
+        let stocks_and_fleets = sample.iter().map(|at| (at.stocks.to_vec(), at.fleet.to_vec())).collect();
+        (!sample.is_empty()).then_some(Probes { left: self.left, stocks_and_fleets })
+    }
+
     pub fn start(model: &Model, start: Position) -> Self {
         let nodes = vec![Node { bound: f64::INFINITY, link: Link::default() }];
-        let group = Group { fleet: start.fleet.to_vec(), nodes, spans: start.stocks.repeat(2) };
+        let group = Group { fleet: start.fleet.to_vec(), nodes, spans: start.stocks.repeat(2), handicap: 0.0 };
         Self { groups: vec![group], left: model.rounds, slots: model.activations }
     }
 
@@ -69,46 +110,70 @@ impl Layer {
         self.groups.iter().map(|group| group.nodes.len()).sum()
     }
 
+    /// About how much memory the layer takes.
+    pub fn bytes(&self) -> usize {
+        let bytes = |Group { fleet, nodes, spans, .. }: &Group| {
+            2 * size_of::<Group>() + size_of_val(&fleet[..]) + size_of_val(&nodes[..]) + size_of_val(&spans[..])
+        };
+        self.groups.iter().map(bytes).sum()
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.groups.iter().flat_map(|group| &group.nodes)
     }
 
-    /// Each node, with the highest stocks of its span.
-    pub fn positions(&self) -> impl Iterator<Item = (&Node, Position<'_>)> {
+    /// Each node's fleet, with the highest stocks of its span.
+    pub fn positions(&self) -> impl Iterator<Item = Position<'_>> {
         self.groups.iter().flat_map(|group| {
             let spans = group.spans.chunks_exact(group.spans.len() / group.nodes.len());
-            group.nodes.iter().zip(spans.map(|span| Position { stocks: &span[..span.len() / 2], fleet: &group.fleet }))
+            spans.map(|span| Position { stocks: &span[..span.len() / 2], fleet: &group.fleet })
         })
     }
 
     /// No play through this layer makes more.
     pub fn highest_bound(&self, model: &Model) -> i64 {
         if self.left == 0 {
-            return self.positions().map(|(_, position)| position.stocks[model.goal()]).max().unwrap_or(0);
+            return self.positions().map(|position| position.stocks[model.goal()]).max().unwrap_or(0);
         }
         whole(self.nodes().map(|node| node.bound).fold(0.0, f64::max))
     }
 
-    /// The highest bound outside the best `width` nodes, if there are more than that.
-    pub fn cutoff(&self, width: usize) -> Option<f64> {
-        (self.len() > width).then(|| {
-            let mut bounds: Vec<f64> = self.nodes().map(|node| node.bound).collect();
-            *bounds.select_nth_unstable_by(width, |a, b| b.total_cmp(a)).1
-        })
+    /// Each node's bound less its handicap.
+    pub fn ranks(&self) -> impl Iterator<Item = f64> {
+        self.groups.iter().flat_map(|group| group.nodes.iter().map(|node| node.bound - group.handicap))
+    }
+
+    /// The lowest rank among the best `width` nodes, or minus infinity if there are no more than that.
+    pub fn cutoff(&self, width: usize) -> f64 {
+        if self.len() <= width {
+            return f64::NEG_INFINITY;
+        }
+        let mut ranks: Vec<f64> = self.ranks().collect();
+        *ranks.select_nth_unstable_by(width.saturating_sub(1), |a, b| b.total_cmp(a)).1
     }
 
     /// Keeps the best `width` nodes. Returns the highest bound among the rest.
     pub fn narrow(&mut self, width: usize) -> Option<f64> {
-        let cutoff = self.cutoff(width)?;
-        let mut ties = width - self.nodes().filter(|node| node.bound > cutoff).count();
+        if self.len() <= width {
+            return None;
+        }
+        let cutoff = self.cutoff(width);
+        let mut ties = width - self.ranks().filter(|&rank| rank > cutoff).count();
+        let mut lost = 0.0_f64;
         for group in &mut self.groups {
+            let handicap = group.handicap;
             group.retain(|node, _| {
-                node.bound > cutoff || (node.bound >= cutoff && ties.checked_sub(1).map(|left| ties = left).is_some())
+                let rank = node.bound - handicap;
+                let stays = rank > cutoff || (rank >= cutoff && ties > 0);
+                ties -= usize::from(stays && rank <= cutoff);
+                if !stays {
+                    lost = lost.max(node.bound);
+                }
+                stays
             });
-            group.nodes.shrink_to_fit();
-            group.spans.shrink_to_fit();
+            group.shrink();
         }
         self.groups.retain(|group| !group.nodes.is_empty());
-        Some(cutoff)
+        Some(lost)
     }
 }

@@ -12,7 +12,7 @@ const STEP_WORK: usize = 12_000_000;
 const KEPT_WORK: usize = 20_000_000;
 /// Prices are kept up to so many for each number of rounds left, and so many bytes in all.
 const SHELF: usize = 16;
-const SHELF_BYTES: usize = 64 << 20;
+const SHELF_BYTES: usize = 32 << 20;
 
 /// The programs for each number of rounds left. The rules do not change with time, so all horizons share them.
 #[derive(Default)]

@@ -12,6 +12,8 @@ mod library;
 mod pool;
 mod refine;
 mod span;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 use std::sync::Arc;
@@ -19,6 +21,7 @@ use std::time::Instant;
 
 pub use dominance::Dominance;
 use expand::Expansion;
+pub use layer::Probes;
 use layer::{Layer, Link};
 pub use library::{Programs, Shelves};
 use pool::Bounds;
@@ -34,18 +37,18 @@ use crate::budget::Budget;
 const BATCH: usize = 4096;
 /// How many of the last layer's best nodes are traced back to plans.
 const FINALISTS: usize = 16;
+/// The memory for a layer together with its offspring, and for the links of all layers.
+const LAYER_BYTES: usize = 480 << 20;
+const HISTORY_BYTES: usize = 160 << 20;
 
 /// Why a pass stopped short.
 #[derive(Clone, Copy, Debug)]
 pub enum Halt {
     OutOfTime,
+    OutOfMemory,
+    /// The spans grew too wide to be of use.
+    Blurred,
     Overflow(Overflow),
-}
-
-impl From<Overflow> for Halt {
-    fn from(overflow: Overflow) -> Self {
-        Self::Overflow(overflow)
-    }
 }
 
 /// The terms of a pass.
@@ -68,6 +71,10 @@ pub struct Outcome {
     pub bound: i64,
     /// Whether any node was dropped for want of width.
     pub narrowed: bool,
+    /// Whether memory set the width, so that asking for more is no use.
+    pub cramped: bool,
+    /// Positions from where narrowing began.
+    pub probes: Option<Probes>,
     pub halt: Option<Halt>,
 }
 
@@ -80,6 +87,9 @@ impl Pass<'_> {
             refiner: Refiner::default(),
             history: Vec::new(),
             lost: None,
+            history_bytes: 0,
+            cramped: false,
+            probes: None,
         };
         let (mut bound, mut halt) = (i64::MAX, None);
         while halt.is_none() && progress.layer.left > 0 && !progress.layer.groups.is_empty() {
@@ -89,11 +99,37 @@ impl Pass<'_> {
             bound = bound.min(alive.max(progress.lost.map_or(0, whole)).max(self.wanted - 1));
         }
         let plans = if halt.is_none() { progress.plans(self.model) } else { Vec::new() };
-        Outcome { plans, bound, narrowed: progress.lost.is_some(), halt }
+        Outcome {
+            plans,
+            bound,
+            narrowed: progress.lost.is_some(),
+            cramped: progress.cramped,
+            probes: progress.probes,
+            halt,
+        }
     }
 
     fn step(&self, progress: &mut Progress, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Halt> {
-        let Progress { layer: parents, pool, refiner, .. } = progress;
+        let round = self.model.rounds - progress.layer.left;
+        let made = self.expand(progress, shelves)?;
+        let Progress { layer, pool, refiner, .. } = progress;
+        let new_round = layer.left > 0 && self.model.rounds - layer.left > round;
+        refiner.handicap(self, layer);
+        if new_round && refiner.earn(made, layer) {
+            for prices in refiner.refine(self, &programs.get(self.model, layer.left), layer)? {
+                shelves.put(layer.left, &prices);
+                pool.push(prices);
+            }
+        }
+        progress.narrow(self);
+        if new_round && progress.lost.is_some() && progress.probes.is_none() {
+            progress.probes = progress.layer.probes();
+        }
+        progress.record(round)
+    }
+
+    /// Replaces the layer with the next. Returns how many nodes were looked at.
+    fn expand(&self, Progress { layer: parents, pool, .. }: &mut Progress, shelves: &Shelves) -> Result<usize, Halt> {
         let mut moves = expand::moves(self.model, parents);
         let ends_round = parents.slots <= 1 || moves.iter().all(|step| step.activated.is_none());
         let (mut left, mut slots) = (parents.left, parents.slots.saturating_sub(1));
@@ -104,25 +140,15 @@ impl Pass<'_> {
         let bounds = Bounds::new(self.model, pool, left, slots);
         let expansion = Expansion { pass: self, parents, ends_round, bounds: &bounds };
         let batches = expansion.batches(&mut moves, BATCH);
-        let (mut layer, mut uses) = (Layer { groups: Vec::new(), left, slots }, vec![0; pool.len()]);
+        let (mut groups, mut uses) = (Vec::new(), vec![0; pool.len()]);
         for offspring in threads::map(batches, self.threads(), |batch| expansion.offspring(batch)) {
             let offspring = offspring?;
-            layer.groups.extend(offspring.groups);
+            groups.extend(offspring.groups);
             uses.iter_mut().zip(offspring.uses).for_each(|(all, uses)| *all += uses);
         }
-        let round = self.model.rounds - parents.left;
         pool::keep_busiest(pool, &uses);
-        let made = uses.iter().map(|&uses| uses as usize).sum();
-        *parents = layer;
-        if ends_round && left > 0 && refiner.earn(made, parents) {
-            let found = refiner.refine(self, &programs.get(self.model, left), parents)?;
-            for prices in &found {
-                shelves.put(left, prices);
-            }
-            pool.extend(found);
-        }
-        progress.narrow(self.width, round);
-        Ok(())
+        *parents = Layer { groups, left, slots };
+        Ok(uses.iter().map(|&uses| uses as usize).sum())
     }
 
     fn threads(&self) -> usize {
@@ -141,20 +167,40 @@ struct Progress {
     refiner: Refiner,
     /// For each layer after the first, the round of the activations that led to it, and how each node came about.
     history: Vec<(usize, Vec<Link>)>,
+    history_bytes: usize,
     /// The highest bound of any node that was dropped for want of width.
     lost: Option<f64>,
+    cramped: bool,
+    probes: Option<Probes>,
 }
 
 impl Progress {
-    fn narrow(&mut self, width: usize, round: usize) {
-        if let Some(cutoff) = self.layer.narrow(width) {
-            self.lost = Some(self.lost.map_or(cutoff, |lost| lost.max(cutoff)));
+    /// Cuts the layer down to the pass's width, and to what memory allows.
+    fn narrow(&mut self, pass: &Pass) {
+        let room = LAYER_BYTES / (pass.model.recipes.len() + 2);
+        let mut width = pass.width;
+        loop {
+            if let Some(lost) = self.layer.narrow(width) {
+                self.lost = Some(self.lost.map_or(lost, |before| before.max(lost)));
+            }
+            let (len, bytes) = (self.layer.len(), self.layer.bytes());
+            if bytes <= room || len <= 1 {
+                return;
+            }
+            (width, self.cramped) = ((len * room / bytes * 9 / 10).max(1), true);
         }
-        self.history.push((round, self.layer.nodes().map(|node| node.link).collect()));
+    }
+
+    fn record(&mut self, round: usize) -> Result<(), Halt> {
+        let mut links = Vec::with_capacity(self.layer.len());
+        links.extend(self.layer.nodes().map(|node| node.link));
+        self.history_bytes += size_of_val(&links[..]) + 3 * size_of_val(&links);
+        self.history.push((round, links));
+        if self.history_bytes > HISTORY_BYTES { Err(Halt::OutOfMemory) } else { Ok(()) }
     }
 
     fn plans(&self, model: &Model) -> Vec<Plan> {
-        let results = self.layer.positions().map(|(_, position)| std::cmp::Reverse(position.stocks[model.goal()]));
+        let results = self.layer.positions().map(|position| std::cmp::Reverse(position.stocks[model.goal()]));
         let mut finalists: Vec<_> = results.zip(0..).collect();
         finalists.sort_unstable();
         let trace = |&(_, mut node): &(_, usize)| {

@@ -11,6 +11,7 @@ use crate::grid::relax::lanes::{LANES, Lanes, vectorised};
 /// A pool keeps this many prices even if they go unused, and no more than [`MOST`] however busy.
 const FEWEST: usize = 16;
 const MOST: usize = 128;
+const POOL_BYTES: usize = 48 << 20;
 
 /// Some prices as linear functions for one layer, in blocks that are evaluated together.
 pub struct Bounds {
@@ -109,27 +110,22 @@ impl<'a> Appraiser<'a> {
         for (float, &stock) in self.stocks.iter_mut().zip(stocks) {
             *float = stock as f64;
         }
-        let mut block = self.favourite;
-        let mut values = self.values(block);
-        let mut least = values.least();
-        for other in 0..self.bounds.blocks {
-            if least < wanted {
-                break;
+        let (mut least, mut blocks) = (Lanes::all(f64::INFINITY), Lanes::ZERO);
+        for turn in 0..self.bounds.blocks {
+            // The favourite goes first, and the rest keep their order.
+            let block = if turn == 0 { self.favourite } else { turn - usize::from(turn <= self.favourite) };
+            let values = self.values(block);
+            if values.any_below(wanted) {
+                self.favourite = block;
+                self.uses[block * LANES + values.least().0] += 1;
+                return None;
             }
-            if other != self.favourite {
-                let others = self.values(other);
-                if others.least() < least {
-                    (block, values, least) = (other, others, others.least());
-                }
-            }
+            blocks = values.select_below(least, Lanes::all(block as f64), blocks);
+            least = least.min(values);
         }
-        let lane = values.0.iter().position(|&value| value <= least).unwrap_or(0);
-        self.uses[block * LANES + lane] += 1;
-        if least < wanted {
-            self.favourite = block;
-            return None;
-        }
-        Some(least)
+        let (lane, bound) = least.least();
+        self.uses[blocks.0[lane] as usize * LANES + lane] += 1;
+        Some(bound)
     }
 
     #[inline(always)]
@@ -154,6 +150,7 @@ impl<'a> Appraiser<'a> {
 pub fn keep_busiest(pool: &mut Vec<Arc<Prices>>, uses: &[u32]) {
     let mut ranked: Vec<(u32, Arc<Prices>)> = uses.iter().copied().zip(pool.drain(..)).collect();
     ranked.sort_by_key(|&(uses, _)| std::cmp::Reverse(uses));
+    let fit = 1 + POOL_BYTES / ranked.iter().map(|(_, prices)| prices.bytes()).fold(1, usize::max);
     let busy = ranked.partition_point(|&(uses, _)| uses > 0);
-    pool.extend(ranked.into_iter().take(busy.clamp(FEWEST, MOST)).map(|(_, prices)| prices));
+    pool.extend(ranked.into_iter().take(busy.clamp(FEWEST, MOST).min(fit)).map(|(_, prices)| prices));
 }

@@ -5,6 +5,19 @@
 
 use crate::grid::model::{Model, Recipe};
 
+/// Spans may split into so many times their number, and this many more.
+const SPLINTERS: (usize, usize) = (3, 1024);
+
+/// Why a production step was given up.
+#[derive(Debug)]
+pub enum Failure {
+    Overflow {
+        resource: usize,
+    },
+    /// The spans are too wide for so many units.
+    Splintered,
+}
+
 /// Pays for a unit. Returns false, leaving the span unusable, if no position in it can.
 #[inline]
 pub fn pay(recipe: &Recipe, span: &mut [i64]) -> bool {
@@ -17,13 +30,16 @@ pub fn pay(recipe: &Recipe, span: &mut [i64]) -> bool {
 }
 
 /// Runs a production step on all of `spans`, splitting any in which the number of runs differs between positions.
-/// `tags` has an entry for each span, and is copied when that splits. The error is a resource that overflowed.
-pub fn produce<T: Copy>(model: &Model, fleet: &[i64], spans: &mut Vec<i64>, tags: &mut Vec<T>) -> Result<(), usize> {
+/// `tags` has an entry for each span, and is copied when that splits.
+pub fn produce<T: Copy>(model: &Model, fleet: &[i64], spans: &mut Vec<i64>, tags: &mut Vec<T>) -> Result<(), Failure> {
     let resources = model.resources();
-    let width = 2 * resources;
+    let (width, most) = (2 * resources, SPLINTERS.0 * tags.len() + SPLINTERS.1);
     for (recipe, &active) in model.recipes.iter().zip(fleet).filter(|&(_, &active)| active > 0) {
         let mut index = 0;
         while index < tags.len() {
+            if tags.len() > most {
+                return Err(Failure::Splintered);
+            }
             let at = index * width;
             let runs = recipe.runs(active, &spans[at..at + resources]);
             for &(resource, amount) in &recipe.consumes {
@@ -38,7 +54,8 @@ pub fn produce<T: Copy>(model: &Model, fleet: &[i64], spans: &mut Vec<i64>, tags
             }
             for &(resource, change) in &recipe.change {
                 for stock in [at + resource, at + resources + resource] {
-                    spans[stock] = model.changed(resource, spans[stock], runs, change).ok_or(resource)?;
+                    spans[stock] =
+                        model.changed(resource, spans[stock], runs, change).ok_or(Failure::Overflow { resource })?;
                 }
             }
             index += 1;

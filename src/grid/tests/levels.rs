@@ -1,0 +1,129 @@
+//! Levels to test on, and the brute force to test against.
+
+use std::collections::HashSet;
+
+use proptest::collection::vec;
+use proptest::option::weighted;
+use proptest::prelude::*;
+
+use crate::grid::rules::State;
+use crate::grid::{Component, Grid, Resource};
+
+/// Every game that the plain rules allow after each minute's production step, from minute 1.
+pub fn every_game(grid: &Grid, horizon: u32) -> Vec<HashSet<State>> {
+    let mut minutes = vec![HashSet::from([produced(grid, State::new(grid))])];
+    for _ in 1..horizon {
+        minutes.push(next_minute(grid, &minutes[minutes.len() - 1]));
+    }
+    minutes
+}
+
+/// Every game that can follow these after a minute's activations and the next production step.
+pub fn next_minute(grid: &Grid, games: &HashSet<State>) -> HashSet<State> {
+    let mut games = games.clone();
+    for _ in 0..grid.activations_per_minute {
+        let choices = games.iter().flat_map(|game| (0..grid.components.len()).map(move |c| (game.clone(), c)));
+        let activated = choices.filter_map(|(mut game, c)| game.activate(grid, c).is_ok().then_some(game));
+        games.extend(activated.collect::<Vec<_>>());
+    }
+    games.into_iter().map(|game| produced(grid, game)).collect()
+}
+
+fn produced(grid: &Grid, mut game: State) -> State {
+    game.produce(grid).unwrap();
+    game
+}
+
+/// The most that any play has in each minute, from minute 1.
+pub fn brute_force(grid: &Grid, horizon: u32) -> Vec<i64> {
+    let most = |games: &HashSet<State>| games.iter().map(|game| game.stocks[grid.maximize]).max().unwrap();
+    every_game(grid, horizon).iter().map(most).collect()
+}
+
+/// A component with no units at first and no restrictions.
+pub fn component(name: &str, cost: &[i64], consumes: &[i64], produces: &[i64]) -> Component {
+    let (cost, consumes, produces) = (cost.to_vec(), consumes.to_vec(), produces.to_vec());
+    Component { name: name.into(), cost, consumes, produces, start: 0, max: None, delay: 0, requires: Vec::new() }
+}
+
+/// A grid whose resources start empty, and whose last resource is the goal.
+pub fn grid(resources: &[&str], components: Vec<Component>) -> Grid {
+    let resources: Vec<_> = resources.iter().map(|&name| Resource { name: name.into(), start: 0, cap: None }).collect();
+    Grid { maximize: resources.len() - 1, resources, components, activations_per_minute: 1 }
+}
+
+pub fn north_pole() -> Grid {
+    let components = vec![
+        Component { start: 1, ..component("geothermal", &[2, 0, 0, 0], &[0; 4], &[2, 0, 0, 0]) },
+        component("toy-robot", &[1, 0, 0, 0], &[1, 0, 0, 0], &[0, 1, 0, 0]),
+        component("paper-robot", &[1, 0, 0, 0], &[1, 0, 0, 0], &[0, 0, 1, 0]),
+        component("wrapping-robot", &[4, 0, 0, 0], &[1, 1, 1, 0], &[0, 0, 0, 1]),
+    ];
+    grid(&["electricity", "toys", "paper", "gifts"], components)
+}
+
+/// Heaters that burn the coal before the kiln gets any.
+pub fn greedy_heaters() -> Grid {
+    let components = vec![
+        Component { start: 1, max: Some(1), ..component("market", &[0; 3], &[0; 3], &[2, 0, 0]) },
+        Component { start: 1, ..component("mine", &[5, 0, 0], &[0; 3], &[0, 2, 0]) },
+        Component { start: 2, max: Some(2), ..component("heater", &[0; 3], &[0, 3, 0], &[0; 3]) },
+        component("kiln", &[3, 0, 0], &[0, 1, 0], &[0, 0, 1]),
+    ];
+    let mut grid = grid(&["coins", "coal", "bricks"], components);
+    grid.resources[0].start = 6;
+    grid
+}
+
+const RESOURCES: usize = 3;
+const COMPONENTS: usize = 4;
+
+/// A small level with every key in play, and a horizon that brute force can reach.
+///
+/// Its components are a source, two links of a chain to the goal, and a glutton, each with stray amounts added and
+/// in any order. Wholly random tables would mostly make nothing, and test nothing.
+pub fn small_level() -> impl Strategy<Value = (Grid, u32)> {
+    let resource = (0..8_i64, weighted(0.25, 0..12_i64)).prop_map(|(start, room)| Resource {
+        name: String::new(),
+        start,
+        cap: room.map(|room| start + room),
+    });
+    let roles = [
+        any_component(0..3, None, Some(0)),
+        any_component(0..2, Some(0), Some(1)),
+        any_component(0..1, Some(1), Some(2)),
+        prop_oneof![any_component(0..3, Some(0), None), any_component(0..3, Some(1), None)].boxed(),
+    ];
+    let components = roles.prop_map(Vec::from).prop_shuffle();
+    let pace = prop_oneof![3 => (Just(1), 1..=8_u32), 1 => (Just(2), 3..=5_u32), 1 => (Just(3), 2..=3_u32)];
+    (vec(resource, RESOURCES), components, pace).prop_map(
+        |(resources, components, (activations_per_minute, horizon))| {
+            (Grid { resources, components, maximize: RESOURCES - 1, activations_per_minute }, horizon)
+        },
+    )
+}
+
+fn any_component(start: std::ops::Range<i64>, input: Option<usize>, output: Option<usize>) -> BoxedStrategy<Component> {
+    let table = |main: Option<usize>| {
+        (vec(prop_oneof![6 => Just(0), 1 => 1..4_i64], RESOURCES), 1..5_i64).prop_map(move |(mut table, amount)| {
+            if let Some(resource) = main {
+                table[resource] = amount;
+            }
+            table
+        })
+    };
+    let delay = prop_oneof![4 => Just(0), 2 => 1..3_u32, 1 => 0..12_u32];
+    let limits = (start, weighted(0.3, 0..4_i64), delay, weighted(0.15, 0..COMPONENTS));
+    let build =
+        |(cost, consumes, produces, (start, room, delay, required)): (_, _, _, (i64, Option<i64>, _, _))| Component {
+            name: String::new(),
+            cost,
+            consumes,
+            produces,
+            start,
+            max: room.map(|room| start + room),
+            delay,
+            requires: Option::into_iter(required).collect(),
+        };
+    (table(Some(0)), table(input), table(output), limits).prop_map(build).boxed()
+}

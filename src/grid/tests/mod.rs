@@ -1,0 +1,155 @@
+//! The solver against known answers and against brute force. Each pruning rule has further tests beside it.
+
+pub mod levels;
+
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+
+use levels::{brute_force, component, greedy_heaters, grid, north_pole, small_level};
+use proptest::prelude::*;
+
+use super::game::Plan;
+use super::model::Model;
+use super::rules::{Overflow, State};
+use super::solve::replay;
+use super::{Component, Earliest, Grid, Solution, bottleneck, earliest, solve};
+use crate::budget::Budget;
+use crate::limits;
+use crate::testing::seeded;
+
+/// More time than any test needs.
+pub fn ample() -> Budget<'static> {
+    Budget::new(Duration::from_hours(1))
+}
+
+fn proven(grid: &Grid, horizon: u32) -> Solution {
+    let solution = solve(grid, &[horizon], &ample()).remove(0).unwrap();
+    assert_eq!(solution.best, solution.bound);
+    solution
+}
+
+#[test]
+fn the_north_pole_opens_as_the_rules_say() {
+    let grid = north_pole();
+    let mut state = State::new(&grid);
+    for component in 0..4 {
+        state.produce(&grid).unwrap();
+        state.activate(&grid, component).unwrap();
+    }
+    assert_eq!(state.stocks, [3, 2, 1, 0]);
+}
+
+#[test]
+fn known_answers_are_proven() {
+    for (horizon, gifts) in [(1, 0), (10, 10), (20, 42), (30, 96), (60, 393)] {
+        assert_eq!(proven(&north_pole(), horizon).best, gifts);
+    }
+    assert_eq!(proven(&greedy_heaters(), 12).best, 21);
+    assert_eq!(proven(&greedy_heaters(), 24).best, 84);
+}
+
+#[test]
+fn a_schedule_is_the_same_in_a_list_and_on_more_threads() {
+    let idle = AtomicUsize::new(3);
+    let horizons = [12, 13, 25];
+    let together = solve(&north_pole(), &horizons, &ample().with_idle_threads(&idle));
+    assert_eq!(together, horizons.map(|horizon| Ok(proven(&north_pole(), horizon))));
+}
+
+#[test]
+fn an_overflow_is_an_error() {
+    let flood = Component { start: limits::AMOUNT, ..component("flood", &[0], &[0], &[limits::AMOUNT]) };
+    let solutions = solve(&grid(&["water"], vec![flood]), &[9, 10], &ample());
+    let solution = solutions[0].as_ref().unwrap();
+    assert_eq!((solution.best, solution.bound), (9_000_000_036_000_000_000, 9_000_000_036_000_000_000));
+    assert_eq!(solutions[1], Err(Overflow { resource: 0, minute: 10 }));
+}
+
+#[test]
+fn a_level_with_many_activations_is_proven() {
+    let mut level = grid(&["fish"], vec![Component { delay: 3, ..component("boat", &[0], &[0], &[1]) }]);
+    level.activations_per_minute = limits::ACTIVATIONS;
+    assert_eq!(proven(&level, 14).best, 55_000);
+}
+
+#[test]
+fn the_bottleneck_names_what_is_met_most_often() {
+    let said = |grid: &Grid, horizon| bottleneck(grid, &proven(grid, horizon).schedule);
+    assert_eq!(said(&north_pole(), 2), "nothing adds gifts in time");
+    assert!(said(&north_pole(), 30).starts_with("the activation rate"));
+    assert_eq!(said(&greedy_heaters(), 12), "no coal to spare for another kiln in 11 of 12 minutes");
+    let mut level = grid(&["fish"], vec![Component { max: Some(2), ..component("boat", &[0], &[0], &[1]) }]);
+    assert_eq!(said(&level, 10), "boat at its max in 8 of 10 minutes");
+    level.resources[0].cap = Some(5);
+    assert_eq!(said(&level, 10), "the cap of 5 fish");
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn every_horizon_agrees_with_brute_force((grid, horizon) in small_level()) {
+        let solutions = solve(&grid, &Vec::from_iter(1..=horizon), &ample());
+        for ((solution, most), minutes) in solutions.into_iter().zip(brute_force(&grid, horizon)).zip(1..) {
+            let Solution { best, bound, schedule } = solution.unwrap();
+            prop_assert_eq!((best, bound, schedule.len()), (most, most, minutes));
+            prop_assert_eq!(replay(&grid, &schedule), Some(most));
+            prop_assert!(!bottleneck(&grid, &schedule).is_empty());
+        }
+    }
+
+    #[test]
+    fn no_activation_is_pointless((grid, horizon) in small_level()) {
+        let Solution { best, schedule, .. } = proven(&grid, horizon);
+        for minute in 0..schedule.len() {
+            for index in 0..schedule[minute].len() {
+                let mut without = schedule.clone();
+                without[minute].remove(index);
+                prop_assert!(replay(&grid, &without) < Some(best));
+            }
+        }
+    }
+
+    #[test]
+    fn with_no_time_the_answer_is_still_true((grid, horizon) in small_level()) {
+        let solution = solve(&grid, &[horizon], &Budget::new(Duration::ZERO)).remove(0).unwrap();
+        prop_assert_eq!(replay(&grid, &solution.schedule), Some(solution.best));
+        prop_assert!(solution.bound >= brute_force(&grid, horizon)[horizon as usize - 1]);
+    }
+
+    #[test]
+    fn the_earliest_minute_agrees_with_brute_force((grid, horizon) in small_level(), share in 0..12_i64) {
+        let most = [vec![grid.resources[grid.maximize].start], brute_force(&grid, horizon)].concat();
+        let target = most.iter().max().unwrap() * share / 10 + 1;
+        let first = most.iter().position(|&stock| stock >= target);
+        let expected = first.map_or(Earliest::Never, |minute| Earliest::Minute(minute as u32));
+        prop_assert_eq!(earliest(&grid, target, horizon, &proven(&grid, horizon), &ample()), expected);
+    }
+
+    #[test]
+    fn batches_follow_the_plain_rules(
+        (grid, horizon) in small_level(),
+        activations in prop::collection::vec((0..10_usize, 0..4_usize), 0..6),
+    ) {
+        let mut schedule = vec![Vec::new(); horizon as usize];
+        for (minute, component) in activations.into_iter().filter(|&(minute, _)| minute + 1 < horizon as usize) {
+            schedule[minute].push(component);
+        }
+        let model = Model::new(&grid, horizon);
+        prop_assert_eq!(Plan::from_schedule(&model, &schedule).result(&model), Ok(replay(&grid, &schedule)));
+    }
+
+    /// Amounts near the limit leave floating point no digits to spare.
+    #[test]
+    fn huge_amounts_are_exact((mut grid, horizon) in small_level(), odd in 0..3_i64) {
+        let scale = |amount: &mut i64| *amount = *amount * 40_000_000 + odd * i64::from(*amount > 1);
+        for resource in &mut grid.resources {
+            scale(&mut resource.start);
+            resource.cap.iter_mut().for_each(scale);
+        }
+        for Component { cost, consumes, produces, .. } in &mut grid.components {
+            cost.iter_mut().chain(consumes).chain(produces).for_each(scale);
+        }
+        prop_assert_eq!(proven(&grid, horizon).best, brute_force(&grid, horizon)[horizon as usize - 1]);
+    }
+}
