@@ -52,7 +52,7 @@ impl Case<'_> {
             Some(Halt::Blurred) => self.phantom = i64::MAX,
             Some(_) => self.width = None,
             None if best < wanted && !outcome.plans.is_empty() && dominance == Dominance::Spanned => {
-                self.phantom = wanted
+                self.phantom = wanted;
             }
             None if outcome.narrowed && !outcome.cramped => self.width = Some(wider),
             // Only a new best plan, by ruling out more, gives the same width another chance.

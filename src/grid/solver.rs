@@ -113,7 +113,7 @@ impl<'a> Solver<'a> {
             case.learn(&outcome, wanted, self.best);
             match (&outcome.probes, self.wanted()) {
                 (Some(probes), Some(wanted)) => {
-                    cases.divide(case, &programs.get(self.model, probes.left), probes, wanted, deadline)
+                    cases.divide(case, &programs.get(self.model, probes.left), probes, wanted, deadline);
                 }
                 _ => cases.put(case),
             }

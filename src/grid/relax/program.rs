@@ -19,7 +19,6 @@ const ELBOW_ROOM: f64 = 1e-6;
 const SHORT_HORIZON: f64 = 80.0;
 
 /// How near the optimum is near enough, in steps of the goal.
-
 const TOLERANCE: f64 = 0.01;
 
 /// The program for positions with a given number of rounds left. Only its limits depend on the position.

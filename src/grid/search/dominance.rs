@@ -100,7 +100,7 @@ impl Packing {
                 if bits > 0 {
                     packing.fields.push(Field { resource, least, cut: needed - bits, shift });
                     packing.guards |= 1 << (shift + bits);
-                    packing.agreed |= u64::from(agreed) * ((1 << bits) - 1) << shift;
+                    packing.agreed |= if agreed { ((1 << bits) - 1) << shift } else { 0 };
                     shift += bits + 1;
                 }
             }

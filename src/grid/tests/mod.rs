@@ -89,7 +89,7 @@ proptest! {
 
     #[test]
     fn every_horizon_agrees_with_brute_force((grid, horizon) in small_level()) {
-        let solutions = solve(&grid, &Vec::from_iter(1..=horizon), &ample());
+        let solutions = solve(&grid, &(1..=horizon).collect::<Vec<_>>(), &ample());
         for ((solution, most), minutes) in solutions.into_iter().zip(brute_force(&grid, horizon)).zip(1..) {
             let Solution { best, bound, schedule } = solution.unwrap();
             prop_assert_eq!((best, bound, schedule.len()), (most, most, minutes));
