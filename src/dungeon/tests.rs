@@ -217,14 +217,21 @@ proptest! {
     fn four_way_agrees_with_every_play_in_corridors(dungeon in any_dungeon(Moves::FourWay, 2, 9)) {
         assert_solved(&dungeon);
     }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
 
     /// A feature in place of each number sends the same map through the plain sweep.
     #[test]
     fn the_fast_sweep_agrees_with_the_plain_one(
-        (columns, cells) in (1..12_usize, 1..40_usize).prop_flat_map(|(columns, rows)| {
-            let cell = prop_oneof![200 => -9..12, 9 => -1_000_000_000..=1_000_000_000, 1 => Just(Cell::Wall.pack())];
-            (Just(columns), prop::collection::vec(cell, rows * columns))
-        }),
+        (columns, cells) in (prop_oneof![1..8_usize, 60..70_usize], 16..40_usize, 1..10_u32)
+            .prop_flat_map(|(columns, rows, digits)| {
+                let most = 10_i32.pow(digits);
+                let cell = prop_oneof![300 => -9..12, 100 => -most..=most, 1 => Just(Cell::Wall.pack())];
+                (Just(columns), prop::collection::vec(cell, rows * columns))
+            }),
+        margin in 0..3_usize,
         max_health in any_max_health(),
     ) {
         let numbers = Map { columns, cells, features: Vec::new() };
@@ -236,7 +243,9 @@ proptest! {
                 things.features.push(feature(Action::Effect(effect(Dice::fixed(amount.abs().into()))), false));
             }
         }
-        let [fast, plain] = [numbers, things].map(|map| solve(&dungeon_of(map, Moves::RightDown, max_health)));
+        let start = margin.min(columns - 1);
+        let [fast, plain] =
+            [numbers, things].map(|map| solve(&Dungeon { start, ..dungeon_of(map, Moves::RightDown, max_health) }));
         prop_assert_eq!(fast, plain);
     }
 }

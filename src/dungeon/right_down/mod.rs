@@ -3,6 +3,7 @@
 //! With no cap or a fixed one, that is the answer. Under `max_health = "start"` the cap is the very number sought, but
 //! more health never hurts, so it is found by bisection with a sweep for each guess.
 
+mod band;
 mod objects;
 mod sweep;
 

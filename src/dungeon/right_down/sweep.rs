@@ -1,20 +1,17 @@
 //! The backward sweep. A cell needs the less of what its right and lower neighbours need, minus its own change, and at
 //! least 1. One row of needs is kept, and one bit a cell for the way to turn.
 
-use std::hint::select_unpredictable;
 use std::time::Instant;
 
+use super::band::{self, Band};
 use super::objects::Visits;
 use crate::dice::Scaling;
 use crate::dungeon::{Action, Cell, Dungeon};
-use crate::limits;
 
 /// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
-const BLOCKED: i64 = 4_000_000_000_000_000_000;
+pub const BLOCKED: i64 = 4_000_000_000_000_000_000;
 /// Above every real need.
-const MOST_NEEDED: i64 = BLOCKED / 2;
-/// Rows whose turns share a byte.
-const BAND: usize = 8;
+pub const MOST_NEEDED: i64 = BLOCKED / 2;
 
 /// A path and the health that it needs.
 pub struct Route {
@@ -38,8 +35,8 @@ struct Tables {
     cap: i64,
     /// For each column, the need in the row last swept.
     needs: Vec<i64>,
-    /// For each band and column, a bit a row that is set where the way goes down.
-    turns: Vec<u8>,
+    /// For each diagonal of each band of rows, a bit a row that is set where the way goes down.
+    turns: Vec<u16>,
     /// For each visit, its need and whether its way goes down.
     visits: Vec<(i64, bool)>,
     visits_left: usize,
@@ -72,25 +69,16 @@ impl<'a> Sweep<'a> {
         let mut tables = Tables {
             cap: cap.unwrap_or(MOST_NEEDED),
             needs: vec![BLOCKED; self.columns],
-            turns: vec![0; self.rows.div_ceil(BAND) * self.columns],
+            turns: vec![0; self.rows.div_ceil(band::ROWS) * self.diagonals()],
             visits: vec![(BLOCKED, false); self.visits.all.len()],
             visits_left: self.visits.all.len(),
         };
         // The hero leaves the goal downwards, alive.
         tables.needs[self.columns - 1] = 1;
         let is_plain = self.dungeon.scaling == Scaling::NONE && self.visits.all.is_empty();
-        for top in (0..self.rows).step_by(BAND).rev() {
-            let rows = top..self.rows.min(top + BAND);
-            if is_plain && rows.len() == BAND && rows.clone().all(|row| holds_only_amounts(self.row(row))) {
-                let turns = &mut tables.turns[top / BAND * self.columns..][..self.columns];
-                let (band, needs) = (std::array::from_fn(|row| self.row(top + row)), &mut tables.needs);
-                match cap {
-                    None => sweep_plain_band(band, needs, turns, |need| need),
-                    Some(cap) => {
-                        sweep_plain_band(band, needs, turns, |need| select_unpredictable(need <= cap, need, BLOCKED));
-                    }
-                }
-            } else {
+        for top in (0..self.rows).step_by(band::ROWS).rev() {
+            let rows = top..self.rows.min(top + band::ROWS);
+            if !(is_plain && rows.len() == band::ROWS && self.sweep_band(top, &mut tables)) {
                 rows.rev().for_each(|row| self.sweep_row(row, &mut tables));
             }
         }
@@ -101,8 +89,26 @@ impl<'a> Sweep<'a> {
         self.dungeon.start + row * self.dungeon.map.columns
     }
 
-    fn row(&self, row: usize) -> &[i32] {
-        &self.dungeon.map.cells[self.first_cell(row)..][..self.columns]
+    /// Gives false if the fast twin cannot take these rows.
+    fn sweep_band(&self, top: usize, tables: &mut Tables) -> bool {
+        let map = &self.dungeon.map;
+        let end = self.first_cell(top + band::ROWS - 1) + self.columns;
+        pulp::Arch::new().dispatch(Band {
+            cells: &map.cells[self.first_cell(top)..end],
+            stride: map.columns,
+            cap: tables.cap,
+            needs: &mut tables.needs,
+            turns: &mut tables.turns[self.turn(top, 0).0..][..self.diagonals()],
+        })
+    }
+
+    fn diagonals(&self) -> usize {
+        self.columns + band::ROWS - 1
+    }
+
+    /// The word and the bit that hold a cell's turn.
+    fn turn(&self, row: usize, column: usize) -> (usize, usize) {
+        (row / band::ROWS * self.diagonals() + row % band::ROWS + column, row % band::ROWS)
     }
 
     fn sweep_row(&self, row: usize, tables: &mut Tables) {
@@ -113,7 +119,8 @@ impl<'a> Sweep<'a> {
             _ => BLOCKED,
         };
         let mut right = BLOCKED;
-        for (column, &packed) in self.row(row).iter().enumerate().rev() {
+        let cells = &self.dungeon.map.cells[self.first_cell(row)..][..self.columns];
+        for (column, &packed) in cells.iter().enumerate().rev() {
             let change = match Cell::unpack(packed) {
                 Cell::Wall => -MOST_NEEDED,
                 Cell::Amount(amount) => self.dungeon.scaling.apply(amount.into()),
@@ -134,7 +141,8 @@ impl<'a> Sweep<'a> {
                     need = own;
                 }
             }
-            tables.turns[row / BAND * self.columns + column] |= u8::from(down < right) << (row % BAND);
+            let (word, bit) = self.turn(row, column);
+            tables.turns[word] |= u16::from(down < right) << bit;
             (tables.needs[column], right) = (need, need);
         }
     }
@@ -145,7 +153,8 @@ impl<'a> Sweep<'a> {
         while row < self.rows {
             let cell = self.first_cell(row) + column;
             path.push(cell);
-            let mut goes_down = tables.turns[row / BAND * self.columns + column] >> (row % BAND) & 1 == 1;
+            let (word, bit) = self.turn(row, column);
+            let mut goes_down = tables.turns[word] >> bit & 1 == 1;
             if let Some(index) = visit.or_else(|| self.visits.usual(cell)) {
                 goes_down = tables.visits[index as usize].1;
                 visit = self.visits.all[index as usize].next[usize::from(goes_down)];
@@ -154,27 +163,5 @@ impl<'a> Sweep<'a> {
             column += usize::from(!goes_down);
         }
         path
-    }
-}
-
-fn holds_only_amounts(row: &[i32]) -> bool {
-    // No early exit, so that it compiles to vector instructions.
-    row.iter().fold(0, |others, &packed| others | i32::from(packed < -limits::AMOUNT as i32)) == 0
-}
-
-/// The fast twin of [`Sweep::sweep_row`], for bare numbers. Along one row each cell waits for the last; with a band of
-/// rows in step, the processor works on several at once.
-fn sweep_plain_band(rows: [&[i32]; BAND], needs: &mut [i64], turns: &mut [u8], under_cap: impl Fn(i64) -> i64) {
-    let rows = rows.map(|row| &row[..needs.len()]);
-    let turns = &mut turns[..needs.len()];
-    let mut rights = [BLOCKED; BAND];
-    for column in (0..needs.len()).rev() {
-        let (mut down, mut bits) = (needs[column], 0);
-        for row in (0..BAND).rev() {
-            bits = bits * 2 + u8::from(down < rights[row]);
-            down = under_cap((down.min(rights[row]) - i64::from(rows[row][column])).max(1));
-            rights[row] = down;
-        }
-        (needs[column], turns[column]) = (down, bits);
     }
 }
