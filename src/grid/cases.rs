@@ -1,4 +1,4 @@
-//! Splitting the question by how many units of a component the play ends with.
+//! Splitting the question by how many units of a component a play has at the end, or shortly before.
 //!
 //! The relaxed game likes to end with five and a half assemblers. A real play has at most five or at least six, but a
 //! pass finds that out only in its last layers, after carrying every position that the half unit flattered. Asking
@@ -7,57 +7,46 @@
 
 use std::time::Instant;
 
-use super::model::{Model, Position, Quota};
-use super::relax::Program;
-use super::search::{Dominance, Halt, Outcome, Probes};
+use super::model::{MARKS, Model, Position, Quota};
+use super::relax::{Advice, Program};
+use super::search::{Outcome, Probes};
+use super::threads;
+use crate::budget::Budget;
 
 /// Each pass over a case is wider than the last, by a factor that grows once passes are mostly attempts at a proof.
 const FIRST_WIDTH: usize = 16;
 const WIDENING: usize = 4;
-const LATE_WIDENING: usize = 8;
+const LATE_WIDENING: usize = 16;
 /// A case is split only after a pass this wide has failed to settle it.
 const SPLIT_WIDTH: usize = 1024;
+
 const MOST_CASES: usize = 256;
 
-/// A pass takes time roughly as this power of the room between its bounds and the wanted result.
-const GROWTH: f64 = 3.0;
 /// A split must promise to bring the time down to this share.
-const WORTHWHILE: f64 = 0.7;
+const WORTHWHILE: f64 = 0.85;
 
 /// Some of the plays, and how far the search among them has come.
 #[derive(Clone)]
 pub struct Case<'a> {
     pub model: Model<'a>,
     /// None of the plays makes more.
-    bound: i64,
-    /// The width of the last pass, and of the next unless no further pass can help.
+    pub bound: i64,
+    /// The widths of the last pass and of the next.
     searched: usize,
-    width: Option<usize>,
-    /// Spans seem to reach this result, although no play was found that does.
-    phantom: i64,
+    pub width: usize,
+    /// No further pass can help.
+    stuck: bool,
 }
 
 impl Case<'_> {
-    /// The width and the dominance for the next pass.
-    pub fn terms(&self, wanted: i64) -> (usize, Dominance) {
-        (self.width.unwrap_or(1), if wanted <= self.phantom { Dominance::Strict } else { Dominance::Spanned })
-    }
-
-    /// Takes in the outcome of a pass for `wanted`, after which the best plan makes `best`.
-    pub fn learn(&mut self, outcome: &Outcome, wanted: i64, best: i64) {
-        let (width, dominance) = self.terms(wanted);
-        let wider = width.saturating_mul(if width < SPLIT_WIDTH { WIDENING } else { LATE_WIDENING });
-        (self.bound, self.searched) = (self.bound.min(outcome.bound), width);
-        match outcome.halt {
-            Some(Halt::Blurred) => self.phantom = i64::MAX,
-            Some(_) => self.width = None,
-            None if best < wanted && !outcome.plans.is_empty() && dominance == Dominance::Spanned => {
-                self.phantom = wanted;
-            }
-            None if outcome.narrowed && !outcome.cramped => self.width = Some(wider),
-            // Only a new best plan, by ruling out more, gives the same width another chance.
-            None if best < wanted => self.width = None,
-            None => {}
+    /// Takes in the outcome of a pass, which may have `improved` the best plan.
+    pub fn learn(&mut self, outcome: &Outcome, improved: bool) {
+        (self.bound, self.searched) = (self.bound.min(outcome.bound), self.width);
+        if outcome.halt.is_none() && outcome.narrowed && !outcome.cramped {
+            self.width *= if self.width < SPLIT_WIDTH { WIDENING } else { LATE_WIDENING };
+        } else {
+            // Only a better plan, by ruling out more, gives the same width another chance.
+            self.stuck = !improved;
         }
     }
 }
@@ -67,7 +56,7 @@ pub struct Cases<'a>(Vec<Case<'a>>);
 
 impl<'a> Cases<'a> {
     pub fn new(model: &Model<'a>, bound: i64) -> Self {
-        Self(vec![Case { model: model.clone(), bound, searched: 0, width: Some(FIRST_WIDTH), phantom: -1 }])
+        Self(vec![Case { model: model.clone(), bound, searched: 0, width: FIRST_WIDTH, stuck: false }])
     }
 
     /// No play makes more. Every case that was taken must have been put back.
@@ -77,7 +66,7 @@ impl<'a> Cases<'a> {
 
     /// Takes out the case to search next: the narrowest that may hold `wanted`, and of those the most promising.
     pub fn take(&mut self, wanted: i64) -> Option<Case<'a>> {
-        let open = self.0.iter().enumerate().filter(|(_, case)| case.bound >= wanted && case.width.is_some());
+        let open = self.0.iter().enumerate().filter(|(_, case)| case.bound >= wanted && !case.stuck);
         let (index, _) = open.min_by_key(|(_, case)| (case.width, -case.bound))?;
         Some(self.0.remove(index))
     }
@@ -87,48 +76,65 @@ impl<'a> Cases<'a> {
     }
 
     /// Puts a case back, split as often as promises to pay.
-    pub fn divide(&mut self, case: Case<'a>, program: &Program, probes: &Probes, wanted: i64, deadline: Instant) {
-        let ripe = case.searched >= SPLIT_WIDTH && case.bound >= wanted && self.0.len() < MOST_CASES;
-        let Some(halves) = ripe.then(|| split(&case.model, program, probes, wanted, deadline)).flatten() else {
+    pub fn divide(&mut self, case: Case<'a>, splitter: &Splitter) {
+        let ripe = case.searched >= SPLIT_WIDTH && self.0.len() < MOST_CASES;
+        let Some(halves) = ripe.then(|| splitter.split(&case.model, case.bound)).flatten() else {
             return self.put(case);
         };
         for model in halves {
-            self.divide(Case { model, width: Some(case.searched), ..case }, program, probes, wanted, deadline);
+            self.divide(Case { model, width: case.searched, stuck: false, ..case }, splitter);
         }
     }
 }
 
-/// The two cases that promise to be quickest to search in place of `model`, if they beat searching it whole.
-fn split<'a>(
-    model: &Model<'a>,
-    program: &Program,
-    probes: &Probes,
-    wanted: i64,
-    deadline: Instant,
-) -> Option<[Model<'a>; 2]> {
-    let positions: Vec<Position> = probes.positions().collect();
-    let appraise = |model: &Model| {
-        let advice = program.advise(model, &positions, deadline);
-        let bounds = advice.iter().zip(&positions).map(|(advice, &at)| advice.prices.bound(model, at, probes.left));
-        let rooms: Vec<f64> = bounds.map(|bound| (bound - wanted as f64).max(0.0)).collect();
-        (rooms.iter().map(|room| room.powf(GROWTH)).sum::<f64>(), advice)
-    };
-    let (whole, advice) = appraise(model);
-    if whole <= 0.0 {
-        return None;
-    }
-    let halves = |component: usize| {
-        let totals = advice.iter().zip(&positions).map(|(advice, at)| {
-            model.owned(at.fleet, component) as f64 + advice.activated_by(component, probes.left as f64)
+/// Judges splits by what they do to the bounds of a few typical positions.
+pub struct Splitter<'a> {
+    pub program: &'a Program,
+    pub probes: &'a Probes,
+    pub budget: &'a Budget<'a>,
+    pub deadline: Instant,
+}
+
+impl Splitter<'_> {
+    /// The two halves of `model` that promise to settle `result` soonest, if they beat searching it whole.
+    fn split<'m>(&self, model: &Model<'m>, result: i64) -> Option<[Model<'m>; 2]> {
+        let (whole, advice) = self.appraise(model, result);
+        let marks = (0..MARKS.len()).filter(|&mark| MARKS[mark] < self.probes.left && whole > 0.0);
+        let choices = marks.flat_map(|mark| (0..model.recipes.len()).map(move |component| (component, mark)));
+        let splits = choices.filter_map(|(component, mark)| self.halves(model, &advice, component, mark)).collect();
+        let timed = threads::map(splits, self.budget.threads(), |halves: [Model<'m>; 2]| {
+            let time = |half: &Model| self.appraise(half, result).0;
+            (Instant::now() < self.deadline).then(|| (halves.iter().map(time).sum::<f64>(), halves))
         });
-        let most = (totals.sum::<f64>() / positions.len() as f64) as i64;
-        let quota = model.quotas[component];
-        (quota.least..quota.most).contains(&most).then(|| {
-            [Quota { most, ..quota }, Quota { least: most + 1, ..quota }]
-                .map(|quota| model.with_quota(component, quota))
-        })
-    };
-    let splits = (0..model.recipes.len()).take_while(|_| Instant::now() < deadline).filter_map(halves);
-    let timed = splits.map(|halves| (appraise(&halves[0]).0 + appraise(&halves[1]).0, halves));
-    timed.filter(|(time, _)| *time < whole * WORTHWHILE).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, halves)| halves)
+        let (time, halves) = timed.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (time < whole * WORTHWHILE).then_some(halves)
+    }
+
+    /// A measure of the time that it takes to settle `result`, and the advice on each probe. Passes grow roughly as
+    /// the square of the room between their bounds and the result.
+    fn appraise(&self, model: &Model, result: i64) -> (f64, Vec<Advice>) {
+        let positions: Vec<Position> = self.probes.positions().collect();
+        let advice = self.program.advise(model, &positions, self.deadline);
+        let bounds = advice.iter().zip(positions).map(|(advice, at)| advice.prices.bound(model, at, self.probes.left));
+        (bounds.map(|bound| (bound - result as f64).max(0.0).powi(2)).sum(), advice)
+    }
+
+    /// The plays with fewer units of a component at a mark than the relaxed game has, and those with more.
+    fn halves<'m>(
+        &self,
+        model: &Model<'m>,
+        advice: &[Advice],
+        component: usize,
+        mark: usize,
+    ) -> Option<[Model<'m>; 2]> {
+        let rounds = (self.probes.left - MARKS[mark]) as f64;
+        let totals = advice
+            .iter()
+            .zip(self.probes.positions())
+            .map(|(advice, at)| model.owned(at.fleet, component) as f64 + advice.activated_by(component, rounds));
+        let most = (totals.sum::<f64>() / advice.len() as f64) as i64;
+        let quota = model.quotas[component][mark];
+        let halves = [Quota { most, ..quota }, Quota { least: most + 1, ..quota }];
+        (quota.least..quota.most).contains(&most).then(|| halves.map(|half| model.with_quota(component, mark, half)))
+    }
 }

@@ -18,6 +18,7 @@ mod solve;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tidy;
 
 pub use bottleneck::bottleneck;

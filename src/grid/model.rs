@@ -39,7 +39,10 @@ pub struct Position<'a> {
     pub fleet: &'a [i64],
 }
 
-/// How many units of a component, active or waiting, a play ends with.
+/// The points of a game at which quotas apply, as the number of rounds then left. The first is the end.
+pub const MARKS: [usize; 2] = [0, 5];
+
+/// How many units of a component, active or waiting, a play has at a mark.
 #[derive(Clone, Copy, Debug)]
 pub struct Quota {
     pub least: i64,
@@ -53,8 +56,8 @@ pub struct Model<'a> {
     pub rounds: usize,
     pub activations: usize,
     pub recipes: Vec<Recipe>,
-    /// The plays that the question is about. At first that is all of them.
-    pub quotas: Vec<Quota>,
+    /// The plays that the question is about, by component and mark. At first that is all of them.
+    pub quotas: Vec<[Quota; MARKS.len()]>,
     pub caps: Vec<Option<i64>>,
     /// For each resource, whether some component consumes it. Only those stocks decide which units run.
     pub consumed: Vec<bool>,
@@ -84,7 +87,7 @@ impl<'a> Model<'a> {
         });
         let quota = |component: &Component| {
             let most = component.start + i64::from(grid.activations_per_minute) * i64::from(horizon);
-            Quota { least: component.start, most: component.max.map_or(most, |max| max.min(most)) }
+            [Quota { least: component.start, most: component.max.map_or(most, |max| max.min(most)) }; MARKS.len()]
         };
         Self {
             grid,
@@ -97,9 +100,9 @@ impl<'a> Model<'a> {
         }
     }
 
-    pub fn with_quota(&self, component: usize, quota: Quota) -> Self {
+    pub fn with_quota(&self, component: usize, mark: usize, quota: Quota) -> Self {
         let mut model = self.clone();
-        model.quotas[component] = quota;
+        model.quotas[component][mark] = quota;
         model
     }
 
@@ -145,10 +148,23 @@ impl<'a> Model<'a> {
         fleet[component] + fleet[self.recipes[component].queue.clone()].iter().sum::<i64>()
     }
 
-    /// Whether a component's quota and its `requires` allow another unit just now.
-    pub fn allows(&self, fleet: &[i64], component: usize) -> bool {
-        self.owned(fleet, component) < self.quotas[component].most
+    /// A component's quotas that are still ahead when `left` rounds remain, each with the rounds until then.
+    fn quotas_ahead(&self, component: usize, left: usize) -> impl Iterator<Item = (Quota, usize)> {
+        let ahead = self.quotas[component].into_iter().zip(MARKS).filter(move |&(_, mark)| mark < left);
+        ahead.map(move |(quota, mark)| (quota, left - mark))
+    }
+
+    /// Whether a component's quotas and its `requires` allow another unit just now.
+    pub fn allows(&self, fleet: &[i64], component: usize, left: usize) -> bool {
+        let owned = self.owned(fleet, component);
+        self.quotas_ahead(component, left).all(|(quota, _)| owned < quota.most)
             && self.recipes[component].requires.iter().all(|&required| fleet[required] > 0)
+    }
+
+    /// Whether a fleet falls short of a quota that is due when `left` rounds remain.
+    pub fn falls_short(&self, fleet: &[i64], left: usize) -> bool {
+        let short = |mark: usize| (0..self.recipes.len()).any(|c| self.owned(fleet, c) < self.quotas[c][mark].least);
+        MARKS.iter().position(|&mark| mark == left).is_some_and(short)
     }
 
     /// Moves every queue on by a round.
@@ -186,7 +202,7 @@ impl<'a> Model<'a> {
                 let runs = recipe.runs(fleet[component], &sure);
                 forced[component] = runs;
                 for &(resource, amount) in &recipe.consumes {
-                    let most = self.quotas[component].most * amount;
+                    let most = self.quotas[component][0].most * amount;
                     sure[resource] = (sure[resource] - most).max(0);
                 }
                 for &(resource, amount) in &recipe.produces {
@@ -198,6 +214,12 @@ impl<'a> Model<'a> {
 }
 
 impl Recipe {
+    /// Whether the stocks cover the cost of a unit.
+    #[inline]
+    pub fn is_paid_by(&self, stocks: &[i64]) -> bool {
+        self.cost.iter().all(|&(resource, amount)| stocks[resource] >= amount)
+    }
+
     /// How many of `active` units the stocks can pay to run.
     #[inline]
     pub fn runs(&self, active: i64, stocks: &[i64]) -> i64 {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::cases::Cases;
+use super::cases::{Cases, Splitter};
 use super::game::{Game, Plan};
 use super::model::{Model, Position};
 use super::relax::{Advice, Program, ceilings, whole};
@@ -103,19 +103,21 @@ impl<'a> Solver<'a> {
         let mut cases = Cases::new(self.model, self.bound);
         while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
             let Some(mut case) = cases.take(wanted) else { break };
-            let (width, dominance) = case.terms(wanted);
-            let pass = Pass { model: &case.model, wanted, width, dominance, budget, deadline };
+
+            let pass = Pass { model: &case.model, wanted, width: case.width, budget, deadline };
             let outcome = pass.run(start, programs, shelves);
             if let Some(Halt::Overflow(overflow)) = outcome.halt {
                 return Err(overflow);
             }
-            outcome.plans.iter().try_for_each(|plan| self.offer(plan.clone()))?;
-            case.learn(&outcome, wanted, self.best);
-            match (&outcome.probes, self.wanted()) {
-                (Some(probes), Some(wanted)) => {
-                    cases.divide(case, &programs.get(self.model, probes.left), probes, wanted, deadline);
-                }
-                _ => cases.put(case),
+            if let Some(plan) = &outcome.plan {
+                self.offer(plan.clone())?;
+            }
+            case.learn(&outcome, self.best >= wanted);
+            if let Some(probes) = outcome.probes.filter(|_| self.goes_on() && case.bound > self.best) {
+                let program = programs.get(self.model, probes.left);
+                cases.divide(case, &Splitter { program: &program, probes: &probes, budget, deadline });
+            } else {
+                cases.put(case);
             }
             self.tighten(cases.bound());
         }

@@ -49,15 +49,11 @@ impl Lanes {
         self.zip(self, |a, _| a.abs())
     }
 
-    /// The first lane with the least value, and that value.
     #[inline(always)]
-    pub fn least(self) -> (usize, f64) {
-        (1..LANES).fold((0, self.0[0]), |least, lane| if self.0[lane] < least.1 { (lane, self.0[lane]) } else { least })
-    }
-
-    #[inline(always)]
-    pub fn any_below(self, limit: f64) -> bool {
-        self.0.iter().map(|&value| u8::from(value < limit)).fold(0, |any, below| any | below) != 0
+    pub fn least(self) -> f64 {
+        let [a, b, c, d] = self.0;
+        let [a, b, ..] = self.min(Self([c, d, a, b])).0;
+        if b < a { b } else { a }
     }
 
     /// `then` in the lanes where `self` is below `other`, and `otherwise` in the rest.

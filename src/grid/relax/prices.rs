@@ -11,7 +11,7 @@
 //! - A unit is activated, for its worth less its cost. Allow every activation the best such gain, or none.
 //!
 //! Three more terms are never negative in the plays in question, so adding them keeps the bound true: a *toll* for
-//! each unit by which a play ends short of a quota's most, a *bounty* for each by which it passes the least, and for
+//! each unit by which a play stays under a quota's most, a *bounty* for each by which it passes the least, and for
 //! each required component a whole minute's *fees* per active unit, less a fee for every activation that needs it.
 //!
 //! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It is computed in
@@ -20,7 +20,9 @@
 use std::ops::{Add, Mul};
 
 use super::checkpoints::{Check, Checkpoint, PAYING, consuming, producing};
-use crate::grid::model::{Amounts, Model, Position};
+use crate::grid::model::{Amounts, MARKS, Model, Position};
+
+pub type Tolls = [[f64; 2]; MARKS.len()];
 
 /// Multipliers as a solver proposes them. Each table has a row for each number of rounds left, less one.
 pub struct Proposal {
@@ -28,8 +30,8 @@ pub struct Proposal {
     pub jumps: Vec<f64>,
     /// The fee for needing each component.
     pub fees: Vec<f64>,
-    /// A single row: the toll and the bounty on each component.
-    pub tolls: Vec<[f64; 2]>,
+    /// Not by round: for each component and mark, the toll and the bounty.
+    pub tolls: Vec<Tolls>,
 }
 
 /// What everything is worth at most, by the number of rounds left.
@@ -38,7 +40,7 @@ pub struct Prices {
     stocks: Vec<f64>,
     units: Vec<UnitValue>,
     rounds: Vec<RoundValue>,
-    tolls: Vec<[f64; 2]>,
+    tolls: Vec<Tolls>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,7 +71,7 @@ impl Prices {
             stocks: Vec::with_capacity((rounds + 1) * price.len()),
             units: Vec::with_capacity((rounds + 1) * components),
             rounds: vec![RoundValue::default()],
-            tolls: proposal.tolls.iter().map(|pair| pair.map(sane)).collect(),
+            tolls: proposal.tolls.iter().map(|tolls| tolls.map(|pair| pair.map(sane))).collect(),
         };
         prices.stocks.extend(&price);
         prices.units.resize(components, UnitValue::default());
@@ -120,7 +122,7 @@ impl Prices {
         let gains =
             model.recipes.iter().enumerate().filter(|(_, recipe)| recipe.for_sale).map(|(component, recipe)| {
                 let worth = self.units[left.saturating_sub(recipe.delay) * components + component].worth;
-                let gain = worth + value(&recipe.cost, price, -1.0) + self.owning(component);
+                let gain = worth + value(&recipe.cost, price, -1.0) + self.owning(component, left);
                 recipe.requires.iter().fold(gain, |gain, &required| gain + Up(-sane(fees[required]))).0
             });
         self.rounds.push(RoundValue { activation: Up(gains.fold(0.0, f64::max)), rest });
@@ -128,9 +130,9 @@ impl Prices {
     }
 
     /// What owning one more unit of a component adds in bounty and takes in toll.
-    fn owning(&self, component: usize) -> Up {
-        let [toll, bounty] = self.tolls[component];
-        Up(bounty) + Up(-toll)
+    fn owning(&self, component: usize, left: usize) -> Up {
+        let ahead = self.tolls[component].iter().zip(MARKS).filter(|&(_, mark)| mark < left);
+        ahead.fold(Up(0.0), |sum, (&[toll, bounty], _)| sum + Up(bounty) + Up(-toll))
     }
 
     /// The bound as a linear function, for positions with `left` rounds to play and `slots` activations to go in the
@@ -140,15 +142,17 @@ impl Prices {
     pub fn weights(&self, model: &Model, left: usize, slots: usize, weights: &mut Vec<f64>) {
         let (resources, components) = (model.resources(), model.recipes.len());
         let unit = |left: usize, component: usize| self.units[left * components + component];
-        let toll = |component: usize| self.owning(component);
+        let toll = |component: usize| self.owning(component, left);
         weights.clear();
         weights.extend(&self.stocks[left * resources..][..resources]);
         weights.extend((0..components).map(|c| (unit(left, c).worth + unit(left, c).refund + toll(c)).0));
         let mut constant = self.rounds[left].rest + self.rounds[left].activation * slots as i64;
         for (c, recipe) in model.recipes.iter().enumerate() {
             weights.extend((0..=recipe.delay).map(|wait| (unit(left.saturating_sub(wait), c).worth + toll(c)).0));
-            let ([toll, bounty], quota) = (self.tolls[c], model.quotas[c]);
-            constant = constant + Up(toll) * quota.most + Up(-bounty) * quota.least;
+            for mark in (0..MARKS.len()).filter(|&mark| MARKS[mark] < left) {
+                let ([toll, bounty], quota) = (self.tolls[c][mark], model.quotas[c][mark]);
+                constant = constant + Up(toll) * quota.most + Up(-bounty) * quota.least;
+            }
         }
         weights.extend((0..components).map(|c| unit(left, c).loss.0));
         weights.push(constant.0);

@@ -10,8 +10,8 @@ use super::Advice;
 use super::checkpoints::{Check, Checkpoint, checkpoints, consuming, producing};
 use super::interior::Inequalities;
 use super::lanes::{LANES, Lanes};
-use super::prices::{Prices, Proposal};
-use crate::grid::model::{Model, Position};
+use super::prices::{Prices, Proposal, Tolls};
+use crate::grid::model::{MARKS, Model, Position};
 
 /// Loosens every row, since the method needs an interior to move in.
 const ELBOW_ROOM: f64 = 1e-6;
@@ -45,8 +45,9 @@ enum Rule {
     LeastRuns(usize),
     Checkpoint(usize),
     Requires(usize),
-    MostOwned(usize),
-    LeastOwned(usize),
+    /// By component and mark.
+    MostOwned(usize, usize),
+    LeastOwned(usize, usize),
 }
 
 /// Which running totals there are, each as its place among a knot's variables.
@@ -153,6 +154,7 @@ impl Program {
 
     fn add_span(&mut self, model: &Model, terms: &mut Terms, from: usize, to: usize) {
         let last = to == self.rounds();
+        let mark = MARKS.iter().position(|&mark| to + mark == self.rounds());
         let Self { layout, inequalities, rows } = self;
         let mut finish = |terms: &mut Terms, rule| rows.push(Row { rule, from, to, scale: inequalities.push(terms) });
         let (length, middle) = ((to - from) as f64, (from + 1 + to) as f64 / 2.0);
@@ -182,11 +184,11 @@ impl Program {
                 layout.add(terms, activated, middle - (recipe.delay + 1) as f64, -(model.activations as f64));
                 finish(terms, Rule::Requires(component));
             }
-            if last && recipe.for_sale {
+            if let Some(mark) = mark.filter(|_| recipe.for_sale) {
                 layout.add(terms, activated, to as f64, 1.0);
-                finish(terms, Rule::MostOwned(component));
+                finish(terms, Rule::MostOwned(component, mark));
                 layout.add(terms, activated, to as f64, -1.0);
-                finish(terms, Rule::LeastOwned(component));
+                finish(terms, Rule::LeastOwned(component, mark));
             }
         }
         for (index, checkpoint) in layout.checkpoints.iter().enumerate() {
@@ -230,12 +232,14 @@ impl Program {
                 Rule::MostRuns(component) => active(component, middle),
                 Rule::LeastRuns(component) => -forced[component],
                 Rule::Requires(component) => active(component, middle - 1) * model.activations as i64,
-                Rule::MostOwned(component) => model.quotas[component].most - model.owned(fleet, component),
+                Rule::MostOwned(component, mark) => model.quotas[component][mark].most - model.owned(fleet, component),
                 // A quota that is met is given room, or the row would repeat those that keep totals from falling.
-                Rule::LeastOwned(component) => match model.owned(fleet, component) - model.quotas[component].least {
-                    short @ ..0 => short,
-                    spare => spare + 1,
-                },
+                Rule::LeastOwned(component, mark) => {
+                    match model.owned(fleet, component) - model.quotas[component][mark].least {
+                        short @ ..0 => short,
+                        spare => spare + 1,
+                    }
+                }
                 Rule::Checkpoint(index) => match self.layout.checkpoints[index] {
                     Checkpoint { resource, check: Check::Cap(cap), .. } => cap - stocks[resource],
                     Checkpoint { resource, .. } => stocks[resource],
@@ -251,14 +255,14 @@ impl Program {
         let mut proposal = Proposal {
             jumps: vec![0.0; rounds * checkpoints.len()],
             fees: vec![0.0; rounds * components],
-            tolls: vec![[0.0; 2]; components],
+            tolls: vec![Tolls::default(); components],
         };
         for (row, multiplier) in self.rows.iter().zip(multipliers) {
             let multiplier = multiplier * row.scale * grain;
             match row.rule {
                 Rule::Checkpoint(index) => proposal.jumps[(rounds - row.to) * checkpoints.len() + index] = multiplier,
-                Rule::MostOwned(component) => proposal.tolls[component][0] = multiplier,
-                Rule::LeastOwned(component) => proposal.tolls[component][1] = multiplier,
+                Rule::MostOwned(component, mark) => proposal.tolls[component][mark][0] = multiplier,
+                Rule::LeastOwned(component, mark) => proposal.tolls[component][mark][1] = multiplier,
                 Rule::Requires(component) => {
                     for round in rounds - row.to..rounds - row.from {
                         proposal.fees[round * components + component] = multiplier / (row.to - row.from) as f64;

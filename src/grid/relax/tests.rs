@@ -86,8 +86,8 @@ proptest! {
         let model = Model::new(&grid, horizon.max(2));
         let (game, fleet, state) = opening(&model, &choices);
         let (position, left) = (Position { stocks: &game.stocks, fleet: &fleet }, model.rounds - game.round);
-        let tolls = noise.chunks(2).take(4).map(|pair| [pair[0], pair[1]]).collect();
-        let proposal = Proposal { jumps: noise[50..].to_vec(), fees: noise[8..].to_vec(), tolls };
+        let tolls = noise.chunks(4).take(4).map(|four| [[four[0], four[1]], [four[2], four[3]]]).collect();
+        let proposal = Proposal { jumps: noise[60..].to_vec(), fees: noise[16..].to_vec(), tolls };
         let prices = Prices::new(&model, &checkpoints(&model), left, &proposal);
         prop_assert!(whole(prices.bound(&model, position, left)) >= best_from(&model, state, left));
     }

@@ -1,80 +1,54 @@
-//! Letting one node stand in for others with the same fleet and no more of anything.
+//! Dropping a position when another with the same fleet is sure to do as well.
 //!
-//! Running is forced, so a larger stock is not always better: it can set off a unit that starves a better one. It is
-//! only sure to be as good in a resource that nothing consumes, since the same units then run.
-
-use std::cmp::Ordering;
+//! Running is forced, so a larger stock is not always better: it can set off a unit that starves a better one. But
+//! take two positions that agree on every resource that is consumed, one with at least as much of each of the others.
+//! Under the same activations the same units run in both, the richer can pay for whatever the poorer can, and it
+//! stays the richer to the end.
 
 use super::layer::Group;
 use crate::grid::model::Model;
 
 /// How many of the nearest nodes are tried as stand-ins, which keeps a large group from taking quadratic time.
-const NEIGHBOURS: usize = 256;
-
-/// What becomes of a node when another has at least as much of everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dominance {
-    /// The other's span is widened to take it in. No play is lost, but the span may gain positions that no play
-    /// reaches, so a result has to be confirmed by a replay.
-    Spanned,
-    /// It is dropped only if the two agree on every resource that is consumed.
-    Strict,
-}
+const NEIGHBOURS: usize = 128;
 
 /// The nodes of a group that no other stands in for.
-pub fn thin(model: &Model, rule: Dominance, brood: &Group) -> Group {
-    let Group { fleet, nodes, spans, .. } = brood;
-    if nodes.len() == 1 {
+pub fn thin(model: &Model, brood: &Group) -> Group {
+    if brood.nodes.len() == 1 {
         return brood.clone();
     }
-    let resources = model.resources();
-    let span = |node: usize| &spans[node * 2 * resources..][..2 * resources];
-    let must_agree = |resource: usize| rule == Dominance::Strict && model.consumed[resource];
-    let packing = Packing::new(resources, spans, must_agree);
-    // A node comes after all that could stand in for it, and close to the most alike.
-    let mut order: Vec<(u64, usize)> = (0..nodes.len()).map(|node| (packing.key(span(node)), node)).collect();
-    order.sort_by(|a, b| {
-        b.0.cmp(&a.0).then_with(|| if packing.exact { Ordering::Equal } else { span(b.1).cmp(span(a.1)) })
-    });
-    let mut group = Group {
-        fleet: fleet.clone(),
-        nodes: Vec::with_capacity(nodes.len()),
-        spans: Vec::with_capacity(spans.len()),
-        handicap: 0.0,
+    let stocks = |node: usize| &brood.stocks[node * model.resources()..][..model.resources()];
+    let covers = |richer: usize, poorer: usize| {
+        let mut pairs = stocks(richer).iter().zip(stocks(poorer)).zip(&model.consumed);
+        pairs.all(|((more, less), consumed)| more == less || (more > less && !consumed))
     };
-    let mut keys = Vec::with_capacity(nodes.len());
+    let packing = Packing::new(model, &brood.stocks);
+    let mut order: Vec<(u64, usize)> = (0..brood.nodes.len()).map(|node| (packing.key(stocks(node)), node)).collect();
+    // A node comes after all that could stand in for it, and close to the most alike.
+    order.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| stocks(b.1).cmp(stocks(a.1))));
+    let mut kept: Vec<(u64, usize)> = Vec::with_capacity(order.len());
     for (key, node) in order {
-        let span = span(node);
-        let covers = |kept: usize| {
-            let mut stocks = group.spans[kept * span.len()..].iter().zip(&span[..resources]).enumerate();
-            stocks.all(|(resource, (more, less))| more == less || (more > less && !must_agree(resource)))
-        };
-        if let Some(kept) = packing.find(&keys, key, covers) {
-            let lows = &mut group.spans[kept * span.len() + resources..];
-            for (resource, (low, &other)) in lows.iter_mut().zip(&span[resources..]).enumerate() {
-                if model.consumed[resource] {
-                    *low = other.min(*low);
-                }
-            }
-        } else {
-            keys.push(key);
-            group.nodes.push(nodes[node]);
-            group.spans.extend_from_slice(span);
+        let mut alike = kept.iter().rev().take(NEIGHBOURS).take_while(|&&(other, _)| packing.agree(other, key));
+        if !alike.any(|&(other, richer)| packing.at_least(other, key) && covers(richer, node)) {
+            kept.push((key, node));
         }
     }
-    group.shrink();
+    let mut group = Group { fleet: brood.fleet.clone(), ..Group::default() };
+    group.nodes = kept.iter().map(|&(_, node)| brood.nodes[node]).collect();
+    group.stocks.reserve_exact(kept.len() * model.resources());
+    for &(_, node) in &kept {
+        group.stocks.extend_from_slice(stocks(node));
+    }
     group
 }
 
-/// A group's highest stocks squeezed into 64 bits each, so that one subtraction compares them all. Where they do not
+/// A group's stocks squeezed into 64 bits each, so that one subtraction compares them all. Where they do not
 /// fit, low digits are cut off. Either way the keys only find candidates, which are then compared in full.
 struct Packing {
     fields: Vec<Field>,
     /// A spare bit above each field, which a subtraction clears if it has to borrow.
     guards: u64,
-    /// The fields that must be equal. They are the highest, so that sorting brings equals together.
+    /// The fields of consumed resources. They are the highest, so that sorting brings equals together.
     agreed: u64,
-    exact: bool,
 }
 
 struct Field {
@@ -85,18 +59,19 @@ struct Field {
 }
 
 impl Packing {
-    fn new(resources: usize, spans: &[i64], must_agree: impl Fn(usize) -> bool) -> Self {
-        let mut packing = Self { fields: Vec::with_capacity(resources), guards: 0, agreed: 0, exact: true };
+    fn new(model: &Model, stocks: &[i64]) -> Self {
+        let resources = model.resources();
+        let mut packing = Self { fields: Vec::with_capacity(resources), guards: 0, agreed: 0 };
         let (mut shift, mut unplaced) = (0, resources as u32);
         for agreed in [false, true] {
-            for resource in (0..resources).rev().filter(|&resource| must_agree(resource) == agreed) {
-                let stocks = spans.chunks_exact(2 * resources).map(|span| span[resource]);
+            for resource in (0..resources).rev().filter(|&resource| model.consumed[resource] == agreed) {
+                let stocks = stocks.chunks_exact(resources).map(|stocks| stocks[resource]);
                 let (least, most) =
                     stocks.fold((i64::MAX, 0), |(least, most), stock| (least.min(stock), most.max(stock)));
                 let needed = i64::BITS - (most - least).leading_zeros();
                 let bits = needed.min((u64::BITS - shift) / unplaced - 1);
                 unplaced -= 1;
-                packing.exact &= bits == needed;
+
                 if bits > 0 {
                     packing.fields.push(Field { resource, least, cut: needed - bits, shift });
                     packing.guards |= 1 << (shift + bits);
@@ -113,21 +88,11 @@ impl Packing {
         self.fields.iter().map(bits).sum()
     }
 
-    /// The last of the nearest `keys` that may cover `key` and that `confirm` accepts.
-    fn find(&self, keys: &[u64], key: u64, confirm: impl Fn(usize) -> bool) -> Option<usize> {
-        let misses = |other: u64| (!((other | self.guards) - key) & self.guards) | ((other ^ key) & self.agreed);
-        let mut end = keys.len();
-        for chunk in keys.rchunks(16).take(NEIGHBOURS / 16) {
-            let start = end - chunk.len();
-            // One test of the whole chunk, without branches, clears most of them.
-            if chunk.iter().fold(0, |hits, &other| hits | misses(other).wrapping_sub(1) & !misses(other)) >> 63 != 0 {
-                let found = (start..end).rev().find(|&index| misses(keys[index]) == 0 && confirm(index));
-                if found.is_some() {
-                    return found;
-                }
-            }
-            end = start;
-        }
-        None
+    fn agree(&self, key: u64, other: u64) -> bool {
+        (key ^ other) & self.agreed == 0
+    }
+
+    fn at_least(&self, key: u64, other: u64) -> bool {
+        ((key | self.guards) - other) & self.guards == self.guards
     }
 }

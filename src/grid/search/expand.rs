@@ -1,12 +1,12 @@
 //! From one layer to the next: every node activates one unit or passes, and at the end of a round the units run.
 //!
-//! The work is arranged by the fleet that results, so that each new group is made, bounded and thinned in one go, in
+//! The work is arranged by the fleet that results, so that each new group is made, thinned and bounded in one go, in
 //! cache, and independently of the others.
 
-use super::dominance::{Dominance, thin};
+use super::dominance::thin;
 use super::layer::{Group, Layer, Link, Node};
 use super::pool::{Appraiser, Bounds};
-use super::{Halt, Pass, span};
+use super::{Halt, Pass};
 use crate::grid::model::Model;
 
 use crate::grid::rules::Overflow;
@@ -34,8 +34,9 @@ pub fn moves(model: &Model, layer: &Layer) -> Vec<Move> {
     };
     for (index, group) in layer.groups.iter().enumerate() {
         let possible = |&component: &usize| {
-            let affords = |span: &[i64]| model.recipes[component].cost.iter().all(|&(r, amount)| span[r] >= amount);
-            model.allows(&group.fleet, component) && group.spans.chunks_exact(2 * model.resources()).any(affords)
+            let affords = |stocks: &[i64]| model.recipes[component].is_paid_by(stocks);
+            model.allows(&group.fleet, component, layer.left)
+                && group.stocks.chunks_exact(model.resources()).any(affords)
         };
         let choices = (0..model.recipes.len()).filter(useful).filter(possible).map(|component| Some(component as u8));
         let group_move = |activated| Move { key: 0, group: index as u32, first, activated };
@@ -56,6 +57,8 @@ pub struct Expansion<'a> {
 /// Part of a new layer.
 pub struct Offspring {
     pub groups: Vec<Group>,
+    /// How many nodes were bounded, those that were dropped included.
+    pub appraised: usize,
     /// How often each of the pool's prices gave the bound.
     pub uses: Vec<u32>,
 }
@@ -104,47 +107,56 @@ impl Expansion<'_> {
             };
             let (siblings, later) = moves.split_at(1 + rest.iter().take_while(same_fleet).count());
             moves = later;
+            if self.ends_round && self.pass.model.falls_short(&brood.fleet, self.parents.left - 1) {
+                continue;
+            }
             self.pass.check_time()?;
             self.breed(siblings, &mut brood)?;
-            appraiser.sift(&mut brood, self.pass.wanted, |_, _| {});
-            if !brood.nodes.is_empty() {
-                self.pass.check_time()?;
-                groups.push(thin(self.pass.model, self.pass.dominance, &brood));
+            let mut group = thin(self.pass.model, &brood);
+            self.pass.check_time()?;
+            appraiser.sift(&mut group, self.pass.wanted, |_, _| {});
+            if !group.nodes.is_empty() {
+                group.shrink();
+                groups.push(group);
             }
         }
-        Ok(Offspring { groups, uses: appraiser.uses })
+        Ok(Offspring { groups, appraised: appraiser.appraised, uses: appraiser.uses })
     }
 
     /// Fills `brood` with the outcomes of moves that all lead to its fleet.
     fn breed(&self, moves: &[Move], brood: &mut Group) -> Result<(), Halt> {
-        let Group { fleet, nodes, spans, .. } = brood;
+        let model = self.pass.model;
+        let Group { fleet, nodes, stocks, .. } = brood;
         nodes.clear();
-        spans.clear();
+        stocks.clear();
         for &Move { group, first, activated, .. } in moves {
-            let parents = self.parents.groups[group as usize].spans.chunks_exact(2 * self.pass.model.resources());
-            for (parent, span) in (first..).zip(parents) {
-                let at = spans.len();
-                spans.extend_from_slice(span);
-                if activated.is_none_or(|component| {
-                    span::pay(&self.pass.model.recipes[usize::from(component)], &mut spans[at..])
-                }) {
-                    nodes.push(Node { bound: f64::INFINITY, link: Link { parent, activated } });
-                } else {
-                    spans.truncate(at);
+            let recipe = activated.map(|component| &model.recipes[usize::from(component)]);
+            let parents = (first..).zip(self.parents.groups[group as usize].stocks.chunks_exact(model.resources()));
+            for (parent, before) in parents.filter(|(_, before)| recipe.is_none_or(|recipe| recipe.is_paid_by(before)))
+            {
+                let at = stocks.len();
+                stocks.extend_from_slice(before);
+                for &(resource, amount) in recipe.map_or(&[][..], |recipe| &recipe.cost) {
+                    stocks[at + resource] -= amount;
                 }
+                nodes.push(Node { bound: f64::INFINITY, link: Link { parent, activated } });
             }
         }
-        if self.ends_round {
-            let minute = self.pass.model.minute(self.parents.left - 1);
-            span::produce(self.pass.model, fleet, spans, nodes).map_err(|failure| {
-                match (failure, self.pass.dominance) {
-                    (span::Failure::Overflow { resource }, Dominance::Strict) => {
-                        Halt::Overflow(Overflow { resource, minute })
-                    }
-                    // What overflows in a span may be a position that no play reaches.
-                    _ => Halt::Blurred,
+        if self.ends_round { self.produce(fleet, stocks) } else { Ok(()) }
+    }
+
+    /// The production step, for many positions with one fleet.
+    fn produce(&self, fleet: &[i64], all_stocks: &mut [i64]) -> Result<(), Halt> {
+        let model = self.pass.model;
+        let minute = model.minute(self.parents.left - 1);
+        for (recipe, &active) in model.recipes.iter().zip(fleet).filter(|&(_, &active)| active > 0) {
+            for stocks in all_stocks.chunks_exact_mut(model.resources()) {
+                let runs = recipe.runs(active, stocks);
+                for &(resource, change) in &recipe.change {
+                    let after = model.changed(resource, stocks[resource], runs, change);
+                    stocks[resource] = after.ok_or(Halt::Overflow(Overflow { resource, minute }))?;
                 }
-            })?;
+            }
         }
         Ok(())
     }

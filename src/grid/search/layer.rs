@@ -14,7 +14,7 @@ pub struct Link {
     pub activated: Option<u8>,
 }
 
-/// A position, or several that one stands in for.
+/// A position in a layer.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     /// No play from here makes more.
@@ -27,8 +27,8 @@ pub struct Node {
 pub struct Group {
     pub fleet: Vec<i64>,
     pub nodes: Vec<Node>,
-    /// For each node, the highest stocks of the positions that it stands for, then the lowest.
-    pub spans: Vec<i64>,
+    /// The stocks of each node in turn.
+    pub stocks: Vec<i64>,
     /// What is taken off the bounds to rank the nodes. It has no part in any proof.
     pub handicap: f64,
 }
@@ -38,28 +38,28 @@ impl Group {
     pub fn shrink(&mut self) {
         if self.nodes.capacity() > 4 {
             self.nodes.shrink_to_fit();
-            self.spans.shrink_to_fit();
+            self.stocks.shrink_to_fit();
         }
     }
 
-    /// Keeps the nodes for which `keep`, given the node and its span, says so.
+    /// Keeps the nodes for which `keep`, given the node and its stocks, says so.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it must be inlined into `vectorised` to use the wider instructions")]
     pub fn retain(&mut self, mut keep: impl FnMut(&mut Node, &[i64]) -> bool) {
-        let width = self.spans.len() / self.nodes.len().max(1);
+        let width = self.stocks.len() / self.nodes.len().max(1);
         let mut kept = 0;
         for index in 0..self.nodes.len() {
-            let span = index * width..(index + 1) * width;
-            if keep(&mut self.nodes[index], &self.spans[span.clone()]) {
+            let place = index * width..(index + 1) * width;
+            if keep(&mut self.nodes[index], &self.stocks[place.clone()]) {
                 if kept < index {
                     self.nodes[kept] = self.nodes[index];
-                    self.spans.copy_within(span, kept * width);
+                    self.stocks.copy_within(place, kept * width);
                 }
                 kept += 1;
             }
         }
         self.nodes.truncate(kept);
-        self.spans.truncate(kept * width);
+        self.stocks.truncate(kept * width);
     }
 }
 
@@ -102,7 +102,7 @@ impl Layer {
 
     pub fn start(model: &Model, start: Position) -> Self {
         let nodes = vec![Node { bound: f64::INFINITY, link: Link::default() }];
-        let group = Group { fleet: start.fleet.to_vec(), nodes, spans: start.stocks.repeat(2), handicap: 0.0 };
+        let group = Group { fleet: start.fleet.to_vec(), nodes, stocks: start.stocks.to_vec(), handicap: 0.0 };
         Self { groups: vec![group], left: model.rounds, slots: model.activations }
     }
 
@@ -112,8 +112,8 @@ impl Layer {
 
     /// About how much memory the layer takes.
     pub fn bytes(&self) -> usize {
-        let bytes = |Group { fleet, nodes, spans, .. }: &Group| {
-            2 * size_of::<Group>() + size_of_val(&fleet[..]) + size_of_val(&nodes[..]) + size_of_val(&spans[..])
+        let bytes = |Group { fleet, nodes, stocks, .. }: &Group| {
+            2 * size_of::<Group>() + size_of_val(&fleet[..]) + size_of_val(&nodes[..]) + size_of_val(&stocks[..])
         };
         self.groups.iter().map(bytes).sum()
     }
@@ -122,11 +122,10 @@ impl Layer {
         self.groups.iter().flat_map(|group| &group.nodes)
     }
 
-    /// Each node's fleet, with the highest stocks of its span.
     pub fn positions(&self) -> impl Iterator<Item = Position<'_>> {
         self.groups.iter().flat_map(|group| {
-            let spans = group.spans.chunks_exact(group.spans.len() / group.nodes.len());
-            spans.map(|span| Position { stocks: &span[..span.len() / 2], fleet: &group.fleet })
+            let stocks = group.stocks.chunks_exact(group.stocks.len() / group.nodes.len());
+            stocks.map(|stocks| Position { stocks, fleet: &group.fleet })
         })
     }
 

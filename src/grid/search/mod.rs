@@ -5,21 +5,20 @@
 //! the rest limits what the pass proves. So a narrow pass finds a good plan quickly, and one that is wide enough is a
 //! proof.
 
+mod course;
 mod dominance;
 mod expand;
 mod layer;
 mod library;
 mod pool;
 mod refine;
-mod span;
+
 #[cfg(test)]
 mod tests;
-mod threads;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use dominance::Dominance;
 use expand::Expansion;
 pub use layer::Probes;
 use layer::{Layer, Link};
@@ -31,12 +30,12 @@ use super::game::Plan;
 use super::model::{Model, Position};
 use super::relax::{Prices, whole};
 use super::rules::Overflow;
+use super::threads;
 use crate::budget::Budget;
 
 /// The nodes that a thread takes on at a time. A layer with fewer starts no thread.
 const BATCH: usize = 4096;
-/// How many of the last layer's best nodes are traced back to plans.
-const FINALISTS: usize = 16;
+
 /// The memory for a layer together with its offspring, and for the links of all layers.
 const LAYER_BYTES: usize = 480 << 20;
 const HISTORY_BYTES: usize = 160 << 20;
@@ -46,8 +45,7 @@ const HISTORY_BYTES: usize = 160 << 20;
 pub enum Halt {
     OutOfTime,
     OutOfMemory,
-    /// The spans grew too wide to be of use.
-    Blurred,
+
     Overflow(Overflow),
 }
 
@@ -57,16 +55,15 @@ pub struct Pass<'a> {
     pub model: &'a Model<'a>,
     pub wanted: i64,
     pub width: usize,
-    pub dominance: Dominance,
+
     pub budget: &'a Budget<'a>,
     pub deadline: Instant,
 }
 
 /// What a pass found.
 pub struct Outcome {
-    /// The most promising plans, best first. Under [`Dominance::Spanned`] they may make less than they seemed to, or
-    /// even break a rule.
-    pub plans: Vec<Plan>,
+    /// The best plan that makes at least `wanted`, if the pass came upon one.
+    pub plan: Option<Plan>,
     /// No play makes more.
     pub bound: i64,
     /// Whether any node was dropped for want of width.
@@ -98,9 +95,9 @@ impl Pass<'_> {
             let alive = progress.layer.highest_bound(self.model);
             bound = bound.min(alive.max(progress.lost.map_or(0, whole)).max(self.wanted - 1));
         }
-        let plans = if halt.is_none() { progress.plans(self.model) } else { Vec::new() };
+        let plan = if halt.is_none() { progress.plan(self.model) } else { None };
         Outcome {
-            plans,
+            plan,
             bound,
             narrowed: progress.lost.is_some(),
             cramped: progress.cramped,
@@ -114,8 +111,10 @@ impl Pass<'_> {
         let made = self.expand(progress, shelves)?;
         let Progress { layer, pool, refiner, .. } = progress;
         let new_round = layer.left > 0 && self.model.rounds - layer.left > round;
-        refiner.handicap(self, layer);
-        if new_round && refiner.earn(made, layer) {
+        if let Some(course) = refiner.course.as_ref().filter(|_| layer.len() > self.width) {
+            course.handicap(self.model, layer);
+        }
+        if new_round && refiner.earn(made) {
             for prices in refiner.refine(self, &programs.get(self.model, layer.left), layer)? {
                 shelves.put(layer.left, &prices);
                 pool.push(prices);
@@ -140,15 +139,16 @@ impl Pass<'_> {
         let bounds = Bounds::new(self.model, pool, left, slots);
         let expansion = Expansion { pass: self, parents, ends_round, bounds: &bounds };
         let batches = expansion.batches(&mut moves, BATCH);
-        let (mut groups, mut uses) = (Vec::new(), vec![0; pool.len()]);
+        let (mut groups, mut appraised, mut uses) = (Vec::new(), 0, vec![0; pool.len()]);
         for offspring in threads::map(batches, self.threads(), |batch| expansion.offspring(batch)) {
             let offspring = offspring?;
             groups.extend(offspring.groups);
+            appraised += offspring.appraised;
             uses.iter_mut().zip(offspring.uses).for_each(|(all, uses)| *all += uses);
         }
         pool::keep_busiest(pool, &uses);
         *parents = Layer { groups, left, slots };
-        Ok(uses.iter().map(|&uses| uses as usize).sum())
+        Ok(appraised)
     }
 
     fn threads(&self) -> usize {
@@ -199,20 +199,16 @@ impl Progress {
         if self.history_bytes > HISTORY_BYTES { Err(Halt::OutOfMemory) } else { Ok(()) }
     }
 
-    fn plans(&self, model: &Model) -> Vec<Plan> {
-        let results = self.layer.positions().map(|position| std::cmp::Reverse(position.stocks[model.goal()]));
-        let mut finalists: Vec<_> = results.zip(0..).collect();
-        finalists.sort_unstable();
-        let trace = |&(_, mut node): &(_, usize)| {
-            let mut plan = Plan::new(model);
-            for (round, links) in self.history.iter().rev() {
-                if let Some(component) = links[node].activated {
-                    plan.round_mut(*round)[usize::from(component)] += 1;
-                }
-                node = links[node].parent as usize;
+    /// The way to the last layer's best node.
+    fn plan(&self, model: &Model) -> Option<Plan> {
+        let (mut node, _) = self.layer.positions().enumerate().max_by_key(|(_, end)| end.stocks[model.goal()])?;
+        let mut plan = Plan::new(model);
+        for (round, links) in self.history.iter().rev() {
+            if let Some(component) = links[node].activated {
+                plan.round_mut(*round)[usize::from(component)] += 1;
             }
-            plan
-        };
-        finalists.iter().take(FINALISTS).map(trace).collect()
+            node = links[node].parent as usize;
+        }
+        Some(plan)
     }
 }

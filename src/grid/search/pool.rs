@@ -12,13 +12,28 @@ use crate::grid::relax::lanes::{LANES, Lanes, vectorised};
 const FEWEST: usize = 16;
 const MOST: usize = 128;
 const POOL_BYTES: usize = 48 << 20;
+/// Uses are counted for so many positions, and then for one in so many.
+const EVERY_USE: usize = 512;
+const SOME_USES: usize = 4;
+
+/// The values of so many prices, which are worked out together.
+const BLOCK: usize = 4 * LANES;
+type Block = [Lanes; BLOCK / LANES];
+const ZEROS: Block = [Lanes::ZERO; BLOCK / LANES];
+
+#[inline(always)]
+fn add_multiple(sum: &mut Block, weights: &Block, count: f64) {
+    for (sum, &weights) in sum.iter_mut().zip(weights) {
+        *sum += weights * count;
+    }
+}
 
 /// Some prices as linear functions for one layer, in blocks that are evaluated together.
 pub struct Bounds {
     /// For each block, the weights of the stocks.
-    stock_weights: Vec<Lanes>,
+    stock_weights: Vec<Block>,
     /// For each block, the weights of the fleet, the forced runs and the number 1.
-    fleet_weights: Vec<Lanes>,
+    fleet_weights: Vec<Block>,
     blocks: usize,
 }
 
@@ -26,19 +41,19 @@ impl Bounds {
     /// `pool` must not be empty.
     pub fn new(model: &Model, pool: &[Arc<Prices>], left: usize, slots: usize) -> Self {
         let (resources, rest) = (model.resources(), model.fleet_len() + model.recipes.len() + 1);
-        let blocks = pool.len().div_ceil(LANES);
-        let mut stock_weights = vec![Lanes::ZERO; blocks * resources];
-        let mut fleet_weights = vec![Lanes::ZERO; blocks * rest];
+        let blocks = pool.len().div_ceil(BLOCK);
+        let mut stock_weights = vec![ZEROS; blocks * resources];
+        let mut fleet_weights = vec![ZEROS; blocks * rest];
         let mut weights = Vec::new();
-        for index in 0..blocks * LANES {
+        for index in 0..blocks * BLOCK {
             // The last block is filled up with copies.
             if let Some(prices) = pool.get(index) {
                 prices.weights(model, left, slots, &mut weights);
             }
-            let (block, lane) = (index / LANES, index % LANES);
+            let (block, lane) = (index / BLOCK, index % BLOCK);
             let places = stock_weights[block * resources..][..resources].iter_mut();
             for (place, &weight) in places.chain(&mut fleet_weights[block * rest..]).zip(&weights) {
-                place.0[lane] = weight;
+                place[lane / LANES].0[lane % LANES] = weight;
             }
         }
         Self { stock_weights, fleet_weights, blocks }
@@ -53,11 +68,12 @@ pub struct Appraiser<'a> {
     counts: Vec<(usize, f64)>,
     forced: Vec<i64>,
     /// What the fleet adds to the bound, for as many blocks as have been needed.
-    fleet_values: Vec<Lanes>,
+    fleet_values: Vec<Block>,
     /// The block that last ruled out a position of this fleet, and is the likeliest to rule out the next.
     favourite: usize,
     stocks: Vec<f64>,
-    /// How often each of the prices gave the bound.
+    pub appraised: usize,
+    /// How often each of the prices gave the bound, in a sample of the positions.
     pub uses: Vec<u32>,
 }
 
@@ -71,7 +87,8 @@ impl<'a> Appraiser<'a> {
             fleet_values: Vec::new(),
             favourite: 0,
             stocks: vec![0.0; model.resources()],
-            uses: vec![0; bounds.blocks * LANES],
+            appraised: 0,
+            uses: vec![0; bounds.blocks * BLOCK],
         }
     }
 
@@ -84,9 +101,9 @@ impl<'a> Appraiser<'a> {
             || {
                 group.retain(
                     #[inline(always)]
-                    |node, span| {
+                    |node, stocks| {
                         // No float lies between `wanted` and its rounding, so a bound below the one is below the other.
-                        let bound = self.bound(span, wanted as f64).map(|bound| bound.min(node.bound));
+                        let bound = self.bound(stocks, wanted as f64).map(|bound| bound.min(node.bound));
                         notice(node.bound, bound);
                         bound.map(|bound| node.bound = bound).is_some()
                     },
@@ -110,37 +127,42 @@ impl<'a> Appraiser<'a> {
         for (float, &stock) in self.stocks.iter_mut().zip(stocks) {
             *float = stock as f64;
         }
-        let (mut least, mut blocks) = (Lanes::all(f64::INFINITY), Lanes::ZERO);
+        let mut best = (f64::INFINITY, 0, ZEROS);
         for turn in 0..self.bounds.blocks {
             // The favourite goes first, and the rest keep their order.
             let block = if turn == 0 { self.favourite } else { turn - usize::from(turn <= self.favourite) };
-            let values = self.values(block);
-            if values.any_below(wanted) {
-                self.favourite = block;
-                self.uses[block * LANES + values.least().0] += 1;
-                return None;
+            let values @ [a, b, c, d] = self.values(block);
+            let least = a.min(b).min(c.min(d)).least();
+            if least < best.0 {
+                best = (least, block, values);
+                if least < wanted {
+                    self.favourite = block;
+                    break;
+                }
             }
-            blocks = values.select_below(least, Lanes::all(block as f64), blocks);
-            least = least.min(values);
         }
-        let (lane, bound) = least.least();
-        self.uses[blocks.0[lane] as usize * LANES + lane] += 1;
-        Some(bound)
+        let (least, block, values) = best;
+        if self.appraised < EVERY_USE || self.appraised.is_multiple_of(SOME_USES) {
+            let lane = values.iter().flat_map(|lanes| lanes.0).position(|value| value <= least);
+            self.uses[block * BLOCK + lane.unwrap_or(0)] += 1;
+        }
+        self.appraised += 1;
+        (least >= wanted).then_some(least)
     }
 
     #[inline(always)]
-    fn values(&mut self, block: usize) -> Lanes {
+    fn values(&mut self, block: usize) -> Block {
         if block == self.fleet_values.len() {
-            let weights = &self.bounds.fleet_weights[block * (self.counts[self.counts.len() - 1].0 + 1)..];
-            let mut sum = Lanes::ZERO;
+            let weights = &self.bounds.fleet_weights[block * self.bounds.fleet_weights.len() / self.bounds.blocks..];
+            let mut sum = ZEROS;
             for &(index, count) in &self.counts {
-                sum += weights[index] * count;
+                add_multiple(&mut sum, &weights[index], count);
             }
             self.fleet_values.push(sum);
         }
         let mut sum = self.fleet_values[block];
-        for (&weight, &stock) in self.bounds.stock_weights[block * self.stocks.len()..].iter().zip(&self.stocks) {
-            sum += weight * stock;
+        for (weights, &stock) in self.bounds.stock_weights[block * self.stocks.len()..].iter().zip(&self.stocks) {
+            add_multiple(&mut sum, weights, stock);
         }
         sum
     }
