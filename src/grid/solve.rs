@@ -1,6 +1,6 @@
 //! The best schedule at each of several horizons.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::game::Plan;
 use super::model::Model;
@@ -11,8 +11,11 @@ use super::tidy::tidy;
 use super::{Grid, Schedule};
 use crate::budget::Budget;
 
-/// The share of the time limit that the search takes. Tidying has the rest.
+/// The shares of the time limit for searching, and for tidying a schedule that is not proven.
 const SEARCH_SHARE: f64 = 0.97;
+const TIDYING_SHARE: f64 = 0.02;
+/// Roughly what winding up takes for each amount and each activation of each minute.
+const NANOS_PER_STEP: u64 = 15;
 /// A schedule with more activations is replayed only by the batch, as one by one would overrun the time limit.
 const REPLAYED: usize = 100_000;
 
@@ -53,20 +56,29 @@ fn solve_one(
     programs: &mut Programs,
     last_plan: &mut Option<Plan>,
 ) -> Result<Solution, Overflow> {
-    let (started, deadline) = (Instant::now(), budget.deadline());
-    let mut solver = Solver::new(model, None, budget, started + budget.time_limit().mul_f64(SEARCH_SHARE))?;
+    let (searched_by, deadline) = (Instant::now() + search_time(model, budget.time_limit()), budget.deadline());
+    let mut solver = Solver::new(model, None, budget, searched_by)?;
     solver.run(programs)?;
     // Only as a last resort, so that a search that finishes gives the same schedule alone as in a list.
     if let Some(plan) = last_plan.take().filter(|_| solver.best < solver.bound) {
         solver.offer(plan.fitted(model))?;
     }
     let Solver { mut plan, best, bound, .. } = solver;
+    // A proven schedule is promised to be tidy. Any other is tidied only while there is time to spare.
+    let deadline = if best == bound { deadline } else { searched_by + budget.time_limit().mul_f64(TIDYING_SHARE) };
     let best = tidy(model, &mut plan, best, deadline);
     let schedule = plan.to_schedule(model);
     assert!(best <= bound, "a schedule beat its bound");
     assert!(plan.activations() > REPLAYED || replay(model.grid, &schedule) == Some(best), "a schedule did not replay");
     *last_plan = Some(plan);
     Ok(Solution { best, bound, schedule })
+}
+
+/// The part of the time limit that leaves room to finish the plan in hand, replay it and write it out.
+fn search_time(model: &Model, limit: Duration) -> Duration {
+    let amounts: usize = model.recipes.iter().map(|recipe| recipe.consumes.len() + recipe.change.len()).sum();
+    let winding_up = Duration::from_nanos((model.rounds * (amounts + model.activations)) as u64 * NANOS_PER_STEP);
+    limit.mul_f64(SEARCH_SHARE).saturating_sub(winding_up).max(limit / 2)
 }
 
 /// What a schedule makes by the plain rules, unless it breaks one.

@@ -3,7 +3,12 @@
 //! Units run in file order, so one that is ahead of its supplier lives on the last minute's stock. Checking stocks
 //! only between minutes would hand it a minute's head start.
 
+use std::collections::HashSet;
+
 use crate::grid::model::{Amounts, Model};
+
+/// With more than this, a round of the linear program would be too large to solve.
+const MOST_CHECKPOINTS: usize = 96;
 
 /// A round's moments are numbered: paying costs, then each component's consuming and producing.
 pub const PAYING: usize = 0;
@@ -16,7 +21,7 @@ pub fn producing(component: usize) -> usize {
     2 * component + 2
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Check {
     /// The stock is not negative.
     Floor,
@@ -50,6 +55,12 @@ pub fn checkpoints(model: &Model) -> Vec<Checkpoint> {
             };
             all.extend(check.map(|check| Checkpoint { moment, resource, check }));
         }
+    }
+    if all.len() > MOST_CHECKPOINTS {
+        // Any checkpoints give a true bound. The last of each kind for each resource will have to do.
+        let mut seen = HashSet::new();
+        all.reverse();
+        all.retain(|checkpoint| seen.insert((checkpoint.resource, checkpoint.check)));
     }
     all.sort_by_key(|checkpoint| checkpoint.moment);
     all

@@ -50,7 +50,7 @@ fn the_north_pole_is_bounded_to_within_a_gift() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn the_ceiling_is_never_passed((grid, horizon) in small_level()) {

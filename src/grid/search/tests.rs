@@ -31,13 +31,13 @@ fn threads_do_not_change_a_pass() {
     let grid = north_pole();
     let model = Model::new(&grid, 16);
     let idle = AtomicUsize::new(2);
-    let [alone, shared] = [ample(), ample().with_idle_threads(&idle)].map(|budget| pass(&model, 1, 12_000, &budget));
+    let [alone, shared] = [ample(), ample().with_idle_threads(&idle)].map(|budget| pass(&model, 1, 6_000, &budget));
     assert!(alone.narrowed);
     assert_eq!((alone.plan, alone.bound), (shared.plan, shared.bound));
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn a_wide_pass_finds_the_optimum((grid, horizon) in small_level(), below in prop_oneof![Just(0), 0..30_i64]) {

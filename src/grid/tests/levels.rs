@@ -62,6 +62,20 @@ pub fn north_pole() -> Grid {
     grid(&["electricity", "toys", "paper", "gifts"], components)
 }
 
+/// A factory chain whose relaxed game ends with fractions of most machines.
+pub fn circuits() -> Grid {
+    let components = vec![
+        Component { start: 1, ..component("generator", &[6, 0, 0, 0, 0], &[0; 5], &[0, 5, 0, 0, 0]) },
+        Component { start: 1, ..component("iron-drill", &[4, 0, 0, 0, 0], &[0, 1, 0, 0, 0], &[2, 0, 0, 0, 0]) },
+        component("copper-drill", &[4, 0, 0, 0, 0], &[0, 1, 0, 0, 0], &[0, 0, 2, 0, 0]),
+        component("wire-mill", &[5, 0, 2, 0, 0], &[0, 1, 1, 0, 0], &[0, 0, 0, 2, 0]),
+        Component { delay: 1, ..component("assembler", &[8, 0, 0, 4, 0], &[1, 2, 0, 3, 0], &[0, 0, 0, 0, 1]) },
+    ];
+    let mut grid = grid(&["iron", "power", "copper", "wire", "circuits"], components);
+    grid.resources[0].start = 12;
+    grid
+}
+
 /// Heaters that burn the coal before the kiln gets any.
 pub fn greedy_heaters() -> Grid {
     let components = vec![

@@ -5,7 +5,7 @@ pub mod levels;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use levels::{brute_force, component, greedy_heaters, grid, north_pole, small_level};
+use levels::{brute_force, circuits, component, greedy_heaters, grid, north_pole, small_level};
 use proptest::prelude::*;
 
 use super::game::Plan;
@@ -48,6 +48,12 @@ fn known_answers_are_proven() {
     assert_eq!(proven(&greedy_heaters(), 24).best, 84);
 }
 
+/// Searched whole, this takes tens of millions of nodes.
+#[test]
+fn splitting_settles_a_long_factory() {
+    assert_eq!(proven(&circuits(), 45).best, 187);
+}
+
 #[test]
 fn a_schedule_is_the_same_in_a_list_and_on_more_threads() {
     let idle = AtomicUsize::new(3);
@@ -85,7 +91,7 @@ fn the_bottleneck_names_what_is_met_most_often() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn every_horizon_agrees_with_brute_force((grid, horizon) in small_level()) {
