@@ -56,7 +56,7 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 }
 
 /// A number with its noun: `1 life`, `2 lives`.
-pub fn count<N: Display + PartialEq + From<u8>>(number: N, one: &str, many: &str) -> String {
+pub fn count<N: Copy + Display + PartialEq + From<u8>>(number: N, one: &str, many: &str) -> String {
     let noun = if number == N::from(1) { one } else { many };
     format!("{number} {noun}")
 }

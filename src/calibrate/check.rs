@@ -67,13 +67,13 @@ fn judge(case: &Case, row: &Row) -> (Verdict, Vec<Error>) {
     };
     let Some(standard) = Standard::new(case, row) else {
         let why = row.message.as_deref().unwrap_or_default();
-        let (cause, remedy) = match row.status {
+        let (problem, remedy) = match row.status {
             Status::Impossible => {
                 (format!("it is impossible: {why}"), "change the map or its rules; no `health` would do")
             }
             _ => (format!("it is not known to be winnable: {why}"), "allow more time with --time-limit"),
         };
-        return (Verdict::Failed, vec![failure(cause, &[&["map"], &["map_file"]]).fix(remedy)]);
+        return (Verdict::Failed, vec![failure(problem, &[&["map"], &["map_file"]]).fix(remedy)]);
     };
     let mut missed: Vec<Demand> =
         standard.demands.iter().copied().filter(|&demand| !standard.meets(demand, case.grant)).collect();

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use indexmap::IndexSet;
 
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
@@ -42,7 +41,7 @@ impl Report {
             Choice::Html => Format::Html,
             Choice::Json => Format::Json,
         };
-        let formats: Vec<Format> = self.format.iter().map(format).collect::<IndexSet<_>>().into_iter().collect();
+        let formats: Vec<Format> = self.format.iter().map(format).collect();
         let options = Options {
             witnesses: formats.contains(&Format::Json),
             curve: formats.contains(&Format::Html),

@@ -1,14 +1,14 @@
 //! One run of a command over its levels.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::progress;
-use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
-use crate::error::{Error, Result};
+use crate::calibrate::{Batch, Memo, Observer, Options, Row, Solved};
+use crate::error::Result;
 use crate::load::Listing;
 
 pub struct Session<'a> {
@@ -33,23 +33,28 @@ impl Session<'_> {
         let batch =
             Batch { listing: self.listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) };
         let digest = |mut solved: Solved| {
-            let error = |row: &crate::Row| {
-                let is_varied = row.mode.is_some()
-                    || row.variant.is_some()
-                    || solved.case.is_some()
-                    || !row.file.contains(&row.level);
-                row.error.clone().map(|error| if is_varied { error.about(row.label()) } else { error })
-            };
-            let errors: Vec<Error> = solved.rows.iter().filter_map(error).collect();
+            let errors: Vec<Row> = solved.rows.iter().filter(|row| row.error.is_some()).cloned().collect();
             let (warnings, inputs) = (std::mem::take(&mut solved.warnings), std::mem::take(&mut solved.inputs));
             (digest(solved), errors, warnings, inputs)
         };
+        let mut told = HashSet::new();
         let outcome = batch.run(digest, |(result, errors, warnings, inputs)| {
             for warning in &warnings {
                 self.console.warn(warning);
             }
-            for error in &errors {
-                self.console.error(error);
+            for row in &errors {
+                // A fault that all of a level's modes or horizons share is told once.
+                if let Some(error) =
+                    row.error.as_ref().filter(|error| told.insert((row.level.clone(), error.to_string())))
+                {
+                    let is_named_by_file =
+                        error.file().and_then(Path::file_stem).is_some_and(|stem| *stem == *row.label());
+                    self.console.error(&if is_named_by_file {
+                        error.clone()
+                    } else {
+                        error.clone().about(row.label())
+                    });
+                }
             }
             self.note_inputs(inputs);
             deliver(result, self.console)

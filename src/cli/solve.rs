@@ -52,7 +52,7 @@ impl Solve {
             }
             Format::Csv => stream(session, &options, csv::HEADER, |solved| csv::lines(&solved.rows, true))?,
             Format::Value => {
-                stream(session, &options, "", |solved| solved.rows.iter().map(text::value).collect::<String>().into())?
+                stream(session, &options, "", |solved| solved.rows.iter().map(text::value).collect::<String>().into())?;
             }
         }
         Ok(Exit::Done)

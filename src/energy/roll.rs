@@ -49,9 +49,9 @@ impl Roll {
             (roll.dice, roll.least) = (vec![most], 1);
         } else if percent != 100 || (least < 0 && most < 64 - least) {
             // Past this total, damage fells any hero and healing fills any.
-            let last = most.min(energy * 100 / percent + 1);
-            let mut chances = spread(&roll.dice, (last - least).max(0) + 1)?;
-            if last < most {
+            let highest = most.min(energy * 100 / percent + 1);
+            let mut chances = spread(&roll.dice, (highest - least).max(0) + 1)?;
+            if highest < most {
                 chances.push((1.0 - chances.iter().sum::<f64>()).max(0.0));
             }
             for (sum, chance) in (least..).zip(chances) {

@@ -98,7 +98,7 @@ pub fn energy_cases(input: impl Read, mut deliver: impl FnMut(Cases) -> bool) ->
         }
         outcome.map_err(|error| error.about(format!("case {case}")))?;
     }
-    let cause = match numbers[..] {
+    let problem = match numbers[..] {
         [] => return Ok(()),
         [lives] => format!("the input ends after `{lives}` lives, before the count of encounters"),
         [_, count, ref encounters @ ..] => {
@@ -106,7 +106,7 @@ pub fn energy_cases(input: impl Read, mut deliver: impl FnMut(Cases) -> bool) ->
             format!("the input ends at `{last}`, after {} of its {count} encounters", encounters.len())
         }
     };
-    Err(Error::invalid(cause).about(format!("case {case}")).fix("add the rest, or correct the count"))
+    Err(Error::invalid(problem).about(format!("case {case}")).fix("add the rest, or correct the count"))
 }
 
 fn check_header(lives: i32, count: i32) -> Result<()> {

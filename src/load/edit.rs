@@ -33,6 +33,11 @@ pub fn rewrite(edits: &[Edit]) -> Result<Rewrite> {
     splices.sort_by_key(|(span, text)| (span.start, text.contains('[')));
     let (mut text, mut copied) = (String::new(), 0);
     for (span, new) in splices {
+        // Keys that join the same empty `{}` need a comma between them.
+        if span.start == copied && text.ends_with(' ') {
+            text.pop();
+            text.push(',');
+        }
         text.extend([&source.text[copied..span.start], &new]);
         copied = span.end;
     }

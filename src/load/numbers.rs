@@ -70,7 +70,7 @@ fn plain(text: &[u8; 10], length: usize) -> Option<i32> {
         return None;
     }
     let word = u64::from_le_bytes(*text[space + minus..].first_chunk()?) ^ (EACH_BYTE * u64::from(b'0'));
-    let leading_zero = (word as u8 == 0) & (digits > 1);
+    let leading_zero = word as u8 == 0 && digits > 1;
     let word = word << (64 - 8 * digits);
     if leading_zero | ((word | word.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0) {
         return None;

@@ -91,7 +91,7 @@ impl Rows {
         match self.open(cells) {
             0 => {}
             length if self.count == 0 || length == self.columns => {
-                (self.count, self.columns) = (self.count + 1, length)
+                (self.count, self.columns) = (self.count + 1, length);
             }
             length => return Err(length),
         }

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use tempfile::SpooledTempFile;
 
 use super::{csv, html, json};
@@ -60,7 +61,7 @@ type Spool = BufWriter<SpooledTempFile>;
 
 pub struct Files<'a> {
     folder: &'a Path,
-    formats: &'a [Format],
+    formats: IndexSet<Format>,
     csv: Spool,
     html: html::Page,
     json: Spool,
@@ -68,9 +69,10 @@ pub struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(folder: &'a Path, formats: &'a [Format]) -> Result<Self> {
+    pub fn new(folder: &'a Path, formats: &[Format]) -> Result<Self> {
         fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
         let spool = || BufWriter::with_capacity(1 << 16, tempfile::spooled_tempfile_in(4 << 20, folder));
+        let formats = formats.iter().copied().collect();
         Ok(Self {
             folder,
             formats,

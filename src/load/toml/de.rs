@@ -95,10 +95,6 @@ impl de::Error for Misfit {
     fn missing_field(key: &'static str) -> Self {
         Self::new(Error::invalid(format!("`{key}` is missing")).fix(format!("add `{key} = …`")), true)
     }
-
-    fn duplicate_field(key: &'static str) -> Self {
-        Self::new(Error::invalid(format!("`{key}` is given twice, in different spellings")).fix("keep one"), true)
-    }
 }
 
 impl fmt::Display for Misfit {
@@ -110,7 +106,7 @@ impl fmt::Display for Misfit {
 impl std::error::Error for Misfit {}
 
 impl Node {
-    fn visit<'de, V: Visitor<'de>>(&self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Misfit> {
+    fn visit<'de, V: Visitor<'de>>(&self, visitor: V) -> Result<V::Value, Misfit> {
         match &self.value {
             Value::Integer(number) => visitor.visit_i64(*number),
             // From 2^53 up, a double may no longer be the number that was typed.
@@ -125,7 +121,7 @@ impl Node {
             Value::Numbers(numbers) => {
                 visitor.visit_seq(Items(numbers.iter().map(|&number| I64Deserializer::new(number.into()))))
             }
-            Value::Table(entries) => visitor.visit_map(Entries { entries, fields }),
+            Value::Table(entries) => visitor.visit_map(Entries { entries, has_names: false }),
         }
         .map_err(|misfit| misfit.at(self.span.as_ref()))
     }
@@ -133,8 +129,8 @@ impl Node {
     /// Visits `value` as if it stood here.
     fn visit_as<'de, V: Visitor<'de>>(&self, value: Option<Value>, visitor: V) -> Result<V::Value, Misfit> {
         match value {
-            Some(value) => Self { value, span: self.span.clone(), key_span: None }.visit(&[], visitor),
-            None => self.visit(&[], visitor),
+            Some(value) => Self { value, span: self.span.clone(), key_span: None }.visit(visitor),
+            None => self.visit(visitor),
         }
     }
 }
@@ -143,7 +139,7 @@ impl<'de> de::Deserializer<'de> for &Node {
     type Error = Misfit;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        self.visit(&[], visitor)
+        self.visit(visitor)
     }
 
     fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
@@ -167,17 +163,24 @@ impl<'de> de::Deserializer<'de> for &Node {
         visitor.visit_unit()
     }
 
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+        match &self.value {
+            Value::Table(entries) => visitor.visit_map(Entries { entries, has_names: true }),
+            _ => self.visit(visitor),
+        }
+    }
+
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
-        fields: &'static [&'static str],
+        _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Misfit> {
         // Serde would fill a struct from a list, field by field.
         if matches!(self.value, Value::List(_) | Value::Numbers(_)) {
             return Err(<Misfit as de::Error>::invalid_type(Unexpected::Seq, &visitor).at(self.span.as_ref()));
         }
-        self.visit(fields, visitor)
+        self.visit(visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -194,7 +197,7 @@ impl<'de> de::Deserializer<'de> for &Node {
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 u8 u16 u32 u64 f32 char str bytes byte_buf unit unit_struct newtype_struct seq tuple
-        tuple_struct map identifier
+        tuple_struct identifier
     }
 }
 
@@ -215,8 +218,8 @@ impl<'de, I: ExactSizeIterator<Item: de::Deserializer<'de, Error = Misfit>>> Seq
 
 struct Entries<'a> {
     entries: &'a [(String, Node)],
-    /// The struct's keys, which may be spelt loosely. The keys of a plain table are the designer's own names.
-    fields: &'static [&'static str],
+    /// Whether the keys are the designer's own names, and not calibra's words, which may be spelt loosely.
+    has_names: bool,
 }
 
 impl<'de> MapAccess<'de> for Entries<'_> {
@@ -224,9 +227,14 @@ impl<'de> MapAccess<'de> for Entries<'_> {
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Misfit> {
         let Some((key, node)) = self.entries.first() else { return Ok(None) };
-        let plain = plain_key(key);
-        let key = self.fields.iter().find(|&&field| field == plain).map_or(key.as_str(), |field| field);
-        seed.deserialize(StrDeserializer::<Misfit>::new(key))
+        let key = if self.has_names { key.into() } else { plain_key(key) };
+        if let Some((_, twin)) =
+            self.entries[1..].iter().take_while(|_| !self.has_names).find(|(other, _)| plain_key(other) == key)
+        {
+            let error = Error::invalid(format!("{} is given twice, in different spellings", quote(&key)));
+            return Err(Misfit::new(error.fix("keep one"), true).at(twin.key_span.as_ref()));
+        }
+        seed.deserialize(StrDeserializer::<Misfit>::new(&key))
             .map(Some)
             .map_err(|misfit| misfit.at(node.key_span.as_ref()))
     }

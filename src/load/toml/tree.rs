@@ -67,6 +67,8 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
         "save the file with Unix or Windows line ends: it has carriage returns alone"
     } else if nearby.contains('\\') {
         "write a path with forward slashes, or in 'single quotes': in double quotes a backslash starts an escape"
+    } else if error.message().contains("unquoted key") {
+        "put a key with spaces, accents or signs in \"quotes\""
     } else if error.message().contains("duplicate") {
         "give each key once, and start each level in a file of many with [[level]]"
     } else if error.message().contains("recurs") {

@@ -172,7 +172,7 @@ impl Chart {
     /// Text above a point, kept inside the figure.
     pub fn label(&mut self, point: Point, text: &str) {
         let (x, y) = self.at(point);
-        let reach = text.chars().count() as f64 * 3.5;
+        let reach = text.chars().count() as f64 * 4.0;
         let x = x.min(self.size.0 - reach).max(self.edges[0] + reach);
         self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{:.1}", y - 11.0)) { (super::shown(text)) } });
     }

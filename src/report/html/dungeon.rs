@@ -1,6 +1,6 @@
 //! The picture of a dungeon: its map, with the path.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use maud::{Markup, html};
@@ -111,6 +111,9 @@ pub fn figure(level: &Dungeon, solution: &Solution) -> Markup {
     let has_locks = !badges.is_empty();
     badges.extend([(level.start, "S", "start".to_owned()), (level.goal, "G", "goal".to_owned())]);
     let is_numbered = map.rows().max(map.columns) <= NUMBERED;
+    // A disc under each number on the path keeps the line from crossing out its sign.
+    let stops = path.iter().filter(|&&cell| is_numbered && level.change(cell) != 0).map(|&cell| blocks.centre(cell));
+    let stops = stops.collect::<BTreeSet<_>>().iter().map(|(x, y)| format!("M{x} {y}h0")).collect::<Vec<_>>().concat();
     // Marks keep their size on the page however fine the blocks are.
     let scale = (blocks.rows.max(blocks.columns) as f64 / 30.0).max(1.0);
     let pixels = (520.0 / blocks.rows as f64).min(1040.0 / blocks.columns as f64).min(44.0) * blocks.columns as f64;
@@ -123,6 +126,13 @@ pub fn figure(level: &Dungeon, solution: &Solution) -> Markup {
             g.cells transform=(format!("scale({UNIT})")) { @for (class, outline) in &fills { path class=(class) d=(outline) {} } }
             polyline.halo points=(route) stroke-width=(format!("{:.1}", 1.7 * scale)) {}
             polyline.route points=(route) stroke-width=(format!("{:.1}", 0.8 * scale)) {}
+            path.stop d=(stops) {}
+            @if let Some(cell) = tightest {
+                @let (x, y) = blocks.centre(cell);
+                circle.tightest cx=(x) cy=(y) r=(format!("{:.1}", 4.7 * scale)) stroke-width=(format!("{:.1}", 0.9 * scale)) {
+                    title { "the tightest cell, " (format!("{:?}", map.position(cell))) }
+                }
+            }
             @for cell in (0..map.cells.len()).take_while(|_| is_numbered).filter(|&cell| level.change(cell) != 0) {
                 @let ((x, y), number) = (blocks.centre(cell), format!("{:+}", level.change(cell)));
                 text x=(x) y=(y) textLength=[(number.len() > 4).then_some(9)] lengthAdjust=[(number.len() > 4).then_some("spacingAndGlyphs")] { (number) }
@@ -134,12 +144,6 @@ pub fn figure(level: &Dungeon, solution: &Solution) -> Markup {
                     title { (shown(title)) " at " (format!("{:?}", map.position(*cell))) }
                     @if *letter == "D" { rect x="-3.4" y="-3.4" width="6.8" height="6.8" {} } @else { circle r="3.4" {} }
                     text { (letter) }
-                }
-            }
-            @if let Some(cell) = tightest {
-                @let (x, y) = blocks.centre(cell);
-                circle.tightest cx=(x) cy=(y) r=(format!("{:.1}", 4.7 * scale)) stroke-width=(format!("{:.1}", 0.9 * scale)) {
-                    title { "the tightest cell, " (format!("{:?}", map.position(cell))) }
                 }
             }
         }

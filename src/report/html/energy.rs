@@ -70,8 +70,8 @@ fn chances(row: &Row, odds: &Odds<'_>) -> Markup {
         let text = format!("{energy} granted: {}", percent(chance));
         chart.line("guide", &[(energy, 0.0), (energy, chance)]);
         chart.dot("grant", (energy, chance), &text);
-        chart.label((energy, chance), &text);
-        chart.explain("dot grant", "the grant");
+
+        chart.explain("dot grant", &text);
     }
     chart.render("Win chance by starting energy", None)
 }

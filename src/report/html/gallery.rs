@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use maud::{Markup, html};
 
@@ -18,7 +19,7 @@ const HEAVY: usize = 10_000;
 
 /// Something to draw. Most levels of a large batch never are, so drawing waits where that is cheaper.
 pub enum Subject {
-    Later(std::sync::Arc<Answer>, Row),
+    Later(Arc<Answer>, Box<Row>),
     Drawn(Markup),
 }
 
@@ -30,7 +31,7 @@ impl Subject {
             Answer::Dungeon(level, _) => level.map.cells.len(),
             Answer::Grid(_, solutions) => solutions.iter().map(|(horizon, _)| *horizon as usize).sum(),
         };
-        let subject = Self::Later(case.answer.clone(), Row { witness: None, ..row.clone() });
+        let subject = Self::Later(case.answer.clone(), Box::new(Row { witness: None, ..row.clone() }));
         Some(if size > HEAVY { Self::Drawn(subject.draw()) } else { subject })
     }
 

@@ -29,7 +29,7 @@ const COLUMNS: [&str; 13] = [
     "Win chance",
     "Status",
     "Check",
-    "Bottleneck or message",
+    "Why",
 ];
 const OPTIONAL: std::ops::Range<usize> = 3..6;
 

@@ -5,6 +5,9 @@ use crate::calibrate::Row;
 use crate::calibrate::tune::{Outcome, Proposal};
 use crate::words::{self, printable};
 
+/// A number's name, and its value if it has one.
+type Figure = (&'static str, Option<String>);
+
 pub fn line(Proposal { row, outcome, .. }: &Proposal) -> String {
     let key = row.kind.map_or("", |kind| kind.grant_key());
     let figures = |row: &Row| {
@@ -17,7 +20,7 @@ pub fn line(Proposal { row, outcome, .. }: &Proposal) -> String {
     };
     let (style, text) = match outcome {
         Outcome::Change(after) => {
-            let change = |((name, old), (_, new)): ((&str, Option<String>), (&str, Option<String>))| {
+            let change = |((name, old), (_, new)): (Figure, Figure)| {
                 Some(format!("{name} {} → {}", old.as_deref().unwrap_or("none"), new?))
             };
             (BOLD, figures(row).into_iter().zip(figures(after)).filter_map(change).collect::<Vec<_>>().join(", "))
