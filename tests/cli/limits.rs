@@ -1,0 +1,73 @@
+//! Input at the limits is solved; input past them is refused within a cap on memory and processor time.
+
+#![cfg(target_os = "linux")]
+
+use std::fmt::Write;
+
+use crate::project::{NORTH_POLE, Project, ROAD};
+
+const CAPS: &str = "ulimit -v 1000000; ulimit -t 20";
+
+fn energy(encounters: &str) -> String {
+    format!("kind = 'energy'\nlives = 1\nencounters = [{encounters}]\n")
+}
+
+fn chain(components: usize) -> String {
+    (0..components).fold("kind = 'grid'\nhorizon = 10000\nmaximize = 'r0'\n".to_owned(), |mut text, index| {
+        _ = writeln!(text, "[[component]]\nname = 'c{index}'\nstart = 1\ncost.r0 = 1000000000\nproduces.r{index} = 7");
+        text
+    })
+}
+
+#[test]
+fn levels_past_a_limit() {
+    for (level, word) in [
+        (energy("{ damage = 1, times = 10000000000 }"), "limit"),
+        (energy(&"{ damage = 1, times = 20000000 },".repeat(500)), "limit"),
+        (energy("{ damage = '999999d999999' }"), "limit"),
+        (energy("{ damage = '100d1000000000', times = 20000000 }"), "add up"),
+        (energy("-1000000001"), "limit"),
+        (energy("-9223372036854775808"), "limit"),
+        (energy("99999999999999999999999"), "limit"),
+        (energy(&("[".repeat(100_000) + &"]".repeat(100_000))), "deep"),
+        (format!("{ROAD}meta{} = 1", ".a".repeat(100_000)), "deep"),
+        (format!("{ROAD}energy = 1e300"), "limit"),
+        (NORTH_POLE.replace("= 30", "= 10001"), "limit"),
+        (chain(33), "limit"),
+        (chain(1).replace("start = 1", "start = 1000000000").replace("= 7", "= 1000000000"), "overflow"),
+    ] {
+        Project::level(&level).run_after(CAPS, "solve --jobs 2 --time-limit 1", b"").complains(&["a.toml", word]);
+    }
+}
+
+#[test]
+fn requests_past_a_limit() {
+    let project = Project::level(ROAD);
+    for line in [
+        "--horizon 1..999999999",
+        "--set lives=1..999999999999",
+        "--set lives=1..1000 --set energy=1..1000",
+        "--time-limit 1e30",
+    ] {
+        project.run_after(CAPS, &format!("solve --jobs 2 {line}"), b"").complains(&["limit"]);
+    }
+    project.run_after(CAPS, "judge energy", b"1 1000000000 -5").complains(&["case 1", "limit"]);
+    project.run_after(CAPS, "judge dungeon", &vec![b'['; 100_000]).complains(&["`[`"]);
+    project.run_after(CAPS, "judge energy", &vec![b'7'; 3_000_000]).complains(&["limit"]);
+}
+
+#[test]
+fn a_sparse_sheet_cannot_ask_for_a_vast_map() {
+    let sheet = format!("{}5\n{}", ",".repeat(200_000), "5\n".repeat(200_000));
+    let project = Project::new(&[("levels/a.toml", "kind = 'dungeon'\nmap_file = 'm.csv'"), ("levels/m.csv", &sheet)]);
+    project.run_after(CAPS, "solve --jobs 2", b"").complains(&["m.csv", "limit"]);
+}
+
+#[test]
+fn levels_at_the_limits() {
+    assert_eq!(Project::level(&energy("{ damage = 1000000000, times = 10000000 }")).values(""), "10000000000000001");
+    assert_eq!(Project::level(&energy("{ damage = '100d1000000000' }")).values(""), "100000000001");
+    assert_eq!(Project::level(&chain(32)).values("--time-limit 1"), "70000");
+    let sweep = Project::level(ROAD).values("--set lives=1..1000 --set energy=11..110");
+    assert_eq!(sweep.split(' ').count(), 100_000);
+}

@@ -1,0 +1,19 @@
+//! The command, as designers and build servers use it.
+
+#![cfg(feature = "cli")]
+
+mod batches;
+mod cases;
+mod check;
+mod errors;
+mod faults;
+mod limits;
+mod manual;
+mod project;
+mod replay;
+mod report;
+mod saved_files;
+mod solve;
+mod tooling;
+mod tune;
+mod watch;

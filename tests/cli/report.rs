@@ -1,0 +1,59 @@
+//! The report's files. `tests/browser.py` tries the page in a browser.
+
+use crate::project::{NORTH_POLE, PRINCESS, Project, ROAD, has_all};
+
+#[test]
+fn csv_has_the_columns_and_is_safe_in_a_spreadsheet() {
+    let project = Project::level(&format!("name = '=1+é'\nenergy = 7\n{ROAD}"));
+    project.run("report --out out --format csv,json").exits(0);
+    let expected = "level,file,kind,mode,variant,horizon,status,unit,required,available,bound,difficulty,win_chance,bottleneck,\
+                    message\n'=1+é,levels/a.toml,energy,,,,optimal,energy,11,7,11,1.5714,0.840000000,encounter 1: up to 10 \
+                    damage in one blow,\n";
+    assert_eq!(project.read("out/difficulty.csv"), format!("\u{feff}{expected}"));
+    assert_eq!(project.run("solve --format csv").out, expected);
+    assert_eq!(project.read("out/difficulty.json"), project.run("solve --format json").out);
+    assert!(!project.path("out/difficulty.html").exists());
+}
+
+#[test]
+fn the_page_leads_with_what_needs_attention_and_keeps_text_as_text() {
+    let hostile = "</script><img src=x onerror=alert(1)>";
+    let project = Project::new(&[
+        ("levels/a.toml", &format!("name = '{hostile}'\nhealth = 3\n{PRINCESS}")),
+        ("levels/b.toml", &NORTH_POLE.replace("\"toy-robot\"", &format!("'{hostile}'"))),
+        ("levels/c.toml", &format!("'{hostile}' = 1\n{ROAD}")),
+    ]);
+    project.run("report --set health=3..5").exits(2);
+    let page = project.read("reports/difficulty.html");
+    has_all(
+        &page,
+        &["4 results need attention", "Fix: set health = 7", "&lt;/script&gt;&lt;img", "difficulty by health"],
+    );
+    assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
+}
+
+#[test]
+fn the_page_is_the_same_bytes_for_the_same_levels() {
+    let page = |jobs| {
+        let project = Project::campaign();
+        project.run(&format!("report --jobs {jobs} --time-limit 600")).exits(0);
+        project.read("reports/difficulty.html")
+    };
+    assert!(page(1) == page(3));
+}
+
+#[test]
+fn the_page_stays_small_and_says_what_it_left_out() {
+    let level = format!("[[level]]\nhealth = 9\n{PRINCESS}");
+    let row = format!("{}\n", ["-7,3,#,-2,0"; 200].join(",").replace(",#", ",1"));
+    let project = Project::new(&[
+        ("calibra.toml", "[modes.easy]\n[modes.hard]\n[modes.harder]"),
+        ("levels/a.toml", &level.repeat(10_000)),
+        ("levels/b.toml", "kind = 'dungeon'\nhealth = 1\nmap_file = 'b.csv'"),
+        ("levels/b.csv", &row.repeat(1000)),
+    ]);
+    project.run("report").exits(0);
+    let page = project.read("reports/difficulty.html");
+    assert!(page.len() < 10_000_000);
+    has_all(&page, &["are left out", "mean of 10 × 10 cells", "thinned out"]);
+}

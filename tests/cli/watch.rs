@@ -1,0 +1,62 @@
+//! `--watch`.
+
+use std::fs::{self, File};
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use crate::project::{Project, ROAD};
+
+struct Watching(Child);
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[test]
+fn each_save_is_followed_and_only_what_changed_is_solved() {
+    let project = Project::new(&[
+        ("calibra.toml", "levels = ['.']\nthings.rat.damage = 2"),
+        ("a.toml", ROAD),
+        ("b.toml", "kind = 'dungeon'\nmap_file = 'maps/b.csv'"),
+        ("maps/b.csv", "-4,rat"),
+    ]);
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let _watching =
+        Watching(project.command("report --watch").stderr(File::create(log.path()).unwrap()).spawn().unwrap());
+    let runs = || {
+        fs::read_to_string(log.path())
+            .unwrap()
+            .lines()
+            .filter(|line| line.contains("Watching"))
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
+    let expect = |run: usize, counts: &str, row: &str| {
+        let patience = Instant::now() + Duration::from_mins(1);
+        while runs().len() < run && Instant::now() < patience {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        assert!(runs()[run - 1].starts_with(counts), "{:?}", runs());
+        assert!(project.read("reports/difficulty.csv").contains(row));
+    };
+    let save = |name: &str, text: &str| {
+        project.write(".saving", text);
+        fs::rename(project.path(".saving"), project.path(name)).unwrap();
+    };
+    expect(1, "Solved 2, unchanged 0", "health,7,");
+    save("maps/b.csv", "-5,rat");
+    expect(2, "Solved 1, unchanged 1", "health,8,");
+    save("a.toml", "kind = ");
+    expect(3, "Solved 0, unchanged 1", "error");
+    save("a.toml", ROAD);
+    expect(4, "Solved 0, unchanged 2", "energy,11,");
+    save("calibra.toml", "levels = ['.']\nthings.rat.damage = 30");
+    expect(5, "Solved 1, unchanged 1", "health,36,");
+    save("c.toml", &ROAD.replace("-10", "-20"));
+    expect(6, "Solved 1, unchanged 2", "energy,21,");
+    std::thread::sleep(Duration::from_millis(1500));
+    assert_eq!(runs().len(), 6, "its own reports start nothing");
+}
