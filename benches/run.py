@@ -1,0 +1,44 @@
+"""Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
+
+    pip install -r benches/requirements.txt && python benches/run.py [throughput] [dice] [dungeon] [grid]
+
+Needs g++ and Linux. All four parts take about a quarter of an hour; keep the machine otherwise idle.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import dice
+import dungeon
+import grid
+import throughput
+
+ROOT = Path(__file__).resolve().parent.parent
+PARTS: dict[str, Callable[[Path, Path], None]] = {
+    "throughput": throughput.run,
+    "dice": dice.run,
+    "dungeon": dungeon.run,
+    "grid": grid.run,
+}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(PARTS):
+        sys.exit(__doc__)
+    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    calibra = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "calibra"
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"{processor[1] if processor else 'Unknown processor'}, {os.cpu_count()} cores\n")
+    for name in names or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            PARTS[name](calibra, Path(scratch))
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
