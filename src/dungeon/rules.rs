@@ -58,10 +58,6 @@ impl Hero {
         Ok((hero, step))
     }
 
-    pub fn has_won(&self, dungeon: &Dungeon) -> bool {
-        self.cell == dungeon.goal && self.health > 0
-    }
-
     /// Takes one step. An illegal one changes nothing.
     pub fn walk(&mut self, dungeon: &Dungeon, direction: Direction) -> Result<Step, Illegal> {
         if self.health <= 0 || self.cell == dungeon.goal {

@@ -20,7 +20,7 @@ pub fn can_win(dungeon: &Dungeon, health: i64) -> bool {
     let Ok((hero, _)) = Hero::start(dungeon, health) else { return false };
     let (mut seen, mut heroes) = (HashSet::new(), vec![hero]);
     while let Some(hero) = heroes.pop() {
-        if hero.has_won(dungeon) {
+        if hero.cell == dungeon.goal && hero.health > 0 {
             return true;
         }
         for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
@@ -101,6 +101,12 @@ fn a_potion_waits_until_there_is_room_for_it() {
 fn potions_and_keys_that_are_not_needed_are_left() {
     let solution = solve(&drawn(&["5..a", "#.#k", "#.##", "i.3."], Moves::FourWay, MaxHealth::Unlimited));
     assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 5, 9, 13, 12, 13, 14, 15] });
+}
+
+#[test]
+fn the_way_on_from_a_key_is_the_shortest() {
+    let solution = solve(&drawn(&[".....", ".....", "k....", "####D", "####."], Moves::FourWay, MaxHealth::Unlimited));
+    assert_eq!(solution, Solution::Found { health: 1, bound: 1, path: vec![0, 5, 10, 11, 12, 13, 14, 19, 24] });
 }
 
 #[test]

@@ -95,6 +95,12 @@ impl<'a> Cells<'a> {
             .filter(|&(next, _)| map.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()))
     }
 
+    /// The steps from a cell to the goal, were nothing in the way.
+    pub fn steps_to_goal(&self, cell: usize) -> usize {
+        let [here, goal] = [cell, self.dungeon.goal].map(|cell| self.dungeon.map.position(cell));
+        here[0].abs_diff(goal[0]) + here[1].abs_diff(goal[1])
+    }
+
     /// The cell from which `way` leads to `cell`.
     pub fn before(&self, cell: usize, way: u8) -> usize {
         match way {

@@ -54,7 +54,12 @@ impl<'a> Solver<'a> {
 
     /// Searches until the best path is proven best, or it is proven that there is none.
     pub fn close_in(&mut self) -> Result<(), Exhausted> {
-        if self.is_done() {
+        if self.cells.count() > MOST_NODES {
+            // Time may run out while the graph is built.
+            self.search_surroundings(2 * FIRST_SURROUNDINGS)?;
+        }
+        let is_direct = |path: &[usize]| path.len() == 1 + self.cells.steps_to_goal(path[0]);
+        if self.is_done() && self.best.as_ref().is_none_or(|(_, path)| is_direct(path)) {
             return Ok(());
         }
         let graph = Graph::new(self.cells, MOST_NODES, &mut self.effort)?;
@@ -72,11 +77,19 @@ impl<'a> Solver<'a> {
             }
             let is_stuck = !self.search_surroundings(graph.nodes.len() / 2)? && !graph.is_whole;
             if self.is_done() {
-                return Ok(());
+                return self.tidy(&graph, &mut search);
             } else if is_stuck {
                 return Err(Exhausted);
             }
             self.allowance = self.allowance.saturating_mul(4);
+        }
+    }
+
+    /// Gives the search a chance to win as well with a shorter path: the survey's goes back over its own tracks.
+    fn tidy(&mut self, graph: &Graph, search: &mut Search) -> Result<(), Exhausted> {
+        match self.best {
+            Some((health, _)) if graph.is_whole => self.ask(graph, search, health).map(drop),
+            _ => Ok(()),
         }
     }
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use super::cells::{Cells, Deed};
 use super::effort::{Effort, Exhausted};
+use super::graph::MOST_NODES;
 use super::walk::LONGEST_PATH;
 use crate::dungeon::Action;
 use crate::dungeon::level::Actor;
@@ -69,6 +70,8 @@ struct Flood<'a> {
     /// The way by which each cell was first reached, or 0.
     ways: Vec<u8>,
     queue: VecDeque<usize>,
+    /// Whether to head for the goal rather than spread evenly: on a huge map, any path soon beats a short one late.
+    is_hurried: bool,
     colours: Vec<Colour>,
     /// The colours that have a door waiting, best first: a fresh key, a used one, none.
     choices: BTreeSet<(u8, usize)>,
@@ -86,6 +89,7 @@ impl<'a> Flood<'a> {
             cells,
             ways,
             queue: VecDeque::from([cells.dungeon.start]),
+            is_hurried: cells.count() > MOST_NODES,
             colours: vec![Colour::default(); cells.colours],
             choices: BTreeSet::new(),
             shut: BTreeMap::new(),
@@ -107,7 +111,11 @@ impl<'a> Flood<'a> {
                 for (next, way) in self.cells.around(cell) {
                     if self.ways[next] == 0 {
                         self.ways[next] = way;
-                        self.queue.push_back(next);
+                        if self.is_hurried && self.cells.steps_to_goal(next) < self.cells.steps_to_goal(cell) {
+                            self.queue.push_front(next);
+                        } else {
+                            self.queue.push_back(next);
+                        }
                     }
                 }
             }

@@ -16,8 +16,19 @@ const MOST_WORK: usize = 10_000_000;
 
 /// Every cell walked by a hero who enters the nodes of a winning `order`.
 pub fn walk(cells: &Cells, graph: &Graph, order: &[NodeId], effort: &mut Effort) -> Result<Vec<usize>, Exhausted> {
+    // Taking a near fight out of turn can spare a long way back, or lead astray.
+    let cautious = tour(cells, Plan::new(cells, graph, order), Deed::is_reward, effort)?;
+    let bold = tour(cells, Plan::new(cells, graph, order), |_| true, effort)?;
+    Ok(if bold.len() < cautious.len() { bold } else { cautious })
+}
+
+fn tour(
+    cells: &Cells,
+    mut plan: Plan,
+    may_come_early: fn(Deed) -> bool,
+    effort: &mut Effort,
+) -> Result<Vec<usize>, Exhausted> {
     let dungeon = cells.dungeon;
-    let mut plan = Plan::new(cells, graph, order);
     let spent = dungeon.map.actor(dungeon.start).into_iter().collect();
     let mut walker = Walker { cells, path: vec![dungeon.start], spent, ways: vec![0; cells.count()] };
     let tries_a_leg = MOST_WORK / plan.stops.len().max(1).pow(2);
@@ -26,7 +37,7 @@ pub fn walk(cells: &Cells, graph: &Graph, order: &[NodeId], effort: &mut Effort)
             let mut tries = 0;
             let is_next = |cell| match dungeon.map.actor(cell).and_then(|actor| plan.place_ahead(actor)) {
                 Some(place) if cell != dungeon.goal && place == plan.made => true,
-                Some(place) if cell != dungeon.goal && tries < tries_a_leg && plan.stops[place].1.is_reward() => {
+                Some(place) if cell != dungeon.goal && tries < tries_a_leg && may_come_early(plan.stops[place].1) => {
                     tries += 1;
                     plan.bring_forward(place)
                 }
