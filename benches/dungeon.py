@@ -198,6 +198,7 @@ def solve(calibra: Path, scratch: Path, dungeon: Dungeon, is_capped: bool, time_
         path = [(row_index, column) for row_index, column in row["witness"]["path"]]
         if not dungeon.is_won_by(path, row["required"], is_capped):
             sys.exit(f"the path for {level} does not win with {row['required']}")
+    # A child starts with the peak of the process that forked it, so this errs on the high side.
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Run(row["status"], row["required"], row["bound"], seconds, megabytes)
 
@@ -227,9 +228,9 @@ def run_small(calibra: Path, scratch: Path) -> None:
 
 def run_large(calibra: Path, scratch: Path) -> None:
     print(f"500 × 500, as densely filled; a time limit of {TIME_LIMIT:.0f} s.\n")
-    print("| layout | `max_health` | status | required | bound | time | memory | a path, in time, under 1 GiB |")
+    print("| layout | `max_health` | status | required | bound | time | memory, at most | a path, in time, under 1 GiB |")
     print("|---|---|---|--:|--:|--:|--:|---|")
-    for style in (STYLES[0], STYLES[2]):
+    for style in STYLES:
         dungeon = Dungeon(500, style, 0)
         for is_capped in (False, True):
             run = solve(calibra, scratch, dungeon, is_capped, TIME_LIMIT)
