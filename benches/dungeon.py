@@ -228,7 +228,7 @@ def run_small(calibra: Path, scratch: Path) -> None:
 
 def run_large(calibra: Path, scratch: Path) -> None:
     print(f"500 × 500, as densely filled; a time limit of {TIME_LIMIT:.0f} s.\n")
-    print("| layout | `max_health` | status | required | bound | time | memory, at most | a path, in time, under 1 GiB |")
+    print("| layout | `max_health` | status | required | bound | time | memory, at most | a path in time, in 1 GiB |")
     print("|---|---|---|--:|--:|--:|--:|---|")
     for style in STYLES:
         dungeon = Dungeon(500, style, 0)
