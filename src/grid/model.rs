@@ -29,6 +29,7 @@ pub struct Recipe {
     /// False if no play can activate one.
     pub for_sale: bool,
     pub max: Option<i64>,
+    /// Each at most once, so that no fee is charged twice.
     pub requires: Vec<usize>,
 }
 
@@ -82,7 +83,7 @@ impl<'a> Model<'a> {
                 queue,
                 for_sale,
                 max: component.max,
-                requires: component.requires.clone(),
+                requires: (0..grid.components.len()).filter(|other| component.requires.contains(other)).collect(),
             }
         });
         let quota = |component: &Component| {

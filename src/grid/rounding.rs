@@ -92,7 +92,7 @@ fn play(
             let next = (game.owned[component] - owned) as f64 + style.share;
             let behind = advice.activated_by(component, now + style.lead) - next;
             if behind >= 0.0 {
-                due.push((advice.round_of(component, next), component, behind as i64 + 1));
+                due.push((advice.round_of(component, next), component, (behind as i64).saturating_add(1)));
             }
         }
         due.sort_by(|a, b| a.0.total_cmp(&b.0));

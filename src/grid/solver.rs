@@ -103,7 +103,6 @@ impl<'a> Solver<'a> {
         let mut cases = Cases::new(self.model, self.bound);
         while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
             let Some(mut case) = cases.take(wanted) else { break };
-
             let pass = Pass { model: &case.model, wanted, width: case.width, budget, deadline };
             let outcome = pass.run(start, programs, shelves);
             if let Some(Halt::Overflow(overflow)) = outcome.halt {

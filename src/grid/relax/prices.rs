@@ -14,14 +14,15 @@
 //! each unit by which a play stays under a quota's most, a *bounty* for each by which it passes the least, and for
 //! each required component a whole minute's *fees* per active unit, less a fee for every activation that needs it.
 //!
-//! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It is computed in
-//! floating point with every operation rounded upwards.
+//! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It
+//! is computed in floating point with every operation rounded upwards.
 
 use std::ops::{Add, Mul};
 
 use super::checkpoints::{Check, Checkpoint, PAYING, consuming, producing};
 use crate::grid::model::{Amounts, MARKS, Model, Position};
 
+/// For each mark, the toll and the bounty on a component.
 pub type Tolls = [[f64; 2]; MARKS.len()];
 
 /// Multipliers as a solver proposes them. Each table has a row for each number of rounds left, less one.
@@ -30,7 +31,7 @@ pub struct Proposal {
     pub jumps: Vec<f64>,
     /// The fee for needing each component.
     pub fees: Vec<f64>,
-    /// Not by round: for each component and mark, the toll and the bounty.
+    /// By component, not by round.
     pub tolls: Vec<Tolls>,
 }
 

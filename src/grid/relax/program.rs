@@ -17,7 +17,6 @@ use crate::grid::model::{MARKS, Model, Position};
 const ELBOW_ROOM: f64 = 1e-6;
 /// Past so many rounds, the method starts from a point that grows with the horizon.
 const SHORT_HORIZON: f64 = 80.0;
-
 /// How near the optimum is near enough, in steps of the goal.
 const TOLERANCE: f64 = 0.01;
 
@@ -178,7 +177,7 @@ impl Program {
                 finish(terms, Rule::LeastRuns(component));
             }
             for (other, &total) in model.recipes.iter().zip(&layout.activated) {
-                add_rate(terms, total, other.requires.iter().filter(|&&required| required == component).count() as f64);
+                add_rate(terms, total, f64::from(other.requires.contains(&component)));
             }
             if !terms.is_empty() {
                 layout.add(terms, activated, middle - (recipe.delay + 1) as f64, -(model.activations as f64));

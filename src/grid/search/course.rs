@@ -33,7 +33,9 @@ impl Course {
         let weight = STRAYING * model.grain();
         for group in &mut layer.groups {
             let offs = aims.iter().enumerate().map(|(c, aim)| model.owned(&group.fleet, c) as f64 - aim);
-            group.handicap = weight * offs.map(|off| off * off).sum::<f64>();
+            let handicap = weight * offs.map(|off| off * off).sum::<f64>();
+            // A program that broke down gives no course.
+            group.handicap = if handicap.is_finite() { handicap } else { 0.0 };
         }
     }
 }

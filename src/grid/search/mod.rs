@@ -12,7 +12,6 @@ mod layer;
 mod library;
 mod pool;
 mod refine;
-
 #[cfg(test)]
 mod tests;
 
@@ -35,7 +34,6 @@ use crate::budget::Budget;
 
 /// The nodes that a thread takes on at a time. A layer with fewer starts no thread.
 const BATCH: usize = 4096;
-
 /// The memory for a layer together with its offspring, and for the links of all layers.
 const LAYER_BYTES: usize = 480 << 20;
 const HISTORY_BYTES: usize = 160 << 20;

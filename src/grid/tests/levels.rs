@@ -127,7 +127,7 @@ fn any_component(start: std::ops::Range<i64>, input: Option<usize>, output: Opti
         })
     };
     let delay = prop_oneof![4 => Just(0), 2 => 1..3_u32, 1 => 0..12_u32];
-    let limits = (start, weighted(0.3, 0..4_i64), delay, weighted(0.15, 0..COMPONENTS));
+    let limits = (start, weighted(0.3, 0..4_i64), delay, weighted(0.15, vec(0..COMPONENTS, 1..3)));
     let build =
         |(cost, consumes, produces, (start, room, delay, required)): (_, _, _, (i64, Option<i64>, _, _))| Component {
             name: String::new(),
@@ -137,7 +137,7 @@ fn any_component(start: std::ops::Range<i64>, input: Option<usize>, output: Opti
             start,
             max: room.map(|room| start + room),
             delay,
-            requires: Option::into_iter(required).collect(),
+            requires: Option::unwrap_or_default(required),
         };
     (table(Some(0)), table(input), table(output), limits).prop_map(build).boxed()
 }
