@@ -139,7 +139,7 @@ def large_levels(calibra: Path, scratch: Path) -> None:
     for level in grid_levels.large_levels():
         result = solve(calibra, grid_levels.write(level, scratch), level["horizon"])
         size = [str(len(level["component"])), str(level["horizon"]), str(level["activations_per_minute"])]
-        gap = f"{1 - result.best / max(result.bound, 1):.2%}"
+        gap = f"{(result.bound - result.best) / max(result.bound, 1):.2%}"
         met = result.seconds <= 1.1 * DEFAULT_LIMIT and result.peak_bytes < 1024 * MIB
         rows.append(
             [*size, result.answer, gap, f"{result.seconds:.2f} s", f"{result.peak_bytes // MIB} MiB", verdict(met)]

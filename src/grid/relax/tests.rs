@@ -72,7 +72,8 @@ proptest! {
         for choices in [&choices[..], &[]] {
             let (game, fleet, _) = opening(&model, choices);
             let program = Program::new(&model, model.rounds - game.round, spans, usize::MAX);
-            let advice = program.advise(&model, &[Position { stocks: &game.stocks, fleet: &fleet }], ample().deadline());
+            let origin = Position { stocks: &game.stocks, fleet: &fleet };
+            let advice = program.advise(&model, &[origin], ample().deadline());
             prop_assert!(whole(advice[0].prices.bound(&model, position, left)) >= best);
         }
     }

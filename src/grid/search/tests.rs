@@ -97,7 +97,8 @@ proptest! {
         let nodes = vec![Node { bound: 0.0, link: Link::default() }; positions.len()];
         let thinned = thin(&model, &Group { nodes, stocks: positions.concat(), ..Group::default() });
         for stocks in &positions {
-            let stands_in = |kept: &[i64]| (0..3).all(|r| kept[r] == stocks[r] || (kept[r] > stocks[r] && !model.consumed[r]));
+            let covers = |r: usize, kept: i64| kept == stocks[r] || (kept > stocks[r] && !model.consumed[r]);
+            let stands_in = |kept: &[i64]| (0..3).all(|r| covers(r, kept[r]));
             prop_assert!(thinned.stocks.chunks(3).any(stands_in));
         }
     }
