@@ -13,3 +13,8 @@ pub fn seeded(cases: u32) -> Config {
     }
     config
 }
+
+/// Every instruction set that can be chosen on this processor.
+pub fn instruction_sets() -> [pulp::Arch; 2] {
+    [pulp::Arch::Scalar, pulp::Arch::new()]
+}

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use num_traits::{One, ToPrimitive, Zero};
 use proptest::prelude::*;
-use pulp::Arch;
 
 use super::least::{least_energy_on, trial};
 use super::rules::{self, Hero};
@@ -89,13 +88,6 @@ fn levels() -> impl Strategy<Value = Energy> {
         })
 }
 
-fn instruction_sets() -> Vec<Arch> {
-    let mut sets = vec![Arch::Scalar, Arch::new()];
-    #[cfg(target_arch = "x86_64")]
-    sets.extend(pulp::x86::V3::try_new().map(Arch::V3));
-    sets
-}
-
 proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 
@@ -130,7 +122,7 @@ proptest! {
         lives in 1..20_i64,
     ) {
         let changes: Vec<i64> = changes.iter().map(|change| change * unit + change % 7).collect();
-        for arch in instruction_sets() {
+        for arch in crate::testing::instruction_sets() {
             let required = least_energy_on(arch, &changes, lives);
             prop_assert!(wins(&changes, lives, required) && !wins(&changes, lives, required - 1));
             if unit < 1 << 30 {

@@ -53,6 +53,9 @@ fn stored(row: &Row, columns: [Option<usize>; 9]) -> Result<Stored> {
                 .fix("write the baseline again with `calibra report`")
         }),
     };
+    if row.cell(file).is_empty() || row.cell(status).is_empty() {
+        return Err(Error::invalid("this row has no `file` or no `status`, so it is not a result").fix("remove it"));
+    }
     Ok(Stored {
         file: text(file).replace('\\', "/"),
         level: text(level),
@@ -81,5 +84,10 @@ fn figure(text: &str, is_count: bool) -> Option<Figure> {
         Some(exponent) => 10_f64.powi(exponent.saturating_sub(places.max(5))) * scale,
         None => (10_f64.powi(-places) * scale).min(1e-9),
     };
-    Some(Figure { text: text.to_owned(), value, whole: whole(plain).filter(|_| scale >= 1.0), step })
+    Some(Figure {
+        text: text.to_owned(),
+        value,
+        whole: whole(plain).filter(|_| scale >= 1.0 && exponent.is_none()),
+        step,
+    })
 }

@@ -1,11 +1,11 @@
 //! Contest-style input: bare numbers on a stream.
 
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use super::map::{Drawing, ragged};
 use super::numbers::whole;
-use super::scan::{Blocks, Grammar, Rows, previous, scan};
+use super::scan::{Blocks, Grammar, Rows, cells, previous, scan};
 use super::{text, things};
 use crate::dice::Scaling;
 use crate::dungeon::{Dungeon, MaxHealth, Moves};
@@ -13,24 +13,24 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::words::quote;
 
-fn unreadable(error: &io::Error) -> Error {
-    Error::io("read", Path::new("standard input"), error)
-}
-
 /// The input as UTF-8 without a byte-order mark. Only input that has a mark is read whole.
-fn blocks<'a>(mut input: impl Read + 'a) -> Result<Blocks<Box<dyn Read + 'a>>> {
-    let mut bytes = Vec::new();
-    input.by_ref().take(3).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+fn blocks<'a>(mut input: impl Read + 'a) -> Result<Blocks<'a, Box<dyn Read + 'a>>> {
+    let (mut bytes, name) = (Vec::new(), Path::new("standard input"));
+    let unreadable = |error| Error::io("read", name, &error);
+    input.by_ref().take(3).read_to_end(&mut bytes).map_err(unreadable)?;
     if encoding_rs::Encoding::for_bom(&bytes).is_none() {
-        return Ok(Blocks::new(Box::new(Cursor::new(bytes).chain(input))));
+        return Ok(Blocks::new(Box::new(Cursor::new(bytes).chain(input)), name));
     }
-    input.take(limits::FILE_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
-    Ok(Blocks::new(Box::new(Cursor::new(text::decode(bytes)?.0))))
+    input.take(limits::FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(Blocks::new(Box::new(Cursor::new(text::decode(bytes)?.0)), name))
 }
 
 fn number(word: &[u8]) -> Result<i32> {
     let word = String::from_utf8_lossy(word);
-    let stray = || Error::invalid(format!("{} is not a whole number", quote(&word))).fix("correct it, or remove it");
+    let stray = || {
+        Error::invalid(format!("{} is not a whole number", quote(&word)))
+            .fix("write only whole numbers, with white space between (in a matrix, commas too)")
+    };
     things::amount(whole(&word).ok_or_else(stray)?).map_err(|error| error.about(quote(&word)))
 }
 
@@ -38,8 +38,6 @@ fn number(word: &[u8]) -> Result<i32> {
 struct Spaced;
 
 impl Grammar for Spaced {
-    type Fault = Error;
-
     fn is_mark(&self, byte: u8) -> bool {
         byte.is_ascii_whitespace()
     }
@@ -48,11 +46,11 @@ impl Grammar for Spaced {
         self.is_mark(byte)
     }
 
-    fn mark(&mut self, _: &[u8], _: usize, _: &[i32]) -> Result<()> {
+    fn mark(&mut self, _: &[u8], _: usize, _: usize) -> Result<()> {
         Ok(())
     }
 
-    fn word(&mut self, word: &[u8], _: &[i32]) -> Result<i32> {
+    fn word(&mut self, word: &[u8], _: usize) -> Result<i32> {
         number(word)
     }
 }
@@ -76,8 +74,8 @@ impl Cases {
 /// Reads energy cases, handing them to `deliver` as they become whole, until it declines or the input ends.
 pub fn energy_cases(input: impl Read, mut deliver: impl FnMut(Cases) -> bool) -> Result<()> {
     let (mut blocks, mut numbers, mut case) = (blocks(input)?, Vec::new(), 1_u64);
-    while let Some(block) = blocks.next().map_err(|error| unreadable(&error))? {
-        let mut outcome = scan(block, &mut Spaced, &mut numbers);
+    while let Some(block) = blocks.next()? {
+        let mut outcome = scan(block, &mut Spaced, 0, &mut numbers);
         let mut whole = 0;
         while let [lives, count, ref encounters @ ..] = numbers[whole..] {
             if let Err(error) = check_header(lives, count) {
@@ -132,18 +130,16 @@ struct Matrix {
 }
 
 impl Matrix {
-    fn end_row(&mut self, cells: &[i32]) -> Result<()> {
-        self.rows.end(cells).map_err(|length| ragged(self.rows.count, length, self.rows.columns))
+    fn end_row(&mut self, count: usize) -> Result<()> {
+        self.rows.end(count).map_err(|length| ragged(self.rows.count, length, self.rows.columns))
     }
 
-    fn at_cell(&self, cells: &[i32], error: Error) -> Error {
-        error.about(format!("cell [{}, {}]", self.rows.count, self.rows.open(cells)))
+    fn at_cell(&self, count: usize, error: Error) -> Error {
+        error.about(format!("cell [{}, {}]", self.rows.count, self.rows.open(count)))
     }
 }
 
 impl Grammar for Matrix {
-    type Fault = Error;
-
     fn is_mark(&self, byte: u8) -> bool {
         byte.is_ascii_whitespace() || matches!(byte, b',' | b'[' | b']')
     }
@@ -152,15 +148,15 @@ impl Grammar for Matrix {
         matches!(byte, b',' | b' ' | b'\t')
     }
 
-    fn mark(&mut self, block: &[u8], at: usize, cells: &[i32]) -> Result<()> {
-        let is_in_row = self.rows.open(cells) > 0;
+    fn mark(&mut self, block: &[u8], at: usize, count: usize) -> Result<()> {
+        let is_in_row = self.rows.open(count) > 0;
         let cause = match block[at] {
             b',' if matches!(previous(block, at), None | Some(b',' | b'[' | b'\n')) => "a number is missing before `,`",
             b'[' if self.depth == 2 || self.is_closed || is_in_row => "`[` is out of place",
             b']' if self.depth == 0 => "`]` closes nothing",
             b']' if !is_in_row && (self.depth == 2 || !self.is_nested) => "the row is empty",
             b'\n' | b'\r' if self.depth == 1 && is_in_row => "the line ends before its `]`",
-            b'\n' | b'\r' if self.depth == 0 => return self.end_row(cells),
+            b'\n' | b'\r' if self.depth == 0 => return self.end_row(count),
             b'[' => {
                 self.depth += 1;
                 self.is_nested |= self.depth == 2;
@@ -169,19 +165,19 @@ impl Grammar for Matrix {
             b']' => {
                 self.depth -= 1;
                 self.is_closed = self.is_nested && self.depth == 0;
-                return self.end_row(cells);
+                return self.end_row(count);
             }
             _ => return Ok(()),
         };
-        Err(self.at_cell(cells, Error::invalid(cause).fix("write [[1,2],[3,4]], or a row to each line")))
+        Err(self.at_cell(count, Error::invalid(cause).fix("write [[1,2],[3,4]], or a row to each line")))
     }
 
-    fn word(&mut self, word: &[u8], cells: &[i32]) -> Result<i32> {
-        let number = number(word).map_err(|error| self.at_cell(cells, error))?;
+    fn word(&mut self, word: &[u8], count: usize) -> Result<i32> {
+        let number = number(word).map_err(|error| self.at_cell(count, error))?;
         if self.is_nested && self.depth < 2 {
             let error =
                 Error::invalid(format!("`{number}` is outside the rows")).fix("give one matrix and nothing else");
-            return Err(self.at_cell(cells, error));
+            return Err(self.at_cell(count, error));
         }
         Ok(number)
     }
@@ -189,19 +185,14 @@ impl Grammar for Matrix {
 
 /// Reads one matrix, to be crossed right and down from corner to corner.
 pub fn dungeon(input: impl Read) -> Result<Dungeon> {
-    let (mut blocks, mut cells, mut matrix) = (blocks(input)?, Vec::new(), Matrix::default());
-    while let Some(block) = blocks.next().map_err(|error| unreadable(&error))? {
-        scan(block, &mut matrix, &mut cells)?;
-        if cells.len() > limits::CELLS {
-            return Err(Error::invalid(format!("the map is past the limit of {} cells", limits::CELLS)).fix("split it"));
-        }
-    }
+    let mut matrix = Matrix::default();
+    let cells = cells(blocks(input)?, &mut matrix)?;
     if matrix.depth > 0 {
         return Err(
-            matrix.at_cell(&cells, Error::invalid("the input ends before `]`").fix("add the rest of the matrix"))
+            matrix.at_cell(cells.len(), Error::invalid("the input ends before `]`").fix("add the rest of the matrix"))
         );
     }
-    matrix.end_row(&cells)?;
+    matrix.end_row(cells.len())?;
     let Some(goal) = cells.len().checked_sub(1) else {
         return Err(Error::invalid("the input holds no matrix").fix("give one, such as [[-2,-3],[-5,1]]"));
     };

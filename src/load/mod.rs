@@ -3,6 +3,7 @@
 pub mod baseline;
 mod bestiary;
 pub mod contest;
+mod digits;
 mod document;
 mod dungeon;
 pub mod edit;

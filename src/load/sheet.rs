@@ -49,12 +49,13 @@ impl Sheet {
         Self { text, delimiter }
     }
 
-    /// Every row but those on empty lines.
+    /// Every row but those on lines of nothing but spaces.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row>> {
         let mut builder = csv::ReaderBuilder::new();
         let reader =
             builder.has_headers(false).flexible(true).delimiter(self.delimiter).from_reader(self.text.as_bytes());
-        reader.into_records().map(|cells| {
+        let is_spaces = |cells: &StringRecord| cells.len() == 1 && cells[0].trim().is_empty();
+        reader.into_records().filter(move |cells| !cells.as_ref().is_ok_and(is_spaces)).map(|cells| {
             let cells = cells.map_err(|error| Error::invalid(format!("this is not a sheet: {error}")))?;
             // A record's position is that of the line ends before it.
             let (line, start) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));

@@ -5,6 +5,7 @@ mod editor;
 mod legend;
 mod matrix;
 mod picture;
+mod plain_sheet;
 mod sheet;
 
 use std::path::{Path, PathBuf};

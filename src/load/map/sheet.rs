@@ -6,14 +6,12 @@ use super::Request;
 use super::drawing::Drawing;
 use super::legend::Legend;
 use super::matrix::ragged;
+use super::plain_sheet::plain;
 use crate::dungeon::Cell;
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::load::numbers::whole;
-use crate::load::scan::{Blocks, Grammar, Rows, previous, scan};
-use crate::load::sheet::{Row, Sheet, delimiter};
+use crate::load::sheet::{Row, Sheet};
 use crate::load::text;
-use crate::load::things::amount;
 use crate::words::{near, quote};
 
 pub fn read(request: &Request, warnings: &mut Vec<Error>) -> Result<Drawing> {
@@ -123,53 +121,6 @@ fn without_labels(sheet: &Sheet, rows: Range<usize>, columns: Range<usize>) -> R
             Err(Error::invalid("neither the first row nor the first column counts up").fix("remove `map_labels`"))
         }
         (top, left) => Ok((rows.start + top..rows.end, columns.start + left..columns.end)),
-    }
-}
-
-/// The fast twin of [`general`], for a full rectangle of numbers and walls. It gives up on anything else.
-fn plain(reader: impl std::io::Read, legend: &Legend) -> Option<Drawing> {
-    let (mut blocks, mut cells, mut grammar) = (Blocks::new(reader), Vec::new(), None);
-    while let Some(mut block) = blocks.next().ok()? {
-        let grammar = grammar.get_or_insert_with(|| {
-            block = block.strip_prefix("\u{feff}".as_bytes()).unwrap_or(block);
-            Plain { delimiter: delimiter(block), has_walls: legend.get("#").is_none(), rows: Rows::default() }
-        });
-        scan(block, grammar, &mut cells).ok().filter(|()| cells.len() <= limits::CELLS)?;
-    }
-    let mut rows = grammar?.rows;
-    rows.end(&cells).ok().filter(|()| !cells.is_empty())?;
-    Some(Drawing::from_cells(rows.columns, cells))
-}
-
-struct Plain {
-    delimiter: u8,
-    has_walls: bool,
-    rows: Rows,
-}
-
-impl Grammar for Plain {
-    type Fault = ();
-
-    fn is_mark(&self, byte: u8) -> bool {
-        byte == self.delimiter || byte == b'\n' || byte == b'\r'
-    }
-
-    fn is_separator(&self, byte: u8) -> bool {
-        byte == self.delimiter
-    }
-
-    fn mark(&mut self, block: &[u8], at: usize, cells: &[i32]) -> Result<(), ()> {
-        if block[at] == self.delimiter || previous(block, at) == Some(self.delimiter) {
-            return Err(());
-        }
-        self.rows.end(cells).map_err(drop)
-    }
-
-    fn word(&mut self, word: &[u8], _: &[i32]) -> Result<i32, ()> {
-        match str::from_utf8(word).map_err(drop)? {
-            "#" if self.has_walls => Ok(Cell::Wall.pack()),
-            word => amount(whole(word).ok_or(())?).map_err(drop),
-        }
     }
 }
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::limits;
-use crate::load::numbers;
+use crate::load::digits;
 
 /// Shorter lists are not worth taking, and include those whose items errors point at: horizons, cells, ranges.
 const SHORTEST: usize = 8;
@@ -77,7 +77,7 @@ fn list(bytes: &[u8], likely_length: usize) -> Option<(Vec<i32>, usize)> {
     }
     let mut numbers = Vec::with_capacity(likely_length.min(1 << 14));
     loop {
-        at = blank(at + numbers::leading(&bytes[at..], b',', &mut numbers));
+        at = blank(at + digits::leading(&bytes[at..], b',', &mut numbers));
         if bytes.get(at) == Some(&b']') {
             break;
         }
