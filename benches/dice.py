@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from measure import PEERS, Job, duration, medians, print_table, require, timed, verdict, workload
+from measure import PEERS, Job, duration, medians, print_table, require, target, timed, workload
 
 LEVELS = 30
 
@@ -32,7 +32,7 @@ def run(calibra: Path, scratch: Path) -> None:
             duration(ours.seconds),
             duration(seconds),
             result,
-            verdict("1,000×", ratio >= 1000),
+            target("1,000×", ratio >= 1000),
         ],
         ["lives × energy × encounters = 10^9", duration(billion.seconds), "", "", ""],
     ]

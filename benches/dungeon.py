@@ -1,20 +1,15 @@
-"""Times the four-way solver on seeded dungeons, as whole processes, and replays every path that it gives.
-
-Run it alone with `python3 benches/dungeon.py [path/to/calibra]`, after `cargo build --release`.
-"""
+"""Times the four-way solver on seeded dungeons, as whole processes, and replays every path that it gives."""
 
 import json
-import os
 import random
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+
+from measure import Job, timed, verdict
 
 Cell = tuple[int, int]
 
@@ -185,26 +180,13 @@ def solve(calibra: Path, scratch: Path, dungeon: Dungeon, is_capped: bool, time_
     level = scratch / "dungeon.toml"
     level.write_text(dungeon.level(is_capped), encoding="utf-8")
     command = [str(calibra), "solve", str(level), "--format", "json", "--quiet", "--time-limit", str(time_limit)]
-    began = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
-    if status != 0:
-        sys.exit(f"calibra failed on {level}")
-    (row,) = json.loads(output)
+    timing = timed(Job(command))
+    (row,) = json.loads(timing.output)
     if row["status"] in ("optimal", "bounded"):
         path = [(row_index, column) for row_index, column in row["witness"]["path"]]
         if not dungeon.is_won_by(path, row["required"], is_capped):
             sys.exit(f"the path for {level} does not win with {row['required']}")
-    # A child starts with the peak of the process that forked it, so this errs on the high side.
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Run(row["status"], row["required"], row["bound"], seconds, megabytes)
-
-
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "**missed**"
+    return Run(row["status"], row["required"], row["bound"], timing.seconds, timing.peak_bytes / 2**20)
 
 
 def cap_name(is_capped: bool) -> str:
@@ -244,9 +226,3 @@ def run(calibra: Path, scratch: Path) -> None:
     run_small(calibra, scratch)
     print()
     run_large(calibra, scratch)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        release = Path(__file__).resolve().parent.parent / "target" / "release" / "calibra"
-        run(Path(sys.argv[1]) if len(sys.argv) > 1 else release, Path(folder))

@@ -1,25 +1,20 @@
 """Times the grid search beside CP-SAT, and holds it to its targets.
 
-    cargo build --release && python benches/grid.py [CALIBRA]
-
-Needs `ortools`. calibra's times are of the whole process; CP-SAT's are of the solve alone, on every core.
+calibra's times are of the whole process; CP-SAT's are of the solve alone, on every core.
 """
 
 import csv
 import json
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import grid_levels
+from measure import PEERS, Job, print_table, timed, verdict
 
-HERE = Path(__file__).resolve().parent
 DEFAULT_LIMIT = 10
 PEER_LIMIT = 60
 MIB = 1 << 20
@@ -52,19 +47,13 @@ class Result:
 
 def solve(calibra: Path, level: Path, horizon: int, limit: int = DEFAULT_LIMIT) -> Result:
     options = ["--horizon", str(horizon), "--time-limit", str(limit), "--format", "csv", "--quiet"]
-    started = time.perf_counter()
-    with subprocess.Popen([str(calibra), "solve", str(level), *options], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        (row,) = csv.DictReader(process.stdout)
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"calibra failed on {level}")
-    return Result(int(row["available"]), int(row["bound"]), seconds, usage.ru_maxrss * 1024)
+    timing = timed(Job([calibra, "solve", level, *options]))
+    (row,) = csv.DictReader(timing.output.splitlines())
+    return Result(int(row["available"]), int(row["bound"]), timing.seconds, timing.peak_bytes)
 
 
 def peer(level: Path, horizon: int) -> Result:
-    command = [sys.executable, str(HERE / "peers" / "grid_mip.py"), "cpsat", str(level), str(horizon)]
+    command = [sys.executable, str(PEERS / "grid_mip.py"), "cpsat", str(level), str(horizon)]
     output = subprocess.run([*command, "--limit", str(PEER_LIMIT)], check=True, capture_output=True, text=True)
     return Result(**json.loads(output.stdout))
 
@@ -81,14 +70,9 @@ def race(calibra: Path, name: str, horizon: int) -> tuple[float, list[str]]:
     return ratio, [name, str(horizon), ours.answer, theirs.answer, *times]
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
 def table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     print(f"\n### {title}\n")
-    for cells in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(cells) + " |", flush=True)
+    print_table(header, rows)
 
 
 def against_the_peer(calibra: Path) -> None:
@@ -100,10 +84,11 @@ def against_the_peer(calibra: Path) -> None:
     names = sorted(path.stem for path in grid_levels.CASES.glob("*.toml") if path.stem != "north-pole")
     cases = [(name, horizon) for name in names for horizon in grid_levels.horizons(grid_levels.case(name))]
     races = [race(calibra, *case) for case in cases if case not in beyond]
-    ratios = [ratio for ratio, _ in races]
+    # Where CP-SAT runs out of time there is no ratio to average, only a floor under one.
+    ratios = [ratio for ratio, row in races if ".." not in row[3]]
     mean = statistics.geometric_mean(ratios) if all(ratios) else 0.0
     rows = [[*row, verdict(ratio >= 1)] for ratio, row in races]
-    rows.append(["geometric mean", "", "", "", "", "", f"{mean:.0f}×", verdict(mean >= 30)])
+    rows.append(["geometric mean, where CP-SAT proves", "", "", "", "", "", f"{mean:.0f}×", verdict(mean >= 30)])
     table("The other cases: none slower than CP-SAT, and 30× faster on the whole", header, rows)
 
 
@@ -153,8 +138,3 @@ def run(calibra: Path, scratch: Path) -> None:
     beyond_the_peer(calibra)
     variations(calibra, scratch / "grid")
     large_levels(calibra, scratch / "grid")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        run(Path(sys.argv[1]) if len(sys.argv) > 1 else HERE.parent / "target" / "release" / "calibra", Path(folder))

@@ -61,8 +61,12 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
-def verdict(target: str, is_met: bool) -> str:
-    return f"{target}: {'met' if is_met else '**missed**'}"
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "**missed**"
+
+
+def target(figure: str, is_met: bool) -> str:
+    return f"{figure}: {verdict(is_met)}"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

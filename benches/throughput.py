@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import PEERS, Job, Timing, duration, medians, print_table, require, timed, verdict, workload
+from measure import PEERS, Job, Timing, duration, medians, print_table, require, target, timed, workload
 
 SIDE = 4000
 Row = list[str]
@@ -17,17 +17,17 @@ Row = list[str]
 def faster(name: str, ours: Timing, peer: str, theirs: Timing, times: float) -> Row:
     ratio = theirs.seconds / ours.seconds
     compared = f"{peer}, {duration(theirs.seconds)}"
-    return [name, duration(ours.seconds), compared, f"{ratio:.2f}× faster", verdict(f"{times}×", ratio >= times)]
+    return [name, duration(ours.seconds), compared, f"{ratio:.2f}× faster", target(f"{times}×", ratio >= times)]
 
 
 def scales(name: str, whole: Timing, tenth: Timing, times: float) -> Row:
     ratio = whole.seconds / tenth.seconds
     compared = f"a tenth, {duration(tenth.seconds)}"
-    return [name, duration(whole.seconds), compared, f"{ratio:.1f}× the time", verdict(f"{times}×", ratio <= times)]
+    return [name, duration(whole.seconds), compared, f"{ratio:.1f}× the time", target(f"{times}×", ratio <= times)]
 
 
 def memory(figure: float, unit: str, most: float) -> Row:
-    return ["its peak memory", "", "", f"{figure:.1f} {unit}", verdict(f"under {most}", figure < most)]
+    return ["its peak memory", "", "", f"{figure:.1f} {unit}", target(f"under {most}", figure < most)]
 
 
 def contest(calibra: Path, scratch: Path) -> Iterator[Row]:
@@ -61,7 +61,8 @@ def batches(calibra: Path, scratch: Path) -> Iterator[Row]:
 
     small, large = workload("batch", scratch / "small", 10_000), workload("batch", scratch / "large", 100_000)
     subprocess.run(["sync"], check=True)
-    two, one, tenfold = medians([report(small, "--jobs", "2"), report(small, "--jobs", "1"), report(large)], 7)
+    two, one = medians([report(small, "--jobs", "2"), report(small, "--jobs", "1")], 21)
+    tenfold, tenth = medians([report(large), report(small)], 5)
     script = timed(Job([sys.executable, PEERS / "batch_script.py", small]))
     with open(f"{small}-report/difficulty.csv", encoding="utf-8-sig") as file:
         ours = {row["level"]: row["required"] for row in csv.DictReader(file)}
@@ -69,7 +70,7 @@ def batches(calibra: Path, scratch: Path) -> Iterator[Row]:
     require(ours == theirs, "the batch answers differ")
     yield faster("`report --format csv`, 10,000 files", two, "Python", script, 30)
     yield faster("the same, on two threads", two, "one thread", one, 1.7)
-    yield scales("the same, 100,000 files", tenfold, two, 11)
+    yield scales("the same, 100,000 files", tenfold, tenth, 11)
     yield memory(tenfold.peak_bytes / 1e6, "MB", 150)
 
 
@@ -90,7 +91,7 @@ def large_files(calibra: Path, scratch: Path) -> Iterator[Row]:
     many = medians([solve("many.toml", "".join(tables)), solve("few.toml", "".join(tables[:1000]))], 11)
     yield scales("`solve`, a file of 10,000 levels", many[0], many[1], 12)
     (small,) = medians([solve("small.toml", f"energy = 30\n{level(12)}")], 101)
-    yield ["`solve`, one small level", duration(small.seconds), "", "", verdict("under 5 ms", small.seconds < 0.005)]
+    yield ["`solve`, one small level", duration(small.seconds), "", "", target("under 5 ms", small.seconds < 0.005)]
 
 
 def run(calibra: Path, scratch: Path) -> None:

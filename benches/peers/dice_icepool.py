@@ -26,7 +26,7 @@ def win_chance(lives: int, start: int, encounters: list[int]) -> float:
     hero = icepool.Die([(lives, start)])
     for value in encounters:
         if value < 0:
-            hero = hero.map(lambda state: fight(*state, -value), star=False).simplify()
+            hero = hero.map(lambda state: fight(state[0], state[1], -value), star=False).simplify()
         else:
             hero = hero.map(
                 lambda state: state if state == LOST else (state[0], min(start, state[1] + value)), star=False

@@ -82,6 +82,6 @@ impl Campaign {
         let files = self.listing.files.iter().filter(|file| file.is_on_disk()).map(|file| &file.path);
         let inputs = self.listing.inputs.iter().chain(files).chain(results.iter().flat_map(|solved| &solved.inputs));
         let inputs: BTreeSet<_> = inputs.cloned().collect();
-        Ok(Report { results, inputs })
+        Ok(Report { results, project: self.listing.project().clone(), inputs })
     }
 }

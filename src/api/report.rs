@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -9,12 +10,14 @@ use crate::calibrate::check::{Gate, check};
 use crate::calibrate::drift::Baseline;
 use crate::calibrate::{Row, Solved};
 use crate::error::{Error, Result};
+use crate::load::Project;
 use crate::report::{Files, Format, Piece};
 
 /// What solving a [`Campaign`](crate::Campaign) found.
 #[derive(Debug)]
 pub struct Report {
     pub(super) results: Vec<Solved>,
+    pub(super) project: Arc<Project>,
     pub(super) inputs: BTreeSet<PathBuf>,
 }
 
@@ -49,7 +52,7 @@ impl Report {
     /// If the baseline cannot be read or matches no row, or the tolerance is negative.
     pub fn check_against(&self, baseline: impl AsRef<Path>, tolerance: f64) -> Result<Vec<Error>> {
         let mut gate = self.gate();
-        Baseline::read(baseline.as_ref(), tolerance)?.compare(&mut gate, |_| false)?;
+        Baseline::read(baseline.as_ref(), tolerance, &self.project)?.compare(&mut gate, |_| false)?;
         Ok(failures(gate))
     }
 

@@ -1,7 +1,6 @@
 //! Solving every level of a listing, in every mode and variant asked for, on all cores and in a fixed order.
 
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,12 +14,10 @@ use super::options::{ALL_MODES, Options};
 use super::row::Row;
 use super::survey::{is_selected, survey};
 use crate::budget::{Budget, Standing};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result, guarded};
 use crate::level::{Level, Puzzle};
 use crate::load::{LevelFile, Listing, Loaded, Setting, Sweep, Variation, Written};
 
-/// The name of the threads that solve. A panic on one becomes an error row.
-pub const WORKER_NAME: &str = "calibra-worker";
 /// Files whose results are held at once, so that memory does not grow with the batch.
 const FILES_AT_ONCE: usize = 1024;
 /// A level with more variants than this does not remember their answers.
@@ -52,7 +49,7 @@ impl Batch<'_> {
         mut deliver: impl FnMut(T) -> ControlFlow<()>,
     ) -> Result<()> {
         let threads = self.options.threads();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| WORKER_NAME.to_owned()).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Error::usage(format!("cannot start {threads} threads: {error}")))?;
         let places = pool.install(|| {
             survey(&self.listing.files, self.options)?;
@@ -250,20 +247,11 @@ impl<T: Send, D: Fn(Solved) -> T + Sync> Run<'_, D> {
     }
 }
 
-/// Turns a panic into an error, so that one level cannot take the batch down.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        let error =
-            Error::new(ErrorKind::Internal, format!("calibra failed on this level: {}", text.unwrap_or("a panic")));
-        Err(error.fix("this is a fault in calibra; please report it, with the level"))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::calibrate::Status;
+    use crate::error::ErrorKind;
     use crate::load::Project;
 
     /// Panics inside the search of the level called `cursed`.

@@ -7,6 +7,7 @@ use super::check::{Checked, Gate, Verdict};
 use super::row::Row;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fraction::{decimal, fraction};
+use crate::load::Project;
 use crate::load::baseline::{self, Figure, Stored};
 use crate::words::{self, printable};
 
@@ -34,11 +35,12 @@ fn loose(text: &str) -> String {
 }
 
 impl<'a> Baseline<'a> {
-    pub fn read(path: &'a Path, tolerance: f64) -> Result<Self> {
+    /// Reads the report of the levels in `project`.
+    pub fn read(path: &'a Path, tolerance: f64, project: &Project) -> Result<Self> {
         if !(tolerance.is_finite() && tolerance >= 0.0) {
             return Err(Error::usage(format!("{tolerance} is not a tolerance")).fix("write 5% as 0.05"));
         }
-        Ok(Self { path, rows: baseline::read(path)?, tolerance })
+        Ok(Self { path, rows: baseline::read(path, project)?, tolerance })
     }
 
     /// Adds what has changed to `gate`. A stored row that was not solved is noted as gone if `was_asked_for`.

@@ -47,10 +47,17 @@ pub fn with_other_lives(level: &Energy) -> Vec<(i64, i64)> {
     others.map(|lives| (lives, least_energy(&worst, lives))).collect()
 }
 
-/// The least energy that wins `percent` times in a hundred, unless the level is too large to search at once.
-pub fn energy_for(odds: &Odds<'_>, percent: i64) -> Option<i64> {
-    let chance =
-        |energy| (energy >= odds.certain || odds.size(energy) <= limits::CHANCE_SEARCH).then(|| odds.chance(energy))?;
-    let is_enough = |energy| chance(energy).is_none_or(|chance| settled(chance) >= fraction(percent, 100));
-    first(odds.possible..=odds.certain, is_enough).filter(|&energy| chance(energy).is_some())
+/// For each of the rising `percents`, the least energy that wins so often; unless the level is too large to search
+/// while a designer waits.
+pub fn energies_for(odds: &Odds<'_>, percents: &[i64]) -> Option<Vec<i64>> {
+    if odds.possible < odds.certain && odds.size(odds.certain) > limits::CHANCE_SEARCH {
+        return None;
+    }
+    let mut least = odds.possible;
+    let next = |&percent: &i64| {
+        let is_enough = |energy| odds.chance(energy).is_none_or(|chance| settled(chance) >= fraction(percent, 100));
+        least = first(least..=odds.certain, is_enough)?;
+        odds.chance(least).map(|_| least)
+    };
+    percents.iter().map(next).collect()
 }

@@ -16,7 +16,7 @@ mod survey;
 pub mod tune;
 
 pub use answer::{Answer, Memo};
-pub use batch::{Batch, Observer, WORKER_NAME};
+pub use batch::{Batch, Observer};
 pub use case::{Case, Solved};
 pub use options::{ALL_MODES, Options};
 pub use row::{Row, Status, Witness};

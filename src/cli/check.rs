@@ -48,8 +48,11 @@ enum Format {
 impl Check {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
         session.note_inputs(self.baseline.clone());
-        let baseline =
-            self.baseline.as_ref().map(|path| Baseline::read(path, self.tolerance.unwrap_or(0.0))).transpose()?;
+        let baseline = self
+            .baseline
+            .as_ref()
+            .map(|path| Baseline::read(path, self.tolerance.unwrap_or(0.0), session.listing.project()))
+            .transpose()?;
         let options = Options { curve: true, ..self.whatif.options_in_all_modes(&self.selection) };
         let mut gate = Gate { rows: session.collect(&options, |solved| check(&solved))?, gone: Vec::new() };
         if let Some(baseline) = baseline {
@@ -73,9 +76,10 @@ impl Check {
     /// Whether a row of the baseline would have been solved if it still existed.
     fn scope<'a>(&'a self, session: &Session<'a>, options: &'a Options) -> impl Fn(&Stored) -> bool + use<'a> {
         let files = &session.listing.files;
+        let project = session.listing.project();
         let listed: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
         move |stored| {
-            let path = absolute(&files[0].project.root.join(&stored.file));
+            let path = absolute(&project.root.join(&stored.file));
             let paths = &self.selection.paths;
             let is_horizon =
                 |minutes: i64| options.horizons.as_ref().is_none_or(|asked| asked.contains(&(minutes as u32)));

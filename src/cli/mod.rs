@@ -19,8 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use self::console::{Console, Exit};
-use crate::calibrate::WORKER_NAME;
-use crate::error::Result;
+use crate::error::{Result, guarded};
 use crate::load::spec::schema;
 
 /// Proves how hard game levels are.
@@ -101,15 +100,11 @@ enum Described {
 /// Runs the command that the process was started with.
 #[must_use]
 pub fn main() -> ExitCode {
-    let announce = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if std::thread::current().name() != Some(WORKER_NAME) {
-            announce(panic);
-        }
-    }));
+    // A panic is told as an error, in its place among the others.
+    std::panic::set_hook(Box::new(|_| {}));
     let command = Arguments::parse().command;
     let mut console = Console::new();
-    let outcome = run(&command, &mut console);
+    let outcome = guarded(|| run(&command, &mut console));
     ExitCode::from(console.conclude(outcome) as u8)
 }
 

@@ -47,7 +47,7 @@ impl Report {
             curve: formats.contains(&Format::Html),
             ..self.whatif.options_in_all_modes(&self.selection)
         };
-        let folder = self.out.as_ref().unwrap_or(&session.listing.files[0].project.reports);
+        let folder = self.out.as_ref().unwrap_or(&session.listing.project().reports);
         let (mut files, mut rows, mut written) = (Files::new(folder, &formats)?, 0, Ok(()));
         let digest = |solved: Solved| (solved.rows.len(), Piece::new(&solved, &formats));
         session.solve(&options, digest, |(count, piece), _| {

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::numbers::whole;
+use super::paths::{absolute, relative};
+use super::project::Project;
 use super::sheet::{Row, Sheet};
 use crate::error::{Error, Result};
 use crate::words::quote;
@@ -35,12 +37,29 @@ pub struct Figure {
 const COLUMNS: [&str; 9] =
     ["file", "level", "mode", "variant", "horizon", "status", "required", "available", "win_chance"];
 
-pub fn read(path: &Path) -> Result<Vec<Stored>> {
+pub fn read(path: &Path, project: &Project) -> Result<Vec<Stored>> {
     let in_file = |error: Error| error.in_file(path);
     let sheet = Sheet::read(path)?;
     let remedy = "use a difficulty.csv that `calibra report` wrote, with all of its columns";
     let (columns, rows) = sheet.table(COLUMNS, &COLUMNS).map_err(|error| in_file(error.fix(remedy)))?;
-    rows.iter().map(|row| stored(row, columns).map_err(|error| in_file(error.on_line(row.line)))).collect()
+    let rows = rows.iter().map(|row| stored(row, columns).map_err(|error| in_file(error.on_line(row.line))));
+    let mut rows: Vec<Stored> = rows.collect::<Result<_>>()?;
+    if project.path().is_none() {
+        name_files_from(&project.root, path, &mut rows);
+    }
+    Ok(rows)
+}
+
+/// Without a project file, a report names files from where it was run. If that was not `here`, it is taken to be the
+/// nearest folder above the report from which the names lead to files.
+fn name_files_from(here: &Path, report: &Path, rows: &mut [Stored]) {
+    let (report, leads) = (absolute(report), |folder: &&Path| rows.iter().any(|row| folder.join(&row.file).is_file()));
+    if let Some(there) = [here].into_iter().chain(report.ancestors().skip(1)).find(leads).filter(|&there| there != here)
+    {
+        for row in rows {
+            row.file = relative(&there.join(&row.file), here);
+        }
+    }
 }
 
 fn stored(row: &Row, columns: [Option<usize>; 9]) -> Result<Stored> {

@@ -126,6 +126,11 @@ impl Listing {
         Err(error.or_fix(is_lost.then_some("name a level file or folder, or start a project with `calibra init`")))
     }
 
+    /// The first file's project, which speaks for all where only one can. There must be a file.
+    pub fn project(&self) -> &Arc<Project> {
+        &self.files[0].project
+    }
+
     /// The projects that the files belong to.
     pub fn projects(&self) -> impl Iterator<Item = &Arc<Project>> {
         self.config.iter().chain(self.projects.values())

@@ -120,6 +120,17 @@ fn drift_fails_beyond_the_tolerance_and_new_and_gone_levels_are_noted() {
 }
 
 #[test]
+fn a_baseline_matches_from_any_folder_without_a_project_file_too() {
+    let project = with_baseline();
+    std::fs::remove_file(project.path("calibra.toml")).unwrap();
+    let mut elsewhere = project.command("check . --baseline ../reports/difficulty.csv");
+    assert_eq!(
+        Run::of(elsewhere.current_dir(project.path("levels")), b"").exits(0).out,
+        "Checked: 3 passed, 0 failed.\n"
+    );
+}
+
+#[test]
 fn a_baseline_survives_a_spreadsheet() {
     let project = with_baseline();
     let original = project.read("reports/difficulty.csv");

@@ -8,7 +8,7 @@ use crate::calibrate::{Row, insight};
 use crate::dice::{Effect, Scaling};
 use crate::energy::rules::{Step, tightest_stretch};
 use crate::energy::{Energy, Odds};
-use crate::words::{count, percent};
+use crate::words::{count, list, percent};
 
 fn lives(lives: i64) -> String {
     count(lives, "life", "lives")
@@ -26,10 +26,12 @@ pub fn explain(row: &Row, level: &Energy, required: i64) -> String {
     let other = |(count, energy): (i64, i64)| format!("{energy} with {}", lives(count));
     let others: Vec<String> = insight::with_other_lives(level).into_iter().map(other).collect();
     sentences.push(format!("It would need {}.", others.join(", and ")));
-    let odds = Odds::new(level, required);
-    let win = |percent| Some(format!("{} for {percent}%", insight::energy_for(&odds, percent)?));
-    sentences.push(match [50, 90, 99].into_iter().map(win).collect::<Option<Vec<_>>>() {
-        Some(wins) => format!("Energy for a win under fair dice: {}.", wins.join(", ")),
+    let percents = [50, 90, 99];
+    sentences.push(match insight::energies_for(&Odds::new(level, required), &percents) {
+        Some(energies) => {
+            let wins = energies.iter().zip(percents).map(|(energy, percent)| format!("{energy} for {percent}%"));
+            format!("Energy for a win under fair dice: {}.", list(wins))
+        }
         None => "The energy for a 50, 90 or 99% win takes long to find at this size: ask `calibra tune --win-chance`."
             .to_owned(),
     });
