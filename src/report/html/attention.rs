@@ -97,6 +97,11 @@ impl Attention {
         }
     }
 
+    /// Whether the result that was added last, if it has this concern, is open to view.
+    pub fn is_open(&self, concern: Concern) -> bool {
+        self.counts[concern as usize] <= OPEN
+    }
+
     pub fn render(&self, pictures: &Pictures) -> Markup {
         let total: usize = self.counts.iter().sum();
         let list = |items: &[Item]| {

@@ -146,6 +146,21 @@ impl Chart {
         self.draw(&html! { path class={ "line " (class) } d=(path) {} });
     }
 
+    /// For each of `buckets` stretches of a long line, a faint bar from its lowest point to its highest; and a line
+    /// through their means.
+    pub fn ranges(&mut self, class: &str, points: &[Point], buckets: usize) {
+        let (mut bars, mut means) = (String::new(), Vec::new());
+        for stretch in points.chunks(points.len().div_ceil(buckets)) {
+            let (x, heights) = (stretch[stretch.len() / 2].0, || stretch.iter().map(|point| point.1));
+            let ((left, low), (_, high)) =
+                (self.at((x, heights().fold(f64::MAX, f64::min))), self.at((x, heights().fold(0.0, f64::max))));
+            _ = write!(bars, "M{left} {low}V{high}");
+            means.push((x, heights().sum::<f64>() / stretch.len() as f64));
+        }
+        self.draw(&html! { path class={ "line range " (class) } d=(bars) {} });
+        self.line(class, &means);
+    }
+
     /// A dot that tells `title` to a pointer.
     pub fn dot(&mut self, class: &str, point: Point, title: &str) {
         let (x, y) = self.at(point);

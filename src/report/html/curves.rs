@@ -16,7 +16,7 @@ const SPIKES_MARKED: usize = 8;
 /// Up to so many levels, each is named on the axis; up to so many, each has a dot.
 const NAMED: usize = 40;
 const DOTTED: usize = 150;
-const BUCKETS: usize = 250;
+const BUCKETS: usize = 180;
 
 #[derive(Default)]
 pub struct Curves {
@@ -108,8 +108,12 @@ impl Curves {
         }
         // The level as written is drawn last, on top.
         for (style, (mode, line)) in lines.iter().enumerate().rev() {
-            let class = format!("s{style}{}", if line.len() > 2 * BUCKETS { " dense" } else { "" });
-            chart.line(&class, &thin(line.iter().copied(), line.len(), BUCKETS));
+            let class = format!("s{style}");
+            if line.len() > 2 * BUCKETS {
+                chart.ranges(&class, line, BUCKETS);
+            } else {
+                chart.line(&class, line);
+            }
             for &point in line.iter().filter(|_| line.len() <= DOTTED) {
                 chart.dot(&class, point, &format!("{} ({mode})", describe(point)));
             }
@@ -145,7 +149,7 @@ impl Curves {
     fn left_out(&self, curve: &Curve, spikes: usize) -> String {
         let is_thinned = curve.lines.values().any(|line| line.len() > 2 * BUCKETS);
         let notes = [
-            is_thinned.then(|| "Lines are thinned out to the lowest and highest level of each stretch.".to_owned()),
+            is_thinned.then(|| "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.".to_owned()),
             (spikes > SPIKES_MARKED)
                 .then(|| format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked.")),
             (curve.lines.len() > STYLES).then(|| format!("{} more modes are left out.", curve.lines.len() - STYLES)),

@@ -59,11 +59,15 @@ impl<'a> Blocks<'a> {
 
     /// An outline for each colour's class, made of the runs of that colour in each row.
     fn fills(&self, means: &[Option<f64>]) -> BTreeMap<String, String> {
-        let strongest = means.iter().flatten().map(|mean| mean.abs()).fold(0.0, f64::max);
+        let sizes = || means.iter().flatten().map(|mean| mean.abs());
+        // Means of many cells lie close together, so there the shades span only what occurs.
+        let (weakest, strongest) =
+            (if self.side > 1 { sizes().fold(f64::MAX, f64::min) } else { 0.0 }, sizes().fold(0.0, f64::max));
+        let shade = |mean: f64| ((mean.abs() - weakest) / (strongest - weakest) * 4.0).ceil().max(1.0);
         let class = |mean: &Option<f64>| match *mean {
             None => "wall".to_owned(),
             Some(0.0) => String::new(),
-            Some(mean) => format!("{}{}", if mean < 0.0 { "d" } else { "h" }, (mean.abs() / strongest * 4.0).ceil()),
+            Some(mean) => format!("{}{}", if mean < 0.0 { "d" } else { "h" }, shade(mean)),
         };
         let mut fills: BTreeMap<String, String> = BTreeMap::new();
         for (row, classes) in means.iter().map(class).collect::<Vec<_>>().chunks(self.columns).enumerate() {
@@ -147,7 +151,7 @@ pub fn figure(level: &Dungeon, solution: &Solution) -> Markup {
                 }
             }
         }
-        @if blocks.side > 1 { p.note { "Thinned out: each square is the mean of " (blocks.side) " × " (blocks.side) " cells." } }
+        @if blocks.side > 1 { p.note { "Thinned out: each square is the mean of " (blocks.side) " × " (blocks.side) " cells, shaded from the mildest to the strongest." } }
         @if turns.len() > MOST_TURNS { p.note { "Some of the path's " (turns.len()) " turns are left out." } }
         @if are_locks_cut { p.note { "Keys and doors past the first " (MOST_LOCKS) " are left out." } }
     } }

@@ -54,8 +54,8 @@ struct Card {
     position: Position,
 }
 
-/// What needs attention first, then the hardest, then the earliest.
-type Rank = (bool, Option<Concern>, Reverse<u64>, usize);
+/// What leads the page, then all else that needs attention, then the hardest, then the earliest.
+type Rank = (bool, bool, Option<Concern>, Reverse<u64>, usize);
 
 #[derive(Default)]
 pub struct Gallery {
@@ -79,10 +79,22 @@ impl Pictures {
 }
 
 impl Gallery {
-    pub(super) fn add(&mut self, subject: Subject, checked: &Checked, concern: Option<Concern>, position: Position) {
+    pub(super) fn add(
+        &mut self,
+        subject: Subject,
+        checked: &Checked,
+        concern: Option<Concern>,
+        is_featured: bool,
+        position: Position,
+    ) {
         // Doubles from 0 up order as their bits do.
-        let rank =
-            (concern.is_none(), concern, Reverse(checked.row.difficulty().unwrap_or(0.0).to_bits()), position.entry);
+        let rank = (
+            !is_featured,
+            concern.is_none(),
+            concern,
+            Reverse(checked.row.difficulty().unwrap_or(0.0).to_bits()),
+            position.entry,
+        );
         self.offered += 1;
         if self.cards.len() < MOST_PICTURES || self.cards.last_key_value().is_some_and(|(last, _)| rank < *last) {
             self.cards.insert(rank, Card { subject, checked: checked.clone(), concern, position });

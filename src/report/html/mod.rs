@@ -83,7 +83,8 @@ impl Page {
         self.sweeps.add(&last.row, settings, position);
         let concern = rows.iter().filter_map(Concern::of).min();
         if let Some(subject) = subject.filter(|_| position.is_first_of_level || concern.is_some()) {
-            self.gallery.add(subject, last, concern, position);
+            let is_featured = concern.is_some_and(|concern| self.attention.is_open(concern));
+            self.gallery.add(subject, last, concern, is_featured, position);
         }
         for checked in rows {
             self.results.add(&checked, position);
