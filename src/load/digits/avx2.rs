@@ -25,8 +25,7 @@ impl Kernel for V3 {
         let (low, low_faults) = fours(self, low, avx2._mm256_cvtepu32_epi64(low_spans));
         let (high, high_faults) = fours(self, high, avx2._mm256_cvtepu32_epi64(high_spans));
         let faults = avx2._mm256_or_si256(low_faults, high_faults);
-        let numbers =
-            avx2._mm256_madd_epi16(avx2._mm256_packs_epi32(low, high), avx._mm256_set1_epi32(1 << 16 | 10_000));
+        let numbers = avx2._mm256_madd_epi16(avx2._mm256_packs_epi32(low, high), cast([[10_000_i16, 1]; 8]));
         // Packing interleaves the halves of its two inputs.
         let numbers = avx2._mm256_permute4x64_epi64::<0b11_01_10_00>(numbers);
         (avx._mm256_testz_si256(faults, faults) == 1).then_some(cast(numbers))
@@ -52,7 +51,7 @@ fn fours(V3 { avx, avx2, .. }: V3, words: __m256i, spans: __m256i) -> (__m256i, 
     let not_digits = avx2._mm256_subs_epu8(words, avx._mm256_set1_epi8(9));
     let faults =
         avx2._mm256_or_si256(avx2._mm256_or_si256(leading_zero, not_digits), avx2._mm256_or_si256(too_long, empty));
-    let pairs = avx2._mm256_maddubs_epi16(words, avx._mm256_set1_epi16(1 << 8 | 10));
-    let fours = avx2._mm256_madd_epi16(pairs, avx._mm256_set1_epi32(1 << 16 | 100));
+    let pairs = avx2._mm256_maddubs_epi16(words, cast([[10_i8, 1]; 16]));
+    let fours = avx2._mm256_madd_epi16(pairs, cast([[100_i16, 1]; 8]));
     (avx2._mm256_sub_epi32(avx2._mm256_xor_si256(fours, minus), minus), faults)
 }
