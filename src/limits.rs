@@ -34,7 +34,7 @@ pub const CHANCE_ENERGY: i64 = 250_000_000;
 pub const CHANCE_OUTCOMES: u64 = 50_000_000_000;
 /// Outcomes listed for the distinct rolls of one level, for a win chance.
 pub const ROLL_OUTCOMES: usize = 20_000_000;
-/// Lives × required energy × encounters, for the dozens of win chances behind "the energy for a 90% win" in an explanation.
+/// Lives × required energy × encounters, for the dozens of win chances behind an energy that nobody asked for.
 pub const CHANCE_SEARCH: u64 = 200_000_000;
 /// The time limit for one result.
 pub const TIME: std::time::Duration = std::time::Duration::from_secs(1_000_000_000);

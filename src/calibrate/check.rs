@@ -154,6 +154,10 @@ fn remedy(case: &Case, row: &Row, standard: &Standard<'_>) -> String {
     if row.status == Status::Bounded {
         return "the result is not proven yet: allow more time with --time-limit".to_owned();
     }
+    let wants_chance = standard.demands.iter().any(|demand| matches!(demand, Demand::Within(Measure::WinChance, _)));
+    if wants_chance && standard.odds.is_some_and(|odds| !odds.is_quick_to_search()) {
+        return "the energy that fits takes long to find at this size: ask `calibra tune`".to_owned();
+    }
     match (standard.best_grant(), &row.mode) {
         (Some(grant), _) if case.shares_grant => {
             format!("{key} = {grant} would fix this map, but serves the others too")

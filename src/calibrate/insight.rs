@@ -5,7 +5,6 @@ use super::standard::settled;
 use crate::dungeon::{self, Dungeon};
 use crate::energy::{self, Energy, Odds, least_energy};
 use crate::fraction::fraction;
-use crate::limits;
 
 /// The stretch of encounters that sets `required`. They are numbered from 1, as in step tables.
 pub fn energy_bottleneck(level: &Energy, worst: &[i64], required: i64) -> String {
@@ -50,7 +49,7 @@ pub fn with_other_lives(level: &Energy) -> Vec<(i64, i64)> {
 /// For each of the rising `percents`, the least energy that wins so often; unless the level is too large to search
 /// while a designer waits.
 pub fn energies_for(odds: &Odds<'_>, percents: &[i64]) -> Option<Vec<i64>> {
-    if odds.possible < odds.certain && odds.size(odds.certain) > limits::CHANCE_SEARCH {
+    if !odds.is_quick_to_search() {
         return None;
     }
     let mut least = odds.possible;

@@ -34,6 +34,11 @@ impl<'a> Odds<'a> {
         (self.level.lives as u64).saturating_mul(energy as u64).saturating_mul(self.level.encounters.len() as u64)
     }
 
+    /// Whether the dozens of chances that a search over energies takes can be had while a designer waits.
+    pub fn is_quick_to_search(&self) -> bool {
+        self.possible == self.certain || self.size(self.certain) <= limits::CHANCE_SEARCH
+    }
+
     /// The chance of a win from `energy`, unless that is past the limits on size. Only a certain win gives 1, and
     /// only a certain loss 0.
     pub fn chance(&self, energy: i64) -> Option<f64> {

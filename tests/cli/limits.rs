@@ -64,6 +64,13 @@ fn a_sparse_sheet_cannot_ask_for_a_vast_map() {
 }
 
 #[test]
+fn a_check_does_not_search_a_vast_range_for_its_advice() {
+    let project =
+        Project::level(&format!("{}energy = 20\nexpect.win_chance = [0.9, 1]", energy("-1000000000, -4, 3, -6")));
+    project.run_after(CAPS, "check --jobs 2", b"").exits(1).prints(&["calibra tune"]);
+}
+
+#[test]
 fn levels_at_the_limits() {
     assert_eq!(Project::level(&energy("{ damage = 1000000000, times = 10000000 }")).values(""), "10000000000000001");
     assert_eq!(Project::level(&energy("{ damage = '100d1000000000' }")).values(""), "100000000001");
