@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 
@@ -75,7 +76,7 @@ fn stream(
 
 fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
     // Only a result that turns out to be the only one is explained, so no other need keep its level.
-    let is_first = AtomicBool::new(true);
+    let (is_first, started) = (AtomicBool::new(true), Instant::now());
     let mut results = session.collect(options, |Solved { rows, case, .. }| {
         let case = case.filter(|_| is_first.swap(false, Ordering::Relaxed));
         (!rows.is_empty()).then_some((rows, case))
@@ -83,7 +84,10 @@ fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
     let text = match &mut results[..] {
         [(rows, Some(case))] if rows.iter().all(|row| row.error.is_none()) => {
             let idle = AtomicUsize::new(options.threads() - 1);
-            text::explain(case, rows, &Budget::new(options.time_limit).with_idle_threads(&idle))
+            // An explanation's own search gets what the solver left of the time, or else a sliver more.
+            let left = (options.time_limit * rows.len() as u32).saturating_sub(started.elapsed());
+            let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit));
+            text::explain(case, rows, &budget.with_idle_threads(&idle))
         }
         [(rows, _)] if rows.len() == 1 => return Ok(()),
         _ => text::summary(&results.into_iter().flat_map(|(rows, _)| rows).collect::<Vec<_>>()),

@@ -132,7 +132,7 @@ impl Chart {
     pub fn explain(&mut self, class: &str, meaning: &str) {
         let shape = match class.split(' ').next() {
             Some("line") => "M0 6H26",
-            Some("dot") => "M13 6h0",
+            Some("dot") => "M13 6h.01",
             _ => "M0 0H26V12H0z",
         };
         self.legend.push(html! { li { svg width="26" height="12" aria-hidden="true" { path class=(class) d=(shape) {} } (super::shown(meaning)) } });
@@ -165,7 +165,7 @@ impl Chart {
     pub fn dot(&mut self, class: &str, point: Point, title: &str) {
         let (x, y) = self.at(point);
         self.draw(
-            &html! { path class={ "dot " (class) } d={ "M" (x) " " (y) "h0" } { title { (super::shown(title)) } } },
+            &html! { path class={ "dot " (class) } d={ "M" (x) " " (y) "h.01" } { title { (super::shown(title)) } } },
         );
     }
 
