@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import PEERS, Job, Timing, duration, medians, print_table, require, target, timed, workload
+from measure import PEERS, Job, Timing, duration, medians, print_table, require, target, workload
 
 SIDE = 4000
 Row = list[str]
@@ -62,13 +62,13 @@ def batches(calibra: Path, scratch: Path) -> Iterator[Row]:
     small, large = workload("batch", scratch / "small", 10_000), workload("batch", scratch / "large", 100_000)
     subprocess.run(["sync"], check=True)
     two, one = medians([report(small, "--jobs", "2"), report(small, "--jobs", "1")], 21)
-    tenfold, tenth = medians([report(large), report(small)], 5)
-    script = timed(Job([sys.executable, PEERS / "batch_script.py", small]))
+    tenfold, tenth = medians([report(large), report(small)], 9)
+    beside, script = medians([report(small), Job([sys.executable, PEERS / "batch_script.py", small])], 5)
     with open(f"{small}-report/difficulty.csv", encoding="utf-8-sig") as file:
         ours = {row["level"]: row["required"] for row in csv.DictReader(file)}
     theirs = {row["level"]: row["required"] for row in csv.DictReader(script.output.splitlines())}
     require(ours == theirs, "the batch answers differ")
-    yield faster("`report --format csv`, 10,000 files", two, "Python", script, 30)
+    yield faster("`report --format csv`, 10,000 files", beside, "Python", script, 30)
     yield faster("the same, on two threads", two, "one thread", one, 1.7)
     yield scales("the same, 100,000 files", tenfold, tenth, 11)
     yield memory(tenfold.peak_bytes / 1e6, "MB", 150)

@@ -5,7 +5,7 @@
 //! hero with one life fewer has before the same encounter, which the previous pass left behind. Memory is therefore
 //! energy + encounters, not their product.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::roll::{Roll, Tables};
 use super::{Encounter, Energy, least_energy};
@@ -67,7 +67,8 @@ impl<'a> Odds<'a> {
 
     /// Each distinct roll, and which of them each encounter makes.
     fn rolls(&self, energy: i64) -> Option<(Vec<Roll>, Vec<u32>)> {
-        let mut known: HashMap<Encounter, u32> = HashMap::with_capacity(64);
+        let mut known: FxHashMap<Encounter, u32> = FxHashMap::default();
+        known.reserve(64);
         let mut rolls = Vec::with_capacity(64);
         let mut order = Vec::with_capacity(self.level.encounters.len());
         let (mut work, mut stored) = (0_u64, 0);

@@ -177,12 +177,23 @@ impl<'a> Extended<'a> {
 
     /// Sets each slot of `out` to the mean of the `width` entries that start `from` further on.
     fn average(self, from: i64, width: i64, out: &mut [f64]) {
-        self.combine(from + width - 1, out, |slot, entering| *slot = entering);
         if width == 1 {
-            return;
+            return self.combine(from, out, |slot, entry| *slot = entry);
         }
-        let share = 1.0 / width as f64;
-        self.combine(from - 1, out, |slot, leaving| *slot = (*slot - leaving) * share);
+        // Each mean differs from the one before by what enters the window, less what leaves it.
+        let (share, length) = (1.0 / width as f64, out.len() as i64);
+        let (leaves, enters) = (from - 1, from + width - 1);
+        let first = (-leaves).clamp(0, length);
+        let last = (self.entries.len() as i64 - enters).clamp(first, length);
+        for (start, end) in [(0, first), (last, length)].into_iter().filter(|(start, end)| start < end) {
+            let edge = &mut out[start as usize..end as usize];
+            self.combine(start + enters, edge, |slot, entering| *slot = entering);
+            self.combine(start + leaves, edge, |slot, leaving| *slot = (*slot - leaving) * share);
+        }
+        let within = |offset| self.split(first + offset, last - first).1;
+        for ((slot, entering), leaving) in out[first as usize..].iter_mut().zip(within(enters)).zip(within(leaves)) {
+            *slot = (entering - leaving) * share;
+        }
         let (below, within) = self.split(from, width);
         let above = width - below - within.len() as i64;
         out[0] = (below as f64 * self.below + within.iter().sum::<f64>() + above as f64 * self.above) * share;

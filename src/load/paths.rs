@@ -61,7 +61,9 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
         let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
         (&digits[digits.iter().take_while(|&&digit| digit == b'0').count()..], rest)
     }
-    let (mut left, mut right) = (a.as_bytes(), b.as_bytes());
+    // Names in a folder mostly start alike. A number must be compared whole, though.
+    let alike = a.bytes().zip(b.bytes()).take_while(|(x, y)| x == y && !x.is_ascii_digit()).count();
+    let (mut left, mut right) = (&a.as_bytes()[alike..], &b.as_bytes()[alike..]);
     while let ([x, after_x @ ..], [y, after_y @ ..]) = (left, right) {
         let order = if x.is_ascii_digit() && y.is_ascii_digit() {
             let (x, y);

@@ -29,9 +29,14 @@ fn too_large(path: &Path) -> Error {
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let (file, length) = open(path)?;
-    let mut bytes = Vec::with_capacity(length as usize + 1);
-    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| Error::io("read", path, &error))?;
+    let ((mut file, length), failed) = (open(path)?, |error| Error::io("read", path, &error));
+    // One read that stops at the expected length has seen the end, which spares small files a second.
+    let mut bytes = vec![0; length as usize + 1];
+    let read = file.read(&mut bytes).map_err(failed)?;
+    bytes.truncate(read);
+    if read as u64 != length {
+        file.take(limits::FILE_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+    }
     if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large(path)) } else { Ok(bytes) }
 }
 

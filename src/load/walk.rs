@@ -1,10 +1,12 @@
 //! Finding level files, and the project that each belongs to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::document::Document;
 use super::paths::{absolute, natural_order, relative};
@@ -92,7 +94,7 @@ pub struct Listing {
     /// By the folder of their file; levels without one are under `None`.
     projects: HashMap<Option<PathBuf>, Arc<Project>>,
     /// Files and folders, with links followed.
-    seen: HashSet<OsString>,
+    seen: FxHashSet<OsString>,
 }
 
 impl Listing {
