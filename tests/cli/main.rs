@@ -16,4 +16,5 @@ mod saved_files;
 mod solve;
 mod tooling;
 mod tune;
+mod tune_choice;
 mod watch;
