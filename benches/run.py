@@ -1,8 +1,8 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
-    pip install -r benches/requirements.txt && python benches/run.py [throughput] [dice] [dungeon] [grid]
+    pip install -r benches/requirements.txt && python benches/run.py [throughput] [library] [dice] [dungeon] [grid]
 
-Needs g++ and Linux. All four parts take about a quarter of an hour; keep the machine otherwise idle.
+Needs g++ and Linux. All the parts take about a quarter of an hour; keep the machine otherwise idle.
 """
 
 import os
@@ -16,11 +16,13 @@ from pathlib import Path
 import dice
 import dungeon
 import grid
+import library
 import throughput
 
 ROOT = Path(__file__).resolve().parent.parent
 PARTS: dict[str, Callable[[Path, Path], None]] = {
     "throughput": throughput.run,
+    "library": library.run,
     "dice": dice.run,
     "dungeon": dungeon.run,
     "grid": grid.run,

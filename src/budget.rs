@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 /// Where a search stands: the optimum lies between the two numbers.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the progress bar reads it"))]
 pub struct Standing {
     /// The value of the best play found, if there is one yet.
     pub best: Option<i64>,

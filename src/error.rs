@@ -70,10 +70,7 @@ impl Excerpt {
         let rest = text[start..].lines().next().unwrap_or_default();
         let (marked, after) = rest.split_at(rest.floor_char_boundary(span.end.saturating_sub(start)));
         let length = before.chars().count();
-        let before = match length.checked_sub(Self::REACH) {
-            Some(cut @ 1..) => std::iter::once('…').chain(before.chars().skip(cut)).collect(),
-            _ => before.to_owned(),
-        };
+        let before = before.chars().skip(length.saturating_sub(Self::REACH)).collect();
         let clip = |part| crate::words::clip(part, Self::REACH).into_owned();
         Self { column: length + 1, before, marked: clip(marked), after: clip(after) }
     }

@@ -1,11 +1,14 @@
-//! A validated level of any kind: what loading gives and solving takes.
+//! A validated level of any kind: what loading gives, and the one place that hands it to its solver.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::dungeon::Dungeon;
-use crate::energy::Energy;
+use crate::budget::Budget;
+use crate::dungeon::{self, Dungeon};
+use crate::energy::{self, Energy};
 use crate::fraction::{Fraction, fraction};
-use crate::grid::Grid;
+use crate::grid::{self, Grid};
+use crate::outcome::{Outcome, Sense};
 
 /// The kinds of level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,9 +44,11 @@ impl Kind {
         }
     }
 
-    /// `(required, available)` from `(computed, grant)`, and the other way round.
-    pub(crate) fn sides<T>(self, computed: T, grant: T) -> (T, T) {
-        if self == Self::Grid { (grant, computed) } else { (computed, grant) }
+    pub(crate) fn sense(self) -> Sense {
+        match self {
+            Self::Energy | Self::Dungeon => Sense::Least,
+            Self::Grid => Sense::Most,
+        }
     }
 }
 
@@ -71,18 +76,47 @@ pub enum Puzzle {
     Dungeon(Dungeon),
 }
 
+/// A solved puzzle. Only what draws one needs to know more than its [`Outcome`].
+#[derive(Debug)]
+pub enum Answer {
+    Energy(energy::Answer),
+    Grid(grid::Answer),
+    Dungeon(dungeon::Answer),
+}
+
 impl Puzzle {
-    pub fn kind(&self) -> Kind {
+    /// One answer, or one for each horizon.
+    pub fn solve(self, budget: &Budget<'_>) -> Arc<[Answer]> {
         match self {
-            Self::Energy(_) => Kind::Energy,
-            Self::Grid(..) => Kind::Grid,
-            Self::Dungeon(_) => Kind::Dungeon,
+            Self::Energy(level) => [Answer::Energy(energy::Answer::solve(level))].into(),
+            Self::Grid(level, horizons) => grid::Answer::solve(level, horizons, budget).map(Answer::Grid).collect(),
+            Self::Dungeon(level) => [Answer::Dungeon(dungeon::Answer::solve(level, budget))].into(),
         }
     }
 }
 
+impl Answer {
+    pub fn outcome(&self) -> &dyn Outcome {
+        match self {
+            Self::Energy(answer) => answer,
+            Self::Grid(answer) => answer,
+            Self::Dungeon(answer) => answer,
+        }
+    }
+}
+
+/// A part of a level that a finding can point at.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Name,
+    Grant,
+    /// What is played.
+    Rules,
+    Expectation(Measure),
+}
+
 /// The ranges that a level's numbers must lie in, the one that tuning aims for first.
-pub type Expect = Vec<(Measure, Band)>;
+pub type Expect = Vec<(Measure, Interval)>;
 
 /// A number that a level can be held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,12 +141,12 @@ impl Measure {
 
 /// A range with both ends included.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Band {
+pub struct Interval {
     pub low: Fraction,
     pub high: Fraction,
 }
 
-impl Band {
+impl Interval {
     pub fn middle(&self) -> Fraction {
         (&self.low + &self.high) * fraction(1, 2)
     }

@@ -24,32 +24,38 @@
 //! Each kind of level keeps its rules once, as a plain step function that replays use and that its solver is tested
 //! against. Solvers know nothing of files or terminals.
 
-// Tuning, replays and contest input are reached only from the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod api;
 mod atomic;
+mod bisect;
 mod budget;
 mod calibrate;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod dice;
+mod columns;
 mod dungeon;
 mod energy;
 mod error;
 mod fraction;
 mod grid;
+mod hero;
 mod level;
 mod limits;
 mod load;
+mod odds;
+mod outcome;
+mod parallel;
+mod paths;
 mod report;
+mod row;
 #[cfg(test)]
 mod testing;
 mod words;
 
-pub use api::{Campaign, Component, Level, Report};
-pub use calibrate::{Row, Status, Witness};
+pub use api::{Campaign, Cell, Component, Level, Moves, Project, Proposal, Report, Tuning};
+pub use calibrate::tune::Goal;
 pub use error::{Error, ErrorKind};
 pub use level::Kind;
+pub use outcome::{Insight, Witness};
 pub use report::Format;
+pub use row::{Row, Status};

@@ -108,3 +108,26 @@ pub fn percent(chance: f64) -> String {
         _ => ">99.99%".to_owned(),
     }
 }
+
+/// A key as calibra spells its own: `Max-Health` is `max_health`.
+pub fn plain_key(key: &str) -> Cow<'_, str> {
+    if key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+        return key.into();
+    }
+    key.trim().to_ascii_lowercase().replace(['-', ' '], "_").into()
+}
+
+/// Whether a spreadsheet would run `text` as a formula.
+pub fn is_formula(text: &str) -> bool {
+    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// Text as it comes back from a report: trimmed, and without the `'` that keeps it from running as a formula.
+pub fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text).trim()
+}
+
+/// A designer's text, short enough for a page and without invisible characters.
+pub fn shown(text: &str) -> String {
+    printable(&clip(text, 300)).into_owned()
+}

@@ -1,8 +1,10 @@
-//! The library, as a build script uses it.
+//! The library, as build scripts and level generators use it. `released.rs` has its first items.
 
 use std::fs;
+use std::ops::ControlFlow;
 
-use calibra::{Campaign, Component, ErrorKind, Format, Kind, Level, Status, Witness};
+use calibra::Cell::{Amount, Door, Floor, Key, Start, Thing, Wall};
+use calibra::{Campaign, Cell, Component, ErrorKind, Format, Goal, Insight, Level, Moves, Project, Row};
 
 #[test]
 fn a_project_is_solved_checked_and_written() {
@@ -14,36 +16,91 @@ fn a_project_is_solved_checked_and_written() {
     }
     assert!(report.inputs().all(std::path::Path::exists), "a missing input would make Cargo run the script every time");
     let folder = tempfile::tempdir().unwrap();
-    report.write(folder.path(), &[Format::Csv, Format::Html, Format::Csv]).unwrap();
+    report.write(folder.path(), &[Format::Csv, Format::Html, Format::Json, Format::Csv]).unwrap();
     assert_eq!(fs::read(folder.path().join("difficulty.csv")).unwrap(), fs::read("reports/difficulty.csv").unwrap());
+    assert_eq!(fs::read_to_string(folder.path().join("difficulty.html")).unwrap(), report.html());
+    let written: serde_json::Value =
+        serde_json::from_slice(&fs::read(folder.path().join("difficulty.json")).unwrap()).unwrap();
+    let serialized = serde_json::to_string(&report.rows().collect::<Vec<_>>()).unwrap();
+    assert_eq!(written, serde_json::from_str::<serde_json::Value>(&serialized).unwrap());
 }
 
 #[test]
-fn levels_built_in_code_pass_through_the_same_rules() {
-    let mill = Component::new("mill")
-        .cost("grain", 1)
-        .consumes("grain", 1)
-        .produces("flour", 2)
-        .max(1)
-        .delay(1)
-        .requires(["farm"]);
-    let levels = [
-        Level::dungeon("cellar", [[0, -4]]).set("health", 4),
-        Level::grid("bakery", "flour", 4, [Component::new("farm").start(1).max(1).produces("grain", 1), mill]),
-        Level::from_toml("road", "kind = 'energy'\nlives = 0\nencounters = []"),
+fn one_level_gives_its_row_or_its_error() {
+    let road = Level::energy("road", 2, [-10, 2, -1, 4, 2]).set("energy", 7);
+    assert_eq!(Some(&road.solve().unwrap()), Campaign::new([road.clone()]).solve().unwrap().rows().next());
+    assert!(road.set("lives", 3).solve().unwrap_err().message().contains("`lives` is given twice"));
+    assert!(Level::energy("vast", 1, [i64::MIN]).solve().unwrap_err().message().contains("limit"));
+    let two = "[[level]]\nkind = 'dungeon'\nmap = [[0]]\n".repeat(2);
+    assert_eq!(Level::from_toml("two", &two).solve().unwrap_err().kind(), ErrorKind::Usage);
+}
+
+#[test]
+fn a_map_in_memory_uses_the_projects_things_and_modes_but_not_its_symbols() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("calibra.toml");
+    fs::write(&path, "things.rat.damage = 'd4'\nlegend = { '#' = 'floor', rat = 9 }\nmodes.hard.damage = 200").unwrap();
+    fs::write(folder.path().join("m.csv"), "0,-8").unwrap();
+    let project = Project::load(&path).unwrap();
+    let rows = [
+        [Start, Thing("rat".into()), Key("red".into())],
+        [Door("red".into()), Wall, Wall],
+        [Amount(-1), Floor, Cell::Goal],
     ];
-    let report = Campaign::new(levels).solve().unwrap();
-    let rows: Vec<_> = report.rows().collect();
-    assert_eq!((rows[0].difficulty(), &rows[0].witness), (Some(1.25), &Some(Witness::Path(vec![[0, 0], [0, 1]]))));
-    assert_eq!((rows[1].kind, rows[1].computed(), rows[2].status), (Some(Kind::Grid), Some(4), Status::Error));
-    let failures = report.check();
-    assert_eq!(failures.iter().map(calibra::Error::kind).collect::<Vec<_>>(), [ErrorKind::Unmet, ErrorKind::Invalid]);
-    assert_eq!((failures[0].remedy(), failures[1].line()), (Some("set health = 5"), Some(2)));
-    assert_eq!(report.inputs().count(), 0);
+    let level = Level::map("cellar", Moves::FourWay, rows.clone()).set("health", 9);
+    assert_eq!(project.solve(&level).unwrap().required, Some(6));
+    let report = project.campaign([level.clone()]).mode("hard").solve().unwrap();
+    assert_eq!(report.rows().map(|row| row.required).collect::<Vec<_>>(), [Some(11)]);
+    assert_eq!(report.inputs().collect::<Vec<_>>(), [&path]);
+    assert_eq!(
+        project.solve(&Level::from_toml("m", "kind = 'dungeon'\nmap_file = 'm.csv'")).unwrap().required,
+        Some(9)
+    );
+    assert!(level.solve().unwrap_err().message().contains("no thing called `rat`"));
+    assert!(project.solve(&Level::map("m", Moves::RightDown, rows)).unwrap_err().message().contains("four-way"));
 }
 
 #[test]
-fn nothing_to_solve_is_an_error() {
-    assert_eq!(Campaign::load("no such folder").unwrap_err().kind(), ErrorKind::Io);
-    assert_eq!(Campaign::new([]).solve().unwrap_err().kind(), ErrorKind::Usage);
+fn rows_arrive_in_order_until_they_are_declined() {
+    let campaign = Campaign::new((1..5000).map(|damage| Level::dungeon("pit", [[-damage]]))).jobs(3);
+    let mut found = Vec::new();
+    let receive = |row: Row| {
+        found.extend(row.required);
+        if found.len() < 3000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    campaign.for_each_row(receive).unwrap();
+    assert_eq!(found, (2..3002).collect::<Vec<_>>());
+}
+
+#[test]
+fn insights_come_when_asked_for() {
+    let drill = Component::new("drill").start(1).cost("ore", 2).produces("ore", 1);
+    let campaign =
+        Campaign::new([Level::grid("mine", "ore", 6, [drill]).set("target", 3), Level::energy("duel", 1, [-10])]);
+    assert!(campaign.solve().unwrap().rows().all(|row| row.insights.is_empty()));
+    let insights: Vec<Insight> =
+        campaign.explain().solve().unwrap().rows().flat_map(|row| row.insights.clone()).collect();
+    assert!(matches!(insights[0], Insight::Earliest { minute: Some(3), proven: true, .. }));
+    assert!(matches!(insights[1], Insight::OtherLives { lives: 2, required: 11, .. }));
+    assert!(matches!(insights[2..], [Insight::GrantForChance { grant: 6, .. }, _, _]));
+}
+
+#[test]
+fn tuning_proposes_refuses_and_writes() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = |health| format!("kind = 'dungeon'\nhealth = {health} # a guess\nmap = [[-6]]\n");
+    fs::write(folder.path().join("a.toml"), level(1)).unwrap();
+    fs::write(folder.path().join("b.toml"), "kind = 'dungeon'\nmap = [[0, '#', 0]]").unwrap();
+    fs::write(folder.path().join("c.toml"), "?").unwrap();
+    let campaign = Campaign::load(folder.path()).unwrap();
+    let tuning = campaign.tune(Goal::Difficulty(0.5)).unwrap();
+    let found: Vec<_> = tuning
+        .proposals()
+        .map(|it| (it.tuned.as_ref().and_then(Row::grant), it.error.as_ref().map(calibra::Error::kind)))
+        .collect();
+    assert_eq!(found, [(Some(14), None), (None, Some(ErrorKind::Unmet)), (None, Some(ErrorKind::Invalid))]);
+    tuning.write().unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("a.toml")).unwrap(), level(14));
+    assert_eq!(campaign.tune(Goal::WinChance(f64::NAN)).unwrap_err().kind(), ErrorKind::Usage);
+    Campaign::new([Level::dungeon("nowhere", [[-1]])]).tune(Goal::Difficulty(1.0)).unwrap().write().unwrap();
 }

@@ -105,7 +105,7 @@ fn its_errors_keep_their_parts() {
     assert_eq!((short.kind(), short.remedy()), (ErrorKind::Unmet, Some("set health = 5")));
     assert_eq!((broken.file(), broken.line()), (Some(Path::new("broken.toml")), Some(2_usize)));
     assert!(broken.message().contains("`lives`") && broken.to_string().starts_with("broken.toml:2: "));
-    assert_eq!(report.inputs().collect::<Vec<&Path>>(), [Path::new(""); 0]);
+    assert_eq!(report.inputs().next(), None::<&Path>);
     assert!(report.warnings().all(|warning: &Error| warning.kind() != ErrorKind::Internal));
     assert_eq!(Campaign::load("no such folder").unwrap_err().kind(), ErrorKind::Io);
     assert_eq!(Campaign::new([]).solve().unwrap_err().kind(), ErrorKind::Usage);

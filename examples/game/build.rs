@@ -1,5 +1,6 @@
 //! Fails the build if a level is off, and otherwise turns the computed numbers into constants.
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
@@ -16,12 +17,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     for failure in report.check() {
         println!("cargo::error={failure}");
     }
-    let mut constants = String::new();
+    let (mut constants, mut named) = (String::new(), HashMap::new());
     for row in report.rows().filter(|row| row.mode.is_none()) {
-        let name = row.level.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        if let Some(required) = row.required {
-            writeln!(constants, "pub const {name}_REQUIRED: i64 = {required};")?;
+        let (name, Some(number)) = (constant(row), row.computed()) else { continue };
+        if let Some(other) = named.insert(name.clone(), &row.file) {
+            println!("cargo::error=levels in {other} and {} would both give {name}: rename one", row.file);
         }
+        writeln!(constants, "pub const {name}: i64 = {number};")?;
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("levels.rs"), constants)?)
+}
+
+/// `CRYPT_REQUIRED` is the least that wins, and `MINE_MOST_IN_30` the most that a grid makes in 30 minutes.
+fn constant(row: &calibra::Row) -> String {
+    let level = row.level.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let prefix = if level.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "LEVEL_" };
+    match row.horizon {
+        Some(minutes) => format!("{prefix}{level}_MOST_IN_{minutes}"),
+        None => format!("{prefix}{level}_REQUIRED"),
+    }
 }

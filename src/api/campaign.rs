@@ -6,11 +6,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Level, Report};
-use crate::calibrate::{ALL_MODES, Batch, Options};
+use super::level::Level;
+use super::report::Report;
+use super::tuning::Tuning;
+use crate::calibrate::tune::{Goal, Proposal, follow_changes};
+use crate::calibrate::{Batch, Extra, Options, Solved};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::load::{LevelFile, Listing, Project};
+use crate::load::Listing;
+use crate::load::level::{ALL_MODES, Scope};
+use crate::load::project::Project;
+use crate::row::Row;
 
 /// Levels from files or from code, to be solved as written and in every mode.
 #[derive(Debug)]
@@ -35,19 +41,34 @@ impl Campaign {
 
     /// Levels built in code.
     pub fn new(levels: impl IntoIterator<Item = Level>) -> Self {
-        let (mut listing, project) = (Listing::default(), Arc::new(Project::bare()));
-        listing.files.extend(levels.into_iter().map(|level| {
-            let (path, text) = level.into_file();
-            LevelFile::in_memory(path, &text, project.clone())
-        }));
+        Self::in_memory(levels, &Arc::new(Project::bare()))
+    }
+
+    pub(super) fn in_memory(levels: impl IntoIterator<Item = Level>, project: &Arc<Project>) -> Self {
+        let mut listing = Listing::default();
+        listing.files.extend(levels.into_iter().map(|level| level.file(project)));
+        listing.inputs.clone_from(&project.inputs);
         Self::of(listing)
     }
 
     fn of(listing: Listing) -> Self {
-        Self {
-            listing,
-            options: Options { modes: vec![ALL_MODES.to_owned()], witnesses: true, curve: true, ..Options::default() },
-        }
+        let extras = vec![Extra::WinChance, Extra::Bottleneck, Extra::Witness];
+        Self { listing, options: Options { extras, ..Options::default() } }
+    }
+
+    /// Chooses a mode; call it again for more. `all` is the level as written and then every mode: the default, except
+    /// for [`Campaign::tune`].
+    #[must_use]
+    pub fn mode(mut self, name: &str) -> Self {
+        self.options.scope.modes.push(name.to_owned());
+        self
+    }
+
+    /// Also works out [`Row::insights`], which can take as long again as solving.
+    #[must_use]
+    pub fn explain(mut self) -> Self {
+        self.options.extras.push(Extra::Insights);
+        self
     }
 
     /// Sets how long a search may take for each result. The default is ten seconds.
@@ -68,20 +89,84 @@ impl Campaign {
     ///
     /// # Errors
     ///
-    /// If there are no levels, or threads cannot be started.
+    /// If there are no levels, or none has a mode that was chosen.
     pub fn solve(&self) -> Result<Report> {
-        if self.listing.files.is_empty() {
-            return Err(Error::usage("there are no levels").fix("give the campaign at least one"));
-        }
-        let mut results = Vec::new();
-        let batch = Batch { listing: &self.listing, options: &self.options, observer: &(), memo: None };
-        batch.run(std::convert::identity, |solved| {
-            results.push(solved);
-            ControlFlow::Continue(())
-        })?;
+        let results = self.collect(&self.in_all_modes(&[Extra::Curve]), Some)?;
         let files = self.listing.files.iter().filter(|file| file.is_on_disk()).map(|file| &file.path);
         let inputs = self.listing.inputs.iter().chain(files).chain(results.iter().flat_map(|solved| &solved.inputs));
         let inputs: BTreeSet<_> = inputs.cloned().collect();
         Ok(Report { results, project: self.listing.project().clone(), inputs })
+    }
+
+    /// Hands over each row as soon as it and all before it are solved, until `receive` breaks off. Nothing is kept, so
+    /// memory does not grow with the campaign.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Campaign::solve`].
+    pub fn for_each_row(&self, mut receive: impl FnMut(Row) -> ControlFlow<()> + Send) -> Result<()> {
+        self.batch(&self.in_all_modes(&[]))?
+            .run(|solved| solved.rows, |rows| rows.into_iter().try_for_each(&mut receive))
+    }
+
+    /// Finds the grants that meet `goal`, for the levels as written or in the modes that were chosen.
+    ///
+    /// ```
+    /// use calibra::{Campaign, Goal, Level};
+    ///
+    /// let tuning = Campaign::new([Level::energy("duel", 1, [-10])]).tune(Goal::WinChance(0.7))?;
+    /// assert_eq!(tuning.proposals().next().unwrap().tuned.as_ref().unwrap().grant(), Some(8));
+    /// # Ok::<(), calibra::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Campaign::solve`], or if the goal's number is out of range.
+    pub fn tune(&self, goal: Goal) -> Result<Tuning> {
+        let extras = match goal {
+            Goal::Expectations => vec![Extra::WinChance, Extra::Curve],
+            Goal::WinChance(0.0..=1.0) | Goal::Difficulty(0.0..=f64::MAX) => vec![Extra::WinChance],
+            _ => return Err(Error::usage(format!("{goal:?} is not a goal")).fix("write 90% as 0.9")),
+        };
+        let mut proposals =
+            self.collect(&Options { extras, ..self.options.clone() }, |solved| Proposal::new(solved, goal))?;
+        follow_changes(&mut proposals, goal);
+        let on_disk = proposals.iter().filter(|proposal| self.listing.files[proposal.id.file].is_on_disk());
+        let edits = on_disk.filter_map(Proposal::edit).collect();
+        Ok(Tuning::new(proposals, edits))
+    }
+
+    /// The last row of the only level, as written.
+    pub(super) fn solve_one(self) -> Result<Row> {
+        let campaign = self.jobs(1);
+        let rows = campaign.collect(&campaign.options, |mut solved| solved.rows.pop())?;
+        let several =
+            |rows: Vec<Row>| Error::usage(format!("this is {} levels", rows.len())).fix("solve them as a campaign");
+        let [mut row] = <[Row; 1]>::try_from(rows).map_err(several)?;
+        row.error.take().map_or(Ok(row), Err)
+    }
+
+    fn in_all_modes(&self, extras: &[Extra]) -> Options {
+        let mut options = self.options.clone();
+        let Scope { modes, .. } = &mut options.scope;
+        modes.extend(modes.is_empty().then(|| ALL_MODES.to_owned()));
+        options.extras.extend(extras);
+        options
+    }
+
+    fn batch<'a>(&'a self, options: &'a Options) -> Result<Batch<'a>> {
+        if self.listing.files.is_empty() {
+            return Err(Error::usage("there are no levels").fix("give the campaign at least one"));
+        }
+        Ok(Batch { listing: &self.listing, options, observer: &(), memo: None })
+    }
+
+    fn collect<T: Send>(&self, options: &Options, digest: impl Fn(Solved) -> Option<T> + Sync) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        self.batch(options)?.run(digest, |result| {
+            all.extend(result);
+            ControlFlow::Continue(())
+        })?;
+        Ok(all)
     }
 }

@@ -1,9 +1,17 @@
-//! The library's front door: levels in, a report out, and nothing printed.
+//! The library's front door: levels in, results out, and nothing printed.
 
-mod builder;
 mod campaign;
+mod cell;
+mod component;
+mod level;
+mod project;
 mod report;
+mod tuning;
 
-pub use builder::{Component, Level};
 pub use campaign::Campaign;
+pub use cell::{Cell, Moves};
+pub use component::Component;
+pub use level::Level;
+pub use project::Project;
 pub use report::Report;
+pub use tuning::{Proposal, Tuning};

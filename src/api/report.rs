@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::calibrate::check::{Gate, check};
+use crate::calibrate::Solved;
+use crate::calibrate::check::{Checked, check};
 use crate::calibrate::drift::Baseline;
-use crate::calibrate::{Row, Solved};
 use crate::error::{Error, Result};
-use crate::load::Project;
-use crate::report::{Files, Format, Piece};
+use crate::load::project::Project;
+use crate::report::findings::errors;
+use crate::report::{Files, Format, Piece, html};
+use crate::row::Row;
 
 /// What solving a [`Campaign`](crate::Campaign) found.
 #[derive(Debug)]
@@ -41,7 +43,7 @@ impl Report {
     /// What `calibra check` would fail on: levels that are broken, cannot be won or miss their expectations.
     #[must_use = "the levels pass only if this is empty"]
     pub fn check(&self) -> Vec<Error> {
-        failures(self.gate())
+        self.checked().iter().flat_map(errors).collect()
     }
 
     /// Like [`Report::check`], and also the results that differ from a stored `difficulty.csv` by more than
@@ -51,9 +53,9 @@ impl Report {
     ///
     /// If the baseline cannot be read or matches no row, or the tolerance is negative.
     pub fn check_against(&self, baseline: impl AsRef<Path>, tolerance: f64) -> Result<Vec<Error>> {
-        let mut gate = self.gate();
-        Baseline::read(baseline.as_ref(), tolerance, &self.project)?.compare(&mut gate, |_| false)?;
-        Ok(failures(gate))
+        let mut rows = self.checked();
+        Baseline::read(baseline.as_ref(), tolerance, &self.project)?.compare(&mut rows)?;
+        Ok(rows.iter().flat_map(errors).collect())
     }
 
     /// Writes `difficulty.csv`, `.html` or `.json` into `folder`. Each file is replaced whole or not at all.
@@ -63,15 +65,19 @@ impl Report {
     /// If the folder or a file cannot be written.
     pub fn write(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<()> {
         let mut files = Files::new(folder.as_ref(), formats)?;
-        self.results.iter().try_for_each(|solved| files.add(Piece::new(solved, formats)))?;
+        self.results.iter().try_for_each(|solved| files.add(Piece::new(solved, formats, check)))?;
         files.finish().map(drop)
     }
 
-    fn gate(&self) -> Gate {
-        Gate { rows: self.results.iter().flat_map(check).collect(), gone: Vec::new() }
+    /// The page that [`Report::write`] saves as `difficulty.html`.
+    #[must_use]
+    pub fn html(&self) -> String {
+        let mut page = html::Page::default();
+        self.results.iter().for_each(|solved| page.add(html::Entry::new(solved, check(solved))));
+        page.render()
     }
-}
 
-fn failures(gate: Gate) -> Vec<Error> {
-    gate.rows.into_iter().flat_map(|checked| checked.failures).collect()
+    fn checked(&self) -> Vec<Checked> {
+        self.results.iter().flat_map(check).collect()
+    }
 }

@@ -1,27 +1,23 @@
 //! Solving every level of a listing, in every mode and variant asked for, on all cores and in a fixed order.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use indexmap::IndexSet;
-use rayon::prelude::*;
-
-use super::answer::{Answer, Memo};
-use super::case::{Case, Solved};
 use super::curve::Places;
-use super::options::{ALL_MODES, Options};
-use super::row::Row;
-use super::survey::{is_selected, survey};
+use super::memo::Memo;
+use super::options::{Extra, Options};
+use super::solved::{Calibration, LevelId, Solved};
 use crate::budget::{Budget, Standing};
 use crate::error::{Error, Result, guarded};
-use crate::level::{Level, Puzzle};
-use crate::load::{LevelFile, Listing, Loaded, Setting, Sweep, Variation, Written};
+use crate::level::{Answer, Level, Part, Puzzle};
+use crate::load::level::{Variation, Variations, Written};
+use crate::load::{Listing, Loaded};
+use crate::parallel;
+use crate::row::Row;
 
-/// Files whose results are held at once, so that memory does not grow with the batch.
-const FILES_AT_ONCE: usize = 1024;
-/// A level with more variants than this does not remember their answers.
-const REMEMBERED_VARIANTS: usize = 1024;
+/// The size of the answers that are remembered for the other modes and variants in a file.
+const REMEMBERED: usize = 1 << 18;
 
 /// Told how a batch is getting on. It starts with one piece of work for each file.
 pub trait Observer: Sync {
@@ -46,191 +42,156 @@ impl Batch<'_> {
     pub fn run<T: Send>(
         self,
         digest: impl Fn(Solved) -> T + Sync,
-        mut deliver: impl FnMut(T) -> ControlFlow<()>,
+        mut deliver: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let threads = self.options.threads();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| Error::usage(format!("cannot start {threads} threads: {error}")))?;
-        let places = pool.install(|| {
-            survey(&self.listing.files, self.options)?;
-            Ok::<_, Error>(if self.options.curve { Places::count(self.listing) } else { Places::default() })
-        })?;
-        let run = Run { batch: self, places, idle: AtomicUsize::new(threads), digest };
-        for files in self.listing.files.chunks(FILES_AT_ONCE) {
-            let results: Vec<Vec<T>> =
-                pool.install(|| files.par_iter().with_max_len(1).map(|file| run.file(file)).collect());
-            if results.into_iter().flatten().try_for_each(&mut deliver).is_break() {
-                break;
-            }
-        }
+        let (files, threads) = (&self.listing.files, self.options.threads());
+        self.options.scope.validate(files, threads)?;
+        let places = self.options.extras.contains(&Extra::Curve).then(|| Places::count(self.listing, threads));
+        let run = Run { batch: self, places: places.unwrap_or_default(), idle: AtomicUsize::new(threads) };
+        let work = |file: &OpenFile<'_>, piece| {
+            let results: Vec<T> = run.piece(file, piece).into_iter().map(&digest).collect();
+            self.observer.piece_done();
+            results
+        };
+        let deliver = |results: Vec<T>| results.into_iter().try_for_each(&mut deliver);
+        parallel::flat_map(threads, files.len(), |file| run.open(file), work, deliver);
         Ok(())
     }
 }
 
-struct Run<'a, D> {
+struct Run<'a> {
     batch: Batch<'a>,
     places: Places,
     /// Threads that are not in a solver.
     idle: AtomicUsize,
-    digest: D,
 }
 
-/// A level and the modes and sweeps that apply to it.
+/// A file's levels. Each variation of each is one piece of work.
+struct OpenFile<'a> {
+    index: usize,
+    tasks: Result<Vec<Task<'a>>>,
+    memo: Memo,
+}
+
 struct Task<'a> {
-    file: &'a LevelFile,
-    level: &'a Written,
-    modes: IndexSet<Option<&'a str>>,
-    sweeps: Vec<&'a Sweep>,
-    combinations: usize,
+    level: Written,
+    variations: Variations<'a>,
+    first_piece: usize,
+    /// Whether the level is broken whatever is varied. It then gives one row, not one for each variation.
+    is_broken: OnceLock<bool>,
 }
 
-impl<'a> Task<'a> {
-    fn new(file: &'a LevelFile, level: &'a Written, options: &'a Options) -> Self {
-        let mut modes = IndexSet::new();
-        for mode in &options.modes {
-            if mode == ALL_MODES {
-                modes.extend([None].into_iter().chain(level.modes().map(Some)));
-            } else {
-                modes.insert(Some(mode.as_str()));
-            }
-        }
-        if modes.is_empty() {
-            modes.insert(None);
-        }
-        let sweeps: Vec<&Sweep> = options.sweeps.iter().filter(|sweep| level.accepts(&sweep.key)).collect();
-        Self { file, level, modes, combinations: sweeps.iter().map(|sweep| sweep.count()).product(), sweeps }
-    }
-
-    fn count(&self) -> usize {
-        self.modes.len() * self.combinations
-    }
-
-    /// The mode and settings of the variant numbered `index`. The last sweep turns fastest.
-    fn variant(&self, index: usize) -> (Option<&'a str>, Vec<Setting<'a>>) {
-        let mut stride = self.combinations;
-        let setting = |sweep: &&'a Sweep| {
-            stride /= sweep.count();
-            sweep.setting(index / stride % sweep.count())
+impl<'a> Run<'a> {
+    fn open(&self, index: usize) -> (OpenFile<'a>, usize) {
+        let (scope, mut pieces) = (&self.batch.options.scope, 0);
+        let task = |level: Written| {
+            let (variations, first_piece) = (scope.variations(&level), pieces);
+            pieces += variations.count();
+            Task { level, variations, first_piece, is_broken: OnceLock::new() }
         };
-        (self.modes[index / self.combinations], self.sweeps.iter().map(setting).collect())
+        let levels = self.batch.listing.files[index].levels();
+        let tasks = levels.map(|levels| levels.into_iter().filter(|level| scope.includes(level)).map(task).collect());
+        self.batch.observer.more_work(pieces.max(1) - 1);
+        (OpenFile { index, tasks, memo: Memo::new(REMEMBERED) }, pieces.max(1))
     }
 
-    fn load(&self, variation: Variation<'_>) -> Loaded {
-        let failed = |error| Loaded { levels: vec![(None, Err(error))], ..Loaded::default() };
-        guarded(|| Ok(self.level.load(variation))).unwrap_or_else(failed)
-    }
-
-    fn blank_row(&self, variation: Variation<'_>) -> Row {
-        let settings = || variation.settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(" ");
-        Row {
-            level: self.level.name().to_owned(),
-            file: self.file.name.clone(),
-            kind: self.level.kind().ok(),
-            mode: variation.mode.map(String::from),
-            variant: (!variation.settings.is_empty()).then(settings),
-            ..Row::default()
-        }
-    }
-}
-
-impl<T: Send, D: Fn(Solved) -> T + Sync> Run<'_, D> {
-    fn file(&self, file: &LevelFile) -> Vec<T> {
-        let options = self.batch.options;
-        match guarded(|| file.levels()) {
-            Ok(mut levels) => {
-                levels.retain(|level| is_selected(level, options));
-                self.pieces(levels.len(), |index| self.level(&Task::new(file, &levels[index], options)))
-            }
-            Err(error) => {
-                let mut solved = Solved::default();
-                if options.selects(&file.stem()) || file.is_unreachable() {
-                    let row = Row { level: file.stem(), file: file.name.clone(), ..Row::default() };
-                    solved.rows.push(row.failed(error, &file.project.root));
-                } else {
-                    solved.warnings.push(error);
-                }
-                self.batch.observer.piece_done();
-                vec![(self.digest)(solved)]
-            }
+    fn piece(&self, file: &OpenFile<'_>, piece: usize) -> Vec<Solved> {
+        let task = match &file.tasks {
+            Ok(tasks) if tasks.is_empty() => return Vec::new(),
+            Ok(tasks) => &tasks[tasks.partition_point(|task| task.first_piece <= piece) - 1],
+            Err(error) => return vec![self.unreadable(file.index, error.clone())],
+        };
+        let (Task { level, variations, .. }, index) = (task, piece - task.first_piece);
+        let (variation, plain) =
+            (variations.get(index), Variation { horizons: variations.horizons, ..Variation::default() });
+        let loaded = level.load(&variation);
+        let is_broken = || {
+            let first = (index > 0).then(|| level.load(&variations.get(0)));
+            first.as_ref().unwrap_or(&loaded).error().is_some_and(|error| level.load(&plain).error() == Some(error))
+        };
+        match (variations.count() > 1 && *task.is_broken.get_or_init(is_broken), index) {
+            (false, _) => self.variation(file, task, &variation, loaded),
+            (true, 0) => self.variation(file, task, &plain, loaded),
+            (true, _) => Vec::new(),
         }
     }
 
-    /// Splits one piece of work into `count`.
-    fn pieces(&self, count: usize, work: impl Fn(usize) -> Vec<T> + Sync + Send) -> Vec<T> {
-        match count {
-            0 => {
-                self.batch.observer.piece_done();
-                Vec::new()
-            }
-            1 => work(0),
-            _ => {
-                self.batch.observer.more_work(count - 1);
-                (0..count).into_par_iter().with_max_len(1).flat_map_iter(work).collect()
-            }
+    fn unreadable(&self, index: usize, error: Error) -> Solved {
+        let file = &self.batch.listing.files[index];
+        let mut solved = Solved { id: LevelId { file: index, ..LevelId::default() }, ..Solved::default() };
+        if self.batch.options.scope.selects(&file.stem()) || file.is_unreachable() {
+            let row = Row { level: file.stem(), file: file.name.clone(), ..Row::default() };
+            solved.rows.push(row.failed(error, &file.project.root));
+        } else {
+            solved.warnings.push(error);
         }
+        solved
     }
 
-    fn level(&self, task: &Task<'_>) -> Vec<T> {
-        let plain = Variation { horizons: self.batch.options.horizons.as_deref(), ..Variation::default() };
-        if task.count() > 1 {
-            // A level that is broken whatever is varied gives one row, not one for each variant.
-            let as_written = task.load(plain);
-            let (mode, settings) = task.variant(0);
-            if let Some(error) = as_written.error()
-                && task.load(Variation { mode, settings: &settings, ..plain }).error() == Some(error)
-            {
-                return self.variant(task, plain, as_written, None);
-            }
-        }
-        let own_memo = (2..=REMEMBERED_VARIANTS).contains(&task.count()).then(Memo::default);
-        self.pieces(task.count(), |index| {
-            let (mode, settings) = task.variant(index);
-            let variation = Variation { mode, settings: &settings, ..plain };
-            self.variant(task, variation, task.load(variation), self.batch.memo.or(own_memo.as_ref()))
-        })
-    }
-
-    fn variant(&self, task: &Task<'_>, variation: Variation<'_>, loaded: Loaded, memo: Option<&Memo>) -> Vec<T> {
-        let Loaded { levels, mut inputs, mut warnings } = loaded;
+    fn variation(
+        &self,
+        file: &OpenFile<'_>,
+        task: &Task<'_>,
+        variation: &Variation<'_>,
+        loaded: Loaded,
+    ) -> Vec<Solved> {
+        let (Loaded { levels, mut inputs, mut warnings }, written) = (loaded, &task.level);
         let (options, shares_grant) = (self.batch.options, levels.len() > 1);
+        let memo = self.batch.memo.or((task.variations.count() > 1).then_some(&file.memo));
+        let settings: Vec<(String, String)> =
+            variation.settings.iter().map(|setting| (setting.key.to_string(), setting.spelling.to_owned())).collect();
+        let variant =
+            settings.iter().map(|(key, value)| format!("{key}={value}")).reduce(|all, next| all + " " + &next);
         let mut results = Vec::with_capacity(levels.len());
         for (map, (name, level)) in levels.into_iter().enumerate() {
-            let mut blank = task.blank_row(variation);
-            if let Some(name) = name {
-                if !options.selects(&blank.level) && !options.selects(&name) {
-                    continue;
-                }
-                blank.level = name;
+            let blank = Row {
+                level: name.unwrap_or_else(|| written.name().to_owned()),
+                file: self.batch.listing.files[file.index].name.clone(),
+                kind: written.kind().ok(),
+                mode: variation.mode.map(String::from),
+                variant: variant.clone(),
+                ..Row::default()
+            };
+            if !options.scope.selects(written.name()) && !options.scope.selects(&blank.level) {
+                continue;
             }
+            let observer = |standing| self.batch.observer.searching(&blank, standing);
+            let budget = Budget::new(options.time_limit).with_idle_threads(&self.idle).observed_by(&observer);
+            let failed = |horizon, error: Error| Row { horizon, ..blank.clone() }.failed(error, &written.project.root);
             let solve = |Level { puzzle, grant, expect }| {
-                let is_held_to_curve = expect.is_none() && variation.mode.is_none();
-                let curve = is_held_to_curve.then(|| self.places.expect(task.level, map, puzzle.kind())).flatten();
-                let answer = match memo {
-                    Some(memo) => memo.answer(puzzle, |puzzle| self.solve(puzzle, &blank)),
-                    None => Arc::new(self.solve(puzzle, &blank)),
+                let answers = match memo {
+                    Some(memo) => memo.answer(puzzle, |puzzle| self.solve(puzzle, &budget)),
+                    None => self.solve(puzzle, &budget),
                 };
-                let (written, follows_curve) = (task.level.clone(), curve.is_some());
-                let settings = variation
-                    .settings
-                    .iter()
-                    .map(|setting| (setting.key.to_string(), setting.spelling.to_owned()))
-                    .collect();
-                let case =
-                    Case { written, answer, settings, grant, expect: expect.or(curve), follows_curve, shares_grant };
-                Ok((case.rows(blank.clone(), options.witnesses), Some(case)))
+                let is_held_to_curve = expect.is_none() && variation.mode.is_none();
+                let curve = is_held_to_curve.then(|| self.places.expect(written, map, answers[0].outcome())).flatten();
+                let calibration = Calibration {
+                    answers,
+                    grant,
+                    follows_curve: curve.is_some(),
+                    expect: expect.or(curve),
+                    shares_grant,
+                };
+                let row = |outcome| match calibration.row(&blank, outcome) {
+                    Ok(mut row) => {
+                        calibration.add(&options.extras, &mut row, outcome, &budget);
+                        row
+                    }
+                    Err(error) => failed(outcome.horizon(), error.at(written.place(None, Part::Rules))),
+                };
+                Ok((calibration.answers.iter().map(Answer::outcome).map(row).collect(), Some(calibration)))
             };
-            let failed = |error: Error| {
-                (vec![blank.clone().failed(error.in_file(&task.file.path), &task.file.project.root)], None)
-            };
-            let (rows, case) = level.and_then(|level| guarded(|| solve(level))).unwrap_or_else(failed);
+            let solved = level.and_then(|level| guarded(|| solve(level)));
+            let (rows, calibration) =
+                solved.unwrap_or_else(|error| (vec![failed(None, error.in_file(written.path()))], None));
             let (inputs, warnings) = (std::mem::take(&mut inputs), std::mem::take(&mut warnings));
-            results.push((self.digest)(Solved { rows, case, inputs, warnings }));
+            let (id, written) = (LevelId { file: file.index, table: written.index, map }, Some(written.clone()));
+            results.push(Solved { id, rows, calibration, written, settings: settings.clone(), inputs, warnings });
         }
-        self.batch.observer.piece_done();
         results
     }
 
-    fn solve(&self, puzzle: Puzzle, row: &Row) -> Answer {
+    fn solve(&self, puzzle: Puzzle, budget: &Budget<'_>) -> Arc<[Answer]> {
         struct Busy<'a>(&'a AtomicUsize);
         impl Drop for Busy<'_> {
             fn drop(&mut self) {
@@ -239,20 +200,17 @@ impl<T: Send, D: Fn(Solved) -> T + Sync> Run<'_, D> {
         }
         self.idle.fetch_sub(1, Ordering::Relaxed);
         let _busy = Busy(&self.idle);
-        let observer = |standing| self.batch.observer.searching(row, standing);
-        Answer::solve(
-            puzzle,
-            &Budget::new(self.batch.options.time_limit).with_idle_threads(&self.idle).observed_by(&observer),
-        )
+        puzzle.solve(budget)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::calibrate::Status;
     use crate::error::ErrorKind;
-    use crate::load::Project;
+    use crate::load::level::{Draft, LevelFile};
+    use crate::load::project::Project;
+    use crate::row::Status;
 
     /// Panics inside the search of the level called `cursed`.
     struct Curse;
@@ -268,7 +226,11 @@ mod tests {
         let grid = include_str!("../../tests/cases/grid/slow-start.toml").replace("[30, 50]", "20");
         let mut listing = Listing::default();
         for name in ["before", "cursed", "after"] {
-            listing.files.push(LevelFile::in_memory(format!("{name}.toml").into(), &grid, Project::bare().into()));
+            listing.files.push(LevelFile::in_memory(
+                format!("{name}.toml"),
+                Draft { text: grid.clone(), ..Draft::default() }.into(),
+                Project::bare().into(),
+            ));
         }
         let mut rows = Vec::new();
         let deliver = |found: Vec<Row>| {

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
 use crate::fraction::{Fraction, fraction};
-use crate::level::{Band, Expect, Kind, Measure};
-use crate::load::{Curve, LevelFile, Listing, Written};
+use crate::level::{Expect, Interval, Measure};
+use crate::load::Listing;
+use crate::load::level::{LevelFile, Written};
+use crate::load::project::Curve;
+use crate::outcome::Outcome;
+use crate::parallel;
 
 /// The places of all the levels in every project that has a curve, whichever of them are being solved.
 #[derive(Default)]
@@ -22,7 +25,7 @@ pub struct FilePlaces {
 }
 
 impl Places {
-    pub fn count(listing: &Listing) -> Self {
+    pub fn count(listing: &Listing, threads: usize) -> Self {
         let mut places = HashMap::new();
         for project in listing.projects().filter(|project| project.curve.is_some()) {
             let files = listing.levels_of(project);
@@ -30,10 +33,18 @@ impl Places {
             let counts = |file: &LevelFile| {
                 file.levels().map_or(vec![1], |levels| levels.iter().map(|level| level.names().len()).collect())
             };
-            let counts: Vec<(_, Vec<usize>)> =
-                files.par_iter().map(|file| (fs::canonicalize(&file.path), counts(file))).collect();
-            let (total, mut next) = (counts.iter().flat_map(|(_, counts)| counts).sum(), 0);
-            for (path, counts) in counts {
+            let mut counts_by_file: Vec<(_, Vec<usize>)> = Vec::new();
+            parallel::map(
+                threads,
+                &files,
+                |file| (fs::canonicalize(&file.path), counts(file)),
+                |counts| {
+                    counts_by_file.push(counts);
+                    ControlFlow::Continue(())
+                },
+            );
+            let (total, mut next) = (counts_by_file.iter().flat_map(|(_, counts)| counts).sum(), 0);
+            for (path, counts) in counts_by_file {
                 let mut firsts = Vec::new();
                 for count in counts {
                     firsts.push(next);
@@ -46,16 +57,16 @@ impl Places {
     }
 
     /// What the curve asks of the result numbered `map` of a level, if the level is on a curve.
-    pub fn expect(&self, level: &Written, map: usize, kind: Kind) -> Option<Expect> {
+    pub fn expect(&self, level: &Written, map: usize, outcome: &dyn Outcome) -> Option<Expect> {
         let Curve { difficulty, win_chance, tolerance } =
             level.project.curve.as_ref().filter(|_| !self.0.is_empty())?;
         let places = self.0.get(&fs::canonicalize(level.path()).ok()?)?;
-        let (measure, points) = match kind {
-            Kind::Energy if !win_chance.is_empty() => (Measure::WinChance, win_chance),
+        let (measure, points) = match outcome.odds() {
+            Some(_) if !win_chance.is_empty() => (Measure::WinChance, win_chance),
             _ => (Measure::Difficulty, difficulty),
         };
         let middle = point(points, places.firsts.get(level.index)? + map, places.total)?;
-        Some(vec![(measure, Band { low: &middle - tolerance, high: middle + tolerance })])
+        Some(vec![(measure, Interval { low: &middle - tolerance, high: middle + tolerance })])
     }
 }
 

@@ -1,22 +1,19 @@
-//! Levels to results: batches, sweeps, expectations, drift, tuning and replays.
+//! Levels to results: batches, checks, drift and tuning. It knows a solved level by its `Outcome`, and no kind by name.
 
-mod answer;
 mod batch;
-mod bisect;
-mod case;
 pub mod check;
 mod curve;
 pub mod drift;
-pub mod insight;
+mod memo;
 mod options;
-pub mod replay;
-mod row;
+mod solved;
 mod standard;
-mod survey;
 pub mod tune;
 
-pub use answer::{Answer, Memo};
-pub use batch::{Batch, Observer};
-pub use case::{Case, Solved};
-pub use options::{ALL_MODES, Options};
-pub use row::{Row, Status, Witness};
+pub use batch::Batch;
+#[cfg(feature = "cli")]
+pub use batch::Observer;
+#[cfg(feature = "cli")]
+pub use memo::Memo;
+pub use options::{Extra, Options};
+pub use solved::{Calibration, LevelId, Solved};

@@ -9,23 +9,21 @@ use std::collections::HashMap;
 
 use num_traits::Signed;
 
-use super::answer::Answer;
-use super::bisect::first;
-use super::case::Case;
-use super::row::Row;
-use crate::dungeon::{Dungeon, MaxHealth};
-use crate::energy::Odds;
-use crate::fraction::{Fraction, decimal, fraction};
-use crate::level::{Band, Kind, Measure};
-use crate::limits;
+use super::solved::Calibration;
+use crate::bisect::first;
+use crate::fraction::{Fraction, fraction};
+use crate::level::{Interval, Measure};
+use crate::odds::{Odds, settled};
+use crate::outcome::Sense;
+use crate::row::Row;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Demand<'a> {
-    /// Perfect play wins; in an energy level, with the luckiest dice.
+    /// Perfect play wins; where there are dice, with the luckiest dice.
     Winnable,
     /// The worst dice win too.
     Certain,
-    Within(Measure, &'a Band),
+    Within(Measure, &'a Interval),
 }
 
 /// What would have to change for a demand to be met.
@@ -39,47 +37,35 @@ enum Miss {
 
 /// A solved level, to be tried with any grant.
 pub struct Standard<'a> {
-    case: &'a Case,
-    pub kind: Kind,
+    grant: Option<i64>,
+    pub sense: Sense,
+    pub highest_grant: i64,
     /// The computed number and its bound. The optimum is somewhere between, so both must pass.
     computed: [i64; 2],
-    pub odds: Option<Odds<'a>>,
+    pub odds: Option<&'a dyn Odds>,
     chances: RefCell<HashMap<i64, Option<f64>>>,
     pub demands: Vec<Demand<'a>>,
 }
 
-/// A chance without the last digits, which rounding decides: an even chance is then exactly a half.
-pub fn settled(chance: f64) -> Fraction {
-    let chance = if chance < 1.0 { chance.min(0.999_999_999_999) } else { chance };
-    decimal(format!("{chance:.11e}").parse().unwrap_or(chance))
-}
-
 impl<'a> Standard<'a> {
     /// The standard for `row`, unless that has no computed number.
-    pub fn new(case: &'a Case, row: &Row) -> Option<Self> {
-        let odds =
-            if let Answer::Energy(level, required) = &*case.answer { Some(Odds::new(level, *required)) } else { None };
+    pub fn new(calibration: &'a Calibration, row: &Row) -> Option<Self> {
+        let outcome = calibration.answer().outcome();
+        let (odds, sense, highest_grant) = (outcome.odds(), row.kind?.sense(), outcome.highest_grant());
         let mut demands = vec![Demand::Winnable];
-        match &case.expect {
-            Some(expect) => demands.extend(expect.iter().map(|(measure, band)| Demand::Within(*measure, band))),
+        match &calibration.expect {
+            Some(expect) => demands.extend(expect.iter().map(|(measure, range)| Demand::Within(*measure, range))),
             None if odds.is_some() && row.mode.is_none() => demands.push(Demand::Certain),
             None => {}
         }
-        let chances = RefCell::new(case.grant.map(|grant| (grant, row.win_chance)).into_iter().collect());
-        Some(Self { case, kind: case.answer.kind(), computed: [row.computed()?, row.bound?], odds, chances, demands })
-    }
-
-    /// The highest grant that the level may be given.
-    pub fn highest_grant(&self) -> i64 {
-        match *self.case.answer {
-            Answer::Dungeon(Dungeon { max_health: MaxHealth::Fixed(cap), .. }, _) => cap,
-            _ => limits::GRANT,
-        }
+        let chances = RefCell::new(calibration.grant.zip(row.win_chance.map(Some)).into_iter().collect());
+        let computed = [row.computed()?, row.bound?];
+        Some(Self { grant: calibration.grant, sense, highest_grant, computed, odds, chances, demands })
     }
 
     pub fn chance(&self, grant: i64) -> Option<f64> {
         let odds = self.odds?;
-        *self.chances.borrow_mut().entry(grant).or_insert_with(|| odds.chance(grant))
+        *self.chances.borrow_mut().entry(grant).or_insert_with(|| odds.chance(grant).ok())
     }
 
     /// A measure with this grant, going by the computed number.
@@ -88,7 +74,7 @@ impl<'a> Standard<'a> {
     }
 
     fn value_at(&self, computed: i64, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
-        let (required, available) = self.kind.sides(Some(computed), grant);
+        let (required, available) = self.sense.sides(Some(computed), grant);
         match measure {
             Measure::Difficulty => Some(fraction(required?, available.filter(|&available| available > 0)?)),
             Measure::WinChance => self.chance(grant?).map(settled),
@@ -99,7 +85,7 @@ impl<'a> Standard<'a> {
 
     /// Whether a measure rises (`Greater`), falls (`Less`) or stays as the grant grows.
     fn trend(&self, measure: Measure) -> Ordering {
-        match (measure, self.kind == Kind::Grid) {
+        match (measure, self.sense == Sense::Most) {
             (Measure::Difficulty, false) => Ordering::Less,
             (Measure::Required, false) | (Measure::Available | Measure::WinChance, true) => Ordering::Equal,
             _ => Ordering::Greater,
@@ -107,17 +93,17 @@ impl<'a> Standard<'a> {
     }
 
     fn miss_at(&self, computed: i64, demand: Demand<'_>, grant: Option<i64>) -> Option<Miss> {
-        let Demand::Within(measure, band) = demand else {
-            let least = self.odds.filter(|_| matches!(demand, Demand::Winnable)).map_or(computed, |odds| odds.possible);
-            return match self.kind {
-                Kind::Grid => (grant? > computed).then_some(Miss::GrantTooHigh),
-                _ => (grant? < least).then_some(Miss::GrantTooLow),
+        let Demand::Within(measure, range) = demand else {
+            let least = self.odds.filter(|_| matches!(demand, Demand::Winnable)).map_or(computed, Odds::possible);
+            return match self.sense {
+                Sense::Most => (grant? > computed).then_some(Miss::GrantTooHigh),
+                Sense::Least => (grant? < least).then_some(Miss::GrantTooLow),
             };
         };
         let side = match self.value_at(computed, measure, grant) {
             None => return Some(Miss::Other),
-            Some(value) if value < band.low => Ordering::Less,
-            Some(value) if value > band.high => Ordering::Greater,
+            Some(value) if value < range.low => Ordering::Less,
+            Some(value) if value > range.high => Ordering::Greater,
             Some(_) => return None,
         };
         Some(match self.trend(measure) {
@@ -147,7 +133,7 @@ impl<'a> Standard<'a> {
     }
 
     fn first_where(&self, measure: Measure, holds: impl Fn(Fraction) -> bool) -> Option<i64> {
-        first(1..=self.highest_grant(), |grant| self.value(measure, Some(grant)).is_none_or(&holds))
+        first(1..=self.highest_grant, |grant| self.value(measure, Some(grant)).is_none_or(&holds))
     }
 
     /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
@@ -155,30 +141,30 @@ impl<'a> Standard<'a> {
     pub fn best_grant(&self) -> Option<i64> {
         let misses =
             |grant, miss| self.demands.iter().any(|&d| self.miss_at(self.computed[0], d, Some(grant)) == Some(miss));
-        let low = first(1..=self.highest_grant(), |grant| !misses(grant, Miss::GrantTooLow))?;
-        let high = first(low..=self.highest_grant(), |grant| misses(grant, Miss::GrantTooHigh));
-        let high = Some(high.map_or(self.highest_grant(), |grant| grant - 1)).filter(|&high| high >= low)?;
+        let low = first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
+        let high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
+        let high = Some(high.map_or(self.highest_grant, |grant| grant - 1)).filter(|&high| high >= low)?;
         let aim = self.demands.iter().find_map(|demand| match *demand {
-            Demand::Within(measure, band) if self.trend(measure).is_ne() => Some((measure, band.middle())),
+            Demand::Within(measure, range) if self.trend(measure).is_ne() => Some((measure, range.middle())),
             _ => None,
         });
         let best = match aim {
             Some((measure, middle)) => self.nearest(measure, &middle, low, high)?,
-            None => self.case.grant?.clamp(low, high),
+            None => self.grant?.clamp(low, high),
         };
         (self.computed[0] == self.computed[1] && self.passes(Some(best))).then_some(best)
     }
 
     fn nearest(&self, measure: Measure, middle: &Fraction, low: i64, high: i64) -> Option<i64> {
         let after = self.first_reaching(measure, middle).unwrap_or(high);
-        let (harder, easier) = self.kind.sides((after - 1).clamp(low, high), after.clamp(low, high));
+        let (harder, easier) = self.sense.sides((after - 1).clamp(low, high), after.clamp(low, high));
         let distance = |grant| Some((self.value(measure, Some(grant))? - middle).abs());
         let best = [easier, harder]
             .into_iter()
             .filter_map(|grant| Some((distance(grant)?, grant)))
             .min_by(|a, b| a.0.cmp(&b.0))?
             .1;
-        // Several energies can share a win chance short of certainty, and the highest is the easiest.
+        // Several grants can share a win chance short of certainty, and the highest is the easiest.
         let value = self.value(measure, Some(best)).filter(|_| measure == Measure::WinChance);
         Some(value.and_then(|value| self.first_past(measure, &value)).map_or(best, |next| (next - 1).clamp(best, high)))
     }

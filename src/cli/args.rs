@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::calibrate::{ALL_MODES, Options};
+use crate::calibrate::{Extra, Options};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::load::{self, Sweep};
+use crate::load::level::sweep::{self, Sweep};
+use crate::load::level::{ALL_MODES, Scope};
 
 /// Which levels to solve, and how.
 #[derive(Args)]
@@ -43,8 +44,8 @@ pub struct Selection {
 #[derive(Args)]
 pub struct WhatIf {
     /// Try other values, such as lives=1..5 or component.kiln.cost.coins=2,4; repeatable, with a result for each combination
-    #[arg(long, value_name = "KEY=VALUES", value_parser = sweep, help_heading = "Levels")]
-    set: Vec<Sweep>,
+    #[arg(long, value_name = "KEY=VALUES", help_heading = "Levels")]
+    pub set: Vec<Sweep>,
     /// Run again whenever a level, a map or the project file is saved
     #[arg(long, help_heading = "Running")]
     pub watch: bool,
@@ -54,39 +55,22 @@ pub struct WhatIf {
 struct Horizons(Vec<u32>);
 
 impl Selection {
-    pub fn options(&self) -> Options {
-        Options {
-            levels: self.level.clone(),
-            modes: self.mode.clone(),
-            horizons: self.horizon.clone().map(|horizons| horizons.0),
-            time_limit: self.time_limit,
-            jobs: self.jobs.map(usize::from),
-            ..Options::default()
-        }
-    }
-}
-
-impl WhatIf {
-    pub fn options(&self, selection: &Selection) -> Options {
-        Options { sweeps: self.set.clone(), ..selection.options() }
+    pub fn options(&self, sweeps: &[Sweep], extras: &[Extra]) -> Options {
+        let horizons = self.horizon.clone().map(|horizons| horizons.0);
+        let scope = Scope { levels: self.level.clone(), modes: self.mode.clone(), sweeps: sweeps.to_vec(), horizons };
+        Options { scope, extras: extras.to_vec(), time_limit: self.time_limit, jobs: self.jobs.map(usize::from) }
     }
 
     /// The options of a command that by default runs every mode.
-    pub fn options_in_all_modes(&self, selection: &Selection) -> Options {
-        let mut options = self.options(selection);
-        if options.modes.is_empty() {
-            options.modes.push(ALL_MODES.to_owned());
-        }
+    pub fn options_in_all_modes(&self, sweeps: &[Sweep], extras: &[Extra]) -> Options {
+        let mut options = self.options(sweeps, extras);
+        options.scope.modes.extend(self.mode.is_empty().then(|| ALL_MODES.to_owned()));
         options
     }
 }
 
 fn horizons(text: &str) -> Result<Horizons> {
-    load::horizons(text).map(Horizons)
-}
-
-fn sweep(text: &str) -> Result<Sweep> {
-    text.parse()
+    sweep::horizons(text).map(Horizons)
 }
 
 fn seconds(text: &str) -> Result<Duration> {

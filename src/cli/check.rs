@@ -8,13 +8,14 @@ use clap::{Args, ValueEnum};
 use super::args::{Selection, WhatIf, share};
 use super::console::Exit;
 use super::session::Session;
-use crate::calibrate::check::{Gate, Verdict, check};
+use crate::calibrate::Extra;
+use crate::calibrate::check::{Verdict, check};
 use crate::calibrate::drift::Baseline;
-use crate::calibrate::{ALL_MODES, Options};
 use crate::error::Result;
-use crate::load::absolute;
-use crate::load::baseline::Stored;
-use crate::report::gate;
+use crate::load::level::{ALL_MODES, Scope};
+use crate::paths::absolute;
+use crate::report::gate::{self, Gate};
+use crate::row::Row;
 
 #[derive(Args)]
 pub struct Check {
@@ -53,10 +54,16 @@ impl Check {
             .as_ref()
             .map(|path| Baseline::read(path, self.tolerance.unwrap_or(0.0), session.listing.project()))
             .transpose()?;
-        let options = Options { curve: true, ..self.whatif.options_in_all_modes(&self.selection) };
+        let extras: &[Extra] = match self.format {
+            Format::Json => &[Extra::Curve, Extra::WinChance, Extra::Bottleneck],
+            _ if baseline.is_some() => &[Extra::Curve, Extra::WinChance],
+            _ => &[Extra::Curve],
+        };
+        let options = self.selection.options_in_all_modes(&self.whatif.set, extras);
         let mut gate = Gate { rows: session.collect(&options, |solved| check(&solved))?, gone: Vec::new() };
         if let Some(baseline) = baseline {
-            baseline.compare(&mut gate, self.scope(session, &options))?;
+            gate.gone = baseline.compare(&mut gate.rows)?;
+            gate.gone.retain(self.was_asked_for(session, &options.scope));
         }
         let text = match self.format {
             Format::Text => gate::text::render(&gate),
@@ -74,20 +81,19 @@ impl Check {
     }
 
     /// Whether a row of the baseline would have been solved if it still existed.
-    fn scope<'a>(&'a self, session: &Session<'a>, options: &'a Options) -> impl Fn(&Stored) -> bool + use<'a> {
+    fn was_asked_for<'a>(&'a self, session: &Session<'a>, scope: &'a Scope) -> impl Fn(&Row) -> bool + use<'a> {
         let files = &session.listing.files;
         let project = session.listing.project();
         let listed: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
         move |stored| {
             let path = absolute(&project.root.join(&stored.file));
             let paths = &self.selection.paths;
-            let is_horizon =
-                |minutes: i64| options.horizons.as_ref().is_none_or(|asked| asked.contains(&(minutes as u32)));
+            let is_horizon = |minutes| scope.horizons.as_ref().is_none_or(|asked| asked.contains(&minutes));
             (paths.is_empty()
                 || listed.contains(stored.file.as_str())
                 || paths.iter().any(|given| path.starts_with(absolute(given))))
-                && options.selects(&stored.level)
-                && options.modes.iter().any(|mode| mode == ALL_MODES || *mode == stored.mode)
+                && scope.selects(&stored.level)
+                && scope.modes.iter().any(|mode| mode == ALL_MODES || Some(mode) == stored.mode.as_ref())
                 && stored.horizon.is_none_or(is_horizon)
         }
     }

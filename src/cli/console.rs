@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::ProgressBar;
 
 use crate::error::{Error, Result};
-use crate::report::text::{RED, YELLOW, diagnostic};
+use crate::report::text::diagnostic;
 
 /// In rising order of rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,11 +66,11 @@ impl Console {
 
     pub fn error(&mut self, error: &Error) {
         self.has_errors = true;
-        self.say_once(diagnostic::render("error", RED, error));
+        self.say_once(diagnostic::error(error));
     }
 
     pub fn warn(&mut self, warning: &Error) {
-        self.say_once(diagnostic::render("warning", YELLOW, warning));
+        self.say_once(diagnostic::warning(warning));
     }
 
     fn say_once(&mut self, text: String) {

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use crate::error::{Error, Result};
-use crate::load::PROJECT_FILE;
+use crate::load::project::PROJECT_FILE;
 use crate::words::printable;
 
 const STARTER: [(&str, &str); 4] = [

@@ -20,7 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use self::console::{Console, Exit};
 use crate::error::{Result, guarded};
-use crate::load::spec::schema;
+use crate::load::schema;
 
 /// Proves how hard game levels are.
 #[derive(Parser)]

@@ -5,7 +5,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::budget::Standing;
-use crate::calibrate::{Observer, Row};
+use crate::calibrate::Observer;
+use crate::row::Row;
 use crate::words::{clip, printable};
 
 pub fn bar(files: usize) -> ProgressBar {

@@ -5,11 +5,14 @@ use clap::Args;
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
-use crate::calibrate::replay::{self, Attempt};
+use crate::dungeon::rules::Direction;
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::grid::{Grid, Schedule};
+use crate::level::Answer;
 use crate::report::text;
-use crate::words::{list, quote};
+use crate::row::Row;
+use crate::words::{list, quote, suggest};
+use crate::{dungeon, grid, limits};
 
 #[derive(Args)]
 #[command(mut_arg("paths", |paths| paths.value_name("LEVEL").help("The level's file; with --level, a file of many or a folder")))]
@@ -31,10 +34,10 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let options = self.whatif.options(&self.selection);
-        let results = session.collect(&options, |mut solved| Some((solved.rows.pop()?, solved.case)))?;
-        let (row, case) = match &results[..] {
-            [(row, Some(case))] if row.error.is_none() => (row, case),
+        let options = self.selection.options(&self.whatif.set, &[]);
+        let results = session.collect(&options, |mut solved| Some((solved.rows.pop()?, solved.calibration)))?;
+        let (row, calibration) = match &results[..] {
+            [(row, Some(calibration))] if row.error.is_none() => (row, calibration),
             [] | [_] => return Ok(Exit::Error),
             _ => {
                 let names = list(results.iter().map(|(row, _)| quote(&row.label())));
@@ -42,9 +45,83 @@ impl Replay {
                 return Err(error.fix("name one file, and choose one --level, one --mode and one value for each --set"));
             }
         };
-        let attempt = Attempt { start: self.start, path: self.path.clone(), schedule: self.schedule.clone() };
-        let replay = replay::Replay::new(case, &attempt)?;
-        session.console.print(&text::replay(&replay, row));
-        Ok(Exit::unmet_if(!replay.is_won(case)))
+        let (text, is_won) = self.play(row, calibration.answer(), self.start.or(calibration.grant))?;
+        session.console.print(&text);
+        Ok(Exit::unmet_if(!is_won))
     }
+
+    /// What came of the run, and whether it wins. What the designer left out is taken from the level, or the best play.
+    fn play(&self, row: &Row, answer: &Answer, grant: Option<i64>) -> Result<(String, bool)> {
+        match answer {
+            Answer::Energy(answer) => {
+                self.allow_only(&["--start"], "energy")?;
+                let start = grant.unwrap_or(answer.required);
+                Ok((text::energy::replay(row, answer, start), start >= answer.required))
+            }
+            Answer::Dungeon(answer @ dungeon::Answer { level, .. }) => {
+                self.allow_only(&["--path", "--start"], "dungeon")?;
+                let directions = match (&self.path, answer.path()) {
+                    (Some(path), _) => directions(path)?,
+                    (None, []) => return Err(Error::usage("no path is known to win").fix("give one with --path")),
+                    (None, best) => dungeon::rules::directions(level, best).collect(),
+                };
+                if grant.is_some_and(|start| start > level.highest_health()) {
+                    let error =
+                        Error::usage(format!("--start is above the `max_health` of {}", level.highest_health()));
+                    return Err(error.fix("start with less"));
+                }
+                let [run, least] =
+                    [grant, None].map(|start| dungeon::replay::Replay::new(level, start, directions.clone()));
+                Ok((text::dungeon::replay(row, &run, least.is_won().then_some(least.start)), run.is_won()))
+            }
+            Answer::Grid(answer @ grid::Answer { level, horizon, solution }) => {
+                self.allow_only(&["--schedule"], "grid")?;
+                let best = || Ok(solution.as_ref().map(|solution| solution.schedule.clone()).unwrap_or_default());
+                let schedule = self.schedule.as_ref().map_or_else(best, |text| schedule(level, text))?;
+                let run =
+                    grid::replay::Replay::new(level, &schedule, *horizon).map_err(|overflow| answer.error(overflow))?;
+                Ok((text::grid::replay(row, &run), run.output().is_some_and(|output| output >= grant.unwrap_or(0))))
+            }
+        }
+    }
+
+    fn allow_only(&self, flags: &[&str], kind: &str) -> Result<()> {
+        let given = [
+            ("--path", self.path.is_some()),
+            ("--schedule", self.schedule.is_some()),
+            ("--start", self.start.is_some()),
+        ];
+        given.into_iter().find(|(flag, is_given)| *is_given && !flags.contains(flag)).map_or(Ok(()), |(stray, _)| {
+            Err(Error::usage(format!("{stray} means nothing for a level of kind `{kind}`"))
+                .fix(format!("use {}", flags[0])))
+        })
+    }
+}
+
+fn directions(text: &str) -> Result<Vec<Direction>> {
+    let direction =
+        |letter: char| match letter.to_ascii_uppercase() {
+            'U' => Ok(Direction::Up),
+            'D' => Ok(Direction::Down),
+            'L' => Ok(Direction::Left),
+            'R' => Ok(Direction::Right),
+            _ => Err(Error::usage(format!("`{letter}` is not a move"))
+                .fix("write the path with U, D, L and R, such as RRDD")),
+        };
+    text.chars().filter(|&c| !c.is_whitespace() && c != ',').map(direction).collect()
+}
+
+fn schedule(level: &Grid, text: &str) -> Result<Schedule> {
+    let names = || level.components.iter().map(|component| component.name.as_str());
+    let component = |name: &str| {
+        let unknown =
+            || Error::usage(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names()));
+        names().position(|known| known == name).ok_or_else(unknown)
+    };
+    let minute = |text: &str| match (text.trim(), component(text.trim())) {
+        ("-" | "", _) => Ok(Vec::new()),
+        (_, Ok(only)) => Ok(vec![only]),
+        (several, _) => several.split('+').map(|name| component(name.trim())).collect(),
+    };
+    text.split(',').map(minute).collect()
 }

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
-use crate::calibrate::{Options, Solved};
+use crate::calibrate::check::check;
+use crate::calibrate::{Extra, Solved};
 use crate::error::Result;
 use crate::report::{Files, Format, Piece};
 use crate::words::{count, list};
@@ -20,36 +21,23 @@ pub struct Report {
     out: Option<PathBuf>,
     /// Which files to write
     #[arg(long, value_delimiter = ',', default_value = "csv,html")]
-    format: Vec<Choice>,
+    format: Vec<Format>,
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]
     pub whatif: WhatIf,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Choice {
-    Csv,
-    Html,
-    Json,
-}
-
 impl Report {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let format = |choice: &Choice| match choice {
-            Choice::Csv => Format::Csv,
-            Choice::Html => Format::Html,
-            Choice::Json => Format::Json,
-        };
-        let formats: Vec<Format> = self.format.iter().map(format).collect();
-        let options = Options {
-            witnesses: formats.contains(&Format::Json),
-            curve: formats.contains(&Format::Html),
-            ..self.whatif.options_in_all_modes(&self.selection)
-        };
+        let formats = &self.format;
+        let mut extras = vec![Extra::WinChance, Extra::Bottleneck];
+        extras.extend(formats.contains(&Format::Json).then_some(Extra::Witness));
+        extras.extend(formats.contains(&Format::Html).then_some(Extra::Curve));
+        let options = self.selection.options_in_all_modes(&self.whatif.set, &extras);
         let folder = self.out.as_ref().unwrap_or(&session.listing.project().reports);
-        let (mut files, mut rows, mut written) = (Files::new(folder, &formats)?, 0, Ok(()));
-        let digest = |solved: Solved| (solved.rows.len(), Piece::new(&solved, &formats));
+        let (mut files, mut rows, mut written) = (Files::new(folder, formats)?, 0, Ok(()));
+        let digest = |solved: Solved| (solved.rows.len(), Piece::new(&solved, formats, check));
         session.solve(&options, digest, |(count, piece), _| {
             (rows, written) = (rows + count, files.add(piece));
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

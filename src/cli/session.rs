@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::progress;
-use crate::calibrate::{Batch, Memo, Observer, Options, Row, Solved};
+use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
 use crate::error::Result;
 use crate::load::Listing;
+use crate::row::Row;
 
 pub struct Session<'a> {
     pub console: &'a mut Console,
@@ -25,7 +26,7 @@ impl Session<'_> {
         &mut self,
         options: &Options,
         digest: impl Fn(Solved) -> T + Sync,
-        mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()>,
+        mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let bar = (!self.quiet && io::stderr().is_terminal()).then(|| progress::bar(self.listing.files.len()));
         let observer: &dyn Observer = bar.as_ref().map_or(&(), |bar| bar);
@@ -66,7 +67,7 @@ impl Session<'_> {
     }
 
     /// Like [`Session::solve`], gathering what `digest` gives.
-    pub fn collect<T, I>(&mut self, options: &Options, digest: impl Fn(Solved) -> I + Sync) -> Result<Vec<T>>
+    pub fn collect<T: Send, I>(&mut self, options: &Options, digest: impl Fn(Solved) -> I + Sync) -> Result<Vec<T>>
     where
         I: IntoIterator<Item = T> + Send,
     {

@@ -10,8 +10,8 @@ use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
 use crate::budget::Budget;
-use crate::calibrate::{Options, Solved};
-use crate::error::Result;
+use crate::calibrate::{Extra, Options, Solved};
+use crate::error::{Error, Result};
 use crate::report::{csv, json, text};
 
 #[derive(Args)]
@@ -19,6 +19,9 @@ pub struct Solve {
     /// How to print the results
     #[arg(long, default_value = "text")]
     format: Format,
+    /// Add to JSON the figures that explain each result, such as the earliest minute or the energy for a 90% win
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]
@@ -39,10 +42,16 @@ enum Format {
 
 impl Solve {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let options = Options { witnesses: self.format == Format::Json, ..self.whatif.options(&self.selection) };
+        let options = |extras: &[Extra]| self.selection.options(&self.whatif.set, extras);
         match self.format {
-            Format::Text => explain(session, &options)?,
+            Format::Text | Format::Csv | Format::Value if self.explain => {
+                return Err(Error::usage("--explain is for JSON: the text of one level is always explained")
+                    .fix("add --format json"));
+            }
+            Format::Text => explain(session, &options(&[Extra::WinChance]))?,
             Format::Json => {
+                let mut options = options(&[Extra::WinChance, Extra::Bottleneck, Extra::Witness]);
+                options.extras.extend(self.explain.then_some(Extra::Insights));
                 let mut array = json::Array::default();
                 let digest = |solved: Solved| json::objects(&solved.rows);
                 session.solve(&options, digest, |objects, console| {
@@ -51,9 +60,14 @@ impl Solve {
                 })?;
                 _ = array.close(session.console);
             }
-            Format::Csv => stream(session, &options, csv::HEADER, |solved| csv::lines(&solved.rows, true))?,
+            Format::Csv => {
+                let options = options(&[Extra::WinChance, Extra::Bottleneck]);
+                stream(session, &options, &csv::header(), |solved| csv::lines(&solved.rows, true))?;
+            }
             Format::Value => {
-                stream(session, &options, "", |solved| solved.rows.iter().map(text::value).collect::<String>().into())?;
+                stream(session, &options(&[]), "", |solved| {
+                    solved.rows.iter().map(text::value).collect::<String>().into()
+                })?;
             }
         }
         Ok(Exit::Done)
@@ -77,17 +91,18 @@ fn stream(
 fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
     // Only a result that turns out to be the only one is explained, so no other need keep its level.
     let (is_first, started) = (AtomicBool::new(true), Instant::now());
-    let mut results = session.collect(options, |Solved { rows, case, .. }| {
-        let case = case.filter(|_| is_first.swap(false, Ordering::Relaxed));
-        (!rows.is_empty()).then_some((rows, case))
+    let mut results = session.collect(options, |Solved { rows, calibration, .. }| {
+        let calibration = calibration.filter(|_| is_first.swap(false, Ordering::Relaxed));
+        (!rows.is_empty()).then_some((rows, calibration))
     })?;
     let text = match &mut results[..] {
-        [(rows, Some(case))] if rows.iter().all(|row| row.error.is_none()) => {
-            let idle = AtomicUsize::new(options.threads() - 1);
+        [(rows, Some(calibration))] if rows.iter().all(|row| row.error.is_none()) => {
+            let (idle, answer, last) = (AtomicUsize::new(options.threads() - 1), calibration.answer(), rows.len() - 1);
             // An explanation's own search gets what the solver left of the time, or else a sliver more.
             let left = (options.time_limit * rows.len() as u32).saturating_sub(started.elapsed());
-            let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit));
-            text::explain(case, rows, &budget.with_idle_threads(&idle))
+            let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit)).with_idle_threads(&idle);
+            calibration.add(&[Extra::Bottleneck, Extra::Insights], &mut rows[last], answer.outcome(), &budget);
+            text::explain(answer, rows)
         }
         [(rows, _)] if rows.len() == 1 => return Ok(()),
         _ => text::summary(&results.into_iter().flat_map(|(rows, _)| rows).collect::<Vec<_>>()),

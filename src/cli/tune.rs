@@ -1,18 +1,14 @@
 //! `calibra tune`.
 
-use std::io::Write;
-
 use clap::Args;
 
 use super::args::{Selection, share};
 use super::console::Exit;
 use super::session::Session;
-use crate::atomic::Staged;
-use crate::calibrate::Options;
-use crate::calibrate::tune::{Goal, Outcome, Proposal, follow_changes, propose};
+use crate::calibrate::Extra;
+use crate::calibrate::tune::{Decision, Goal, Proposal, follow_changes};
 use crate::error::{Error, Result};
-use crate::fraction::decimal;
-use crate::load::edit::{Edit, rewrite};
+use crate::load::level::edit::{Edit, write};
 use crate::report::text;
 use crate::words::count;
 
@@ -44,13 +40,15 @@ fn chance(text: &str) -> Result<f64> {
 impl Tune {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
         let goal = match (self.difficulty, self.win_chance) {
-            (Some(most), _) => Goal::Difficulty(decimal(most)),
-            (_, Some(least)) => Goal::WinChance(decimal(least)),
+            (Some(most), _) => Goal::Difficulty(most),
+            (_, Some(least)) => Goal::WinChance(least),
             _ => Goal::Expectations,
         };
-        let options = Options { curve: matches!(goal, Goal::Expectations), ..self.selection.options() };
-        let mut proposals = session.collect(&options, |solved| propose(solved, &goal))?;
-        follow_changes(&mut proposals, &goal);
+        let mut options = self.selection.options(&[], &[Extra::WinChance]);
+        options.extras.extend((goal == Goal::Expectations).then_some(Extra::Curve));
+        let mut proposals = session
+            .collect(&options, |solved| Proposal::new(solved, goal).filter(|proposal| proposal.row.error.is_none()))?;
+        follow_changes(&mut proposals, goal);
         session.console.print(&proposals.iter().map(text::tuning::line).collect::<String>());
         let edits: Vec<Edit> = proposals.iter().filter_map(Proposal::edit).collect();
         if self.write {
@@ -67,15 +65,9 @@ impl Tune {
         } else if !edits.is_empty() {
             session.tell("Nothing was written: add --write to keep this.");
         }
-        let is_refused = proposals.iter().any(|proposal| matches!(proposal.outcome, Outcome::Refuse(_)));
-        let applies_to_none =
-            self.win_chance.is_some() && proposals.iter().all(|proposal| matches!(proposal.outcome, Outcome::Skip(_)));
+        let is_refused = proposals.iter().any(|proposal| matches!(proposal.decision, Decision::Refuse(_)));
+        let applies_to_none = self.win_chance.is_some()
+            && proposals.iter().all(|proposal| matches!(proposal.decision, Decision::Skip(_)));
         Ok(Exit::unmet_if(is_refused || applies_to_none))
     }
-}
-
-/// Makes the edits to one file.
-fn write(edits: &[Edit]) -> Result<()> {
-    let bytes = rewrite(edits)?;
-    Staged::new(edits[0].level.path(), |file| file.write_all(&bytes.after))?.commit_over(&bytes.before)
 }

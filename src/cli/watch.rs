@@ -1,27 +1,25 @@
 //! Running a command once, or again whenever its files change.
 //!
-//! File events only say when to look. What counts is whether the levels, or the files that they name, differ from
-//! what the last run saw. So saving by renaming needs no special care, and writing a report starts nothing.
+//! Files are polled, which also works on network drives. What counts is whether the levels, or the files that they
+//! name, differ from what the last run saw. So saving by renaming needs no special care, and a report starts nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, SystemTime};
-
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::thread::sleep;
+use std::time::{Duration, Instant, SystemTime};
 
 use super::args::Selection;
 use super::console::{Console, Exit};
 use super::session::Session;
 use crate::calibrate::Memo;
 use crate::error::Result;
-use crate::load::{Listing, absolute};
+use crate::load::Listing;
 
-/// How long an editor gets to finish saving.
-const SETTLE: Duration = Duration::from_millis(60);
-/// How often to look without an event: network drives send none.
-const POLL: Duration = Duration::from_secs(1);
+/// The least time between two looks, and how long an editor gets to finish saving.
+const PAUSE: Duration = Duration::from_millis(60);
+/// The size of the answers that are kept from one run to the next.
+const REMEMBERED: usize = 1 << 26;
 
 pub fn run(
     selection: &Selection,
@@ -38,7 +36,7 @@ pub fn run(
         std::mem::forget(listing);
         return outcome;
     }
-    let (mut memo, mut named, mut alarm) = (Memo::default(), BTreeSet::new(), Alarm::new());
+    let (mut memo, mut named) = (Memo::new(REMEMBERED), BTreeSet::new());
     loop {
         let mut seen = snapshot(selection, &named);
         let (listing, listed) = list(selection);
@@ -57,14 +55,17 @@ pub fn run(
         for path in &named {
             seen.entry(path.clone()).or_insert_with(|| stamp(path));
         }
-        alarm.watch(seen.keys());
         let (solved, reused) = memo.end_round();
         if !quiet {
             console.say(&format!("Solved {solved}, unchanged {reused}. Watching for changes; Ctrl-C stops.\n"));
         }
+        let mut looked = Instant::now();
         while snapshot(selection, &named) == seen {
-            alarm.wait();
+            // Looking at a large project takes no more than a tenth of the time.
+            sleep(PAUSE.max(looked.elapsed() * 9));
+            looked = Instant::now();
         }
+        sleep(PAUSE);
     }
 }
 
@@ -86,43 +87,4 @@ fn snapshot(selection: &Selection, named: &BTreeSet<PathBuf>) -> BTreeMap<PathBu
     let (listing, _) = list(selection);
     let paths = listing.files.iter().map(|file| &file.path).chain(&listing.inputs).chain(named);
     paths.map(|path| (path.clone(), stamp(path))).collect()
-}
-
-/// Wakes when something happens in a watched folder.
-struct Alarm {
-    watcher: Option<RecommendedWatcher>,
-    events: Receiver<()>,
-    /// Keeps the channel open where there is no watcher, which leaves polling.
-    _sender: mpsc::Sender<()>,
-}
-
-impl Alarm {
-    fn new() -> Self {
-        let (sender, events) = mpsc::channel();
-        let ring = sender.clone();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                _ = ring.send(());
-            }
-        });
-        Self { watcher: watcher.ok(), events, _sender: sender }
-    }
-
-    /// Watches folders and not files, since a file that is saved by renaming is a new file.
-    fn watch<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
-        let folder = |path: PathBuf| if path.is_dir() { Some(path) } else { path.parent().map(Path::to_owned) };
-        let folders: BTreeSet<PathBuf> = paths.filter_map(|path| folder(absolute(path))).collect();
-        if let Some(watcher) = &mut self.watcher {
-            for folder in folders {
-                _ = watcher.watch(&folder, RecursiveMode::NonRecursive);
-            }
-        }
-    }
-
-    fn wait(&self) {
-        if self.events.recv_timeout(POLL).is_ok() {
-            std::thread::sleep(SETTLE);
-            self.events.try_iter().for_each(drop);
-        }
-    }
 }

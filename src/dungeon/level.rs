@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::dice::{Effect, Scaling};
+use crate::hero::{Effect, Scaling};
 use crate::limits;
 
 /// A map and the rules for crossing it. Neither `start` nor `goal` is a wall; keys and doors come with four-way only.
@@ -130,6 +130,11 @@ impl Map {
 }
 
 impl Dungeon {
+    /// The most health that a hero may start with.
+    pub fn highest_health(&self) -> i64 {
+        if let MaxHealth::Fixed(cap) = self.max_health { cap } else { limits::GRANT }
+    }
+
     /// What a cell does to health when it acts, under the worst dice.
     #[inline]
     pub fn change(&self, index: usize) -> i64 {

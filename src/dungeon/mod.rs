@@ -3,6 +3,9 @@
 mod four_way;
 mod level;
 mod need;
+mod outcome;
+#[cfg(feature = "cli")]
+pub mod replay;
 mod right_down;
 pub mod rules;
 mod solution;
@@ -10,4 +13,5 @@ mod solution;
 mod tests;
 
 pub use level::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
-pub use solution::{Solution, solve};
+pub use outcome::Answer;
+pub use solution::Solution;

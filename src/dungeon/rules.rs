@@ -109,6 +109,7 @@ pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<
 }
 
 /// Plays from the start with `health` until the directions end, the hero dies, or a step is illegal.
+#[cfg(any(test, feature = "cli"))]
 pub fn play(
     dungeon: &Dungeon,
     health: i64,

@@ -9,10 +9,10 @@ use proptest::prelude::*;
 use super::rules::{self, Direction, Hero};
 use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution};
 use crate::budget::{Budget, Standing};
-use crate::dice::{Dice, Effect, Scaling};
+use crate::hero::{Dice, Effect, Scaling};
 
 fn solve(dungeon: &Dungeon) -> Solution {
-    super::solve(dungeon, &Budget::new(Duration::from_hours(1)))
+    super::solution::solve(dungeon, &Budget::new(Duration::from_hours(1)))
 }
 
 /// Whether any play wins with `health`.
@@ -136,7 +136,7 @@ fn a_search_without_time_still_gives_a_path_and_reports_it() {
         let dungeon = grim(60, moves, MaxHealth::Start);
         let reported = Mutex::new(Vec::new());
         let observer = |standing: Standing| reported.lock().unwrap().push(standing.best);
-        let solution = super::solve(&dungeon, &Budget::new(Duration::ZERO).observed_by(&observer));
+        let solution = super::solution::solve(&dungeon, &Budget::new(Duration::ZERO).observed_by(&observer));
         let Solution::Found { health, bound, path } = solution else { panic!("{solution:?}") };
         assert!(bound <= health && path_wins(&dungeon, health, &path));
         assert!(moves == Moves::RightDown || reported.lock().unwrap().contains(&Some(health)));
@@ -148,7 +148,7 @@ fn objects_too_tangled_to_follow_give_a_path_and_a_bound() {
     let cells = (0..100 * 100).map(|cell| Cell::Feature(cell * 7 % 61).pack()).collect();
     let features = vec![feature(Action::Effect(Effect::Damage(Dice::fixed(1))), true); 61];
     let dungeon = dungeon_of(Map { columns: 100, cells, features }, Moves::RightDown, MaxHealth::Unlimited);
-    let solution = super::solve(&dungeon, &Budget::new(Duration::ZERO));
+    let solution = super::solution::solve(&dungeon, &Budget::new(Duration::ZERO));
     assert!(matches!(solution, Solution::Found { health, bound: 1, path } if path_wins(&dungeon, health, &path)));
 }
 

@@ -5,18 +5,23 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::least::Finding;
-
 pub const LANES: usize = 8;
 pub const EXACT_BELOW: i64 = 1 << f64::MANTISSA_DIGITS;
 
-pub fn trials<T: Copy + Into<i64>>(arch: Arch, changes: &[T], lives: i64, energies: [i64; LANES]) -> [Finding; LANES] {
+/// What playing the level with one starting energy shows about the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    AtMost(i64),
+    AtLeast(i64),
+}
+
+pub fn trials<T: Copy + Into<i64>>(arch: Arch, changes: &[T], lives: i64, energies: [i64; LANES]) -> [Bound; LANES] {
     let [deaths, survived, fatal] = arch.dispatch(Pass { changes, energies: energies.map(|energy| energy as f64) });
     std::array::from_fn(|lane| {
         if (deaths[lane] as i64) < lives {
-            Finding::AtMost(survived[lane] as i64 + 1)
+            Bound::AtMost(survived[lane] as i64 + 1)
         } else {
-            Finding::AtLeast(fatal[lane] as i64 + 1)
+            Bound::AtLeast(fatal[lane] as i64 + 1)
         }
     })
 }

@@ -10,14 +10,7 @@
 
 use pulp::Arch;
 
-use super::lanes::{self, LANES};
-
-/// What playing the level with one starting energy shows about the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
-    AtMost(i64),
-    AtLeast(i64),
-}
+use super::lanes::{self, Bound, LANES};
 
 /// The least energy that wins when each encounter brings its fixed change.
 pub fn least_energy<T: Copy + Into<i64>>(changes: &[T], lives: i64) -> i64 {
@@ -35,15 +28,15 @@ pub(super) fn least_energy_on<T: Copy + Into<i64>>(arch: Arch, changes: &[T], li
     let (mut low, mut high) = (1 + hardest.max((deepest + lives - 1) / lives), 1 + deepest);
     let mut candidates = first_candidates(low, high, hardest);
     while low < high {
-        let findings = if high + hardest < lanes::EXACT_BELOW {
+        let bounds = if high + hardest < lanes::EXACT_BELOW {
             lanes::trials(arch, changes, lives, candidates)
         } else {
             candidates.map(|energy| trial(changes, lives, energy))
         };
-        for finding in findings {
-            match finding {
-                Finding::AtMost(energy) => high = high.min(energy),
-                Finding::AtLeast(energy) => low = low.max(energy),
+        for bound in bounds {
+            match bound {
+                Bound::AtMost(energy) => high = high.min(energy),
+                Bound::AtLeast(energy) => low = low.max(energy),
             }
         }
         candidates = std::array::from_fn(|lane| low + (high - low) * (lane as i64 + 1) / (LANES as i64 + 1));
@@ -63,7 +56,7 @@ fn first_candidates(low: i64, high: i64, hardest: i64) -> [i64; LANES] {
 }
 
 /// Plays with one starting energy, which must be above the hardest blow.
-pub(super) fn trial<T: Copy + Into<i64>>(changes: &[T], lives: i64, energy: i64) -> Finding {
+pub(super) fn trial<T: Copy + Into<i64>>(changes: &[T], lives: i64, energy: i64) -> Bound {
     let (mut deficit, mut deaths, mut survived, mut fatal) = (0, 0, 0, i64::MAX);
     for &change in changes {
         deficit = (deficit - change.into()).max(0);
@@ -72,5 +65,5 @@ pub(super) fn trial<T: Copy + Into<i64>>(changes: &[T], lives: i64, energy: i64)
         }
         survived = survived.max(deficit);
     }
-    if deaths < lives { Finding::AtMost(survived + 1) } else { Finding::AtLeast(fatal + 1) }
+    if deaths < lives { Bound::AtMost(survived + 1) } else { Bound::AtLeast(fatal + 1) }
 }

@@ -1,6 +1,6 @@
 //! A validated energy level.
 
-use crate::dice::{Dice, Effect, Scaling};
+use crate::hero::{Dice, Effect, Scaling};
 
 /// Lives and a run of encounters. The worst damage of them all adds up to less than `limits::GRANT`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,11 +4,13 @@ mod chance;
 mod lanes;
 mod least;
 mod level;
+mod outcome;
 mod roll;
 pub mod rules;
 #[cfg(test)]
 mod tests;
 
-pub use chance::{LEAST_CHANCE, Odds};
+#[cfg(feature = "cli")]
 pub use least::least_energy;
 pub use level::{Encounter, Energy, Thing};
+pub use outcome::Answer;

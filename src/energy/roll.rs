@@ -7,7 +7,7 @@
 
 use std::mem::swap;
 
-use crate::dice::{Effect, Scaling};
+use crate::hero::{Effect, Scaling};
 use crate::limits;
 
 /// The chance of a win from each energy, from 1 up, with room to work.

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use num_traits::{One, ToPrimitive, Zero};
 use proptest::prelude::*;
 
-use super::least::{least_energy_on, trial};
+use super::least::{least_energy, least_energy_on, trial};
 use super::rules::{self, Hero};
 use super::*;
-use crate::dice::{Dice, Effect, Group, Scaling};
 use crate::fraction::{Fraction, fraction};
+use crate::hero::dice::Group;
+use crate::hero::{Dice, Effect, Scaling};
+use crate::odds::Odds;
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
@@ -62,7 +64,7 @@ fn level_of(lives: i64, effects: Vec<Effect>, times: usize) -> Energy {
 }
 
 fn chance(level: &Energy, energy: i64) -> Option<f64> {
-    Odds::new(level, least_energy(&level.worst(), level.lives)).chance(energy)
+    Answer::solve(level.clone()).chance(energy).ok()
 }
 
 fn damage(dice: &str) -> Effect {

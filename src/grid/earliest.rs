@@ -2,35 +2,32 @@
 
 use std::time::Instant;
 
+use super::Grid;
 use super::game::{Game, Plan};
 use super::model::Model;
 use super::relax::ceilings;
 use super::search::Programs;
+use super::solve::Solution;
 use super::solver::Solver;
-use super::{Grid, Solution};
 use crate::budget::Budget;
 
 /// When a target can first be met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Earliest {
-    /// In this minute and no sooner; 0 if the starting stock meets it.
-    Minute(u32),
-    /// In this minute. Time ran out before the earlier ones were ruled out.
-    AtMost(u32),
-    /// In no minute of the horizon.
-    Never,
-    /// Time ran out before a way was found or ruled out.
-    Unknown,
+pub struct Earliest {
+    /// The first minute that is known to do; 0 if the starting stock meets it.
+    pub minute: Option<u32>,
+    /// Whether all earlier minutes, or without one the whole horizon, were ruled out in time.
+    pub proven: bool,
 }
 
 /// The first minute up to `horizon` in which the goal's stock can reach `target`, given that horizon's `solution`.
 /// Takes one time limit in all.
 pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &Solution, budget: &Budget) -> Earliest {
     if grid.resources[grid.maximize].start >= target {
-        return Earliest::Minute(0);
+        return Earliest { minute: Some(0), proven: true };
     }
     if grid.goal_keeps() && solution.bound < target {
-        return Earliest::Never;
+        return Earliest { minute: None, proven: true };
     }
     let deadline = budget.deadline();
     let model = Model::new(grid, horizon);
@@ -41,7 +38,7 @@ pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &Solution, bud
     loop {
         let end = met.unwrap_or(horizon + 1);
         if soonest >= end {
-            return met.map_or(Earliest::Never, Earliest::Minute);
+            return Earliest { minute: met, proven: true };
         }
         // Where the goal is consumed, a minute that fails says nothing of those before it.
         let minute = if grid.goal_keeps() { soonest.midpoint(end) } else { soonest };
@@ -49,7 +46,7 @@ pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &Solution, bud
         match attempt(&model, target, budget, deadline, &mut programs) {
             Some(solver) if solver.best >= target => met = first_meeting(&model, &solver.plan, target),
             Some(solver) if solver.bound < target => soonest = minute + 1,
-            _ => return met.map_or(Earliest::Unknown, Earliest::AtMost),
+            _ => return Earliest { minute: met, proven: false },
         }
     }
 }

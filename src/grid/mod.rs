@@ -1,6 +1,6 @@
 //! Production grids: which component to activate in which minute to make the most of one resource.
 //!
-//! [`rules`] is the game. [`solve`] finds the best schedule and proves it: `relax` bounds what any position can still
+//! [`rules`] is the game. `solve` finds the best schedule and proves it: `relax` bounds what any position can still
 //! make, `search` goes through the positions that those bounds cannot rule out, and `solver` repeats that ever more
 //! widely until the best plan meets the bound. `docs/grid-search.md` has the whole argument.
 
@@ -10,7 +10,9 @@ mod earliest;
 mod game;
 mod level;
 mod model;
+mod outcome;
 mod relax;
+pub mod replay;
 mod rounding;
 pub mod rules;
 mod search;
@@ -21,7 +23,5 @@ mod tests;
 mod threads;
 mod tidy;
 
-pub use bottleneck::bottleneck;
-pub use earliest::{Earliest, earliest};
 pub use level::{Component, Grid, Resource, Schedule};
-pub use solve::{Solution, solve};
+pub use outcome::Answer;

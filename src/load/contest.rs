@@ -1,28 +1,20 @@
 //! Contest-style input: bare numbers on a stream.
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::path::Path;
 
-use super::map::{Drawing, ragged};
-use super::numbers::whole;
-use super::scan::{Blocks, Grammar, Rows, cells, previous, scan};
-use super::{text, things};
-use crate::dice::Scaling;
+use super::common::amount;
+use super::dungeon::map::{Drawing, ragged};
+use super::fast::scan::{Blocks, Grammar, Rows, cells, previous, scan};
+use super::text::numbers::whole;
 use crate::dungeon::{Dungeon, MaxHealth, Moves};
 use crate::error::{Error, Result};
+use crate::hero::Scaling;
 use crate::limits;
 use crate::words::quote;
 
-/// The input as UTF-8 without a byte-order mark. Only input that has a mark is read whole.
-fn blocks<'a>(mut input: impl Read + 'a) -> Result<Blocks<'a, Box<dyn Read + 'a>>> {
-    let (mut bytes, name) = (Vec::new(), Path::new("standard input"));
-    let unreadable = |error| Error::io("read", name, &error);
-    input.by_ref().take(3).read_to_end(&mut bytes).map_err(unreadable)?;
-    if encoding_rs::Encoding::for_bom(&bytes).is_none() {
-        return Ok(Blocks::new(Box::new(Cursor::new(bytes).chain(input)), name));
-    }
-    input.take(limits::FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(Blocks::new(Box::new(Cursor::new(text::decode(bytes)?.0)), name))
+fn blocks<R: Read>(input: R) -> Blocks<'static, R> {
+    Blocks::new(input, Path::new("standard input"))
 }
 
 fn number(word: &[u8]) -> Result<i32> {
@@ -31,7 +23,7 @@ fn number(word: &[u8]) -> Result<i32> {
         Error::invalid(format!("{} is not a whole number", quote(&word)))
             .fix("write only whole numbers, with white space between (in a matrix, commas too)")
     };
-    things::amount(whole(&word).ok_or_else(stray)?).map_err(|error| error.about(quote(&word)))
+    amount(whole(&word).ok_or_else(stray)?).map_err(|error| error.about(quote(&word)))
 }
 
 /// Numbers with white space between.
@@ -73,7 +65,7 @@ impl Cases {
 
 /// Reads energy cases, handing them to `deliver` as they become whole, until it declines or the input ends.
 pub fn energy_cases(input: impl Read, mut deliver: impl FnMut(Cases) -> bool) -> Result<()> {
-    let (mut blocks, mut numbers, mut case) = (blocks(input)?, Vec::new(), 1_u64);
+    let (mut blocks, mut numbers, mut case) = (blocks(input), Vec::new(), 1_u64);
     while let Some(block) = blocks.next()? {
         let mut outcome = scan(block, &mut Spaced, 0, &mut numbers);
         let mut whole = 0;
@@ -186,7 +178,7 @@ impl Grammar for Matrix {
 /// Reads one matrix, to be crossed right and down from corner to corner.
 pub fn dungeon(input: impl Read) -> Result<Dungeon> {
     let mut matrix = Matrix::default();
-    let cells = cells(blocks(input)?, &mut matrix)?;
+    let cells = cells(blocks(input), &mut matrix)?;
     if matrix.depth > 0 {
         return Err(
             matrix.at_cell(cells.len(), Error::invalid("the input ends before `]`").fix("add the rest of the matrix"))

@@ -1,31 +1,22 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
+//!
+//! Each of these imports only from those before it: `text`, `fast`, `toml`, `common`, the three kinds, `project`,
+//! `level`, and then `walk`, `contest` and `schema`.
 
-pub mod baseline;
-mod bestiary;
+mod common;
+#[cfg(feature = "cli")]
 pub mod contest;
-mod digits;
-mod document;
 mod dungeon;
-pub mod edit;
 mod energy;
+mod fast;
 mod grid;
-mod keys;
-mod map;
-mod numbers;
-mod paths;
-mod project;
-mod scan;
-mod sheet;
-pub mod spec;
-mod sweep;
-pub mod text;
-mod things;
-mod toml;
+pub mod level;
+pub mod project;
+#[cfg(feature = "cli")]
+pub mod schema;
+mod text;
+pub mod toml;
 mod walk;
-mod written;
 
-pub use paths::{absolute, relative};
-pub use project::{Curve, PROJECT_FILE, Project};
-pub use sweep::{Setting, Sweep, horizons};
-pub use walk::{LevelFile, Listing};
-pub use written::{Loaded, Variation, Written};
+pub use common::Loaded;
+pub use walk::Listing;

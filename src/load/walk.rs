@@ -1,5 +1,6 @@
 //! Finding level files, and the project that each belongs to.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
@@ -7,82 +8,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use walkdir::{DirEntry, WalkDir};
 
-use super::document::Document;
-use super::paths::{absolute, natural_order, relative};
+use super::level::{LevelFile, Origin};
 use super::project::{PROJECT_FILE, Project};
-use super::written::Written;
 use crate::error::{Error, Result};
+use crate::paths::{absolute, natural_order, relative};
 
 /// Folders that hold other tools' files. Hidden ones are passed over too.
 const FOREIGN_FOLDERS: [&str; 2] = ["target", "node_modules"];
 /// The stems of TOML files that are not levels.
-const FOREIGN_FILES: [&str; 16] = [
-    "calibra",
-    "cargo",
-    "rustfmt",
-    "clippy",
-    "rust-toolchain",
-    "deny",
-    "taplo",
-    "tombi",
-    "typos",
-    "_typos",
-    "pyproject",
-    "ruff",
-    "uv",
-    "pixi",
-    "netlify",
-    "stylua",
-];
-
-/// A level file that was found, or a path that should have led to one.
-#[derive(Clone, Debug)]
-pub struct LevelFile {
-    pub path: PathBuf,
-    /// What reports call it: its path from the project's folder.
-    pub name: String,
-    pub project: Arc<Project>,
-    origin: Origin,
-}
-
-#[derive(Clone, Debug)]
-enum Origin {
-    Disk,
-    Memory(Arc<str>),
-    Unreachable(Error),
-}
-
-impl LevelFile {
-    /// Levels that are not on disk, as if they were at `path`.
-    pub fn in_memory(path: PathBuf, text: &str, project: Arc<Project>) -> Self {
-        Self { name: path.to_string_lossy().into_owned(), path, project, origin: Origin::Memory(text.into()) }
-    }
-
-    /// Whether it was asked for by a path that leads to no level.
-    pub fn is_unreachable(&self) -> bool {
-        matches!(self.origin, Origin::Unreachable(_))
-    }
-
-    pub fn is_on_disk(&self) -> bool {
-        matches!(self.origin, Origin::Disk)
-    }
-
-    pub fn levels(&self) -> Result<Vec<Written>> {
-        let document = Arc::new(match &self.origin {
-            Origin::Disk => Document::read(&self.path)?,
-            Origin::Memory(text) => Document::from_text(&self.path, text.to_string())?,
-            Origin::Unreachable(error) => return Err(error.clone()),
-        });
-        let written = |index| Written { document: document.clone(), index, project: self.project.clone() };
-        Ok((0..document.level_count()).map(written).collect())
-    }
-
-    /// What its one row is called when it cannot be read.
-    pub fn stem(&self) -> String {
-        self.path.file_stem().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
-    }
-}
+const FOREIGN_FILES: &str =
+    "calibra cargo rustfmt clippy rust-toolchain deny taplo tombi typos _typos pyproject ruff uv pixi netlify stylua";
 
 /// Level files in natural order, each once.
 #[derive(Debug, Default)]
@@ -177,104 +114,91 @@ impl Listing {
 
     fn add_path(&mut self, path: &Path, project: &Arc<Project>) -> Result<()> {
         self.inputs.push(path.to_owned());
-        let file = |origin| LevelFile {
-            path: path.to_owned(),
-            name: relative(path, &project.root),
-            project: project.clone(),
-            origin,
-        };
-        match fs::metadata(path) {
-            Err(error) => self.files.push(file(Origin::Unreachable(Error::io("read", path, &error)))),
-            Ok(metadata) => {
-                let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-                if !metadata.is_dir() {
-                    self.add_file(file(Origin::Disk), real);
-                } else if !self.add_folder(file(Origin::Disk), &real)? {
-                    let error = Error::usage("this folder holds no levels").fix("level files end in .toml");
-                    self.files.push(file(Origin::Unreachable(error.in_file(path))));
-                }
-            }
+        if !self.walk(path, project)? {
+            let error = Error::usage("this folder holds no levels").fix("level files end in .toml");
+            self.files.push(found(path, project, Origin::Unreachable(error.in_file(path))));
         }
         Ok(())
     }
 
-    fn add_file(&mut self, file: LevelFile, real: PathBuf) {
-        if self.seen.insert(real.into_os_string()) {
-            self.files.push(file);
-        }
-    }
-
-    /// Whether the folder may hold levels: false only if it has been searched now, in vain.
-    fn add_folder(&mut self, mut folder: LevelFile, real: &Path) -> Result<bool> {
-        if !self.seen.insert(real.into()) {
-            return Ok(true);
-        }
-        let entries = match sorted_entries(&folder.path) {
-            Ok(entries) => entries,
-            Err(error) => {
-                self.files
-                    .push(LevelFile { origin: Origin::Unreachable(Error::io("read", &folder.path, &error)), ..folder });
-                return Ok(true);
-            }
-        };
-        if entries.iter().any(|entry| entry.name == PROJECT_FILE) {
-            folder.project = self.project_above(&folder.path)?;
-            folder.name = relative(&folder.path, &folder.project.root);
-        }
-        let mut has_levels = false;
-        for Entry { name, text, mut kind } in entries {
-            let (path, mut target) = (folder.path.join(&name), real.join(&name));
-            // A link that leads nowhere stays a link, and is reported if it is named like a level.
-            if kind.is_symlink()
-                && let (Ok(metadata), Ok(real)) = (fs::metadata(&path), fs::canonicalize(&path))
-            {
-                (kind, target) = (metadata.file_type(), real);
-            }
-            let name = if folder.name.is_empty() { text.clone() } else { [&folder.name, "/", &text].concat() };
-            let inner = LevelFile { path, name, project: folder.project.clone(), origin: Origin::Disk };
-            if kind.is_dir() {
-                let is_foreign = FOREIGN_FOLDERS.contains(&text.as_str());
-                has_levels |= !is_foreign && self.add_folder(inner, &target)?;
-            } else if is_level(&text) && (kind.is_file() || kind.is_symlink()) {
-                has_levels = true;
-                self.add_file(inner, target);
+    /// Whether `path` may lead to levels: false only if it has been searched now, in vain.
+    fn walk(&mut self, path: &Path, project: &Arc<Project>) -> Result<bool> {
+        // The folders that the walk is in, each with where its links lead.
+        let (mut folders, mut has_levels): (Vec<(LevelFile, PathBuf)>, _) = (Vec::new(), false);
+        // Links are followed here, since `walkdir` would list a broken one out of order.
+        let mut entries = WalkDir::new(path).sort_by(order).into_iter().filter_entry(is_wanted);
+        while let Some(entry) = entries.next() {
+            folders.truncate(entry.as_ref().map_or_else(walkdir::Error::depth, DirEntry::depth));
+            let project = folders.last().map_or(project, |(folder, _)| &folder.project);
+            match (entry, folders.last()) {
+                (Err(error), _) => {
+                    let lost = error.path().unwrap_or(path);
+                    let error = error.io_error().map(|cause| Error::io("read", lost, cause));
+                    self.files.extend(error.map(|error| found(lost, project, Origin::Unreachable(error))));
+                    has_levels = true;
+                }
+                (Ok(entry), Some(_)) if entry.path_is_symlink() && is_folder(&entry) => {
+                    has_levels |= self.walk(entry.path(), project)?
+                }
+                (Ok(entry), Some((folder, real))) if entry.file_type().is_file() => {
+                    let name = [
+                        folder.name.as_str(),
+                        if folder.name.is_empty() { "" } else { "/" },
+                        &entry.file_name().to_string_lossy(),
+                    ];
+                    let (name, real) = (name.concat(), real.join(entry.file_name()));
+                    let file =
+                        LevelFile { path: entry.into_path(), name, project: project.clone(), origin: Origin::Disk };
+                    self.files.extend(self.seen.insert(real.into()).then_some(file));
+                    has_levels = true;
+                }
+                (Ok(entry), _) => {
+                    let (path, real) =
+                        (entry.path(), fs::canonicalize(entry.path()).unwrap_or(entry.path().to_owned()));
+                    let project =
+                        if path.join(PROJECT_FILE).is_file() { self.project_above(path)? } else { project.clone() };
+                    let (file, is_new) = (found(path, &project, Origin::Disk), self.seen.insert(real.clone().into()));
+                    has_levels |= !(is_folder(&entry) && is_new);
+                    match (is_folder(&entry), is_new) {
+                        (true, true) => folders.push((file, real)),
+                        (true, false) => entries.skip_current_dir(),
+                        (false, _) => self.files.extend(is_new.then_some(file)),
+                    }
+                }
             }
         }
         Ok(has_levels)
     }
 }
 
-struct Entry {
-    name: OsString,
-    text: String,
-    kind: fs::FileType,
+fn found(path: &Path, project: &Arc<Project>, origin: Origin) -> LevelFile {
+    LevelFile { path: path.to_owned(), name: relative(path, &project.root), project: project.clone(), origin }
 }
 
-/// What a folder holds that is not hidden, in natural order.
-fn sorted_entries(folder: &Path) -> std::io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name();
-        let text = name.to_string_lossy().into_owned();
-        if !text.starts_with('.') {
-            entries.push(Entry { name, text, kind: entry.file_type()? });
-        }
-    }
-    entries.sort_unstable_by(|a, b| {
-        natural_order(stem(&a.text).unwrap_or(&a.text), stem(&b.text).unwrap_or(&b.text)).then(a.name.cmp(&b.name))
-    });
-    Ok(entries)
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_dir() || (entry.file_type().is_symlink() && entry.path().is_dir())
+}
+
+fn order(a: &DirEntry, b: &DirEntry) -> Ordering {
+    let [a, b] = [a, b].map(|entry| entry.file_name().as_encoded_bytes());
+    natural_order(stem(a).unwrap_or(a), stem(b).unwrap_or(b)).then(a.cmp(b))
 }
 
 /// A TOML file's name without its ending.
-fn stem(name: &str) -> Option<&str> {
-    let (stem, ending) = name.split_at_checked(name.len().checked_sub(".toml".len())?)?;
-    ending.eq_ignore_ascii_case(".toml").then_some(stem)
+fn stem(name: &[u8]) -> Option<&[u8]> {
+    name.split_last_chunk::<5>().filter(|(_, ending)| ending.eq_ignore_ascii_case(b".toml")).map(|(stem, _)| stem)
 }
 
-fn is_level(name: &str) -> bool {
-    stem(name).is_some_and(|stem| !FOREIGN_FILES.iter().any(|foreign| stem.eq_ignore_ascii_case(foreign)))
+/// Whether this was asked for by name, is a level, or may hold some.
+fn is_wanted(entry: &DirEntry) -> bool {
+    let (name, kind) = (entry.file_name().as_encoded_bytes(), entry.file_type());
+    let is_level = |stem: &[u8]| !FOREIGN_FILES.split(' ').any(|foreign| stem.eq_ignore_ascii_case(foreign.as_bytes()));
+    match name {
+        _ if entry.depth() == 0 => true,
+        [b'.', ..] => false,
+        _ if is_folder(entry) => !FOREIGN_FOLDERS.iter().any(|foreign| foreign.as_bytes() == name),
+        _ => (kind.is_file() || kind.is_symlink()) && stem(name).is_some_and(is_level),
+    }
 }
 
 /// The absolute `path` as messages should show it: from the working directory, if that is no longer.

@@ -10,10 +10,12 @@ use tempfile::SpooledTempFile;
 use super::{csv, html, json};
 use crate::atomic::Staged;
 use crate::calibrate::Solved;
+use crate::calibrate::check::Checked;
 use crate::error::{Error, Result};
 
 /// A file format for reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// `difficulty.csv`, for spreadsheets and as a baseline.
@@ -43,12 +45,13 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn new(solved: &Solved, formats: &[Format]) -> Self {
+    /// Only the HTML page calls for `check`.
+    pub fn new(solved: &Solved, formats: &[Format], check: fn(&Solved) -> Vec<Checked>) -> Self {
         let mut piece = Self::default();
         for format in formats {
             match format {
                 Format::Csv => piece.csv = csv::lines(&solved.rows, false),
-                Format::Html => piece.html = Some(Box::new(html::Entry::new(solved))),
+                Format::Html => piece.html = Some(Box::new(html::Entry::new(solved, check(solved)))),
                 Format::Json => piece.json = json::objects(&solved.rows),
             }
         }
@@ -98,7 +101,7 @@ impl<'a> Files<'a> {
         let stage = |(format, path): (&Format, &PathBuf)| {
             Staged::new(path, |file| match format {
                 // The byte-order mark makes Excel read accents.
-                Format::Csv => write!(file, "\u{feff}{}", csv::HEADER).and_then(|()| copy(&mut self.csv, file)),
+                Format::Csv => write!(file, "\u{feff}{}", csv::header()).and_then(|()| copy(&mut self.csv, file)),
                 Format::Html => file.write_all(std::mem::take(&mut self.html).render().as_bytes()),
                 Format::Json => copy(&mut self.json, file).and_then(|()| std::mem::take(&mut self.array).close(file)),
             })

@@ -2,9 +2,10 @@
 
 pub mod csv;
 mod files;
+pub mod findings;
 #[cfg(feature = "cli")]
 pub mod gate;
-mod html;
+pub mod html;
 pub mod json;
 #[cfg(feature = "cli")]
 pub mod text;

@@ -25,13 +25,27 @@ fn folders_are_walked_in_natural_order_past_other_tools_files() {
     project.run("solve .").complains(&["forgetful.toml", "`kind`"]);
 }
 
+#[test]
+fn padded_numbers_and_spaces_keep_their_order() {
+    let names =
+        ["0", "1", "02", "2", "9", "010", "10a", "100", "a b", "a-1", "a00", "a01b", "a1c", "A2", "aa", "b", "é"];
+    let project = Project::new(&[]);
+    for name in names {
+        project.write(&format!("levels/{name}.toml"), ROAD);
+    }
+    assert_eq!(column(&project.rows(""), "level"), names.join(" "));
+}
+
 #[cfg(unix)]
 #[test]
 fn links_neither_loop_nor_count_twice() {
     let project = Project::level(ROAD);
     std::os::unix::fs::symlink("..", project.path("levels/up")).unwrap();
     std::os::unix::fs::symlink("a.toml", project.path("levels/b.toml")).unwrap();
+    std::os::unix::fs::symlink("nowhere", project.path("levels/.#a.toml")).unwrap();
     assert_eq!(project.values(""), "11");
+    std::os::unix::fs::symlink("nowhere", project.path("levels/c.toml")).unwrap();
+    assert_eq!(column(&project.rows(""), "status"), "optimal error");
 }
 
 #[test]

@@ -31,6 +31,14 @@ fn every_input_in_every_encoding() {
 }
 
 #[test]
+fn a_picture_of_windows_symbols_is_not_taken_for_another_script() {
+    let level = "kind = 'dungeon'\nmoves = 'four-way'\nmap_file = 'p.txt'\nlegend = { '¤' = -1, '¦' = 'wall' }";
+    let project = Project::level(level);
+    project.write("levels/p.txt", windows_1252(&format!("S¤¤G\n{}", "#¦¦#\n".repeat(30))));
+    assert_eq!(project.values(""), "3");
+}
+
+#[test]
 fn loose_spellings_mean_the_same() {
     let road = "Kind = 'Energy'\nLIVES = '2'\nEnergy = 12.0\nencounters = [-10.0, '2', '−1', { Heal = 4.0 }, { heal = ' 2 ' }]";
     assert_eq!(column(&Project::level(road).rows(""), "required"), "11");

@@ -35,6 +35,14 @@ fn an_energy_level_is_explained() {
 }
 
 #[test]
+fn json_has_the_explanations_figures_on_request() {
+    let project = Project::level(&format!("target = 10\n{NORTH_POLE}"));
+    assert_eq!(project.rows("")[0].get("insights"), None);
+    assert_eq!(project.rows("--explain")[0]["insights"], json!([{ "kind": "earliest", "minute": 10, "proven": true }]));
+    project.run("solve --explain").complains(&["--format json"]);
+}
+
+#[test]
 fn a_long_run_is_shortened_round_its_bottleneck() {
     let project = Project::level(
         "kind = 'energy'\nlives = 1\nencounters = [{ heal = 1, times = 499 }, -9, { heal = 1, times = 500 }]",

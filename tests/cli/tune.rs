@@ -48,6 +48,12 @@ fn only_the_value_changes() {
 }
 
 #[test]
+fn a_new_key_leaves_scattered_dotted_keys_and_mixed_line_ends_alone() {
+    let before = "legend.a = -1\r\nmoves = 'four-way'\nmap = '''\r\nSabG\r\n'''\r\nkind = 'dungeon'\r\nlegend.b = -2\n[meta . x]\n[meta.y]";
+    assert_eq!(tuned(before, "--difficulty 1"), before.replace("'dungeon'\r\n", "'dungeon'\r\nhealth = 4\r\n"));
+}
+
+#[test]
 fn a_modes_value_goes_into_its_table_however_that_is_written() {
     for (before, after) in [
         ("[modes.x]\nhealth = 1 # c\n", "[modes.x]\nhealth = 7 # c\n"),
@@ -55,7 +61,7 @@ fn a_modes_value_goes_into_its_table_however_that_is_written() {
         ("modes.x = {}\n", "modes.x = { health = 7 }\n"),
         ("modes = { x = { start = [0, 0] } }\n", "modes = { x = { health = 7, start = [0, 0] } }\n"),
         ("[modes]\nx.start = [0, 0]\n", "[modes]\nx.health = 7\nx.start = [0, 0]\n"),
-        ("[modes.x.expect]\n", "[modes.x.expect]\n\n[modes.x]\nhealth = 7\n"),
+        ("[modes.x.expect]\n", "\n[modes.x]\nhealth = 7\n[modes.x.expect]\n"),
     ] {
         assert_eq!(tuned(&format!("{PRINCESS}{before}"), "--mode x --difficulty 1"), format!("{PRINCESS}{after}"));
     }

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use super::band::{self, Band};
 use super::objects::Visits;
-use crate::dice::Scaling;
 use crate::dungeon::{Action, Cell, Dungeon};
+use crate::hero::Scaling;
 
 /// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
 pub const BLOCKED: i64 = 4_000_000_000_000_000_000;

@@ -8,11 +8,13 @@ use std::time::Duration;
 use levels::{brute_force, circuits, component, greedy_heaters, grid, north_pole, small_level};
 use proptest::prelude::*;
 
+use super::bottleneck::bottleneck;
+use super::earliest::{Earliest, earliest};
 use super::game::Plan;
 use super::model::Model;
 use super::rules::{Overflow, State};
-use super::solve::replay;
-use super::{Component, Earliest, Grid, Solution, bottleneck, earliest, solve};
+use super::solve::{Solution, replay, solve};
+use super::{Component, Grid};
 use crate::budget::Budget;
 use crate::limits;
 use crate::testing::seeded;
@@ -128,7 +130,7 @@ proptest! {
         let most = [vec![grid.resources[grid.maximize].start], brute_force(&grid, horizon)].concat();
         let target = most.iter().max().unwrap() * share / 10 + 1;
         let first = most.iter().position(|&stock| stock >= target);
-        let expected = first.map_or(Earliest::Never, |minute| Earliest::Minute(minute as u32));
+        let expected = Earliest { minute: first.map(|minute| minute as u32), proven: true };
         prop_assert_eq!(earliest(&grid, target, horizon, &proven(&grid, horizon), &ample()), expected);
     }
 

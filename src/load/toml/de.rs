@@ -7,32 +7,28 @@ use serde::de::value::{I64Deserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Expected, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::{Node, Site, Value, plain_key};
+use super::tree::{Node, Value};
 use crate::error::{Error, Result};
-use crate::load::numbers;
-use crate::words::{clip, quote, suggest};
-
-pub fn read<T: DeserializeOwned>(site: Site<'_>) -> Result<T> {
-    T::deserialize(site.node).map_err(|misfit| misfit.error.at(site.source.place(misfit.span)))
-}
+use crate::load::text::numbers;
+use crate::words::{clip, plain_key, quote, suggest};
 
 /// The keys of a struct.
 pub fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {
     let stranger = Node::new(Value::Table(vec![(String::new(), Node::new(Value::Date))]));
-    T::deserialize(&stranger).err().map_or(&[], |misfit| misfit.fields)
+    T::deserialize(&stranger).err().map_or(&[], |mismatch| mismatch.fields)
 }
 
 /// An error on its way out of the tree: the innermost value gives it a place, and the innermost key a subject.
 #[derive(Debug)]
-pub struct Misfit {
-    error: Error,
-    span: Option<Range<usize>>,
+pub struct Mismatch {
+    pub error: Error,
+    pub span: Option<Range<usize>>,
     is_placed: bool,
     has_subject: bool,
     fields: &'static [&'static str],
 }
 
-impl Misfit {
+impl Mismatch {
     fn new(error: Error, has_subject: bool) -> Self {
         Self { error, span: None, is_placed: false, has_subject, fields: &[] }
     }
@@ -59,7 +55,7 @@ fn describe(found: Unexpected<'_>) -> String {
     }
 }
 
-impl de::Error for Misfit {
+impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(cause: T) -> Self {
         Self::new(Error::invalid(cause.to_string()), false)
     }
@@ -97,16 +93,16 @@ impl de::Error for Misfit {
     }
 }
 
-impl fmt::Display for Misfit {
+impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.error.fmt(f)
     }
 }
 
-impl std::error::Error for Misfit {}
+impl std::error::Error for Mismatch {}
 
 impl Node {
-    fn visit<'de, V: Visitor<'de>>(&self, visitor: V) -> Result<V::Value, Misfit> {
+    fn visit<'de, V: Visitor<'de>>(&self, visitor: V) -> Result<V::Value, Mismatch> {
         match &self.value {
             Value::Integer(number) => visitor.visit_i64(*number),
             // From 2^53 up, a double may no longer be the number that was typed.
@@ -123,11 +119,11 @@ impl Node {
             }
             Value::Table(entries) => visitor.visit_map(Entries { entries, has_names: false }),
         }
-        .map_err(|misfit| misfit.at(self.span.as_ref()))
+        .map_err(|mismatch| mismatch.at(self.span.as_ref()))
     }
 
     /// Visits `value` as if it stood here.
-    fn visit_as<'de, V: Visitor<'de>>(&self, value: Option<Value>, visitor: V) -> Result<V::Value, Misfit> {
+    fn visit_as<'de, V: Visitor<'de>>(&self, value: Option<Value>, visitor: V) -> Result<V::Value, Mismatch> {
         match value {
             Some(value) => Self { value, span: self.span.clone(), key_span: None }.visit(visitor),
             None => self.visit(visitor),
@@ -136,34 +132,34 @@ impl Node {
 }
 
 impl<'de> de::Deserializer<'de> for &Node {
-    type Error = Misfit;
+    type Error = Mismatch;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         self.visit(visitor)
     }
 
-    fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         self.visit_as(self.text().and_then(numbers::whole).map(Value::Integer), visitor)
     }
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         self.visit_as(self.text().and_then(|text| text.trim().parse().ok()).map(Value::Float), visitor)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let number = if let Value::Integer(number) = self.value { Some(number) } else { None };
         self.visit_as(number.map(|number| Value::Text(number.to_string())), visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         visitor.visit_unit()
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match &self.value {
             Value::Table(entries) => visitor.visit_map(Entries { entries, has_names: true }),
             _ => self.visit(visitor),
@@ -175,10 +171,10 @@ impl<'de> de::Deserializer<'de> for &Node {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
+    ) -> Result<V::Value, Mismatch> {
         // Serde would fill a struct from a list, field by field.
         if matches!(self.value, Value::List(_) | Value::Numbers(_)) {
-            return Err(<Misfit as de::Error>::invalid_type(Unexpected::Seq, &visitor).at(self.span.as_ref()));
+            return Err(<Mismatch as de::Error>::invalid_type(Unexpected::Seq, &visitor).at(self.span.as_ref()));
         }
         self.visit(visitor)
     }
@@ -188,11 +184,11 @@ impl<'de> de::Deserializer<'de> for &Node {
         _: &'static str,
         choices: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Misfit> {
+    ) -> Result<V::Value, Mismatch> {
         let text = <String as de::Deserialize>::deserialize(self)?;
         let choice = choices.iter().find(|choice| plain_key(choice) == plain_key(&text));
-        let choice = StrDeserializer::<Misfit>::new(choice.copied().unwrap_or(&text));
-        visitor.visit_enum(choice).map_err(|misfit| misfit.at(self.span.as_ref()))
+        let choice = StrDeserializer::<Mismatch>::new(choice.copied().unwrap_or(&text));
+        visitor.visit_enum(choice).map_err(|mismatch| mismatch.at(self.span.as_ref()))
     }
 
     forward_to_deserialize_any! {
@@ -203,11 +199,11 @@ impl<'de> de::Deserializer<'de> for &Node {
 
 struct Items<I>(I);
 
-impl<'de, I: ExactSizeIterator<Item: de::Deserializer<'de, Error = Misfit>>> SeqAccess<'de> for Items<I> {
-    type Error = Misfit;
+impl<'de, I: ExactSizeIterator<Item: de::Deserializer<'de, Error = Mismatch>>> SeqAccess<'de> for Items<I> {
+    type Error = Mismatch;
 
     #[inline]
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Misfit> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Mismatch> {
         self.0.next().map(|item| seed.deserialize(item)).transpose()
     }
 
@@ -223,24 +219,24 @@ struct Entries<'a> {
 }
 
 impl<'de> MapAccess<'de> for Entries<'_> {
-    type Error = Misfit;
+    type Error = Mismatch;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Misfit> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Mismatch> {
         let Some((key, node)) = self.entries.first() else { return Ok(None) };
         let key = if self.has_names { key.into() } else { plain_key(key) };
         if let Some((_, twin)) =
             self.entries[1..].iter().take_while(|_| !self.has_names).find(|(other, _)| plain_key(other) == key)
         {
-            let error = Error::invalid(format!("{} is given twice, in different spellings", quote(&key)));
-            return Err(Misfit::new(error.fix("keep one"), true).at(twin.key_span.as_ref()));
+            let error = Error::invalid(format!("{} is given twice", quote(&key)));
+            return Err(Mismatch::new(error.fix("keep one"), true).at(twin.key_span.as_ref()));
         }
-        seed.deserialize(StrDeserializer::<Misfit>::new(&key))
+        seed.deserialize(StrDeserializer::<Mismatch>::new(&key))
             .map(Some)
-            .map_err(|misfit| misfit.at(node.key_span.as_ref()))
+            .map_err(|mismatch| mismatch.at(node.key_span.as_ref()))
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Misfit> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Mismatch> {
         let (key, node) = self.entries.split_off_first().expect("serde asks for a key before its value");
-        seed.deserialize(node).map_err(|misfit| misfit.at(node.span.as_ref()).under(key))
+        seed.deserialize(node).map_err(|mismatch| mismatch.at(node.span.as_ref()).under(key))
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::limits;
-use crate::load::digits;
+use crate::load::fast::digits;
 
 /// Shorter lists are not worth taking, and include those whose items errors point at: horizons, cells, ranges.
 const SHORTEST: usize = 8;
@@ -140,7 +140,7 @@ mod tests {
             wrap in prop::sample::select(vec![("b = ", ""), ("b = '''", "'''"), ("# ", ""), ("b = [1, ", "]")]),
         ) {
             let text = format!("a = {}\n{}{}{}\nc = [{}, 'é']\nd = 4\n", lists[0], wrap.0, lists[1], wrap.1, lists[2]);
-            let source = Source::decode(Path::new("level.toml"), text.clone().into()).unwrap();
+            let source = Source::decode(Path::new("level.toml"), text.as_bytes()).unwrap();
             let lifted = parse(&source).ok().map(|root| plain(&root, &text));
             prop_assert_eq!(lifted, text.parse::<toml::Table>().ok().map(toml::Value::Table));
         }

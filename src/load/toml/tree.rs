@@ -6,10 +6,10 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Source;
 use super::lift::Lifted;
+use super::source::Source;
 use crate::error::{Error, Result};
-use crate::words::is_minus;
+use crate::words::{is_minus, plain_key};
 
 /// A value, and where it and its key stand in the file. One given on the command line stands nowhere.
 #[derive(Clone, Debug)]
@@ -31,14 +31,6 @@ pub enum Value {
     /// A list of plain whole numbers, each within the limit on amounts.
     Numbers(Vec<i32>),
     Table(Vec<(String, Node)>),
-}
-
-/// A key as calibra spells its own: `Max-Health` is `max_health`.
-pub fn plain_key(key: &str) -> Cow<'_, str> {
-    if key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
-        return key.into();
-    }
-    key.trim().to_ascii_lowercase().replace(['-', ' '], "_").into()
 }
 
 pub fn parse(source: &Source) -> Result<Node> {
@@ -156,5 +148,23 @@ impl Node {
     pub fn end(&self) -> usize {
         let inside = self.entries().iter().map(|(_, node)| node).chain(self.items());
         inside.map(Self::end).chain(self.span.as_ref().map(|span| span.end)).max().unwrap_or(0)
+    }
+}
+
+impl From<i64> for Node {
+    fn from(number: i64) -> Self {
+        Self::new(Value::Integer(number))
+    }
+}
+
+impl From<&str> for Node {
+    fn from(text: &str) -> Self {
+        Self::new(Value::Text(text.to_owned()))
+    }
+}
+
+impl FromIterator<Self> for Node {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        Self::new(Value::List(items.into_iter().collect()))
     }
 }

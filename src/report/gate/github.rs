@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::calibrate::check::Gate;
+use super::totals::{Gate, notes};
 use crate::error::Place;
-use crate::load::relative;
+use crate::paths::relative;
+use crate::report::findings::errors;
 use crate::words::printable;
 
 /// Files are named from `workspace`, the top of the repository.
@@ -23,13 +24,12 @@ pub fn render(gate: &Gate, workspace: &Path) -> String {
     let mut lines = Vec::new();
     for checked in &gate.rows {
         let title = format!("calibra: {}", checked.row.label());
-        lines.extend(
-            checked.failures.iter().map(|failure| command("error", failure.place(), &title, &failure.advice())),
-        );
-        lines.extend(checked.notes.iter().map(|note| command("notice", &checked.place, &title, note)));
+        lines
+            .extend(errors(checked).iter().map(|failure| command("error", failure.place(), &title, &failure.advice())));
+        lines.extend(notes(checked).iter().map(|note| command("notice", &checked.place, &title, note)));
     }
-    lines.extend(gate.gone.iter().map(|row| command("notice", &Place::default(), "calibra", &super::gone(row))));
-    lines.push(format!("Checked: {}.\n", super::totals(gate)));
+    lines.extend(gate.gone_notes().map(|note| command("notice", &Place::default(), "calibra", &note)));
+    lines.push(format!("Checked: {}.\n", gate.totals()));
     lines.join("\n")
 }
 

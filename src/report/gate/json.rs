@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::calibrate::check::{Checked, Gate, Verdict};
+use super::totals::{Gate, notes};
+use crate::calibrate::check::{Checked, Verdict};
 use crate::error::{Error, ErrorKind};
-use crate::report::json::{Object, line};
+use crate::report::findings::errors;
+use crate::report::json::line;
 
 pub fn render(gate: &Gate) -> String {
     let (failed, errors) = (gate.count(Verdict::Failed), gate.count(Verdict::Broken));
@@ -15,20 +17,20 @@ pub fn render(gate: &Gate) -> String {
         "unchecked": gate.count(Verdict::Unchecked),
         "errors": errors,
         "results": gate.rows.iter().map(result).collect::<Vec<_>>(),
-        "gone": gate.gone,
+        "gone": gate.gone.iter().map(|row| format!("{} in {}", row.label(), row.file)).collect::<Vec<_>>(),
     })) + "\n"
 }
 
 fn result(checked: &Checked) -> Value {
-    let mut result = json!(Object::from(&checked.row));
+    let mut result = json!(checked.row);
     result["verdict"] = json!(checked.verdict.map(|verdict| match verdict {
         Verdict::Passed => "passed",
         Verdict::Failed => "failed",
         Verdict::Unchecked => "unchecked",
         Verdict::Broken => "error",
     }));
-    result["failures"] = checked.failures.iter().map(failure).collect();
-    result["notes"] = json!(checked.notes);
+    result["failures"] = errors(checked).iter().map(failure).collect();
+    result["notes"] = json!(notes(checked));
     result
 }
 

@@ -1,13 +1,16 @@
 //! A check, as JUnit XML: a test case for each row.
 
-use crate::calibrate::check::{Checked, Gate, Verdict};
+use super::totals::{Gate, notes};
+use crate::calibrate::check::{Checked, Verdict};
+use crate::error::Error;
+use crate::report::findings::errors;
 use crate::words::printable;
 
 pub fn render(gate: &Gate) -> String {
     let cases: Vec<String> = gate.rows.iter().filter_map(case).collect();
     let (failures, errors) = (gate.count(Verdict::Failed), gate.count(Verdict::Broken));
     let counts = format!(r#"name="calibra" tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
-    let gone = gate.gone.iter().map(|row| escape(&super::gone(row))).collect::<Vec<_>>().join("\n");
+    let gone = gate.gone_notes().map(|note| escape(&note)).collect::<Vec<_>>().join("\n");
     let gone = if gone.is_empty() { gone } else { format!("    <system-out>{gone}</system-out>\n") };
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts} skipped=\"{}\">\n\
@@ -17,9 +20,10 @@ pub fn render(gate: &Gate) -> String {
     )
 }
 
-fn case(Checked { row, verdict, failures, notes, .. }: &Checked) -> Option<String> {
+fn case(checked @ Checked { row, verdict, .. }: &Checked) -> Option<String> {
+    let (failures, notes) = (errors(checked), notes(checked));
     let problem = |tag: &str| {
-        let message = escape(&failures.iter().map(crate::Error::message).collect::<Vec<_>>().join("; "));
+        let message = escape(&failures.iter().map(Error::message).collect::<Vec<_>>().join("; "));
         let details = failures.iter().map(|failure| escape(&failure.to_string())).collect::<Vec<_>>().join("\n");
         format!(r#"<{tag} message="{message}">{details}</{tag}>"#)
     };

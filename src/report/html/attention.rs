@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::gallery::Pictures;
-use super::{Position, shown};
-use crate::calibrate::Status;
-use crate::calibrate::check::{Checked, Verdict};
-use crate::words::count;
+use super::position::{Pictures, Position};
+use crate::calibrate::check::{Checked, Finding, Verdict};
+use crate::report::findings::{cause, remedy};
+use crate::row::Status;
+use crate::words::{count, shown};
 
 /// Items of each concern that are open to view, and that are on the page at all.
 const OPEN: usize = 6;
@@ -24,9 +24,8 @@ pub enum Concern {
 impl Concern {
     const ALL: [Self; 4] = [Self::Broken, Self::Unwinnable, Self::Unmet, Self::Unproven];
 
-    pub fn of(Checked { row, verdict, .. }: &Checked) -> Option<Self> {
-        let is_short = row.required.zip(row.available).is_some_and(|(required, available)| required > available);
-        let is_hopeless = if row.kind == Some(crate::Kind::Energy) { row.win_chance == Some(0.0) } else { is_short };
+    pub fn of(Checked { row, verdict, failures, .. }: &Checked) -> Option<Self> {
+        let is_hopeless = failures.iter().any(|failure| matches!(failure.finding, Finding::Unwinnable { .. }));
         match (row.status, verdict) {
             (Status::Error, _) => Some(Self::Broken),
             (Status::Bounded | Status::Unknown, _) => Some(Self::Unproven),
@@ -68,15 +67,13 @@ pub struct Attention {
 
 /// Why a row needs attention, and what would fix it.
 pub fn reason(Checked { row, failures, .. }: &Checked) -> (String, Option<String>) {
-    let prefix = format!("{}: ", row.label());
-    let causes = failures.iter().map(|failure| failure.message().strip_prefix(&prefix).unwrap_or(failure.message()));
-    let mut causes: Vec<String> = causes.map(String::from).collect();
+    let mut causes: Vec<String> = failures.iter().map(|failure| cause(row, &failure.finding)).collect();
     if let (Status::Bounded, Some(best), Some(bound)) = (row.status, row.computed(), row.bound) {
         causes.insert(0, format!("time ran out with the optimum between {} and {}", best.min(bound), best.max(bound)));
     }
     match row.message.as_ref().filter(|_| row.error.is_some()) {
         Some(message) => (shown(message), None),
-        None => (shown(&causes.join("; ")), failures.first().and_then(crate::Error::remedy).map(shown)),
+        None => (shown(&causes.join("; ")), failures.first().map(|failure| shown(&remedy(row, failure)))),
     }
 }
 
@@ -90,7 +87,7 @@ impl Attention {
         self.counts[concern as usize] += 1;
         let (row, items) = (&checked.row, &mut self.items[concern as usize]);
         if items.len() < LISTED {
-            let line = checked.failures.first().and_then(crate::Error::line).filter(|_| row.error.is_none());
+            let line = checked.failures.first().and_then(|failure| failure.place.line);
             let place = shown(&line.map_or(row.file.clone(), |line| format!("{}:{line}", row.file)));
             let (reason, remedy) = reason(checked);
             items.push(Item { label: shown(&row.label()), place, reason, remedy, position });

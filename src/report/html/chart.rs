@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use crate::words::clip;
+use crate::words::{clip, shown};
 
 pub type Point = (f64, f64);
 
@@ -135,7 +135,7 @@ impl Chart {
             Some("dot") => "M13 6h.01",
             _ => "M0 0H26V12H0z",
         };
-        self.legend.push(html! { li { svg width="26" height="12" aria-hidden="true" { path class=(class) d=(shape) {} } (super::shown(meaning)) } });
+        self.legend.push(html! { li { svg width="26" height="12" aria-hidden="true" { path class=(class) d=(shape) {} } (shown(meaning)) } });
     }
 
     pub fn line(&mut self, class: &str, points: &[Point]) {
@@ -164,9 +164,7 @@ impl Chart {
     /// A dot that tells `title` to a pointer.
     pub fn dot(&mut self, class: &str, point: Point, title: &str) {
         let (x, y) = self.at(point);
-        self.draw(
-            &html! { path class={ "dot " (class) } d={ "M" (x) " " (y) "h.01" } { title { (super::shown(title)) } } },
-        );
+        self.draw(&html! { path class={ "dot " (class) } d={ "M" (x) " " (y) "h.01" } { title { (shown(title)) } } });
     }
 
     /// Rectangles from corner to corner, each at least wide enough to see.
@@ -189,31 +187,31 @@ impl Chart {
         let (x, y) = self.at(point);
         let reach = text.chars().count() as f64 * 4.0;
         let x = x.min(self.size.0 - reach).max(self.edges[0] + reach);
-        self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{:.1}", y - 11.0)) { (super::shown(text)) } });
+        self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{:.1}", y - 11.0)) { (shown(text)) } });
     }
 
     pub fn render(self, title: &str, note: Option<&str>) -> Markup {
         let ([left, top, right, bottom], (width, height)) = (self.edges, self.size);
         html! { figure {
-            figcaption { (super::shown(title)) }
+            figcaption { (shown(title)) }
             @if !self.legend.is_empty() { ul.legend { @for entry in &self.legend { (entry) } } }
-            svg.chart viewBox=(format!("0 0 {width} {height:.0}")) role="img" aria-label=(super::shown(title)) {
+            svg.chart viewBox=(format!("0 0 {width} {height:.0}")) role="img" aria-label=(shown(title)) {
                 @for (value, text) in &self.y.ticks {
                     @let y = self.at((0.0, *value)).1;
                     path.rule d=(format!("M{left:.1} {y}H{right}")) {}
-                    text.end x=(format!("{:.1}", left - 6.0)) y=(format!("{:.1}", y + 4.0)) { (super::shown(text)) }
+                    text.end x=(format!("{:.1}", left - 6.0)) y=(format!("{:.1}", y + 4.0)) { (shown(text)) }
                 }
                 @for (value, text) in &self.x.ticks {
                     @let x = self.at((*value, 0.0)).0;
                     @if self.is_slanted {
-                        text.end transform=(format!("translate({x} {}) rotate(-30)", bottom + 14.0)) { (super::shown(text)) }
+                        text.end transform=(format!("translate({x} {}) rotate(-30)", bottom + 14.0)) { (shown(text)) }
                     } @else {
-                        text x=(x) y=(bottom + 17.0) { (super::shown(text)) }
+                        text x=(x) y=(bottom + 17.0) { (shown(text)) }
                     }
                 }
                 path.axis d=(format!("M{left:.1} {top}V{bottom}H{right}")) {}
-                text.title x=(format!("{:.0}", f64::midpoint(left, right))) y=(format!("{:.0}", height - 6.0)) { (super::shown(&self.x.title)) }
-                text.title transform=(format!("translate(13 {:.0}) rotate(-90)", f64::midpoint(top, bottom))) { (super::shown(&self.y.title)) }
+                text.title x=(format!("{:.0}", f64::midpoint(left, right))) y=(format!("{:.0}", height - 6.0)) { (shown(&self.x.title)) }
+                text.title transform=(format!("translate(13 {:.0}) rotate(-90)", f64::midpoint(top, bottom))) { (shown(&self.y.title)) }
                 (maud::PreEscaped(&self.layers))
             }
             @if let Some(note) = note.filter(|note| !note.is_empty()) { p.note { (note) } }

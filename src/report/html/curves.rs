@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use super::Position;
 use super::chart::{Axis, Chart, Point, STYLES, thin};
-use crate::calibrate::Row;
+use super::position::Position;
 use crate::fraction::approximate;
 use crate::level::{Expect, Measure};
+use crate::row::Row;
 use crate::words::{clip, percent};
 
 /// How much harder than both of its neighbours a spike is.

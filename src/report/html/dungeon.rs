@@ -5,9 +5,8 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use super::shown;
-use crate::calibrate::insight::tightest_step;
-use crate::dungeon::{Action, Cell, Dungeon, Solution};
+use crate::dungeon::{Action, Answer, Cell, Dungeon};
+use crate::words::shown;
 
 /// A larger map is drawn in square blocks of cells.
 const MOST_BLOCKS: usize = 100;
@@ -96,12 +95,9 @@ impl<'a> Blocks<'a> {
     }
 }
 
-pub fn figure(level: &Dungeon, solution: &Solution) -> Markup {
+pub fn figure(answer @ Answer { level, .. }: &Answer) -> Markup {
     let (map, blocks) = (&level.map, Blocks::new(level));
-    let (path, tightest) = match solution {
-        Solution::Found { health, path, .. } => (&path[..], tightest_step(level, path, *health).map(|step| path[step])),
-        _ => (&[][..], None),
-    };
+    let (path, tightest) = (answer.path(), answer.tightest_step().map(|step| answer.path()[step]));
     let (fills, turns) = (blocks.fills(&blocks.means()), blocks.turns(path));
     let shown_turns = turns.iter().step_by(turns.len().div_ceil(MOST_TURNS).max(1)).chain(turns.last());
     let route = shown_turns.map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ");

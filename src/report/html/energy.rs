@@ -3,36 +3,33 @@
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, thin};
-use crate::calibrate::Row;
-use crate::calibrate::replay::EnergyRun;
-use crate::energy::rules::{deaths, tightest_stretch};
-use crate::energy::{Energy, Odds};
-use crate::limits;
+use crate::energy::rules::{deaths, play, tightest_stretch};
+use crate::energy::{Answer, Energy};
+use crate::row::Row;
 use crate::words::percent;
 
 const BUCKETS: usize = 150;
 const DEATHS_MARKED: usize = 40;
-/// The most and the fewest energies at which the win chance is worked out.
-const SAMPLES: std::ops::RangeInclusive<u64> = 8..=48;
 
-pub fn figures(row: &Row, level: &Energy, required: i64) -> Markup {
-    html! { (worst_run(level, required)) (chances(row, &Odds::new(level, required))) }
+/// `curve` is the win chance by starting energy, if that could be afforded.
+pub fn figures(row: &Row, answer: &Answer, curve: Option<Vec<(i64, f64)>>) -> Markup {
+    html! { (worst_run(&answer.level, answer.required)) (chances(row, curve)) }
 }
 
 fn worst_run(level: &Energy, required: i64) -> Markup {
-    let (run, count) = (EnergyRun::new(level, required), level.encounters.len());
+    let (changes, count) = (level.worst(), level.encounters.len());
     let x = Axis::whole("encounter", 0.0, count.max(1) as f64);
     let mut chart = Chart::new(x, Axis::up_to("energy", required as f64, 1.0), Chart::HALF);
-    if let Some(stretch) = tightest_stretch(&run.changes, level.lives, required) {
+    if let Some(stretch) = tightest_stretch(&changes, level.lives, required) {
         chart.areas("tight", [((*stretch.start() as f64, 0.0), (*stretch.end() as f64 + 1.0, f64::MAX))]);
         chart.explain("area tight", "bottleneck");
     }
     // A lost life shows as a fall to 0 and a refill, halfway through its encounter.
-    let points = run.steps().zip(1_u32..).flat_map(|(step, number)| {
+    let points = play(&changes, level.lives, required).zip(1_u32..).flat_map(|(step, number)| {
         let (x, falls) = (f64::from(number), 2 * usize::from(step.lives_lost > 0));
         [(x - 0.5, 0.0), (x - 0.5, required as f64)].into_iter().take(falls).chain([(x, step.energy as f64)])
     });
-    let deaths = deaths(&run.changes, level.lives, required);
+    let deaths = deaths(&changes, level.lives, required);
     let total = 1 + count + 2 * deaths.len();
     chart.line("s0", &thin([(0.0, required as f64)].into_iter().chain(points), total, BUCKETS));
     for &index in deaths.iter().step_by(deaths.len().div_ceil(DEATHS_MARKED).max(1)) {
@@ -49,19 +46,13 @@ fn worst_run(level: &Energy, required: i64) -> Markup {
     chart.render(&format!("The worst dice, starting with {required} energy"), Some(&note))
 }
 
-fn chances(row: &Row, odds: &Odds<'_>) -> Markup {
-    let (first, last) = (odds.possible - 1, odds.certain);
-    let affordable = (limits::CHANCE_SEARCH / odds.size(last).max(1)).min(*SAMPLES.end());
-    let steps = (last - first).min(affordable.max(1) as i64);
-    let energies =
-        (0..=steps).map(|step| first + (i128::from(last - first) * i128::from(step) / i128::from(steps)) as i64);
-    let sample = |energy| Some((energy as f64, odds.chance(energy)?));
-    let is_affordable = affordable >= *SAMPLES.start() || last - first == 1;
-    let Some(mut points) = is_affordable.then(|| energies.map(sample).collect::<Option<Vec<Point>>>()).flatten() else {
+fn chances(row: &Row, curve: Option<Vec<(i64, f64)>>) -> Markup {
+    let Some(curve) = curve else {
         return html! { p.note { "The win chance by starting energy is left out: this level is too large to work it out many times over." } };
     };
     let granted = row.available.zip(row.win_chance).map(|(energy, chance)| (energy as f64, chance));
-    points.extend(granted);
+    let mut points: Vec<Point> =
+        curve.into_iter().map(|(energy, chance)| (energy as f64, chance)).chain(granted).collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
     let x = Axis::whole("starting energy", points[0].0, points[points.len() - 1].0);
     let mut chart = Chart::new(x, Axis::percent("win chance"), Chart::HALF);

@@ -1,16 +1,18 @@
 //! A picture of each level; of a large campaign, of the levels that matter most.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
 use super::attention::{Concern, reason};
-use super::{Position, dungeon, energy, grid, shown};
+use super::position::{Pictures, Position};
+use super::{dungeon, energy, grid};
+use crate::calibrate::Calibration;
 use crate::calibrate::check::Checked;
-use crate::calibrate::{Answer, Case, Row};
-use crate::words::{count, difficulty, percent};
+use crate::level::Answer;
+use crate::row::Row;
+use crate::words::{count, difficulty, percent, shown};
 
 const MOST_PICTURES: usize = 300;
 const MOST_BYTES: usize = 2_500_000;
@@ -19,30 +21,26 @@ const HEAVY: usize = 10_000;
 
 /// Something to draw. Most levels of a large batch never are, so drawing waits where that is cheaper.
 pub enum Subject {
-    Later(Arc<Answer>, Box<Row>),
+    Later(Box<(Calibration, Row)>),
     Drawn(Markup),
 }
 
 impl Subject {
-    pub fn new(case: &Case, rows: &[Row]) -> Option<Self> {
-        let row = rows.last().filter(|row| row.error.is_none())?;
-        let size = match &*case.answer {
-            Answer::Energy(level, _) => level.encounters.len(),
-            Answer::Dungeon(level, _) => level.map.cells.len(),
-            Answer::Grid(_, solutions) => solutions.iter().map(|(horizon, _)| *horizon as usize).sum(),
-        };
-        let subject = Self::Later(case.answer.clone(), Box::new(Row { witness: None, ..row.clone() }));
+    pub fn new(calibration: &Calibration, row: &Row) -> Option<Self> {
+        let size: usize = calibration.answers.iter().map(|answer| answer.outcome().size()).sum();
+        let subject = row.error.is_none().then(|| Self::Later(Box::new((calibration.clone(), row.clone()))))?;
         Some(if size > HEAVY { Self::Drawn(subject.draw()) } else { subject })
     }
 
     fn draw(self) -> Markup {
-        match self {
-            Self::Drawn(figures) => figures,
-            Self::Later(answer, row) => match &*answer {
-                Answer::Energy(level, required) => energy::figures(&row, level, *required),
-                Answer::Dungeon(level, solution) => dungeon::figure(level, solution),
-                Answer::Grid(level, solutions) => grid::figures(&row, level, solutions),
-            },
+        let (calibration, row) = match self {
+            Self::Drawn(figures) => return figures,
+            Self::Later(level) => *level,
+        };
+        match calibration.answer() {
+            Answer::Energy(answer) => energy::figures(&row, answer, calibration.chances_by_grant()),
+            Answer::Dungeon(answer) => dungeon::figure(answer),
+            Answer::Grid(answer) => grid::figures(&row, answer, &calibration.values_by_horizon()),
         }
     }
 }
@@ -63,23 +61,8 @@ pub struct Gallery {
     offered: usize,
 }
 
-/// Which results have a picture to link to.
-#[derive(Default)]
-pub struct Pictures {
-    entries: HashSet<usize>,
-    /// By level, the picture of its first result.
-    levels: BTreeMap<usize, usize>,
-}
-
-impl Pictures {
-    pub(super) fn link(&self, position: Position, text: &str) -> Markup {
-        let entry = self.entries.get(&position.entry).or(self.levels.get(&position.level));
-        html! { @if let Some(entry) = entry { a href={ "#level-" (entry) } { (text) } } @else { (text) } }
-    }
-}
-
 impl Gallery {
-    pub(super) fn add(
+    pub fn add(
         &mut self,
         subject: Subject,
         checked: &Checked,

@@ -3,24 +3,22 @@
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
-use crate::calibrate::Row;
-use crate::calibrate::replay::{GridRun, Minute};
-use crate::grid::rules::Overflow;
-use crate::grid::{Grid, Solution};
+use crate::grid::Answer;
+use crate::grid::replay::{Minute, Replay};
+use crate::row::Row;
 
 const BUCKETS: usize = 100;
 
-pub fn figures(row: &Row, level: &Grid, solutions: &[(u32, Result<Solution, Overflow>)]) -> Markup {
-    let best = solutions
-        .last()
-        .and_then(|(horizon, solution)| GridRun::new(level, &solution.as_ref().ok()?.schedule, *horizon).ok());
+/// `outputs` is the best output at each horizon.
+pub fn figures(row: &Row, Answer { level, horizon, solution }: &Answer, outputs: &[Point]) -> Markup {
+    let best = solution.as_ref().ok().and_then(|solution| Replay::new(level, &solution.schedule, *horizon).ok());
     let resources: Vec<usize> = (0..level.resources.len()).collect();
     html! {
         @if let Some(run) = best {
             (timeline(&run))
             @for some in resources.chunks(STYLES) { (stocks(&run, some)) }
         }
-        @if solutions.len() > 1 { (by_horizon(row, solutions)) }
+        @if outputs.len() > 1 { (by_horizon(row, outputs)) }
     }
 }
 
@@ -28,7 +26,7 @@ fn thinned(minutes: usize, how: &'static str) -> Option<&'static str> {
     (minutes > 2 * BUCKETS).then_some(how)
 }
 
-fn timeline(run: &GridRun<'_>) -> Markup {
+fn timeline(run: &Replay<'_>) -> Markup {
     let (components, minutes) = (&run.level.components, run.minutes.len());
     let names = Axis::named("", components.iter().rev().map(|component| component.name.as_str()));
     let height = (components.len() as f64 * 22.0).max(Chart::HALF.1);
@@ -54,7 +52,7 @@ fn timeline(run: &GridRun<'_>) -> Markup {
     chart.render("The best schedule", thinned(minutes, "Each mark stands for several minutes."))
 }
 
-fn stocks(run: &GridRun<'_>, resources: &[usize]) -> Markup {
+fn stocks(run: &Replay<'_>, resources: &[usize]) -> Markup {
     let minutes = run.minutes.len();
     let highest = run.minutes.iter().flat_map(|minute| resources.iter().map(|&resource| minute.stocks[resource]));
     let highest =
@@ -75,13 +73,10 @@ fn stocks(run: &GridRun<'_>, resources: &[usize]) -> Markup {
     )
 }
 
-fn by_horizon(row: &Row, solutions: &[(u32, Result<Solution, Overflow>)]) -> Markup {
-    let solved = solutions
-        .iter()
-        .filter_map(|(horizon, solution)| Some((f64::from(*horizon), solution.as_ref().ok()?.best as f64)));
-    let points: Vec<Point> = thin(solved, solutions.len(), BUCKETS);
+fn by_horizon(row: &Row, outputs: &[Point]) -> Markup {
+    let points = thin(outputs.iter().copied(), outputs.len(), BUCKETS);
     let highest = points.iter().map(|point| point.1).fold(row.required.unwrap_or(0) as f64, f64::max);
-    let x = Axis::whole("horizon, in minutes", solutions[0].0.into(), solutions[solutions.len() - 1].0.into());
+    let x = Axis::whole("horizon, in minutes", outputs[0].0, outputs[outputs.len() - 1].0);
     let mut chart = Chart::new(x, Axis::up_to(row.unit.as_deref().unwrap_or_default(), highest, 1.0), Chart::HALF);
     chart.line("s0", &points);
     for &point in points.iter().filter(|_| points.len() <= 30) {
@@ -93,6 +88,6 @@ fn by_horizon(row: &Row, solutions: &[(u32, Result<Solution, Overflow>)]) -> Mar
     }
     chart.render(
         "Best output by horizon",
-        thinned(solutions.len(), "Thinned out to the lowest and highest of each stretch."),
+        thinned(outputs.len(), "Thinned out to the lowest and highest of each stretch."),
     )
 }

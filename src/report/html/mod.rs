@@ -10,23 +10,27 @@ mod dungeon;
 mod energy;
 mod gallery;
 mod grid;
+mod position;
 mod results;
 mod sweeps;
 
+use indexmap::IndexSet;
 use maud::{DOCTYPE, PreEscaped, html};
 
 use self::attention::{Attention, Concern};
 use self::curves::Curves;
 use self::gallery::{Gallery, Subject};
+use self::position::Position;
 use self::results::Results;
 use self::sweeps::Sweeps;
-use crate::calibrate::check::{Checked, check};
-use crate::calibrate::{Row, Solved};
+use crate::calibrate::check::Checked;
+use crate::calibrate::{LevelId, Solved};
 use crate::level::Expect;
-use crate::words::{clip, count, printable};
+use crate::words::count;
 
 /// What the page needs of one level in one mode and variant.
 pub struct Entry {
+    id: LevelId,
     rows: Vec<Checked>,
     expect: Option<Expect>,
     settings: Vec<(String, String)>,
@@ -34,26 +38,24 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(solved: &Solved) -> Self {
-        let mut rows = check(solved);
+    pub fn new(solved: &Solved, mut rows: Vec<Checked>) -> Self {
         for checked in &mut rows {
             checked.row.witness = None;
         }
-        let case = solved.case.as_ref();
+        let calibration = solved.calibration.as_ref();
         Self {
+            id: solved.id,
+            expect: calibration.and_then(|calibration| calibration.expect.clone()),
+            settings: solved.settings.clone(),
+            subject: calibration.zip(rows.last()).and_then(|(calibration, last)| Subject::new(calibration, &last.row)),
             rows,
-            expect: case.and_then(|case| case.expect.clone()),
-            settings: case.map(|case| case.settings.clone()).unwrap_or_default(),
-            subject: case.and_then(|case| Subject::new(case, &solved.rows)),
         }
     }
 }
 
 #[derive(Default)]
 pub struct Page {
-    /// The file and name of each level of the table that is being read: its variants come together.
-    recent: Vec<(String, String)>,
-    levels: usize,
+    levels: IndexSet<LevelId>,
     entries: usize,
     attention: Attention,
     curves: Curves,
@@ -62,20 +64,12 @@ pub struct Page {
     gallery: Gallery,
 }
 
-/// Where a result stands on the page.
-#[derive(Clone, Copy)]
-struct Position {
-    /// Its level's place in the campaign, from 0.
-    level: usize,
-    /// Its own place among all entries, which names its picture.
-    entry: usize,
-    is_first_of_level: bool,
-}
-
 impl Page {
-    pub fn add(&mut self, Entry { rows, expect, settings, subject }: Entry) {
+    pub fn add(&mut self, Entry { id, rows, expect, settings, subject }: Entry) {
         let Some(last) = rows.last() else { return };
-        let position = self.position(&last.row);
+        let (level, is_first_of_level) = self.levels.insert_full(id);
+        self.entries += 1;
+        let position = Position { level, entry: self.entries, is_first_of_level };
         for checked in &rows {
             self.attention.add(checked, position);
         }
@@ -91,23 +85,8 @@ impl Page {
         }
     }
 
-    fn position(&mut self, row: &Row) -> Position {
-        // The maps of an LDtk project come round again for each mode.
-        const MOST_MAPS: usize = 1024;
-        if self.recent.last().is_some_and(|(file, _)| *file != row.file) || self.recent.len() > MOST_MAPS {
-            self.recent.clear();
-        }
-        let back = self.recent.iter().rev().position(|(_, level)| *level == row.level);
-        if back.is_none() {
-            self.recent.push((row.file.clone(), row.level.clone()));
-            self.levels += 1;
-        }
-        self.entries += 1;
-        Position { level: self.levels - 1 - back.unwrap_or(0), entry: self.entries, is_first_of_level: back.is_none() }
-    }
-
     pub fn render(self) -> String {
-        let (gallery, pictures) = self.gallery.render(self.levels);
+        let (gallery, pictures) = self.gallery.render(self.levels.len());
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -124,7 +103,7 @@ impl Page {
                 body {
                     header {
                         h1 { "Difficulty report" }
-                        p { (count(self.levels, "level", "levels")) ", " (count(self.results.count, "result", "results")) }
+                        p { (count(self.levels.len(), "level", "levels")) ", " (count(self.results.count, "result", "results")) }
                         nav aria-label="Sections" {
                             a href="#attention" { "Attention" } a href="#curves" { "Curves" }
                             a href="#results" { "Results" } a href="#levels" { "Levels" }
@@ -147,9 +126,4 @@ impl Page {
         };
         page.into_string()
     }
-}
-
-/// A designer's text, short enough for the page and without invisible characters.
-fn shown(text: &str) -> String {
-    printable(&clip(text, 300)).into_owned()
 }

@@ -3,11 +3,10 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::attention::Concern;
-use super::gallery::Pictures;
-use super::{Position, shown};
-use crate::calibrate::Status;
+use super::position::{Pictures, Position};
 use crate::calibrate::check::{Checked, Verdict};
-use crate::words::{difficulty, percent};
+use crate::columns::{Column, named};
+use crate::words::shown;
 
 /// Rows laid out at first: a browser reads many more than it can lay out quickly. `table.js` shows the rest.
 const AT_FIRST: usize = 200;
@@ -15,22 +14,9 @@ const MOST_BYTES: usize = 6_000_000;
 /// No row is shorter than this, so no more rows than fit need be kept.
 const LEAST_ROW_BYTES: usize = 130;
 
-/// Titles. Those in `OPTIONAL` are left out when empty; `page.css` and `table.js` count the others from the right.
-const COLUMNS: [&str; 13] = [
-    "Level",
-    "File",
-    "Kind",
-    "Mode",
-    "Variant",
-    "Horizon",
-    "Required",
-    "Available",
-    "Difficulty",
-    "Win chance",
-    "Status",
-    "Check",
-    "Why",
-];
+/// The check and the reason follow these. Those in `OPTIONAL` are left out when empty; `page.css` and `table.js` count
+/// the others from the right.
+const COLUMNS: &str = "level file kind mode variant horizon required available difficulty win_chance status";
 const OPTIONAL: std::ops::Range<usize> = 3..6;
 
 #[derive(Default)]
@@ -40,7 +26,7 @@ pub struct Results {
 }
 
 struct Line {
-    cells: [String; COLUMNS.len()],
+    cells: Vec<String>,
     concern: Option<Concern>,
     position: Position,
 }
@@ -52,32 +38,18 @@ impl Results {
             return;
         }
         let (row, concern) = (&checked.row, Concern::of(checked));
-        let number = |number: Option<i64>| number.map(|number| number.to_string());
-        let status = match (row.status, row.bound) {
-            (Status::Bounded | Status::Unknown, Some(bound)) => format!("{} (bound {bound})", row.status),
-            (status, _) => status.to_string(),
-        };
         let verdict = concern.map(Concern::title).or(match checked.verdict {
             Some(Verdict::Passed) => Some("on target"),
             Some(Verdict::Unchecked) => Some("unchecked"),
             _ => None,
         });
-        let cells = [
-            Some(row.level.clone()),
-            Some(row.file.clone()),
-            row.kind.map(|kind| kind.to_string()),
-            row.mode.clone(),
-            row.variant.clone(),
-            number(row.horizon.map(i64::from)),
-            number(row.required),
-            number(row.available),
-            row.ratio().map(difficulty),
-            row.win_chance.map(percent),
-            Some(status),
-            verdict.map(String::from),
-            row.message.clone().or(row.bottleneck.clone()),
-        ];
-        self.lines.push(Line { cells: cells.map(|cell| shown(&cell.unwrap_or_default())), concern, position });
+        let last = [verdict.map(String::from), row.message.clone().or(row.bottleneck.clone())];
+        let cells = named(COLUMNS).map(|column| column.shown(row)).chain(last);
+        self.lines.push(Line {
+            cells: cells.map(|cell| shown(&cell.unwrap_or_default())).collect(),
+            concern,
+            position,
+        });
     }
 
     /// The rows that fit, and how many those are.
@@ -86,7 +58,7 @@ impl Results {
         for (index, line) in self.lines.iter().enumerate() {
             let row = html! { tr class=[line.concern.map(Concern::class)] hidden[index >= AT_FIRST] {
                 td { (pictures.link(line.position, &line.cells[0])) }
-                @for &column in &columns[1..] { td { @if with_notes || column + 1 < COLUMNS.len() { (line.cells[column]) } } }
+                @for &column in &columns[1..] { td { @if with_notes || column + 1 < line.cells.len() { (line.cells[column]) } } }
             } };
             if body.len() + row.0.len() > MOST_BYTES {
                 return (body, index);
@@ -100,7 +72,9 @@ impl Results {
         let is_used = |column: &usize| {
             !OPTIONAL.contains(column) || self.lines.iter().any(|line| !line.cells[*column].is_empty())
         };
-        let columns: Vec<usize> = (0..COLUMNS.len()).filter(is_used).collect();
+        let titles = named(COLUMNS).map(Column::title).chain(["check", "why"].map(String::from));
+        let titles: Vec<String> = titles.map(|title| title[..1].to_uppercase() + &title[1..]).collect();
+        let columns: Vec<usize> = (0..titles.len()).filter(is_used).collect();
         let whole = Some(self.body(&columns, true, pictures)).filter(|(_, rows)| *rows == self.count);
         let with_notes = whole.is_some();
         let (body, rows) = whole.unwrap_or_else(|| self.body(&columns, false, pictures));
@@ -112,7 +86,7 @@ impl Results {
                 span #shown role="status" {}
             }
             div.scroll tabindex="0" role="region" aria-label="Table of results" { table {
-                thead { tr { @for &column in &columns { th scope="col" { (COLUMNS[column]) } } } }
+                thead { tr { @for &column in &columns { th scope="col" { (titles[column]) } } } }
                 tbody { (PreEscaped(body)) }
             } }
             button #more type="button" hidden { "Show more" }

@@ -4,9 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
-use super::{Position, shown};
-use crate::calibrate::Row;
+use super::position::Position;
 use crate::level::Kind;
+use crate::outcome::Sense;
+use crate::row::Row;
+use crate::words::shown;
 
 const LEVELS_SHOWN: usize = 12;
 
@@ -40,7 +42,7 @@ impl Sweeps {
             return;
         }
         let swept = self.levels.entry(position.level).or_insert_with(|| {
-            let side = if row.kind == Some(Kind::Grid) { "most made" } else { "required" };
+            let side = if row.kind.map(Kind::sense) == Some(Sense::Most) { "most made" } else { "required" };
             let computed = format!("{} {side}", row.unit.as_deref().unwrap_or_default());
             Swept { name: row.level.clone(), computed, trials: Vec::new() }
         });

@@ -1,30 +1,33 @@
 //! An error or a warning, with the line that it points at.
 
-use unicode_width::UnicodeWidthStr;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{BOLD, PLAIN};
 use crate::error::Error;
 use crate::words::printable;
 
-/// `label` is the word that it starts with, and `style` that word's.
-pub fn render(label: &str, style: &str, error: &Error) -> String {
-    let safe = |text: &str| printable(&text.replace('\t', " ")).into_owned();
-    let place = error.place();
-    let number = place.line.map(|line| line.to_string()).unwrap_or_default();
-    let margin = " ".repeat(number.len().max(1));
-    let mut lines = vec![format!("{style}{label}:{PLAIN} {BOLD}{}{PLAIN}", safe(error.message()))];
-    if let Some(excerpt) = &place.excerpt {
+pub fn error(error: &Error) -> String {
+    render(Level::ERROR, error)
+}
+
+pub fn warning(warning: &Error) -> String {
+    render(Level::WARNING, warning)
+}
+
+pub fn failure(failure: &Error) -> String {
+    render(Level::ERROR.with_name("failed"), failure)
+}
+
+fn render(level: Level<'_>, error: &Error) -> String {
+    let (safe, place) = (|text: &str| printable(&text.replace('\t', " ")).into_owned(), error.place());
+    let snippet = place.excerpt.as_ref().zip(place.line).zip(error.file()).map(|((excerpt, line), file)| {
         let [before, marked, after] = [&excerpt.before, &excerpt.marked, &excerpt.after].map(|part| safe(part));
-        lines.push(format!("{margin}--> {}:{}", safe(&place.to_string()), excerpt.column));
-        lines.push(format!("{number} | {before}{marked}{after}").trim_end().to_owned());
-        lines.push(format!(
-            "{margin} | {}{style}{}{PLAIN}",
-            " ".repeat(before.width()),
-            "^".repeat(marked.width().max(1))
-        ));
-    } else if place.file.is_some() {
-        lines.push(format!("{margin}--> {}", safe(&place.to_string())));
-    }
-    lines.extend(error.remedy().map(|remedy| format!("{margin} = {BOLD}help:{PLAIN} {}", safe(remedy))));
-    lines.join("\n") + "\n"
+        // The column is counted in the snippet, so what was cut from a long line comes back as spaces, to be cut again.
+        let before = " ".repeat(excerpt.column - 1 - excerpt.before.chars().count()) + &before;
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        Snippet::source(before + &marked + &after).path(safe(&file.to_string_lossy())).line_start(line).annotation(mark)
+    });
+    let origin = error.file().filter(|_| snippet.is_none()).map(|_| Origin::path(safe(&place.to_string())));
+    let help = error.remedy().map(|remedy| Level::HELP.message(safe(remedy)));
+    let group = Group::with_title(level.primary_title(safe(error.message())));
+    Renderer::styled().render(&[group.elements(origin).elements(snippet).elements(help)]) + "\n"
 }

@@ -1,12 +1,13 @@
 //! A dungeon level, cell by cell.
 
+use super::map;
+use super::page::{bottleneck, difficulty, page};
 use super::table::Align::{Left, Right};
 use super::table::{Table, cell};
-use super::{bottleneck, difficulty, map, page};
-use crate::calibrate::replay::DungeonRun;
-use crate::calibrate::{Row, Status, insight};
-use crate::dungeon::rules::{Direction, Illegal, Step};
-use crate::dungeon::{Action, Dungeon, Solution};
+use crate::dungeon::replay::Replay;
+use crate::dungeon::rules::{Direction, Illegal, Step, directions};
+use crate::dungeon::{Action, Answer, Solution};
+use crate::row::{Row, Status};
 use crate::words::clip;
 
 fn word(direction: Direction) -> &'static str {
@@ -18,7 +19,7 @@ fn word(direction: Direction) -> &'static str {
     }
 }
 
-pub fn explain(row: &Row, level: &Dungeon, solution: &Solution) -> String {
+pub fn explain(row: &Row, answer @ Answer { level, solution }: &Answer) -> String {
     let label = row.label();
     let (health, bound, path) = match solution {
         Solution::Found { health, bound, path } => (*health, *bound, path),
@@ -39,14 +40,15 @@ pub fn explain(row: &Row, level: &Dungeon, solution: &Solution) -> String {
     }];
     sentences.extend(row.available.map(|granted| format!("It grants {granted}{}.", difficulty(row))));
     sentences.extend(bottleneck(row));
-    let (run, tightest) = (DungeonRun::along(level, health, path), insight::tightest_step(level, path, health));
+    let (run, tightest) = (Replay::new(level, Some(health), directions(level, path).collect()), answer.tightest_step());
     let letters: String =
         run.directions.iter().map(|&direction| word(direction)[..1].to_uppercase()).take(401).collect();
     sentences.extend((!letters.is_empty()).then(|| format!("Path: {}", clip(&letters, 400))));
     page(&sentences, &[map::draw(level, path, tightest.map(|step| path[step])), steps(&run, tightest)])
 }
 
-pub fn replay(row: &Row, run: &DungeonRun<'_>) -> String {
+/// `this_path` is the least health with which these same moves win.
+pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
     let (label, start, moves) = (row.label(), run.start, run.steps.len().saturating_sub(1));
     let last = run.steps.last().copied().unwrap_or(Step { cell: run.level.start, acted: false, health: start });
     let place = run.level.map.position(last.cell);
@@ -65,7 +67,7 @@ pub fn replay(row: &Row, run: &DungeonRun<'_>) -> String {
         ),
     }];
     let optimum = if row.status == Status::Optimal { "The best path" } else { "The best path found" };
-    sentences.push(match (run.least_health(), row.required) {
+    sentences.push(match (this_path, row.required) {
         (Some(needed), Some(best)) if needed > best => {
             format!("This path needs {needed} health. {optimum} needs {best}, which is {} less.", needed - best)
         }
@@ -89,7 +91,7 @@ fn rule(illegal: &Illegal) -> String {
     }
 }
 
-fn steps(run: &DungeonRun<'_>, tightest: Option<usize>) -> String {
+fn steps(run: &Replay<'_>, tightest: Option<usize>) -> String {
     let level = run.level;
     let mut table = Table::new([
         ("step", Right),

@@ -1,20 +1,20 @@
 //! An energy level, encounter by encounter.
 
+use super::page::{bottleneck, difficulty, page};
 use super::table::Align::{Left, Right};
 use super::table::{Table, cell};
-use super::{bottleneck, difficulty, page};
-use crate::calibrate::replay::EnergyRun;
-use crate::calibrate::{Row, insight};
-use crate::dice::{Effect, Scaling};
-use crate::energy::rules::{Step, tightest_stretch};
-use crate::energy::{Energy, Odds};
+use crate::energy::rules::{Step, play, tightest_stretch};
+use crate::energy::{Answer, Energy};
+use crate::hero::{Effect, Scaling};
+use crate::outcome::Insight;
+use crate::row::Row;
 use crate::words::{count, list, percent};
 
 fn lives(lives: i64) -> String {
     count(lives, "life", "lives")
 }
 
-pub fn explain(row: &Row, level: &Energy, required: i64) -> String {
+pub fn explain(row: &Row, Answer { level, required, .. }: &Answer) -> String {
     let mut sentences =
         vec![format!("{} needs {required} energy to survive the worst dice with {}.", row.label(), lives(level.lives))];
     if let Some(granted) = row.available {
@@ -23,24 +23,28 @@ pub fn explain(row: &Row, level: &Energy, required: i64) -> String {
     }
     sentences.extend(row.message.as_ref().map(|message| format!("Note: {message}.")));
     sentences.extend(bottleneck(row));
-    let other = |(count, energy): (i64, i64)| format!("{energy} with {}", lives(count));
-    let others: Vec<String> = insight::with_other_lives(level).into_iter().map(other).collect();
-    sentences.push(format!("It would need {}.", others.join(", and ")));
-    let percents = [50, 90, 99];
-    sentences.push(match insight::energies_for(&Odds::new(level, required), &percents) {
-        Some(energies) => {
-            let wins = energies.iter().zip(percents).map(|(energy, percent)| format!("{energy} for {percent}%"));
-            format!("Energy for a win under fair dice: {}.", list(wins))
+    let (mut others, mut wins) = (Vec::new(), Vec::new());
+    for insight in &row.insights {
+        match *insight {
+            Insight::OtherLives { lives: count, required } => others.push(format!("{required} with {}", lives(count))),
+            Insight::GrantForChance { chance, grant } => wins.push(format!("{grant} for {:.0}%", chance * 100.0)),
+            Insight::Earliest { .. } => {}
         }
-        None => "The energy for a 50, 90 or 99% win takes long to find at this size: ask `calibra tune --win-chance`."
-            .to_owned(),
+    }
+    sentences.push(format!("It would need {}.", others.join(", and ")));
+    sentences.push(if wins.is_empty() {
+        "The energy for a 50, 90 or 99% win takes long to find at this size: ask `calibra tune --win-chance`."
+            .to_owned()
+    } else {
+        format!("Energy for a win under fair dice: {}.", list(wins))
     });
-    page(&sentences, &[steps(&EnergyRun::new(level, required), true)])
+    page(&sentences, &[steps(level, *required, true)])
 }
 
-pub fn replay(row: &Row, run: &EnergyRun<'_>) -> String {
-    let (label, start, required) = (row.label(), run.start, row.required.unwrap_or_default());
-    let sentences = match run.lost_at() {
+/// The worst dice, played with `start` energy.
+pub fn replay(row: &Row, Answer { level, required, .. }: &Answer, start: i64) -> String {
+    let (label, required) = (row.label(), *required);
+    let sentences = match play(&level.worst(), level.lives, start).position(|step| step.lives == 0) {
         Some(index) => [
             format!(
                 "{label} is lost with {start} energy: the worst dice take the last life at encounter {}.",
@@ -56,19 +60,20 @@ pub fn replay(row: &Row, run: &EnergyRun<'_>) -> String {
             format!("It needs {required}, which leaves {} to spare.", start - required),
         ],
     };
-    page(&sentences, &[steps(run, start == required)])
+    page(&sentences, &[steps(level, start, start == required)])
 }
 
-fn steps(run: &EnergyRun<'_>, is_tight: bool) -> String {
-    let level = run.level;
-    let stretch = is_tight.then(|| tightest_stretch(&run.changes, level.lives, run.start)).flatten();
+fn steps(level: &Energy, start: i64, is_tight: bool) -> String {
+    let changes = level.worst();
+    let run = || play(&changes, level.lives, start);
+    let stretch = is_tight.then(|| tightest_stretch(&changes, level.lives, start)).flatten();
     let marks: Vec<usize> = stretch.iter().flat_map(|stretch| [*stretch.start(), *stretch.end()]).collect();
     let columns =
         [("#", Right), ("encounter", Left), ("dice", Left), ("worst", Right), ("energy", Right), ("lives", Right)];
     let mut table = Table::new(columns.into_iter().chain([("", Left)]));
-    table.push(["", "start", "", "", &run.start.to_string(), &level.lives.to_string(), ""].map(String::from));
+    table.push(["", "start", "", "", &start.to_string(), &level.lives.to_string(), ""].map(String::from));
     let cells = |index: usize, step: Step| {
-        let (effect, change) = (level.effect(level.encounters[index]), run.changes[index]);
+        let (effect, change) = (level.effect(level.encounters[index]), changes[index]);
         let (sort, percent) = match effect {
             Effect::Damage(_) => ("enemy", level.scaling.damage),
             Effect::Heal(_) if effect.extremes(Scaling::NONE) == (0, 0) => ("nothing", 100),
@@ -90,6 +95,6 @@ fn steps(run: &EnergyRun<'_>, is_tight: bool) -> String {
             mark.into_iter().chain(fate).collect::<Vec<_>>().join(": "),
         ]
     };
-    table.push_steps(run.steps(), run.steps().count(), &marks, cells);
+    table.push_steps(run(), run().count(), &marks, cells);
     table.render()
 }

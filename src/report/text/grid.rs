@@ -1,13 +1,13 @@
 //! A grid level, minute by minute.
 
+use super::page::{bottleneck, difficulty, page};
 use super::table::Align::{Left, Right};
 use super::table::{Table, cell};
-use super::{bottleneck, difficulty, page};
-use crate::budget::Budget;
-use crate::calibrate::replay::{GridRun, Minute};
-use crate::calibrate::{Row, Status};
-use crate::grid::rules::{Illegal, Overflow, Stall};
-use crate::grid::{Earliest, Grid, Solution, earliest};
+use crate::grid::Answer;
+use crate::grid::replay::{Minute, Replay};
+use crate::grid::rules::{Illegal, Stall};
+use crate::outcome::Insight;
+use crate::row::{Row, Status};
 use crate::words::{self, count};
 
 fn minutes(row: &Row) -> String {
@@ -19,14 +19,9 @@ fn label(row: &Row) -> String {
     Row { horizon: None, ..row.clone() }.label()
 }
 
-pub fn explain(
-    rows: &[Row],
-    level: &Grid,
-    solutions: &[(u32, Result<Solution, Overflow>)],
-    budget: &Budget<'_>,
-) -> String {
-    let (Some(row), Some((horizon, Ok(solution)))) = (rows.last(), solutions.last()) else { return String::new() };
-    let (unit, Solution { best, bound, schedule }) = (&level.resources[level.maximize].name, solution);
+pub fn explain(rows: &[Row], Answer { level, horizon, solution }: &Answer) -> String {
+    let (Some(row), Ok(solution)) = (rows.last(), solution) else { return String::new() };
+    let (unit, best, bound) = (&level.resources[level.maximize].name, solution.best, solution.bound);
     let mut sentences = vec![if best == bound {
         format!("{} makes at most {best} {unit} in {}, and that is proven.", label(row), minutes(row))
     } else {
@@ -36,21 +31,21 @@ pub fn explain(
             minutes(row)
         )
     }];
-    if let Some(target) = row.required {
-        let when = match earliest(level, target, *horizon, solution, budget) {
-            Earliest::Minute(0) => "It is met from the start".to_owned(),
-            Earliest::Minute(minute) => format!("The earliest that it can be met is minute {minute}"),
-            Earliest::AtMost(minute) => {
+    if let (Some(target), [Insight::Earliest { minute, proven }]) = (row.required, &row.insights[..]) {
+        let when = match (minute, proven) {
+            (Some(0), _) => "It is met from the start".to_owned(),
+            (Some(minute), true) => format!("The earliest that it can be met is minute {minute}"),
+            (Some(minute), false) => {
                 format!("It can be met by minute {minute}; time ran out before proving that the earliest")
             }
-            Earliest::Never => format!("It cannot be met within {}", minutes(row)),
-            Earliest::Unknown => "Time ran out before any schedule met it".to_owned(),
+            (None, true) => format!("It cannot be met within {}", minutes(row)),
+            (None, false) => "Time ran out before any schedule met it".to_owned(),
         };
         sentences.push(format!("The target is {target}{}. {when}.", difficulty(row)));
     }
     sentences.extend(bottleneck(row));
     let curve = (rows.len() > 1).then(|| curve(rows, unit));
-    let steps = GridRun::new(level, schedule, *horizon).ok().map(|run| steps(&run));
+    let steps = Replay::new(level, &solution.schedule, *horizon).ok().map(|run| steps(&run));
     page(&sentences, &curve.into_iter().chain(steps).collect::<Vec<_>>())
 }
 
@@ -73,7 +68,7 @@ fn curve(rows: &[Row], unit: &str) -> String {
     table.render()
 }
 
-pub fn replay(row: &Row, run: &GridRun<'_>) -> String {
+pub fn replay(row: &Row, run: &Replay<'_>) -> String {
     let (label, unit) = (label(row), &run.level.resources[run.level.maximize].name);
     let mut sentences = vec![match (run.illegal, run.output()) {
         (Some((component, illegal)), _) => {
@@ -102,7 +97,7 @@ pub fn replay(row: &Row, run: &GridRun<'_>) -> String {
     page(&sentences, &[steps(run)])
 }
 
-fn rule(run: &GridRun<'_>, component: usize, illegal: Illegal) -> String {
+fn rule(run: &Replay<'_>, component: usize, illegal: Illegal) -> String {
     let (level, unit) = (run.level, &run.level.components[component]);
     match illegal {
         Illegal::TooMany => format!("`activations_per_minute` allows only {}", level.activations_per_minute),
@@ -118,7 +113,7 @@ fn rule(run: &GridRun<'_>, component: usize, illegal: Illegal) -> String {
     }
 }
 
-fn steps(run: &GridRun<'_>) -> String {
+fn steps(run: &Replay<'_>) -> String {
     let level = run.level;
     let stocks = level.resources.iter().map(|resource| (resource.name.as_str(), Right));
     let mut table =

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{GREEN, PLAIN, RED};
+use super::style::{GREEN, RED};
 use crate::dungeon::{Action, Cell, Dungeon};
 
 const MOST_ROWS: usize = 48;
@@ -23,9 +23,9 @@ pub fn draw(level: &Dungeon, path: &[usize], tightest: Option<usize>) -> String 
         window(column, MOST_CHARACTERS / (width(window(column, MOST_CHARACTERS / 2, map.columns)) + 1), map.columns);
     let width = width(columns.clone());
     let drawn = |cell: usize| match (symbol(level, cell), walked.contains(&cell)) {
-        (symbol, _) if tightest == Some(cell) => format!("{RED}{symbol:>width$}!{PLAIN}"),
-        (symbol, true) if symbol == "." => format!("{GREEN}{:>width$}{PLAIN} ", "*"),
-        (symbol, true) => format!("{GREEN}{symbol:>width$}*{PLAIN}"),
+        (symbol, _) if tightest == Some(cell) => format!("{RED}{symbol:>width$}!{RED:#}"),
+        (symbol, true) if symbol == "." => format!("{GREEN}{:>width$}{GREEN:#} ", "*"),
+        (symbol, true) => format!("{GREEN}{symbol:>width$}*{GREEN:#}"),
         (symbol, false) => format!("{symbol:>width$} "),
     };
     let drawn: Vec<String> = cells(columns.clone()).map(drawn).collect();

@@ -3,47 +3,22 @@
 use std::collections::HashMap;
 
 use super::table::Align::{Left, Right};
-use super::table::{Table, cell};
-use crate::calibrate::{Row, Status};
-use crate::words;
+use super::table::Table;
+use crate::columns::{Column, Role, named};
+use crate::row::{Row, Status};
 
 pub fn summary(rows: &[Row]) -> String {
     let mut files = HashMap::new();
     let names_repeat = rows.iter().any(|row| *files.entry(&row.level).or_insert(&row.file) != &row.file);
-    let mut table = Table::new([
-        ("level", Left),
-        ("file", Left),
-        ("kind", Left),
-        ("mode", Left),
-        ("variant", Left),
-        ("horizon", Right),
-        ("required", Right),
-        ("available", Right),
-        ("unit", Left),
-        ("difficulty", Right),
-        ("win chance", Right),
-        ("status", Left),
-    ]);
+    let keys = "level file kind mode variant horizon required available unit difficulty win_chance status";
+    let columns: Vec<&Column> = named(keys).filter(|column| column.key != "file" || names_repeat).collect();
+    let mut table =
+        Table::new(columns.iter().map(|column| (column.title(), if column.is_text() { Left } else { Right })));
     for row in rows {
-        let status = match (row.status, row.bound, &row.message) {
-            (Status::Bounded | Status::Unknown, Some(bound), _) => format!("{} (bound {bound})", row.status),
-            (Status::Impossible, _, Some(why)) => format!("impossible: {why}"),
-            (status, ..) => status.to_string(),
-        };
-        table.push([
-            row.level.clone(),
-            cell(names_repeat.then_some(&row.file)),
-            cell(row.kind),
-            cell(row.mode.as_ref()),
-            cell(row.variant.as_ref()),
-            cell(row.horizon),
-            cell(row.required),
-            cell(row.available),
-            cell(row.unit.as_ref()),
-            cell(row.ratio().map(words::difficulty)),
-            cell(row.win_chance.map(words::percent)),
-            status,
-        ]);
+        table.push(columns.iter().map(|column| match (column.role, row.status, &row.message) {
+            (Role::Status, Status::Impossible, Some(why)) => format!("impossible: {why}"),
+            _ => column.shown(row).unwrap_or_default(),
+        }));
     }
     table.render()
 }

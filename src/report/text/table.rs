@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, PLAIN};
+use super::style::BOLD;
 use crate::words::{clip, printable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,8 +29,11 @@ fn safe(text: &str) -> String {
 }
 
 impl Table {
-    pub fn new<'a>(columns: impl IntoIterator<Item = (&'a str, Align)>) -> Self {
-        Self { columns: columns.into_iter().map(|(title, align)| (safe(title), align)).collect(), lines: Vec::new() }
+    pub fn new(columns: impl IntoIterator<Item = (impl AsRef<str>, Align)>) -> Self {
+        Self {
+            columns: columns.into_iter().map(|(title, align)| (safe(title.as_ref()), align)).collect(),
+            lines: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, cells: impl IntoIterator<Item = String>) {
@@ -85,7 +88,7 @@ impl Table {
             Line::Cells(cells) => format!("{}\n", join(cells)),
             Line::Gap(skipped) => format!("  … {skipped} more …\n"),
         };
-        format!("{BOLD}{}{PLAIN}\n{}", join(&titles), self.lines.iter().map(line).collect::<String>())
+        format!("{BOLD}{}{BOLD:#}\n{}", join(&titles), self.lines.iter().map(line).collect::<String>())
     }
 }
 

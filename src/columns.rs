@@ -1,0 +1,120 @@
+//! The one list of columns. CSV, JSON, the tables of text and HTML, and baselines all go by it.
+
+use std::borrow::Cow;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::row::{Row, Status};
+use crate::words;
+
+#[derive(Debug)]
+pub struct Column {
+    pub key: &'static str,
+    pub role: Role,
+    read: Read,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It tells a row from the others.
+    Identity,
+    Status,
+    /// A number that must not drift from a baseline.
+    Figure,
+    Detail,
+}
+
+#[derive(Debug)]
+enum Read {
+    Text(fn(&Row) -> Option<&str>),
+    Count(fn(&Row) -> Option<i64>),
+    Chance(fn(&Row) -> Option<f64>),
+    Difficulty,
+}
+
+const fn column(key: &'static str, role: Role, read: Read) -> Column {
+    Column { key, role, read }
+}
+
+/// In the order of the reports. A new one goes at the end.
+pub const COLUMNS: [Column; 15] = [
+    column("level", Role::Identity, Read::Text(|row| Some(&row.level))),
+    column("file", Role::Identity, Read::Text(|row| Some(&row.file))),
+    column("kind", Role::Detail, Read::Text(|row| Some(row.kind?.as_str()))),
+    column("mode", Role::Identity, Read::Text(|row| row.mode.as_deref())),
+    column("variant", Role::Identity, Read::Text(|row| row.variant.as_deref())),
+    column("horizon", Role::Identity, Read::Count(|row| row.horizon.map(i64::from))),
+    column("status", Role::Status, Read::Text(|row| Some(row.status.as_str()))),
+    column("unit", Role::Detail, Read::Text(|row| row.unit.as_deref())),
+    column("required", Role::Figure, Read::Count(|row| row.required)),
+    column("available", Role::Figure, Read::Count(|row| row.available)),
+    column("bound", Role::Detail, Read::Count(|row| row.bound)),
+    column("difficulty", Role::Detail, Read::Difficulty),
+    column("win_chance", Role::Figure, Read::Chance(|row| row.win_chance)),
+    column("bottleneck", Role::Detail, Read::Text(|row| row.bottleneck.as_deref())),
+    column("message", Role::Detail, Read::Text(|row| row.message.as_deref())),
+];
+
+pub fn with_role(role: Role) -> impl Iterator<Item = &'static Column> {
+    COLUMNS.iter().filter(move |column| column.role == role)
+}
+
+/// The columns whose keys are the words of `keys`, in that order.
+pub fn named(keys: &str) -> impl Iterator<Item = &'static Column> {
+    keys.split(' ').map(|key| COLUMNS.iter().find(|column| column.key == key).expect("it is a column"))
+}
+
+impl Column {
+    #[cfg(feature = "cli")]
+    pub fn is_text(&self) -> bool {
+        matches!(self.read, Read::Text(_))
+    }
+
+    pub fn is_chance(&self) -> bool {
+        matches!(self.read, Read::Chance(_))
+    }
+
+    pub fn title(&self) -> String {
+        self.key.replace('_', " ")
+    }
+
+    /// The value as the CSV has it.
+    pub fn text<'a>(&self, row: &'a Row) -> Option<Cow<'a, str>> {
+        Some(match self.read {
+            Read::Text(read) => read(row)?.into(),
+            Read::Count(read) => read(row)?.to_string().into(),
+            Read::Chance(read) => words::chance(read(row)?).into(),
+            Read::Difficulty => words::difficulty(row.ratio()?).into(),
+        })
+    }
+
+    /// The value as a table for people has it.
+    pub fn shown(&self, row: &Row) -> Option<String> {
+        match (&self.read, self.role, row.status, row.bound) {
+            (Read::Chance(read), ..) => read(row).map(words::percent),
+            (_, Role::Status, Status::Bounded | Status::Unknown, Some(bound)) => {
+                Some(format!("{} (bound {bound})", row.status))
+            }
+            _ => self.text(row).map(Cow::into_owned),
+        }
+    }
+}
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(COLUMNS.len() + 1 + usize::from(!self.insights.is_empty())))?;
+        for Column { key, read, .. } in &COLUMNS {
+            match read {
+                Read::Text(read) => map.serialize_entry(key, &read(self)),
+                Read::Count(read) => map.serialize_entry(key, &read(self)),
+                Read::Chance(read) => map.serialize_entry(key, &read(self)),
+                Read::Difficulty => map.serialize_entry(key, &self.difficulty()),
+            }?;
+        }
+        map.serialize_entry("witness", &self.witness)?;
+        if !self.insights.is_empty() {
+            map.serialize_entry("insights", &self.insights)?;
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,7 @@
+//! All that can happen to a hero, in any kind of level.
+
+pub mod dice;
+mod effect;
+
+pub use dice::Dice;
+pub use effect::{Effect, Scaling};

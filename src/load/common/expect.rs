@@ -1,0 +1,36 @@
+//! The ranges that a level is held to.
+
+use super::spec::{ExpectSpec, Stock};
+use crate::error::{Error, Result};
+use crate::fraction::{decimal, fraction};
+use crate::level::{Expect, Interval, Measure};
+use crate::load::toml::Site;
+use crate::load::toml::forms::{Number, Pair};
+
+/// The `[expect]` of the level at `site`.
+pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Expect>> {
+    let Some(written) = written else { return Ok(None) };
+    let decimals = |Pair(low, high): Pair<Number>| Interval { low: decimal(low.0), high: decimal(high.0) };
+    let wholes = |Pair(low, high): Pair<Stock>| Interval { low: fraction(low.0, 1), high: fraction(high.0, 1) };
+    let ranges = [
+        (Measure::Difficulty, written.difficulty.map(decimals)),
+        (Measure::WinChance, written.win_chance.map(decimals)),
+        (Measure::Required, written.required.map(wholes)),
+        (Measure::Available, written.available.map(wholes)),
+    ];
+    let ranges: Expect = ranges.into_iter().filter_map(|(measure, range)| Some((measure, range?))).collect();
+    for (measure, range) in &ranges {
+        let site = site.get("expect").get(measure.key());
+        if range.low > range.high {
+            return Err(site.error("this range runs backwards").fix("put the lower end first"));
+        }
+        if *measure == Measure::WinChance && range.high > fraction(1, 1) {
+            return Err(chance_above_one(site));
+        }
+    }
+    Ok(Some(ranges))
+}
+
+pub fn chance_above_one(site: Site<'_>) -> Error {
+    site.error("a win chance cannot be above 1").fix("write 80% as 0.8")
+}

@@ -1,0 +1,23 @@
+//! What the loader of any kind gives.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::level::Level;
+
+/// What one level's table gives.
+#[derive(Debug, Default)]
+pub struct Loaded {
+    /// One level; or, from an LDtk project, one for each map, with the map's name.
+    pub levels: Vec<(Option<String>, Result<Level>)>,
+    /// The other files that were read or looked for.
+    pub inputs: Vec<PathBuf>,
+    pub warnings: Vec<Error>,
+}
+
+impl Loaded {
+    /// The error, if that is all there is.
+    pub fn error(&self) -> Option<&Error> {
+        if let [(None, Err(error))] = &self.levels[..] { Some(error) } else { None }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the loaders of all kinds of level share.
+
+mod amounts;
+mod expect;
+mod loaded;
+mod paths;
+pub mod spec;
+pub mod things;
+
+pub use amounts::{amount, check_total};
+pub use expect::{chance_above_one, expect};
+pub use loaded::Loaded;
+pub use paths::{named_file, named_path};

@@ -1,0 +1,75 @@
+//! What every kind of level may hold, as it is written. The doc comments of specs are the JSON Schema's descriptions.
+
+use indexmap::IndexMap;
+
+use crate::limits;
+use crate::load::toml::forms::{Anything, Number, Pair, Whole, Word};
+
+pub type Amount = Whole<0, { limits::AMOUNT }>;
+pub type Grant = Whole<1, { limits::GRANT }>;
+pub type Stock = Whole<0, { limits::GRANT }>;
+pub type Overrides = IndexMap<String, IndexMap<String, Anything>>;
+pub type Things = IndexMap<String, ThingSpec>;
+
+/// A table with a fixed set of keys.
+macro_rules! table {
+    ($item:item) => {
+        #[derive(Debug, serde::Deserialize)]
+        #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields)]
+        $item
+    };
+}
+
+/// A kind of level: its own keys, and those that every level has. Serde's `flatten` would lose their places.
+macro_rules! level {
+    ($(#[$doc:meta])* $name:ident, $kind:literal, { $($fields:tt)* }) => {
+        table! {
+            $(#[$doc])*
+            #[expect(dead_code, reason = "the keys that choose and vary a level are read before it is")]
+            pub struct $name {
+                /// Which kind of level this is.
+                #[cfg_attr(feature = "cli", schemars(with = "String", extend("const" = $kind)))]
+                kind: Anything,
+                /// What reports call the level. By default the file's name, with `#1`, `#2`… in a file of many.
+                name: Option<String>,
+                $($fields)*
+                /// Named enemies and medkits. They add to the project's, and override them.
+                #[serde(default)]
+                pub things: crate::load::common::spec::Things,
+                /// For each mode, the keys of this level that differ in it, such as `lives = 3` or `expect`.
+                modes: Option<crate::load::common::spec::Overrides>,
+                /// The ranges that `calibra check` holds this level to.
+                pub expect: Option<crate::load::common::spec::ExpectSpec>,
+                /// The studio's own data, which calibra ignores.
+                meta: Option<Anything>,
+            }
+        }
+    };
+}
+
+pub(crate) use {level, table};
+
+table! {
+    /// An enemy or a medkit. It has `damage` or `heal`, not both.
+    pub struct ThingSpec {
+        /// The damage it does: a fixed number, or dice such as "2d6+3".
+        pub damage: Option<Word>,
+        /// What it heals: a fixed number, or dice such as "2d4".
+        pub heal: Option<Word>,
+    }
+}
+
+table! {
+    /// Ranges, each [lowest, highest] with both ends included.
+    pub struct ExpectSpec {
+        /// Required divided by available.
+        pub difficulty: Option<Pair<Number>>,
+        /// The chance of a win with the granted energy, from 0 to 1.
+        pub win_chance: Option<Pair<Number>>,
+        /// The least energy or health, or a grid's target.
+        pub required: Option<Pair<Stock>>,
+        /// The granted energy or health, or a grid's best output.
+        pub available: Option<Pair<Stock>>,
+    }
+}

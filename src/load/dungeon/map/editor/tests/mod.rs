@@ -1,0 +1,92 @@
+//! The three readers and the layering, on small files.
+
+mod hostile;
+mod ldtk;
+mod tiled;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::dungeon::{Action, Cell};
+use crate::error::Result;
+use crate::hero::{Dice, Effect};
+use crate::load::dungeon::map::drawing::{Drawing, MapFile};
+use crate::load::dungeon::map::legend::{Legend, Meaning};
+
+fn legend() -> Legend {
+    let action = |name: &str, action| Meaning::Action { name: name.to_owned(), action };
+    let entries = [
+        ("wall", Meaning::Wall),
+        ("floor", Meaning::Floor),
+        ("start", Meaning::Start),
+        ("goal", Meaning::Goal),
+        ("moss", Meaning::Scenery),
+        ("lava", Meaning::Amount(-2)),
+        ("ogre", action("ogre", Action::Effect(Effect::Damage(Dice::die(8))))),
+        ("door", action("door", Action::Door("red".into()))),
+        ("Item", Meaning::Amount(1)),
+        ("Item:KeyA", action("key", Action::Key("red".into()))),
+    ];
+    Legend { entries: entries.map(|(name, meaning)| (name.to_owned(), meaning)).into() }
+}
+
+/// Writes files into a new folder and reads the first. Gives the names of its inputs too.
+fn read_files(files: &[(&str, &[u8])], legend: &Legend, map_level: Option<&str>) -> (Result<MapFile>, Vec<PathBuf>) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    let mut inputs = Vec::new();
+    let file = super::read(&folder.path().join(files[0].0), legend, map_level, &mut inputs);
+    (file, inputs.iter().map(|input| input.strip_prefix(folder.path()).unwrap().to_owned()).collect())
+}
+
+fn read(name: &str, text: &str) -> Result<MapFile> {
+    read_files(&[(name, text.as_bytes())], &legend(), None).0
+}
+
+fn drawing(name: &str, text: &str) -> Result<Drawing> {
+    read(name, text)?.drawings.remove(0).1
+}
+
+fn rows(name: &str, text: &str) -> Vec<String> {
+    picture(&drawing(name, text).unwrap())
+}
+
+/// The error that a file gives, which must name the file and a remedy.
+fn refusal(name: &str, text: &str) -> String {
+    let error = drawing(name, text).unwrap_err();
+    assert!(error.file().is_some_and(|file| file.ends_with(name)) && error.remedy().is_some(), "{error}");
+    error.to_string()
+}
+
+/// A digit is an amount without its sign, and a letter a feature's initial: a capital if its cells are one object.
+fn picture(drawing: &Drawing) -> Vec<String> {
+    let map = &drawing.map;
+    let symbol = |cell| match map.cell(cell) {
+        Cell::Wall => '#',
+        Cell::Amount(0) if drawing.starts.iter().any(|mark| mark.cell == cell) => '@',
+        Cell::Amount(0) if drawing.goals.iter().any(|mark| mark.cell == cell) => '>',
+        Cell::Amount(0) => '.',
+        Cell::Amount(amount) => char::from_digit(amount.unsigned_abs(), 10).unwrap(),
+        Cell::Feature(index) => {
+            let initial = map.features[index].name.chars().next().unwrap();
+            if map.features[index].is_one_object { initial.to_ascii_uppercase() } else { initial.to_ascii_lowercase() }
+        }
+    };
+    (0..map.rows()).map(|row| (0..map.columns).map(|column| symbol(row * map.columns + column)).collect()).collect()
+}
+
+/// The JSON pointer of every value in a document.
+fn pointers(value: &Value) -> Vec<String> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
+        _ => Vec::new(),
+    };
+    let inner = |(key, child)| pointers(child).into_iter().map(move |rest| format!("/{key}{rest}"));
+    children.into_iter().flat_map(inner).chain([String::new()]).collect()
+}

@@ -1,0 +1,59 @@
+//! The fast twin of `sheet`, for a full rectangle of numbers and walls. It never holds the text whole.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::drawing::Drawing;
+use super::legend::Legend;
+use crate::dungeon::Cell;
+use crate::error::{Error, Result};
+use crate::load::common::amount;
+use crate::load::fast::scan::{Blocks, Grammar, Rows, cells, previous};
+use crate::load::text::numbers::whole;
+use crate::load::text::sheet::delimiter;
+
+/// Gives up on anything else, and leaves it to the general reader to say what is wrong.
+pub fn plain(reader: impl Read, legend: &Legend) -> Option<Drawing> {
+    let mut grammar = Plain { delimiter: b',', has_walls: legend.get("#").is_none(), rows: Rows::default() };
+    let cells = cells(Blocks::new(reader, Path::new("")), &mut grammar).ok().filter(|cells| !cells.is_empty())?;
+    grammar.rows.end(cells.len()).ok()?;
+    Some(Drawing::from_cells(grammar.rows.columns, cells))
+}
+
+struct Plain {
+    delimiter: u8,
+    has_walls: bool,
+    rows: Rows,
+}
+
+fn not_plain() -> Error {
+    Error::invalid("the sheet is not plain")
+}
+
+impl Grammar for Plain {
+    fn begin(&mut self, block: &[u8]) {
+        self.delimiter = delimiter(block);
+    }
+
+    fn is_mark(&self, byte: u8) -> bool {
+        byte == self.delimiter || byte == b'\n' || byte == b'\r'
+    }
+
+    fn is_separator(&self, byte: u8) -> bool {
+        byte == self.delimiter
+    }
+
+    fn mark(&mut self, block: &[u8], at: usize, count: usize) -> Result<()> {
+        if block[at] == self.delimiter || previous(block, at) == Some(self.delimiter) {
+            return Err(not_plain());
+        }
+        self.rows.end(count).map_err(|_| not_plain())
+    }
+
+    fn word(&mut self, word: &[u8], _: usize) -> Result<i32> {
+        match word {
+            b"#" if self.has_walls => Ok(Cell::Wall.pack()),
+            word => amount(str::from_utf8(word).ok().and_then(whole).ok_or_else(not_plain)?),
+        }
+    }
+}

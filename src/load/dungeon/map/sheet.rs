@@ -1,0 +1,167 @@
+//! A map saved from a spreadsheet.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::drawing::Drawing;
+use super::legend::Legend;
+use super::matrix::ragged;
+use super::plain_sheet::plain;
+use crate::dungeon::Cell;
+use crate::error::{Error, Result};
+use crate::load::text;
+use crate::load::text::numbers::whole;
+use crate::load::text::sheet::{Record, Sheet};
+use crate::words::{near, quote};
+
+pub fn read(path: &Path, legend: &Legend, labels: Option<bool>, warnings: &mut Vec<Error>) -> Result<Drawing> {
+    let mut warn = |warning: Error| warnings.push(warning.in_file(path));
+    if let Some(number) = legend.names().find(|name| whole(name).is_some()) {
+        let warning = Error::invalid(format!("cells that hold {} take their meaning from the legend", quote(number)));
+        warn(warning.fix("to use the number as an amount, remove its legend entry"));
+    } else if let Some(drawing) = plain(text::open(path)?.0, legend).filter(|_| labels != Some(true)) {
+        return check_labels(drawing, labels);
+    }
+    check_labels(general(&Sheet::read(path)?, legend, labels == Some(true), &mut warn)?, labels)
+}
+
+/// Any sheet: a title and blank rows and columns may lie round the map, and empty cells are floor.
+fn general(sheet: &Sheet, legend: &Legend, has_labels: bool, warn: &mut dyn FnMut(Error)) -> Result<Drawing> {
+    let (mut rows, mut columns) = extent(sheet, legend, warn)?;
+    if has_labels {
+        (rows, columns) = without_labels(sheet, rows, columns)?;
+    }
+    let mut drawing = Drawing::filled(rows.len(), columns.len(), Cell::Amount(0))?;
+    for (index, row) in sheet.rows().skip(rows.start).take(rows.len()).enumerate() {
+        let row = row?;
+        if row.width() < columns.end {
+            return Err(ragged(index, row.width().saturating_sub(columns.start), columns.len()).on_line(row.line));
+        }
+        for (column, place) in columns.clone().enumerate() {
+            let locate = |error: Error| error.about(format!("cell [{index}, {column}]")).on_line(row.line);
+            drawing.write(index * columns.len() + column, &row.value(Some(place)), legend).map_err(locate)?;
+        }
+    }
+    Ok(drawing)
+}
+
+/// The rows and columns from the first filled cell to the last.
+fn extent(sheet: &Sheet, legend: &Legend, warn: &mut dyn FnMut(Error)) -> Result<(Range<usize>, Range<usize>)> {
+    let mut found: Option<(Range<usize>, Range<usize>)> = None;
+    for (index, row) in sheet.rows().enumerate() {
+        let row = row?;
+        let mut filled = row.cells().enumerate().filter(|(_, cell)| !cell.is_empty()).map(|(column, _)| column);
+        let Some(first) = filled.next() else { continue };
+        let last = filled.last().unwrap_or(first);
+        found = match found {
+            Some((rows, columns)) => Some((rows.start..index + 1, columns.start.min(first)..columns.end.max(last + 1))),
+            None if is_title(&row, legend) => {
+                let warning = Error::invalid(format!("took {} for a title", quote(row.cell(Some(first)))));
+                warn(warning.fix("if it is a cell of the map, add it to [legend]").on_line(row.line));
+                None
+            }
+            None => Some((index..index + 1, first..last + 1)),
+        };
+    }
+    Ok(found.unwrap_or_default())
+}
+
+/// Whether a row holds only words that could not be cells, or slips of the pen for cells.
+fn is_title(row: &Record, legend: &Legend) -> bool {
+    let is_caption = |text: &str| {
+        let is_slip = |name: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), &text.to_lowercase()) <= 2;
+        text.chars().filter(|c| c.is_alphabetic()).count() >= 3
+            && !(text.len() < 200 && near(text, legend.names()).iter().any(is_slip))
+    };
+    let filled: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).take(3).collect();
+    filled.len() < 3 && filled.into_iter().all(is_caption)
+}
+
+/// Whether these are 0, 1, 2… or 1, 2, 3…, perhaps after an empty corner.
+fn counts_up(mut numbers: impl Iterator<Item = Option<i64>> + Clone, shortest: usize) -> bool {
+    fn runs(numbers: impl Iterator<Item = Option<i64>> + Clone, shortest: usize) -> bool {
+        let Some(Some(first @ 0..=1)) = numbers.clone().next() else { return false };
+        numbers.clone().nth(shortest - 1).is_some() && numbers.zip(first..).all(|(n, wanted)| n == Some(wanted))
+    }
+    runs(numbers.clone(), shortest) || (numbers.next() == Some(Some(0)) && runs(numbers, shortest))
+}
+
+fn check_labels(drawing: Drawing, labels: Option<bool>) -> Result<Drawing> {
+    let map = &drawing.map;
+    let number = |cell: &i32| Some(i64::from(*cell));
+    let (top, left) = (map.cells[..map.columns].iter().map(number), map.cells.iter().step_by(map.columns).map(number));
+    let which = match labels {
+        None if map.rows() > 1 && counts_up(top, 3) => "row",
+        None if map.columns > 1 && counts_up(left, 3) => "column",
+        _ => return Ok(drawing),
+    };
+    Err(Error::invalid(format!("the map's first {which} counts up, so it may be a numbered header and not cells"))
+        .fix("in the level, add map_labels = true to leave it out, or map_labels = false if those are cells"))
+}
+
+/// The extent without the first row, the first column or both, whichever count up.
+fn without_labels(sheet: &Sheet, rows: Range<usize>, columns: Range<usize>) -> Result<(Range<usize>, Range<usize>)> {
+    let number = |row: &Record, column| whole(&row.value(Some(column)));
+    let (mut top, mut left) = (Vec::new(), Vec::new());
+    for row in sheet.rows().skip(rows.start).take(rows.len()) {
+        let row = row?;
+        if left.is_empty() {
+            top = columns.clone().map(|column| number(&row, column)).collect();
+        }
+        left.push(number(&row, columns.start));
+    }
+    let is_labels = |line: &[Option<i64>]| {
+        // The corner may hold anything.
+        let cornered = line.iter().enumerate().map(|(at, number)| if at == 0 { Some(0) } else { *number });
+        usize::from(line.len() > 1 && (counts_up(line.iter().copied(), 2) || counts_up(cornered, 2)))
+    };
+    match (is_labels(&top), is_labels(&left)) {
+        (0, 0) => {
+            Err(Error::invalid("neither the first row nor the first column counts up").fix("remove `map_labels`"))
+        }
+        (top, left) => Ok((rows.start + top..rows.end, columns.start + left..columns.end)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn read_generally(text: &str) -> Result<crate::dungeon::Map> {
+        general(&Sheet::new(text.to_owned()), &Legend::default(), false, &mut drop).map(|drawing| drawing.map)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn the_fast_twin_agrees_whenever_it_answers(
+            cells in prop::collection::vec(prop_oneof![300 => " ?-?[0-9]{1,9}|#", 1 => "[0-9,;\t\r\n\" .+−Sx]{0,4}"], 1..120),
+            columns in 1..40_usize, delimiter in "[,;\t]", end in "\r?\n",
+        ) {
+            let rows: Vec<String> = cells.chunks_exact(columns).map(|row| row.join(&delimiter)).collect();
+            let text = rows.join(&end);
+            let general = read_generally(&text);
+            if let Some(fast) = plain(text.as_bytes(), &Legend::default()) {
+                prop_assert_eq!(Ok(fast.map), general);
+            }
+        }
+
+        #[test]
+        fn any_text_is_refused_or_is_a_rectangle(text in "([0-9]{1,2}|[-,;\t\r\n\" .#SG]|sep=|Title|9{20}){0,24}", labels: bool) {
+            if let Ok(drawing) = general(&Sheet::new(text), &Legend::default(), labels, &mut drop) {
+                prop_assert!(drawing.map.rows() > 0 && drawing.map.cells.len() % drawing.map.columns == 0);
+            }
+        }
+    }
+
+    #[test]
+    fn the_fast_twin_reads_across_blocks() {
+        let row =
+            |row: i32| (0..300).map(|column| (row * column % 2001 - 1000).to_string()).collect::<Vec<_>>().join(",");
+        let text = (0..400).map(row).collect::<Vec<_>>().join("\r\n");
+        assert_eq!(Ok(plain(text.as_bytes(), &Legend::default()).unwrap().map), read_generally(&text));
+    }
+}

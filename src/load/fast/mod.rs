@@ -1,0 +1,4 @@
+//! Scanners for numbers by the million.
+
+pub mod digits;
+pub mod scan;

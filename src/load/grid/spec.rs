@@ -1,0 +1,62 @@
+//! A grid as it is written.
+
+use indexmap::IndexMap;
+
+use crate::limits;
+use crate::load::common::spec::{Amount, Stock, level, table};
+use crate::load::toml::forms::{Anything, OneOrMany, Whole};
+
+level! {
+    /// A production grid. calibra finds the schedule that makes the most of one resource.
+    GridSpec, "grid", {
+        /// The minutes to play: a number, or a list for one result each.
+        pub horizon: Option<OneOrMany<Whole<1, { limits::HORIZON as i64 }>>>,
+        /// The resource whose stock after the last minute counts.
+        pub maximize: String,
+        /// How much of it the player must make.
+        pub target: Option<Stock>,
+        /// How many units can be activated each minute; 1 by default.
+        pub activations_per_minute: Option<Whole<0, { limits::ACTIVATIONS as i64 }>>,
+        /// Starting stocks and caps. By default a resource starts at 0 and has no cap.
+        #[serde(default)]
+        pub resources: IndexMap<String, ResourceSpec>,
+        /// The types of unit, in the order in which they run.
+        #[serde(default)]
+        pub component: Vec<ComponentSpec>,
+    }
+}
+
+table! {
+    /// A resource's stock.
+    pub struct ResourceSpec {
+        /// The stock before the first minute; 0 by default.
+        pub start: Option<Amount>,
+        /// The most that can be stocked.
+        pub cap: Option<Stock>,
+    }
+}
+
+table! {
+    /// A type of unit. A unit that can pay what it consumes always runs.
+    pub struct ComponentSpec {
+        /// Its name, unique within the level.
+        pub name: String,
+        /// What activating one unit costs, by resource.
+        #[serde(default)]
+        pub cost: IndexMap<String, Amount>,
+        /// What each unit uses up every minute, by resource.
+        #[serde(default)]
+        pub consumes: IndexMap<String, Amount>,
+        /// What each unit makes every minute, by resource.
+        #[serde(default)]
+        pub produces: IndexMap<String, Amount>,
+        /// How many units run from the first minute; 0 by default.
+        pub start: Option<Amount>,
+        /// The most units, active and waiting together.
+        pub max: Option<Amount>,
+        /// Extra minutes before a new unit first runs; 0 by default.
+        pub delay: Option<Whole<0, { limits::HORIZON as i64 }>>,
+        /// Components that must have an active unit before this one can be activated.
+        pub requires: Option<OneOrMany<String>>,
+    }
+}

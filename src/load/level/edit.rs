@@ -1,0 +1,69 @@
+//! Writing new grants into a level file.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use toml_edit::{Table, TableLike};
+
+use super::document::Document;
+use super::written::Written;
+use crate::atomic::Staged;
+use crate::error::{Error, Result};
+use crate::load::toml::{Node, Value, edit};
+
+/// A new grant for a level, or for one of its modes.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub level: Written,
+    pub mode: Option<String>,
+    pub grant: i64,
+}
+
+/// Makes edits, at least one, that are all to the same file.
+pub fn write(edits: &[Edit]) -> Result<()> {
+    let source = &edits[0].level.document.source;
+    let text = rewrite(&source.text, edits).filter(|text| reads_back(text, edits));
+    let bytes = text.and_then(|text| source.encoding.encode(&source.text).zip(source.encoding.encode(&text)));
+    let refusal = || Error::invalid("cannot add the value without disturbing the file").fix("write it in yourself");
+    let (before, after) = bytes.ok_or_else(|| refusal().in_file(&source.path))?;
+    Staged::new(&source.path, |file| file.write_all(&after))?.commit_over(&before)
+}
+
+fn rewrite(text: &str, edits: &[Edit]) -> Option<String> {
+    let replacement = |edit: &Edit| Some((edit.value_in(&edit.level)?.span.clone()?, edit.grant.to_string()));
+    let text = edit::replace(text, edits.iter().filter_map(replacement).collect());
+    let mut additions = edits.iter().filter(|edit| edit.value_in(&edit.level).is_none()).peekable();
+    if additions.peek().is_none() {
+        return Some(text);
+    }
+    edit::add(&text, |root| additions.try_for_each(|edit| edit.add(root)))
+}
+
+fn reads_back(text: &str, edits: &[Edit]) -> bool {
+    let Ok(document) = Document::from_text(edits[0].level.path(), text, &[]).map(Arc::new) else { return false };
+    document.entries.len() == edits[0].level.document.entries.len()
+        && edits.iter().all(|edit| {
+            let level = Written { document: document.clone(), ..edit.level.clone() };
+            edit.value_in(&level).is_some_and(|node| matches!(node.value, Value::Integer(grant) if grant == edit.grant))
+        })
+}
+
+impl Edit {
+    fn value_in<'a>(&self, level: &'a Written) -> Option<&'a Node> {
+        level.own_grant(self.mode.as_deref())
+    }
+
+    fn add(&self, root: &mut Table) -> Option<()> {
+        let mut table: &mut dyn TableLike = if self.level.document.is_many {
+            root.get_mut(&edit::spelling(root, "level"))?.get_mut(self.level.index)?.as_table_like_mut()?
+        } else {
+            root
+        };
+        if let Some(mode) = &self.mode {
+            let modes = edit::spelling(table, "modes");
+            table = edit::descend(edit::descend(table, &modes)?, mode)?;
+        }
+        edit::insert(table, "kind", self.level.kind().ok()?.grant_key(), self.grant);
+        Some(())
+    }
+}

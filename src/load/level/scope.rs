@@ -1,0 +1,146 @@
+//! Which levels are asked for, in which modes and with which values.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+
+use super::file::LevelFile;
+use super::sweep::Sweep;
+use super::written::{Variation, Written};
+use crate::error::{Error, Result};
+use crate::words::{list, near, quote, suggest};
+use crate::{limits, parallel};
+
+/// The mode that stands for the level as written and then each of its modes.
+pub const ALL_MODES: &str = "all";
+
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// The names of the levels to solve; none stands for all.
+    pub levels: Vec<String>,
+    /// The modes to solve them in; none stands for the level as written.
+    pub modes: Vec<String>,
+    pub sweeps: Vec<Sweep>,
+    pub horizons: Option<Vec<u32>>,
+}
+
+/// The modes and sweeps that apply to one level.
+pub struct Variations<'a> {
+    modes: IndexSet<Option<String>>,
+    sweeps: Vec<&'a Sweep>,
+    combinations: usize,
+    pub horizons: Option<&'a [u32]>,
+}
+
+impl Variations<'_> {
+    pub fn count(&self) -> usize {
+        self.modes.len() * self.combinations
+    }
+
+    /// The last sweep turns fastest, and the mode slowest.
+    pub fn get(&self, index: usize) -> Variation<'_> {
+        let mut stride = self.combinations;
+        let settings = self.sweeps.iter().map(|sweep| {
+            stride /= sweep.count();
+            sweep.setting(index / stride % sweep.count())
+        });
+        let mode = self.modes[index / self.combinations].as_deref();
+        Variation { mode, settings: settings.collect(), horizons: self.horizons }
+    }
+}
+
+impl Scope {
+    pub fn selects(&self, name: &str) -> bool {
+        self.levels.is_empty() || self.levels.iter().any(|level| level == name)
+    }
+
+    /// Whether the level, or one of its maps, is asked for.
+    pub fn includes(&self, level: &Written) -> bool {
+        self.selects(level.name()) || level.names().iter().any(|name| self.selects(name))
+    }
+
+    pub fn variations(&self, level: &Written) -> Variations<'_> {
+        let mut modes = IndexSet::from_iter(self.modes.is_empty().then_some(None));
+        for mode in &self.modes {
+            if mode == ALL_MODES {
+                modes.extend([None].into_iter().chain(level.modes().map(|mode| Some(mode.to_owned()))));
+            } else {
+                modes.insert(Some(mode.clone()));
+            }
+        }
+        let sweeps: Vec<&Sweep> = self.sweeps.iter().filter(|sweep| level.accepts(&sweep.key)).collect();
+        let combinations = sweeps.iter().map(|sweep| sweep.count()).product();
+        Variations { modes, sweeps, combinations, horizons: self.horizons.as_deref() }
+    }
+
+    /// Makes sure, before anything is solved, that every level, mode and key asked for is in `files`.
+    pub fn validate(&self, files: &[LevelFile], threads: usize) -> Result<()> {
+        // Nothing if `offers` gives `wanted` for some level; otherwise all that it gives.
+        let lacking = |wanted: &str, offers: &(dyn Fn(&Written) -> Vec<String> + Sync)| {
+            let mut known = BTreeSet::new();
+            let offered = |file: &LevelFile| file.levels().iter().flatten().flat_map(offers).collect::<Vec<_>>();
+            parallel::map(threads, files, offered, |names| {
+                known.extend(names);
+                if known.contains(wanted) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            (!known.contains(wanted)).then_some(known)
+        };
+        // What is missing may well be in a file that cannot be read, and then that is the news.
+        let missing = |error: Error| Err(files.iter().find_map(|file| file.levels().err()).unwrap_or(error));
+        for name in &self.levels {
+            if let Some(known) =
+                lacking(name, &|level| if level.name() == name { vec![name.clone()] } else { level.names() })
+            {
+                let error = Error::usage(format!("no level is called {}", quote(name)));
+                return missing(error.or_fix(suggest(name, known.iter().map(String::as_str))));
+            }
+        }
+        for mode in self.modes.iter().filter(|&mode| mode != ALL_MODES) {
+            if let Some(known) =
+                lacking(mode, &|level| level.modes().filter(|_| self.includes(level)).map(String::from).collect())
+            {
+                let error = Error::usage(format!("there is no mode called {}", quote(mode)));
+                let error = error.fix(format!("add [modes.{mode}] to calibra.toml or to a level"));
+                return missing(error.or_fix(suggest(mode, known.iter().map(String::as_str))));
+            }
+        }
+        check_combinations(&self.sweeps)?;
+        for Sweep { key, .. } in &self.sweeps {
+            let keys = |level: &Written| match level {
+                _ if !self.includes(level) => Vec::new(),
+                _ if level.accepts(key) => vec![key.to_string()],
+                _ => level.keys().iter().map(ToString::to_string).collect(),
+            };
+            if let Some(known) = lacking(&key.to_string(), &keys) {
+                return missing(unknown_key(&key.to_string(), &known));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_combinations(sweeps: &[Sweep]) -> Result<()> {
+    if let Some((_, twice)) =
+        sweeps.iter().enumerate().find(|(at, sweep)| sweeps[..*at].iter().any(|s| s.key == sweep.key))
+    {
+        let error = Error::usage(format!("{} is set twice", quote(&twice.key.to_string())));
+        return Err(error.fix("give all of its values at once, with commas between"));
+    }
+    if sweeps.iter().fold(1_usize, |count, sweep| count.saturating_mul(sweep.count())) > limits::COMBINATIONS {
+        let error = Error::usage(format!("the values set go past the limit of {} combinations", limits::COMBINATIONS));
+        return Err(error.fix("use shorter ranges"));
+    }
+    Ok(())
+}
+
+fn unknown_key(key: &str, known: &BTreeSet<String>) -> Error {
+    let known = || known.iter().map(String::as_str);
+    let nearest: Vec<&str> = near(key, known()).into_iter().take(5).collect();
+    let remedy = if nearest.is_empty() {
+        format!("their keys include {}", list(known().filter(|key| !key.contains('.')).map(quote)))
+    } else {
+        format!("the nearest are {}", list(nearest.into_iter().map(quote)))
+    };
+    Error::usage(format!("none of these levels has the key {}", quote(key))).fix(remedy)
+}

@@ -1,0 +1,196 @@
+//! A level as it is written, before a mode or a sweep has had its say.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::document::{Document, Entry};
+use super::keys::{self, variable_keys};
+use super::sweep::Setting;
+use crate::error::{Error, Place, Result, guarded};
+use crate::hero::Scaling;
+use crate::level::{Kind, Part};
+use crate::load::common::Loaded;
+use crate::load::common::things::Vocabulary;
+use crate::load::project::{Project, check_mode_name};
+use crate::load::toml::{Key, Node, Site, Value};
+use crate::load::{dungeon, energy, grid};
+use crate::words::{plain_key, quote, suggest};
+
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub document: Arc<Document>,
+    pub index: usize,
+    pub project: Arc<Project>,
+}
+
+/// What to change in a level before it is validated.
+#[derive(Default)]
+pub struct Variation<'a> {
+    pub mode: Option<&'a str>,
+    pub settings: Vec<Setting<'a>>,
+    /// These replace a grid's own.
+    pub horizons: Option<&'a [u32]>,
+}
+
+impl Written {
+    fn entry(&self) -> &Entry {
+        &self.document.entries[self.index]
+    }
+
+    fn site(&self) -> Site<'_> {
+        Site { source: &self.document.source, node: &self.entry().node }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.entry().name
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.document.source.path
+    }
+
+    pub fn kind(&self) -> Result<Kind> {
+        let site = self.site();
+        let Some(node) = site.node.get("kind") else {
+            let error = site.error("this level does not say its `kind`");
+            return Err(error.fix("add kind = \"energy\", kind = \"grid\" or kind = \"dungeon\" at its top"));
+        };
+        let text = node.text().unwrap_or_else(|| site.get("kind").spelling().unwrap_or_default());
+        Kind::ALL.into_iter().find(|kind| kind.as_str() == plain_key(text)).ok_or_else(|| {
+            let error = site.get("kind").error(format!("{} is not a kind of level", quote(text)));
+            error.or_fix(suggest(text, Kind::ALL.map(Kind::as_str)))
+        })
+    }
+
+    /// The names of its results: its own, or those of the maps in an LDtk project.
+    pub fn names(&self) -> Vec<String> {
+        let map_file = self.site().node.get("map_file").and_then(Node::text);
+        if !map_file.is_some_and(|file| file.to_ascii_lowercase().ends_with(".ldtk")) {
+            return vec![self.name().to_owned()];
+        }
+        let levels = self.load(&Variation::default()).levels;
+        levels.into_iter().map(|(name, _)| name.unwrap_or_else(|| self.name().to_owned())).collect()
+    }
+
+    fn own_modes(&self) -> &[(String, Node)] {
+        self.site().node.get("modes").map_or(&[], Node::entries)
+    }
+
+    fn own_mode(&self, mode: Option<&str>) -> Option<&Node> {
+        self.own_modes().iter().find(|(name, _)| Some(name.as_str()) == mode).map(|(_, table)| table)
+    }
+
+    /// The project's modes, then those that only this level has.
+    pub fn modes(&self) -> impl Iterator<Item = &str> {
+        let own = self.own_modes().iter().map(|(name, _)| name).filter(|&name| !self.project.modes.contains_key(name));
+        self.project.modes.keys().chain(own).map(String::as_str)
+    }
+
+    /// The value of `steps` in the mode's own table, or without a mode in the level's.
+    fn own_value(&self, mode: Option<&str>, steps: &[&str]) -> Option<&Node> {
+        let descend = |node, steps: &[&str]| steps.iter().try_fold(node, |node: &Node, step| node.get(step));
+        if mode.is_none() {
+            return descend(self.site().node, steps);
+        }
+        let overrides = self.own_mode(mode)?.overrides();
+        overrides.into_iter().find_map(|(key, node)| descend(node, steps.strip_prefix(&key.steps()[..])?))
+    }
+
+    /// The grant in the mode's own table, or without a mode in the level's.
+    pub fn own_grant(&self, mode: Option<&str>) -> Option<&Node> {
+        self.own_value(mode, &[self.kind().ok()?.grant_key()])
+    }
+
+    /// Where a part of the level stands, in the mode or else in the level; failing both, where the level does.
+    pub fn place(&self, mode: Option<&str>, part: Part) -> Place {
+        let grant = [self.kind().map_or("", Kind::grant_key)];
+        let keys: &[&[&str]] = match part {
+            Part::Name => &[&["name"]],
+            Part::Grant => &[&grant],
+            Part::Rules => &[&["map"], &["map_file"], &["horizon"]],
+            Part::Expectation(measure) => &[&["expect", measure.key()], &grant],
+        };
+        let find = |steps: &&[&str]| self.own_value(mode, steps).or_else(|| self.own_value(None, steps));
+        let site = self.site();
+        keys.iter().find_map(find).map_or(site.get("kind"), |node| Site { node, ..site }).place()
+    }
+
+    /// Whether a sweep of `key` means anything for this level.
+    pub fn accepts(&self, key: &Key) -> bool {
+        self.kind().is_ok_and(|kind| keys::accepts(self.site().node, kind, &self.project, key))
+    }
+
+    pub(super) fn keys(&self) -> Vec<Key> {
+        self.kind().map(|kind| keys::all(self.site().node, kind, &self.project)).unwrap_or_default()
+    }
+
+    pub fn load(&self, variation: &Variation<'_>) -> Loaded {
+        let mut loaded = Loaded::default();
+        if let Err(error) = guarded(|| self.load_into(variation, &mut loaded)) {
+            loaded.levels = vec![(None, Err(error))];
+        }
+        loaded
+    }
+
+    fn load_into(&self, variation: &Variation<'_>, loaded: &mut Loaded) -> Result<()> {
+        let kind = self.kind()?;
+        if self.entry().is_name_taken {
+            let error =
+                self.site().get("name").error(format!("two levels in this file are called {}", quote(self.name())));
+            return Err(error.fix("rename one of them"));
+        }
+        self.check_modes(kind)?;
+        let node = self.varied(variation)?;
+        let site = Site { node: &node, ..self.site() };
+        let scaling = variation.mode.and_then(|mode| self.project.modes.get(mode)).copied().unwrap_or(Scaling::NONE);
+        let vocabulary = Vocabulary::new(&self.project.things, scaling);
+        match kind {
+            Kind::Energy => loaded.levels.push((None, energy::level(site, vocabulary))),
+            Kind::Grid => loaded.levels.push((None, grid::level(site, variation.horizons, &mut loaded.warnings))),
+            Kind::Dungeon => dungeon::levels(site, vocabulary, self.project.legend(), &self.entry().maps, loaded)?,
+        }
+        Ok(())
+    }
+
+    /// Finds mistyped modes and keys, also in modes that are not being run.
+    fn check_modes(&self, kind: Kind) -> Result<()> {
+        for (name, table) in self.own_modes() {
+            let site = Site { node: table, ..self.site() };
+            check_mode_name(site, name)?;
+            if let Some(twin) = self.project.modes.keys().find(|&mode| mode != name && mode.eq_ignore_ascii_case(name))
+            {
+                return Err(site
+                    .key_error(format!("the project spells this mode {}", quote(twin)))
+                    .fix("spell it alike"));
+            }
+            for (key, node) in table.overrides() {
+                let first = key.steps()[0];
+                if !variable_keys(kind).any(|known| known == first) {
+                    let error = Site { node, ..site }.key_error(format!("a mode cannot set {}", quote(first)));
+                    let percentages = matches!(first, "damage" | "heal").then_some("put percentages in calibra.toml");
+                    return Err(error.or_fix(suggest(first, variable_keys(kind))).or_fix(percentages));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn varied(&self, variation: &Variation<'_>) -> Result<Cow<'_, Node>> {
+        let mut level = Cow::Borrowed(self.site().node);
+        // A mode is held to its own expectations only.
+        if variation.mode.is_some()
+            && level.get("expect").is_some()
+            && let Value::Table(entries) = &mut level.to_mut().value
+        {
+            entries.retain(|(key, _)| key != "expect");
+        }
+        let overrides = self.own_mode(variation.mode).map(Node::overrides).unwrap_or_default();
+        let overrides = overrides.iter().map(|(key, value)| (key, *value));
+        for (key, value) in overrides.chain(variation.settings.iter().map(|setting| (setting.key, setting.value))) {
+            let blame = |error: Error| Site { node: value, ..self.site() }.blame(error.about(quote(&key.to_string())));
+            level.to_mut().set(&key.steps(), value).map_err(blame)?;
+        }
+        Ok(level)
+    }
+}

@@ -1,0 +1,107 @@
+//! A stored `difficulty.csv`, perhaps saved again by a spreadsheet.
+
+use std::path::Path;
+
+use crate::columns::{COLUMNS, Role, with_role};
+use crate::error::{Error, Result};
+use crate::load::text::numbers::whole;
+use crate::load::text::sheet::{Record, Sheet};
+use crate::paths::{absolute, relative};
+use crate::row::Row;
+use crate::words::{quote, unguarded};
+
+/// One row of a baseline.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    /// The columns that say which result it is. The others are empty.
+    pub identity: Row,
+    pub status: String,
+    /// One for each of the columns that are compared.
+    pub figures: Vec<Option<Figure>>,
+}
+
+/// A number as a cell shows it.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub text: String,
+    pub value: f64,
+    /// The value, where it is written as a whole number in full.
+    pub whole: Option<i64>,
+    /// The size of the last digit that a spreadsheet would have kept.
+    pub step: f64,
+}
+
+/// Reads a report. Where the levels have no project file, its files are named anew from the folder `here`.
+pub fn read(path: &Path, here: Option<&Path>) -> Result<Vec<Stored>> {
+    let needed: Vec<&str> =
+        COLUMNS.iter().filter(|column| column.role != Role::Detail).map(|column| column.key).collect();
+    let remedy = "use a difficulty.csv that `calibra report` wrote, with all of its columns";
+    let table = Sheet::read(path)?.table(COLUMNS.map(|column| column.key), &needed);
+    let (places, records) = table.map_err(|error| error.fix(remedy).in_file(path))?;
+    let row = |record: &Record| stored(record, &places).map_err(|error| error.on_line(record.line).in_file(path));
+    let mut rows: Vec<Stored> = records.iter().map(row).collect::<Result<_>>()?;
+    here.inspect(|here| name_files_from(here, path, &mut rows));
+    Ok(rows)
+}
+
+/// Without a project file, a report names files from where it was run. If that was not `here`, it is taken to be the
+/// nearest folder above the report from which the names lead to files.
+fn name_files_from(here: &Path, report: &Path, rows: &mut [Stored]) {
+    let (report, leads) =
+        (absolute(report), |folder: &&Path| rows.iter().any(|row| folder.join(&row.identity.file).is_file()));
+    if let Some(there) = [here].into_iter().chain(report.ancestors().skip(1)).find(leads).filter(|&there| there != here)
+    {
+        for row in rows {
+            row.identity.file = relative(&there.join(&row.identity.file), here);
+        }
+    }
+}
+
+fn stored(record: &Record, places: &[Option<usize>]) -> Result<Stored> {
+    let cell = |key: &str| record.cell(COLUMNS.iter().position(|column| column.key == key).and_then(|at| places[at]));
+    let text = |key| Some(unguarded(cell(key)).to_owned()).filter(|text| !text.is_empty());
+    let number = |key, is_count| match cell(key) {
+        "" => Ok(None),
+        text => figure(text, is_count).map(Some).ok_or_else(|| {
+            Error::invalid(format!("{} is not a number", quote(text)))
+                .fix("write the baseline again with `calibra report`")
+        }),
+    };
+    let (Some(file), Some(status)) = (text("file"), text("status")) else {
+        return Err(Error::invalid("this row has no `file` or no `status`, so it is not a result").fix("remove it"));
+    };
+    let identity = Row {
+        file: file.replace('\\', "/"),
+        level: text("level").unwrap_or_default(),
+        mode: text("mode"),
+        variant: text("variant"),
+        horizon: number("horizon", true)?.map(|horizon| horizon.value as u32),
+        ..Row::default()
+    };
+    let figures =
+        with_role(Role::Figure).map(|column| number(column.key, !column.is_chance())).collect::<Result<_>>()?;
+    Ok(Stored { identity, status: status.to_lowercase(), figures })
+}
+
+/// Reads decimal commas, exponents and percentages; and in a count, which has no fraction, groups of thousands.
+fn figure(text: &str, is_count: bool) -> Option<Figure> {
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = is_count && groups[1..].iter().all(is_group);
+    let plain = if is_grouped { groups.concat() } else { text.replace(',', ".").to_lowercase() };
+    let (plain, scale) = plain.strip_suffix('%').map_or((plain.as_str(), 1.0), |percent| (percent.trim(), 0.01));
+    let value = plain.parse::<f64>().ok().filter(|value| value.is_finite())? * scale;
+    let (mantissa, exponent) = plain.split_once('e').map_or((plain, None), |(m, e)| (m, e.parse::<i32>().ok()));
+    let places = mantissa.split_once('.').map_or(0, |(_, places)| places.len().min(400) as i32);
+    // A spreadsheet drops trailing zeros, but shows nine places in full, or five before an exponent.
+    let step = match exponent {
+        Some(exponent) => 10_f64.powi(exponent.saturating_sub(places.max(5))) * scale,
+        None => (10_f64.powi(-places) * scale).min(1e-9),
+    };
+    Some(Figure {
+        text: text.to_owned(),
+        value,
+        whole: whole(plain).filter(|_| scale >= 1.0 && exponent.is_none()),
+        step,
+    })
+}

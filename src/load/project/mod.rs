@@ -1,0 +1,135 @@
+//! The project file, `calibra.toml`.
+
+pub mod baseline;
+pub mod spec;
+mod table;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use self::spec::{CurveSpec, Percent, ProjectSpec};
+use super::common::{chance_above_one, named_file, named_path, things};
+use super::dungeon::spec::LegendSpec;
+use super::toml::forms::Number;
+use super::toml::{Node, Site, Source, parse};
+use crate::error::Result;
+use crate::fraction::{Fraction, decimal};
+use crate::hero::{Effect, Scaling};
+use crate::paths::absolute;
+
+pub const PROJECT_FILE: &str = "calibra.toml";
+
+/// What the levels of a project share.
+#[derive(Debug)]
+pub struct Project {
+    /// The absolute folder that the names of level files are relative to.
+    pub root: PathBuf,
+    pub levels: Vec<PathBuf>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library is told where to write"))]
+    pub reports: PathBuf,
+    pub things: BTreeMap<String, Effect>,
+    pub modes: IndexMap<String, Scaling>,
+    pub curve: Option<Curve>,
+    /// The project file and its tables.
+    pub inputs: Vec<PathBuf>,
+    file: Option<ProjectFile>,
+}
+
+/// The legend is kept as written, since its entries may name things that each level describes for itself.
+#[derive(Debug)]
+struct ProjectFile {
+    source: Source,
+    root: Node,
+    legend: LegendSpec,
+}
+
+/// What is intended from the first level to the last. At least one of the lists has points.
+#[derive(Debug)]
+pub struct Curve {
+    pub difficulty: Vec<Fraction>,
+    pub win_chance: Vec<Fraction>,
+    pub tolerance: Fraction,
+}
+
+impl Project {
+    /// The project of levels that have no project file.
+    pub fn bare() -> Self {
+        Self {
+            root: absolute(Path::new("")),
+            levels: vec!["levels".into()],
+            reports: "reports".into(),
+            things: BTreeMap::new(),
+            modes: IndexMap::new(),
+            curve: None,
+            inputs: Vec::new(),
+            file: None,
+        }
+    }
+
+    /// Reads a project file, adding it and its `things_file` to `inputs`.
+    pub fn read(path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self> {
+        let earlier = inputs.len();
+        inputs.push(path.to_owned());
+        let source = Source::read(path)?;
+        let root = parse(&source)?;
+        let site = Site { source: &source, node: &root };
+        let spec: ProjectSpec = site.read()?;
+        let mut things = match &spec.things_file {
+            Some(file) => table::read(&named_file(site.get("things_file"), file, inputs)?)?,
+            None => BTreeMap::new(),
+        };
+        things.extend(things::things(site, &spec.things)?);
+        let mut modes = IndexMap::new();
+        for (name, mode) in spec.modes {
+            check_mode_name(site.get("modes").get(&name), &name)?;
+            let percent = |given: Option<Percent>| given.map_or(100, |percent| percent.0 as u32);
+            modes.insert(name, Scaling { damage: percent(mode.damage), heal: percent(mode.heal) });
+        }
+        let levels = spec.levels.map_or_else(|| vec!["levels".to_owned()], |levels| levels.0);
+        let level_path = |(index, path): (usize, &String)| named_path(site.get("levels").item(index), path);
+        Ok(Self {
+            root: absolute(path.parent().unwrap_or(path)),
+            levels: levels.iter().enumerate().map(level_path).collect(),
+            reports: named_path(site.get("reports"), spec.reports.as_deref().unwrap_or("reports")),
+            things,
+            modes,
+            curve: spec.curve.map(|written| curve(site.get("curve"), written)).transpose()?,
+            inputs: inputs[earlier..].to_vec(),
+            file: Some(ProjectFile { source, root, legend: spec.legend }),
+        })
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.source.path.as_path())
+    }
+
+    pub(super) fn legend(&self) -> Option<(Site<'_>, &LegendSpec)> {
+        self.file.as_ref().map(|file| (Site { source: &file.source, node: &file.root }, &file.legend))
+    }
+
+    pub(super) fn legend_entries(&self) -> &[(String, Node)] {
+        self.file.as_ref().and_then(|file| file.root.get("legend")).map_or(&[], Node::entries)
+    }
+}
+
+pub(super) fn check_mode_name(site: Site<'_>, name: &str) -> Result<()> {
+    if name == "all" || name.trim().is_empty() {
+        return Err(site.key_error(format!("a mode cannot be called `{name}`")).fix("give it another name"));
+    }
+    Ok(())
+}
+
+fn curve(site: Site<'_>, written: CurveSpec) -> Result<Curve> {
+    if written.win_chance.iter().flatten().any(|point| point.0 > 1.0) {
+        return Err(chance_above_one(site.get("win_chance")));
+    }
+    let points = |list: Option<Vec<Number>>| list.into_iter().flatten().map(|point| decimal(point.0)).collect();
+    let tolerance = decimal(written.tolerance.map_or(0.1, |tolerance| tolerance.0));
+    let curve = Curve { difficulty: points(written.difficulty), win_chance: points(written.win_chance), tolerance };
+    if curve.difficulty.is_empty() && curve.win_chance.is_empty() {
+        return Err(site.error("the curve has no points").fix("add some, such as difficulty = [0.4, 0.9]"));
+    }
+    Ok(curve)
+}

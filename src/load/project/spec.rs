@@ -1,0 +1,58 @@
+//! The project file as it is written.
+
+use indexmap::IndexMap;
+
+use crate::limits;
+use crate::load::common::spec::{Things, table};
+use crate::load::dungeon::spec::LegendSpec;
+use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
+
+pub type Percent = Whole<0, { limits::PERCENT as i64 }>;
+
+table! {
+    /// A calibra project: where its levels are, and what they share.
+    pub struct ProjectSpec {
+        /// The files and folders that commands read when given no path; `["levels"]` by default.
+        pub levels: Option<OneOrMany<String>>,
+        /// The folder that `calibra report` writes to; "reports" by default.
+        pub reports: Option<String>,
+        /// A sheet of things, with the columns name, damage and heal.
+        pub things_file: Option<String>,
+        /// Named enemies and medkits for all levels. They override the sheet's.
+        #[serde(default)]
+        pub things: Things,
+        /// What symbols and editor names stand for in all dungeons.
+        #[serde(default)]
+        pub legend: LegendSpec,
+        /// Difficulty modes, by name.
+        #[serde(default)]
+        pub modes: IndexMap<String, ModeSpec>,
+        /// What is intended from the first level to the last.
+        pub curve: Option<CurveSpec>,
+        /// The studio's own data, which calibra ignores.
+        #[expect(dead_code, reason = "it is only allowed")]
+        meta: Option<Anything>,
+    }
+}
+
+table! {
+    /// Percentages, applied to each fixed amount and to each roll's total.
+    pub struct ModeSpec {
+        /// The percentage of damage, rounded up; 100 by default.
+        pub damage: Option<Percent>,
+        /// The percentage of healing, rounded down; 100 by default.
+        pub heal: Option<Percent>,
+    }
+}
+
+table! {
+    /// Points spread evenly over the project's levels, with straight lines between.
+    pub struct CurveSpec {
+        /// The intended difficulty.
+        pub difficulty: Option<Vec<Number>>,
+        /// The intended win chance. Energy levels follow this instead of the difficulty.
+        pub win_chance: Option<Vec<Number>>,
+        /// How far from the curve a level may be; 0.1 by default.
+        pub tolerance: Option<Number>,
+    }
+}

@@ -1,0 +1,121 @@
+//! CSV and TSV, as spreadsheets save them. Maps, bestiaries and baselines are all read through this.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use csv::StringRecord;
+
+use super::numbers::whole;
+use crate::error::{Error, Result};
+use crate::words::{list, plain_key};
+
+pub struct Sheet {
+    text: String,
+    delimiter: u8,
+}
+
+/// One row of a sheet.
+pub struct Record {
+    /// From 1.
+    pub line: usize,
+    cells: StringRecord,
+    has_decimal_commas: bool,
+}
+
+/// The delimiter that the most of the first lines have outside quotes. Commas lose a tie: they may be decimal.
+pub fn delimiter(text: &[u8]) -> u8 {
+    let lines = || text.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty()).take(100);
+    let has =
+        |line: &[u8], delimiter: &u8| line.split(|&byte| byte == b'"').step_by(2).any(|bare| bare.contains(delimiter));
+    let lines_with = |delimiter: &u8| lines().filter(|line| has(line, delimiter)).count();
+    [b',', b';', b'\t'].into_iter().max_by_key(lines_with).filter(|best| lines_with(best) > 0).unwrap_or(b',')
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self> {
+        super::file::read(path).map(Self::new)
+    }
+
+    pub fn new(mut text: String) -> Self {
+        // Excel's way of naming the delimiter.
+        let delimiter = match *text.as_bytes() {
+            [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] => {
+                text.drain(..5);
+                delimiter
+            }
+            _ => delimiter(text.as_bytes()),
+        };
+        Self { text, delimiter }
+    }
+
+    /// Every row but those on lines of nothing but spaces.
+    pub fn rows(&self) -> impl Iterator<Item = Result<Record>> {
+        let mut builder = csv::ReaderBuilder::new();
+        let reader =
+            builder.has_headers(false).flexible(true).delimiter(self.delimiter).from_reader(self.text.as_bytes());
+        let is_spaces = |cells: &StringRecord| cells.len() == 1 && cells[0].trim().is_empty();
+        reader.into_records().filter(move |cells| !cells.as_ref().is_ok_and(is_spaces)).map(|cells| {
+            let cells = cells.map_err(|error| Error::invalid(format!("this is not a sheet: {error}")))?;
+            // A record's position is that of the line ends before it.
+            let (line, start) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+            let line_ends = self.text.bytes().skip(start).take_while(|byte| matches!(byte, b'\r' | b'\n'));
+            let line = line + line_ends.filter(|&byte| byte == b'\n').count();
+            Ok(Record { line, cells, has_decimal_commas: self.delimiter != b',' })
+        })
+    }
+
+    /// Finds the header, the first row with all of the `needed` columns. Gives the place of each of `columns` in it,
+    /// and the rows below it that hold anything.
+    pub fn table<const N: usize>(
+        &self,
+        columns: [&str; N],
+        needed: &[&str],
+    ) -> Result<([Option<usize>; N], Vec<Record>)> {
+        let mut rows = self.rows();
+        while let Some(header) = rows.next().transpose()? {
+            let places = |name| header.cells().enumerate().filter(move |(_, cell)| plain_key(cell) == name);
+            if !needed.iter().all(|&name| places(name).next().is_some()) {
+                continue;
+            }
+            if let Some(name) = columns.into_iter().find(|&name| places(name).count() > 1) {
+                let error = Error::invalid(format!("two columns are called `{name}`"));
+                return Err(error.fix("rename one of them").on_line(header.line));
+            }
+            let body: Vec<Record> =
+                rows.filter(|row| !row.as_ref().is_ok_and(Record::is_blank)).collect::<Result<_>>()?;
+            if let Some(row) = body.iter().find(|row| row.cells().skip(header.width()).any(|cell| !cell.is_empty())) {
+                let error = Error::invalid("this row has more cells than the header");
+                return Err(error.fix("put text with a delimiter in it in \"quotes\"").on_line(row.line));
+            }
+            return Ok((columns.map(|name| places(name).next().map(|(place, _)| place)), body));
+        }
+        let names = list(needed.iter().map(|name| format!("`{name}`")));
+        Err(Error::invalid("the sheet has no header row").fix(format!("add one above the rows, with {names}")))
+    }
+}
+
+impl Record {
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(str::trim)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells().all(str::is_empty)
+    }
+
+    /// The cell in a column; nothing where the sheet or this row lacks it.
+    pub fn cell(&self, column: Option<usize>) -> &str {
+        column.and_then(|column| self.cells.get(column)).unwrap_or_default().trim()
+    }
+
+    /// The cell in a column, with a decimal comma in a whole number turned into a point.
+    pub fn value(&self, column: Option<usize>) -> Cow<'_, str> {
+        let cell = self.cell(column);
+        let pointed = (self.has_decimal_commas && cell.contains(',')).then(|| cell.replace(',', "."));
+        pointed.filter(|pointed| whole(pointed).is_some()).map_or(cell.into(), Cow::Owned)
+    }
+}

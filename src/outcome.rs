@@ -1,0 +1,97 @@
+//! What every kind of level answers. Batches, checks and tuning know a solved level by this alone.
+
+use serde::Serialize;
+
+use crate::budget::Budget;
+use crate::error::Error;
+use crate::odds::Odds;
+
+/// A solved level; of a grid, at one horizon. Whatever takes work is computed when it is asked for.
+pub trait Outcome {
+    /// What the numbers count.
+    fn unit(&self) -> &str;
+    fn horizon(&self) -> Option<u32>;
+    fn proof(&self) -> Proof<'_>;
+    /// The highest grant that the level may be given.
+    fn highest_grant(&self) -> i64;
+    /// The chance of a win, if dice decide it.
+    fn odds(&self) -> Option<&dyn Odds>;
+    /// A few words on what sets the computed number.
+    fn bottleneck(&self) -> Option<String>;
+    fn witness(&self) -> Option<Witness>;
+    fn insights(&self, grant: Option<i64>, budget: &Budget<'_>) -> Vec<Insight>;
+    /// Roughly how many numbers it holds in memory.
+    fn size(&self) -> usize;
+}
+
+/// Which way the computed number is optimised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// The least that wins. The grant is what is available.
+    Least,
+    /// The most that can be made. The grant is what is required.
+    Most,
+}
+
+impl Sense {
+    /// `(required, available)` from `(computed, grant)`, and the other way round.
+    pub fn sides<T>(self, computed: T, grant: T) -> (T, T) {
+        if self == Self::Least { (computed, grant) } else { (grant, computed) }
+    }
+}
+
+/// How much is known of the optimum.
+pub enum Proof<'a> {
+    /// A play achieves `value`, and none does better than `bound`.
+    Found { value: i64, bound: i64 },
+    /// Time ran out before any way to win was found.
+    Unknown { bound: i64 },
+    /// No grant wins, for this reason.
+    Impossible(&'a str),
+    /// The level went past a limit as it was solved.
+    Failed(Error),
+}
+
+/// The play that achieves a computed number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Witness {
+    /// For each life lost under the worst dice, the index from 0 of the encounter, after `times` is expanded.
+    Deaths(Vec<usize>),
+    /// Every cell walked, as `[row, column]`, start and goal included.
+    Path(Vec<[usize; 2]>),
+    /// The components activated in each minute.
+    Schedule(Vec<Vec<String>>),
+}
+
+/// A figure that helps to explain a result, and takes a search of its own.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Insight {
+    /// When a grid's `target` can first be met.
+    #[non_exhaustive]
+    Earliest {
+        /// 0 if the starting stock meets it; missing if no schedule is known to.
+        minute: Option<u32>,
+        /// Whether all earlier minutes are ruled out.
+        proven: bool,
+    },
+    /// What the level would require with another number of lives.
+    #[non_exhaustive]
+    OtherLives {
+        /// One fewer than it has, or one more.
+        lives: i64,
+        /// The least energy that wins with them.
+        required: i64,
+    },
+    /// The least grant that wins so often.
+    #[non_exhaustive]
+    GrantForChance {
+        /// 0.5, 0.9 or 0.99.
+        chance: f64,
+        /// The energy that it takes.
+        grant: i64,
+    },
+}

@@ -1,0 +1,29 @@
+//! Paths as reports name them, and the order in which they are listed.
+
+use std::cmp::Ordering;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+/// `path` from the root, without `.` and `..`. Links are not followed, so a linked folder keeps its place.
+pub fn absolute(path: &Path) -> PathBuf {
+    path_clean::clean(std::path::absolute(Path::new(".").join(path)).as_deref().unwrap_or(path))
+}
+
+/// The way to `path` from the absolute folder `from`, with `/` on every system.
+pub fn relative(path: &Path, from: &Path) -> String {
+    pathdiff::diff_paths(absolute(path), from).unwrap_or_default().to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// The order in which people count: `level2` before `level10`, whatever the letter case.
+pub fn natural_order(a: &[u8], b: &[u8]) -> Ordering {
+    // Leading zeros are dropped: `natord` would read `010` as a fraction and put it before `9`, moving it on the curve.
+    fn plain(name: &[u8]) -> impl Iterator<Item = u8> {
+        let mut is_in_number = false;
+        name.iter().zip(1..).filter_map(move |(&byte, next)| {
+            let is_padding = byte == b'0' && !is_in_number && name.get(next).is_some_and(u8::is_ascii_digit);
+            is_in_number = byte.is_ascii_digit() && !is_padding;
+            (!is_padding).then_some(byte.to_ascii_lowercase())
+        })
+    }
+    let digit = |byte: &u8| byte.is_ascii_digit().then(|| isize::from(byte - b'0'));
+    natord::compare_iter(plain(a), plain(b), |_| false, u8::cmp, digit).then(a.cmp(b))
+}

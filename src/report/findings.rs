@@ -1,0 +1,112 @@
+//! What checks and tuning found, in words.
+
+use crate::calibrate::check::{Change, Checked, Failure, Finding, Remedy};
+use crate::calibrate::tune::Reason;
+use crate::error::{Error, ErrorKind};
+use crate::fraction::{Fraction, approximate};
+use crate::level::{Interval, Kind, Measure};
+use crate::outcome::Sense;
+use crate::row::{Row, Status};
+use crate::{columns, limits, words};
+
+/// All that fails a row, as errors.
+pub fn errors(Checked { row, failures, .. }: &Checked) -> Vec<Error> {
+    let error = |failure: &Failure| {
+        let kind = if matches!(failure.finding, Finding::Drift(_)) { ErrorKind::Drift } else { ErrorKind::Unmet };
+        Error::new(kind, cause(row, &failure.finding))
+            .about(row.label())
+            .fix(remedy(row, failure))
+            .at(failure.place.clone())
+    };
+    row.error.iter().cloned().chain(failures.iter().map(error)).collect()
+}
+
+pub fn cause(row: &Row, finding: &Finding) -> String {
+    let (required, available) = (row.required.unwrap_or_default(), row.available.unwrap_or_default());
+    let (unit, why) = (row.unit.as_deref().unwrap_or_default(), row.message.as_deref().unwrap_or_default());
+    let lost = if row.status == Status::Bounded { "it is not proven winnable" } else { "it cannot be won" };
+    match finding {
+        Finding::NoWin if row.status == Status::Impossible => format!("it is impossible: {why}"),
+        Finding::NoWin => format!("it is not known to be winnable: {why}"),
+        Finding::Unwinnable { luckiest: Some(least) } => {
+            format!("{lost}: it grants {available} {unit}, and the luckiest dice need {least}")
+        }
+        Finding::Unwinnable { .. } if row.kind.map(Kind::sense) == Some(Sense::Most) => {
+            format!("{lost}: its target is {required} {unit}, and the best schedule makes {available}")
+        }
+        Finding::Unwinnable { .. } => {
+            format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
+        }
+        Finding::Uncertain => {
+            let chance =
+                row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default();
+            format!(
+                "with no [expect] the win must be certain, but it grants {available} {unit}{chance} and the worst dice need {required}"
+            )
+        }
+        Finding::Outside { measure, range, is_curve } => {
+            outside(row, *measure, range, if *is_curve { "the curve wants" } else { "expected" })
+        }
+        Finding::Drift(drift) => format!("changed from the baseline: {}", changes(row, drift)),
+    }
+}
+
+fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String {
+    let show = |row: &Row| Some(columns::named(measure.key()).next()?.text(row)?.into_owned());
+    let found = match (show(row), show(&row.with_sides(row.bound, row.grant()))) {
+        (Some(value), Some(bound)) if value != bound => format!("between {value} and {bound}"),
+        (Some(value), _) => value,
+        (None, _) if measure == Measure::WinChance && row.kind != Some(Kind::Energy) => {
+            "empty (only energy levels have one)".to_owned()
+        }
+        (None, _) => row.message.as_ref().map_or("empty".to_owned(), |why| format!("empty ({why})")),
+    };
+    let end = |end: &Fraction| match approximate(end).max(0.0) {
+        _ if end.is_integer() && approximate(end) > 0.0 => end.to_string(),
+        end if end.to_string().len() > 12 && end > 1e-3 => format!("{end:.6}"),
+        end => end.to_string(),
+    };
+    format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(&range.high))
+}
+
+pub fn changes(row: &Row, changes: &[Change]) -> String {
+    words::list(changes.iter().map(|Change { column, old }| {
+        format!(
+            "{} {} → {}",
+            column.key,
+            old.as_deref().unwrap_or("empty"),
+            column.text(row).as_deref().unwrap_or("empty")
+        )
+    }))
+}
+
+pub fn remedy(row: &Row, failure: &Failure) -> String {
+    let key = row.kind.map_or("", Kind::grant_key);
+    match (failure.remedy, &row.mode, matches!(failure.finding, Finding::NoWin)) {
+        (Remedy::Grant(grant), Some(mode), _) => format!("set {key} = {grant} under [modes.{mode}]"),
+        (Remedy::Grant(grant), None, _) => format!("set {key} = {grant}"),
+        (Remedy::SharedGrant(grant), ..) => format!("{key} = {grant} would fix this map, but serves the others too"),
+        (Remedy::Tuning, ..) => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
+        (Remedy::MoreTime, ..) => "the result is not proven yet: allow more time with --time-limit".to_owned(),
+        (Remedy::Redesign, _, true) => format!("change the map or its rules; no `{key}` would do"),
+        (Remedy::Redesign, ..) => {
+            format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it")
+        }
+        (Remedy::NewBaseline, ..) => "if that is meant, run `calibra report` and commit the result".to_owned(),
+    }
+}
+
+/// Why tuning left a level alone.
+pub fn reason(row: &Row, reason: Reason) -> String {
+    let key = row.kind.map_or("", Kind::grant_key);
+    match reason {
+        Reason::NoOdds => "only energy levels have a win chance".to_owned(),
+        Reason::Unchecked => "nothing is expected of it".to_owned(),
+        Reason::Unsolved => format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()),
+        Reason::Unproven => "its result is not proven; allow more time with --time-limit".to_owned(),
+        Reason::SharedGrant => format!("one `{key}` serves several maps; give each its own level with `map_level`"),
+        Reason::TooLarge => "the level is too large for an exact win chance".to_owned(),
+        Reason::NoneFits { highest: limits::GRANT } => format!("no whole `{key}` from 1 up fits"),
+        Reason::NoneFits { highest } => format!("no whole `{key}` up to the `max_health` of {highest} fits"),
+    }
+}

@@ -1,0 +1,134 @@
+//! One result.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::error::{Error, Place};
+use crate::level::Kind;
+use crate::outcome::{Insight, Witness};
+use crate::paths::relative;
+
+/// How far a result is proven.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// The computed number is proven.
+    Optimal,
+    /// Time ran out. The witness achieves the computed number, and the optimum lies between that and the bound.
+    Bounded,
+    /// Time ran out before any way to win was found.
+    #[default]
+    Unknown,
+    /// The level cannot be won.
+    Impossible,
+    /// The level could not be read or solved.
+    Error,
+}
+
+impl Status {
+    /// The word for it in reports.
+    #[must_use]
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::Bounded => "bounded",
+            Self::Unknown => "unknown",
+            Self::Impossible => "impossible",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// The result for one level, mode, variant and horizon: a row of the report.
+///
+/// It serializes as an object of the JSON report.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Row {
+    /// The level's name.
+    pub level: String,
+    /// The level's file, from the project's folder, with `/`.
+    pub file: String,
+    /// Missing only where the level does not say.
+    pub kind: Option<Kind>,
+    /// Missing for the level as written.
+    pub mode: Option<String>,
+    /// The values that a sweep set, such as `lives=3`.
+    pub variant: Option<String>,
+    /// A grid's minutes.
+    pub horizon: Option<u32>,
+    /// How far the result is proven.
+    pub status: Status,
+    /// What the numbers count: `energy`, `health`, or a grid's resource.
+    pub unit: Option<String>,
+    /// The least energy or health that wins, or a grid's `target`.
+    pub required: Option<i64>,
+    /// The granted `energy` or `health`, or the most that a grid can make.
+    pub available: Option<i64>,
+    /// The proven limit on the computed number.
+    pub bound: Option<i64>,
+    /// The chance of winning an energy level with its grant, under fair dice.
+    pub win_chance: Option<f64>,
+    /// A few words on what sets the computed number.
+    pub bottleneck: Option<String>,
+    /// The error, why the level is impossible, or why a number is missing.
+    pub message: Option<String>,
+    /// The play that achieves the computed number.
+    pub witness: Option<Witness>,
+    /// What explains the result, if [`Campaign::explain`](crate::Campaign::explain) asked for that.
+    pub insights: Vec<Insight>,
+    /// What went wrong, where the status is [`Status::Error`].
+    pub error: Option<Error>,
+}
+
+impl Row {
+    /// `required` divided by `available`. At 1 or below, perfect play is certain to win.
+    #[must_use]
+    pub fn difficulty(&self) -> Option<f64> {
+        self.ratio().map(|(required, available)| required as f64 / available as f64)
+    }
+
+    /// The number that calibra computed: `available` for a grid, and otherwise `required`.
+    #[must_use]
+    pub fn computed(&self) -> Option<i64> {
+        self.kind?.sense().sides(self.required, self.available).0
+    }
+
+    /// The number that the designer chose: `required` for a grid, and otherwise `available`.
+    #[must_use]
+    pub fn grant(&self) -> Option<i64> {
+        self.kind?.sense().sides(self.required, self.available).1
+    }
+
+    /// This row with another computed number and grant.
+    pub(crate) fn with_sides(&self, computed: Option<i64>, grant: Option<i64>) -> Self {
+        let (required, available) = self.kind.map(|kind| kind.sense().sides(computed, grant)).unwrap_or_default();
+        Self { required, available, ..self.clone() }
+    }
+
+    pub(crate) fn ratio(&self) -> Option<(i64, i64)> {
+        self.required.zip(self.available.filter(|&available| available > 0))
+    }
+
+    /// The level's name, with whatever else tells this row from its others.
+    pub(crate) fn label(&self) -> String {
+        let horizon = self.horizon.map(|minutes| format!("horizon {minutes}"));
+        let details: Vec<&str> =
+            [&self.mode, &self.variant, &horizon].into_iter().flatten().map(String::as_str).collect();
+        if details.is_empty() { self.level.clone() } else { format!("{} ({})", self.level, details.join(", ")) }
+    }
+
+    /// This row as an error. Its message names files from the project's `root`, so that it is the same everywhere.
+    pub(crate) fn failed(self, error: Error, root: &Path) -> Self {
+        let place =
+            Place { file: error.file().map(|file| relative(file, root).into()), line: error.line(), excerpt: None };
+        let message = if place.file.is_some() { format!("{place}: {}", error.advice()) } else { error.advice() };
+        Self { status: Status::Error, message: Some(message), error: Some(error), ..self }
+    }
+}
