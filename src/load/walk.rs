@@ -138,7 +138,7 @@ impl Listing {
                     has_levels = true;
                 }
                 (Ok(entry), Some(_)) if entry.path_is_symlink() && is_folder(&entry) => {
-                    has_levels |= self.walk(entry.path(), project)?
+                    has_levels |= self.walk(entry.path(), project)?;
                 }
                 (Ok(entry), Some((folder, real))) if entry.file_type().is_file() => {
                     let name = [
