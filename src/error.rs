@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use crate::lint::Lint;
 use crate::words::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,6 +36,7 @@ pub struct Error(Box<Parts>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Parts {
     kind: ErrorKind,
+    lint: Option<Lint>,
     cause: String,
     remedy: Option<String>,
     place: Place,
@@ -83,6 +85,12 @@ impl Error {
         self.0.kind
     }
 
+    /// Its code, if this is a warning or a lint that was denied.
+    #[must_use]
+    pub fn lint(&self) -> Option<Lint> {
+        self.0.lint
+    }
+
     /// What is wrong, in the designer's words.
     #[must_use]
     pub fn message(&self) -> &str {
@@ -108,7 +116,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Parts { kind, cause: cause.into(), remedy: None, place: Place::default() }))
+        Self(Box::new(Parts { kind, lint: None, cause: cause.into(), remedy: None, place: Place::default() }))
     }
 
     pub(crate) fn invalid(cause: impl Into<String>) -> Self {
@@ -135,6 +143,12 @@ impl Error {
             kind => error.raw_os_error().map_or_else(|| kind.to_string(), |_| error.to_string()),
         };
         Self::new(ErrorKind::Io, format!("cannot {act} it: {cause}")).or_fix(remedy).in_file(path)
+    }
+
+    /// Makes this a warning.
+    pub(crate) fn linted(mut self, lint: Lint) -> Self {
+        self.0.lint = Some(lint);
+        self
     }
 
     pub(crate) fn fix(self, remedy: impl Into<String>) -> Self {

@@ -41,6 +41,7 @@ mod grid;
 mod hero;
 mod level;
 mod limits;
+mod lint;
 mod load;
 mod odds;
 mod outcome;
@@ -56,6 +57,7 @@ pub use api::{Campaign, Cell, Component, Level, Moves, Project, Proposal, Report
 pub use calibrate::tune::Goal;
 pub use error::{Error, ErrorKind};
 pub use level::Kind;
+pub use lint::Lint;
 pub use outcome::{Insight, Witness};
 pub use report::Format;
 pub use row::{Row, Status};

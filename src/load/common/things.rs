@@ -1,6 +1,7 @@
 //! Named enemies and medkits.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::spec::Things;
 use crate::error::{Error, Result};
@@ -10,16 +11,20 @@ use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
 use crate::words::{quote, suggest};
 
-/// The things that a level can name, and the mode's percentages.
-pub struct Vocabulary<'a> {
-    shared: &'a BTreeMap<String, Effect>,
+/// A project's things. One whose row cannot be read is that row's error.
+pub type Shared = BTreeMap<String, Result<Effect>>;
+
+/// The things that a level can name, and the mode's percentages. The project's are shared, never copied.
+#[derive(Clone, Debug)]
+pub struct Vocabulary {
+    shared: Arc<Shared>,
     pub scaling: Scaling,
     own: BTreeMap<String, Effect>,
 }
 
-impl<'a> Vocabulary<'a> {
-    pub fn new(shared: &'a BTreeMap<String, Effect>, scaling: Scaling) -> Self {
-        Self { shared, scaling, own: BTreeMap::new() }
+impl Vocabulary {
+    pub fn new(shared: &Arc<Shared>, scaling: Scaling) -> Self {
+        Self { shared: shared.clone(), scaling, own: BTreeMap::new() }
     }
 
     /// Adds the `[things]` of the level at `site`.
@@ -27,21 +32,32 @@ impl<'a> Vocabulary<'a> {
         Ok(Self { own: things(site, written)?, ..self })
     }
 
-    /// Every thing; a level's own come after the project's, which they override.
-    pub fn all(&self) -> impl Iterator<Item = (&String, &Effect)> {
-        self.shared.iter().chain(&self.own)
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.shared.keys().chain(self.own.keys()).map(String::as_str)
     }
 
-    pub fn thing(&self, name: &str) -> Result<&Effect> {
-        self.own.get(name).or_else(|| self.shared.get(name)).ok_or_else(|| {
+    /// The thing with this name, if there is one. A level's own override the project's.
+    pub fn get(&self, name: &str) -> Option<Result<Effect>> {
+        self.own.get(name).cloned().map(Ok).or_else(|| self.shared.get(name).cloned())
+    }
+
+    pub fn thing(&self, name: &str) -> Result<Effect> {
+        self.get(name).unwrap_or_else(|| {
             let as_dice = name.parse::<Dice>().ok().filter(|dice| !dice.groups.is_empty());
-            Error::invalid(format!("there is no thing called {}", quote(name)))
+            Err(Error::invalid(format!("there is no thing called {}", quote(name)))
                 .fix("describe it under [things], here or in calibra.toml")
-                .or_fix(suggest(name, self.all().map(|(name, _)| name.as_str())))
+                .or_fix(suggest(name, self.names()))
                 .or_fix(
                     as_dice.map(|dice| format!("for dice, write {{ damage = \"{dice}\" }} or {{ heal = \"{dice}\" }}")),
-                )
+                ))
         })
+    }
+}
+
+/// Whether each name means the same in both, whatever the mode's percentages.
+impl PartialEq for Vocabulary {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared) && self.own == other.own
     }
 }
 

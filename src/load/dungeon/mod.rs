@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 /// `shared` is the project's legend.
 pub fn levels(
     site: Site<'_>,
-    vocabulary: Vocabulary<'_>,
+    vocabulary: Vocabulary,
     shared: Option<(Site<'_>, &LegendSpec)>,
     cache: &MapCache,
     loaded: &mut Loaded,

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::level::{Level, Puzzle};
 use crate::limits;
 
-pub fn level(site: Site<'_>, vocabulary: Vocabulary<'_>) -> Result<Level> {
+pub fn level(site: Site<'_>, vocabulary: Vocabulary) -> Result<Level> {
     let spec: EnergySpec = site.read()?;
     let vocabulary = vocabulary.with(site, &spec.things)?;
     let list = site.get("encounters");
@@ -59,12 +59,12 @@ fn count(list: Site<'_>, written: &[Shorthand<EncounterSpec>]) -> Result<usize> 
     Ok(count)
 }
 
-fn named(site: Site<'_>, name: &str, vocabulary: &Vocabulary<'_>) -> Result<Thing> {
+fn named(site: Site<'_>, name: &str, vocabulary: &Vocabulary) -> Result<Thing> {
     let effect = vocabulary.thing(name).map_err(|error| site.blame(error))?;
-    Ok(Thing { name: Some(name.to_owned()), effect: effect.clone() })
+    Ok(Thing { name: Some(name.to_owned()), effect })
 }
 
-fn described(site: Site<'_>, table: &EncounterSpec, vocabulary: &Vocabulary<'_>) -> Result<Thing> {
+fn described(site: Site<'_>, table: &EncounterSpec, vocabulary: &Vocabulary) -> Result<Thing> {
     let effects = things::effects(site, table.damage.as_ref(), table.heal.as_ref())?;
     let mut found: Vec<Thing> = effects.into_iter().map(|effect| Thing { name: None, effect }).collect();
     found.extend(table.thing.as_ref().map(|name| named(site.get("thing"), name, vocabulary)).transpose()?);

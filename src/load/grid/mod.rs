@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::grid::{Component, Grid, Resource};
 use crate::level::{Level, Puzzle};
 use crate::limits;
+use crate::lint::Lint;
 use crate::words::{quote, suggest};
 
 pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>) -> Result<Level> {
@@ -86,7 +87,12 @@ fn likely_typos(site: Site<'_>, spec: &GridSpec, names: &IndexSet<&str>) -> Vec<
             Some(index) => site.get("component").item(index).get("produces"),
             None => site.get("resources"),
         };
-        Some(site.get(name).key_error(format!("nothing uses {}", quote(name))).or_fix(suggest(name, [*meant])))
+        Some(
+            site.get(name)
+                .key_error(format!("nothing uses {}", quote(name)))
+                .or_fix(suggest(name, [*meant]))
+                .linted(Lint::UnusedName),
+        )
     };
     names.iter().filter(|name| !is_wanted(name)).filter_map(typo).collect()
 }

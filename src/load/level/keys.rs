@@ -36,7 +36,12 @@ pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
     }
     if kind != Kind::Grid {
         add_symbols("things", table("things"));
-        keys.extend(project.things.iter().map(|(name, effect)| Key::new(["things", name, effect.key()])));
+        keys.extend(
+            project
+                .things
+                .iter()
+                .filter_map(|(name, effect)| Some(Key::new(["things", name, effect.as_ref().ok()?.key()]))),
+        );
         return keys;
     }
     let components = level.get("component").map_or(&[][..], Node::items);

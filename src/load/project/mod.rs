@@ -6,17 +6,19 @@ mod table;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use self::spec::{CurveSpec, Percent, ProjectSpec};
+use super::common::things::Shared;
 use super::common::{chance_above_one, named_file, named_path, things};
 use super::dungeon::spec::LegendSpec;
 use super::toml::forms::Number;
 use super::toml::{Node, Site, Source, parse};
 use crate::error::Result;
 use crate::fraction::{Fraction, decimal};
-use crate::hero::{Effect, Scaling};
+use crate::hero::Scaling;
 use crate::paths::absolute;
 
 pub const PROJECT_FILE: &str = "calibra.toml";
@@ -29,7 +31,7 @@ pub struct Project {
     pub levels: Vec<PathBuf>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library is told where to write"))]
     pub reports: PathBuf,
-    pub things: BTreeMap<String, Effect>,
+    pub things: Arc<Shared>,
     pub modes: IndexMap<String, Scaling>,
     pub curve: Option<Curve>,
     /// The project file and its tables.
@@ -60,7 +62,7 @@ impl Project {
             root: absolute(Path::new("")),
             levels: vec!["levels".into()],
             reports: "reports".into(),
-            things: BTreeMap::new(),
+            things: Arc::default(),
             modes: IndexMap::new(),
             curve: None,
             inputs: Vec::new(),
@@ -93,7 +95,7 @@ impl Project {
             root: absolute(path.parent().unwrap_or(path)),
             levels: levels.iter().enumerate().map(level_path).collect(),
             reports: named_path(site.get("reports"), spec.reports.as_deref().unwrap_or("reports")),
-            things,
+            things: Arc::new(things.into_iter().map(|(name, effect)| (name, Ok(effect))).collect()),
             modes,
             curve: spec.curve.map(|written| curve(site.get("curve"), written)).transpose()?,
             inputs: inputs[earlier..].to_vec(),

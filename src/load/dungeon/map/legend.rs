@@ -36,11 +36,10 @@ pub struct Legend {
 
 impl Legend {
     /// The legends of the tables at these sites, each over those before it.
-    pub fn new<'a>(
-        legends: impl Iterator<Item = (Site<'a>, &'a LegendSpec)>,
-        vocabulary: &Vocabulary<'_>,
-    ) -> Result<Self> {
-        let things = vocabulary.all().map(|(name, effect)| (name.clone(), acts(name, Action::Effect(effect.clone()))));
+    pub fn new<'a>(legends: impl Iterator<Item = (Site<'a>, &'a LegendSpec)>, vocabulary: &Vocabulary) -> Result<Self> {
+        let things = vocabulary
+            .names()
+            .filter_map(|name| Some((name.to_owned(), acts(name, Action::Effect(vocabulary.get(name)?.ok()?)))));
         let mut entries: BTreeMap<String, Meaning> = things.collect();
         for (site, written) in legends {
             for (symbol, entry) in written {
@@ -91,7 +90,7 @@ fn acts(name: &str, action: Action) -> Meaning {
     Meaning::Action { name: name.to_owned(), action }
 }
 
-fn named(word: &Word, vocabulary: &Vocabulary<'_>) -> Result<Meaning> {
+fn named(word: &Word, vocabulary: &Vocabulary) -> Result<Meaning> {
     const BUILT_IN: [(&str, Meaning); 5] = [
         ("wall", Meaning::Wall),
         ("floor", Meaning::Floor),
@@ -108,16 +107,16 @@ fn named(word: &Word, vocabulary: &Vocabulary<'_>) -> Result<Meaning> {
     }
     let built_in = || near(&name, BUILT_IN.map(|(word, _)| word)).first().map(|word| format!("did you mean `{word}`?"));
     let effect = vocabulary.thing(&name).map_err(|error| error.or_fix(built_in()))?;
-    Ok(acts(&name, Action::Effect(effect.clone())))
+    Ok(acts(&name, Action::Effect(effect)))
 }
 
-fn described(site: Site<'_>, symbol: &str, table: &SymbolSpec, vocabulary: &Vocabulary<'_>) -> Result<Meaning> {
+fn described(site: Site<'_>, symbol: &str, table: &SymbolSpec, vocabulary: &Vocabulary) -> Result<Meaning> {
     let effects = things::effects(site, table.damage.as_ref(), table.heal.as_ref())?.into_iter().map(Action::Effect);
     let locks = table.key.clone().map(Action::Key).into_iter().chain(table.door.clone().map(Action::Door));
     let mut found: Vec<Meaning> = effects.chain(locks).map(|action| acts(symbol, action)).collect();
     if let Some(name) = &table.thing {
         let effect = vocabulary.thing(name).map_err(|error| site.get("thing").blame(error))?;
-        found.push(acts(name, Action::Effect(effect.clone())));
+        found.push(acts(name, Action::Effect(effect)));
     }
     things::only(site, found, "`thing`, `damage`, `heal`, `key` and `door`")
 }

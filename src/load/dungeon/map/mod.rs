@@ -18,6 +18,7 @@ pub use self::matrix::matrix;
 pub use self::matrix::ragged;
 pub use self::picture::inline_picture;
 use crate::error::{Error, Result};
+use crate::lint::Lint;
 
 /// How a map is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +73,10 @@ pub fn read(
             let file = editor::read(path, legend, request.level.as_deref(), inputs)?;
             let warning = |ignored| {
                 let error = Error::invalid(format!("ignored {ignored}"));
-                error.fix("give it a meaning in the legend, or call it \"scenery\" there").in_file(path)
+                error
+                    .linted(Lint::IgnoredInMap)
+                    .fix("give it a meaning in the legend, or call it \"scenery\" there")
+                    .in_file(path)
             };
             warnings.extend(file.ignored.iter().map(warning));
             Ok(file.drawings)

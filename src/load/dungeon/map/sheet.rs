@@ -9,6 +9,7 @@ use super::matrix::ragged;
 use super::plain_sheet::plain;
 use crate::dungeon::Cell;
 use crate::error::{Error, Result};
+use crate::lint::Lint;
 use crate::load::text;
 use crate::load::text::numbers::whole;
 use crate::load::text::sheet::{Record, Sheet};
@@ -18,7 +19,7 @@ pub fn read(path: &Path, legend: &Legend, labels: Option<bool>, warnings: &mut V
     let mut warn = |warning: Error| warnings.push(warning.in_file(path));
     if let Some(number) = legend.names().find(|name| whole(name).is_some()) {
         let warning = Error::invalid(format!("cells that hold {} take their meaning from the legend", quote(number)));
-        warn(warning.fix("to use the number as an amount, remove its legend entry"));
+        warn(warning.linted(Lint::AmbiguousMap).fix("to use the number as an amount, remove its legend entry"));
     } else if let Some(drawing) = plain(text::open(path)?.0, legend).filter(|_| labels != Some(true)) {
         return check_labels(drawing, labels);
     }
@@ -57,7 +58,12 @@ fn extent(sheet: &Sheet, legend: &Legend, warn: &mut dyn FnMut(Error)) -> Result
             Some((rows, columns)) => Some((rows.start..index + 1, columns.start.min(first)..columns.end.max(last + 1))),
             None if is_title(&row, legend) => {
                 let warning = Error::invalid(format!("took {} for a title", quote(row.cell(Some(first)))));
-                warn(warning.fix("if it is a cell of the map, add it to [legend]").on_line(row.line));
+                warn(
+                    warning
+                        .linted(Lint::IgnoredInMap)
+                        .fix("if it is a cell of the map, add it to [legend]")
+                        .on_line(row.line),
+                );
                 None
             }
             None => Some((index..index + 1, first..last + 1)),

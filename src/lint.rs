@@ -1,0 +1,70 @@
+//! Things that are legal and probably a mistake, and what a project wants done about each.
+
+use std::fmt;
+
+macro_rules! lints {
+    ($($(#[doc = $doc:literal])+ $name:ident = $code:literal,)+) => {
+        /// The code of a warning. `[lints]` in a project or a level can allow or deny each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Lint {
+            $($(#[doc = $doc])+ $name,)+
+        }
+
+        impl Lint {
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),+];
+
+            /// Its key in `[lints]`.
+            #[must_use]
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$name => $code,)+
+                }
+            }
+
+            #[cfg(feature = "cli")]
+            pub(crate) fn description(self) -> &'static str {
+                match self {
+                    $(Self::$name => concat!($($doc),+).trim(),)+
+                }
+            }
+        }
+    };
+}
+
+lints! {
+    /// A level's own thing, or a mode's override, that nothing uses; or a near miss of a mode or a resource.
+    UnusedName = "unused_name",
+    /// A key of a level's own legend that matches nothing in its maps.
+    UnusedLegend = "unused_legend",
+    /// Something in a map that was passed over, or an editor's map in which nothing is a wall.
+    IgnoredInMap = "ignored_in_map",
+    /// Something in a map that can be read in two ways.
+    AmbiguousMap = "ambiguous_map",
+    /// A row of a table that cannot be read, and that no level uses.
+    BadRow = "bad_row",
+    /// A table without a column that it seems to need.
+    MissingColumn = "missing_column",
+    /// A file that looks like a level, and was passed over.
+    SkippedFile = "skipped_file",
+    /// A level with nothing to hold it to.
+    Unchecked = "unchecked",
+    /// A result that the baseline lacks, or one of its rows that is gone.
+    BaselineGap = "baseline_gap",
+    /// A result that time ran out on.
+    Unproven = "unproven",
+    /// A tolerance of 1 or more, which is 100% or more.
+    WideTolerance = "wide_tolerance",
+    /// A report of some levels that replaces a fuller one.
+    PartialReport = "partial_report",
+    /// Reserved for doors that can be opened in an order that strands the hero. Nothing raises it yet.
+    SoftLock = "soft_lock",
+    /// Reserved for keys, doors and things that cannot be reached. Nothing raises it yet.
+    Unreachable = "unreachable",
+}
+
+impl fmt::Display for Lint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
