@@ -1,6 +1,6 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
-    pip install -r benches/requirements.txt && python benches/run.py [throughput] [library] [dice] [dungeon] [grid]
+    pip install -r benches/requirements.txt && python benches/run.py [throughput] [growth] [library] [dice] [dungeon] [grid]
 
 Needs g++ and Linux. All the parts take about a quarter of an hour; keep the machine otherwise idle.
 """
@@ -16,12 +16,14 @@ from pathlib import Path
 import dice
 import dungeon
 import grid
+import growth
 import library
 import throughput
 
 ROOT = Path(__file__).resolve().parent.parent
 PARTS: dict[str, Callable[[Path, Path], None]] = {
     "throughput": throughput.run,
+    "growth": growth.run,
     "library": library.run,
     "dice": dice.run,
     "dungeon": dungeon.run,

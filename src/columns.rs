@@ -19,7 +19,7 @@ pub enum Role {
     /// It tells a row from the others.
     Identity,
     Status,
-    /// A number that must not drift from a baseline.
+    /// It must not drift from a baseline.
     Figure,
     Detail,
 }
@@ -29,6 +29,8 @@ enum Read {
     Text(fn(&Row) -> Option<&str>),
     Count(fn(&Row) -> Option<i64>),
     Chance(fn(&Row) -> Option<f64>),
+    /// A chance that the designer typed.
+    Setting(fn(&Row) -> Option<f64>),
     Difficulty,
 }
 
@@ -37,7 +39,7 @@ const fn column(key: &'static str, role: Role, read: Read) -> Column {
 }
 
 /// In the order of the reports. A new one goes at the end.
-pub const COLUMNS: [Column; 15] = [
+pub const COLUMNS: [Column; 19] = [
     column("level", Role::Identity, Read::Text(|row| Some(&row.level))),
     column("file", Role::Identity, Read::Text(|row| Some(&row.file))),
     column("kind", Role::Detail, Read::Text(|row| Some(row.kind?.as_str()))),
@@ -53,7 +55,14 @@ pub const COLUMNS: [Column; 15] = [
     column("win_chance", Role::Figure, Read::Chance(|row| row.win_chance)),
     column("bottleneck", Role::Detail, Read::Text(|row| row.bottleneck.as_deref())),
     column("message", Role::Detail, Read::Text(|row| row.message.as_deref())),
+    column("hero", Role::Identity, Read::Text(|row| row.hero.as_deref())),
+    column("confidence", Role::Figure, Read::Setting(|row| row.confidence)),
+    column("novice_chance", Role::Detail, Read::Chance(|row| row.novice_chance)),
+    column("soft_lock", Role::Figure, Read::Text(|row| row.soft_lock.as_deref())),
 ];
+
+/// How many of them every stored report has.
+pub const FIRST_RELEASED: usize = 15;
 
 pub fn with_role(role: Role) -> impl Iterator<Item = &'static Column> {
     COLUMNS.iter().filter(move |column| column.role == role)
@@ -65,13 +74,12 @@ pub fn named(keys: &str) -> impl Iterator<Item = &'static Column> {
 }
 
 impl Column {
-    #[cfg(feature = "cli")]
     pub fn is_text(&self) -> bool {
         matches!(self.read, Read::Text(_))
     }
 
     pub fn is_chance(&self) -> bool {
-        matches!(self.read, Read::Chance(_))
+        matches!(self.read, Read::Chance(_) | Read::Setting(_))
     }
 
     pub fn title(&self) -> String {
@@ -84,6 +92,7 @@ impl Column {
             Read::Text(read) => read(row)?.into(),
             Read::Count(read) => read(row)?.to_string().into(),
             Read::Chance(read) => words::chance(read(row)?).into(),
+            Read::Setting(read) => read(row)?.to_string().into(),
             Read::Difficulty => words::difficulty(row.ratio()?).into(),
         })
     }
@@ -102,16 +111,17 @@ impl Column {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(COLUMNS.len() + 1 + usize::from(!self.insights.is_empty())))?;
+        let mut map = serializer.serialize_map(Some(COLUMNS.len() + 2 + usize::from(!self.insights.is_empty())))?;
         for Column { key, read, .. } in &COLUMNS {
             match read {
                 Read::Text(read) => map.serialize_entry(key, &read(self)),
                 Read::Count(read) => map.serialize_entry(key, &read(self)),
-                Read::Chance(read) => map.serialize_entry(key, &read(self)),
+                Read::Chance(read) | Read::Setting(read) => map.serialize_entry(key, &read(self)),
                 Read::Difficulty => map.serialize_entry(key, &self.difficulty()),
             }?;
         }
         map.serialize_entry("witness", &self.witness)?;
+        map.serialize_entry("meta", &self.meta)?;
         if !self.insights.is_empty() {
             map.serialize_entry("insights", &self.insights)?;
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use crate::lint::Lint;
+use crate::lint::{Lint, Policy, Severity};
 use crate::words::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -43,7 +43,7 @@ struct Parts {
 }
 
 /// A place in a file, as exactly as it is known.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: Option<PathBuf>,
     /// From 1.
@@ -52,7 +52,7 @@ pub struct Place {
 }
 
 /// The offending text and what stands round it on its line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Excerpt {
     /// In characters, from 1.
     pub column: usize,
@@ -227,4 +227,18 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         let error = Error::new(ErrorKind::Internal, format!("calibra failed: {}", text.unwrap_or("a panic")));
         Err(error.fix("this is a fault in calibra; please report it, with the level"))
     })
+}
+
+/// A lint that is not allowed.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    pub error: Error,
+    pub is_denied: bool,
+}
+
+impl Warning {
+    pub fn new(error: Error, policy: Policy) -> Option<Self> {
+        let severity = error.lint().map(|lint| policy.get(lint)).unwrap_or_default();
+        (severity != Severity::Allow).then_some(Self { error, is_denied: severity == Severity::Deny })
+    }
 }

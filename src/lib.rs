@@ -33,6 +33,7 @@ mod calibrate;
 #[doc(hidden)]
 pub mod cli;
 mod columns;
+mod dates;
 mod dungeon;
 mod energy;
 mod error;
@@ -43,6 +44,7 @@ mod level;
 mod limits;
 mod lint;
 mod load;
+mod memory;
 mod odds;
 mod outcome;
 mod parallel;
@@ -54,7 +56,7 @@ mod testing;
 mod words;
 
 pub use api::{Campaign, Cell, Component, Level, Moves, Project, Proposal, Report, Tuning};
-pub use calibrate::tune::Goal;
+pub use calibrate::Goal;
 pub use error::{Error, ErrorKind};
 pub use level::Kind;
 pub use lint::Lint;

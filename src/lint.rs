@@ -68,3 +68,26 @@ impl fmt::Display for Lint {
         f.write_str(self.as_str())
     }
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Severity {
+    Allow,
+    #[default]
+    Warn,
+    /// It fails a check.
+    Deny,
+}
+
+/// The severity of each lint.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Policy([Severity; Lint::ALL.len()]);
+
+impl Policy {
+    pub fn get(self, lint: Lint) -> Severity {
+        self.0[lint as usize]
+    }
+
+    pub fn set(&mut self, lint: Lint, severity: Severity) {
+        self.0[lint as usize] = severity;
+    }
+}

@@ -12,6 +12,8 @@ pub trait Outcome {
     fn unit(&self) -> &str;
     fn horizon(&self) -> Option<u32>;
     fn proof(&self) -> Proof<'_>;
+    /// The win chance that the computed number secures.
+    fn confidence(&self) -> Option<f64>;
     /// The highest grant that the level may be given.
     fn highest_grant(&self) -> i64;
     /// The chance of a win, if dice decide it.

@@ -79,6 +79,16 @@ pub struct Row {
     pub bottleneck: Option<String>,
     /// The error, why the level is impossible, or why a number is missing.
     pub message: Option<String>,
+    /// The hero, where the result depends on one.
+    pub hero: Option<String>,
+    /// The win chance that `required` secures: 1 is the worst dice. A grid has none.
+    pub confidence: Option<f64>,
+    /// The win chance of a player who does not plan, where there is a choice to make.
+    pub novice_chance: Option<f64>,
+    /// Reserved for whether a hero can be stranded behind doors: `yes`, `no` or `unknown`. Nothing fills it yet.
+    pub soft_lock: Option<String>,
+    /// The level's `[meta]`.
+    pub meta: Option<serde_json::Value>,
     /// The play that achieves the computed number.
     pub witness: Option<Witness>,
     /// What explains the result, if [`Campaign::explain`](crate::Campaign::explain) asked for that.
@@ -112,6 +122,10 @@ impl Row {
         Self { required, available, ..self.clone() }
     }
 
+    pub(crate) fn is_unproven(&self) -> bool {
+        matches!(self.status, Status::Bounded | Status::Unknown)
+    }
+
     pub(crate) fn ratio(&self) -> Option<(i64, i64)> {
         self.required.zip(self.available.filter(|&available| available > 0))
     }
@@ -120,7 +134,7 @@ impl Row {
     pub(crate) fn label(&self) -> String {
         let horizon = self.horizon.map(|minutes| format!("horizon {minutes}"));
         let details: Vec<&str> =
-            [&self.mode, &self.variant, &horizon].into_iter().flatten().map(String::as_str).collect();
+            [&self.hero, &self.mode, &self.variant, &horizon].into_iter().flatten().map(String::as_str).collect();
         if details.is_empty() { self.level.clone() } else { format!("{} ({})", self.level, details.join(", ")) }
     }
 

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::level::Level;
-use super::report::Report;
-use super::tuning::Tuning;
-use crate::calibrate::tune::{Goal, Proposal, follow_changes};
-use crate::calibrate::{Batch, Extra, Options, Solved};
+use super::report::{Report, warnings};
+use super::tuning::{Proposal, Tuning};
+use crate::calibrate::{Batch, Extra, Goal, Options, Purpose, Solved};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::load::Listing;
@@ -52,7 +51,7 @@ impl Campaign {
     }
 
     fn of(listing: Listing) -> Self {
-        let extras = vec![Extra::WinChance, Extra::Bottleneck, Extra::Witness];
+        let extras = vec![Extra::WinChance, Extra::Bottleneck, Extra::Witness, Extra::Meta];
         Self { listing, options: Options { extras, ..Options::default() } }
     }
 
@@ -91,11 +90,12 @@ impl Campaign {
     ///
     /// If there are no levels, or none has a mode that was chosen.
     pub fn solve(&self) -> Result<Report> {
-        let results = self.collect(&self.in_all_modes(&[Extra::Curve]), Some)?;
+        let results = self.collect(&self.in_all_modes(Purpose::Check), Some)?;
         let files = self.listing.files.iter().filter(|file| file.is_on_disk()).map(|file| &file.path);
         let inputs = self.listing.inputs.iter().chain(files).chain(results.iter().flat_map(|solved| &solved.inputs));
         let inputs: BTreeSet<_> = inputs.cloned().collect();
-        Ok(Report { results, project: self.listing.project().clone(), inputs })
+        let warnings = warnings(&results, self.listing.warnings());
+        Ok(Report { results, project: self.listing.project().clone(), inputs, warnings })
     }
 
     /// Hands over each row as soon as it and all before it are solved, until `receive` breaks off. Nothing is kept, so
@@ -105,7 +105,7 @@ impl Campaign {
     ///
     /// As for [`Campaign::solve`].
     pub fn for_each_row(&self, mut receive: impl FnMut(Row) -> ControlFlow<()> + Send) -> Result<()> {
-        self.batch(&self.in_all_modes(&[]))?
+        self.batch(&self.in_all_modes(Purpose::Solve))?
             .run(|solved| solved.rows, |rows| rows.into_iter().try_for_each(&mut receive))
     }
 
@@ -123,17 +123,16 @@ impl Campaign {
     ///
     /// As for [`Campaign::solve`], or if the goal's number is out of range.
     pub fn tune(&self, goal: Goal) -> Result<Tuning> {
-        let extras = match goal {
-            Goal::Expectations => vec![Extra::WinChance, Extra::Curve],
-            Goal::WinChance(0.0..=1.0) | Goal::Difficulty(0.0..=f64::MAX) => vec![Extra::WinChance],
-            _ => return Err(Error::usage(format!("{goal:?} is not a goal")).fix("write 90% as 0.9")),
+        if !matches!(goal, Goal::Expectations | Goal::WinChance(0.0..=1.0) | Goal::Difficulty(0.0..=f64::MAX)) {
+            return Err(Error::usage(format!("{goal:?} is not a goal")).fix("write 90% as 0.9"));
+        }
+        let options = Options { purpose: Purpose::Tune(goal), extras: vec![Extra::WinChance], ..self.options.clone() };
+        let digest = |solved: Solved| {
+            let edit = solved.edit().filter(|_| self.listing.files[solved.id.file].is_on_disk());
+            Some((Proposal::new(solved)?, edit))
         };
-        let mut proposals =
-            self.collect(&Options { extras, ..self.options.clone() }, |solved| Proposal::new(solved, goal))?;
-        follow_changes(&mut proposals, goal);
-        let on_disk = proposals.iter().filter(|proposal| self.listing.files[proposal.id.file].is_on_disk());
-        let edits = on_disk.filter_map(Proposal::edit).collect();
-        Ok(Tuning::new(proposals, edits))
+        let (proposals, edits): (_, Vec<_>) = self.collect(&options, digest)?.into_iter().unzip();
+        Ok(Tuning { proposals, edits: edits.into_iter().flatten().collect() })
     }
 
     /// The last row of the only level, as written.
@@ -146,11 +145,10 @@ impl Campaign {
         row.error.take().map_or(Ok(row), Err)
     }
 
-    fn in_all_modes(&self, extras: &[Extra]) -> Options {
-        let mut options = self.options.clone();
+    fn in_all_modes(&self, purpose: Purpose) -> Options {
+        let mut options = Options { purpose, ..self.options.clone() };
         let Scope { modes, .. } = &mut options.scope;
         modes.extend(modes.is_empty().then(|| ALL_MODES.to_owned()));
-        options.extras.extend(extras);
         options
     }
 

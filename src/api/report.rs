@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use crate::calibrate::Solved;
-use crate::calibrate::check::{Checked, check};
+use crate::calibrate::check::Checked;
 use crate::calibrate::drift::Baseline;
-use crate::error::{Error, Result};
-use crate::load::project::Project;
+use crate::error::{Error, Result, Warning};
+use crate::lint::Lint;
+use crate::load::project::{Project, wide_tolerance};
 use crate::report::findings::errors;
+use crate::report::lints::{self, Told};
 use crate::report::{Files, Format, Piece, html};
 use crate::row::Row;
 
@@ -21,6 +21,7 @@ pub struct Report {
     pub(super) results: Vec<Solved>,
     pub(super) project: Arc<Project>,
     pub(super) inputs: BTreeSet<PathBuf>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl Report {
@@ -34,16 +35,17 @@ impl Report {
         self.inputs.iter().map(PathBuf::as_path)
     }
 
-    /// What was passed over while reading, such as objects in a map that the legend does not name.
+    /// The lints that warn, such as objects in a map that the legend does not name. See [`Error::lint`].
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
-        let all = self.results.iter().flat_map(|solved| &solved.warnings);
-        all.map(|warning| (warning.to_string(), warning)).collect::<IndexMap<_, _>>().into_values()
+        self.warnings.iter().filter(|warning| !warning.is_denied).map(|warning| &warning.error)
     }
 
-    /// What `calibra check` would fail on: levels that are broken, cannot be won or miss their expectations.
+    /// What `calibra check` would fail on: levels that are broken, cannot be won or miss their expectations, and lints
+    /// that are denied.
     #[must_use = "the levels pass only if this is empty"]
     pub fn check(&self) -> Vec<Error> {
-        self.checked().iter().flat_map(errors).collect()
+        let failures = self.results.iter().flat_map(|solved| &solved.checked).flat_map(errors);
+        failures.chain(denied(&self.warnings)).collect()
     }
 
     /// Like [`Report::check`], and also the results that differ from a stored `difficulty.csv` by more than
@@ -53,9 +55,19 @@ impl Report {
     ///
     /// If the baseline cannot be read or matches no row, or the tolerance is negative.
     pub fn check_against(&self, baseline: impl AsRef<Path>, tolerance: f64) -> Result<Vec<Error>> {
-        let mut rows = self.checked();
-        Baseline::read(baseline.as_ref(), tolerance, &self.project)?.compare(&mut rows)?;
-        Ok(rows.iter().flat_map(errors).collect())
+        let (rows, lints) = self.compare(baseline.as_ref(), tolerance)?;
+        Ok(rows.iter().flat_map(errors).chain(denied(&self.warnings)).chain(denied(&lints)).collect())
+    }
+
+    /// The lints that [`Report::check_against`] adds and that only warn: results that the baseline lacks, its rows that
+    /// are not in this report, and a tolerance of 100% or more.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Report::check_against`].
+    pub fn warnings_against(&self, baseline: impl AsRef<Path>, tolerance: f64) -> Result<Vec<Error>> {
+        let (_, lints) = self.compare(baseline.as_ref(), tolerance)?;
+        Ok(lints.into_iter().filter(|warning| !warning.is_denied).map(|warning| warning.error).collect())
     }
 
     /// Writes `difficulty.csv`, `.html` or `.json` into `folder`. Each file is replaced whole or not at all.
@@ -65,19 +77,42 @@ impl Report {
     /// If the folder or a file cannot be written.
     pub fn write(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<()> {
         let mut files = Files::new(folder.as_ref(), formats)?;
-        self.results.iter().try_for_each(|solved| files.add(Piece::new(solved, formats, check)))?;
-        files.finish().map(drop)
+        self.results.iter().try_for_each(|solved| files.add(Piece::new(solved, formats)))?;
+        files.finish(&self.warnings).map(drop)
     }
 
     /// The page that [`Report::write`] saves as `difficulty.html`.
     #[must_use]
     pub fn html(&self) -> String {
         let mut page = html::Page::default();
-        self.results.iter().for_each(|solved| page.add(html::Entry::new(solved, check(solved))));
-        page.render()
+        self.results.iter().for_each(|solved| page.add(html::Entry::new(solved)));
+        page.render(&self.warnings)
     }
 
-    fn checked(&self) -> Vec<Checked> {
-        self.results.iter().flat_map(check).collect()
+    fn compare(&self, path: &Path, tolerance: f64) -> Result<(Vec<Checked>, Vec<Warning>)> {
+        let (mut baseline, policy) = (Baseline::read(path, tolerance, &self.project)?, self.project.policy);
+        let mut rows: Vec<Checked> = self.results.iter().flat_map(|solved| solved.checked.clone()).collect();
+        rows.chunk_by_mut(|a, b| a.row.file == b.row.file).for_each(|rows| baseline.compare(rows));
+        baseline.check_matched()?;
+        let new =
+            rows.iter().flat_map(lints::of_result).filter(|warning| warning.error.lint() == Some(Lint::BaselineGap));
+        let gone = baseline.unmatched().into_iter().filter_map(|row| lints::gone(row, path, policy));
+        let wide = wide_tolerance(tolerance).and_then(|lint| Warning::new(lint.in_file(path), policy));
+        let lints = new.chain(gone).chain(wide).collect();
+        Ok((rows, lints))
     }
+}
+
+/// Each lint of the results, and then of `others`, once.
+pub(super) fn warnings(results: &[Solved], others: Vec<Warning>) -> Vec<Warning> {
+    let mut told = Told::default();
+    results.iter().flat_map(|solved| &solved.rows).for_each(|row| told.note(row));
+    let of_level = |solved: &Solved| {
+        [solved.warnings.clone(), solved.checked.iter().flat_map(lints::of_result).collect()].concat()
+    };
+    results.iter().flat_map(of_level).chain(others).filter(|warning| told.admit(warning)).collect()
+}
+
+fn denied(warnings: &[Warning]) -> impl Iterator<Item = Error> {
+    warnings.iter().filter(|warning| warning.is_denied).map(|warning| warning.error.clone())
 }

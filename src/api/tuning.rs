@@ -1,6 +1,7 @@
 //! The grants that tuning proposes.
 
-use crate::calibrate::tune::{self, Decision};
+use crate::calibrate::Solved;
+use crate::calibrate::tune::Decision;
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::level::edit::{self, Edit};
 use crate::report::findings::reason;
@@ -9,8 +10,8 @@ use crate::row::Row;
 /// What [`Campaign::tune`](crate::Campaign::tune) found.
 #[derive(Debug)]
 pub struct Tuning {
-    proposals: Vec<Proposal>,
-    edits: Vec<Edit>,
+    pub(super) proposals: Vec<Proposal>,
+    pub(super) edits: Vec<Edit>,
 }
 
 /// What tuning makes of one level in one mode.
@@ -25,21 +26,21 @@ pub struct Proposal {
     pub error: Option<Error>,
 }
 
-impl Tuning {
-    pub(super) fn new(proposals: Vec<tune::Proposal>, edits: Vec<Edit>) -> Self {
-        let public = |tune::Proposal { row, decision, .. }| {
-            let (tuned, error) = match decision {
-                Decision::Change(tuned) => (Some(*tuned), None),
-                Decision::Refuse(why) => {
-                    (None, Some(Error::new(ErrorKind::Unmet, reason(&row, why)).about(row.label())))
-                }
-                Decision::Keep | Decision::Skip(_) => (None, None),
-            };
-            Proposal { tuned, error: row.error.clone().or(error), row }
+impl Proposal {
+    pub(super) fn new(mut solved: Solved) -> Option<Self> {
+        let row = solved.rows.pop()?;
+        let (tuned, error) = match solved.decision {
+            Some(Decision::Change(tuned)) => (Some(*tuned), None),
+            Some(Decision::Refuse(why)) => {
+                (None, Some(Error::new(ErrorKind::Unmet, reason(&row, why)).about(row.label())))
+            }
+            _ => (None, row.error.clone()),
         };
-        Self { proposals: proposals.into_iter().map(public).collect(), edits }
+        Some(Self { row, tuned, error })
     }
+}
 
+impl Tuning {
     /// A proposal for each level and mode, in the levels' order.
     pub fn proposals(&self) -> impl Iterator<Item = &Proposal> {
         self.proposals.iter()
@@ -49,8 +50,8 @@ impl Tuning {
     ///
     /// # Errors
     ///
-    /// If a file cannot be written, or has changed since it was read. The files before it have been written.
+    /// If a file cannot be written, or has changed since it was read. The others are still written.
     pub fn write(&self) -> Result<()> {
-        self.edits.chunk_by(|a, b| a.level.path() == b.level.path()).try_for_each(edit::write)
+        edit::write_all(&self.edits).into_iter().try_for_each(|(_, written)| written)
     }
 }

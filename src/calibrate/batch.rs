@@ -4,17 +4,21 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::calibration::Calibration;
+use super::check::Checked;
 use super::curve::Places;
 use super::memo::Memo;
-use super::options::{Extra, Options};
-use super::solved::{Calibration, LevelId, Solved};
+use super::options::{Extra, Goal, Options, Purpose};
+use super::solved::{LevelId, Solved};
+use super::{purpose, tune};
 use crate::budget::{Budget, Standing};
-use crate::error::{Error, Result, guarded};
+use crate::error::{Error, Result, Warning, guarded};
 use crate::level::{Answer, Level, Part, Puzzle};
+use crate::lint::Lint;
 use crate::load::level::{Variation, Variations, Written};
 use crate::load::{Listing, Loaded};
-use crate::parallel;
 use crate::row::Row;
+use crate::{memory, parallel};
 
 /// The size of the answers that are remembered for the other modes and variants in a file.
 const REMEMBERED: usize = 1 << 18;
@@ -46,7 +50,8 @@ impl Batch<'_> {
     ) -> Result<()> {
         let (files, threads) = (&self.listing.files, self.options.threads());
         self.options.scope.validate(files, threads)?;
-        let places = self.options.extras.contains(&Extra::Curve).then(|| Places::count(self.listing, threads));
+        let places = matches!(self.options.purpose, Purpose::Check | Purpose::Tune(Goal::Expectations))
+            .then(|| Places::count(self.listing, threads));
         let run = Run { batch: self, places: places.unwrap_or_default(), idle: AtomicUsize::new(threads) };
         let work = |file: &OpenFile<'_>, piece| {
             let results: Vec<T> = run.piece(file, piece).into_iter().map(&digest).collect();
@@ -79,6 +84,8 @@ struct Task<'a> {
     first_piece: usize,
     /// Whether the level is broken whatever is varied. It then gives one row, not one for each variation.
     is_broken: OnceLock<bool>,
+    /// The new grant of the level as written, once that has been asked for.
+    proposed: OnceLock<Option<i64>>,
 }
 
 impl<'a> Run<'a> {
@@ -87,7 +94,7 @@ impl<'a> Run<'a> {
         let task = |level: Written| {
             let (variations, first_piece) = (scope.variations(&level), pieces);
             pieces += variations.count();
-            Task { level, variations, first_piece, is_broken: OnceLock::new() }
+            Task { level, variations, first_piece, is_broken: OnceLock::new(), proposed: OnceLock::new() }
         };
         let levels = self.batch.listing.files[index].levels();
         let tasks = levels.map(|levels| levels.into_iter().filter(|level| scope.includes(level)).map(task).collect());
@@ -104,16 +111,49 @@ impl<'a> Run<'a> {
         let (Task { level, variations, .. }, index) = (task, piece - task.first_piece);
         let (variation, plain) =
             (variations.get(index), Variation { horizons: variations.horizons, ..Variation::default() });
+        let _memory = memory::LEVELS.reserve(level.footprint(&variation));
         let loaded = level.load(&variation);
         let is_broken = || {
             let first = (index > 0).then(|| level.load(&variations.get(0)));
             first.as_ref().unwrap_or(&loaded).error().is_some_and(|error| level.load(&plain).error() == Some(error))
         };
         match (variations.count() > 1 && *task.is_broken.get_or_init(is_broken), index) {
-            (false, _) => self.variation(file, task, &variation, loaded),
-            (true, 0) => self.variation(file, task, &plain, loaded),
+            (false, _) => self.conclude(file, task, &variation, loaded),
+            (true, 0) => self.conclude(file, task, &plain, loaded),
             (true, _) => Vec::new(),
         }
+    }
+
+    /// Solves a variation, and checks or tunes it.
+    fn conclude(&self, file: &OpenFile<'_>, task: &Task<'_>, variation: &Variation<'_>, loaded: Loaded) -> Vec<Solved> {
+        let (mut results, Task { level, variations, .. }) = (self.variation(file, task, variation, loaded), task);
+        let inherited = |goal| {
+            let propose = || {
+                let plain = Variation { horizons: variations.horizons, ..Variation::default() };
+                let solved = self.variation(file, task, &plain, level.load(&plain)).pop()?;
+                tune::decide(solved.calibration.as_ref()?, solved.rows.last()?, goal).grant()
+            };
+            (variation.mode.is_some() && level.own_grant(variation.mode).is_none())
+                .then(|| *task.proposed.get_or_init(propose))?
+        };
+        for solved in &mut results {
+            match (self.batch.options.purpose, &mut solved.calibration, solved.rows.last_mut()) {
+                (Purpose::Check, ..) => {
+                    solved.checked = purpose::check(solved, level.policy(), level.fits_file(variation), &|| {
+                        inherited(Goal::Expectations)
+                    });
+                }
+                (Purpose::Tune(goal), Some(calibration), Some(row @ Row { error: None, .. })) => {
+                    let inherited = || variations.has_plain().then(|| inherited(goal))?;
+                    let decision = solved.decision.insert(purpose::tune(calibration, row, goal, &inherited));
+                    if variation.mode.is_none() {
+                        _ = task.proposed.set(decision.grant());
+                    }
+                }
+                _ => {}
+            }
+        }
+        results
     }
 
     fn unreadable(&self, index: usize, error: Error) -> Solved {
@@ -121,9 +161,11 @@ impl<'a> Run<'a> {
         let mut solved = Solved { id: LevelId { file: index, ..LevelId::default() }, ..Solved::default() };
         if self.batch.options.scope.selects(&file.stem()) || file.is_unreachable() {
             let row = Row { level: file.stem(), file: file.name.clone(), ..Row::default() };
-            solved.rows.push(row.failed(error, &file.project.root));
+            let (place, row) = (error.place().clone(), row.failed(error, &file.project.root));
+            solved.checked.push(Checked::new(&row, place, file.project.policy));
+            solved.rows.push(row);
         } else {
-            solved.warnings.push(error);
+            solved.warnings.extend(Warning::new(error.linted(Lint::SkippedFile), file.project.policy));
         }
         solved
     }
@@ -150,6 +192,7 @@ impl<'a> Run<'a> {
                 kind: written.kind().ok(),
                 mode: variation.mode.map(String::from),
                 variant: variant.clone(),
+                meta: options.extras.contains(&Extra::Meta).then(|| written.meta()).flatten(),
                 ..Row::default()
             };
             if !options.scope.selects(written.name()) && !options.scope.selects(&blank.level) {
@@ -184,9 +227,21 @@ impl<'a> Run<'a> {
             let solved = level.and_then(|level| guarded(|| solve(level)));
             let (rows, calibration) =
                 solved.unwrap_or_else(|error| (vec![failed(None, error.in_file(written.path()))], None));
-            let (inputs, warnings) = (std::mem::take(&mut inputs), std::mem::take(&mut warnings));
+            let (inputs, warnings) = (
+                std::mem::take(&mut inputs),
+                warnings.drain(..).filter_map(|lint| Warning::new(lint, written.policy())).collect(),
+            );
             let (id, written) = (LevelId { file: file.index, table: written.index, map }, Some(written.clone()));
-            results.push(Solved { id, rows, calibration, written, settings: settings.clone(), inputs, warnings });
+            results.push(Solved {
+                id,
+                rows,
+                calibration,
+                written,
+                settings: settings.clone(),
+                inputs,
+                warnings,
+                ..Solved::default()
+            });
         }
         results
     }

@@ -1,10 +1,11 @@
 //! The build gate: can each level be won, and is it as hard as it is meant to be?
 
-use super::solved::{Calibration, Solved};
+use super::calibration::Calibration;
 use super::standard::{Demand, Standard};
 use crate::columns::Column;
 use crate::error::Place;
 use crate::level::{Interval, Measure, Part};
+use crate::lint::Policy;
 use crate::odds::Odds;
 use crate::row::{Row, Status};
 
@@ -42,13 +43,17 @@ pub enum Finding {
 pub struct Change {
     pub column: &'static Column,
     /// As the baseline shows it.
-    pub old: Option<String>,
+    pub old: String,
 }
 
 /// What would make a failing level pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
     Grant(i64),
+    /// This grant for the level as written, which the mode takes too.
+    GrantAsWritten(i64),
+    /// This grant, but only with the values that were swept.
+    SweptGrant(i64),
     /// This grant, but it serves other maps too.
     SharedGrant(i64),
     /// A grant that would take long to find.
@@ -69,7 +74,7 @@ pub struct Failure {
 
 /// A difference from a baseline that does not fail.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows notes"))]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows what is tolerated"))]
 pub enum Note {
     New,
     Tolerated(Vec<Change>),
@@ -81,35 +86,30 @@ pub struct Checked {
     pub row: Row,
     /// Where the level stands in its file.
     pub place: Place,
+    pub policy: Policy,
     /// Missing for shorter horizons, which only a baseline can fail.
     pub verdict: Option<Verdict>,
     pub failures: Vec<Failure>,
     pub notes: Vec<Note>,
 }
 
-pub fn check(solved: &Solved) -> Vec<Checked> {
-    let checked = |(index, row): (usize, &Row)| {
-        let (mut row, mut failures) = (row.clone(), Vec::new());
-        let mut verdict = row.error.as_ref().map(|_| Verdict::Broken);
-        if let Some(calibration) =
-            solved.calibration.as_ref().filter(|_| verdict.is_none() && index + 1 == solved.rows.len())
-        {
-            let (findings, remedy) = judge(calibration, &mut row);
-            let failure = |(finding, part)| Failure { finding, remedy, place: solved.place(row.mode.as_deref(), part) };
-            failures = findings.into_iter().map(failure).collect();
-            verdict = Some(match failures[..] {
-                [] if calibration.is_unchecked() => Verdict::Unchecked,
-                [] => Verdict::Passed,
-                _ => Verdict::Failed,
-            });
+impl Checked {
+    /// A row before it is judged.
+    pub fn new(row: &Row, place: Place, policy: Policy) -> Self {
+        let verdict = row.error.as_ref().map(|_| Verdict::Broken);
+        Self {
+            row: Row { witness: None, ..row.clone() },
+            place,
+            policy,
+            verdict,
+            failures: Vec::new(),
+            notes: Vec::new(),
         }
-        Checked { row, place: solved.place(None, Part::Name), verdict, failures, notes: Vec::new() }
-    };
-    solved.rows.iter().enumerate().map(checked).collect()
+    }
 }
 
 /// What is wrong with the row, and where. A finding that speaks of the win chance adds that to the row.
-fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Remedy) {
+pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Remedy) {
     let (outcome, is_curve) = (calibration.answer().outcome(), calibration.follows_curve);
     let wants_chance = calibration.expect.iter().flatten().any(|(measure, _)| *measure == Measure::WinChance);
     if wants_chance {

@@ -1,33 +1,28 @@
-//! Comparing results with a stored report.
+//! Comparing results with a stored report, a file at a time.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::check::{Change, Checked, Failure, Finding, Note, Remedy, Verdict};
+use super::identity::{loose, pair};
 use crate::columns::{Role, with_role};
 use crate::error::{Error, Result};
 use crate::fraction::{decimal, fraction};
+use crate::level::Measure;
 use crate::load::project::Project;
 use crate::load::project::baseline::{self, Figure, Stored};
-use crate::row::Row;
-use crate::words::{printable, unguarded};
+use crate::row::{Row, Status};
 
 /// A stored report, and how far numbers may stray from it.
 pub struct Baseline<'a> {
-    path: &'a Path,
+    pub path: &'a Path,
     rows: Vec<Stored>,
+    /// The places of the rows that no result has matched yet, by their file.
+    unmatched: HashMap<String, Vec<usize>>,
+    has_matched: bool,
     /// Relative to the stored number.
     tolerance: f64,
-}
-
-fn exact(text: &str) -> String {
-    unguarded(text).to_owned()
-}
-
-/// Text as it may come back from a spreadsheet, which turns `007` into `7` and `true` into `TRUE`.
-fn loose(text: &str) -> String {
-    let text = printable(text.trim_start_matches('\'').trim()).to_lowercase();
-    text.replace(',', ".").parse::<f64>().map_or(text, |number| number.to_string())
 }
 
 impl<'a> Baseline<'a> {
@@ -36,57 +31,67 @@ impl<'a> Baseline<'a> {
         if !(tolerance.is_finite() && tolerance >= 0.0) {
             return Err(Error::usage(format!("{tolerance} is not a tolerance")).fix("write 5% as 0.05"));
         }
-        Ok(Self { path, rows: baseline::read(path, project.path().is_none().then_some(&project.root))?, tolerance })
+        let rows = baseline::read(path, project.path().is_none().then_some(&project.root))?;
+        let mut unmatched: HashMap<String, Vec<usize>> = HashMap::new();
+        rows.iter().enumerate().for_each(|(at, row)| unmatched.entry(loose(&row.identity.file)).or_default().push(at));
+        Ok(Self { path, rows, unmatched, has_matched: false, tolerance })
     }
 
-    /// Adds what has changed to `rows`, and gives the stored rows that are not among them.
-    pub fn compare(&self, rows: &mut [Checked]) -> Result<Vec<Row>> {
-        let mut matches: Vec<Option<usize>> = vec![None; rows.len()];
-        let mut unmatched: Vec<usize> = (0..self.rows.len()).collect();
-        for spell in [exact, loose] {
-            let identity = |row: &Row| -> Vec<String> {
-                with_role(Role::Identity).map(|column| spell(&column.text(row).unwrap_or_default())).collect()
-            };
-            let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
-            for &index in &unmatched {
-                waiting.entry(identity(&self.rows[index].identity)).or_default().push_back(index);
-            }
-            for (checked, found) in rows.iter().zip(&mut matches).filter(|(_, found)| found.is_none()) {
-                *found = waiting.get_mut(&identity(&checked.row)).and_then(VecDeque::pop_front);
-            }
-            let taken: HashSet<usize> = matches.iter().flatten().copied().collect();
-            unmatched.retain(|index| !taken.contains(index));
-        }
-        if unmatched.len() == self.rows.len() {
-            let error = Error::invalid("the baseline matches none of these results, so nothing could be compared");
-            return Err(error
-                .fix("use the difficulty.csv that `calibra report` wrote for these levels")
-                .in_file(self.path));
-        }
-        let mut broken = HashSet::new();
-        for (checked, found) in rows.iter_mut().zip(matches) {
+    /// The stored row for each of `rows`, which are all of one file's.
+    pub fn take(&mut self, rows: &[&Row]) -> Vec<Option<usize>> {
+        let Some(waiting) = rows.first().and_then(|row| self.unmatched.get_mut(&loose(&row.file))) else {
+            return vec![None; rows.len()];
+        };
+        let pairs = pair(rows, &waiting.iter().map(|&at| &self.rows[at].identity).collect::<Vec<_>>());
+        let mut left: Vec<Option<usize>> = waiting.drain(..).map(Some).collect();
+        let found: Vec<Option<usize>> = pairs.into_iter().map(|place| left[place?].take()).collect();
+        // The rows of a broken file are not gone, only unknown.
+        waiting.extend(left.into_iter().flatten().filter(|_| rows.iter().all(|row| row.error.is_none())));
+        self.has_matched |= found.iter().any(Option::is_some);
+        found
+    }
+
+    /// Adds what has changed to `rows`, which are all of one file's.
+    pub fn compare(&mut self, rows: &mut [Checked]) {
+        let found = self.take(&rows.iter().map(|checked| &checked.row).collect::<Vec<_>>());
+        for (checked, found) in rows.iter_mut().zip(found).filter(|(checked, _)| checked.row.error.is_none()) {
             match found {
-                _ if checked.row.error.is_some() => _ = broken.insert(&checked.row.file),
                 Some(index) => self.compare_row(&self.rows[index], checked),
                 None => checked.notes.push(Note::New),
             }
         }
-        let gone = unmatched.iter().map(|&index| self.rows[index].identity.clone());
-        Ok(gone.filter(|row| !broken.contains(&row.file)).collect())
+    }
+
+    /// The stored rows that no result has matched.
+    pub fn unmatched(&self) -> Vec<&Row> {
+        let mut places: Vec<usize> = self.unmatched.values().flatten().copied().collect();
+        places.sort_unstable();
+        places.into_iter().map(|at| &self.rows[at].identity).collect()
+    }
+
+    /// Fails if no result was compared at all.
+    pub fn check_matched(&self) -> Result<()> {
+        let error = Error::invalid("the baseline matches none of these results, so nothing could be compared");
+        let error = error.fix("use the difficulty.csv that `calibra report` wrote for these levels").in_file(self.path);
+        if self.has_matched { Ok(()) } else { Err(error) }
     }
 
     fn compare_row(&self, stored: &Stored, checked: &mut Checked) {
-        let status = with_role(Role::Status).filter(|_| stored.status != checked.row.status.as_str());
-        let mut changes: Vec<Change> =
-            status.map(|column| Change { column, old: Some(stored.status.clone()) }).collect();
-        let mut is_tolerated = changes.is_empty();
+        let row = &checked.row;
+        let computed = row.kind.map_or("", |kind| kind.sense().sides(Measure::Required, Measure::Available).0.key());
+        // How far a search came says more about the machine than about the level.
+        let is_timing = |tolerance| may_be_alike(stored, computed, row, tolerance);
+        let status = with_role(Role::Status).filter(|_| stored.status != row.status.as_str() && !is_timing(0.0));
+        let mut changes: Vec<Change> = status.map(|column| Change { column, old: stored.status.clone() }).collect();
+        let mut is_tolerated = changes.is_empty() || is_timing(self.tolerance);
         for (column, old) in with_role(Role::Figure).zip(&stored.figures) {
-            let is_within = |tolerance| match (old, column.text(&checked.row)) {
-                (Some(old), Some(new)) => is_near(old, &new, tolerance),
-                (old, new) => old.is_none() && new.is_none(),
+            let Some(old) = old else { continue };
+            let is_within = |tolerance| {
+                column.text(row).is_some_and(|new| is_near(old, &new, tolerance))
+                    || (column.key == computed && is_timing(tolerance))
             };
             if !is_within(0.0) {
-                changes.push(Change { column, old: old.as_ref().map(|old| old.text.clone()) });
+                changes.push(Change { column, old: old.text.clone() });
                 is_tolerated &= is_within(self.tolerance);
             }
         }
@@ -100,8 +105,30 @@ impl<'a> Baseline<'a> {
     }
 }
 
+/// Whether one of the two is unproven, and their intervals meet. `computed` is the column that they are of.
+fn may_be_alike(stored: &Stored, computed: &str, row: &Row, tolerance: f64) -> bool {
+    let was_unproven = [Status::Bounded, Status::Unknown].iter().any(|status| status.as_str() == stored.status);
+    let value = with_role(Role::Figure).zip(&stored.figures).find(|(column, _)| column.key == computed);
+    let (value, bound) = (value.and_then(|(_, figure)| figure.as_ref()), stored.bound.as_ref());
+    let old = interval(value.map(|figure| figure.value), bound.map(|figure| figure.value));
+    let new = interval(row.computed().map(|value| value as f64), row.bound.map(|bound| bound as f64));
+    (was_unproven || row.is_unproven())
+        && stored.status != Status::Error.as_str()
+        && *new.start() <= old.end() * (1.0 + tolerance)
+        && *new.end() >= old.start() * (1.0 - tolerance.min(0.999))
+}
+
+/// Where the optimum lies. With no play known it may be infinite, which is what `impossible` comes to.
+fn interval(value: Option<f64>, bound: Option<f64>) -> RangeInclusive<f64> {
+    let value = value.unwrap_or(f64::INFINITY);
+    value.min(bound.unwrap_or(value))..=value.max(bound.unwrap_or(value))
+}
+
 /// Whether `new`, as the CSV would show it, is within `tolerance` of what the baseline shows.
 fn is_near(old: &Figure, new: &str, tolerance: f64) -> bool {
+    if old.text == new {
+        return true;
+    }
     if let (Some(old), Ok(new)) = (old.whole, new.parse::<i64>()) {
         return fraction(new.saturating_sub(old).saturating_abs(), 1) <= fraction(old.abs(), 1) * decimal(tolerance);
     }

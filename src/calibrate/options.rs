@@ -7,6 +7,7 @@ use crate::load::level::Scope;
 #[derive(Clone, Debug)]
 pub struct Options {
     pub scope: Scope,
+    pub purpose: Purpose,
     pub extras: Vec<Extra>,
     /// For each result.
     pub time_limit: Duration,
@@ -21,13 +22,38 @@ pub enum Extra {
     Bottleneck,
     Witness,
     Insights,
-    /// Each level's place on the project's curve, for which all of its levels must be counted.
-    Curve,
+    Meta,
+}
+
+/// What is to be made of the results.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Solve,
+    Check,
+    Tune(Goal),
+}
+
+/// What tuning aims for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The hardest grant with at most this difficulty.
+    Difficulty(f64),
+    /// The least grant with at least this chance.
+    WinChance(f64),
+    /// What a check asks: the passing grant nearest the middle of the level's range.
+    Expectations,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scope: Scope::default(), extras: Vec::new(), time_limit: Duration::from_secs(10), jobs: None }
+        Self {
+            scope: Scope::default(),
+            purpose: Purpose::Solve,
+            extras: Vec::new(),
+            time_limit: Duration::from_secs(10),
+            jobs: None,
+        }
     }
 }
 

@@ -1,16 +1,14 @@
-//! A level solved in one mode and variant, and the rows that it gives.
+//! What a batch gives for each level, mode and variant.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::options::Extra;
-use crate::budget::Budget;
-use crate::error::{Error, Place};
-use crate::level::{Answer, Expect, Part};
+use super::calibration::Calibration;
+use super::check::Checked;
+use super::tune::Decision;
+use crate::error::Warning;
 use crate::load::level::Written;
-use crate::odds::LEAST_CHANCE;
-use crate::outcome::{Outcome, Proof};
-use crate::row::{Row, Status};
+use crate::load::level::edit::Edit;
+use crate::row::Row;
 
 /// Which level of a batch a result is of, whatever it is called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,88 +34,20 @@ pub struct Solved {
     pub settings: Vec<(String, String)>,
     /// The map files that were read or looked for.
     pub inputs: Vec<PathBuf>,
-    pub warnings: Vec<Error>,
+    pub warnings: Vec<Warning>,
+    /// For a check: one for each row.
+    pub checked: Vec<Checked>,
+    /// For tuning, where the level was solved.
+    pub decision: Option<Decision>,
 }
 
 impl Solved {
-    pub fn place(&self, mode: Option<&str>, part: Part) -> Place {
-        self.written.as_ref().map(|written| written.place(mode, part)).unwrap_or_default()
-    }
-}
-
-/// A level's answers, beside what its designer grants and expects. Checks and tuning need nothing else.
-#[derive(Clone, Debug)]
-pub struct Calibration {
-    /// One for each row.
-    pub answers: Arc<[Answer]>,
-    pub grant: Option<i64>,
-    /// The level's own ranges, or else the curve's.
-    pub expect: Option<Expect>,
-    pub follows_curve: bool,
-    /// Whether the grant also serves other maps.
-    pub shares_grant: bool,
-}
-
-impl Calibration {
-    /// The answer that counts: that of the longest horizon.
-    pub fn answer(&self) -> &Answer {
-        &self.answers[self.answers.len() - 1]
-    }
-
-    pub fn is_unchecked(&self) -> bool {
-        self.grant.is_none() && self.expect.as_ref().is_none_or(Vec::is_empty)
-    }
-
-    pub fn chances_by_grant(&self) -> Option<Vec<(i64, f64)>> {
-        self.answer().outcome().odds()?.curve()
-    }
-
-    pub fn values_by_horizon(&self) -> Vec<(f64, f64)> {
-        let point = |outcome: &dyn Outcome| match outcome.proof() {
-            Proof::Found { value, .. } => Some((outcome.horizon()?.into(), value as f64)),
-            _ => None,
-        };
-        self.answers.iter().filter_map(|answer| point(answer.outcome())).collect()
-    }
-
-    /// Fills in `blank`, which says which level this is, with one of the answers.
-    pub fn row(&self, blank: &Row, outcome: &dyn Outcome) -> Result<Row, Error> {
-        let (status, computed, bound, message) = match outcome.proof() {
-            Proof::Found { value, bound } if value == bound => (Status::Optimal, Some(value), Some(bound), None),
-            Proof::Found { value, bound } => (Status::Bounded, Some(value), Some(bound), None),
-            Proof::Unknown { bound } => {
-                (Status::Unknown, None, Some(bound), Some("time ran out before any way to win was found"))
-            }
-            Proof::Impossible(why) => (Status::Impossible, None, None, Some(why)),
-            Proof::Failed(error) => return Err(error),
-        };
-        let (unit, message) = (Some(outcome.unit().to_owned()), message.map(String::from));
-        Ok(Row { horizon: outcome.horizon(), status, unit, bound, message, ..blank.with_sides(computed, self.grant) })
-    }
-
-    /// Adds to the row of `outcome` what takes more work.
-    pub fn add(&self, extras: &[Extra], row: &mut Row, outcome: &dyn Outcome, budget: &Budget<'_>) {
-        for extra in extras {
-            match extra {
-                Extra::WinChance => self.add_chance(row, outcome),
-                Extra::Bottleneck => row.bottleneck = outcome.bottleneck(),
-                Extra::Witness => row.witness = outcome.witness(),
-                Extra::Insights => row.insights = outcome.insights(self.grant, budget),
-                Extra::Curve => {}
-            }
-        }
-    }
-
-    pub fn add_chance(&self, row: &mut Row, outcome: &dyn Outcome) {
-        let odds = outcome.odds().filter(|_| row.win_chance.is_none());
-        match odds.zip(self.grant).map(|(odds, grant)| odds.chance(grant)) {
-            Some(Ok(chance)) if chance > 0.0 && chance <= LEAST_CHANCE => {
-                (row.win_chance, row.message) =
-                    (Some(chance), Some(format!("the win chance is above 0, but below {LEAST_CHANCE:e}")));
-            }
-            Some(Ok(chance)) => row.win_chance = Some(chance),
-            Some(Err(why)) => row.message = Some(why),
-            None => {}
-        }
+    /// The change to the level's file that tuning calls for.
+    pub fn edit(&self) -> Option<Edit> {
+        Some(Edit {
+            grant: self.decision.as_ref()?.grant()?,
+            level: self.written.clone()?,
+            mode: self.rows.last()?.mode.clone(),
+        })
     }
 }

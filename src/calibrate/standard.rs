@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use num_traits::Signed;
 
-use super::solved::Calibration;
+use super::calibration::Calibration;
 use crate::bisect::first;
 use crate::fraction::{Fraction, fraction};
 use crate::level::{Interval, Measure};

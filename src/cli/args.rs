@@ -58,7 +58,18 @@ impl Selection {
     pub fn options(&self, sweeps: &[Sweep], extras: &[Extra]) -> Options {
         let horizons = self.horizon.clone().map(|horizons| horizons.0);
         let scope = Scope { levels: self.level.clone(), modes: self.mode.clone(), sweeps: sweeps.to_vec(), horizons };
-        Options { scope, extras: extras.to_vec(), time_limit: self.time_limit, jobs: self.jobs.map(usize::from) }
+        Options {
+            scope,
+            extras: extras.to_vec(),
+            time_limit: self.time_limit,
+            jobs: self.jobs.map(usize::from),
+            ..Options::default()
+        }
+    }
+
+    /// Whether fewer levels, modes or horizons are asked for than the project has.
+    pub fn is_partial(&self) -> bool {
+        !(self.paths.is_empty() && self.level.is_empty() && self.mode.is_empty() && self.horizon.is_none())
     }
 
     /// The options of a command that by default runs every mode.

@@ -30,6 +30,7 @@ impl Exit {
 pub struct Console {
     out: BufWriter<Stdout>,
     is_terminal: bool,
+    has_styles: bool,
     failure: Option<io::Error>,
     /// What has been said on standard error: every mode of a level may bring the same news.
     said: HashSet<String>,
@@ -41,14 +42,16 @@ pub struct Console {
 impl Console {
     pub fn new() -> Self {
         let (out, is_terminal) = (BufWriter::with_capacity(1 << 16, io::stdout()), io::stdout().is_terminal());
-        Self { out, is_terminal, failure: None, said: HashSet::new(), has_errors: false, bar: None }
+        let has_styles = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self { out, is_terminal, has_styles, failure: None, said: HashSet::new(), has_errors: false, bar: None }
     }
 
     /// Prints text that may have styles.
     pub fn print(&mut self, text: &str) {
-        _ = match AutoStream::choice(&io::stdout()) {
-            ColorChoice::Never => write!(self, "{}", anstream::adapter::strip_str(text)),
-            _ => self.write_all(text.as_bytes()),
+        _ = if self.has_styles {
+            self.write_all(text.as_bytes())
+        } else {
+            write!(self, "{}", anstream::adapter::strip_str(text))
         };
     }
 

@@ -8,10 +8,12 @@ use clap::Args;
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
-use crate::calibrate::check::check;
-use crate::calibrate::{Extra, Solved};
-use crate::error::Result;
+use crate::calibrate::drift::Baseline;
+use crate::calibrate::{Extra, Options, Purpose, Solved};
+use crate::error::{Error, Result, Warning};
+use crate::lint::Lint;
 use crate::report::{Files, Format, Piece};
+use crate::row::Row;
 use crate::words::{count, list};
 
 #[derive(Args)]
@@ -30,20 +32,46 @@ pub struct Report {
 
 impl Report {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let formats = &self.format;
+        let (listing, formats) = (session.listing.clone()?, &self.format);
         let mut extras = vec![Extra::WinChance, Extra::Bottleneck];
-        extras.extend(formats.contains(&Format::Json).then_some(Extra::Witness));
-        extras.extend(formats.contains(&Format::Html).then_some(Extra::Curve));
-        let options = self.selection.options_in_all_modes(&self.whatif.set, &extras);
-        let folder = self.out.as_ref().unwrap_or(&session.listing.project().reports);
-        let (mut files, mut rows, mut written) = (Files::new(folder, formats)?, 0, Ok(()));
-        let digest = |solved: Solved| (solved.rows.len(), Piece::new(&solved, formats, check));
-        session.solve(&options, digest, |(count, piece), _| {
+        extras.extend([Extra::Witness, Extra::Meta].into_iter().filter(|_| formats.contains(&Format::Json)));
+        let purpose = if formats.contains(&Format::Html) { Purpose::Check } else { Purpose::Solve };
+        let options = Options { purpose, ..self.selection.options_in_all_modes(&self.whatif.set, &extras) };
+        let folder = self.out.as_ref().unwrap_or(&listing.project().reports);
+        // The CSV says what the report that is there holds.
+        let csv = folder.join(Format::Csv.file_name());
+        let replaces = formats.iter().any(|format| folder.join(format.file_name()).exists());
+        let may_lose = replaces && (self.selection.is_partial() || !self.whatif.set.is_empty());
+        let mut stored = may_lose.then(|| Baseline::read(&csv, 0.0, listing.project()).ok()).flatten();
+        let keeps_rows = stored.is_some();
+        let (mut files, mut rows, mut written, mut kept) = (Files::new(folder, formats)?, 0, Ok(()), Vec::<Row>::new());
+        let digest = |solved: Solved| {
+            let names = solved.rows.iter().filter(|_| keeps_rows).map(|row| Row { witness: None, ..row.clone() });
+            (solved.rows.len(), names.collect::<Vec<_>>(), Piece::new(&solved, formats))
+        };
+        let mut tick_off = |rows: &mut Vec<Row>| {
+            if let Some(stored) = &mut stored {
+                stored.take(&rows.iter().collect::<Vec<_>>());
+            }
+            rows.clear();
+        };
+        session.solve(&options, digest, |(count, names, piece), _| {
+            if kept.last().zip(names.first()).is_some_and(|(last, next)| last.file != next.file) {
+                tick_off(&mut kept);
+            }
+            kept.extend(names);
             (rows, written) = (rows + count, files.add(piece));
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         written?;
-        let paths = files.finish()?;
+        tick_off(&mut kept);
+        let lost = stored.as_ref().and_then(|stored| loss(&stored.unmatched()));
+        match lost.and_then(|lint| Warning::new(lint.in_file(&csv), listing.project().policy)) {
+            Some(Warning { error, is_denied: true }) => return Err(error),
+            Some(Warning { error, .. }) => session.console.warn(&error),
+            None => {}
+        }
+        let paths = files.finish(&listing.warnings())?;
         session.tell(&format!(
             "Wrote {} to {}",
             count(rows, "result", "results"),
@@ -51,4 +79,15 @@ impl Report {
         ));
         Ok(Exit::Done)
     }
+}
+
+/// The lint for replacing a report that has these rows by one that has not.
+fn loss(rows: &[&Row]) -> Option<Error> {
+    let (number, first) = (count(rows.len(), "result", "results"), rows.first()?.label());
+    let error = Error::usage(format!("this replaces a fuller report: it leaves out {number}, starting with {first}"));
+    Some(
+        error
+            .fix("run `calibra report` alone to have them back, and give a part its own folder with --out")
+            .linted(Lint::PartialReport),
+    )
 }

@@ -8,41 +8,62 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::progress;
 use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
-use crate::error::Result;
+use crate::error::{Result, Warning};
+use crate::lint::Lint;
 use crate::load::Listing;
 use crate::row::Row;
 
 pub struct Session<'a> {
     pub console: &'a mut Console,
-    pub listing: &'a Listing,
+    /// The levels, or why they could not be listed.
+    pub listing: Result<&'a Listing>,
     pub quiet: bool,
     /// Only while watching: the answers of earlier runs, and where to note the files that this one reads.
     pub watch: Option<(&'a Memo, &'a mut BTreeSet<PathBuf>)>,
 }
 
 impl Session<'_> {
-    /// Runs the batch, showing its progress, errors and warnings.
+    /// Runs the batch, showing its progress, its errors, and the warnings that come up as levels are read.
     pub fn solve<T: Send>(
         &mut self,
         options: &Options,
         digest: impl Fn(Solved) -> T + Sync,
         mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let bar = (!self.quiet && io::stderr().is_terminal()).then(|| progress::bar(self.listing.files.len()));
+        // Rows that no level uses are for `check` to list, not for every save.
+        let is_pressing = |warning: &Warning| warning.error.lint() != Some(Lint::BadRow);
+        self.listing
+            .clone()?
+            .warnings()
+            .into_iter()
+            .filter(is_pressing)
+            .for_each(|warning| self.console.warn(&warning.error));
+        let digest = |solved: Solved| (solved.warnings.clone(), digest(solved));
+        self.solve_without_warnings(options, digest, |(warnings, result), console| {
+            for warning in &warnings {
+                console.warn(&warning.error);
+            }
+            deliver(result, console)
+        })
+    }
+
+    pub fn solve_without_warnings<T: Send>(
+        &mut self,
+        options: &Options,
+        digest: impl Fn(Solved) -> T + Sync,
+        mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
+        let listing = self.listing.clone()?;
+        let bar = (!self.quiet && io::stderr().is_terminal()).then(|| progress::bar(listing.files.len()));
         let observer: &dyn Observer = bar.as_ref().map_or(&(), |bar| bar);
         self.console.bar.clone_from(&bar);
-        let batch =
-            Batch { listing: self.listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) };
+        let batch = Batch { listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) };
         let digest = |mut solved: Solved| {
             let errors: Vec<Row> = solved.rows.iter().filter(|row| row.error.is_some()).cloned().collect();
-            let (warnings, inputs) = (std::mem::take(&mut solved.warnings), std::mem::take(&mut solved.inputs));
-            (digest(solved), errors, warnings, inputs)
+            (errors, std::mem::take(&mut solved.inputs), digest(solved))
         };
         let mut told = HashSet::new();
-        let outcome = batch.run(digest, |(result, errors, warnings, inputs)| {
-            for warning in &warnings {
-                self.console.warn(warning);
-            }
+        let outcome = batch.run(digest, |(errors, inputs, result)| {
             for row in &errors {
                 // A fault that all of a level's modes or horizons share is told once.
                 if let Some(error) =

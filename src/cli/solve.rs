@@ -11,8 +11,9 @@ use super::console::Exit;
 use super::session::Session;
 use crate::budget::Budget;
 use crate::calibrate::{Extra, Options, Solved};
-use crate::error::{Error, Result};
-use crate::report::{csv, json, text};
+use crate::error::{Error, Result, Warning};
+use crate::level::Part;
+use crate::report::{csv, json, lints, text};
 
 #[derive(Args)]
 pub struct Solve {
@@ -50,7 +51,7 @@ impl Solve {
             }
             Format::Text => explain(session, &options(&[Extra::WinChance]))?,
             Format::Json => {
-                let mut options = options(&[Extra::WinChance, Extra::Bottleneck, Extra::Witness]);
+                let mut options = options(&[Extra::WinChance, Extra::Bottleneck, Extra::Witness, Extra::Meta]);
                 options.extras.extend(self.explain.then_some(Extra::Insights));
                 let mut array = json::Array::default();
                 let digest = |solved: Solved| json::objects(&solved.rows);
@@ -62,30 +63,37 @@ impl Solve {
             }
             Format::Csv => {
                 let options = options(&[Extra::WinChance, Extra::Bottleneck]);
-                stream(session, &options, &csv::header(), |solved| csv::lines(&solved.rows, true))?;
+                // The header waits for the first line, so that a refused request prints nothing.
+                let mut header = csv::header();
+                session.solve(
+                    &options,
+                    |solved| csv::lines(&solved.rows, true),
+                    |lines, console| {
+                        _ = console.write_all(std::mem::take(&mut header).as_bytes());
+                        _ = console.write_all(&lines);
+                        console.flow()
+                    },
+                )?;
             }
-            Format::Value => {
-                stream(session, &options(&[]), "", |solved| {
-                    solved.rows.iter().map(text::value).collect::<String>().into()
-                })?;
-            }
+            Format::Value => session.solve(&options(&[]), values, |(lines, warnings), console| {
+                _ = console.write_all(lines.as_bytes());
+                for warning in &warnings {
+                    console.warn(&warning.error);
+                }
+                console.flow()
+            })?,
         }
         Ok(Exit::Done)
     }
 }
 
-/// Prints lines as they come, and the header with the first of them.
-fn stream(
-    session: &mut Session<'_>,
-    options: &Options,
-    mut header: &str,
-    lines: impl Fn(Solved) -> Vec<u8> + Sync,
-) -> Result<()> {
-    session.solve(options, lines, |lines, console| {
-        _ = console.write_all(std::mem::take(&mut header).as_bytes());
-        _ = console.write_all(&lines);
-        console.flow()
-    })
+/// The computed numbers, and a warning for each that is not proven: a number alone cannot show that.
+fn values(Solved { rows, written, .. }: Solved) -> (String, Vec<Warning>) {
+    let warning = |row| {
+        let (lint, written) = (lints::unproven(row)?, written.as_ref()?);
+        Warning::new(lint.at(written.place(None, Part::Name)), written.policy())
+    };
+    (rows.iter().map(text::value).collect(), rows.iter().filter_map(warning).collect())
 }
 
 fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {

@@ -1,16 +1,22 @@
 //! `calibra tune`.
 
+use std::ops::ControlFlow;
+
 use clap::Args;
 
 use super::args::{Selection, share};
-use super::console::Exit;
+use super::console::{Console, Exit};
 use super::session::Session;
-use crate::calibrate::Extra;
-use crate::calibrate::tune::{Decision, Goal, Proposal, follow_changes};
+use crate::calibrate::tune::Decision;
+use crate::calibrate::{Extra, Goal, Options, Purpose, Solved};
 use crate::error::{Error, Result};
-use crate::load::level::edit::{Edit, write};
+use crate::load::level::edit::{Edit, write_all};
 use crate::report::text;
-use crate::words::count;
+use crate::words::{count, printable};
+
+/// Files are written once this many edits wait, or files of this many bytes.
+const EDITS_AT_ONCE: usize = 256;
+const BYTES_AT_ONCE: usize = 4 << 20;
 
 #[derive(Args)]
 pub struct Tune {
@@ -44,30 +50,47 @@ impl Tune {
             (_, Some(least)) => Goal::WinChance(least),
             _ => Goal::Expectations,
         };
-        let mut options = self.selection.options(&[], &[Extra::WinChance]);
-        options.extras.extend((goal == Goal::Expectations).then_some(Extra::Curve));
-        let mut proposals = session
-            .collect(&options, |solved| Proposal::new(solved, goal).filter(|proposal| proposal.row.error.is_none()))?;
-        follow_changes(&mut proposals, goal);
-        session.console.print(&proposals.iter().map(text::tuning::line).collect::<String>());
-        let edits: Vec<Edit> = proposals.iter().filter_map(Proposal::edit).collect();
-        if self.write {
-            for edits in edits.chunk_by(|a, b| a.level.path() == b.level.path()) {
-                match write(edits) {
-                    Ok(()) => session.tell(&format!(
-                        "Wrote {} to {}",
-                        count(edits.len(), "value", "values"),
-                        edits[0].level.path().display()
-                    )),
-                    Err(error) => session.console.error(&error),
-                }
+        let options = Options { purpose: Purpose::Tune(goal), ..self.selection.options(&[], &[Extra::WinChance]) };
+        let digest = |solved: Solved| {
+            let line = solved
+                .rows
+                .last()
+                .zip(solved.decision.as_ref())
+                .map(|(row, decision)| text::tuning::line(row, decision));
+            (solved.id.file, line, solved.edit().filter(|_| self.write), solved.decision)
+        };
+        let (mut is_refused, mut applies, mut changes) = (false, false, false);
+        let (mut edits, mut last_file, mut bytes) = (Vec::new(), None, 0);
+        session.solve(&options, digest, |(file, line, edit, decision), console| {
+            if last_file != Some(file) && (edits.len() >= EDITS_AT_ONCE || bytes >= BYTES_AT_ONCE) {
+                self.write(&std::mem::take(&mut edits), console);
+                bytes = 0;
             }
-        } else if !edits.is_empty() {
+            if let Some(edit) = edit {
+                bytes += if last_file.replace(file) == Some(file) { 0 } else { edit.file_length() };
+                edits.push(edit);
+            }
+            console.print(&line.unwrap_or_default());
+            is_refused |= matches!(decision, Some(Decision::Refuse(_)));
+            changes |= matches!(decision, Some(Decision::Change(_)));
+            applies |= !matches!(decision, None | Some(Decision::Skip(_)));
+            ControlFlow::Continue(())
+        })?;
+        self.write(&edits, session.console);
+        if changes && !self.write {
             session.tell("Nothing was written: add --write to keep this.");
         }
-        let is_refused = proposals.iter().any(|proposal| matches!(proposal.decision, Decision::Refuse(_)));
-        let applies_to_none = self.win_chance.is_some()
-            && proposals.iter().all(|proposal| matches!(proposal.decision, Decision::Skip(_)));
-        Ok(Exit::unmet_if(is_refused || applies_to_none))
+        Ok(Exit::unmet_if(is_refused || (self.win_chance.is_some() && !applies)))
+    }
+
+    fn write(&self, edits: &[Edit], console: &mut Console) {
+        for (edits, written) in write_all(edits) {
+            let (values, file) = (count(edits.len(), "value", "values"), edits[0].level.path().to_string_lossy());
+            match written {
+                Ok(()) if self.selection.quiet => {}
+                Ok(()) => console.say(&format!("Wrote {values} to {}\n", printable(&file))),
+                Err(error) => console.error(&error),
+            }
+        }
     }
 }

@@ -30,8 +30,7 @@ pub fn run(
     let quiet = selection.quiet;
     if !watch {
         let (listing, listed) = list(selection);
-        listed?;
-        let outcome = command(&mut Session { console, listing: &listing, quiet, watch: None });
+        let outcome = command(&mut Session { console, listing: listed.map(|()| &listing), quiet, watch: None });
         // Freeing a hundred thousand paths one by one would only delay the exit.
         std::mem::forget(listing);
         return outcome;
@@ -41,9 +40,8 @@ pub fn run(
         let mut seen = snapshot(selection, &named);
         let (listing, listed) = list(selection);
         named.clear();
-        let outcome = listed.and_then(|()| {
-            command(&mut Session { console, listing: &listing, quiet, watch: Some((&memo, &mut named)) })
-        });
+        let watch = Some((&memo, &mut named));
+        let outcome = command(&mut Session { console, listing: listed.map(|()| &listing), quiet, watch });
         let exit = console.conclude(outcome);
         if console.flow() == ControlFlow::Break(()) {
             return Ok(exit);

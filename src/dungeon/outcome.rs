@@ -49,6 +49,10 @@ impl Outcome for Answer {
         }
     }
 
+    fn confidence(&self) -> Option<f64> {
+        Some(1.0)
+    }
+
     fn highest_grant(&self) -> i64 {
         self.level.highest_health()
     }

@@ -9,8 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::level::{Encounter, Energy};
 use super::roll::{Roll, Tables};
-use crate::limits;
 use crate::odds::LEAST_CHANCE;
+use crate::{limits, memory};
+
+/// What tables hold for a certain win: a power of two that keeps the least chances clear of slow subnormal numbers.
+const CERTAIN: f64 = (1_u128 << 120) as f64;
 
 /// Lives × energy × encounters: the work that the chance at `energy` takes.
 pub fn work(level: &Energy, energy: i64) -> u64 {
@@ -23,17 +26,38 @@ pub fn win_chance(level: &Energy, energy: i64) -> Option<f64> {
         return None;
     }
     let (rolls, order) = rolls(level, energy)?;
+    let _memory = memory::TABLES.reserve(energy as usize * 24);
+    // Ignoring the chances below a floor costs the result no more than that floor at each step.
+    let steps = (level.lives as usize * order.len()) as f64;
+    let mut chance = carry(&rolls, &order, level.lives, energy, CERTAIN * 1e-40)?;
+    if chance < CERTAIN * 1e-26 * steps && rolls.iter().any(|roll| roll.is_dear(energy as usize)) {
+        chance = carry(&rolls, &order, level.lives, energy, CERTAIN * 1e-300 * 1e-24)?;
+    }
+    Some((chance / CERTAIN).clamp(LEAST_CHANCE, 1.0_f64.next_down()))
+}
+
+/// The chance before the first encounter, unless it has not settled within the limit on steps.
+fn carry(rolls: &[Roll], order: &[u32], lives: i64, energy: i64, floor: f64) -> Option<f64> {
     let mut tables = Tables::default();
     let mut after_a_fall = vec![0.0; order.len()];
-    for _ in 0..level.lives {
+    for life in 0..lives as usize {
+        if life * order.len() > limits::CHANCE_STEPS {
+            return None;
+        }
+        let mut is_settled = true;
         tables.chances.clear();
-        tables.chances.resize(energy as usize, 1.0);
+        tables.chances.resize(energy as usize, CERTAIN);
         for (&roll, fallen) in order.iter().zip(&mut after_a_fall).rev() {
-            rolls[roll as usize].average(&mut tables, *fallen);
+            rolls[roll as usize].average(&mut tables, *fallen, floor);
+            is_settled &= tables.chances[energy as usize - 1] <= *fallen;
             *fallen = tables.chances[energy as usize - 1];
         }
+        // A life that adds nothing leaves the next with the same work to do.
+        if is_settled {
+            break;
+        }
     }
-    Some(after_a_fall[0].clamp(LEAST_CHANCE, 1.0_f64.next_down()))
+    Some(after_a_fall[0])
 }
 
 /// Each distinct roll, and which of them each encounter makes.

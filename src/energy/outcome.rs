@@ -37,6 +37,10 @@ impl Outcome for Answer {
         Proof::Found { value: self.required, bound: self.required }
     }
 
+    fn confidence(&self) -> Option<f64> {
+        Some(1.0)
+    }
+
     fn highest_grant(&self) -> i64 {
         limits::GRANT
     }
@@ -98,7 +102,7 @@ impl Odds for Answer {
         chance::win_chance(&self.level, energy).ok_or_else(|| {
             format!(
                 "too large for an exact win chance: the limits are {size} for lives × energy × encounters and {most} \
-                 for energy, and less for scaled dice with many faces"
+                 for energy, and less for scaled dice with many faces or for millions of lives"
             )
         })
     }

@@ -24,6 +24,8 @@ pub struct Roll {
     /// The faces of each die; never empty.
     dice: Vec<i64>,
     least: i64,
+    /// No total that the dice count is further from 0 than this.
+    reach: usize,
     weight: f64,
     /// Changes to energy with their chances. A negative chance takes back what the dice counted wrongly.
     outcomes: Vec<(i64, f64)>,
@@ -37,8 +39,9 @@ impl Roll {
         // A subtracted die falls like an added one; `least` holds the difference.
         let groups = effect.dice().groups.iter();
         let dice = groups.flat_map(|group| std::iter::repeat_n(i64::from(group.faces), group.count as usize));
-        let mut roll = Self { is_damage, dice: dice.collect(), least, weight: 1.0, outcomes: Vec::new() };
         let (worst, luckiest) = effect.extremes(scaling);
+        let reach = [least, most, worst, luckiest].into_iter().map(i64::abs).fold(0, i64::max) as usize;
+        let mut roll = Self { is_damage, dice: dice.collect(), least, reach, weight: 1.0, outcomes: Vec::new() };
         let percent = i64::from(if is_damage { scaling.damage } else { scaling.heal });
         if worst == luckiest {
             (roll.dice, roll.least) = (vec![1], worst.abs());
@@ -77,7 +80,35 @@ impl Roll {
     }
 
     /// Turns the chances after the encounter into those before it. `fallen` is the chance after losing a life here.
-    pub fn average(&self, tables: &mut Tables, fallen: f64) {
+    ///
+    /// A long table is flat at both ends: as good as a fall, or below `floor`; and as good as its last entry. A dear
+    /// roll works only on the part that is not, and on what its dice can reach from there.
+    pub fn average(&self, tables: &mut Tables, fallen: f64, floor: f64) {
+        let (chances, length) = (&tables.chances, tables.chances.len());
+        if !self.is_dear(length) {
+            return self.average_whole(tables, fallen);
+        }
+        let low = chances.partition_point(|&chance| chance <= fallen.max(floor));
+        let high = chances.partition_point(|&chance| chance < chances[length - 1]).max(low);
+        let (low, high) = (low.saturating_sub(self.reach), (high + self.reach + 1).min(length));
+        if 4 * (high - low) > 3 * length {
+            return self.average_whole(tables, fallen);
+        }
+        let mut whole = std::mem::take(&mut tables.chances);
+        tables.chances = whole[low..high].to_vec();
+        self.average_whole(tables, fallen);
+        whole[low..high].copy_from_slice(&tables.chances);
+        whole[..low].fill(fallen);
+        whole[high..].fill(tables.chances[high - low - 1]);
+        tables.chances = whole;
+    }
+
+    /// Whether it takes many passes over a long table.
+    pub fn is_dear(&self, length: usize) -> bool {
+        length > 1024 && self.dice.len() + self.outcomes.len() > 3
+    }
+
+    fn average_whole(&self, tables: &mut Tables, fallen: f64) {
         if self.outcomes.is_empty() {
             return self.throw_dice(tables, fallen);
         }

@@ -171,3 +171,52 @@ fn the_largest_contest_level_needs_a_trillion() {
     assert_eq!(least_energy(&vec![-10_000_000; 100_000], 1), 1_000_000_000_001);
     assert_eq!(least_energy(&vec![-10_000_000; 100_000], 100_000), 10_000_001);
 }
+
+/// The same chance with every roll listed outcome by outcome, and nothing skipped.
+fn chance_by_convolution(level: &Energy, energy: usize) -> f64 {
+    let outcomes = |effect: Effect| {
+        let mut sums = std::collections::BTreeMap::from([(effect.dice().bonus, 1.0)]);
+        for Group { faces, subtracted, .. } in
+            effect.dice().groups.iter().flat_map(|&group| vec![group; group.count as usize])
+        {
+            for (sum, chance) in std::mem::take(&mut sums) {
+                for face in 1..=i64::from(faces) {
+                    *sums.entry(if subtracted { sum - face } else { sum + face }).or_insert(0.0) +=
+                        chance / f64::from(faces);
+                }
+            }
+        }
+        sums.into_iter().map(|(sum, chance)| (effect.change(sum, level.scaling), chance)).collect::<Vec<_>>()
+    };
+    let mut fallen = vec![0.0; level.encounters.len()];
+    for _ in 0..level.lives {
+        let mut table = vec![1.0; energy + 1];
+        for (&encounter, fallen) in level.encounters.iter().zip(&mut fallen).rev() {
+            let outcomes = outcomes(level.effect(encounter));
+            table[0] = *fallen;
+            let after = |at: usize, change: i64| table[(at as i64 + change).clamp(0, energy as i64) as usize];
+            table = (0..=energy)
+                .map(|at| outcomes.iter().map(|&(change, chance)| chance * after(at, change)).sum())
+                .collect();
+            *fallen = table[energy];
+        }
+    }
+    fallen[0]
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(40))]
+
+    #[test]
+    fn skipping_the_flat_ends_of_a_long_table_changes_no_chance(
+        rolls in prop::collection::vec("(9|12)d6(-11|\\+20|-d4)?", 3), order in prop::collection::vec(0..9_u32, 120),
+        lives in 1..3_i64, energy in 1100..3000_usize, damage in prop_oneof![Just(100_u32), 90..130_u32],
+    ) {
+        let effects = [Effect::Heal, Effect::Damage, Effect::Damage].into_iter().zip(&rolls);
+        let things = effects.map(|(effect, roll)| Thing { name: None, effect: effect(roll.parse().unwrap()) }).collect();
+        let encounters = order.iter().map(|&at| Encounter::Thing(at.div_ceil(4))).collect();
+        let level = Energy { lives, encounters, things, scaling: Scaling { damage, heal: 100 } };
+        let (found, plain) = (chance(&level, energy as i64).unwrap(), chance_by_convolution(&level, energy));
+        prop_assert!((found - plain).abs() <= plain * 1e-10 + 1e-299, "{found:e} against {plain:e}");
+    }
+}

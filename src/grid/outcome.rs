@@ -55,6 +55,10 @@ impl Outcome for Answer {
         }
     }
 
+    fn confidence(&self) -> Option<f64> {
+        None
+    }
+
     fn highest_grant(&self) -> i64 {
         limits::GRANT
     }

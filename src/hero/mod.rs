@@ -2,6 +2,7 @@
 
 pub mod dice;
 mod effect;
+mod notation;
 
 pub use dice::Dice;
 pub use effect::{Effect, Scaling};

@@ -14,6 +14,7 @@ pub mod level;
 pub mod project;
 #[cfg(feature = "cli")]
 pub mod schema;
+mod skipped;
 mod text;
 pub mod toml;
 mod walk;

@@ -1,74 +1,100 @@
 //! JSON Schemas of level and project files, for TOML editors.
+//!
+//! They avoid `anyOf`: where no choice fits, an editor can only say that the whole table is wrong.
 
 use std::borrow::Cow;
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
+use super::common::spec::LintsSpec;
 use super::dungeon::spec::DungeonSpec;
 use super::energy::spec::EnergySpec;
 use super::grid::spec::GridSpec;
 use super::project::spec::ProjectSpec;
 use super::toml::forms::{Anything, Matrix, Number, OneOrMany, Pair, Shorthand, Whole, Word};
+use crate::level::Kind;
+use crate::lint::Lint;
 
-/// A calibra level file: one level, or many as `[[level]]` tables.
-#[derive(JsonSchema)]
-#[schemars(untagged, title = "calibra level file")]
-#[expect(dead_code, reason = "only its shape is wanted")]
-enum LevelFileSpec {
-    One(Box<LevelSpec>),
-    Many(ManyLevels),
-}
-
-/// One level.
-#[derive(JsonSchema)]
-#[schemars(untagged)]
-#[expect(dead_code, reason = "only its shape is wanted")]
-enum LevelSpec {
-    Energy(EnergySpec),
-    Grid(GridSpec),
-    Dungeon(DungeonSpec),
-}
-
-/// A file of many levels.
-#[derive(JsonSchema)]
-#[schemars(deny_unknown_fields)]
-#[expect(dead_code, reason = "only its shape is wanted")]
-struct ManyLevels {
-    /// The levels, in order.
-    level: Vec<LevelSpec>,
-    /// The studio's own data, which calibra ignores.
-    meta: Option<Anything>,
-}
-
+/// One level, or many as `[[level]]` tables.
 pub fn levels() -> Schema {
-    generator().into_root_schema_for::<LevelFileSpec>()
+    let level = level();
+    let mut file = level.clone();
+    let own = file["allOf"].take();
+    file["properties"]["level"] =
+        json!({ "description": "The levels of a file of many, in order.", "type": "array", "items": level });
+    let shared = json!({ "properties": { "level": {}, "meta": {} }, "additionalProperties": false });
+    file["allOf"] = json!([{ "if": { "required": ["level"] }, "then": { "if": known_keys(&file), "then": shared }, "else": { "allOf": own } }]);
+    document(file, "calibra level file")
 }
 
 pub fn project() -> Schema {
-    let mut schema = generator().into_root_schema_for::<ProjectSpec>();
-    schema.insert("title".to_owned(), "calibra project file".into());
-    schema
+    document(schema_of::<ProjectSpec>(), "calibra project file")
+}
+
+/// The keys of all kinds together, which is what editors complete from; and then each kind's own rules.
+fn level() -> Value {
+    let kinds = [schema_of::<EnergySpec>(), schema_of::<GridSpec>(), schema_of::<DungeonSpec>()];
+    let keys = |kind: &Value| kind["properties"].as_object().cloned().unwrap_or_default();
+    let mut level = json!({ "type": "object", "properties": kinds.iter().flat_map(keys).collect::<Value>(), "additionalProperties": false });
+    level["properties"]["kind"] =
+        json!({ "description": "Which kind of level this is.", "enum": Kind::ALL.map(Kind::as_str) });
+    let rules = |kind: &Value| {
+        let own: Value = keys(kind).into_iter().map(|(key, _)| (key, json!({}))).collect();
+        let is_kind =
+            json!({ "properties": { "kind": { "const": kind["properties"]["kind"]["const"] } }, "required": ["kind"] });
+        let then = json!({ "properties": own, "additionalProperties": false, "allOf": kind["allOf"] });
+        json!({ "if": is_kind, "then": then })
+    };
+    let rules: Vec<Value> = kinds.iter().map(rules).chain([json!({ "required": ["kind"] })]).collect();
+    level["allOf"] = json!([{ "if": known_keys(&level), "then": { "allOf": rules } }]);
+    level
+}
+
+fn known_keys(table: &Value) -> Value {
+    json!({ "propertyNames": { "enum": table["properties"].as_object().into_iter().flat_map(Map::keys).collect::<Vec<_>>() } })
 }
 
 /// Draft 7 is the latest that the common TOML editors read.
-fn generator() -> SchemaGenerator {
-    SchemaSettings::draft07().with_transform(RecursiveTransform(drop_null)).into_generator()
+fn document(mut schema: Value, title: &str) -> Schema {
+    (schema["$schema"], schema["title"]) = (json!(SchemaSettings::draft07().meta_schema), title.into());
+    schema.try_into().expect("it is an object")
 }
 
-/// TOML has no null, and editors would offer it for every optional key.
-fn drop_null(schema: &mut Schema) {
+fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    settings.with_transform(RecursiveTransform(plain)).into_generator().into_root_schema_for::<T>().to_value()
+}
+
+fn plain(schema: &mut Schema) {
+    // TOML has no null, and editors would offer it for every optional key.
     for key in ["type", "anyOf"] {
         if let Some(Value::Array(choices)) = schema.get_mut(key) {
             choices.retain(|choice| choice != "null" && choice["type"] != "null");
         }
     }
+    // A misspelt key is one mistake, so the key that was meant is not also missing.
+    if schema.get("additionalProperties").is_some()
+        && let Some(required) = schema.remove("required")
+    {
+        schema.insert(
+            "allOf".to_owned(),
+            json!([{ "if": known_keys(schema.as_value()), "then": { "required": required } }]),
+        );
+    }
+}
+
+/// `schema`, which also allows values of these `types`. Its other keywords apply to its own type only.
+fn widened(mut schema: Schema, types: impl IntoIterator<Item = Value>) -> Schema {
+    let all: Vec<Value> = schema.remove("type").into_iter().chain(types).collect();
+    schema.insert("type".to_owned(), all.into());
+    schema
 }
 
 macro_rules! form {
-    ([$($generics:tt)*] $type:ty, |$generator:pat_param| $schema:tt) => {
+    ([$($generics:tt)*] $type:ty, |$generator:pat_param| $schema:expr) => {
         impl<$($generics)*> JsonSchema for $type {
             fn inline_schema() -> bool {
                 true
@@ -79,17 +105,25 @@ macro_rules! form {
             }
 
             fn json_schema($generator: &mut SchemaGenerator) -> Schema {
-                json_schema!($schema)
+                $schema
             }
         }
     };
 }
 
-form!([] Anything, |_| {});
-form!([const MIN: i64, const MAX: i64] Whole<MIN, MAX>, |_| { "type": "integer", "minimum": MIN, "maximum": MAX });
-form!([] Number, |_| { "type": "number", "minimum": 0 });
-form!([] Word, |_| { "type": ["integer", "string"] });
-form!([T: JsonSchema] Shorthand<T>, |of| { "anyOf": [of.subschema_for::<Word>(), of.subschema_for::<T>()] });
-form!([T: JsonSchema] OneOrMany<T>, |of| { "anyOf": [of.subschema_for::<T>(), of.subschema_for::<Vec<T>>()] });
-form!([T: JsonSchema] Pair<T>, |of| { "type": "array", "items": of.subschema_for::<T>(), "minItems": 2, "maxItems": 2 });
-form!([] Matrix, |of| { "anyOf": [{ "type": "string" }, of.subschema_for::<Vec<Vec<Word>>>()] });
+form!([] Anything, |_| json_schema!({}));
+form!([const MIN: i64, const MAX: i64] Whole<MIN, MAX>, |_| json_schema!({ "type": "integer", "minimum": MIN, "maximum": MAX }));
+form!([] Number, |_| json_schema!({ "type": "number", "minimum": 0 }));
+form!([] Word, |_| json_schema!({ "type": ["integer", "string"] }));
+form!([T: JsonSchema] Shorthand<T>, |of| widened(of.subschema_for::<T>(), ["integer".into(), "string".into()]));
+form!([T: JsonSchema] OneOrMany<T>, |of| {
+    let mut schema = widened(of.subschema_for::<T>(), ["array".into()]);
+    schema.insert("items".to_owned(), of.subschema_for::<T>().into());
+    schema
+});
+form!([T: JsonSchema] Pair<T>, |of| json_schema!({ "type": "array", "items": of.subschema_for::<T>(), "minItems": 2, "maxItems": 2 }));
+form!([] Matrix, |of| widened(of.subschema_for::<Vec<Vec<Word>>>(), ["string".into()]));
+form!([] LintsSpec, |_| {
+    let lint = |lint: &Lint| (lint.as_str(), json!({ "description": lint.description(), "enum": ["allow", "warn", "deny"] }));
+    json_schema!({ "type": "object", "properties": Lint::ALL.iter().map(lint).collect::<Value>(), "additionalProperties": false })
+});

@@ -12,7 +12,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::level::{LevelFile, Origin};
 use super::project::{PROJECT_FILE, Project};
-use crate::error::{Error, Result};
+use super::skipped;
+use crate::error::{Error, Result, Warning};
 use crate::paths::{absolute, natural_order, relative};
 
 /// Folders that hold other tools' files. Hidden ones are passed over too.
@@ -27,9 +28,13 @@ pub struct Listing {
     pub files: Vec<LevelFile>,
     /// The paths that were asked for, and the project files and bestiaries read on the way.
     pub inputs: Vec<PathBuf>,
+    /// The files that look like levels, and were passed over.
+    skipped: Vec<Warning>,
     config: Option<Arc<Project>>,
     /// By the folder of their file; levels without one are under `None`.
     projects: HashMap<Option<PathBuf>, Arc<Project>>,
+    /// What was found in folders that have no `calibra.toml` in lower case.
+    searched: HashMap<PathBuf, Option<PathBuf>>,
     /// Files and folders, with links followed.
     seen: FxHashSet<OsString>,
 }
@@ -70,6 +75,20 @@ impl Listing {
         &self.files[0].project
     }
 
+    /// The lints of the folders and projects. Each row of a table that cannot be read is among them, used or not.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let skipped =
+            self.skipped.iter().filter(|lint| !self.files.iter().any(|file| lint.error.file() == Some(&file.path)));
+        let mut projects: Vec<&Project> =
+            self.projects().chain(self.files.first().map(|file| &file.project)).map(Arc::as_ref).collect();
+        projects.sort_by_key(|project| &project.root);
+        projects.dedup_by_key(|project| &project.root);
+        let lints = projects
+            .into_iter()
+            .flat_map(|project| project.lints.iter().filter_map(|lint| Warning::new(lint.clone(), project.policy)));
+        skipped.cloned().chain(lints).collect()
+    }
+
     /// The projects that the files belong to.
     pub fn projects(&self) -> impl Iterator<Item = &Arc<Project>> {
         self.config.iter().chain(self.projects.values())
@@ -85,9 +104,9 @@ impl Listing {
         all.files
     }
 
-    /// A project file is never a level, whatever it is called.
+    /// A project file and its tables are never levels, whatever they are called.
     fn pass_over(&mut self, project: &Project) {
-        self.seen.extend(project.path().and_then(|path| fs::canonicalize(path).ok()).map(PathBuf::into_os_string));
+        self.seen.extend(project.inputs.iter().flat_map(fs::canonicalize).map(PathBuf::into_os_string));
     }
 
     /// Adds the files and folders that a project calls its levels.
@@ -100,16 +119,32 @@ impl Listing {
             return Ok(config.clone());
         }
         let path = absolute(path);
-        let folder = path.ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned);
+        let file = path.ancestors().find_map(|folder| self.project_file_in(folder));
+        let folder = file.as_deref().and_then(Path::parent).map(Path::to_owned);
         if let Some(project) = self.projects.get(&folder) {
             return Ok(project.clone());
         }
-        let project = Arc::new(match &folder {
-            Some(folder) => Project::read(&nearby(&folder.join(PROJECT_FILE)), &mut self.inputs)?,
+        let project = Arc::new(match &file {
+            Some(file) => Project::read(&nearby(file), &mut self.inputs)?,
             None => Project::bare(),
         });
+        self.pass_over(&project);
         self.projects.insert(folder, project.clone());
         Ok(project)
+    }
+
+    /// The project file, in any letter case: it must count on every system alike.
+    fn project_file_in(&mut self, folder: &Path) -> Option<PathBuf> {
+        let search = || {
+            let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+            names
+                .filter(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
+                .map(|name| folder.join(name))
+                .filter(|file| file.is_file())
+                .min()
+        };
+        let exact = Some(folder.join(PROJECT_FILE)).filter(|file| file.is_file());
+        exact.or_else(|| self.searched.entry(folder.to_owned()).or_insert_with(search).clone())
     }
 
     fn add_path(&mut self, path: &Path, project: &Arc<Project>) -> Result<()> {
@@ -126,7 +161,7 @@ impl Listing {
         // The folders that the walk is in, each with where its links lead.
         let (mut folders, mut has_levels): (Vec<(LevelFile, PathBuf)>, _) = (Vec::new(), false);
         // Links are followed here, since `walkdir` would list a broken one out of order.
-        let mut entries = WalkDir::new(path).sort_by(order).into_iter().filter_entry(is_wanted);
+        let mut entries = WalkDir::new(path).sort_by(order).into_iter();
         while let Some(entry) = entries.next() {
             folders.truncate(entry.as_ref().map_or_else(walkdir::Error::depth, DirEntry::depth));
             let project = folders.last().map_or(project, |(folder, _)| &folder.project);
@@ -136,6 +171,16 @@ impl Listing {
                     let error = error.io_error().map(|cause| Error::io("read", lost, cause));
                     self.files.extend(error.map(|error| found(lost, project, Origin::Unreachable(error))));
                     has_levels = true;
+                }
+                (Ok(entry), Some(_)) if !is_wanted(&entry) => {
+                    self.skipped.extend(
+                        skipped::lints(entry.path(), is_folder(&entry))
+                            .into_iter()
+                            .filter_map(|lint| Warning::new(lint, project.policy)),
+                    );
+                    if entry.file_type().is_dir() {
+                        entries.skip_current_dir();
+                    }
                 }
                 (Ok(entry), Some(_)) if entry.path_is_symlink() && is_folder(&entry) => {
                     has_levels |= self.walk(entry.path(), project)?;
@@ -155,8 +200,11 @@ impl Listing {
                 (Ok(entry), _) => {
                     let (path, real) =
                         (entry.path(), fs::canonicalize(entry.path()).unwrap_or(entry.path().to_owned()));
-                    let project =
-                        if path.join(PROJECT_FILE).is_file() { self.project_above(path)? } else { project.clone() };
+                    let project = if is_folder(&entry) && self.project_file_in(path).is_some() {
+                        self.project_above(path)?
+                    } else {
+                        project.clone()
+                    };
                     let (file, is_new) = (found(path, &project, Origin::Disk), self.seen.insert(real.clone().into()));
                     has_levels |= !(is_folder(&entry) && is_new);
                     match (is_folder(&entry), is_new) {
@@ -189,12 +237,11 @@ fn stem(name: &[u8]) -> Option<&[u8]> {
     name.split_last_chunk::<5>().filter(|(_, ending)| ending.eq_ignore_ascii_case(b".toml")).map(|(stem, _)| stem)
 }
 
-/// Whether this was asked for by name, is a level, or may hold some.
+/// Whether this is a level, or may hold some.
 fn is_wanted(entry: &DirEntry) -> bool {
     let (name, kind) = (entry.file_name().as_encoded_bytes(), entry.file_type());
     let is_level = |stem: &[u8]| !FOREIGN_FILES.split(' ').any(|foreign| stem.eq_ignore_ascii_case(foreign.as_bytes()));
     match name {
-        _ if entry.depth() == 0 => true,
         [b'.', ..] => false,
         _ if is_folder(entry) => !FOREIGN_FOLDERS.iter().any(|foreign| foreign.as_bytes() == name),
         _ => (kind.is_file() || kind.is_symlink()) && stem(name).is_some_and(is_level),

@@ -1,17 +1,16 @@
 //! The files of a report. Nothing is replaced until all of them are whole.
 
 use std::fs;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
-use tempfile::SpooledTempFile;
 
+use super::spool::{self, Spool, copy};
 use super::{csv, html, json};
 use crate::atomic::Staged;
 use crate::calibrate::Solved;
-use crate::calibrate::check::Checked;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Warning};
 
 /// A file format for reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +26,7 @@ pub enum Format {
 }
 
 impl Format {
-    fn file_name(self) -> &'static str {
+    pub(crate) fn file_name(self) -> &'static str {
         match self {
             Self::Csv => "difficulty.csv",
             Self::Html => "difficulty.html",
@@ -45,22 +44,18 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Only the HTML page calls for `check`.
-    pub fn new(solved: &Solved, formats: &[Format], check: fn(&Solved) -> Vec<Checked>) -> Self {
+    pub fn new(solved: &Solved, formats: &[Format]) -> Self {
         let mut piece = Self::default();
         for format in formats {
             match format {
                 Format::Csv => piece.csv = csv::lines(&solved.rows, false),
-                Format::Html => piece.html = Some(Box::new(html::Entry::new(solved, check(solved)))),
+                Format::Html => piece.html = Some(Box::new(html::Entry::new(solved))),
                 Format::Json => piece.json = json::objects(&solved.rows),
             }
         }
         piece
     }
 }
-
-/// A long report spills into a file without a name, which no interruption can leave behind.
-type Spool = BufWriter<SpooledTempFile>;
 
 pub struct Files<'a> {
     folder: &'a Path,
@@ -74,14 +69,13 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(folder: &'a Path, formats: &[Format]) -> Result<Self> {
         fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
-        let spool = || BufWriter::with_capacity(1 << 16, tempfile::spooled_tempfile_in(4 << 20, folder));
         let formats = formats.iter().copied().collect();
         Ok(Self {
             folder,
             formats,
-            csv: spool(),
+            csv: spool::new(folder),
             html: html::Page::default(),
-            json: spool(),
+            json: spool::new(folder),
             array: json::Array::default(),
         })
     }
@@ -95,14 +89,14 @@ impl<'a> Files<'a> {
         added.map_err(|error| Error::io("write into", self.folder, &error))
     }
 
-    /// Replaces the files, and gives their paths.
-    pub fn finish(mut self) -> Result<Vec<PathBuf>> {
+    /// Replaces the files, and gives their paths. `warnings` are those of no one level.
+    pub fn finish(mut self, warnings: &[Warning]) -> Result<Vec<PathBuf>> {
         let paths: Vec<PathBuf> = self.formats.iter().map(|format| self.folder.join(format.file_name())).collect();
         let stage = |(format, path): (&Format, &PathBuf)| {
             Staged::new(path, |file| match format {
                 // The byte-order mark makes Excel read accents.
                 Format::Csv => write!(file, "\u{feff}{}", csv::header()).and_then(|()| copy(&mut self.csv, file)),
-                Format::Html => file.write_all(std::mem::take(&mut self.html).render().as_bytes()),
+                Format::Html => file.write_all(std::mem::take(&mut self.html).render(warnings).as_bytes()),
                 Format::Json => copy(&mut self.json, file).and_then(|()| std::mem::take(&mut self.array).close(file)),
             })
         };
@@ -110,9 +104,4 @@ impl<'a> Files<'a> {
         staged.into_iter().try_for_each(Staged::commit)?;
         Ok(paths)
     }
-}
-
-fn copy(spool: &mut Spool, file: &mut fs::File) -> io::Result<()> {
-    spool.rewind()?;
-    io::copy(&mut io::BufReader::with_capacity(1 << 18, spool.get_mut()), file).map(drop)
 }

@@ -3,7 +3,7 @@
 use crate::calibrate::check::{Change, Checked, Failure, Finding, Remedy};
 use crate::calibrate::tune::Reason;
 use crate::error::{Error, ErrorKind};
-use crate::fraction::{Fraction, approximate};
+use crate::fraction::{Fraction, approximate, fraction};
 use crate::level::{Interval, Kind, Measure};
 use crate::outcome::Sense;
 use crate::row::{Row, Status};
@@ -66,17 +66,14 @@ fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String
         end if end.to_string().len() > 12 && end > 1e-3 => format!("{end:.6}"),
         end => end.to_string(),
     };
-    format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(&range.high))
+    let one = fraction(1, 1);
+    let high = if measure == Measure::WinChance { (&range.high).min(&one) } else { &range.high };
+    format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(high))
 }
 
 pub fn changes(row: &Row, changes: &[Change]) -> String {
     words::list(changes.iter().map(|Change { column, old }| {
-        format!(
-            "{} {} → {}",
-            column.key,
-            old.as_deref().unwrap_or("empty"),
-            column.text(row).as_deref().unwrap_or("empty")
-        )
+        format!("{} {} → {}", column.key, old, column.text(row).as_deref().unwrap_or("empty"))
     }))
 }
 
@@ -85,6 +82,12 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
     match (failure.remedy, &row.mode, matches!(failure.finding, Finding::NoWin)) {
         (Remedy::Grant(grant), Some(mode), _) => format!("set {key} = {grant} under [modes.{mode}]"),
         (Remedy::Grant(grant), None, _) => format!("set {key} = {grant}"),
+        (Remedy::GrantAsWritten(grant), ..) => {
+            format!("set {key} = {grant} in the level as written, which needs that too")
+        }
+        (Remedy::SweptGrant(grant), ..) => {
+            format!("these values would call for a `{key}` of {grant}; the file has others, so check it without them")
+        }
         (Remedy::SharedGrant(grant), ..) => format!("{key} = {grant} would fix this map, but serves the others too"),
         (Remedy::Tuning, ..) => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
         (Remedy::MoreTime, ..) => "the result is not proven yet: allow more time with --time-limit".to_owned(),

@@ -7,6 +7,8 @@ pub mod findings;
 pub mod gate;
 pub mod html;
 pub mod json;
+pub mod lints;
+mod spool;
 #[cfg(feature = "cli")]
 pub mod text;
 

@@ -1,6 +1,6 @@
 //! Levels with known answers.
 
-use crate::project::{Project, REPOSITORY};
+use crate::project::{Project, REPOSITORY, Run, has_all};
 
 #[test]
 fn every_case_gives_its_known_answer_or_an_interval_round_it() {
@@ -28,6 +28,22 @@ fn every_case_gives_its_known_answer_or_an_interval_round_it() {
         }
     }
     assert!(proven >= 23);
+}
+
+#[test]
+fn every_small_fault_gives_its_answer() {
+    let (project, folder) = (Project::new(&[]), format!("{REPOSITORY}/tests/cases/faults"));
+    let records: Vec<_> = csv::Reader::from_path(format!("{folder}/expected.csv")).unwrap().into_records().collect();
+    assert!(records.len() > 10);
+    for record in records.into_iter().map(Result::unwrap) {
+        let [case, line, exit, prints, mentions] = std::array::from_fn(|column| &record[column]);
+        // The repository's own project file lies above these folders, so each is run from a copy.
+        project.copy_from(&format!("{folder}/{case}"), case);
+        let run = Run::of(project.command(line).current_dir(project.path(case)), b"");
+        assert!(exit.is_empty() || run.code == exit.parse().ok(), "{case}: {run:?}");
+        assert!(prints.is_empty() || run.out.trim() == prints, "{case}: {run:?}");
+        has_all(&(run.out + &run.err), &[mentions]);
+    }
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn with_baseline() -> Project {
         ("levels/b.toml", &format!("name = '007'\n{ROAD}energy = 7\nexpect.win_chance = [0, 1]")),
         (
             "levels/c.toml",
-            "kind = 'energy'\nlives = 1\nenergy = 8\nencounters = [{ damage = 'd6', times = 7 }]\nexpect = {}",
+            "kind = 'energy'\nlives = 1\nenergy = 8\nencounters = [{ damage = 'd6', times = 7 }]\nexpect.win_chance = [0, 1]",
         ),
     ]);
     project.run("report --format csv").exits(0);

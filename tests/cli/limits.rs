@@ -78,3 +78,41 @@ fn levels_at_the_limits() {
     let sweep = Project::level(ROAD).values("--set lives=1..1000 --set energy=11..110");
     assert_eq!(sweep.split(' ').count(), 100_000);
 }
+
+#[test]
+fn a_sweep_of_a_long_level_keeps_to_its_memory_in_every_command() {
+    let level = format!("{}energy = 5000000\n", energy("{ damage = 1, times = 1000000 }"));
+    let project = Project::level(&level);
+    for command in ["solve --format value", "check", "report"] {
+        project
+            .run_after(
+                "ulimit -v 900000; export MALLOC_ARENA_MAX=2",
+                &format!("{command} --jobs 32 --set lives=1..150"),
+                b"",
+            )
+            .exits(0);
+    }
+    let modes = (0..150).fold(level, |text, mode| text + &format!("modes.m{mode}.lives = {}\n", mode + 1));
+    let project = Project::level(&modes);
+    project
+        .run_after("ulimit -v 900000; export MALLOC_ARENA_MAX=2", "tune --jobs 32 --mode all --difficulty 1", b"")
+        .exits(0);
+}
+
+#[test]
+fn levels_with_vast_energies_take_turns() {
+    let level = format!("[[level]]\n{}energy = 30000000\n", energy("-60000000"));
+    let run = Project::level(&level.repeat(4)).run_after(
+        "ulimit -v 900000; export MALLOC_ARENA_MAX=2",
+        "solve --jobs 4",
+        b"",
+    );
+    assert_eq!(run.exits(0).out.matches("50.00%").count(), 4);
+}
+
+#[test]
+fn a_billion_lives_are_tuned_or_refused() {
+    let lives = |enemy| Project::level(&energy(enemy).replace("lives = 1", "lives = 1000000000"));
+    lives("-10").run_after(CAPS, "tune --jobs 2 --win-chance 0.9", b"").exits(0).prints(&["energy none → 2"]);
+    lives("-1000000000").run_after(CAPS, "tune --jobs 2 --win-chance 0.9", b"").exits(1).prints(&["too large"]);
+}

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -43,16 +43,18 @@ impl Project {
     pub fn campaign() -> Self {
         let project = Self::new(&[]);
         for name in ["calibra.toml", "levels", "reports/difficulty.csv"] {
-            project.copy(Path::new(name));
+            project.copy_from(&format!("{REPOSITORY}/{name}"), name);
         }
         project
     }
 
-    fn copy(&self, name: &Path) {
-        let from = Path::new(REPOSITORY).join(name);
-        match fs::read_dir(&from) {
-            Ok(entries) => entries.for_each(|entry| self.copy(&name.join(entry.unwrap().file_name()))),
-            Err(_) => self.write(name.to_str().unwrap(), fs::read(from).unwrap()),
+    /// Copies a file or a folder into this one, as `name`.
+    pub fn copy_from(&self, from: &str, name: &str) {
+        match fs::read_dir(from) {
+            Ok(entries) => entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).for_each(|inner| {
+                self.copy_from(&format!("{from}/{inner}"), &format!("{name}/{inner}"));
+            }),
+            Err(_) => self.write(name, fs::read(from).unwrap()),
         }
     }
 

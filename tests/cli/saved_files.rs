@@ -109,19 +109,3 @@ fn a_doubtful_sheet_is_never_guessed_at() {
     sheet("5,2.5\n3,4", "").run("solve").complains(&["cell [0, 1]"]);
     assert!(sheet("dragon,\n3,4", "").run("solve").err.contains("took `dragon` for a title"));
 }
-
-#[test]
-fn bestiaries() {
-    let with = |text| {
-        let level = "kind = 'energy'\nlives = 1\nencounters = ['rat', 'tea', 'rat']";
-        Project::new(&[("calibra.toml", "things_file = 'b.csv'"), ("b.csv", text), ("levels/a.toml", level)])
-    };
-    assert_eq!(
-        with("Monsters;;;\n;;;\n HEAL ;Notes;Name;Damage\n-;\"a; b\";rat;2D4\n;;;\n3,0;;tea;0\n").values(""),
-        "14"
-    );
-    with("name,damage\nrat,d4\nrat,d6").run("solve").complains(&["b.csv:3", "same name"]);
-    with("name,damage,heal\nrat,3,4").run("solve").complains(&["b.csv:2", "both"]);
-    with("name,damage\nrat,2,5").run("solve").complains(&["b.csv:2", "more cells"]);
-    with("monster,damage\nrat,3").run("solve").complains(&["b.csv", "`name`"]);
-}

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, REPOSITORY, ROAD, Run};
+use crate::project::{NORTH_POLE, Project, REPOSITORY, ROAD, Run};
 
 #[test]
 fn init_passes_at_once_and_never_overwrites() {
@@ -41,6 +41,27 @@ fn the_schemas_take_every_example_and_refuse_mistakes() {
     assert!(!levels.is_valid(&json!({ "kind": "energy", "lives": 0, "encounters": [] })));
     assert!(!levels.is_valid(&json!({ "kind": "dungeon", "lives": 1, "encounters": [] })));
     assert!(!projects.is_valid(&json!({ "level": [] })));
+}
+
+#[test]
+fn one_typo_is_one_error_in_an_editor_and_it_names_the_key() {
+    let schema = serde_json::from_str(&Project::new(&[]).run("schema").out).unwrap();
+    let schema = jsonschema::validator_for(&schema).unwrap();
+    let many = format!("[[level]]\n{ROAD}[[level]]\n{ROAD}");
+    for (text, typo) in [
+        (ROAD.replace("lives", "livs"), "livs"),
+        (ROAD.replace("kind", "knid"), "knid"),
+        (ROAD.replace("energy", "enrgy"), "enrgy"),
+        (ROAD.replace("-10", "{ damge = 1 }"), "damge"),
+        (format!("{ROAD}health = 4"), "health"),
+        (format!("{ROAD}lints.unusd = 'deny'"), "unusd"),
+        (many.replacen("lives", "livs", 1), "livs"),
+        (NORTH_POLE.replacen("name = \"geo", "nme = \"geo", 1), "nme"),
+    ] {
+        let file: Value = toml::from_str(&text).unwrap();
+        let errors: Vec<String> = schema.iter_errors(&file).map(|error| error.to_string()).collect();
+        assert!(matches!(&errors[..], [only] if only.contains(typo) && only.len() < 100), "{errors:?}");
+    }
 }
 
 #[test]

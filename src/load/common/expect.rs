@@ -7,7 +7,7 @@ use crate::level::{Expect, Interval, Measure};
 use crate::load::toml::Site;
 use crate::load::toml::forms::{Number, Pair};
 
-/// The `[expect]` of the level at `site`.
+/// The `[expect]` of the level at `site`. An empty one is none.
 pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Expect>> {
     let Some(written) = written else { return Ok(None) };
     let decimals = |Pair(low, high): Pair<Number>| Interval { low: decimal(low.0), high: decimal(high.0) };
@@ -28,7 +28,7 @@ pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Exp
             return Err(chance_above_one(site));
         }
     }
-    Ok(Some(ranges))
+    Ok(Some(ranges).filter(|ranges| !ranges.is_empty()))
 }
 
 pub fn chance_above_one(site: Site<'_>) -> Error {

@@ -2,12 +2,15 @@
 
 mod amounts;
 mod expect;
+mod lints;
 mod loaded;
 mod paths;
+pub mod record;
 pub mod spec;
 pub mod things;
 
 pub use amounts::{amount, check_total};
 pub use expect::{chance_above_one, expect};
+pub use lints::policy;
 pub use loaded::Loaded;
 pub use paths::{named_file, named_path};

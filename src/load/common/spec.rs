@@ -41,7 +41,9 @@ macro_rules! level {
                 modes: Option<crate::load::common::spec::Overrides>,
                 /// The ranges that `calibra check` holds this level to.
                 pub expect: Option<crate::load::common::spec::ExpectSpec>,
-                /// The studio's own data, which calibra ignores.
+                /// What to do about each lint in this level. It wins over the project's.
+                lints: Option<crate::load::common::spec::LintsSpec>,
+                /// The studio's own data. calibra only copies it into JSON results.
                 meta: Option<Anything>,
             }
         }
@@ -72,4 +74,17 @@ table! {
         /// The granted energy or health, or a grid's best output.
         pub available: Option<Pair<Stock>>,
     }
+}
+
+/// By the lint's code.
+#[derive(Debug, serde::Deserialize)]
+#[serde(transparent)]
+pub struct LintsSpec(pub IndexMap<String, SeveritySpec>);
+
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SeveritySpec {
+    Allow,
+    Warn,
+    Deny,
 }

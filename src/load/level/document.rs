@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::load::dungeon::MapCache;
 use crate::load::toml::{Node, Site, Source, Value, parse};
+use crate::memory;
 use crate::words::{plain_key, quote};
 
 #[derive(Debug)]
@@ -36,6 +37,7 @@ impl Document {
     }
 
     fn parse(source: Source, built: &[(String, Node)]) -> Result<Self> {
+        let _memory = memory::LEVELS.reserve(source.text.len() * 30);
         let mut root = parse(&source)?;
         if let Value::Table(entries) = &mut root.value {
             entries.splice(..0, built.iter().cloned());

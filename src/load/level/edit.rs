@@ -1,6 +1,7 @@
 //! Writing new grants into a level file.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use toml_edit::{Table, TableLike};
@@ -10,6 +11,7 @@ use super::written::Written;
 use crate::atomic::Staged;
 use crate::error::{Error, Result};
 use crate::load::toml::{Node, Value, edit};
+use crate::parallel;
 
 /// A new grant for a level, or for one of its modes.
 #[derive(Clone, Debug)]
@@ -19,8 +21,25 @@ pub struct Edit {
     pub grant: i64,
 }
 
-/// Makes edits, at least one, that are all to the same file.
-pub fn write(edits: &[Edit]) -> Result<()> {
+/// Makes the edits, a file at a time, and gives each file's edits with what came of them.
+pub fn write_all(edits: &[Edit]) -> Vec<(&[Edit], Result<()>)> {
+    /// Nearly all of the time goes in waiting for the disk, which serves many waits at once.
+    const AT_ONCE: usize = 12;
+    let files: Vec<&[Edit]> = edits.chunk_by(|a, b| a.level.path() == b.level.path()).collect();
+    let mut results = Vec::new();
+    parallel::map(
+        AT_ONCE,
+        &files,
+        |&edits| (edits, write(edits)),
+        |result| {
+            results.push(result);
+            ControlFlow::Continue(())
+        },
+    );
+    results
+}
+
+fn write(edits: &[Edit]) -> Result<()> {
     let source = &edits[0].level.document.source;
     let text = rewrite(&source.text, edits).filter(|text| reads_back(text, edits));
     let bytes = text.and_then(|text| source.encoding.encode(&source.text).zip(source.encoding.encode(&text)));
@@ -49,6 +68,11 @@ fn reads_back(text: &str, edits: &[Edit]) -> bool {
 }
 
 impl Edit {
+    #[cfg(feature = "cli")]
+    pub fn file_length(&self) -> usize {
+        self.level.document.source.text.len()
+    }
+
     fn value_in<'a>(&self, level: &'a Written) -> Option<&'a Node> {
         level.own_grant(self.mode.as_deref())
     }

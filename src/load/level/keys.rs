@@ -9,18 +9,28 @@ use crate::load::project::Project;
 use crate::load::toml::{Key, Node, field_names};
 
 /// The keys that choose and vary a level, and so cannot be varied.
-const FIXED_KEYS: [&str; 4] = ["kind", "name", "modes", "meta"];
+const FIXED_KEYS: [&str; 5] = ["kind", "name", "modes", "lints", "meta"];
 
 /// Whether a sweep of `key` means anything for this level.
 pub fn accepts(level: &Node, kind: Kind, project: &Project, key: &Key) -> bool {
     let steps = key.steps();
     let is_times = matches!(steps[..], ["encounters", index, "times"]
             if ["thing", "damage", "heal"].iter().any(|key| level.has(&["encounters", index, key])));
-    !FIXED_KEYS.contains(&steps[0]) && (level.has(&steps) || is_times || all(level, kind, project).contains(key))
+    let is_shared = matches!(steps[..], ["things", name, side] if kind != Kind::Grid
+        && project.things.get(name).is_some_and(|thing| thing.as_ref().map_or(true, |effect| effect.key() == side)));
+    !FIXED_KEYS.contains(&steps[0])
+        && (level.has(&steps) || is_times || is_shared || own(level, kind, project).contains(key))
 }
 
 /// The keys that can be swept, written or not, but for single encounters and cells.
 pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
+    let things = project.things.iter().filter(|_| kind != Kind::Grid);
+    let things = things.filter_map(|(name, effect)| Some(Key::new(["things", name, effect.as_ref().ok()?.key()])));
+    own(level, kind, project).into_iter().chain(things).collect()
+}
+
+/// The same, less the project's things, which may be thousands.
+fn own(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
     let table = |key| level.get(key).map_or(&[][..], Node::entries);
     let mut keys: Vec<Key> = variable_keys(kind).map(|key| Key::new([key])).collect();
     keys.extend(field_names::<ExpectSpec>().iter().map(|&field| Key::new(["expect", field])));
@@ -36,12 +46,6 @@ pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
     }
     if kind != Kind::Grid {
         add_symbols("things", table("things"));
-        keys.extend(
-            project
-                .things
-                .iter()
-                .filter_map(|(name, effect)| Some(Key::new(["things", name, effect.as_ref().ok()?.key()]))),
-        );
         return keys;
     }
     let components = level.get("component").map_or(&[][..], Node::items);

@@ -3,9 +3,11 @@
 mod document;
 pub mod edit;
 mod file;
+mod footprint;
 mod keys;
 mod scope;
 pub mod sweep;
+mod unused;
 mod written;
 
 pub use file::{Draft, LevelFile, Origin};

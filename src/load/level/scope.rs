@@ -38,6 +38,11 @@ impl Variations<'_> {
         self.modes.len() * self.combinations
     }
 
+    /// Whether the level as written is among them.
+    pub fn has_plain(&self) -> bool {
+        self.modes.contains(&None)
+    }
+
     /// The last sweep turns fastest, and the mode slowest.
     pub fn get(&self, index: usize) -> Variation<'_> {
         let mut stride = self.combinations;

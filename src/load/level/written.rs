@@ -7,12 +7,15 @@ use std::sync::Arc;
 use super::document::{Document, Entry};
 use super::keys::{self, variable_keys};
 use super::sweep::Setting;
+use super::unused;
 use crate::error::{Error, Place, Result, guarded};
 use crate::hero::Scaling;
 use crate::level::{Kind, Part};
-use crate::load::common::Loaded;
+use crate::lint::Policy;
 use crate::load::common::things::Vocabulary;
+use crate::load::common::{Loaded, policy};
 use crate::load::project::{Project, check_mode_name};
+use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site, Value};
 use crate::load::{dungeon, energy, grid};
 use crate::words::{plain_key, quote, suggest};
@@ -38,7 +41,7 @@ impl Written {
         &self.document.entries[self.index]
     }
 
-    fn site(&self) -> Site<'_> {
+    pub(super) fn site(&self) -> Site<'_> {
         Site { source: &self.document.source, node: &self.entry().node }
     }
 
@@ -77,7 +80,7 @@ impl Written {
         self.site().node.get("modes").map_or(&[], Node::entries)
     }
 
-    fn own_mode(&self, mode: Option<&str>) -> Option<&Node> {
+    pub(super) fn own_mode(&self, mode: Option<&str>) -> Option<&Node> {
         self.own_modes().iter().find(|(name, _)| Some(name.as_str()) == mode).map(|(_, table)| table)
     }
 
@@ -88,7 +91,7 @@ impl Written {
     }
 
     /// The value of `steps` in the mode's own table, or without a mode in the level's.
-    fn own_value(&self, mode: Option<&str>, steps: &[&str]) -> Option<&Node> {
+    pub(super) fn own_value(&self, mode: Option<&str>, steps: &[&str]) -> Option<&Node> {
         let descend = |node, steps: &[&str]| steps.iter().try_fold(node, |node: &Node, step| node.get(step));
         if mode.is_none() {
             return descend(self.site().node, steps);
@@ -116,6 +119,25 @@ impl Written {
         keys.iter().find_map(find).map_or(site.get("kind"), |node| Site { node, ..site }).place()
     }
 
+    /// The level's `[lints]` over the project's.
+    pub fn policy(&self) -> Policy {
+        policy(self.site(), self.project.policy).unwrap_or(self.project.policy)
+    }
+
+    pub fn meta(&self) -> Option<serde_json::Value> {
+        self.site().node.get("meta").map(Node::to_json)
+    }
+
+    /// Whether a grant that fits `variation` also fits the file: nothing but the grant and the mode is varied.
+    pub fn fits_file(&self, variation: &Variation<'_>) -> bool {
+        let horizons =
+            self.site().node.get("horizon").and_then(|node| Site { node, ..self.site() }.read::<OneOrMany<i64>>().ok());
+        let longest = horizons.and_then(|horizons| horizons.0.into_iter().max());
+        let asked = variation.horizons.and_then(<[u32]>::last).map(|&minutes| i64::from(minutes));
+        longest.zip(asked).is_none_or(|(longest, asked)| longest == asked)
+            && variation.settings.iter().all(|setting| setting.key.steps() == [self.kind().map_or("", Kind::grant_key)])
+    }
+
     /// Whether a sweep of `key` means anything for this level.
     pub fn accepts(&self, key: &Key) -> bool {
         self.kind().is_ok_and(|kind| keys::accepts(self.site().node, kind, &self.project, key))
@@ -141,6 +163,7 @@ impl Written {
             return Err(error.fix("rename one of them"));
         }
         self.check_modes(kind)?;
+        policy(self.site(), self.project.policy)?;
         let node = self.varied(variation)?;
         let site = Site { node: &node, ..self.site() };
         let scaling = variation.mode.and_then(|mode| self.project.modes.get(mode)).copied().unwrap_or(Scaling::NONE);
@@ -150,6 +173,14 @@ impl Written {
             Kind::Grid => loaded.levels.push((None, grid::level(site, variation.horizons, &mut loaded.warnings))),
             Kind::Dungeon => dungeon::levels(site, vocabulary, self.project.legend(), &self.entry().maps, loaded)?,
         }
+        let mut lints = unused::modes(self.site(), &self.project);
+        lints.extend(match (variation.mode, self.own_mode(variation.mode)) {
+            // A sweep may well leave a thing unused.
+            _ if !variation.settings.is_empty() => Vec::new(),
+            (None, _) => unused::things(site, &self.project, loaded),
+            (_, mode) => mode.map(|mode| unused::overrides(site, mode, &self.project, loaded)).unwrap_or_default(),
+        });
+        loaded.warnings.extend(lints);
         Ok(())
     }
 

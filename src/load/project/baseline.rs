@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::columns::{COLUMNS, Role, with_role};
+use crate::columns::{COLUMNS, Column, FIRST_RELEASED, Role, with_role};
 use crate::error::{Error, Result};
 use crate::load::text::numbers::whole;
 use crate::load::text::sheet::{Record, Sheet};
@@ -16,14 +16,16 @@ pub struct Stored {
     /// The columns that say which result it is. The others are empty.
     pub identity: Row,
     pub status: String,
+    pub bound: Option<Figure>,
     /// One for each of the columns that are compared.
     pub figures: Vec<Option<Figure>>,
 }
 
-/// A number as a cell shows it.
+/// A value as a cell shows it.
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub text: String,
+    /// Not a number where the column holds words.
     pub value: f64,
     /// The value, where it is written as a whole number in full.
     pub whole: Option<i64>,
@@ -33,8 +35,11 @@ pub struct Figure {
 
 /// Reads a report. Where the levels have no project file, its files are named anew from the folder `here`.
 pub fn read(path: &Path, here: Option<&Path>) -> Result<Vec<Stored>> {
-    let needed: Vec<&str> =
-        COLUMNS.iter().filter(|column| column.role != Role::Detail).map(|column| column.key).collect();
+    let needed: Vec<&str> = COLUMNS[..FIRST_RELEASED]
+        .iter()
+        .filter(|column| column.role != Role::Detail)
+        .map(|column| column.key)
+        .collect();
     let remedy = "use a difficulty.csv that `calibra report` wrote, with all of its columns";
     let table = Sheet::read(path)?.table(COLUMNS.map(|column| column.key), &needed);
     let (places, records) = table.map_err(|error| error.fix(remedy).in_file(path))?;
@@ -73,14 +78,20 @@ fn stored(record: &Record, places: &[Option<usize>]) -> Result<Stored> {
     let identity = Row {
         file: file.replace('\\', "/"),
         level: text("level").unwrap_or_default(),
+        hero: text("hero"),
         mode: text("mode"),
         variant: text("variant"),
         horizon: number("horizon", true)?.map(|horizon| horizon.value as u32),
         ..Row::default()
     };
-    let figures =
-        with_role(Role::Figure).map(|column| number(column.key, !column.is_chance())).collect::<Result<_>>()?;
-    Ok(Stored { identity, status: status.to_lowercase(), figures })
+    let figure = |column: &Column| match text(column.key) {
+        text if column.is_text() => {
+            Ok(text.map(|text| Figure { text: text.to_lowercase(), value: f64::NAN, whole: None, step: 0.0 }))
+        }
+        _ => number(column.key, !column.is_chance()),
+    };
+    let figures = with_role(Role::Figure).map(figure).collect::<Result<_>>()?;
+    Ok(Stored { identity, status: status.to_lowercase(), bound: number("bound", true)?, figures })
 }
 
 /// Reads decimal commas, exponents and percentages; and in a count, which has no fraction, groups of thousands.

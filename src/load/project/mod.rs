@@ -3,8 +3,8 @@
 pub mod baseline;
 pub mod spec;
 mod table;
+mod things;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,13 +12,14 @@ use indexmap::IndexMap;
 
 use self::spec::{CurveSpec, Percent, ProjectSpec};
 use super::common::things::Shared;
-use super::common::{chance_above_one, named_file, named_path, things};
+use super::common::{self, chance_above_one, named_path};
 use super::dungeon::spec::LegendSpec;
 use super::toml::forms::Number;
 use super::toml::{Node, Site, Source, parse};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fraction::{Fraction, decimal};
 use crate::hero::Scaling;
+use crate::lint::{Lint, Policy};
 use crate::paths::absolute;
 
 pub const PROJECT_FILE: &str = "calibra.toml";
@@ -34,6 +35,9 @@ pub struct Project {
     pub things: Arc<Shared>,
     pub modes: IndexMap<String, Scaling>,
     pub curve: Option<Curve>,
+    pub policy: Policy,
+    /// Those of the project file and its tables, with a `bad_row` for every row that cannot be read.
+    pub lints: Vec<Error>,
     /// The project file and its tables.
     pub inputs: Vec<PathBuf>,
     file: Option<ProjectFile>,
@@ -65,6 +69,8 @@ impl Project {
             things: Arc::default(),
             modes: IndexMap::new(),
             curve: None,
+            policy: Policy::default(),
+            lints: Vec::new(),
             inputs: Vec::new(),
             file: None,
         }
@@ -78,11 +84,15 @@ impl Project {
         let root = parse(&source)?;
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
-        let mut things = match &spec.things_file {
-            Some(file) => table::read(&named_file(site.get("things_file"), file, inputs)?)?,
-            None => BTreeMap::new(),
-        };
-        things.extend(things::things(site, &spec.things)?);
+        let keys = table::Keys { files: "things_file", columns: "things_columns" };
+        let files = spec.things_file.map(|files| files.0).unwrap_or_default();
+        let own = common::things::things(site, &spec.things)?;
+        let mut records = table::read(site, &keys, &files, &spec.things_columns, inputs)?;
+        records.retain(|record| !own.contains_key(&record.name));
+        let (mut things, mut lints) = things::from_records(&records);
+        things.extend(own.into_iter().map(|(name, effect)| (name, Ok(effect))));
+        let tolerance = spec.curve.as_ref().and_then(|curve| wide_tolerance(curve.tolerance?.0));
+        lints.extend(tolerance.map(|lint| site.get("curve").get("tolerance").blame(lint)));
         let mut modes = IndexMap::new();
         for (name, mode) in spec.modes {
             check_mode_name(site.get("modes").get(&name), &name)?;
@@ -95,7 +105,9 @@ impl Project {
             root: absolute(path.parent().unwrap_or(path)),
             levels: levels.iter().enumerate().map(level_path).collect(),
             reports: named_path(site.get("reports"), spec.reports.as_deref().unwrap_or("reports")),
-            things: Arc::new(things.into_iter().map(|(name, effect)| (name, Ok(effect))).collect()),
+            things: Arc::new(things),
+            policy: common::policy(site, Policy::default())?,
+            lints,
             modes,
             curve: spec.curve.map(|written| curve(site.get("curve"), written)).transpose()?,
             inputs: inputs[earlier..].to_vec(),
@@ -114,6 +126,12 @@ impl Project {
     pub(super) fn legend_entries(&self) -> &[(String, Node)] {
         self.file.as_ref().and_then(|file| file.root.get("legend")).map_or(&[], Node::entries)
     }
+}
+
+/// The lint for a tolerance that was probably meant as a percentage.
+pub fn wide_tolerance(tolerance: f64) -> Option<Error> {
+    let cause = format!("a tolerance of {tolerance} is {}%, which lets nearly anything pass", tolerance * 100.0);
+    (tolerance >= 1.0).then(|| Error::invalid(cause).fix("write 5% as 0.05").linted(Lint::WideTolerance))
 }
 
 pub(super) fn check_mode_name(site: Site<'_>, name: &str) -> Result<()> {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::limits;
-use crate::load::common::spec::{Things, table};
+use crate::load::common::spec::{LintsSpec, Things, table};
 use crate::load::dungeon::spec::LegendSpec;
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
 
@@ -16,8 +16,11 @@ table! {
         pub levels: Option<OneOrMany<String>>,
         /// The folder that `calibra report` writes to; "reports" by default.
         pub reports: Option<String>,
-        /// A sheet of things, with the columns name, damage and heal.
-        pub things_file: Option<String>,
+        /// One or more tables of things, in CSV, TSV, JSON or TOML, with the columns name, damage and heal.
+        pub things_file: Option<OneOrMany<String>>,
+        /// The header that each key is under, where that is not its own name: name = "monsterName".
+        #[serde(default)]
+        pub things_columns: IndexMap<String, String>,
         /// Named enemies and medkits for all levels. They override the sheet's.
         #[serde(default)]
         pub things: Things,
@@ -29,6 +32,9 @@ table! {
         pub modes: IndexMap<String, ModeSpec>,
         /// What is intended from the first level to the last.
         pub curve: Option<CurveSpec>,
+        /// Whether each lint warns, which is the default, is denied and so fails `calibra check`, or is allowed.
+        #[expect(dead_code, reason = "it is read as a level's is")]
+        lints: Option<LintsSpec>,
         /// The studio's own data, which calibra ignores.
         #[expect(dead_code, reason = "it is only allowed")]
         meta: Option<Anything>,

@@ -14,7 +14,7 @@ use crate::words::{clip, plain_key, quote, suggest};
 
 /// The keys of a struct.
 pub fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {
-    let stranger = Node::new(Value::Table(vec![(String::new(), Node::new(Value::Date))]));
+    let stranger = Node::new(Value::Table(vec![(String::new(), Node::from(0))]));
     T::deserialize(&stranger).err().map_or(&[], |mismatch| mismatch.fields)
 }
 
@@ -112,7 +112,7 @@ impl Node {
             Value::Float(number) => visitor.visit_f64(*number),
             Value::Text(text) => visitor.visit_str(text),
             Value::Flag(flag) => visitor.visit_bool(*flag),
-            Value::Date => Err(de::Error::invalid_type(Unexpected::Other("a date"), &visitor)),
+            Value::Date(_) => Err(de::Error::invalid_type(Unexpected::Other("a date"), &visitor)),
             Value::List(items) => visitor.visit_seq(Items(items.iter())),
             Value::Numbers(numbers) => {
                 visitor.visit_seq(Items(numbers.iter().map(|&number| I64Deserializer::new(number.into()))))

@@ -120,7 +120,7 @@ mod tests {
                     entries.iter().map(|(key, node)| (key.clone(), plain(node, text))).collect(),
                 );
             }
-            Value::Flag(_) | Value::Date => unreachable!(),
+            Value::Flag(_) | Value::Date(_) => unreachable!(),
         };
         assert_eq!(text[node.span.clone().unwrap()].parse::<toml::Value>().unwrap(), value);
         value

@@ -27,16 +27,18 @@ impl Source {
         Ok(Self { path: path.to_owned(), text, encoding, line_starts: OnceLock::new() })
     }
 
-    /// The place of the bytes `span`; without one, the file alone.
-    pub fn place(&self, span: Option<Range<usize>>) -> Place {
+    /// The line on which `span` starts; without one, the file alone.
+    pub fn line(&self, span: Option<&Range<usize>>) -> Place {
         let line = |span: &Range<usize>| {
             let starts = || self.text.match_indices('\n').map(|(at, _)| at + 1).collect();
             1 + self.line_starts.get_or_init(starts).partition_point(|&start| start <= span.start)
         };
-        Place {
-            file: Some(self.path.clone()),
-            line: span.as_ref().map(line),
-            excerpt: span.map(|span| Excerpt::new(&self.text, span)),
-        }
+        Place { file: Some(self.path.clone()), line: span.map(line), excerpt: None }
+    }
+
+    /// The same, with an excerpt.
+    pub fn place(&self, span: Option<Range<usize>>) -> Place {
+        let line = self.line(span.as_ref());
+        Place { excerpt: span.map(|span| Excerpt::new(&self.text, span)), ..line }
     }
 }

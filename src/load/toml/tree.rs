@@ -26,7 +26,7 @@ pub enum Value {
     Text(String),
     /// A boolean.
     Flag(bool),
-    Date,
+    Date(String),
     List(Vec<Node>),
     /// A list of plain whole numbers, each within the limit on amounts.
     Numbers(Vec<i32>),
@@ -108,7 +108,7 @@ impl Node {
                 DeValue::Float(number) => Value::Float(number.as_str().parse().unwrap_or(f64::NAN)),
                 DeValue::String(text) => Value::Text(text.into_owned()),
                 DeValue::Boolean(flag) => Value::Flag(flag),
-                DeValue::Datetime(_) => Value::Date,
+                DeValue::Datetime(date) => Value::Date(date.to_string()),
                 DeValue::Array(items) => match lifted.take(span.start) {
                     Some(numbers) => Value::Numbers(numbers),
                     None => Value::List(items.into_iter().map(|item| Self::convert(item, lifted)).collect()),
@@ -144,10 +144,16 @@ impl Node {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }
 
-    /// Where the last value inside this one ends.
-    pub fn end(&self) -> usize {
-        let inside = self.entries().iter().map(|(_, node)| node).chain(self.items());
-        inside.map(Self::end).chain(self.span.as_ref().map(|span| span.end)).max().unwrap_or(0)
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Integer(number) => (*number).into(),
+            Value::Float(number) => (*number).into(),
+            Value::Flag(flag) => (*flag).into(),
+            Value::Text(text) | Value::Date(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Numbers(numbers) => numbers.as_slice().into(),
+            Value::Table(entries) => entries.iter().map(|(key, node)| (key.as_str(), node.to_json())).collect(),
+        }
     }
 }
 

@@ -1,36 +1,48 @@
 //! A check, as the workflow commands that GitHub Actions turns into annotations.
 
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use super::totals::{Gate, notes};
-use crate::error::Place;
+use super::format::{Format, Totals, tolerated};
+use crate::calibrate::check::Checked;
+use crate::error::{Place, Warning};
+use crate::lint::Lint;
 use crate::paths::relative;
 use crate::report::findings::errors;
+use crate::row::Row;
 use crate::words::printable;
 
-/// Files are named from `workspace`, the top of the repository.
-pub fn render(gate: &Gate, workspace: &Path) -> String {
-    let command = |severity: &str, place: &Place, title: &str, message: &str| {
-        let file = place.file.as_ref().map(|file| format!("file={},", property(&relative(file, workspace))));
-        let line = place.line.map(|line| format!("line={line},"));
-        format!(
-            "::{severity} {}{}title={}::{}",
-            file.unwrap_or_default(),
-            line.unwrap_or_default(),
-            property(title),
-            data(message)
-        )
-    };
-    let mut lines = Vec::new();
-    for checked in &gate.rows {
-        let title = format!("calibra: {}", checked.row.label());
-        lines
-            .extend(errors(checked).iter().map(|failure| command("error", failure.place(), &title, &failure.advice())));
-        lines.extend(notes(checked).iter().map(|note| command("notice", &checked.place, &title, note)));
+pub struct Github {
+    /// The top of the repository, from which files are named.
+    pub workspace: PathBuf,
+}
+
+impl Github {
+    fn command(&self, severity: &str, place: &Place, title: &str, message: &str) -> String {
+        let file = place.file.as_ref().map(|file| format!("file={},", property(&relative(file, &self.workspace))));
+        let (file, line) =
+            (file.unwrap_or_default(), place.line.map(|line| format!("line={line},")).unwrap_or_default());
+        format!("::{severity} {file}{line}title={}::{}", property(&format!("calibra: {title}")), data(message))
     }
-    lines.extend(gate.gone_notes().map(|note| command("notice", &Place::default(), "calibra", &note)));
-    lines.push(format!("Checked: {}.\n", gate.totals()));
-    lines.join("\n")
+}
+
+impl Format for Github {
+    fn result(&mut self, checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
+        let title = checked.row.label();
+        let errors =
+            errors(checked).into_iter().map(|error| self.command("error", error.place(), &title, &error.advice()));
+        let notice = tolerated(checked).map(|note| self.command("notice", &checked.place, &title, &note));
+        errors.chain(notice).try_for_each(|line| writeln!(out, "{line}"))
+    }
+
+    fn lint(&mut self, Warning { error, is_denied }: &Warning, out: &mut dyn Write) -> io::Result<()> {
+        let (severity, code) = (if *is_denied { "error" } else { "warning" }, error.lint().map_or("", Lint::as_str));
+        writeln!(out, "{}", self.command(severity, error.place(), code, &error.advice()))
+    }
+
+    fn finish(&mut self, totals: &Totals, _: &[Row], out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "Checked: {totals}.")
+    }
 }
 
 fn data(text: &str) -> String {

@@ -1,45 +1,85 @@
 //! A check, as one JSON object.
 
+use std::io::{self, Write};
+
 use serde_json::{Value, json};
 
-use super::totals::{Gate, notes};
-use crate::calibrate::check::{Checked, Verdict};
-use crate::error::{Error, ErrorKind};
+use super::format::{Format, Totals, tolerated};
+use crate::calibrate::check::{Checked, Note, Verdict};
+use crate::error::{Error, ErrorKind, Warning};
+use crate::lint::Lint;
 use crate::report::findings::errors;
 use crate::report::json::line;
+use crate::report::lints::NEW;
+use crate::report::spool::{self, Spool};
+use crate::row::Row;
 
-pub fn render(gate: &Gate) -> String {
-    let (failed, errors) = (gate.count(Verdict::Failed), gate.count(Verdict::Broken));
-    line(&json!({
-        "ok": failed + errors == 0,
-        "passed": gate.count(Verdict::Passed),
-        "failed": failed,
-        "unchecked": gate.count(Verdict::Unchecked),
-        "errors": errors,
-        "results": gate.rows.iter().map(result).collect::<Vec<_>>(),
-        "gone": gate.gone.iter().map(|row| format!("{} in {}", row.label(), row.file)).collect::<Vec<_>>(),
-    })) + "\n"
+pub struct Json {
+    results: List,
+    lints: List,
 }
 
-fn result(checked: &Checked) -> Value {
-    let mut result = json!(checked.row);
-    result["verdict"] = json!(checked.verdict.map(|verdict| match verdict {
-        Verdict::Passed => "passed",
-        Verdict::Failed => "failed",
-        Verdict::Unchecked => "unchecked",
-        Verdict::Broken => "error",
-    }));
-    result["failures"] = errors(checked).iter().map(failure).collect();
-    result["notes"] = json!(notes(checked));
-    result
+/// The items of an array.
+struct List {
+    spool: Spool,
+    is_empty: bool,
 }
 
-fn failure(error: &Error) -> Value {
-    let kind = match error.kind() {
-        ErrorKind::Unmet => "expectation",
-        ErrorKind::Drift => "baseline",
-        _ => "error",
-    };
+impl List {
+    fn push(&mut self, item: &Value) -> io::Result<()> {
+        write!(self.spool, "{}{}", if std::mem::take(&mut self.is_empty) { "" } else { "," }, line(item))
+    }
+}
+
+impl Default for Json {
+    fn default() -> Self {
+        let list = || List { spool: spool::new(&std::env::temp_dir()), is_empty: true };
+        Self { results: list(), lints: list() }
+    }
+}
+
+impl Format for Json {
+    fn result(&mut self, checked: &Checked, _: &mut dyn Write) -> io::Result<()> {
+        let mut result = json!(checked.row);
+        result["verdict"] = json!(checked.verdict.map(|verdict| match verdict {
+            Verdict::Passed => "passed",
+            Verdict::Failed => "failed",
+            Verdict::Unchecked => "unchecked",
+            Verdict::Broken => "error",
+        }));
+        let failure = |error: &Error| match error.kind() {
+            ErrorKind::Unmet => finding("kind", "expectation", error),
+            ErrorKind::Drift => finding("kind", "baseline", error),
+            _ => finding("kind", "error", error),
+        };
+        result["failures"] = errors(checked).iter().map(failure).collect();
+        let new = checked.notes.iter().filter(|note| matches!(note, Note::New)).map(|_| NEW.to_owned());
+        result["notes"] = new.chain(tolerated(checked)).collect();
+        self.results.push(&result)
+    }
+
+    fn lint(&mut self, Warning { error, is_denied }: &Warning, _: &mut dyn Write) -> io::Result<()> {
+        let mut lint = finding("code", error.lint().map_or("", Lint::as_str), error);
+        lint["severity"] = if *is_denied { "deny" } else { "warn" }.into();
+        self.lints.push(&lint)
+    }
+
+    fn finish(&mut self, totals: &Totals, gone: &[Row], out: &mut dyn Write) -> io::Result<()> {
+        let Totals { passed, failed, unchecked, errors, warnings, denied } = totals;
+        write!(
+            out,
+            r#"{{"ok":{},"passed":{passed},"failed":{failed},"unchecked":{unchecked},"errors":{errors},"results":["#,
+            totals.is_clean()
+        )?;
+        spool::copy(&mut self.results.spool, out)?;
+        let gone: Vec<String> = gone.iter().map(|row| format!("{} in {}", row.label(), row.file)).collect();
+        write!(out, r#"],"gone":{},"warnings":{warnings},"denied":{denied},"lints":["#, line(&gone))?;
+        spool::copy(&mut self.lints.spool, out)?;
+        writeln!(out, "]}}")
+    }
+}
+
+fn finding(key: &str, value: &str, error: &Error) -> Value {
     let file = error.file().map(|file| file.to_string_lossy().replace('\\', "/"));
-    json!({ "kind": kind, "file": file, "line": error.line(), "message": error.message(), "remedy": error.remedy() })
+    json!({ key: value, "file": file, "line": error.line(), "message": error.message(), "remedy": error.remedy() })
 }

@@ -1,45 +1,86 @@
-//! A check, as JUnit XML: a test case for each row.
+//! A check, as JUnit XML: a test case for each row and for each denied lint.
 
-use super::totals::{Gate, notes};
+use std::io::{self, Write};
+
+use super::format::{Format, Totals, tolerated};
 use crate::calibrate::check::{Checked, Verdict};
-use crate::error::Error;
+use crate::error::{Error, Warning};
+use crate::lint::Lint;
 use crate::report::findings::errors;
+use crate::report::spool::{self, Spool};
+use crate::row::Row;
 use crate::words::printable;
 
-pub fn render(gate: &Gate) -> String {
-    let cases: Vec<String> = gate.rows.iter().filter_map(case).collect();
-    let (failures, errors) = (gate.count(Verdict::Failed), gate.count(Verdict::Broken));
-    let counts = format!(r#"name="calibra" tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
-    let gone = gate.gone_notes().map(|note| escape(&note)).collect::<Vec<_>>().join("\n");
-    let gone = if gone.is_empty() { gone } else { format!("    <system-out>{gone}</system-out>\n") };
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts} skipped=\"{}\">\n\
-         {}{gone}  </testsuite>\n</testsuites>\n",
-        gate.count(Verdict::Unchecked),
-        cases.concat()
-    )
+pub struct Junit {
+    cases: Spool,
+    warnings: Spool,
 }
 
-fn case(checked @ Checked { row, verdict, .. }: &Checked) -> Option<String> {
-    let (failures, notes) = (errors(checked), notes(checked));
-    let problem = |tag: &str| {
-        let message = escape(&failures.iter().map(Error::message).collect::<Vec<_>>().join("; "));
-        let details = failures.iter().map(|failure| escape(&failure.to_string())).collect::<Vec<_>>().join("\n");
-        format!(r#"<{tag} message="{message}">{details}</{tag}>"#)
-    };
-    let outcome = match (*verdict)? {
-        Verdict::Passed => String::new(),
-        Verdict::Failed => problem("failure"),
-        Verdict::Broken => problem("error"),
-        Verdict::Unchecked => r#"<skipped message="no grant and no expectation"/>"#.to_owned(),
-    };
-    let notes = if notes.is_empty() {
-        String::new()
-    } else {
-        format!("<system-out>{}</system-out>", escape(&notes.join("; ")))
-    };
-    let (file, name) = (escape(&row.file), escape(&row.label()));
-    Some(format!("    <testcase classname=\"{file}\" name=\"{name}\">{outcome}{notes}</testcase>\n"))
+impl Default for Junit {
+    fn default() -> Self {
+        Self { cases: spool::new(&std::env::temp_dir()), warnings: spool::new(&std::env::temp_dir()) }
+    }
+}
+
+impl Junit {
+    fn case(&mut self, class: &str, name: &str, inside: &str) -> io::Result<()> {
+        writeln!(
+            self.cases,
+            "    <testcase classname=\"{}\" name=\"{}\">{inside}</testcase>",
+            escape(class),
+            escape(name)
+        )
+    }
+}
+
+impl Format for Junit {
+    fn result(&mut self, checked: &Checked, _: &mut dyn Write) -> io::Result<()> {
+        let outcome = match checked.verdict {
+            None => return Ok(()),
+            Some(Verdict::Passed) => String::new(),
+            Some(Verdict::Failed) => problem("failure", &errors(checked)),
+            Some(Verdict::Broken) => problem("error", &errors(checked)),
+            Some(Verdict::Unchecked) => r#"<skipped message="no grant and no expectation"/>"#.to_owned(),
+        };
+        let note =
+            tolerated(checked).map(|note| format!("<system-out>{}</system-out>", escape(&note))).unwrap_or_default();
+        self.case(&checked.row.file, &checked.row.label(), &(outcome + &note))
+    }
+
+    fn lint(&mut self, Warning { error, is_denied }: &Warning, _: &mut dyn Write) -> io::Result<()> {
+        let code = error.lint().map_or("", Lint::as_str);
+        if *is_denied {
+            return self.case(
+                &format!("lints.{code}"),
+                &error.place().to_string(),
+                &problem("failure", std::slice::from_ref(error)),
+            );
+        }
+        writeln!(self.warnings, "warning[{code}]: {}", escape(&error.to_string()))
+    }
+
+    fn finish(&mut self, totals: &Totals, _: &[Row], out: &mut dyn Write) -> io::Result<()> {
+        let Totals { passed, failed, unchecked, errors, denied, warnings } = *totals;
+        let (tests, failures) = (passed + failed + unchecked + errors + denied, failed + denied);
+        let counts = format!(r#"name="calibra" tests="{tests}" failures="{failures}" errors="{errors}""#);
+        writeln!(
+            out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts} skipped=\"{unchecked}\">"
+        )?;
+        spool::copy(&mut self.cases, out)?;
+        if warnings > 0 {
+            write!(out, "    <system-out>")?;
+            spool::copy(&mut self.warnings, out)?;
+            writeln!(out, "</system-out>")?;
+        }
+        writeln!(out, "  </testsuite>\n</testsuites>")
+    }
+}
+
+fn problem(tag: &str, errors: &[Error]) -> String {
+    let message = escape(&errors.iter().map(Error::message).collect::<Vec<_>>().join("; "));
+    let details = errors.iter().map(|error| escape(&error.to_string())).collect::<Vec<_>>().join("\n");
+    format!(r#"<{tag} message="{message}">{details}</{tag}>"#)
 }
 
 /// XML has no way at all to write most control characters, or the two non-characters.

@@ -1,22 +1,34 @@
 //! A check, for a terminal.
 
-use super::totals::{Gate, notes};
-use crate::calibrate::check::Verdict;
+use std::io::{self, Write};
+
+use super::format::{Format, Totals, tolerated};
+use crate::calibrate::check::Checked;
+use crate::error::Warning;
 use crate::report::findings::errors;
 use crate::report::text::diagnostic;
 use crate::report::text::style::{GREEN, RED};
+use crate::row::Row;
 use crate::words::printable;
 
 /// Levels that could not be read are only counted: their errors go to standard error.
-pub fn render(gate: &Gate) -> String {
-    let failed = gate.rows.iter().filter(|checked| checked.verdict == Some(Verdict::Failed));
-    let mut lines: Vec<String> = failed.flat_map(errors).map(|failure| diagnostic::failure(&failure)).collect();
-    let notes = gate
-        .rows
-        .iter()
-        .flat_map(|checked| notes(checked).into_iter().map(|note| format!("{}: {note}", checked.row.label())));
-    lines.extend(notes.chain(gate.gone_notes()).map(|note| format!("note: {}", printable(&note))));
-    let is_clean = gate.count(Verdict::Failed) + gate.count(Verdict::Broken) == 0;
-    lines.push(format!("{0}Checked:{0:#} {1}.\n", if is_clean { GREEN } else { RED }, gate.totals()));
-    lines.join("\n")
+pub struct Text;
+
+impl Format for Text {
+    fn result(&mut self, checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
+        for failure in errors(checked).iter().filter(|_| checked.row.error.is_none()) {
+            writeln!(out, "{}", diagnostic::failure(failure))?;
+        }
+        tolerated(checked)
+            .iter()
+            .try_for_each(|note| writeln!(out, "note: {}: {}", printable(&checked.row.label()), printable(note)))
+    }
+
+    fn lint(&mut self, Warning { error, is_denied }: &Warning, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", if *is_denied { diagnostic::failure(error) } else { diagnostic::warning(error) })
+    }
+
+    fn finish(&mut self, totals: &Totals, _: &[Row], out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{0}Checked:{0:#} {totals}.", if totals.is_clean() { GREEN } else { RED })
+    }
 }

@@ -10,6 +10,7 @@ mod dungeon;
 mod energy;
 mod gallery;
 mod grid;
+mod lints;
 mod position;
 mod results;
 mod sweeps;
@@ -20,12 +21,15 @@ use maud::{DOCTYPE, PreEscaped, html};
 use self::attention::{Attention, Concern};
 use self::curves::Curves;
 use self::gallery::{Gallery, Subject};
+use self::lints::Lints;
 use self::position::Position;
 use self::results::Results;
 use self::sweeps::Sweeps;
 use crate::calibrate::check::Checked;
 use crate::calibrate::{LevelId, Solved};
+use crate::error::Warning;
 use crate::level::Expect;
+use crate::report::lints::of_result;
 use crate::words::count;
 
 /// What the page needs of one level in one mode and variant.
@@ -35,16 +39,16 @@ pub struct Entry {
     expect: Option<Expect>,
     settings: Vec<(String, String)>,
     subject: Option<Subject>,
+    warnings: Vec<Warning>,
 }
 
 impl Entry {
-    pub fn new(solved: &Solved, mut rows: Vec<Checked>) -> Self {
-        for checked in &mut rows {
-            checked.row.witness = None;
-        }
+    pub fn new(solved: &Solved) -> Self {
+        let rows = solved.checked.clone();
         let calibration = solved.calibration.as_ref();
         Self {
             id: solved.id,
+            warnings: solved.warnings.iter().cloned().chain(rows.iter().flat_map(of_result)).collect(),
             expect: calibration.and_then(|calibration| calibration.expect.clone()),
             settings: solved.settings.clone(),
             subject: calibration.zip(rows.last()).and_then(|(calibration, last)| Subject::new(calibration, &last.row)),
@@ -58,6 +62,7 @@ pub struct Page {
     levels: IndexSet<LevelId>,
     entries: usize,
     attention: Attention,
+    lints: Lints,
     curves: Curves,
     sweeps: Sweeps,
     results: Results,
@@ -65,13 +70,15 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn add(&mut self, Entry { id, rows, expect, settings, subject }: Entry) {
+    pub fn add(&mut self, Entry { id, rows, expect, settings, subject, warnings }: Entry) {
+        self.lints.add(&warnings);
         let Some(last) = rows.last() else { return };
         let (level, is_first_of_level) = self.levels.insert_full(id);
         self.entries += 1;
         let position = Position { level, entry: self.entries, is_first_of_level };
         for checked in &rows {
             self.attention.add(checked, position);
+            self.lints.told.note(&checked.row);
         }
         self.curves.add(&last.row, expect.as_ref(), position);
         self.sweeps.add(&last.row, settings, position);
@@ -85,7 +92,9 @@ impl Page {
         }
     }
 
-    pub fn render(self) -> String {
+    /// `warnings` are those of no one level.
+    pub fn render(mut self, warnings: &[Warning]) -> String {
+        self.lints.add(warnings);
         let (gallery, pictures) = self.gallery.render(self.levels.len());
         let page = html! {
             (DOCTYPE)
@@ -111,6 +120,7 @@ impl Page {
                     }
                     main {
                         (self.attention.render(&pictures))
+                        (self.lints.render())
                         (self.curves.render())
                         (self.sweeps.render())
                         (self.results.render(&pictures))

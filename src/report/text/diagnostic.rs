@@ -28,6 +28,7 @@ fn render(level: Level<'_>, error: &Error) -> String {
     });
     let origin = error.file().filter(|_| snippet.is_none()).map(|_| Origin::path(safe(&place.to_string())));
     let help = error.remedy().map(|remedy| Level::HELP.message(safe(remedy)));
-    let group = Group::with_title(level.primary_title(safe(error.message())));
+    let title = level.primary_title(safe(error.message()));
+    let group = Group::with_title(if let Some(lint) = error.lint() { title.id(lint.as_str()) } else { title });
     Renderer::styled().render(&[group.elements(origin).elements(snippet).elements(help)]) + "\n"
 }

@@ -3,7 +3,7 @@
 use anstyle::Style;
 
 use super::style::{BOLD, RED};
-use crate::calibrate::tune::{Decision, Proposal};
+use crate::calibrate::tune::Decision;
 use crate::report::findings::reason;
 use crate::row::Row;
 use crate::words::{self, printable};
@@ -11,7 +11,7 @@ use crate::words::{self, printable};
 /// A number's name, and its value if it has one.
 type Figure = (&'static str, Option<String>);
 
-pub fn line(Proposal { row, decision, .. }: &Proposal) -> String {
+pub fn line(row: &Row, decision: &Decision) -> String {
     let key = row.kind.map_or("", |kind| kind.grant_key());
     let figures = |row: &Row| {
         let grant = row.grant().map(|grant| grant.to_string());

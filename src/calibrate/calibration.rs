@@ -1,0 +1,96 @@
+//! A solved level, and the rows that it gives.
+
+use std::sync::Arc;
+
+use super::options::Extra;
+use crate::budget::Budget;
+use crate::error::Error;
+use crate::level::{Answer, Expect};
+use crate::odds::LEAST_CHANCE;
+use crate::outcome::{Outcome, Proof};
+use crate::row::{Row, Status};
+
+/// A level's answers, beside what its designer grants and expects. Checks and tuning need nothing else.
+#[derive(Clone, Debug)]
+pub struct Calibration {
+    /// One for each row.
+    pub answers: Arc<[Answer]>,
+    pub grant: Option<i64>,
+    /// The level's own ranges, or else the curve's.
+    pub expect: Option<Expect>,
+    pub follows_curve: bool,
+    /// Whether the grant also serves other maps.
+    pub shares_grant: bool,
+}
+
+impl Calibration {
+    /// The answer that counts: that of the longest horizon.
+    pub fn answer(&self) -> &Answer {
+        &self.answers[self.answers.len() - 1]
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.grant.is_none() && self.expect.is_none()
+    }
+
+    pub fn chances_by_grant(&self) -> Option<Vec<(i64, f64)>> {
+        self.answer().outcome().odds()?.curve()
+    }
+
+    pub fn values_by_horizon(&self) -> Vec<(f64, f64)> {
+        let point = |outcome: &dyn Outcome| match outcome.proof() {
+            Proof::Found { value, .. } => Some((outcome.horizon()?.into(), value as f64)),
+            _ => None,
+        };
+        self.answers.iter().filter_map(|answer| point(answer.outcome())).collect()
+    }
+
+    /// Fills in `blank`, which says which level this is, with one of the answers.
+    pub fn row(&self, blank: &Row, outcome: &dyn Outcome) -> Result<Row, Error> {
+        let (status, computed, bound, message) = match outcome.proof() {
+            Proof::Found { value, bound } if value == bound => (Status::Optimal, Some(value), Some(bound), None),
+            Proof::Found { value, bound } => (Status::Bounded, Some(value), Some(bound), None),
+            Proof::Unknown { bound } => {
+                (Status::Unknown, None, Some(bound), Some("time ran out before any way to win was found"))
+            }
+            Proof::Impossible(why) => (Status::Impossible, None, None, Some(why)),
+            Proof::Failed(error) => return Err(error),
+        };
+        let (unit, message) = (Some(outcome.unit().to_owned()), message.map(String::from));
+        Ok(Row {
+            horizon: outcome.horizon(),
+            confidence: outcome.confidence(),
+            status,
+            unit,
+            bound,
+            message,
+            ..blank.with_sides(computed, self.grant)
+        })
+    }
+
+    /// Adds to the row of `outcome` what takes more work.
+    pub fn add(&self, extras: &[Extra], row: &mut Row, outcome: &dyn Outcome, budget: &Budget<'_>) {
+        for extra in extras {
+            match extra {
+                Extra::WinChance => self.add_chance(row, outcome),
+                Extra::Bottleneck => row.bottleneck = outcome.bottleneck(),
+                Extra::Witness => row.witness = outcome.witness(),
+                Extra::Insights => row.insights = outcome.insights(self.grant, budget),
+                Extra::Meta => {}
+            }
+        }
+    }
+
+    pub fn add_chance(&self, row: &mut Row, outcome: &dyn Outcome) {
+        let odds = outcome.odds().filter(|_| row.win_chance.is_none());
+        match odds.zip(self.grant).map(|(odds, grant)| odds.chance(grant)) {
+            Some(Ok(chance)) if chance > 0.0 && chance <= LEAST_CHANCE => {
+                (row.win_chance, row.message) =
+                    (Some(chance), Some(format!("the win chance is above 0, but below {LEAST_CHANCE:e}")));
+            }
+            Some(Ok(chance)) => row.win_chance = Some(chance),
+            Some(Err(why)) => row.message = Some(why),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A named row of one of the game's own tables.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::error::{Error, Place, Result};
+use crate::words::{is_minus, list, plain_key, quote};
+
+/// A table's headers, and which of them the designer has said that a key is in.
+#[derive(Debug)]
+pub struct Columns {
+    pub headers: Vec<String>,
+    /// Where the headers stand.
+    pub place: Place,
+    /// The project's key for `mapping`.
+    mapping_key: &'static str,
+    mapping: IndexMap<String, String>,
+    by_key: HashMap<String, Vec<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub name: String,
+    pub columns: Arc<Columns>,
+    /// Those that hold anything, each with its column.
+    pub cells: Vec<(usize, String)>,
+    pub place: Place,
+    /// Why none of its cells can be trusted.
+    pub fault: Option<Error>,
+}
+
+/// A header or key in any letter case, with spaces for `_`.
+pub fn column_key(text: &str) -> String {
+    plain_key(text).to_lowercase()
+}
+
+impl Columns {
+    pub fn new(
+        headers: Vec<String>,
+        place: Place,
+        mapping_key: &'static str,
+        mapping: &IndexMap<String, String>,
+    ) -> Self {
+        let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
+        headers.iter().enumerate().for_each(|(at, header)| by_key.entry(column_key(header)).or_default().push(at));
+        let mapping = mapping.iter().map(|(key, header)| (column_key(key), header.trim().to_owned())).collect();
+        Self { headers, place, mapping_key, mapping, by_key }
+    }
+
+    pub fn has(&self, header: &str) -> bool {
+        self.by_key.contains_key(&column_key(header))
+    }
+
+    pub fn is_mapped(&self, key: &str) -> bool {
+        self.mapping.contains_key(key)
+    }
+
+    /// The column of `key`: the one that it is mapped to, or else the one of its own name.
+    pub fn find(&self, key: &str) -> Result<Option<usize>> {
+        let header = self.mapping.get(&column_key(key)).map(String::as_str).filter(|header| self.has(header));
+        let alike = self.by_key.get(&column_key(header.unwrap_or(key))).map_or(&[][..], Vec::as_slice);
+        let exact: Vec<usize> = alike.iter().copied().filter(|&at| Some(self.headers[at].as_str()) == header).collect();
+        match (alike, &exact[..]) {
+            ([], _) => Ok(None),
+            (&[only], _) | (_, &[only]) => Ok(Some(only)),
+            _ => {
+                let error = Error::invalid(format!("two columns are called {}", quote(header.unwrap_or(key))));
+                Err(error.fix("rename one of them").at(self.place.clone()))
+            }
+        }
+    }
+
+    /// The header that `key` may well be under, going by its spelling.
+    pub fn likely(&self, key: &str) -> Option<&str> {
+        let headers = || {
+            self.headers
+                .iter()
+                .map(String::as_str)
+                .filter(|header| !column_key(header).starts_with("health") || key != "heal")
+        };
+        let others: &[&str] = if key == "damage" { &["dmg", "schaden", "dégâts", "daño"] } else { &[] };
+        let is_slip = |header: &&str| header.len() < 200 && strsim::damerau_levenshtein(&column_key(header), key) <= 1;
+        let holds = |word: &str| headers().find(|header| column_key(header).contains(word));
+        [key].iter().chain(others).find_map(|word| holds(word)).or_else(|| headers().find(is_slip))
+    }
+
+    /// That there is no column for `key`, which `example` may be.
+    pub fn missing(&self, key: &str, example: Option<&str>) -> Error {
+        let headers = list(self.headers.iter().filter(|header| !header.is_empty()).map(|header| quote(header)));
+        let example = toml::Value::from(example.or(self.likely(key)).unwrap_or("its header"));
+        Error::invalid(format!("the table has no {} column: its headers are {headers}", quote(key)))
+            .fix(format!("in calibra.toml, say where it is: {} = {{ {key} = {example} }}", self.mapping_key))
+            .at(self.place.clone())
+    }
+}
+
+impl Record {
+    /// The cell of `key`, unless it is empty or there is no such column. A dash is how people leave a cell empty.
+    pub fn cell(&self, key: &str) -> Result<Option<&str>> {
+        let column = self.columns.find(key)?;
+        let cell = self.cells.iter().find(|(at, _)| Some(*at) == column).map(|(_, text)| text.as_str());
+        Ok(cell.filter(|text| !text.chars().all(is_minus)))
+    }
+
+    pub fn blame(&self, error: Error) -> Error {
+        if self.name.is_empty() || error.file().is_some() { error } else { error.about(quote(&self.name)) }
+            .at(self.place.clone())
+    }
+}

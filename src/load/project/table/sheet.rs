@@ -1,0 +1,44 @@
+//! A table saved from a spreadsheet.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Place, Result};
+use crate::load::common::record::{Columns, Record};
+use crate::load::text::sheet::{self, Sheet};
+
+/// The header is the first row with a column of names, and rows above it are titles.
+pub fn read(
+    path: &Path,
+    columns: &dyn Fn(Vec<String>, Option<usize>) -> Arc<Columns>,
+) -> Result<(Arc<Columns>, Vec<Record>)> {
+    let rows: Vec<sheet::Record> = Sheet::read(path)?
+        .rows()
+        .filter(|row| !row.as_ref().is_ok_and(sheet::Record::is_blank))
+        .collect::<Result<_>>()?;
+    let as_header = |row: &sheet::Record| columns(row.cells().map(String::from).collect(), Some(row.line));
+    let Some(top) = rows.iter().position(|row| as_header(row).find("name") != Ok(None)) else {
+        let is_wide = |row: &&sheet::Record| row.cells().filter(|cell| !cell.is_empty()).count() > 1;
+        let header = rows.iter().find(is_wide).or(rows.first()).map(as_header);
+        let header = header.ok_or_else(|| Error::invalid("the table is empty").fix("give it a header, with `name`"))?;
+        return Err(header.missing("name", header.likely("name").or(header.headers.first().map(String::as_str))));
+    };
+    let header = as_header(&rows[top]);
+    let (names, width) = (header.find("name")?, header.headers.len());
+    let record = |row: &sheet::Record| {
+        let cells = (0..width).map(|column| (column, row.value(Some(column)).into_owned()));
+        let fault = row.cells().skip(width).any(|cell| !cell.is_empty()).then(|| {
+            Error::invalid("this row has more cells than the header")
+                .fix("put text with a delimiter in it in \"quotes\"")
+        });
+        Record {
+            name: row.cell(names).to_owned(),
+            columns: header.clone(),
+            cells: cells.filter(|(_, text)| !text.is_empty()).collect(),
+            place: Place { line: Some(row.line), ..header.place.clone() },
+            fault,
+        }
+    };
+    let records = rows[top + 1..].iter().map(record).collect();
+    Ok((header, records))
+}

@@ -1,0 +1,54 @@
+//! Files that the search for levels passes over, though they look like levels.
+
+use std::path::Path;
+
+use super::text;
+use crate::error::Error;
+use crate::level::Kind;
+use crate::lint::Lint;
+
+/// Larger files are not opened just to look.
+const LARGEST: u64 = 4 << 20;
+/// What editors and merges leave beside a file.
+const COPIES: [&str; 7] = ["~", "#", ".bak", ".orig", ".swp", ".meta", ".tmp"];
+
+/// A lint if the file at `path` looks like a level; or, for a folder that is not hidden, for each such file in it.
+pub fn lints(path: &Path, is_folder: bool) -> Vec<Error> {
+    let name = name(path);
+    let lint = |path: &Path, why: &str, remedy: &str| {
+        let error = Error::invalid(format!("this looks like a level, but was passed over: {why}"));
+        looks_like_level(path).then(|| error.fix(remedy).in_file(path).linted(Lint::SkippedFile))
+    };
+    if is_folder {
+        let entries = path.read_dir().into_iter().flatten().flatten().filter(|_| !name.starts_with('.'));
+        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+        files.sort();
+        let why = format!("folders called `{name}` belong to other tools");
+        return files.iter().filter_map(|file| lint(file, &why, "rename the folder")).collect();
+    }
+    let why = match name.rsplit_once('.') {
+        _ if name.starts_with('.') => "it is hidden",
+        Some((_, "toml")) => "another tool's file has that name",
+        _ => "its name does not end in .toml",
+    };
+    Vec::from_iter(lint(path, why, "rename it, or move it out of the levels' folder"))
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn looks_like_level(path: &Path) -> bool {
+    let name = name(path);
+    let is_named_so =
+        name.contains(".toml") || matches!(name.rsplit_once('.'), None | Some((_, "txt" | "tml" | "tom" | "tmol")));
+    let says_its_kind = |line: &str| {
+        let line = line.to_lowercase().replace([' ', '\t', '"', '\''], "");
+        line.strip_prefix("kind=").is_some_and(|rest| Kind::ALL.iter().any(|kind| rest.starts_with(kind.as_str())))
+    };
+    is_named_so
+        && !COPIES.iter().any(|ending| name.ends_with(ending))
+        && !name.starts_with(".calibra-")
+        && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+        && text::read(path).is_ok_and(|text| text.lines().filter(|line| line.contains('=')).any(says_its_kind))
+}
