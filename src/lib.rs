@@ -37,6 +37,7 @@ mod dates;
 mod dungeon;
 mod energy;
 mod error;
+mod fingerprint;
 mod fraction;
 mod grid;
 mod hero;
@@ -57,6 +58,7 @@ mod words;
 
 pub use api::{Campaign, Cell, Component, Level, Moves, Project, Proposal, Report, Tuning};
 pub use calibrate::Goal;
+pub use calibrate::clear_rate::ClearRate;
 pub use error::{Error, ErrorKind};
 pub use level::Kind;
 pub use lint::Lint;

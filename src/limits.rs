@@ -38,5 +38,29 @@ pub const CHANCE_OUTCOMES: u64 = 50_000_000_000;
 pub const ROLL_OUTCOMES: usize = 20_000_000;
 /// Lives × required energy × encounters, for the dozens of win chances behind an energy that nobody asked for.
 pub const CHANCE_SEARCH: u64 = 200_000_000;
+/// Characters in a formula, and brackets or calls inside one another.
+pub const FORMULA_LENGTH: usize = 2_000;
+pub const FORMULA_DEPTH: usize = 40;
+/// Values that a formula, or any part of it, can take.
+pub const FORMULA_OUTCOMES: usize = 200_000;
+/// Pairs of values combined in working out one fighter's turn.
+pub const FORMULA_WORK: usize = 30_000_000;
+/// An enemy's `hp`, after a mode has scaled it.
+pub const HP: i64 = 1_000_000;
+/// Strikes in one turn.
+pub const STRIKES: i64 = 1_000;
+/// Rounds that it may take to kill one enemy, but for a negligible chance.
+pub const ROUNDS: i64 = 1_000_000;
+/// Enemies in a group.
+pub const GROUP: usize = 32;
+pub const FLASKS: i64 = 100;
+/// Lives × flasks × encounters.
+pub const FLASK_CHOICES: usize = 20_000_000;
+/// Energy, for the win chance of a level with fights, flasks, `one_of` or a `confidence`; and the width of a roll there.
+pub const FIGHT_ENERGY: i64 = 1_000_000;
+/// Multiplications in one win chance of such a level.
+pub const FIGHT_WORK: u64 = 60_000_000_000;
+/// Lives × flasks × encounters × energy, for where its runs end and when to drink.
+pub const FIGHT_STATES: u64 = 30_000_000;
 /// The time limit for one result.
 pub const TIME: std::time::Duration = std::time::Duration::from_secs(1_000_000_000);

@@ -12,28 +12,30 @@ pub const LEAST_CHANCE: f64 = 1e-300;
 pub trait Odds {
     /// The least grant that wins under the luckiest dice.
     fn possible(&self) -> i64;
-    /// The least grant that wins under the worst dice.
-    fn certain(&self) -> i64;
+    /// A grant past which the chance has little left to gain: where there are worst dice, at most what wins under them.
+    fn ample(&self) -> i64;
     /// The steps that the dearest chance takes.
     fn work(&self) -> u64;
+    /// A chance above 0 but below this is given as this.
+    fn least_chance(&self) -> f64;
     /// The chance of a win with `grant`, or why it cannot be had. Only a certain win gives 1, and only a certain loss 0.
     fn chance(&self, grant: i64) -> Result<f64, String>;
 
     /// Whether the dozens of chances that a search over grants takes can be had while a designer waits.
     fn is_quick_to_search(&self) -> bool {
-        self.possible() == self.certain() || self.work() <= limits::CHANCE_SEARCH
+        self.possible() == self.ample() || self.work() <= limits::CHANCE_SEARCH
     }
 
     /// The least grant from `least` up that wins with at least `chance`, unless the level is too large to tell.
     fn grant_for(&self, chance: &Fraction, least: i64) -> Option<i64> {
         let is_enough = |grant| !self.chance(grant).is_ok_and(|found| settled(found) < *chance);
-        first(least..=self.certain(), is_enough).filter(|&grant| self.chance(grant).is_ok())
+        first(least..=limits::GRANT, is_enough).filter(|&grant| self.chance(grant).is_ok())
     }
 
-    /// The chance at grants spread evenly from a certain loss to a certain win, unless too few can be afforded.
+    /// The chance at grants spread evenly from a certain loss to an ample grant, unless too few can be afforded.
     fn curve(&self) -> Option<Vec<(i64, f64)>> {
         const SAMPLES: RangeInclusive<u64> = 8..=48;
-        let (first, width) = (self.possible() - 1, self.certain() - self.possible() + 1);
+        let (first, width) = (self.possible() - 1, self.ample() - self.possible() + 1);
         let affordable = (limits::CHANCE_SEARCH / self.work().max(1)).min(*SAMPLES.end());
         let steps = width.min(affordable.max(1) as i64);
         let grants = (0..=steps).map(|step| first + (i128::from(width) * i128::from(step) / i128::from(steps)) as i64);

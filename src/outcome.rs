@@ -18,6 +18,8 @@ pub trait Outcome {
     fn highest_grant(&self) -> i64;
     /// The chance of a win, if dice decide it.
     fn odds(&self) -> Option<&dyn Odds>;
+    /// The win chance of a player who does not plan, if there is a choice to make.
+    fn novice_chance(&self, grant: i64) -> Option<f64>;
     /// A few words on what sets the computed number.
     fn bottleneck(&self) -> Option<String>;
     fn witness(&self) -> Option<Witness>;
@@ -95,5 +97,35 @@ pub enum Insight {
         chance: f64,
         /// The energy that it takes.
         grant: i64,
+    },
+    /// What an encounter does, in a level with fights, flasks, drawn encounters or a confidence.
+    #[non_exhaustive]
+    Encounter {
+        /// From 0, after `times` is expanded.
+        index: usize,
+        /// The hero's turns that it takes on average, if it is a fight.
+        rounds: Option<f64>,
+        /// The damage to expect; healing is below 0.
+        damage: f64,
+        /// The damage that it stays within nineteen times in twenty, unless that fells any hero.
+        damage_95: Option<i64>,
+        /// The chance that the last life is lost here: with the grant, or else with what is required.
+        run_ends: Option<f64>,
+    },
+    /// When it is best to drink a flask.
+    #[non_exhaustive]
+    Drink {
+        /// The index of the next encounter.
+        before: usize,
+        /// The lives that are left.
+        lives: i64,
+        /// The flasks that are left.
+        flasks: usize,
+        /// The least energy at which to drink.
+        lowest: i64,
+        /// The most.
+        highest: i64,
+        /// The share of runs that come to this.
+        chance: f64,
     },
 }

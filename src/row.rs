@@ -93,6 +93,8 @@ pub struct Row {
     pub witness: Option<Witness>,
     /// What explains the result, if [`Campaign::explain`](crate::Campaign::explain) asked for that.
     pub insights: Vec<Insight>,
+    /// Whether the grant is the hero's `hp`.
+    pub(crate) is_granted_by_hero: bool,
     /// What went wrong, where the status is [`Status::Error`].
     pub error: Option<Error>,
 }
@@ -120,6 +122,18 @@ impl Row {
     pub(crate) fn with_sides(&self, computed: Option<i64>, grant: Option<i64>) -> Self {
         let (required, available) = self.kind.map(|kind| kind.sense().sides(computed, grant)).unwrap_or_default();
         Self { required, available, ..self.clone() }
+    }
+
+    pub(crate) fn mode_and_hero(&self) -> Option<String> {
+        [&self.mode, &self.hero].into_iter().flatten().cloned().reduce(|mode, hero| format!("{mode}, {hero}"))
+    }
+
+    /// The grant's key, as a designer would write it.
+    pub(crate) fn grant_key(&self) -> String {
+        match &self.hero {
+            Some(hero) if self.is_granted_by_hero => format!("heroes.{}.hp", toml_edit::Key::new(hero)),
+            _ => self.kind.map_or("", Kind::grant_key).to_owned(),
+        }
     }
 
     pub(crate) fn is_unproven(&self) -> bool {

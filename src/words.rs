@@ -131,3 +131,8 @@ pub fn unguarded(text: &str) -> &str {
 pub fn shown(text: &str) -> String {
     printable(&clip(text, 300)).into_owned()
 }
+
+/// A chance that the designer typed, as a percentage with just its digits.
+pub fn share(chance: f64) -> String {
+    format!("{}%", (chance * 1e9).round() / 1e7)
+}

@@ -51,7 +51,7 @@ impl Campaign {
     }
 
     fn of(listing: Listing) -> Self {
-        let extras = vec![Extra::WinChance, Extra::Bottleneck, Extra::Witness, Extra::Meta];
+        let extras = vec![Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck, Extra::Witness, Extra::Meta];
         Self { listing, options: Options { extras, ..Options::default() } }
     }
 
@@ -60,6 +60,13 @@ impl Campaign {
     #[must_use]
     pub fn mode(mut self, name: &str) -> Self {
         self.options.scope.modes.push(name.to_owned());
+        self
+    }
+
+    /// Chooses a hero; call it again for more. By default a level that depends on its hero is solved for each.
+    #[must_use]
+    pub fn hero(mut self, name: &str) -> Self {
+        self.options.scope.heroes.push(name.to_owned());
         self
     }
 
@@ -140,7 +147,7 @@ impl Campaign {
         let campaign = self.jobs(1);
         let rows = campaign.collect(&campaign.options, |mut solved| solved.rows.pop())?;
         let several =
-            |rows: Vec<Row>| Error::usage(format!("this is {} levels", rows.len())).fix("solve them as a campaign");
+            |rows: Vec<Row>| Error::usage(format!("this gives {} results", rows.len())).fix("solve them as a campaign");
         let [mut row] = <[Row; 1]>::try_from(rows).map_err(several)?;
         row.error.take().map_or(Ok(row), Err)
     }

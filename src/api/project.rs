@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::load::project;
 use crate::row::Row;
 
-/// A project's things, legend and modes, read once for any number of levels that are built in code.
+/// A project's things, legend, heroes and modes, read once for any number of levels that are built in code.
 ///
 /// ```
 /// use calibra::{Level, Project};
@@ -56,7 +56,7 @@ impl Level {
     ///
     /// # Errors
     ///
-    /// If the level is broken, or is more than one level.
+    /// If the level is broken, or gives results for several levels or heroes.
     pub fn solve(&self) -> Result<Row> {
         Campaign::new([self.clone()]).solve_one()
     }

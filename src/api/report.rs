@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::calibrate::Solved;
 use crate::calibrate::check::Checked;
+use crate::calibrate::clear_rate::{ClearRate, clear_rates};
 use crate::calibrate::drift::Baseline;
 use crate::error::{Error, Result, Warning};
 use crate::lint::Lint;
@@ -25,9 +26,17 @@ pub struct Report {
 }
 
 impl Report {
-    /// A row for each level, mode and horizon, in the levels' order.
+    /// A row for each level, mode, hero and horizon, in the levels' order.
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.results.iter().flat_map(|solved| &solved.rows)
+    }
+
+    /// For each mode and hero, the chance of winning every level in turn.
+    #[must_use]
+    pub fn clear_rates(&self) -> Vec<ClearRate> {
+        clear_rates(
+            &self.results.iter().flat_map(|solved| solved.rows.iter().map(|row| (solved.id, row))).collect::<Vec<_>>(),
+        )
     }
 
     /// Every file and folder that the results depend on, for `cargo::rerun-if-changed`.

@@ -1,36 +1,25 @@
 //! Solving every level of a listing, in every mode and variant asked for, on all cores and in a fixed order.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
-use super::calibration::Calibration;
 use super::check::Checked;
 use super::curve::Places;
 use super::memo::Memo;
-use super::options::{Extra, Goal, Options, Purpose};
+use super::observer::Observer;
+use super::options::{Goal, Options, Purpose};
+use super::piece::{OpenFile, Piece, Run, Task};
 use super::solved::{LevelId, Solved};
-use super::{purpose, tune};
-use crate::budget::{Budget, Standing};
-use crate::error::{Error, Result, Warning, guarded};
-use crate::level::{Answer, Level, Part, Puzzle};
+use crate::error::{Error, Result, Warning};
 use crate::lint::Lint;
-use crate::load::level::{Variation, Variations, Written};
-use crate::load::{Listing, Loaded};
+use crate::load::level::{Variation, Written};
+use crate::load::{HeroRole, Listing, Loaded};
 use crate::row::Row;
 use crate::{memory, parallel};
 
 /// The size of the answers that are remembered for the other modes and variants in a file.
 const REMEMBERED: usize = 1 << 18;
-
-/// Told how a batch is getting on. It starts with one piece of work for each file.
-pub trait Observer: Sync {
-    fn more_work(&self, _pieces: usize) {}
-    fn piece_done(&self) {}
-    fn searching(&self, _row: &Row, _standing: Standing) {}
-}
-
-impl Observer for () {}
 
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
@@ -48,11 +37,19 @@ impl Batch<'_> {
         digest: impl Fn(Solved) -> T + Sync,
         mut deliver: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
+        let Self { listing, options, observer, memo } = self;
         let (files, threads) = (&self.listing.files, self.options.threads());
         self.options.scope.validate(files, threads)?;
         let places = matches!(self.options.purpose, Purpose::Check | Purpose::Tune(Goal::Expectations))
             .then(|| Places::count(self.listing, threads));
-        let run = Run { batch: self, places: places.unwrap_or_default(), idle: AtomicUsize::new(threads) };
+        let run = Run {
+            listing,
+            options,
+            observer,
+            memo,
+            places: places.unwrap_or_default(),
+            idle: AtomicUsize::new(threads),
+        };
         let work = |file: &OpenFile<'_>, piece| {
             let results: Vec<T> = run.piece(file, piece).into_iter().map(&digest).collect();
             self.observer.piece_done();
@@ -64,41 +61,17 @@ impl Batch<'_> {
     }
 }
 
-struct Run<'a> {
-    batch: Batch<'a>,
-    places: Places,
-    /// Threads that are not in a solver.
-    idle: AtomicUsize,
-}
-
-/// A file's levels. Each variation of each is one piece of work.
-struct OpenFile<'a> {
-    index: usize,
-    tasks: Result<Vec<Task<'a>>>,
-    memo: Memo,
-}
-
-struct Task<'a> {
-    level: Written,
-    variations: Variations<'a>,
-    first_piece: usize,
-    /// Whether the level is broken whatever is varied. It then gives one row, not one for each variation.
-    is_broken: OnceLock<bool>,
-    /// The new grant of the level as written, once that has been asked for.
-    proposed: OnceLock<Option<i64>>,
-}
-
 impl<'a> Run<'a> {
     fn open(&self, index: usize) -> (OpenFile<'a>, usize) {
-        let (scope, mut pieces) = (&self.batch.options.scope, 0);
+        let (scope, mut pieces) = (&self.options.scope, 0);
         let task = |level: Written| {
             let (variations, first_piece) = (scope.variations(&level), pieces);
             pieces += variations.count();
-            Task { level, variations, first_piece, is_broken: OnceLock::new(), proposed: OnceLock::new() }
+            Task { level, variations, first_piece, is_broken: OnceLock::new() }
         };
-        let levels = self.batch.listing.files[index].levels();
+        let levels = self.listing.files[index].levels();
         let tasks = levels.map(|levels| levels.into_iter().filter(|level| scope.includes(level)).map(task).collect());
-        self.batch.observer.more_work(pieces.max(1) - 1);
+        self.observer.more_work(pieces.max(1) - 1);
         (OpenFile { index, tasks, memo: Memo::new(REMEMBERED) }, pieces.max(1))
     }
 
@@ -109,57 +82,40 @@ impl<'a> Run<'a> {
             Err(error) => return vec![self.unreadable(file.index, error.clone())],
         };
         let (Task { level, variations, .. }, index) = (task, piece - task.first_piece);
-        let (variation, plain) =
-            (variations.get(index), Variation { horizons: variations.horizons, ..Variation::default() });
+        let variation = variations.get(index);
         let _memory = memory::LEVELS.reserve(level.footprint(&variation));
-        let loaded = level.load(&variation);
+        let (loaded, plain) = (
+            level.load(&variation),
+            Variation { hero: variation.hero, horizons: variations.horizons, ..Variation::default() },
+        );
         let is_broken = || {
             let first = (index > 0).then(|| level.load(&variations.get(0)));
-            first.as_ref().unwrap_or(&loaded).error().is_some_and(|error| level.load(&plain).error() == Some(error))
+            let error = first.as_ref().unwrap_or(&loaded).error();
+            error.is_some()
+                && variations
+                    .heroes
+                    .iter()
+                    .all(|hero| level.load(&Variation { hero: hero.as_deref(), ..plain.clone() }).error() == error)
+        };
+        // A level that turns out to be the same for all heroes is solved for the first.
+        let is_wanted = if loaded.hero == HeroRole::None {
+            variation.hero == variations.heroes[0].as_deref()
+        } else {
+            variations.wants_heroes || variation.hero.is_none()
         };
         match (variations.count() > 1 && *task.is_broken.get_or_init(is_broken), index) {
-            (false, _) => self.conclude(file, task, &variation, loaded),
-            (true, 0) => self.conclude(file, task, &plain, loaded),
-            (true, _) => Vec::new(),
-        }
-    }
-
-    /// Solves a variation, and checks or tunes it.
-    fn conclude(&self, file: &OpenFile<'_>, task: &Task<'_>, variation: &Variation<'_>, loaded: Loaded) -> Vec<Solved> {
-        let (mut results, Task { level, variations, .. }) = (self.variation(file, task, variation, loaded), task);
-        let inherited = |goal| {
-            let propose = || {
-                let plain = Variation { horizons: variations.horizons, ..Variation::default() };
-                let solved = self.variation(file, task, &plain, level.load(&plain)).pop()?;
-                tune::decide(solved.calibration.as_ref()?, solved.rows.last()?, goal).grant()
-            };
-            (variation.mode.is_some() && level.own_grant(variation.mode).is_none())
-                .then(|| *task.proposed.get_or_init(propose))?
-        };
-        for solved in &mut results {
-            match (self.batch.options.purpose, &mut solved.calibration, solved.rows.last_mut()) {
-                (Purpose::Check, ..) => {
-                    solved.checked = purpose::check(solved, level.policy(), level.fits_file(variation), &|| {
-                        inherited(Goal::Expectations)
-                    });
-                }
-                (Purpose::Tune(goal), Some(calibration), Some(row @ Row { error: None, .. })) => {
-                    let inherited = || variations.has_plain().then(|| inherited(goal))?;
-                    let decision = solved.decision.insert(purpose::tune(calibration, row, goal, &inherited));
-                    if variation.mode.is_none() {
-                        _ = task.proposed.set(decision.grant());
-                    }
-                }
-                _ => {}
+            (false, _) if is_wanted => Piece { run: self, file, task, variation: &variation }.conclude(loaded),
+            (true, 0) => {
+                Piece { run: self, file, task, variation: &plain }.conclude(Loaded { hero: HeroRole::None, ..loaded })
             }
+            _ => Vec::new(),
         }
-        results
     }
 
     fn unreadable(&self, index: usize, error: Error) -> Solved {
-        let file = &self.batch.listing.files[index];
+        let file = &self.listing.files[index];
         let mut solved = Solved { id: LevelId { file: index, ..LevelId::default() }, ..Solved::default() };
-        if self.batch.options.scope.selects(&file.stem()) || file.is_unreachable() {
+        if self.options.scope.selects(&file.stem()) || file.is_unreachable() {
             let row = Row { level: file.stem(), file: file.name.clone(), ..Row::default() };
             let (place, row) = (error.place().clone(), row.failed(error, &file.project.root));
             solved.checked.push(Checked::new(&row, place, file.project.policy));
@@ -169,99 +125,12 @@ impl<'a> Run<'a> {
         }
         solved
     }
-
-    fn variation(
-        &self,
-        file: &OpenFile<'_>,
-        task: &Task<'_>,
-        variation: &Variation<'_>,
-        loaded: Loaded,
-    ) -> Vec<Solved> {
-        let (Loaded { levels, mut inputs, mut warnings }, written) = (loaded, &task.level);
-        let (options, shares_grant) = (self.batch.options, levels.len() > 1);
-        let memo = self.batch.memo.or((task.variations.count() > 1).then_some(&file.memo));
-        let settings: Vec<(String, String)> =
-            variation.settings.iter().map(|setting| (setting.key.to_string(), setting.spelling.to_owned())).collect();
-        let variant =
-            settings.iter().map(|(key, value)| format!("{key}={value}")).reduce(|all, next| all + " " + &next);
-        let mut results = Vec::with_capacity(levels.len());
-        for (map, (name, level)) in levels.into_iter().enumerate() {
-            let blank = Row {
-                level: name.unwrap_or_else(|| written.name().to_owned()),
-                file: self.batch.listing.files[file.index].name.clone(),
-                kind: written.kind().ok(),
-                mode: variation.mode.map(String::from),
-                variant: variant.clone(),
-                meta: options.extras.contains(&Extra::Meta).then(|| written.meta()).flatten(),
-                ..Row::default()
-            };
-            if !options.scope.selects(written.name()) && !options.scope.selects(&blank.level) {
-                continue;
-            }
-            let observer = |standing| self.batch.observer.searching(&blank, standing);
-            let budget = Budget::new(options.time_limit).with_idle_threads(&self.idle).observed_by(&observer);
-            let failed = |horizon, error: Error| Row { horizon, ..blank.clone() }.failed(error, &written.project.root);
-            let solve = |Level { puzzle, grant, expect }| {
-                let answers = match memo {
-                    Some(memo) => memo.answer(puzzle, |puzzle| self.solve(puzzle, &budget)),
-                    None => self.solve(puzzle, &budget),
-                };
-                let is_held_to_curve = expect.is_none() && variation.mode.is_none();
-                let curve = is_held_to_curve.then(|| self.places.expect(written, map, answers[0].outcome())).flatten();
-                let calibration = Calibration {
-                    answers,
-                    grant,
-                    follows_curve: curve.is_some(),
-                    expect: expect.or(curve),
-                    shares_grant,
-                };
-                let row = |outcome| match calibration.row(&blank, outcome) {
-                    Ok(mut row) => {
-                        calibration.add(&options.extras, &mut row, outcome, &budget);
-                        row
-                    }
-                    Err(error) => failed(outcome.horizon(), error.at(written.place(None, Part::Rules))),
-                };
-                Ok((calibration.answers.iter().map(Answer::outcome).map(row).collect(), Some(calibration)))
-            };
-            let solved = level.and_then(|level| guarded(|| solve(level)));
-            let (rows, calibration) =
-                solved.unwrap_or_else(|error| (vec![failed(None, error.in_file(written.path()))], None));
-            let (inputs, warnings) = (
-                std::mem::take(&mut inputs),
-                warnings.drain(..).filter_map(|lint| Warning::new(lint, written.policy())).collect(),
-            );
-            let (id, written) = (LevelId { file: file.index, table: written.index, map }, Some(written.clone()));
-            results.push(Solved {
-                id,
-                rows,
-                calibration,
-                written,
-                settings: settings.clone(),
-                inputs,
-                warnings,
-                ..Solved::default()
-            });
-        }
-        results
-    }
-
-    fn solve(&self, puzzle: Puzzle, budget: &Budget<'_>) -> Arc<[Answer]> {
-        struct Busy<'a>(&'a AtomicUsize);
-        impl Drop for Busy<'_> {
-            fn drop(&mut self) {
-                self.0.fetch_add(1, Ordering::Relaxed);
-            }
-        }
-        self.idle.fetch_sub(1, Ordering::Relaxed);
-        let _busy = Busy(&self.idle);
-        puzzle.solve(budget)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Standing;
     use crate::error::ErrorKind;
     use crate::load::level::{Draft, LevelFile};
     use crate::load::project::Project;

@@ -6,7 +6,6 @@ use super::options::Extra;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::level::{Answer, Expect};
-use crate::odds::LEAST_CHANCE;
 use crate::outcome::{Outcome, Proof};
 use crate::row::{Row, Status};
 
@@ -73,6 +72,7 @@ impl Calibration {
         for extra in extras {
             match extra {
                 Extra::WinChance => self.add_chance(row, outcome),
+                Extra::NoviceChance => row.novice_chance = self.grant.and_then(|grant| outcome.novice_chance(grant)),
                 Extra::Bottleneck => row.bottleneck = outcome.bottleneck(),
                 Extra::Witness => row.witness = outcome.witness(),
                 Extra::Insights => row.insights = outcome.insights(self.grant, budget),
@@ -82,15 +82,10 @@ impl Calibration {
     }
 
     pub fn add_chance(&self, row: &mut Row, outcome: &dyn Outcome) {
-        let odds = outcome.odds().filter(|_| row.win_chance.is_none());
-        match odds.zip(self.grant).map(|(odds, grant)| odds.chance(grant)) {
-            Some(Ok(chance)) if chance > 0.0 && chance <= LEAST_CHANCE => {
-                (row.win_chance, row.message) =
-                    (Some(chance), Some(format!("the win chance is above 0, but below {LEAST_CHANCE:e}")));
-            }
-            Some(Ok(chance)) => row.win_chance = Some(chance),
-            Some(Err(why)) => row.message = Some(why),
-            None => {}
-        }
+        let Some((odds, grant)) = outcome.odds().filter(|_| row.win_chance.is_none()).zip(self.grant) else { return };
+        let (chance, least) = (odds.chance(grant), odds.least_chance());
+        let is_tiny = chance.as_ref().is_ok_and(|&chance| chance > 0.0 && chance <= least);
+        let note = is_tiny.then(|| format!("the win chance is above 0, but below {least:e}"));
+        (row.win_chance, row.message) = (chance.clone().ok(), row.message.take().or(chance.err()).or(note));
     }
 }

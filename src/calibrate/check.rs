@@ -28,7 +28,7 @@ pub enum Finding {
     Unwinnable {
         luckiest: Option<i64>,
     },
-    /// Nothing is expected, so the win must be certain, and it is not.
+    /// Nothing is expected, so the grant must be what is required, and it is less.
     Uncertain,
     Outside {
         measure: Measure,
@@ -60,6 +60,8 @@ pub enum Remedy {
     Tuning,
     /// A proof.
     MoreTime,
+    /// This grant, but it serves other heroes too, and none suits them all.
+    HerosGrant(i64),
     /// No grant would.
     Redesign,
     NewBaseline,

@@ -1,12 +1,12 @@
 //! Not solving a puzzle twice.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use crate::fingerprint::fingerprint;
 use crate::level::{Answer, Puzzle};
 
-type Slots = HashMap<[u64; 2], Arc<OnceLock<Arc<[Answer]>>>>;
+type Slots = HashMap<u128, Arc<OnceLock<Arc<[Answer]>>>>;
 
 /// Answers by the fingerprint of their puzzle. Modes often leave a puzzle as it is, and so does most of an edit.
 #[derive(Debug)]
@@ -24,11 +24,7 @@ impl Memo {
     }
 
     pub fn answer(&self, puzzle: Puzzle, solve: impl FnOnce(Puzzle) -> Arc<[Answer]>) -> Arc<[Answer]> {
-        let mut hasher = DefaultHasher::new();
-        puzzle.hash(&mut hasher);
-        let half = hasher.finish();
-        hasher.write_u8(0);
-        let key = [half, hasher.finish()];
+        let key = fingerprint(&puzzle);
         let slot =
             self.current().0.entry(key).or_insert_with(|| self.previous.get(&key).cloned().unwrap_or_default()).clone();
         let answers = slot.get_or_init(|| {

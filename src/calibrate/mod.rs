@@ -3,21 +3,24 @@
 mod batch;
 mod calibration;
 pub mod check;
+pub mod clear_rate;
 mod curve;
 pub mod drift;
 mod identity;
 mod memo;
+mod observer;
 mod options;
+mod piece;
 mod purpose;
 mod solved;
 mod standard;
 pub mod tune;
 
 pub use batch::Batch;
-#[cfg(feature = "cli")]
-pub use batch::Observer;
 pub use calibration::Calibration;
 #[cfg(feature = "cli")]
 pub use memo::Memo;
+#[cfg(feature = "cli")]
+pub use observer::Observer;
 pub use options::{Extra, Goal, Options, Purpose};
 pub use solved::{LevelId, Solved};

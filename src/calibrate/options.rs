@@ -19,6 +19,7 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extra {
     WinChance,
+    NoviceChance,
     Bottleneck,
     Witness,
     Insights,

@@ -11,28 +11,29 @@ use crate::level::Part;
 use crate::lint::Policy;
 use crate::row::Row;
 
-/// The new grant of the level as written, if this result takes its grant from there. It is worked out on demand.
-pub type Inherited<'a> = &'a dyn Fn() -> Option<i64>;
+/// The other results that bear on one's grant. They are solved on demand.
+pub trait Relatives {
+    /// The new grant of the level as written, if this result takes its grant from there.
+    fn inherited(&self, row: &Row) -> Option<i64>;
+    /// The other heroes whom the same grant serves.
+    fn other_heroes(&self, row: &Row) -> Vec<(Calibration, Row)>;
+    /// Whether a grant that fits this variant would also fit the level's file.
+    fn fits_file(&self, row: &Row) -> bool;
+}
 
-/// `fits_file` is whether a grant that fits this variant would also fit the level's file.
-pub fn check(solved: &Solved, policy: Policy, fits_file: bool, inherited: Inherited<'_>) -> Vec<Checked> {
-    let place = |mode: Option<&str>, part| {
-        solved.written.as_ref().map_or_else(Place::default, |written| written.place(mode, part))
-    };
+pub fn check(solved: &Solved, policy: Policy, relatives: &dyn Relatives) -> Vec<Checked> {
+    let place =
+        |row: &Row, part| solved.written.as_ref().map_or_else(Place::default, |written| written.place(row, part));
     let mut rows: Vec<Checked> =
-        solved.rows.iter().map(|row| Checked::new(row, place(None, Part::Name), policy)).collect();
+        solved.rows.iter().map(|row| Checked::new(row, place(row, Part::Name), policy)).collect();
     if let (Some(calibration), Some(Checked { row, verdict: verdict @ None, failures, .. })) =
         (&solved.calibration, rows.last_mut())
     {
         let (findings, remedy) = judge(calibration, row);
-        let cures = |&grant: &i64| Standard::new(calibration, row).is_some_and(|standard| standard.passes(Some(grant)));
-        let remedy = match remedy {
-            Remedy::Grant(grant) if !fits_file => Remedy::SweptGrant(grant),
-            Remedy::Grant(_) => inherited().filter(cures).map_or(remedy, Remedy::GrantAsWritten),
-            _ => remedy,
-        };
-        let failure = |(finding, part)| Failure { finding, remedy, place: place(row.mode.as_deref(), part) };
-        *failures = findings.into_iter().map(failure).collect();
+        let remedy =
+            if let Remedy::Grant(grant) = remedy { safe_remedy(calibration, row, grant, relatives) } else { remedy };
+        *failures =
+            findings.into_iter().map(|(finding, part)| Failure { finding, remedy, place: place(row, part) }).collect();
         *verdict = Some(match failures[..] {
             [] if calibration.is_unchecked() => Verdict::Unchecked,
             [] => Verdict::Passed,
@@ -42,12 +43,33 @@ pub fn check(solved: &Solved, policy: Policy, fits_file: bool, inherited: Inheri
     rows
 }
 
+/// What to advise, where `grant` is the best for this row alone.
+fn safe_remedy(calibration: &Calibration, row: &Row, grant: i64, relatives: &dyn Relatives) -> Remedy {
+    if !relatives.fits_file(row) {
+        return Remedy::SweptGrant(grant);
+    }
+    let cures = |&grant: &i64| Standard::new(calibration, row).is_some_and(|standard| standard.passes(Some(grant)));
+    if let Some(grant) = relatives.inherited(row).filter(cures) {
+        return Remedy::GrantAsWritten(grant);
+    }
+    match &relatives.other_heroes(row)[..] {
+        [] => Remedy::Grant(grant),
+        others => decide(calibration, row, others, Goal::Expectations)
+            .grant()
+            .map_or(Remedy::HerosGrant(grant), Remedy::Grant),
+    }
+}
+
 /// Decides on `row`, after giving it the grant that it inherits.
-pub fn tune(calibration: &mut Calibration, row: &mut Row, goal: Goal, inherited: Inherited<'_>) -> Decision {
-    if let Some(grant) = inherited()
+pub fn tune(calibration: &mut Calibration, row: &mut Row, goal: Goal, relatives: &dyn Relatives) -> Decision {
+    if let Some(grant) = relatives.inherited(row)
         && let Some(granted) = Standard::new(calibration, row).map(|standard| with_grant(row, &standard, grant))
     {
         (calibration.grant, *row) = (Some(grant), granted);
     }
-    decide(calibration, row, goal)
+    let mut others = relatives.other_heroes(row);
+    for (other, row) in &mut others {
+        (other.grant, row.win_chance) = (calibration.grant, None);
+    }
+    decide(calibration, row, &others, goal)
 }

@@ -47,7 +47,7 @@ impl Solved {
         Some(Edit {
             grant: self.decision.as_ref()?.grant()?,
             level: self.written.clone()?,
-            mode: self.rows.last()?.mode.clone(),
+            row: self.rows.last()?.clone(),
         })
     }
 }

@@ -21,7 +21,7 @@ use crate::row::Row;
 pub enum Demand<'a> {
     /// Perfect play wins; where there are dice, with the luckiest dice.
     Winnable,
-    /// The worst dice win too.
+    /// So does the grant that is required.
     Certain,
     Within(Measure, &'a Interval),
 }
@@ -136,14 +136,19 @@ impl<'a> Standard<'a> {
         first(1..=self.highest_grant, |grant| self.value(measure, Some(grant)).is_none_or(&holds))
     }
 
-    /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
-    /// grant. Only a proven number has one.
-    pub fn best_grant(&self) -> Option<i64> {
+    /// The grants that are neither too low nor too high, if there are any.
+    pub fn passing_range(&self) -> Option<(i64, i64)> {
         let misses =
             |grant, miss| self.demands.iter().any(|&d| self.miss_at(self.computed[0], d, Some(grant)) == Some(miss));
         let low = first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
         let high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
-        let high = Some(high.map_or(self.highest_grant, |grant| grant - 1)).filter(|&high| high >= low)?;
+        Some((low, high.map_or(self.highest_grant, |grant| grant - 1))).filter(|(low, high)| low <= high)
+    }
+
+    /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
+    /// grant. Only a proven number has one.
+    pub fn best_grant(&self) -> Option<i64> {
+        let (low, high) = self.passing_range()?;
         let aim = self.demands.iter().find_map(|demand| match *demand {
             Demand::Within(measure, range) if self.trend(measure).is_ne() => Some((measure, range.middle())),
             _ => None,
@@ -168,4 +173,15 @@ impl<'a> Standard<'a> {
         let value = self.value(measure, Some(best)).filter(|_| measure == Measure::WinChance);
         Some(value.and_then(|value| self.first_past(measure, &value)).map_or(best, |next| (next - 1).clamp(best, high)))
     }
+}
+
+/// The grant that passes all of `standards`, nearest the mean of what is best for each.
+pub fn shared_grant(standards: &[Standard<'_>]) -> Option<i64> {
+    let (mut low, mut high, mut sum) = (1, i64::MAX, 0);
+    for standard in standards {
+        let (least, most) = standard.passing_range()?;
+        (low, high, sum) = (low.max(least), high.min(most), sum + i128::from(standard.best_grant()?));
+    }
+    let mean = ((sum + standards.len() as i128 / 2) / standards.len() as i128) as i64;
+    (low <= high).then(|| mean.clamp(low, high))
 }

@@ -2,7 +2,7 @@
 
 use super::calibration::Calibration;
 use super::options::Goal;
-use super::standard::Standard;
+use super::standard::{Standard, shared_grant};
 use crate::fraction::decimal;
 use crate::level::Measure;
 use crate::outcome::Sense;
@@ -28,6 +28,8 @@ pub enum Reason {
     Unproven,
     SharedGrant,
     TooLarge,
+    /// One grant serves several heroes, and none suits them all.
+    NoneFitsAll,
     NoneFits {
         highest: i64,
     },
@@ -40,30 +42,40 @@ impl Decision {
     }
 }
 
-pub fn decide(calibration: &Calibration, row: &Row, goal: Goal) -> Decision {
+/// `others` are the other heroes whom the same grant serves.
+pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)], goal: Goal) -> Decision {
     if matches!(goal, Goal::WinChance(_)) && calibration.answer().outcome().odds().is_none() {
         return Decision::Skip(Reason::NoOdds);
     }
     let Some(standard) = Standard::new(calibration, row) else { return Decision::Refuse(Reason::Unsolved) };
-    if goal == Goal::Expectations && standard.passes(calibration.grant) {
+    let all: Vec<Standard<'_>> =
+        [standard].into_iter().chain(others.iter().filter_map(|(level, row)| Standard::new(level, row))).collect();
+    if goal == Goal::Expectations && all.iter().all(|standard| standard.passes(calibration.grant)) {
         return if calibration.is_unchecked() { Decision::Skip(Reason::Unchecked) } else { Decision::Keep };
     }
+    let least_for_all = |measure, mark| {
+        all.iter().try_fold(1, |grant, standard| Some(standard.first_reaching(measure, &decimal(mark))?.max(grant)))
+    };
+    let standard = &all[0];
     let grant = match goal {
         _ if row.status != Status::Optimal => return Decision::Refuse(Reason::Unproven),
         _ if calibration.shares_grant => return Decision::Refuse(Reason::SharedGrant),
-        Goal::Expectations => standard.best_grant(),
-        Goal::WinChance(least) => standard.first_reaching(Measure::WinChance, &decimal(least)),
+        Goal::Expectations => shared_grant(&all),
+        Goal::WinChance(least) => least_for_all(Measure::WinChance, least),
         Goal::Difficulty(most) if standard.sense == Sense::Most => {
             standard.first_past(Measure::Difficulty, &decimal(most)).map(|grant| grant - 1).filter(|&grant| grant > 0)
         }
-        Goal::Difficulty(most) => standard.first_reaching(Measure::Difficulty, &decimal(most)),
+        Goal::Difficulty(most) => least_for_all(Measure::Difficulty, most),
     };
     match grant {
-        Some(grant) if matches!(goal, Goal::WinChance(_)) && standard.chance(grant).is_none() => {
+        Some(grant)
+            if matches!(goal, Goal::WinChance(_)) && all.iter().any(|standard| standard.chance(grant).is_none()) =>
+        {
             Decision::Refuse(Reason::TooLarge)
         }
         Some(grant) if calibration.grant == Some(grant) => Decision::Keep,
-        Some(grant) => Decision::Change(Box::new(with_grant(row, &standard, grant))),
+        Some(grant) => Decision::Change(Box::new(with_grant(row, standard, grant))),
+        None if all.len() > 1 => Decision::Refuse(Reason::NoneFitsAll),
         None => Decision::Refuse(Reason::NoneFits { highest: standard.highest_grant }),
     }
 }

@@ -26,6 +26,9 @@ pub struct Selection {
     /// A difficulty mode; repeatable. `all` is the level as written, then every mode: the default for report and check
     #[arg(long, value_name = "NAME", help_heading = "Levels")]
     mode: Vec<String>,
+    /// Only this hero; repeatable [default: each, where a level depends on its hero]
+    #[arg(long, value_name = "NAME", help_heading = "Levels")]
+    hero: Vec<String>,
     /// The project file [default: the nearest calibra.toml above each path]
     #[arg(long, value_name = "FILE", help_heading = "Levels")]
     pub config: Option<PathBuf>,
@@ -57,7 +60,13 @@ struct Horizons(Vec<u32>);
 impl Selection {
     pub fn options(&self, sweeps: &[Sweep], extras: &[Extra]) -> Options {
         let horizons = self.horizon.clone().map(|horizons| horizons.0);
-        let scope = Scope { levels: self.level.clone(), modes: self.mode.clone(), sweeps: sweeps.to_vec(), horizons };
+        let scope = Scope {
+            levels: self.level.clone(),
+            modes: self.mode.clone(),
+            heroes: self.hero.clone(),
+            sweeps: sweeps.to_vec(),
+            horizons,
+        };
         Options {
             scope,
             extras: extras.to_vec(),
@@ -67,9 +76,13 @@ impl Selection {
         }
     }
 
-    /// Whether fewer levels, modes or horizons are asked for than the project has.
+    /// Whether fewer levels, modes, heroes or horizons are asked for than the project has.
     pub fn is_partial(&self) -> bool {
-        !(self.paths.is_empty() && self.level.is_empty() && self.mode.is_empty() && self.horizon.is_none())
+        !(self.paths.is_empty()
+            && self.level.is_empty()
+            && self.mode.is_empty()
+            && self.hero.is_empty()
+            && self.horizon.is_none())
     }
 
     /// The options of a command that by default runs every mode.

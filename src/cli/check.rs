@@ -93,7 +93,7 @@ impl Check {
         let read = |path| Baseline::read(PathBuf::as_path(path), tolerance, listing.project());
         let mut baseline = self.baseline.as_ref().map(read).transpose()?;
         let extras: &[Extra] = match self.format {
-            Format::Json => &[Extra::WinChance, Extra::Bottleneck, Extra::Meta],
+            Format::Json => &[Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck, Extra::Meta],
             _ if baseline.is_some() => &[Extra::WinChance],
             _ => &[],
         };
@@ -153,6 +153,7 @@ impl Check {
                 || paths.iter().any(|given| path.starts_with(absolute(given))))
                 && scope.selects(&stored.level)
                 && scope.modes.iter().any(|mode| mode == ALL_MODES || Some(mode) == stored.mode.as_ref())
+                && stored.hero.as_ref().is_none_or(|hero| scope.selects_hero(hero))
                 && stored.horizon.is_none_or(is_horizon)
         }
     }

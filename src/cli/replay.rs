@@ -12,7 +12,7 @@ use crate::level::Answer;
 use crate::report::text;
 use crate::row::Row;
 use crate::words::{list, quote, suggest};
-use crate::{dungeon, grid, limits};
+use crate::{dungeon, energy, grid, limits};
 
 #[derive(Args)]
 #[command(mut_arg("paths", |paths| paths.value_name("LEVEL").help("The level's file; with --level, a file of many or a folder")))]
@@ -42,7 +42,9 @@ impl Replay {
             _ => {
                 let names = list(results.iter().map(|(row, _)| quote(&row.label())));
                 let error = Error::usage(format!("replay plays one level, and this is {}: {names}", results.len()));
-                return Err(error.fix("name one file, and choose one --level, one --mode and one value for each --set"));
+                return Err(error.fix(
+                    "name one file, and choose one --level, one --mode, one --hero and one value for each --set",
+                ));
             }
         };
         let (text, is_won) = self.play(row, calibration.answer(), self.start.or(calibration.grant))?;
@@ -55,8 +57,15 @@ impl Replay {
         match answer {
             Answer::Energy(answer) => {
                 self.allow_only(&["--start"], "energy")?;
-                let start = grant.unwrap_or(answer.required);
-                Ok((text::energy::replay(row, answer, start), start >= answer.required))
+                let lost = || {
+                    Error::usage(format!("it is impossible: {}", row.message.as_deref().unwrap_or_default()))
+                        .fix("change the level")
+                };
+                let run = energy::Replay::new(
+                    answer,
+                    answer.energy().map(|required| grant.unwrap_or(required)).ok_or_else(lost)?,
+                );
+                Ok((text::energy::replay(row, &run), run.lost_at().is_none()))
             }
             Answer::Dungeon(answer @ dungeon::Answer { level, .. }) => {
                 self.allow_only(&["--path", "--start"], "dungeon")?;

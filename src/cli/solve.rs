@@ -1,7 +1,7 @@
 //! `calibra solve`.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
@@ -10,6 +10,7 @@ use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
 use crate::budget::Budget;
+use crate::calibrate::clear_rate::clear_rates;
 use crate::calibrate::{Extra, Options, Solved};
 use crate::error::{Error, Result, Warning};
 use crate::level::Part;
@@ -51,7 +52,8 @@ impl Solve {
             }
             Format::Text => explain(session, &options(&[Extra::WinChance]))?,
             Format::Json => {
-                let mut options = options(&[Extra::WinChance, Extra::Bottleneck, Extra::Witness, Extra::Meta]);
+                let mut options =
+                    options(&[Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck, Extra::Witness, Extra::Meta]);
                 options.extras.extend(self.explain.then_some(Extra::Insights));
                 let mut array = json::Array::default();
                 let digest = |solved: Solved| json::objects(&solved.rows);
@@ -62,7 +64,7 @@ impl Solve {
                 _ = array.close(session.console);
             }
             Format::Csv => {
-                let options = options(&[Extra::WinChance, Extra::Bottleneck]);
+                let options = options(&[Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck]);
                 // The header waits for the first line, so that a refused request prints nothing.
                 let mut header = csv::header();
                 session.solve(
@@ -91,30 +93,52 @@ impl Solve {
 fn values(Solved { rows, written, .. }: Solved) -> (String, Vec<Warning>) {
     let warning = |row| {
         let (lint, written) = (lints::unproven(row)?, written.as_ref()?);
-        Warning::new(lint.at(written.place(None, Part::Name)), written.policy())
+        Warning::new(lint.at(written.place(row, Part::Name)), written.policy())
     };
     (rows.iter().map(text::value).collect(), rows.iter().filter_map(warning).collect())
 }
 
+/// One level is explained, for each of its heroes. More results make a table.
 fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
-    // Only a result that turns out to be the only one is explained, so no other need keep its level.
-    let (is_first, started) = (AtomicBool::new(true), Instant::now());
-    let mut results = session.collect(options, |Solved { rows, calibration, .. }| {
-        let calibration = calibration.filter(|_| is_first.swap(false, Ordering::Relaxed));
-        (!rows.is_empty()).then_some((rows, calibration))
+    /// No other result need keep its level.
+    const EXPLAINED: usize = 12;
+    let (seen, started) = (AtomicUsize::new(0), Instant::now());
+    let mut results = session.collect(options, |Solved { id, rows, calibration, .. }| {
+        let is_kept = rows
+            .first()
+            .is_some_and(|row| seen.fetch_add(1, Ordering::Relaxed) < if row.hero.is_some() { EXPLAINED } else { 1 });
+        (!rows.is_empty()).then_some((id, rows, calibration.filter(|_| is_kept)))
     })?;
-    let text = match &mut results[..] {
-        [(rows, Some(calibration))] if rows.iter().all(|row| row.error.is_none()) => {
-            let (idle, answer, last) = (AtomicUsize::new(options.threads() - 1), calibration.answer(), rows.len() - 1);
-            // An explanation's own search gets what the solver left of the time, or else a sliver more.
-            let left = (options.time_limit * rows.len() as u32).saturating_sub(started.elapsed());
-            let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit)).with_idle_threads(&idle);
-            calibration.add(&[Extra::Bottleneck, Extra::Insights], &mut rows[last], answer.outcome(), &budget);
-            text::explain(answer, rows)
+    let is_sound = results
+        .iter()
+        .all(|(_, rows, calibration)| calibration.is_some() && rows.iter().all(|row| row.error.is_none()));
+    let is_one = results.array_windows().all(|[(a, one, _), (b, other, _)]| {
+        (a, &one[0].mode, &one[0].variant) == (b, &other[0].mode, &other[0].variant)
+    });
+    if !(is_sound && is_one) {
+        let rows: Vec<_> = results.iter().flat_map(|(id, rows, _)| rows.iter().map(|row| (*id, row))).collect();
+        // One error has been told already.
+        if rows.len() > 1 {
+            session.console.print(&text::summary(&rows, &clear_rates(&rows)));
         }
-        [(rows, _)] if rows.len() == 1 => return Ok(()),
-        _ => text::summary(&results.into_iter().flat_map(|(rows, _)| rows).collect::<Vec<_>>()),
-    };
-    session.console.print(&text);
+        return Ok(());
+    }
+    let mut pages = Vec::new();
+    for (rows, calibration) in
+        results.iter_mut().filter_map(|(_, rows, calibration)| Some((rows, calibration.as_ref()?)))
+    {
+        let (idle, answer, last) = (AtomicUsize::new(options.threads() - 1), calibration.answer(), rows.len() - 1);
+        // An explanation's own search gets what the solver left of the time, or else a sliver more.
+        let left = (options.time_limit * rows.len() as u32).saturating_sub(started.elapsed());
+        let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit)).with_idle_threads(&idle);
+        calibration.add(
+            &[Extra::NoviceChance, Extra::Bottleneck, Extra::Insights],
+            &mut rows[last],
+            answer.outcome(),
+            &budget,
+        );
+        pages.push(text::explain(answer, rows));
+    }
+    session.console.print(&pages.join("\n"));
     Ok(())
 }

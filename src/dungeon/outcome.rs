@@ -61,6 +61,10 @@ impl Outcome for Answer {
         None
     }
 
+    fn novice_chance(&self, _: i64) -> Option<f64> {
+        None
+    }
+
     fn bottleneck(&self) -> Option<String> {
         let Some(cell) = self.tightest_step().map(|step| self.path()[step]) else {
             return self.path().first().map(|_| "health never drops below its start".to_owned());

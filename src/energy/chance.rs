@@ -1,4 +1,4 @@
-//! The exact chance of a win under fair dice.
+//! The exact chance of a win under fair dice, in a plain level. `strategy` has it for the others.
 //!
 //! For one number of lives, a table holds the chance of winning from each energy. It is carried from the last
 //! encounter back to the first, each [`Roll`] averaging it over what the dice can do. A fall is worth what a full
@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::level::{Encounter, Energy};
+use super::level::{Encounter, Energy, Event};
 use super::roll::{Roll, Tables};
 use crate::odds::LEAST_CHANCE;
 use crate::{limits, memory};
@@ -70,7 +70,8 @@ fn rolls(level: &Energy, energy: i64) -> Option<(Vec<Roll>, Vec<u32>)> {
     for &encounter in &level.encounters {
         let roll = *known.entry(encounter).or_insert(rolls.len() as u32);
         if roll as usize == rolls.len() {
-            rolls.push(Roll::new(&level.effect(encounter), level.scaling, energy)?);
+            let Event::Effect(effect) = level.event(encounter) else { return None };
+            rolls.push(Roll::new(&effect, level.scaling, energy)?);
             stored += rolls[roll as usize].outcomes();
         }
         work += rolls[roll as usize].outcomes() as u64 * (level.lives * energy) as u64;

@@ -1,28 +1,16 @@
 //! What an energy level answers.
 
-use std::sync::OnceLock;
-
-use super::least::least_energy;
+use super::answer::{Answer, Required, too_large};
 use super::level::Energy;
-use super::{chance, rules};
+use super::replay::Replay;
+use super::rules::tightest_stretch;
+use super::runs::{Drink, runs};
 use crate::budget::Budget;
+use crate::error::Error;
 use crate::fraction::decimal;
 use crate::limits;
 use crate::odds::Odds;
 use crate::outcome::{Insight, Outcome, Proof, Witness};
-
-#[derive(Debug)]
-pub struct Answer {
-    pub level: Energy,
-    pub required: i64,
-    possible: OnceLock<i64>,
-}
-
-impl Answer {
-    pub fn solve(level: Energy) -> Self {
-        Self { required: least_energy(&level.worst(), level.lives), level, possible: OnceLock::new() }
-    }
-}
 
 impl Outcome for Answer {
     fn unit(&self) -> &'static str {
@@ -34,11 +22,17 @@ impl Outcome for Answer {
     }
 
     fn proof(&self) -> Proof<'_> {
-        Proof::Found { value: self.required, bound: self.required }
+        match &self.required {
+            Required::Energy(energy) => Proof::Found { value: *energy, bound: *energy },
+            Required::Impossible(why) => Proof::Impossible(why),
+            Required::TooLarge => Proof::Failed(
+                Error::invalid(format!("the level is {}", too_large())).fix("use smaller numbers, or split it"),
+            ),
+        }
     }
 
     fn confidence(&self) -> Option<f64> {
-        Some(1.0)
+        Some(self.level.confidence.0)
     }
 
     fn highest_grant(&self) -> i64 {
@@ -49,61 +43,113 @@ impl Outcome for Answer {
         Some(self)
     }
 
+    fn novice_chance(&self, grant: i64) -> Option<f64> {
+        self.novice(grant)
+    }
+
     /// Encounters are numbered from 1, as in step tables.
     fn bottleneck(&self) -> Option<String> {
-        let Some(stretch) = rules::tightest_stretch(&self.level.worst(), self.level.lives, self.required) else {
+        let (level, damage) = (&self.level, self.energy()? - 1);
+        if level.flasks.is_some() || level.confidence.0 < 1.0 {
+            return Some(self.costliest(damage));
+        }
+        let Some(stretch) = tightest_stretch(&level.worst(), level.lives, damage + 1) else {
             return Some("nothing does damage".to_owned());
         };
-        let (first, last, damage) = (stretch.start() + 1, stretch.end() + 1, self.required - 1);
-        Some(match self.level.name(first - 1) {
-            _ if first < last => format!("encounters {first}-{last}: up to {damage} net damage on one life"),
-            Some(name) => format!("encounter {first} ({name}): up to {damage} damage in one blow"),
-            None => format!("encounter {first}: up to {damage} damage in one blow"),
+        let (first, last) = stretch.into_inner();
+        Some(match level.event(level.encounters[first]).fights().next() {
+            _ if first < last => {
+                format!("encounters {}-{}: up to {damage} net damage on one life", first + 1, last + 1)
+            }
+            Some(_) => format!("{}: up to {damage} damage in one fight", title(level, first)),
+            None => format!("{}: up to {damage} damage in one blow", title(level, first)),
         })
     }
 
     fn witness(&self) -> Option<Witness> {
-        Some(Witness::Deaths(rules::deaths(&self.level.worst(), self.level.lives, self.required)))
+        let energy = self.energy()?;
+        Some(Witness::Deaths(self.certain.map(|_| Replay::new(self, energy).deaths()).unwrap_or_default()))
     }
 
-    fn insights(&self, _: Option<i64>, _: &Budget<'_>) -> Vec<Insight> {
-        let (worst, mut grant) = (self.level.worst(), self.possible());
-        let lives = [self.level.lives - 1, self.level.lives + 1].into_iter().filter(|&lives| lives > 0);
-        let grants = [0.5, 0.9, 0.99].into_iter().filter(|_| self.is_quick_to_search()).map_while(|chance| {
-            grant = self.grant_for(&decimal(chance), grant)?;
-            Some(Insight::GrantForChance { chance, grant })
+    fn insights(&self, grant: Option<i64>, _: &Budget<'_>) -> Vec<Insight> {
+        let Some(required) = self.energy() else { return Vec::new() };
+        let is_quick = self.is_quick_to_search();
+        let lives = [self.level.lives - 1, self.level.lives + 1].into_iter();
+        let lives =
+            lives.filter(|&lives| lives > 0 && (is_quick || self.level.confidence.0 >= 1.0)).filter_map(|lives| {
+                Some(Insight::OtherLives {
+                    lives,
+                    required: Self::solve(Energy { lives, ..self.level.clone() }).energy()?,
+                })
+            });
+        let mut least = self.possible();
+        let grants = [0.5, 0.9, 0.99].into_iter().filter(|_| is_quick).map_while(|chance| {
+            least = self.grant_for(&decimal(chance), least)?;
+            Some(Insight::GrantForChance { chance, grant: least })
         });
-        lives.map(|lives| Insight::OtherLives { lives, required: least_energy(&worst, lives) }).chain(grants).collect()
+        lives.chain(grants).chain(self.encounters(grant.unwrap_or(required)).into_iter().flatten()).collect()
     }
 
     fn size(&self) -> usize {
-        self.level.encounters.len()
+        Self::size(self)
     }
 }
 
-impl Odds for Answer {
-    fn possible(&self) -> i64 {
-        *self.possible.get_or_init(|| least_energy(&self.level.luckiest(), self.level.lives))
-    }
-
-    fn certain(&self) -> i64 {
-        self.required
-    }
-
-    fn work(&self) -> u64 {
-        chance::work(&self.level, self.required)
-    }
-
-    fn chance(&self, energy: i64) -> Result<f64, String> {
-        if energy >= self.required || energy < self.possible() {
-            return Ok((energy >= self.required).into());
+impl Answer {
+    /// The encounter that costs the most win chance with `energy`, one less than is required.
+    fn costliest(&self, energy: i64) -> String {
+        let costs = self.game(energy).filter(|_| energy > 0).and_then(runs).map(|runs| runs.costs).unwrap_or_default();
+        // Where removing any of several would win nearly every run, the costs tie, and the damage decides.
+        let most = costs.iter().copied().fold(0.0, f64::max);
+        let is_costly = |index: usize| costs.get(index).is_none_or(|&cost| cost >= most * 0.999 - 1e-13);
+        let hazards = self.hazards().into_iter().flat_map(|hazards| hazards.iter().enumerate().rev());
+        match hazards.filter(|(index, _)| is_costly(*index)).max_by(|a, b| a.1.mean.total_cmp(&b.1.mean)) {
+            Some((index, hazard)) if energy > 0 => {
+                let within =
+                    hazard.damage_within(0.95).map(|damage| format!(", and at most {damage} nineteen times in twenty"));
+                format!(
+                    "{}: {:.1} damage on average{}",
+                    title(&self.level, index),
+                    hazard.mean,
+                    within.unwrap_or_default()
+                )
+            }
+            _ => "no one encounter sets it".to_owned(),
         }
-        let (size, most) = (limits::CHANCE_SIZE, limits::CHANCE_ENERGY);
-        chance::win_chance(&self.level, energy).ok_or_else(|| {
-            format!(
-                "too large for an exact win chance: the limits are {size} for lives × energy × encounters and {most} \
-                 for energy, and less for scaled dice with many faces or for millions of lives"
-            )
-        })
     }
+
+    /// What each encounter does and when to drink, in runs with this `energy`. A plain level has its step table.
+    fn encounters(&self, energy: i64) -> Option<Vec<Insight>> {
+        let game = (!self.level.is_plain()).then(|| self.game(energy))??;
+        let runs = runs(game).unwrap_or_default();
+        let encounters =
+            game.hazards.iter().zip(&self.level.encounters).enumerate().map(|(index, (hazard, &encounter))| {
+                let event = self.level.event(encounter);
+                let (rounds, fights) = event
+                    .fights()
+                    .fold((0.0, 0.0), |(rounds, all), (chance, fight)| (rounds + chance * fight.rounds, all + chance));
+                let (damage, damage_95) = (hazard.mean, hazard.damage_within(0.95));
+                Insight::Encounter {
+                    index,
+                    rounds: (fights > 0.0).then(|| rounds / fights),
+                    damage,
+                    damage_95,
+                    run_ends: runs.ends.get(index).copied(),
+                }
+            });
+        let drink = |&Drink { encounter, lives, flasks, ref energies, chance }: &Drink| Insight::Drink {
+            before: encounter,
+            lives,
+            flasks,
+            lowest: *energies.start(),
+            highest: *energies.end(),
+            chance,
+        };
+        Some(encounters.chain(runs.drinks.iter().map(drink)).collect())
+    }
+}
+
+/// `encounter 3 (ogre)`.
+pub fn title(level: &Energy, index: usize) -> String {
+    format!("encounter {}{}", index + 1, level.name(index).map(|name| format!(" ({name})")).unwrap_or_default())
 }

@@ -37,7 +37,18 @@ impl Hero {
 
 /// Plays encounters that always roll the same change, up to the last or to the one that ends the game.
 pub fn play(changes: &[i64], lives: i64, energy: i64) -> impl Iterator<Item = Step> + '_ {
-    changes.iter().scan(Hero::new(lives, energy), |hero, &change| {
+    play_drinking(changes, &[], lives, energy)
+}
+
+/// The same, where flasks heal so much before each encounter.
+pub fn play_drinking<'a>(
+    changes: &'a [i64],
+    drunk: &'a [i64],
+    lives: i64,
+    energy: i64,
+) -> impl Iterator<Item = Step> + 'a {
+    changes.iter().enumerate().scan(Hero::new(lives, energy), |hero, (index, &change)| {
+        hero.survives(drunk.get(index).copied().unwrap_or(0));
         let before = hero.lives;
         if before == 0 {
             return None;
@@ -48,11 +59,6 @@ pub fn play(changes: &[i64], lives: i64, energy: i64) -> impl Iterator<Item = St
         }
         Some(Step { lives_lost: before - hero.lives, lives: hero.lives, energy: hero.energy })
     })
-}
-
-/// The index of the encounter at which each life is lost, in a run that is won.
-pub fn deaths(changes: &[i64], lives: i64, energy: i64) -> Vec<usize> {
-    play(changes, lives, energy).enumerate().filter(|(_, step)| step.lives_lost > 0).map(|(index, _)| index).collect()
 }
 
 /// The encounters that take the hero from full energy down to 1, where `required` is the least energy that wins.

@@ -15,7 +15,7 @@ use crate::odds::Odds;
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
-    let effect = level.effect(level.encounters[index]);
+    let effect = effect(level, level.encounters[index]);
     let mut sums = vec![effect.dice().bonus];
     for group in &effect.dice().groups {
         let sign = if group.subtracted { -1 } else { 1 };
@@ -59,8 +59,21 @@ fn wins(changes: &[i64], lives: i64, energy: i64) -> bool {
 
 fn level_of(lives: i64, effects: Vec<Effect>, times: usize) -> Energy {
     let encounters = (0..effects.len() as u32).map(Encounter::Thing).collect::<Vec<_>>().repeat(times);
-    let things = effects.into_iter().map(|effect| Thing { name: None, effect }).collect();
-    Energy { lives, encounters, things, scaling: Scaling::NONE }
+    let things = effects.into_iter().map(thing).collect();
+    plain(lives, encounters, things, Scaling::NONE)
+}
+
+fn plain(lives: i64, encounters: Vec<Encounter>, things: Vec<Thing>, scaling: Scaling) -> Energy {
+    Energy { lives, encounters, things, scaling, flasks: None, confidence: Confidence(1.0) }
+}
+
+fn thing(effect: Effect) -> Thing {
+    Thing { name: None, event: Event::Effect(effect) }
+}
+
+fn effect(level: &Energy, encounter: Encounter) -> Effect {
+    let Event::Effect(effect) = level.event(encounter) else { panic!("these levels are plain") };
+    effect
 }
 
 fn chance(level: &Energy, energy: i64) -> Option<f64> {
@@ -75,18 +88,13 @@ fn levels() -> impl Strategy<Value = Energy> {
     let group = (1..=2_u32, 1..=5_u32, prop::bool::weighted(0.2));
     let group = group.prop_map(|(count, faces, subtracted)| Group { count, faces, subtracted });
     let dice = (prop::collection::vec(group, 0..=2), -4..=4_i64).prop_map(|(groups, bonus)| Dice { groups, bonus });
-    let thing = (dice, prop::bool::weighted(0.65)).prop_map(|(dice, hurts)| Thing {
-        name: None,
-        effect: if hurts { Effect::Damage(dice) } else { Effect::Heal(dice) },
-    });
+    let thing = (dice, prop::bool::weighted(0.65))
+        .prop_map(|(dice, hurts)| thing(if hurts { Effect::Damage(dice) } else { Effect::Heal(dice) }));
     let encounter = prop_oneof![(-7..=5).prop_map(Encounter::Bare), (0..3_u32).prop_map(Encounter::Thing)];
     let percent = || prop::sample::select(vec![100, 100, 100, 0, 35, 75, 150, 210]);
     (1..=3_i64, prop::collection::vec(encounter, 0..=6), prop::collection::vec(thing, 3), percent(), percent())
-        .prop_map(|(lives, encounters, things, damage, heal)| Energy {
-            lives,
-            encounters,
-            things,
-            scaling: Scaling { damage, heal },
+        .prop_map(|(lives, encounters, things, damage, heal)| {
+            plain(lives, encounters, things, Scaling { damage, heal })
         })
 }
 
@@ -102,7 +110,7 @@ proptest! {
             prop_assert!(!exact_chance(&level, energy).is_one());
         }
         prop_assert!(wins(&worst, level.lives, required) && !wins(&worst, level.lives, required - 1));
-        prop_assert!((rules::deaths(&worst, level.lives, required).len() as i64) < level.lives);
+        prop_assert!((Replay::new(&Answer::solve(level.clone()), required).deaths().len() as i64) < level.lives);
         if let Some(stretch) = rules::tightest_stretch(&worst, level.lives, required) {
             prop_assert_eq!(worst[stretch].iter().sum::<i64>(), 1 - required);
         } else {
@@ -192,7 +200,7 @@ fn chance_by_convolution(level: &Energy, energy: usize) -> f64 {
     for _ in 0..level.lives {
         let mut table = vec![1.0; energy + 1];
         for (&encounter, fallen) in level.encounters.iter().zip(&mut fallen).rev() {
-            let outcomes = outcomes(level.effect(encounter));
+            let outcomes = outcomes(effect(level, encounter));
             table[0] = *fallen;
             let after = |at: usize, change: i64| table[(at as i64 + change).clamp(0, energy as i64) as usize];
             table = (0..=energy)
@@ -213,9 +221,9 @@ proptest! {
         lives in 1..3_i64, energy in 1100..3000_usize, damage in prop_oneof![Just(100_u32), 90..130_u32],
     ) {
         let effects = [Effect::Heal, Effect::Damage, Effect::Damage].into_iter().zip(&rolls);
-        let things = effects.map(|(effect, roll)| Thing { name: None, effect: effect(roll.parse().unwrap()) }).collect();
+        let things = effects.map(|(effect, roll)| thing(effect(roll.parse().unwrap()))).collect();
         let encounters = order.iter().map(|&at| Encounter::Thing(at.div_ceil(4))).collect();
-        let level = Energy { lives, encounters, things, scaling: Scaling { damage, heal: 100 } };
+        let level = plain(lives, encounters, things, Scaling { damage, heal: 100 });
         let (found, plain) = (chance(&level, energy as i64).unwrap(), chance_by_convolution(&level, energy));
         prop_assert!((found - plain).abs() <= plain * 1e-10 + 1e-299, "{found:e} against {plain:e}");
     }

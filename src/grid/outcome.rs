@@ -67,6 +67,10 @@ impl Outcome for Answer {
         None
     }
 
+    fn novice_chance(&self, _: i64) -> Option<f64> {
+        None
+    }
+
     fn bottleneck(&self) -> Option<String> {
         Some(bottleneck(&self.level, &self.solution.as_ref().ok()?.schedule))
     }

@@ -1,8 +1,14 @@
-//! All that can happen to a hero, in any kind of level.
+//! All that can happen to a hero, in any kind of level: dice, formulas and fights.
 
+mod convolution;
 pub mod dice;
+mod distribution;
 mod effect;
+pub mod fight;
+pub mod formula;
 mod notation;
+pub mod turn;
 
 pub use dice::Dice;
+pub use distribution::Distribution;
 pub use effect::{Effect, Scaling};

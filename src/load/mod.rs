@@ -1,8 +1,9 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
 //!
-//! Each of these imports only from those before it: `text`, `fast`, `toml`, `common`, the three kinds, `project`,
+//! Each of these imports only from those before it: `text`, `fast`, `toml`, `common`, `combat`, the three kinds, `project`,
 //! `level`, and then `walk`, `contest` and `schema`.
 
+mod combat;
 mod common;
 #[cfg(feature = "cli")]
 pub mod contest;
@@ -19,5 +20,5 @@ mod text;
 pub mod toml;
 mod walk;
 
-pub use common::Loaded;
+pub use common::{HeroRole, Loaded};
 pub use walk::Listing;

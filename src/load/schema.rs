@@ -5,11 +5,11 @@
 use std::borrow::Cow;
 
 use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::common::spec::LintsSpec;
+use super::common::spec::{EffectSpec, FormulaSpec, LintsSpec, StatsSpec, ThingSpec};
 use super::dungeon::spec::DungeonSpec;
 use super::energy::spec::EnergySpec;
 use super::grid::spec::GridSpec;
@@ -60,7 +60,16 @@ fn known_keys(table: &Value) -> Value {
 /// Draft 7 is the latest that the common TOML editors read.
 fn document(mut schema: Value, title: &str) -> Schema {
     (schema["$schema"], schema["title"]) = (json!(SchemaSettings::draft07().meta_schema), title.into());
-    schema.try_into().expect("it is an object")
+    let mut schema = schema.try_into().expect("it is an object");
+    RecursiveTransform(mark_unknown_keys).transform(&mut schema);
+    schema
+}
+
+/// With `false` an editor marks every key of the table. With a schema that nothing fits, it marks the unknown key.
+fn mark_unknown_keys(schema: &mut Schema) {
+    if let Some(others) = schema.get_mut("additionalProperties").filter(|others| **others == false) {
+        *others = json!({ "description": "calibra does not know this key.", "not": {} });
+    }
 }
 
 fn schema_of<T: JsonSchema>() -> Value {
@@ -123,6 +132,17 @@ form!([T: JsonSchema] OneOrMany<T>, |of| {
 });
 form!([T: JsonSchema] Pair<T>, |of| json_schema!({ "type": "array", "items": of.subschema_for::<T>(), "minItems": 2, "maxItems": 2 }));
 form!([] Matrix, |of| widened(of.subschema_for::<Vec<Vec<Word>>>(), ["string".into()]));
+form!([] FormulaSpec, |_| json_schema!({ "type": ["string", "number"] }));
+form!([] StatsSpec, |_| json_schema!({ "type": "object", "additionalProperties": { "type": ["string", "number", "boolean", "array"] } }));
+form!([] ThingSpec, |of| {
+    let mut thing = of.subschema_for::<EffectSpec>();
+    thing.remove("additionalProperties");
+    let hp = json!({ "description": "Under [combat], it fights until these hit points are gone: a number, or dice." });
+    thing.get_mut("properties").into_iter().for_each(|keys| keys["hp"] = hp.clone());
+    thing.insert("if".to_owned(), json!({ "not": { "required": ["hp"] } }));
+    thing.insert("then".to_owned(), json!({ "properties": { "damage": {}, "heal": {} }, "additionalProperties": false }));
+    thing
+});
 form!([] LintsSpec, |_| {
     let lint = |lint: &Lint| (lint.as_str(), json!({ "description": lint.description(), "enum": ["allow", "warn", "deny"] }));
     json_schema!({ "type": "object", "properties": Lint::ALL.iter().map(lint).collect::<Value>(), "additionalProperties": false })

@@ -37,6 +37,11 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
         Finding::Unwinnable { .. } => {
             format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
         }
+        Finding::Uncertain if let Some(confidence @ ..1.0) = row.confidence => format!(
+            "it grants {available} {unit}{}, and with no [expect] it must grant the {required} that win {} of runs",
+            row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default(),
+            words::share(confidence)
+        ),
         Finding::Uncertain => {
             let chance =
                 row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default();
@@ -78,7 +83,7 @@ pub fn changes(row: &Row, changes: &[Change]) -> String {
 }
 
 pub fn remedy(row: &Row, failure: &Failure) -> String {
-    let key = row.kind.map_or("", Kind::grant_key);
+    let key = row.grant_key();
     match (failure.remedy, &row.mode, matches!(failure.finding, Finding::NoWin)) {
         (Remedy::Grant(grant), Some(mode), _) => format!("set {key} = {grant} under [modes.{mode}]"),
         (Remedy::Grant(grant), None, _) => format!("set {key} = {grant}"),
@@ -89,9 +94,12 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
             format!("these values would call for a `{key}` of {grant}; the file has others, so check it without them")
         }
         (Remedy::SharedGrant(grant), ..) => format!("{key} = {grant} would fix this map, but serves the others too"),
+        (Remedy::HerosGrant(grant), ..) => format!(
+            "{key} = {grant} would suit this hero, but no one value suits all: remove it, and give each hero `hp`"
+        ),
         (Remedy::Tuning, ..) => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
         (Remedy::MoreTime, ..) => "the result is not proven yet: allow more time with --time-limit".to_owned(),
-        (Remedy::Redesign, _, true) => format!("change the map or its rules; no `{key}` would do"),
+        (Remedy::Redesign, _, true) => format!("change the level or its rules; no `{key}` would do"),
         (Remedy::Redesign, ..) => {
             format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it")
         }
@@ -101,13 +109,14 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
 
 /// Why tuning left a level alone.
 pub fn reason(row: &Row, reason: Reason) -> String {
-    let key = row.kind.map_or("", Kind::grant_key);
+    let key = row.grant_key();
     match reason {
         Reason::NoOdds => "only energy levels have a win chance".to_owned(),
         Reason::Unchecked => "nothing is expected of it".to_owned(),
         Reason::Unsolved => format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()),
         Reason::Unproven => "its result is not proven; allow more time with --time-limit".to_owned(),
         Reason::SharedGrant => format!("one `{key}` serves several maps; give each its own level with `map_level`"),
+        Reason::NoneFitsAll => format!("no one `{key}` suits every hero; remove it, and give each hero `hp`"),
         Reason::TooLarge => "the level is too large for an exact win chance".to_owned(),
         Reason::NoneFits { highest: limits::GRANT } => format!("no whole `{key}` from 1 up fits"),
         Reason::NoneFits { highest } => format!("no whole `{key}` up to the `max_health` of {highest} fits"),

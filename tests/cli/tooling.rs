@@ -59,7 +59,8 @@ fn one_typo_is_one_error_in_an_editor_and_it_names_the_key() {
         (NORTH_POLE.replacen("name = \"geo", "nme = \"geo", 1), "nme"),
     ] {
         let file: Value = toml::from_str(&text).unwrap();
-        let errors: Vec<String> = schema.iter_errors(&file).map(|error| error.to_string()).collect();
+        let errors: Vec<String> =
+            schema.iter_errors(&file).map(|error| format!("{}: {error}", error.instance_path())).collect();
         assert!(matches!(&errors[..], [only] if only.contains(typo) && only.len() < 100), "{errors:?}");
     }
 }

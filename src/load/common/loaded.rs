@@ -13,6 +13,19 @@ pub struct Loaded {
     /// The other files that were read or looked for.
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Error>,
+    pub hero: HeroRole,
+}
+
+/// What the hero is to a level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HeroRole {
+    /// Its result is the same for all heroes.
+    #[default]
+    None,
+    /// The hero fights, and the level's grant serves all heroes.
+    Fights,
+    /// The hero's `hp` is the grant.
+    Grants,
 }
 
 impl Loaded {

@@ -5,12 +5,13 @@ mod expect;
 mod lints;
 mod loaded;
 mod paths;
+pub mod profile;
 pub mod record;
 pub mod spec;
 pub mod things;
 
 pub use amounts::{amount, check_total};
-pub use expect::{chance_above_one, expect};
+pub use expect::{chance_above_one, expect, expect_of_hero};
 pub use lints::policy;
-pub use loaded::Loaded;
+pub use loaded::{HeroRole, Loaded};
 pub use paths::{named_file, named_path};

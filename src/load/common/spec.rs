@@ -9,7 +9,9 @@ pub type Amount = Whole<0, { limits::AMOUNT }>;
 pub type Grant = Whole<1, { limits::GRANT }>;
 pub type Stock = Whole<0, { limits::GRANT }>;
 pub type Overrides = IndexMap<String, IndexMap<String, Anything>>;
+pub type Heroes = IndexMap<String, StatsSpec>;
 pub type Things = IndexMap<String, ThingSpec>;
+pub type Rank = Whole<1, 1_000_000>;
 
 /// A table with a fixed set of keys.
 macro_rules! table {
@@ -37,6 +39,12 @@ macro_rules! level {
                 /// Named enemies and medkits. They add to the project's, and override them.
                 #[serde(default)]
                 pub things: crate::load::common::spec::Things,
+                /// How fights go. It is merged over the project's, key by key.
+                combat: Option<crate::load::common::spec::CombatSpec>,
+                /// Heroes and their stats. They are merged over the project's, key by key.
+                heroes: Option<crate::load::common::spec::Heroes>,
+                /// Which value of each list among a hero's stats counts, from 1; 1 by default.
+                rank: Option<crate::load::common::spec::Rank>,
                 /// For each mode, the keys of this level that differ in it, such as `lives = 3` or `expect`.
                 modes: Option<crate::load::common::spec::Overrides>,
                 /// The ranges that `calibra check` holds this level to.
@@ -53,8 +61,8 @@ macro_rules! level {
 pub(crate) use {level, table};
 
 table! {
-    /// An enemy or a medkit. It has `damage` or `heal`, not both.
-    pub struct ThingSpec {
+    /// An enemy or a medkit. It has `damage` or `heal`, not both; or else `hp` and the stats that formulas name.
+    pub struct EffectSpec {
         /// The damage it does: a fixed number, or dice such as "2d6+3".
         pub damage: Option<Word>,
         /// What it heals: a fixed number, or dice such as "2d4".
@@ -62,19 +70,61 @@ table! {
     }
 }
 
+/// A table of ranges, with any further keys.
+macro_rules! ranges {
+    ($name:ident, { $($fields:tt)* }) => {
+        table! {
+            /// Ranges, each [lowest, highest] with both ends included.
+            pub struct $name {
+                /// Required divided by available.
+                pub difficulty: Option<Pair<Number>>,
+                /// The chance of a win with the granted energy, from 0 to 1.
+                pub win_chance: Option<Pair<Number>>,
+                /// The least energy or health, or a grid's target.
+                pub required: Option<Pair<Stock>>,
+                /// The granted energy or health, or a grid's best output.
+                pub available: Option<Pair<Stock>>,
+                $($fields)*
+            }
+        }
+    };
+}
+
+ranges!(RangesSpec, {});
+ranges!(ExpectSpec, {
+    /// For each hero, ranges that replace these, or the level's place on the curve.
+    #[serde(default)]
+    pub heroes: IndexMap<String, RangesSpec>,
+});
+
 table! {
-    /// Ranges, each [lowest, highest] with both ends included.
-    pub struct ExpectSpec {
-        /// Required divided by available.
-        pub difficulty: Option<Pair<Number>>,
-        /// The chance of a win with the granted energy, from 0 to 1.
-        pub win_chance: Option<Pair<Number>>,
-        /// The least energy or health, or a grid's target.
-        pub required: Option<Pair<Stock>>,
-        /// The granted energy or health, or a grid's best output.
-        pub available: Option<Pair<Stock>>,
+    /// Formulas, in which `a` is the one who strikes and `b` the one who is struck.
+    #[expect(dead_code, reason = "formulas are read from the tree, for their places")]
+    pub struct CombatSpec {
+        /// Rolled once for each strike, and shared by `hit` and `damage`, such as "d20".
+        roll: Option<FormulaSpec>,
+        /// Whether a strike hits; by default always.
+        hit: Option<FormulaSpec>,
+        /// What a hit does; by default "a.damage".
+        damage: Option<FormulaSpec>,
+        /// The strikes in a turn; 1 by default.
+        strikes: Option<FormulaSpec>,
+        /// Whether the hero (a) begins against the first enemy (b); by default yes.
+        first: Option<FormulaSpec>,
+        /// Stats for whoever lacks them.
+        defaults: Option<StatsSpec>,
     }
 }
+
+/// These are read from the tree, since their keys are the designer's own.
+pub type ThingSpec = Open<0>;
+pub type StatsSpec = Open<1>;
+pub type FormulaSpec = Open<2>;
+
+/// A value that is taken as it comes. The number tells the JSON Schema which sort it is.
+#[derive(Debug, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Open<const SORT: u8>(Anything);
 
 /// By the lint's code.
 #[derive(Debug, serde::Deserialize)]

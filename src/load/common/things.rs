@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::spec::Things;
+use super::profile::{PATCH, Profile};
+use super::spec::{EffectSpec, Things};
 use crate::error::{Error, Result};
 use crate::hero::{Dice, Effect, Scaling};
 use crate::load::text::numbers::whole;
@@ -11,34 +12,73 @@ use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
 use crate::words::{quote, suggest};
 
-/// A project's things. One whose row cannot be read is that row's error.
-pub type Shared = BTreeMap<String, Result<Effect>>;
+/// A project's things.
+pub type Shared = BTreeMap<String, Described>;
+
+#[derive(Clone, Debug)]
+pub struct Described {
+    /// What it does where it does not fight; or why that cannot be read.
+    pub effect: Result<Effect>,
+    /// Its stats, if it has `hp` or is a row of a table.
+    pub profile: Option<Arc<Profile>>,
+    pub has_hp: bool,
+}
+
+impl PartialEq for Described {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.effect, self.has_hp) == (&other.effect, other.has_hp)
+    }
+}
 
 /// The things that a level can name, and the mode's percentages. The project's are shared, never copied.
 #[derive(Clone, Debug)]
 pub struct Vocabulary {
     shared: Arc<Shared>,
     pub scaling: Scaling,
-    own: BTreeMap<String, Effect>,
+    pub has_combat: bool,
+    own: Shared,
 }
 
 impl Vocabulary {
     pub fn new(shared: &Arc<Shared>, scaling: Scaling) -> Self {
-        Self { shared: shared.clone(), scaling, own: BTreeMap::new() }
+        Self { shared: shared.clone(), scaling, has_combat: false, own: Shared::new() }
     }
 
     /// Adds the `[things]` of the level at `site`.
     pub fn with(self, site: Site<'_>, written: &Things) -> Result<Self> {
-        Ok(Self { own: things(site, written)?, ..self })
+        let own = things(site, written, &self.shared)?;
+        own.values()
+            .filter(|_| !self.has_combat)
+            .try_for_each(|thing| thing.effect.as_ref().map(drop).map_err(Error::clone))?;
+        Ok(Self { own, ..self })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.shared.keys().chain(self.own.keys()).map(String::as_str)
     }
 
-    /// The thing with this name, if there is one. A level's own override the project's.
+    /// A level's own things override the project's.
+    fn described(&self, name: &str) -> Option<&Described> {
+        self.own.get(name).or_else(|| self.shared.get(name))
+    }
+
+    /// The stats of the thing with this name, if it fights.
+    pub fn fighter(&self, name: &str) -> Option<&Profile> {
+        self.described(name).filter(|thing| self.has_combat && thing.has_hp)?.profile.as_deref()
+    }
+
+    pub fn own_fighters(&self) -> impl Iterator<Item = &Profile> {
+        self.own.values().filter_map(|thing| thing.profile.as_deref())
+    }
+
+    /// What the thing with this name does, if there is one. A fighter does nothing so simple.
     pub fn get(&self, name: &str) -> Option<Result<Effect>> {
-        self.own.get(name).cloned().map(Ok).or_else(|| self.shared.get(name).cloned())
+        if self.fighter(name).is_some() {
+            let error =
+                Error::invalid(format!("{} has `hp`, so it fights, and only energy levels have fights", quote(name)));
+            return Some(Err(error.fix("under this level's [things], give it only `damage`")));
+        }
+        self.described(name).map(|thing| thing.effect.clone())
     }
 
     pub fn thing(&self, name: &str) -> Result<Effect> {
@@ -57,19 +97,31 @@ impl Vocabulary {
 /// Whether each name means the same in both, whatever the mode's percentages.
 impl PartialEq for Vocabulary {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shared, &other.shared) && self.own == other.own
+        Arc::ptr_eq(&self.shared, &other.shared) && (&self.own, self.has_combat) == (&other.own, other.has_combat)
     }
 }
 
-/// The `[things]` of the level or project at `site`.
-pub fn things(site: Site<'_>, written: &Things) -> Result<BTreeMap<String, Effect>> {
-    let mut things = BTreeMap::new();
-    for (name, thing) in written {
-        let site = site.get("things").get(name);
-        let found = effects(site, thing.damage.as_ref(), thing.heal.as_ref())?;
-        things.insert(name.clone(), only(site, found, "`damage` and `heal`")?);
+/// The `[things]` of the level or project at `site`. Some may be patches to things in `shared`.
+pub fn things(site: Site<'_>, written: &Things, shared: &Shared) -> Result<Shared> {
+    let entries = site.get("things").node.entries().iter().filter(|_| !written.is_empty());
+    entries.map(|(name, node)| Ok((name.clone(), describe(name, Site { node, ..site }, shared)?))).collect()
+}
+
+fn describe(name: &str, site: Site<'_>, shared: &Shared) -> Result<Described> {
+    let base = shared.get(name).filter(|_| site.node.get(PATCH).is_some());
+    if site.node.get("hp").is_some() || base.is_some_and(|base| base.has_hp) {
+        let profile = Profile::from_toml(name, site, base.and_then(|base| base.profile.as_deref()))?;
+        let error =
+            site.get("hp").key_error(format!("unknown key `hp`: {} can only fight under [combat]", quote(name)));
+        let effect = Err(error.fix("add a [combat] table, which may be empty; or give it only `damage` or `heal`"));
+        return Ok(Described { effect, profile: Some(profile.into()), has_hp: true });
     }
-    Ok(things)
+    let thing: EffectSpec = site.read().map_err(|error| {
+        let is_stat = error.remedy().is_some_and(|remedy| remedy.starts_with("use one of"));
+        error.or_fix(is_stat.then_some("use `damage` or `heal`; only a thing with `hp` has other stats"))
+    })?;
+    let found = effects(site, thing.damage.as_ref(), thing.heal.as_ref())?;
+    Ok(Described { effect: Ok(only(site, found, "`damage` and `heal`")?), profile: None, has_hp: false })
 }
 
 /// Those of `damage` and `heal` that the table at `site` has.

@@ -1,45 +1,97 @@
 //! An energy level's table to an [`Energy`].
 
+mod encounters;
 pub mod spec;
 
 use indexmap::IndexSet;
 
+use self::encounters::{Encounters, bare};
 use self::spec::{EncounterSpec, EnergySpec};
+use super::combat::{Arena, Combat};
 use super::common::things::{self, Vocabulary};
-use super::common::{amount, check_total, expect};
-use super::text::numbers::whole;
+use super::common::{HeroRole, check_total, expect};
 use super::toml::Site;
-use super::toml::forms::{Shorthand, Word};
-use crate::energy::{Encounter, Energy, Thing};
+use super::toml::forms::{Number, Shorthand};
+use crate::energy::{Confidence, Encounter, Energy, Flasks, Thing};
 use crate::error::Result;
 use crate::level::{Level, Puzzle};
 use crate::limits;
 
-pub fn level(site: Site<'_>, vocabulary: Vocabulary) -> Result<Level> {
+/// The confidence of a level with a fight, unless it or its project says otherwise.
+const USUAL_CONFIDENCE: f64 = 0.99;
+
+/// `shared` is the project's `confidence`. A fight sets `role`, even if the level then proves broken.
+pub fn level(
+    site: Site<'_>,
+    vocabulary: Vocabulary,
+    arena: Option<Arena<'_>>,
+    shared: Option<(Site<'_>, f64)>,
+    role: &mut HeroRole,
+) -> Result<Level> {
     let spec: EnergySpec = site.read()?;
-    let vocabulary = vocabulary.with(site, &spec.things)?;
-    let list = site.get("encounters");
-    let mut encounters = Vec::with_capacity(count(list, &spec.encounters)?);
-    let mut distinct = IndexSet::new();
+    let (vocabulary, list) = (vocabulary.with(site, &spec.things)?, site.get("encounters"));
+    let mut reader = Encounters { vocabulary: &vocabulary, arena, has_fight: false };
+    let (mut encounters, mut distinct) = (Vec::with_capacity(count(list, &spec.encounters)?), IndexSet::new());
     for (index, written) in spec.encounters.iter().enumerate() {
-        let site = list.item(index);
-        let thing = match written {
-            Shorthand::Table(table) => described(site, table, &vocabulary)?,
-            Shorthand::Word(Word::Text(name)) if whole(name).is_none() => named(site, name, &vocabulary)?,
-            Shorthand::Word(word) => {
-                let amount = amount(word.number().unwrap_or_default()).map_err(|error| site.blame(error))?;
-                encounters.push(Encounter::Bare(amount));
-                continue;
-            }
-        };
-        let encounter = Encounter::Thing(distinct.insert_full(thing).0 as u32);
-        encounters.extend(std::iter::repeat_n(encounter, times(written)));
+        if let Some(amount) = bare(list.item(index), written) {
+            encounters.push(Encounter::Bare(amount?));
+            continue;
+        }
+        let thing = reader.thing(list.item(index), written);
+        *role = if reader.has_fight { HeroRole::Fights } else { HeroRole::None };
+        if let (thing, times @ 1..) = (thing?, times(written)) {
+            encounters.extend(std::iter::repeat_n(Encounter::Thing(distinct.insert_full(thing).0 as u32), times));
+        }
     }
-    let things = distinct.into_iter().collect();
-    let energy = Energy { lives: spec.lives.0, encounters, things, scaling: vocabulary.scaling };
+    if let Some(arena) = arena {
+        let fighters = vocabulary.own_fighters().chain(reader.has_fight.then_some(arena.hero));
+        fighters.into_iter().try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))?;
+    }
+    let own = confidence(site, spec.confidence)?.map(|confidence| (site, confidence));
+    let usual = if reader.has_fight { USUAL_CONFIDENCE } else { 1.0 };
+    let (asker, confidence) = own.or(shared).unwrap_or((site, usual));
+    let energy = Energy {
+        lives: spec.lives.0,
+        flasks: flasks(site.get("flasks"), &spec, encounters.len())?,
+        encounters,
+        things: distinct.into_iter().collect(),
+        scaling: vocabulary.scaling,
+        confidence: Confidence(confidence),
+    };
+    let is_endless =
+        |thing: &&Thing| thing.event.fights().any(|(_, fight)| fight.most.is_none() && fight.unbeatable.is_none());
+    if let Some(thing) = energy.things.iter().filter(|_| confidence >= 1.0).find(is_endless) {
+        let name = thing.name.as_deref().unwrap_or_default();
+        let cause = format!(
+            "no energy gives a `confidence` of 1: against {name} the hero may miss for ever, so there are no worst dice"
+        );
+        return Err(asker.get("confidence").error(cause).fix("ask for less, such as 0.99"));
+    }
     check_total(energy.worst().into_iter()).map_err(|error| list.blame(error))?;
     let expect = expect(site, spec.expect.as_ref())?;
     Ok(Level { puzzle: Puzzle::Energy(energy), grant: spec.energy.map(|grant| grant.0), expect })
+}
+
+/// The `confidence` of the level or project at `site`.
+pub fn confidence(site: Site<'_>, written: Option<Number>) -> Result<Option<f64>> {
+    match written {
+        None => Ok(None),
+        Some(Number(chance @ (1e-9..=0.999_999_999 | 1.0))) => Ok(Some(chance)),
+        Some(_) => {
+            let error = site.get("confidence").error("a `confidence` is above 0 and at most 1, to nine decimals");
+            Err(error.fix("write 95% as 0.95"))
+        }
+    }
+}
+
+fn flasks(site: Site<'_>, spec: &EnergySpec, encounters: usize) -> Result<Option<Flasks>> {
+    let Some(written) = &spec.flasks else { return Ok(None) };
+    let (count, heal) = (written.count.0 as usize, things::effects(site, None, Some(&written.heal))?.remove(0));
+    if (spec.lives.0 as usize).min(encounters + 1) * (count + 1) * encounters > limits::FLASK_CHOICES {
+        let cause = format!("lives × flasks × encounters is past the limit of {}", limits::FLASK_CHOICES);
+        return Err(site.error(cause).fix("split the level"));
+    }
+    Ok(Some(Flasks { count, heal }))
 }
 
 fn times(written: &Shorthand<EncounterSpec>) -> usize {
@@ -57,16 +109,4 @@ fn count(list: Site<'_>, written: &[Shorthand<EncounterSpec>]) -> Result<usize> 
         return Err(error.fix("lower `times`, or split the level"));
     }
     Ok(count)
-}
-
-fn named(site: Site<'_>, name: &str, vocabulary: &Vocabulary) -> Result<Thing> {
-    let effect = vocabulary.thing(name).map_err(|error| site.blame(error))?;
-    Ok(Thing { name: Some(name.to_owned()), effect })
-}
-
-fn described(site: Site<'_>, table: &EncounterSpec, vocabulary: &Vocabulary) -> Result<Thing> {
-    let effects = things::effects(site, table.damage.as_ref(), table.heal.as_ref())?;
-    let mut found: Vec<Thing> = effects.into_iter().map(|effect| Thing { name: None, effect }).collect();
-    found.extend(table.thing.as_ref().map(|name| named(site.get("thing"), name, vocabulary)).transpose()?);
-    things::only(site, found, "`thing`, `damage` and `heal`")
 }

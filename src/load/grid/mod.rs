@@ -17,7 +17,7 @@ use crate::words::{quote, suggest};
 
 pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>) -> Result<Level> {
     let spec: GridSpec = site.read()?;
-    things::things(site, &spec.things)?;
+    things::things(site, &spec.things, &things::Shared::new())?;
     if spec.component.is_empty() {
         return Err(site.get("kind").error("this grid has no components").fix("add a [[component]] with a `name`"));
     }

@@ -12,12 +12,14 @@ use crate::atomic::Staged;
 use crate::error::{Error, Result};
 use crate::load::toml::{Node, Value, edit};
 use crate::parallel;
+use crate::row::Row;
 
 /// A new grant for a level, or for one of its modes.
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub level: Written,
-    pub mode: Option<String>,
+    /// Its mode and hero say where the grant goes.
+    pub row: Row,
     pub grant: i64,
 }
 
@@ -74,7 +76,7 @@ impl Edit {
     }
 
     fn value_in<'a>(&self, level: &'a Written) -> Option<&'a Node> {
-        level.own_grant(self.mode.as_deref())
+        level.own_grant(&self.row)
     }
 
     fn add(&self, root: &mut Table) -> Option<()> {
@@ -83,11 +85,16 @@ impl Edit {
         } else {
             root
         };
-        if let Some(mode) = &self.mode {
+        if let Some(mode) = &self.row.mode {
             let modes = edit::spelling(table, "modes");
             table = edit::descend(edit::descend(table, &modes)?, mode)?;
         }
-        edit::insert(table, "kind", self.level.kind().ok()?.grant_key(), self.grant);
+        let steps = self.level.grant_steps(&self.row);
+        if let [heroes, hero, _] = steps[..] {
+            let heroes = edit::spelling(table, heroes);
+            table = edit::descend(edit::descend(table, &heroes)?, hero)?;
+        }
+        edit::insert(table, "kind", steps.last()?, self.grant);
         Some(())
     }
 }

@@ -1,7 +1,7 @@
 //! The keys of a level that modes and sweeps can set.
 
 use crate::level::Kind;
-use crate::load::common::spec::ExpectSpec;
+use crate::load::common::spec::RangesSpec;
 use crate::load::dungeon::spec::DungeonSpec;
 use crate::load::energy::spec::EnergySpec;
 use crate::load::grid::spec::{ComponentSpec, GridSpec, ResourceSpec};
@@ -17,7 +17,7 @@ pub fn accepts(level: &Node, kind: Kind, project: &Project, key: &Key) -> bool {
     let is_times = matches!(steps[..], ["encounters", index, "times"]
             if ["thing", "damage", "heal"].iter().any(|key| level.has(&["encounters", index, key])));
     let is_shared = matches!(steps[..], ["things", name, side] if kind != Kind::Grid
-        && project.things.get(name).is_some_and(|thing| thing.as_ref().map_or(true, |effect| effect.key() == side)));
+        && project.things.get(name).is_some_and(|thing| thing.effect.as_ref().map_or(true, |effect| effect.key() == side)));
     !FIXED_KEYS.contains(&steps[0])
         && (level.has(&steps) || is_times || is_shared || own(level, kind, project).contains(key))
 }
@@ -25,7 +25,7 @@ pub fn accepts(level: &Node, kind: Kind, project: &Project, key: &Key) -> bool {
 /// The keys that can be swept, written or not, but for single encounters and cells.
 pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
     let things = project.things.iter().filter(|_| kind != Kind::Grid);
-    let things = things.filter_map(|(name, effect)| Some(Key::new(["things", name, effect.as_ref().ok()?.key()])));
+    let things = things.filter_map(|(name, thing)| Some(Key::new(["things", name, thing.effect.as_ref().ok()?.key()])));
     own(level, kind, project).into_iter().chain(things).collect()
 }
 
@@ -33,7 +33,7 @@ pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
 fn own(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
     let table = |key| level.get(key).map_or(&[][..], Node::entries);
     let mut keys: Vec<Key> = variable_keys(kind).map(|key| Key::new([key])).collect();
-    keys.extend(field_names::<ExpectSpec>().iter().map(|&field| Key::new(["expect", field])));
+    keys.extend(field_names::<RangesSpec>().iter().map(|&field| Key::new(["expect", field])));
     let mut add_symbols = |group: &str, symbols: &[(String, Node)]| {
         for (name, node) in symbols {
             keys.push(Key::new([group, name]));

@@ -4,6 +4,7 @@ mod document;
 pub mod edit;
 mod file;
 mod footprint;
+mod heroes;
 mod keys;
 mod scope;
 pub mod sweep;

@@ -21,13 +21,18 @@ pub struct Scope {
     pub levels: Vec<String>,
     /// The modes to solve them in; none stands for the level as written.
     pub modes: Vec<String>,
+    /// The heroes to solve them for; none stands for all.
+    pub heroes: Vec<String>,
     pub sweeps: Vec<Sweep>,
     pub horizons: Option<Vec<u32>>,
 }
 
-/// The modes and sweeps that apply to one level.
+/// The modes, heroes and sweeps that apply to one level.
 pub struct Variations<'a> {
     modes: IndexSet<Option<String>>,
+    /// At least one. If the level has heroes and none of them is asked for, that is its first, and `wants_heroes` is false.
+    pub heroes: Vec<Option<String>>,
+    pub wants_heroes: bool,
     sweeps: Vec<&'a Sweep>,
     combinations: usize,
     pub horizons: Option<&'a [u32]>,
@@ -35,7 +40,7 @@ pub struct Variations<'a> {
 
 impl Variations<'_> {
     pub fn count(&self) -> usize {
-        self.modes.len() * self.combinations
+        self.modes.len() * self.heroes.len() * self.combinations
     }
 
     /// Whether the level as written is among them.
@@ -43,21 +48,26 @@ impl Variations<'_> {
         self.modes.contains(&None)
     }
 
-    /// The last sweep turns fastest, and the mode slowest.
+    /// The last sweep turns fastest, then the hero, then the mode.
     pub fn get(&self, index: usize) -> Variation<'_> {
         let mut stride = self.combinations;
         let settings = self.sweeps.iter().map(|sweep| {
             stride /= sweep.count();
             sweep.setting(index / stride % sweep.count())
         });
-        let mode = self.modes[index / self.combinations].as_deref();
-        Variation { mode, settings: settings.collect(), horizons: self.horizons }
+        let mode = self.modes[index / self.combinations / self.heroes.len()].as_deref();
+        let hero = self.heroes[index / self.combinations % self.heroes.len()].as_deref();
+        Variation { mode, hero, settings: settings.collect(), horizons: self.horizons }
     }
 }
 
 impl Scope {
     pub fn selects(&self, name: &str) -> bool {
         self.levels.is_empty() || self.levels.iter().any(|level| level == name)
+    }
+
+    pub fn selects_hero(&self, name: &str) -> bool {
+        self.heroes.is_empty() || self.heroes.iter().any(|hero| hero == name)
     }
 
     /// Whether the level, or one of its maps, is asked for.
@@ -76,10 +86,15 @@ impl Scope {
         }
         let sweeps: Vec<&Sweep> = self.sweeps.iter().filter(|sweep| level.accepts(&sweep.key)).collect();
         let combinations = sweeps.iter().map(|sweep| sweep.count()).product();
-        Variations { modes, sweeps, combinations, horizons: self.horizons.as_deref() }
+        let all = level.heroes();
+        let mut heroes: Vec<_> =
+            all.iter().filter(|hero| self.selects_hero(hero)).map(|&hero| Some(hero.to_owned())).collect();
+        let wants_heroes = !heroes.is_empty();
+        heroes.extend((!wants_heroes).then(|| all.first().map(|&hero| hero.to_owned())));
+        Variations { modes, heroes, wants_heroes, sweeps, combinations, horizons: self.horizons.as_deref() }
     }
 
-    /// Makes sure, before anything is solved, that every level, mode and key asked for is in `files`.
+    /// Makes sure, before anything is solved, that every level, mode, hero and key asked for is in `files`.
     pub fn validate(&self, files: &[LevelFile], threads: usize) -> Result<()> {
         // Nothing if `offers` gives `wanted` for some level; otherwise all that it gives.
         let lacking = |wanted: &str, offers: &(dyn Fn(&Written) -> Vec<String> + Sync)| {
@@ -108,6 +123,16 @@ impl Scope {
                 let error = Error::usage(format!("there is no mode called {}", quote(mode)));
                 let error = error.fix(format!("add [modes.{mode}] to calibra.toml or to a level"));
                 return missing(error.or_fix(suggest(mode, known.iter().map(String::as_str))));
+            }
+        }
+        for hero in &self.heroes {
+            let heroes = |level: &Written| {
+                level.project.heroes.keys().map(String::as_str).chain(level.heroes()).map(String::from).collect()
+            };
+            if let Some(known) = lacking(hero, &heroes) {
+                let error = Error::usage(format!("there is no hero called {}", quote(hero)))
+                    .fix("describe them under [heroes]");
+                return missing(error.or_fix(suggest(hero, known.iter().map(String::as_str))));
             }
         }
         check_combinations(&self.sweeps)?;

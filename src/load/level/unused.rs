@@ -8,7 +8,7 @@ use crate::lint::Lint;
 use crate::load::common::Loaded;
 use crate::load::project::Project;
 use crate::load::toml::{Node, Site, Value};
-use crate::words::{near, quote};
+use crate::words::{near, quote, suggest};
 
 /// The level's own things that neither it nor any of its modes uses.
 pub fn things(level: Site<'_>, project: &Project, loaded: &Loaded) -> Vec<Error> {
@@ -16,14 +16,22 @@ pub fn things(level: Site<'_>, project: &Project, loaded: &Loaded) -> Vec<Error>
     unused(level, things.iter().map(|(name, node)| (name.as_str(), node)).collect(), project, loaded)
 }
 
-/// The things and resources that `mode` changes and the level, as `varied` by it, does not use.
-pub fn overrides(varied: Site<'_>, mode: &Node, project: &Project, loaded: &Loaded) -> Vec<Error> {
+/// The things, resources and heroes that `mode` changes and the level, as `varied` by it, does not use.
+pub fn overrides(varied: Site<'_>, mode: &Node, heroes: &[&str], project: &Project, loaded: &Loaded) -> Vec<Error> {
     let overrides = mode.overrides();
     let names = overrides.iter().filter_map(|(key, node)| match key.steps()[..] {
         ["things" | "resources", name, ..] => Some((name, *node)),
         _ => None,
     });
-    unused(varied, names.collect(), project, loaded)
+    let strangers = overrides.iter().filter_map(|(key, node)| match key.steps()[..] {
+        ["heroes", name, ..] if !heroes.contains(&name) => Some((name, Site { node, ..varied })),
+        _ => None,
+    });
+    let stranger = |(name, site): (&str, Site<'_>)| {
+        let error = site.key_error(format!("this level is not played by a hero called {}", quote(name)));
+        error.fix("remove it").or_fix(suggest(name, heroes.iter().copied())).linted(Lint::UnusedName)
+    };
+    unused(varied, names.collect(), project, loaded).into_iter().chain(strangers.map(stranger)).collect()
 }
 
 fn unused(level: Site<'_>, names: Vec<(&str, &Node)>, project: &Project, loaded: &Loaded) -> Vec<Error> {
@@ -47,14 +55,14 @@ fn unused(level: Site<'_>, names: Vec<(&str, &Node)>, project: &Project, loaded:
 }
 
 /// Adds the names that `node` refers to: its text, and the resources that its components spend or make.
-fn mentions<'a>(node: &'a Node, used: &mut FxHashSet<&'a str>) {
+pub fn mentions<'a>(node: &'a Node, used: &mut FxHashSet<&'a str>) {
     match &node.value {
         Value::Text(text) => _ = used.insert(text.trim()),
         Value::List(items) => items.iter().for_each(|item| mentions(item, used)),
         Value::Table(entries) => {
             for (key, inner) in entries {
                 match key.as_str() {
-                    "name" | "kind" | "meta" | "things" | "lints" => {}
+                    "name" | "kind" | "meta" | "things" | "lints" | "heroes" | "combat" => {}
                     "cost" | "consumes" | "produces" => {
                         used.extend(inner.entries().iter().map(|(name, _)| name.as_str()));
                     }

@@ -12,12 +12,16 @@ use crate::error::{Error, Place, Result, guarded};
 use crate::hero::Scaling;
 use crate::level::{Kind, Part};
 use crate::lint::Policy;
+use crate::load::combat::{Arena, Combat, check_heroes, hero};
+use crate::load::common::profile::PATCH;
+use crate::load::common::spec::Rank;
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{Loaded, policy};
-use crate::load::project::{Project, check_mode_name};
+use crate::load::project::{Mode, Project, check_mode_name};
 use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site, Value};
 use crate::load::{dungeon, energy, grid};
+use crate::row::Row;
 use crate::words::{plain_key, quote, suggest};
 
 #[derive(Clone, Debug)]
@@ -28,9 +32,10 @@ pub struct Written {
 }
 
 /// What to change in a level before it is validated.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Variation<'a> {
     pub mode: Option<&'a str>,
+    pub hero: Option<&'a str>,
     pub settings: Vec<Setting<'a>>,
     /// These replace a grid's own.
     pub horizons: Option<&'a [u32]>,
@@ -100,21 +105,36 @@ impl Written {
         overrides.into_iter().find_map(|(key, node)| descend(node, steps.strip_prefix(&key.steps()[..])?))
     }
 
-    /// The grant in the mode's own table, or without a mode in the level's.
-    pub fn own_grant(&self, mode: Option<&str>) -> Option<&Node> {
-        self.own_value(mode, &[self.kind().ok()?.grant_key()])
+    /// The keys that lead to the grant of `row`.
+    pub(super) fn grant_steps<'a>(&self, row: &'a Row) -> Vec<&'a str> {
+        match &row.hero {
+            Some(hero) if row.is_granted_by_hero => vec!["heroes", hero, "hp"],
+            _ => vec![self.kind().map_or("", Kind::grant_key)],
+        }
     }
 
-    /// Where a part of the level stands, in the mode or else in the level; failing both, where the level does.
-    pub fn place(&self, mode: Option<&str>, part: Part) -> Place {
-        let grant = [self.kind().map_or("", Kind::grant_key)];
+    /// The grant of `row` in its mode's own table, or without a mode in the level's.
+    pub fn own_grant(&self, row: &Row) -> Option<&Node> {
+        let mode = row.mode.as_deref();
+        let grant = self.own_value(mode, &self.grant_steps(row))?;
+        let rank = self.own_value(mode, &["rank"]).or(self.own_value(None, &["rank"]));
+        let rank =
+            rank.and_then(|node| Site { node, ..self.site() }.read::<Rank>().ok()).map_or(1, |rank| rank.0 as usize);
+        Some(grant.items().get(rank - 1).unwrap_or(grant))
+    }
+
+    /// Where a part of the level stands for `row`, in its mode or else in the level; failing both, where the level does.
+    pub fn place(&self, row: &Row, part: Part) -> Place {
+        let (grant, hero) = (self.grant_steps(row), row.hero.as_deref().unwrap_or_default());
         let keys: &[&[&str]] = match part {
             Part::Name => &[&["name"]],
             Part::Grant => &[&grant],
-            Part::Rules => &[&["map"], &["map_file"], &["horizon"]],
-            Part::Expectation(measure) => &[&["expect", measure.key()], &grant],
+            Part::Rules => &[&["map"], &["map_file"], &["horizon"], &["encounters"]],
+            Part::Expectation(measure) => {
+                &[&["expect", "heroes", hero, measure.key()], &["expect", measure.key()], &grant]
+            }
         };
-        let find = |steps: &&[&str]| self.own_value(mode, steps).or_else(|| self.own_value(None, steps));
+        let find = |steps: &&[&str]| self.own_value(row.mode.as_deref(), steps).or_else(|| self.own_value(None, steps));
         let site = self.site();
         keys.iter().find_map(find).map_or(site.get("kind"), |node| Site { node, ..site }).place()
     }
@@ -129,22 +149,25 @@ impl Written {
     }
 
     /// Whether a grant that fits `variation` also fits the file: nothing but the grant and the mode is varied.
-    pub fn fits_file(&self, variation: &Variation<'_>) -> bool {
+    pub fn fits_file(&self, variation: &Variation<'_>, row: &Row) -> bool {
         let horizons =
             self.site().node.get("horizon").and_then(|node| Site { node, ..self.site() }.read::<OneOrMany<i64>>().ok());
         let longest = horizons.and_then(|horizons| horizons.0.into_iter().max());
         let asked = variation.horizons.and_then(<[u32]>::last).map(|&minutes| i64::from(minutes));
         longest.zip(asked).is_none_or(|(longest, asked)| longest == asked)
-            && variation.settings.iter().all(|setting| setting.key.steps() == [self.kind().map_or("", Kind::grant_key)])
+            && variation.settings.iter().all(|setting| setting.key.steps() == self.grant_steps(row))
     }
 
     /// Whether a sweep of `key` means anything for this level.
     pub fn accepts(&self, key: &Key) -> bool {
-        self.kind().is_ok_and(|kind| keys::accepts(self.site().node, kind, &self.project, key))
+        self.kind()
+            .is_ok_and(|kind| keys::accepts(self.site().node, kind, &self.project, key) || self.accepts_for_fights(key))
     }
 
     pub(super) fn keys(&self) -> Vec<Key> {
-        self.kind().map(|kind| keys::all(self.site().node, kind, &self.project)).unwrap_or_default()
+        self.kind()
+            .map(|kind| [keys::all(self.site().node, kind, &self.project), self.keys_for_fights()].concat())
+            .unwrap_or_default()
     }
 
     pub fn load(&self, variation: &Variation<'_>) -> Loaded {
@@ -166,19 +189,44 @@ impl Written {
         policy(self.site(), self.project.policy)?;
         let node = self.varied(variation)?;
         let site = Site { node: &node, ..self.site() };
-        let scaling = variation.mode.and_then(|mode| self.project.modes.get(mode)).copied().unwrap_or(Scaling::NONE);
-        let vocabulary = Vocabulary::new(&self.project.things, scaling);
+        let (project, unscaled) = (&self.project, Mode { scaling: Scaling::NONE, hp: 100 });
+        let Mode { scaling, hp } = variation.mode.and_then(|mode| project.modes.get(mode)).copied().unwrap_or(unscaled);
+        let combat = Combat::read(site, project.combat.as_ref())?;
+        let hero = variation.hero.map(|name| hero(site, &project.heroes, name)).transpose()?.unwrap_or_default();
+        let rank = site
+            .node
+            .get("rank")
+            .map(|node| Site { node, ..site }.read::<Rank>())
+            .transpose()?
+            .map_or(1, |rank| rank.0 as usize);
+        let arena = combat.as_deref().map(|combat| Arena {
+            combat,
+            hero: &hero,
+            rank,
+            damage: scaling.damage,
+            hp,
+            cache: &project.fights,
+        });
+        let mut vocabulary = Vocabulary::new(&project.things, scaling);
+        vocabulary.has_combat = combat.is_some();
         match kind {
-            Kind::Energy => loaded.levels.push((None, energy::level(site, vocabulary))),
+            Kind::Energy => {
+                let level = energy::level(site, vocabulary, arena, project.confidence(), &mut loaded.hero)?;
+                loaded.levels.push((None, Ok(level)));
+            }
             Kind::Grid => loaded.levels.push((None, grid::level(site, variation.horizons, &mut loaded.warnings))),
             Kind::Dungeon => dungeon::levels(site, vocabulary, self.project.legend(), &self.entry().maps, loaded)?,
         }
+        check_heroes(site, &project.heroes, combat.as_deref())?;
+        self.apply_hero(site, variation.hero.map(|_| (&*hero, rank)), loaded)?;
         let mut lints = unused::modes(self.site(), &self.project);
         lints.extend(match (variation.mode, self.own_mode(variation.mode)) {
             // A sweep may well leave a thing unused.
             _ if !variation.settings.is_empty() => Vec::new(),
             (None, _) => unused::things(site, &self.project, loaded),
-            (_, mode) => mode.map(|mode| unused::overrides(site, mode, &self.project, loaded)).unwrap_or_default(),
+            (_, mode) => mode
+                .map(|mode| unused::overrides(site, mode, &self.heroes(), &self.project, loaded))
+                .unwrap_or_default(),
         });
         loaded.warnings.extend(lints);
         Ok(())
@@ -220,6 +268,14 @@ impl Written {
         let overrides = overrides.iter().map(|(key, value)| (key, *value));
         for (key, value) in overrides.chain(variation.settings.iter().map(|setting| (setting.key, setting.value))) {
             let blame = |error: Error| Site { node: value, ..self.site() }.blame(error.about(quote(&key.to_string())));
+            // One stat of a project's fighter is changed, and the others stay.
+            if let ["things", name, _] = key.steps()[..]
+                && !level.has(&["things", name])
+                && self.project.things.get(name).is_some_and(|thing| thing.has_hp)
+                && self.has_combat()
+            {
+                level.to_mut().set(&["things", name, PATCH], &Node::from(1)).map_err(blame)?;
+            }
             level.to_mut().set(&key.steps(), value).map_err(blame)?;
         }
         Ok(level)

@@ -11,9 +11,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use self::spec::{CurveSpec, Percent, ProjectSpec};
+use super::combat::{Combat, Fights, Heroes, hero};
+use super::common::profile::Profile;
 use super::common::things::Shared;
 use super::common::{self, chance_above_one, named_path};
 use super::dungeon::spec::LegendSpec;
+use super::energy::confidence;
 use super::toml::forms::Number;
 use super::toml::{Node, Site, Source, parse};
 use crate::error::{Error, Result};
@@ -33,7 +36,10 @@ pub struct Project {
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library is told where to write"))]
     pub reports: PathBuf,
     pub things: Arc<Shared>,
-    pub modes: IndexMap<String, Scaling>,
+    pub modes: IndexMap<String, Mode>,
+    pub combat: Option<Arc<Combat>>,
+    pub heroes: Heroes,
+    pub fights: Fights,
     pub curve: Option<Curve>,
     pub policy: Policy,
     /// Those of the project file and its tables, with a `bad_row` for every row that cannot be read.
@@ -49,6 +55,15 @@ struct ProjectFile {
     source: Source,
     root: Node,
     legend: LegendSpec,
+    confidence: Option<f64>,
+}
+
+/// A mode's percentages.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    pub scaling: Scaling,
+    /// Of the hit points of enemies that fight.
+    pub hp: u32,
 }
 
 /// What is intended from the first level to the last. At least one of the lists has points.
@@ -68,6 +83,9 @@ impl Project {
             reports: "reports".into(),
             things: Arc::default(),
             modes: IndexMap::new(),
+            combat: None,
+            heroes: Heroes::new(),
+            fights: Fights::default(),
             curve: None,
             policy: Policy::default(),
             lints: Vec::new(),
@@ -85,19 +103,27 @@ impl Project {
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
         let keys = table::Keys { files: "things_file", columns: "things_columns" };
-        let files = spec.things_file.map(|files| files.0).unwrap_or_default();
-        let own = common::things::things(site, &spec.things)?;
-        let mut records = table::read(site, &keys, &files, &spec.things_columns, inputs)?;
+        let files = spec.things_file.as_ref().map_or(&[][..], |files| &files.0);
+        let own = common::things::things(site, &spec.things, &Shared::new())?;
+        let combat = Combat::read(site, None)?;
+        let mut records = table::read(site, &keys, files, &spec.things_columns, inputs)?;
         records.retain(|record| !own.contains_key(&record.name));
-        let (mut things, mut lints) = things::from_records(&records);
-        things.extend(own.into_iter().map(|(name, effect)| (name, Ok(effect))));
+        let (mut things, mut lints) = things::from_records(&records, combat.as_deref());
+        things.extend(own);
+        let heroes = heroes(site, &spec, inputs)?;
         let tolerance = spec.curve.as_ref().and_then(|curve| wide_tolerance(curve.tolerance?.0));
         lints.extend(tolerance.map(|lint| site.get("curve").get("tolerance").blame(lint)));
         let mut modes = IndexMap::new();
         for (name, mode) in spec.modes {
             check_mode_name(site.get("modes").get(&name), &name)?;
             let percent = |given: Option<Percent>| given.map_or(100, |percent| percent.0 as u32);
-            modes.insert(name, Scaling { damage: percent(mode.damage), heal: percent(mode.heal) });
+            modes.insert(
+                name,
+                Mode {
+                    scaling: Scaling { damage: percent(mode.damage), heal: percent(mode.heal) },
+                    hp: percent(mode.hp),
+                },
+            );
         }
         let levels = spec.levels.map_or_else(|| vec!["levels".to_owned()], |levels| levels.0);
         let level_path = |(index, path): (usize, &String)| named_path(site.get("levels").item(index), path);
@@ -109,9 +135,17 @@ impl Project {
             policy: common::policy(site, Policy::default())?,
             lints,
             modes,
+            combat,
+            heroes,
+            fights: Fights::default(),
             curve: spec.curve.map(|written| curve(site.get("curve"), written)).transpose()?,
             inputs: inputs[earlier..].to_vec(),
-            file: Some(ProjectFile { source, root, legend: spec.legend }),
+            file: Some(ProjectFile {
+                confidence: confidence(site, spec.confidence)?,
+                source,
+                root,
+                legend: spec.legend,
+            }),
         })
     }
 
@@ -123,9 +157,29 @@ impl Project {
         self.file.as_ref().map(|file| (Site { source: &file.source, node: &file.root }, &file.legend))
     }
 
+    pub(super) fn confidence(&self) -> Option<(Site<'_>, f64)> {
+        self.file.as_ref().and_then(|file| Some((Site { source: &file.source, node: &file.root }, file.confidence?)))
+    }
+
     pub(super) fn legend_entries(&self) -> &[(String, Node)] {
         self.file.as_ref().and_then(|file| file.root.get("legend")).map_or(&[], Node::entries)
     }
+}
+
+/// The rows of `heroes_file`, with `[heroes]` over them.
+fn heroes(site: Site<'_>, spec: &ProjectSpec, inputs: &mut Vec<PathBuf>) -> Result<Heroes> {
+    let keys = table::Keys { files: "heroes_file", columns: "heroes_columns" };
+    let files = spec.heroes_file.as_ref().map_or(&[][..], |files| &files.0);
+    let mut heroes = Heroes::new();
+    for record in table::read(site, &keys, files, &spec.heroes_columns, inputs)? {
+        // Every level with a fight uses every hero.
+        record.fault.clone().map_or(Ok(()), |fault| Err(record.blame(fault)))?;
+        heroes.insert(record.name.clone(), Profile::from_record(&record).into());
+    }
+    for name in spec.heroes.keys() {
+        heroes.insert(name.clone(), hero(site, &heroes, name)?);
+    }
+    Ok(heroes)
 }
 
 /// The lint for a tolerance that was probably meant as a percentage.

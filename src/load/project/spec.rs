@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::limits;
-use crate::load::common::spec::{LintsSpec, Things, table};
+use crate::load::common::spec::{CombatSpec, Heroes, LintsSpec, Things, table};
 use crate::load::dungeon::spec::LegendSpec;
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
 
@@ -24,6 +24,19 @@ table! {
         /// Named enemies and medkits for all levels. They override the sheet's.
         #[serde(default)]
         pub things: Things,
+        /// How fights go. With it, a thing that has `hp` fights until it is dead.
+        #[expect(dead_code, reason = "it is read as a level's is")]
+        combat: Option<CombatSpec>,
+        /// One or more tables of heroes, with the columns name, hp and the stats that formulas name.
+        pub heroes_file: Option<OneOrMany<String>>,
+        /// The header that each key of a hero is under, where that is not its own name.
+        #[serde(default)]
+        pub heroes_columns: IndexMap<String, String>,
+        /// Heroes and their stats. A list has a value for each `rank`.
+        #[serde(default)]
+        pub heroes: Heroes,
+        /// The win chance that an energy level's required energy must secure.
+        pub confidence: Option<Number>,
         /// What symbols and editor names stand for in all dungeons.
         #[serde(default)]
         pub legend: LegendSpec,
@@ -48,6 +61,8 @@ table! {
         pub damage: Option<Percent>,
         /// The percentage of healing, rounded down; 100 by default.
         pub heal: Option<Percent>,
+        /// The percentage of the hit points of enemies that fight, rounded up; 100 by default.
+        pub hp: Option<Percent>,
     }
 }
 

@@ -3,21 +3,31 @@
 use crate::error::{Error, Result};
 use crate::hero::{Dice, Effect};
 use crate::lint::Lint;
+use crate::load::combat::{Combat, check_fighter};
+use crate::load::common::profile::Profile;
 use crate::load::common::record::Record;
-use crate::load::common::things::{Shared, dice};
+use crate::load::common::things::{Described, Shared, dice};
 
 /// The things by name, and a lint for each row that cannot be read or that may do more than it seems to.
-pub fn from_records(records: &[Record]) -> (Shared, Vec<Error>) {
+pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec<Error>) {
     let (mut things, mut lints) = (Shared::new(), Vec::new());
     for record in records {
         let is_empty = |key| record.cell(key) == Ok(None);
-        if record.name.is_empty() && is_empty("damage") && is_empty("heal") {
+        if record.name.is_empty() && is_empty("damage") && is_empty("heal") && is_empty("hp") {
             continue;
         }
-        let effect = effect(record, &mut lints).map_err(|error| record.blame(error));
-        lints.extend(effect.as_ref().err().map(|error| error.clone().linted(Lint::BadRow)));
+        let (profile, mut doubts) = (Profile::from_record(record), Vec::new());
+        let (effect, has_hp) = (effect(record, &mut doubts).map_err(|error| record.blame(error)), profile.has_hp());
+        // Without a column for damage, a row with hit points is meant for fights, if only by some level's own rules.
+        let fault = if has_hp && (combat.is_some() || record.columns.find("damage") == Ok(None)) {
+            check_fighter(&profile, combat).err()
+        } else {
+            lints.extend(doubts);
+            effect.clone().err()
+        };
+        lints.extend(fault.map(|error| error.linted(Lint::BadRow)));
         if !record.name.is_empty() {
-            things.insert(record.name.clone(), effect);
+            things.insert(record.name.clone(), Described { effect, profile: Some(profile.into()), has_hp });
         }
     }
     lints.dedup();

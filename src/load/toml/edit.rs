@@ -8,9 +8,10 @@ use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
 
 use crate::words::plain_key;
 
-/// `text` with each span replaced. The spans do not overlap.
+/// `text` with each span replaced. Spans are apart, or the same.
 pub fn replace(text: &str, mut values: Vec<(Range<usize>, String)>) -> String {
     values.sort_by_key(|(span, _)| span.start);
+    values.dedup();
     let (mut changed, mut copied) = (String::new(), 0);
     for (span, value) in values {
         changed.extend([&text[copied..span.start], &value]);
@@ -61,8 +62,11 @@ pub fn descend<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dy
     table.get_mut(key)?.as_table_like_mut()
 }
 
-/// Adds a value after the key `after`, indented alike; or first, if there is no such key.
+/// Adds a value after the key `after`, indented alike; or first, if there is no such key. One that is there stays.
 pub fn insert(table: &mut dyn TableLike, after: &str, key: &str, value: i64) {
+    if table.contains_key(key) {
+        return;
+    }
     let keys: Vec<Key> = table.iter().filter_map(|(name, _)| table.key(name).cloned()).collect();
     let (earlier, later) = keys.split_at(keys.iter().position(|name| plain_key(name) == after).map_or(0, |at| at + 1));
     let mut key = Key::new(key);

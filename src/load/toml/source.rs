@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::error::{Excerpt, Place, Result};
 use crate::load::text::{self, Encoding};
 
-/// The text of a TOML file, or of a level built in code.
-#[derive(Debug)]
+/// The text of a TOML file, or of a level built in code. Copies share it.
+#[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,
-    pub text: String,
+    pub text: Arc<String>,
     pub encoding: Encoding,
     /// Built for the first error: a file of many levels may have one in each.
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: Arc<OnceLock<Vec<usize>>>,
 }
 
 impl Source {
@@ -24,7 +24,7 @@ impl Source {
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (text, encoding) = text::decode(bytes).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.to_owned(), text, encoding, line_starts: OnceLock::new() })
+        Ok(Self { path: path.to_owned(), text: text.into(), encoding, line_starts: Arc::default() })
     }
 
     /// The line on which `span` starts; without one, the file alone.

@@ -28,7 +28,7 @@ pub struct Curves {
 
 #[derive(Default)]
 struct Curve {
-    /// By mode. A point's x is its level's place, from 1.
+    /// By mode and hero. A level that is the same for all heroes is on the line of its mode alone. A point's x is its level's place, from 1.
     lines: IndexMap<Option<String>, Vec<Point>>,
     /// Levels as written that are tuned by another measure, and would only bend the line.
     apart: Vec<Point>,
@@ -58,7 +58,7 @@ impl Curves {
                 curve.band.push((place, approximate(&band.low), approximate(&band.high)));
             }
             if let Some(value) = value {
-                let line = curve.lines.entry(row.mode.clone()).or_default();
+                let line = curve.lines.entry(row.mode_and_hero()).or_default();
                 if line.last().is_none_or(|last| last.0 < place) {
                     line.push((place, value));
                 }
@@ -152,7 +152,7 @@ impl Curves {
             is_thinned.then(|| "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.".to_owned()),
             (spikes > SPIKES_MARKED)
                 .then(|| format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked.")),
-            (curve.lines.len() > STYLES).then(|| format!("{} more modes are left out.", curve.lines.len() - STYLES)),
+            (curve.lines.len() > STYLES).then(|| format!("{} more lines are left out.", curve.lines.len() - STYLES)),
             self.is_swept.then(|| "Swept levels are shown with their first values.".to_owned()),
         ];
         notes.into_iter().flatten().collect::<Vec<_>>().join(" ")

@@ -3,8 +3,7 @@
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, thin};
-use crate::energy::rules::{deaths, play, tightest_stretch};
-use crate::energy::{Answer, Energy};
+use crate::energy::{Answer, Replay};
 use crate::row::Row;
 use crate::words::percent;
 
@@ -13,23 +12,26 @@ const DEATHS_MARKED: usize = 40;
 
 /// `curve` is the win chance by starting energy, if that could be afforded.
 pub fn figures(row: &Row, answer: &Answer, curve: Option<Vec<(i64, f64)>>) -> Markup {
-    html! { (worst_run(&answer.level, answer.required)) (chances(row, curve)) }
+    // The worst dice lose a run that is only meant to be won with some confidence.
+    let run =
+        answer.energy().filter(|_| answer.level.confidence.0 >= 1.0).map(|required| Replay::new(answer, required));
+    html! { @if let Some(run) = run { (worst_run(&run)) } @if answer.energy().is_some() { (chances(row, curve)) } }
 }
 
-fn worst_run(level: &Energy, required: i64) -> Markup {
-    let (changes, count) = (level.worst(), level.encounters.len());
+fn worst_run(run: &Replay<'_>) -> Markup {
+    let (required, count) = (run.start, run.changes.len());
     let x = Axis::whole("encounter", 0.0, count.max(1) as f64);
     let mut chart = Chart::new(x, Axis::up_to("energy", required as f64, 1.0), Chart::HALF);
-    if let Some(stretch) = tightest_stretch(&changes, level.lives, required) {
+    if let Some(stretch) = run.tightest_stretch() {
         chart.areas("tight", [((*stretch.start() as f64, 0.0), (*stretch.end() as f64 + 1.0, f64::MAX))]);
         chart.explain("area tight", "bottleneck");
     }
     // A lost life shows as a fall to 0 and a refill, halfway through its encounter.
-    let points = play(&changes, level.lives, required).zip(1_u32..).flat_map(|(step, number)| {
+    let points = run.steps().zip(1_u32..).flat_map(|(step, number)| {
         let (x, falls) = (f64::from(number), 2 * usize::from(step.lives_lost > 0));
         [(x - 0.5, 0.0), (x - 0.5, required as f64)].into_iter().take(falls).chain([(x, step.energy as f64)])
     });
-    let deaths = deaths(&changes, level.lives, required);
+    let deaths = run.deaths();
     let total = 1 + count + 2 * deaths.len();
     chart.line("s0", &thin([(0.0, required as f64)].into_iter().chain(points), total, BUCKETS));
     for &index in deaths.iter().step_by(deaths.len().div_ceil(DEATHS_MARKED).max(1)) {

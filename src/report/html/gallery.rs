@@ -12,7 +12,7 @@ use crate::calibrate::Calibration;
 use crate::calibrate::check::Checked;
 use crate::level::Answer;
 use crate::row::Row;
-use crate::words::{count, difficulty, percent, shown};
+use crate::words::{count, difficulty, percent, share, shown};
 
 const MOST_PICTURES: usize = 300;
 const MOST_BYTES: usize = 2_500_000;
@@ -120,6 +120,8 @@ impl Card {
             ("Available", amount(row.available)),
             ("Difficulty", row.ratio().map(difficulty)),
             ("Win chance", row.win_chance.map(percent)),
+            ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
+            ("Novice", row.novice_chance.map(percent)),
             ("Bottleneck", row.bottleneck.as_deref().map(shown)),
         ];
         let (reason, remedy) = reason(&self.checked);

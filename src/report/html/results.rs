@@ -16,8 +16,8 @@ const LEAST_ROW_BYTES: usize = 130;
 
 /// The check and the reason follow these. Those in `OPTIONAL` are left out when empty; `page.css` and `table.js` count
 /// the others from the right.
-const COLUMNS: &str = "level file kind mode variant horizon required available difficulty win_chance status";
-const OPTIONAL: std::ops::Range<usize> = 3..6;
+const COLUMNS: &str = "level file kind mode hero variant horizon required available difficulty win_chance status";
+const OPTIONAL: std::ops::Range<usize> = 3..7;
 
 #[derive(Default)]
 pub struct Results {

@@ -47,7 +47,7 @@ impl Sweeps {
             Swept { name: row.level.clone(), computed, trials: Vec::new() }
         });
         let figures = [row.computed().map(|number| number as f64), row.difficulty(), row.win_chance];
-        swept.trials.push(Trial { mode: row.mode.clone(), settings, figures });
+        swept.trials.push(Trial { mode: row.mode_and_hero(), settings, figures });
     }
 
     pub fn render(&self) -> Markup {

@@ -1,8 +1,10 @@
 //! What a designer reads in a terminal.
 
+mod campaign;
 pub mod diagnostic;
 pub mod dungeon;
 pub mod energy;
+mod fights;
 pub mod grid;
 mod map;
 mod page;

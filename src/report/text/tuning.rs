@@ -9,10 +9,10 @@ use crate::row::Row;
 use crate::words::{self, printable};
 
 /// A number's name, and its value if it has one.
-type Figure = (&'static str, Option<String>);
+type Figure<'a> = (&'a str, Option<String>);
 
 pub fn line(row: &Row, decision: &Decision) -> String {
-    let key = row.kind.map_or("", |kind| kind.grant_key());
+    let key = &*row.grant_key();
     let figures = |row: &Row| {
         let grant = row.grant().map(|grant| grant.to_string());
         [
@@ -23,7 +23,7 @@ pub fn line(row: &Row, decision: &Decision) -> String {
     };
     let (style, text) = match decision {
         Decision::Change(after) => {
-            let change = |((name, old), (_, new)): (Figure, Figure)| {
+            let change = |((name, old), (_, new)): (Figure<'_>, Figure<'_>)| {
                 Some(format!("{name} {} → {}", old.as_deref().unwrap_or("none"), new?))
             };
             (BOLD, figures(row).into_iter().zip(figures(after)).filter_map(change).collect::<Vec<_>>().join(", "))

@@ -1,0 +1,154 @@
+//! A whole fight as one roll: the damage that the hero takes before the last enemy dies.
+//!
+//! The hero never flees, and nothing in a fight depends on the energy that is left. Killing an enemy takes a random
+//! number of the hero's turns, which is independent of all that the enemies roll. After each of those turns but the
+//! last, that enemy and those behind it strike. They also strike once before them: at the start if they begin, or after
+//! the turn that killed the one in front. So the damage is a sum over the enemies, each of a random number of rounds.
+
+use std::hash::{Hash, Hasher};
+
+use super::distribution::Distribution;
+use super::turn::{Amounts, Turn};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::words::quote;
+
+/// Damage from here up fells any hero whose chance can be worked out.
+const FATAL: i64 = limits::FIGHT_ENERGY;
+
+/// The hero against one enemy.
+#[derive(Debug)]
+pub struct Duel {
+    name: String,
+    /// Missing if the hero can never hurt it.
+    turns: Option<Turns>,
+    enemy: Turn,
+    damage: Distribution,
+}
+
+/// How many of the hero's turns the enemy takes to kill.
+#[derive(Debug)]
+struct Turns {
+    chances: Distribution,
+    fewest: i64,
+    /// Missing if the hero may do no damage for ever.
+    most: Option<i64>,
+}
+
+#[derive(Debug)]
+pub struct Fight {
+    /// Alike for two fights only if they are the same.
+    fingerprint: u128,
+    /// Cut off where it is fatal to any hero.
+    pub damage: Distribution,
+    pub mean: f64,
+    pub least: i64,
+    /// Missing where the fight has no worst dice.
+    pub most: Option<i64>,
+    /// The hero's turns, on average.
+    pub rounds: f64,
+    /// An enemy that the hero can never kill. The fight is then a certain fall.
+    pub unbeatable: Option<String>,
+}
+
+impl Duel {
+    pub fn new(name: &str, hp: &Amounts, hero: &Turn, enemy: Turn) -> Result<Self> {
+        let (weakest, strongest) = hero.extremes();
+        let turns = |hp: i64, damage: i64| (damage > 0).then(|| (hp + damage - 1) / damage);
+        let too_long = || {
+            let cause = format!("killing {} can take more than the limit of {} rounds", quote(name), limits::ROUNDS);
+            Error::invalid(cause).fix("let the hero hit more often, or harder")
+        };
+        let turns = turns(hp[0].0, strongest).map(|fewest| {
+            Ok(Turns {
+                chances: turns_to_kill(hp, hero).ok_or_else(too_long)?,
+                fewest,
+                most: turns(hp[hp.len() - 1].0, weakest),
+            })
+        });
+        Ok(Self { name: name.to_owned(), turns: turns.transpose()?, damage: enemy.total(FATAL), enemy })
+    }
+
+    pub fn size(&self) -> usize {
+        self.damage.chances.len() + self.turns.as_ref().map_or(0, |turns| turns.chances.chances.len())
+    }
+}
+
+/// First counts the turns that do damage, of which there are at most `hp`, and then the wait for each of them.
+fn turns_to_kill(hp: &Amounts, hero: &Turn) -> Option<Distribution> {
+    let blows = hero.total(hp[hp.len() - 1].0);
+    let idle = blows.chance(0);
+    let longest_wait = (55.0 / -idle.min(1.0).ln().min(-1e-9)).ceil() + 1.0;
+    if longest_wait > limits::ROUNDS as f64 {
+        return None;
+    }
+    let blows =
+        Distribution::below(i64::MAX, blows.outcomes().filter(|&(damage, _)| damage > 0)).scaled(1.0 / (1.0 - idle));
+    // Hit points count up from below, and the enemy dies at 0.
+    let mut alive = Distribution::below(0, hp.iter().map(|&(hp, chance)| (-hp, chance)));
+    let (mut kills, mut work) = (Vec::new(), 0);
+    while !alive.chances.is_empty() {
+        work += alive.chances.len() * blows.work(alive.chances.len());
+        if work as u64 > limits::FIGHT_WORK / 4 {
+            return None;
+        }
+        let survivors = alive.plus(&blows, 0);
+        // Until a blow can kill, any loss is rounding.
+        let can_kill = alive.least + alive.chances.len() as i64 + hero.extremes().1 > 0;
+        kills.push((kills.len() as i64 + 1, if can_kill { (alive.total() - survivors.total()).max(0.0) } else { 0.0 }));
+        alive = survivors;
+    }
+    let waits = (1..=longest_wait as i32).map(|turns| (turns.into(), (1.0 - idle) * idle.powi(turns - 1)));
+    let turns = Distribution::below(i64::MAX, waits)
+        .repeated(&Distribution::below(i64::MAX, kills.into_iter()), limits::ROUNDS);
+    let total = turns.total();
+    (total > 1.0 - 1e-10).then(|| turns.scaled(1.0 / total))
+}
+
+impl Fight {
+    /// `begins` has the chances that the enemies begin and that the hero does, each if that can be.
+    pub fn new(fingerprint: u128, duels: &[&Duel], begins: [Option<f64>; 2]) -> Self {
+        let damage = Distribution::certain(0);
+        let mut fight = Self { fingerprint, damage, mean: 0.0, least: 0, most: Some(0), rounds: 0.0, unbeatable: None };
+        // One round of the enemies from this one on.
+        let (mut round, mut mean, mut weakest, mut strongest) = (Distribution::certain(0), 0.0, 0, 0);
+        for (place, duel) in duels.iter().enumerate().rev() {
+            let Some(Turns { chances, fewest, most }) = &duel.turns else {
+                let (damage, unbeatable) = (Distribution::default(), Some(duel.name.clone()));
+                return Self { damage, least: FATAL, most: None, unbeatable, ..fight };
+            };
+            (round, mean) = (round.plus(&duel.damage, FATAL), mean + duel.enemy.mean());
+            (weakest, strongest) = (weakest + duel.enemy.extremes().0, strongest + duel.enemy.extremes().1);
+            let [enemies, hero] = if place == 0 { begins } else { [Some(1.0), None] };
+            let spared = Distribution::below(1, [(0, enemies.unwrap_or(0.0)), (-1, hero.unwrap_or(0.0))].into_iter());
+            let rounds = chances.plus(&spared, i64::MAX);
+            fight.damage = fight.damage.plus(&round.repeated(&rounds, FATAL), FATAL);
+            (fight.mean, fight.rounds) = (fight.mean + rounds.mean() * mean, fight.rounds + chances.mean());
+            let over = |sum: i64, rounds: i64, damage: i64| sum.saturating_add(rounds.saturating_mul(damage));
+            fight.least = over(fight.least, fewest - i64::from(hero.is_some()), weakest);
+            let most = if strongest == 0 { Some(1) } else { *most };
+            fight.most =
+                fight.most.zip(most).map(|(sum, most)| over(sum, most - i64::from(enemies.is_none()), strongest));
+        }
+        // Rounding has been multiplied by the number of rounds.
+        let total = fight.damage.total();
+        if total > 1.0 - 1e-10 {
+            fight.damage = fight.damage.scaled(1.0 / total);
+        }
+        fight
+    }
+}
+
+impl PartialEq for Fight {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+impl Eq for Fight {}
+
+impl Hash for Fight {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fingerprint.hash(state);
+    }
+}
