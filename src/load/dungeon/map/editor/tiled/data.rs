@@ -9,12 +9,9 @@ use super::element::Element;
 use crate::error::{Error, Result};
 use crate::words::quote;
 
-/// The bits of a tile's number that are left when those for flips and turns are cleared.
-pub const UNFLIPPED: u32 = 0x0fff_ffff;
-
-/// The `count` tile numbers that `holder` has, stored as `data` says, in four little-endian bytes each.
-pub fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u8>> {
-    let bytes = match data.get("encoding") {
+/// The `count` tile numbers that `holder` has, stored as `data` says.
+pub fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>> {
+    let tiles = match data.get("encoding") {
         "" => {
             numbers(holder.children_named("tile").map(|tile| tile.attributes.get("gid").map_or("0", String::as_str)))?
         }
@@ -25,10 +22,10 @@ pub fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u8>>
         }
         other => return Err(unknown("encoding", other)),
     };
-    if bytes.len() == count * 4 {
-        Ok(bytes)
+    if tiles.len() == count {
+        Ok(tiles)
     } else {
-        Err(damaged(format!("it has {} tiles for its {count} cells", bytes.len() / 4)))
+        Err(damaged(format!("it has {} tiles for its {count} cells", tiles.len())))
     }
 }
 
@@ -37,16 +34,15 @@ fn unknown(what: &str, name: &str) -> Error {
         .fix("choose another tile layer format in the map's properties in Tiled")
 }
 
-fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    for word in words.map(str::trim) {
-        let number: u32 = word.parse().map_err(|_| damaged(format!("{} is not the number of a tile", quote(word))))?;
-        bytes.extend(number.to_le_bytes());
-    }
-    Ok(bytes)
+fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<u32>> {
+    words.map(|word| number(word.trim())).collect()
 }
 
-fn inflate(packed: &[u8], compression: &str, count: usize) -> Result<Vec<u8>> {
+pub fn number(word: &str) -> Result<u32> {
+    word.parse().map_err(|_| damaged(format!("{} is not the number of a tile", quote(word))))
+}
+
+fn inflate(packed: &[u8], compression: &str, count: usize) -> Result<Vec<u32>> {
     let broken = |_| damaged(format!("its tiles are not valid {compression} data"));
     let open = || -> Result<Box<dyn Read + '_>> {
         Ok(match compression {
@@ -66,5 +62,5 @@ fn inflate(packed: &[u8], compression: &str, count: usize) -> Result<Vec<u8>> {
     }
     let mut bytes = Vec::with_capacity(length);
     open()?.read_to_end(&mut bytes).map_err(broken)?;
-    Ok(bytes)
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
 }

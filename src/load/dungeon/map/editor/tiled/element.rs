@@ -10,6 +10,8 @@ use crate::words::{clip, quote};
 
 /// Elements inside one another. Everything that reads the tree may then recurse.
 const DEEPEST: usize = 64;
+/// How far from the origin anything may lie, in pixels or in tiles.
+const FARTHEST: f64 = 1e9;
 
 #[derive(Debug, Default)]
 pub struct Element {
@@ -37,12 +39,56 @@ impl Element {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    /// The element, as errors name it.
-    pub fn title(&self) -> String {
+    /// Some versions of Tiled call a class a type.
+    pub fn class(&self) -> &str {
+        if self.get("type").is_empty() { self.get("class") } else { self.get("type") }
+    }
+
+    /// An attribute that is a number, which is 0 if it is missing.
+    pub fn number(&self, attribute: &str) -> Result<f64> {
+        self.attributes.get(attribute).map_or(Ok(0.0), |text| number(text).ok_or_else(|| self.unfit(attribute)))
+    }
+
+    /// An attribute that must be there, and be a whole number of at least `least`.
+    pub fn whole(&self, attribute: &str, least: i32) -> Result<i32> {
+        let whole = number(self.get(attribute)).filter(|&whole| whole.fract() == 0.0 && whole >= least.into());
+        whole.map(|whole| whole as i32).ok_or_else(|| self.unfit(attribute))
+    }
+
+    /// The corners of a polygon or a polyline.
+    pub fn points(&self) -> Result<Vec<[f64; 2]>> {
+        let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
+        let points: Option<Vec<_>> = self.get("points").split_ascii_whitespace().map(point).collect();
+        points.filter(|points| !points.is_empty()).ok_or_else(|| self.unfit("points"))
+    }
+
+    fn unfit(&self, attribute: &str) -> Error {
+        self.blame(damaged(match self.attributes.get(attribute) {
+            Some(value) => {
+                format!("`{attribute}` is {}, which is not a fitting number within ±{FARTHEST}", quote(value))
+            }
+            None => format!("`{attribute}` is missing"),
+        }))
+    }
+
+    /// The properties of some elements in the order of their names. Those of an earlier element win.
+    pub fn properties<'a>(owners: impl IntoIterator<Item = &'a Self>) -> Vec<(String, String)> {
+        let mut found = BTreeMap::new();
+        for property in
+            owners.into_iter().flat_map(|owner| owner.children_named("properties")).flat_map(|set| &set.children)
+        {
+            let value = || property.attributes.get("value").unwrap_or(&property.text).clone();
+            found.entry(property.get("name").to_owned()).or_insert_with(value);
+        }
+        found.into_iter().collect()
+    }
+
+    /// Names this element in an error.
+    pub fn blame(&self, error: Error) -> Error {
         let name = ["name", "type"].into_iter().map(|key| self.get(key)).find(|name| !name.is_empty());
         let name = name.map(|name| format!(" {}", quote(name))).unwrap_or_default();
         let id = self.attributes.get("id").map(|id| format!(" (id {})", clip(id, 20))).unwrap_or_default();
-        format!("{}{name}{id}", self.name)
+        error.about(format!("{}{name}{id}", self.name))
     }
 
     /// The root of an XML document.
@@ -88,4 +134,8 @@ impl Element {
         }
         Ok(element)
     }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() <= FARTHEST)
 }
