@@ -9,6 +9,7 @@ pub mod replay;
 mod right_down;
 pub mod rules;
 mod solution;
+mod stacks;
 #[cfg(test)]
 mod tests;
 

@@ -22,8 +22,11 @@ pub fn for_changes(changes: impl DoubleEndedIterator<Item = i64>, max_health: Ma
 
 /// The least starting health that survives a legal path, unless the cap is too low for it.
 pub fn for_path(dungeon: &Dungeon, path: &[usize]) -> Option<i64> {
-    let mut spent = HashSet::new();
-    let acts = |&&cell: &&usize| dungeon.map.actor(cell).is_some_and(|actor| spent.insert(actor));
-    let changes: Vec<i64> = path.iter().filter(acts).map(|&cell| dungeon.change(cell)).collect();
+    let (map, mut spent, mut changes) = (&dungeon.map, HashSet::new(), Vec::new());
+    for &cell in path {
+        let actors = || map.contents(cell).filter_map(|content| Some((content, map.actor_of(cell, content)?)));
+        changes.extend(actors().filter(|(_, actor)| !spent.contains(actor)).map(|(it, _)| dungeon.change_of(it)));
+        spent.extend(actors().map(|(_, actor)| actor));
+    }
     for_changes(changes.into_iter(), dungeon.max_health)
 }

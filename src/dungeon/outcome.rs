@@ -1,7 +1,9 @@
 //! What a dungeon answers.
 
+use std::mem::replace;
+
 use super::level::Dungeon;
-use super::rules::{self, Hero};
+use super::rules::{self, Hero, Step};
 use super::solution::{Solution, solve};
 use crate::budget::Budget;
 use crate::odds::Odds;
@@ -25,10 +27,17 @@ impl Answer {
 
     /// The first step of the path that leaves the hero with 1 health. There is none if 1 health is enough.
     pub fn tightest_step(&self) -> Option<usize> {
+        self.tightest().map(|(index, ..)| index)
+    }
+
+    /// That step's place in the path, the step, and the health before it.
+    fn tightest(&self) -> Option<(usize, Step, i64)> {
         let Solution::Found { health: health @ 2.., path, .. } = &self.solution else { return None };
         let (mut hero, start) = Hero::start(&self.level, *health).ok()?;
         let rest = rules::directions(&self.level, path).map_while(|direction| hero.walk(&self.level, direction).ok());
-        std::iter::once(start).chain(rest).position(|step| step.health == 1)
+        let steps = std::iter::once(start).chain(rest).enumerate();
+        let mut steps = steps.scan(*health, |before, (at, step)| Some((at, step, replace(before, step.health))));
+        steps.find(|(_, step, _)| step.lowest == 1)
     }
 }
 
@@ -66,12 +75,13 @@ impl Outcome for Answer {
     }
 
     fn bottleneck(&self) -> Option<String> {
-        let Some(cell) = self.tightest_step().map(|step| self.path()[step]) else {
+        let Some((_, step, before)) = self.tightest() else {
             return self.path().first().map(|_| "health never drops below its start".to_owned());
         };
-        let (map, damage) = (&self.level.map, -self.level.change(cell));
-        let name = map.feature(cell).map(|feature| format!(" ({})", feature.name)).unwrap_or_default();
-        Some(format!("cell {:?}{name}: {damage} damage leaves 1 health", map.position(cell)))
+        let (map, damage) = (&self.level.map, before - 1);
+        let names: Vec<&str> = step.met(map).filter_map(|content| Some(&*map.feature_of(content)?.name)).collect();
+        let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
+        Some(format!("cell {:?}{names}: {damage} damage leaves 1 health", map.position(step.cell)))
     }
 
     fn witness(&self) -> Option<Witness> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::level::Actor;
-use super::{Action, Cell, Dungeon, MaxHealth, Moves};
+use super::{Action, Cell, Dungeon, Map, MaxHealth, Moves};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -30,9 +30,18 @@ pub enum Illegal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub cell: usize,
-    /// False where the cell, or the object in it, had acted before.
-    pub acted: bool,
+    /// A bit for each of the cell's contents, from the lowest, that is set if it acted now.
+    pub acted: u32,
+    /// The least health that one of them left, or else `health`.
+    pub lowest: i64,
     pub health: i64,
+}
+
+impl Step {
+    /// What acted, in order.
+    pub fn met(self, map: &Map) -> impl Iterator<Item = Cell> {
+        map.contents(self.cell).zip(0..).filter(move |(_, bit)| self.acted >> bit & 1 == 1).map(|(content, _)| content)
+    }
 }
 
 /// A game in progress.
@@ -77,24 +86,49 @@ impl Hero {
         }
     }
 
-    fn enter(&mut self, dungeon: &Dungeon, cell: usize) -> Result<Step, Illegal> {
-        if dungeon.map.cell(cell) == Cell::Wall {
+    /// The contents of a cell that have yet to act, each with its bit in [`Step::acted`].
+    fn fresh(&self, map: &Map, cell: usize) -> impl Iterator<Item = (Cell, Actor, u32)> {
+        let all = map.contents(cell).zip(0..).filter_map(move |(it, bit)| Some((it, map.actor_of(cell, it)?, bit)));
+        all.filter(|(_, actor, _)| !self.spent.contains(actor))
+    }
+
+    pub(super) fn meets_something(&self, dungeon: &Dungeon, cell: usize) -> bool {
+        self.fresh(&dungeon.map, cell).next().is_some()
+    }
+
+    /// Enters a cell, wherever it is. Its contents act in order, as long as the hero lives.
+    pub(super) fn enter(&mut self, dungeon: &Dungeon, cell: usize) -> Result<Step, Illegal> {
+        let map = &dungeon.map;
+        if map.cell(cell) == Cell::Wall {
             return Err(Illegal::Wall);
         }
-        let fresh = dungeon.map.actor(cell).filter(|actor| !self.spent.contains(actor));
-        if let Some(actor) = fresh {
-            match dungeon.map.feature(cell).map(|feature| &feature.action) {
-                Some(Action::Key(colour)) => *self.keys.entry(colour.clone()).or_default() += 1,
-                Some(Action::Door(colour)) => match self.keys.get_mut(colour) {
-                    Some(held @ 1..) => *held -= 1,
-                    _ => return Err(Illegal::Locked(colour.clone())),
-                },
-                _ => self.health = (self.health + dungeon.change(cell)).min(self.cap),
+        let fresh: Vec<_> = self.fresh(map, cell).collect();
+        let action = |content| map.feature_of(content).map(|feature| &feature.action);
+        if fresh.iter().any(|&(content, ..)| map.is_lock(content)) {
+            let mut keys = self.keys.clone();
+            for &(content, ..) in &fresh {
+                match action(content) {
+                    Some(Action::Key(colour)) => *keys.entry(colour.clone()).or_default() += 1,
+                    Some(Action::Door(colour)) => match keys.get_mut(colour) {
+                        Some(held @ 1..) => *held -= 1,
+                        _ => return Err(Illegal::Locked(colour.clone())),
+                    },
+                    _ => {}
+                }
             }
+            self.keys = keys;
+        }
+        let (mut acted, mut lowest) = (0, i64::MAX);
+        for (content, actor, bit) in fresh {
+            self.health = (self.health + dungeon.change_of(content)).min(self.cap);
             self.spent.insert(actor);
+            (acted, lowest) = (acted | 1 << bit, lowest.min(self.health));
+            if self.health <= 0 {
+                break;
+            }
         }
         self.cell = cell;
-        Ok(Step { cell, acted: fresh.is_some(), health: self.health })
+        Ok(Step { cell, acted, lowest: lowest.min(self.health), health: self.health })
     }
 }
 
@@ -109,7 +143,6 @@ pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<
 }
 
 /// Plays from the start with `health` until the directions end, the hero dies, or a step is illegal.
-#[cfg(any(test, feature = "cli"))]
 pub fn play(
     dungeon: &Dungeon,
     health: i64,

@@ -1,6 +1,6 @@
 //! What solving a dungeon gives, and the choice of solver.
 
-use super::{Dungeon, MaxHealth, Moves, four_way, right_down};
+use super::{Dungeon, MaxHealth, Moves, four_way, right_down, stacks};
 use crate::budget::Budget;
 
 /// The least starting health, as far as it is known.
@@ -20,9 +20,16 @@ pub enum Solution {
 pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     // Freeing what a long search has remembered takes time too.
     let deadline = Budget::new(budget.time_limit() / 20 * 19).deadline();
-    let solver = |dungeon: &Dungeon, budget: &Budget| match dungeon.moves {
+    let flat = |dungeon: &Dungeon, budget: &Budget| match dungeon.moves {
         Moves::RightDown => right_down::solve(dungeon, budget, deadline),
         Moves::FourWay => four_way::solve(dungeon, budget, deadline),
+    };
+    let solver = |dungeon: &Dungeon, budget: &Budget| {
+        if dungeon.map.stacked.is_empty() {
+            flat(dungeon, budget)
+        } else {
+            stacks::solve(dungeon, deadline, |dungeon| flat(dungeon, &Budget::new(budget.time_limit())))
+        }
     };
     match (solver(dungeon, budget), dungeon.max_health) {
         (Solution::Unknown { bound }, MaxHealth::Fixed(cap)) if bound > cap => {

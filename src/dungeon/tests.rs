@@ -69,7 +69,7 @@ fn drawn(picture: &[&str], moves: Moves, max_health: MaxHealth) -> Dungeon {
         _ => Cell::Amount(0),
     });
     let features = [Action::Key("red".into()), Action::Door("red".into())].map(|action| feature(action, false));
-    let map = Map { columns: picture[0].len(), cells: cells.map(Cell::pack).collect(), features: features.into() };
+    let map = Map { features: features.into(), ..Map::plain(picture[0].len(), cells.map(Cell::pack).collect()) };
     dungeon_of(map, moves, max_health)
 }
 
@@ -86,7 +86,7 @@ fn why_impossible(picture: &[&str], moves: Moves, max_health: MaxHealth) -> Stri
 
 #[test]
 fn the_princess_is_reached_with_7() {
-    let map = Map { columns: 3, cells: vec![-2, -3, 3, -5, -10, 1, 10, 30, -5], features: Vec::new() };
+    let map = Map::plain(3, vec![-2, -3, 3, -5, -10, 1, 10, 30, -5]);
     let solution = solve(&dungeon_of(map, Moves::RightDown, MaxHealth::Unlimited));
     assert_eq!(solution, Solution::Found { health: 7, bound: 7, path: vec![0, 1, 2, 5, 8] });
 }
@@ -127,7 +127,7 @@ fn grim(side: usize, moves: Moves, max_health: MaxHealth) -> Dungeon {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         ((seed >> 33) % 12) as i32 - 9
     });
-    dungeon_of(Map { columns: side, cells: cells.take(side * side).collect(), features: Vec::new() }, moves, max_health)
+    dungeon_of(Map::plain(side, cells.take(side * side).collect()), moves, max_health)
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_search_without_time_still_gives_a_path_and_reports_it() {
 fn objects_too_tangled_to_follow_give_a_path_and_a_bound() {
     let cells = (0..100 * 100).map(|cell| Cell::Feature(cell * 7 % 61).pack()).collect();
     let features = vec![feature(Action::Effect(Effect::Damage(Dice::fixed(1))), true); 61];
-    let dungeon = dungeon_of(Map { columns: 100, cells, features }, Moves::RightDown, MaxHealth::Unlimited);
+    let dungeon = dungeon_of(Map { features, ..Map::plain(100, cells) }, Moves::RightDown, MaxHealth::Unlimited);
     let solution = super::solution::solve(&dungeon, &Budget::new(Duration::ZERO));
     assert!(matches!(solution, Solution::Found { health, bound: 1, path } if path_wins(&dungeon, health, &path)));
 }
@@ -186,11 +186,8 @@ pub fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<V
             shares.4 => (0..5_usize).prop_map(Cell::Feature),
         ];
         let cells = prop::collection::vec(cell.prop_map(Cell::pack), rows * columns);
-        (cells, prop::collection::vec(any_feature(moves), 5)).prop_map(move |(cells, features)| Map {
-            columns,
-            cells,
-            features,
-        })
+        (cells, prop::collection::vec(any_feature(moves), 5))
+            .prop_map(move |(cells, features)| Map { features, ..Map::plain(columns, cells) })
     });
     let scaling = prop_oneof![3 => Just((100, 100)), 1 => (0..200_u32, 0..200_u32)];
     let ends = prop::option::weighted(0.3, any::<[prop::sample::Index; 2]>());
@@ -206,8 +203,37 @@ pub fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<V
     })
 }
 
+/// A dungeon with more things on some of the cells that act.
+fn with_stacks(dungeon: impl Strategy<Value = Dungeon>) -> impl Strategy<Value = Dungeon> {
+    let thing = prop_oneof![
+        (-9..0).prop_map(Cell::Amount),
+        (1..12).prop_map(Cell::Amount),
+        (0..5_usize).prop_map(Cell::Feature)
+    ];
+    (dungeon, prop::collection::vec((any::<prop::sample::Index>(), thing), 1..12)).prop_map(|(mut dungeon, things)| {
+        let map = Arc::make_mut(&mut dungeon.map);
+        for (place, thing) in things {
+            let cell = place.index(map.cells.len());
+            if map.actor(cell).is_some() && map.contents(cell).all(|content| content != thing) {
+                map.stacked.entry(cell).or_default().push(thing);
+            }
+        }
+        dungeon
+    })
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(1500))]
+
+    #[test]
+    fn right_down_agrees_with_every_path_through_stacks(dungeon in with_stacks(any_dungeon(Moves::RightDown, 4, 4))) {
+        assert_solved(&dungeon);
+    }
+
+    #[test]
+    fn four_way_agrees_with_every_play_through_stacks(dungeon in with_stacks(any_dungeon(Moves::FourWay, 3, 4))) {
+        assert_solved(&dungeon);
+    }
 
     #[test]
     fn right_down_agrees_with_every_path(dungeon in any_dungeon(Moves::RightDown, 6, 6)) {
@@ -240,13 +266,12 @@ proptest! {
         margin in 0..3_usize,
         max_health in any_max_health(),
     ) {
-        let numbers = Map { columns, cells, features: Vec::new() };
+        let numbers = Map::plain(columns, cells);
         let mut things = numbers.clone();
         for packed in &mut things.cells {
             if let Cell::Amount(amount) = Cell::unpack(*packed) {
-                let effect = if amount < 0 { Effect::Damage } else { Effect::Heal };
                 *packed = Cell::Feature(things.features.len()).pack();
-                things.features.push(feature(Action::Effect(effect(Dice::fixed(amount.abs().into()))), false));
+                things.features.push(feature(Action::fixed(amount.into()), false));
             }
         }
         let start = margin.min(columns - 1);

@@ -86,13 +86,7 @@ impl<'a> Cells<'a> {
     /// The neighbours of a cell that are not walls, each with the way to it: a number from 1 to 4.
     #[inline]
     pub fn around(&self, cell: usize) -> impl Iterator<Item = (usize, u8)> + use<'a> {
-        let map = &*self.dungeon.map;
-        let column = (cell as u32 % map.columns as u32) as usize;
-        let right = if column + 1 < map.columns { cell + 1 } else { usize::MAX };
-        let left = if column > 0 { cell - 1 } else { usize::MAX };
-        [(right, 1), (cell + map.columns, 2), (left, 3), (cell.wrapping_sub(map.columns), 4)]
-            .into_iter()
-            .filter(|&(next, _)| map.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()))
+        self.dungeon.map.around(cell)
     }
 
     /// The steps from a cell to the goal, were nothing in the way.

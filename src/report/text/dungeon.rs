@@ -1,12 +1,12 @@
 //! A dungeon level, cell by cell.
 
-use super::map;
+use super::map::{self, describe};
 use super::page::{bottleneck, difficulty, page};
 use super::table::Align::{Left, Right};
 use super::table::{Table, cell};
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::{Direction, Illegal, Step, directions};
-use crate::dungeon::{Action, Answer, Solution};
+use crate::dungeon::{Answer, Solution};
 use crate::row::{Row, Status};
 use crate::words::clip;
 
@@ -50,7 +50,8 @@ pub fn explain(row: &Row, answer @ Answer { level, solution }: &Answer) -> Strin
 /// `this_path` is the least health with which these same moves win.
 pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
     let (label, start, moves) = (row.label(), run.start, run.steps.len().saturating_sub(1));
-    let last = run.steps.last().copied().unwrap_or(Step { cell: run.level.start, acted: false, health: start });
+    let last =
+        run.steps.last().copied().unwrap_or(Step { cell: run.level.start, acted: 0, lowest: start, health: start });
     let place = run.level.map.position(last.cell);
     let mut sentences = vec![match (&run.illegal, run.directions.get(moves)) {
         (Some(illegal), Some(&direction)) if !run.steps.is_empty() => {
@@ -103,13 +104,10 @@ fn steps(run: &Replay<'_>, tightest: Option<usize>) -> String {
         ("", Left),
     ]);
     let cells = |index: usize, step: &Step| {
-        let feature = level.map.feature(step.cell).filter(|_| step.acted);
-        let meets = feature.map(|feature| match &feature.action {
-            Action::Effect(effect) => format!("{} ({effect})", feature.name),
-            Action::Key(colour) => format!("{colour} key"),
-            Action::Door(colour) => format!("{colour} door"),
-        });
-        let change = Some(level.change(step.cell)).filter(|&change| step.acted && change != 0);
+        let features = step.met(&level.map).filter_map(|content| level.map.feature_of(content));
+        let meets: Vec<String> = features.map(describe).collect();
+        let changes = step.met(&level.map).map(|content| level.change_of(content)).filter(|&change| change != 0);
+        let changes: Vec<String> = changes.map(|change| format!("{change:+}")).collect();
         let note = match step.health {
             ..=0 => "dead",
             _ if tightest == Some(index) => "< tightest",
@@ -120,15 +118,15 @@ fn steps(run: &Replay<'_>, tightest: Option<usize>) -> String {
             index.to_string(),
             index.checked_sub(1).map_or("start", |before| word(run.directions[before])).to_owned(),
             format!("{:?}", level.map.position(step.cell)),
-            cell(meets),
-            cell(change.map(|change| format!("{change:+}"))),
+            meets.join(", "),
+            changes.join(" "),
             step.health.to_string(),
             note.to_owned(),
         ]
     };
     // In a long walk the cells that act are the story.
     let events: Vec<usize> =
-        run.steps.iter().enumerate().filter(|(_, step)| step.acted).map(|(index, _)| index).collect();
+        run.steps.iter().enumerate().filter(|(_, step)| step.acted != 0).map(|(index, _)| index).collect();
     if run.steps.len() > 64 && events.len() * 2 < run.steps.len() {
         let mut shown = [&[0][..], &events, &[run.steps.len() - 1]].concat();
         shown.dedup();

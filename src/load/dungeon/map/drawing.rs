@@ -47,7 +47,7 @@ impl Drawing {
 
     /// A map of cells that are packed already.
     pub fn from_cells(columns: usize, cells: Vec<i32>) -> Self {
-        let map = Map { columns, cells, features: Vec::new() };
+        let map = Map::plain(columns, cells);
         Self { map, starts: Vec::new(), goals: Vec::new(), copies: HashMap::new() }
     }
 
