@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod init;
 mod judge;
+mod legend;
 mod progress;
 mod replay;
 mod report;
@@ -60,6 +61,11 @@ enum Command {
                             RRDD\n  calibra replay levels/mine.toml --schedule drill,-,drill+kiln"
     )]
     Replay(replay::Replay),
+    /// List all that a map holds, as a [legend] to paste into a level
+    #[command(
+        after_help = "Examples:\n  calibra legend levels/maps/crypt.tmx\n  calibra legend levels/maps/tower.ldtk --level Tower"
+    )]
+    Legend(legend::Legend),
     /// Answer contest-style input, from standard input to standard output
     #[command(
         after_help = "Examples:\n  echo '2 5 -10 2 -1 4 2' | calibra judge energy\n  echo '[[-2,-3],[-5,1]]' | calibra \
@@ -123,6 +129,7 @@ fn run(command: &Command, console: &mut Console) -> Result<Exit> {
         Command::Replay(replay) => {
             watch::run(&replay.selection, replay.whatif.watch, console, |session| replay.run(session))
         }
+        Command::Legend(legend) => legend.run(console),
         Command::Judge { kind } => judge::run(*kind, console),
         Command::Init(init) => init.run(console),
         Command::Schema { file } => {

@@ -21,4 +21,6 @@ pub mod toml;
 mod walk;
 
 pub use common::{HeroRole, Loaded};
+#[cfg(feature = "cli")]
+pub use dungeon::map::census;
 pub use walk::Listing;

@@ -11,6 +11,7 @@ mod gate;
 mod limits;
 mod lints;
 mod manual;
+mod maps;
 mod project;
 mod replay;
 mod report;

@@ -1,11 +1,10 @@
 //! Reading a map file once for all the modes and sweeps of a level.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::map::{self, Drawing, Mark, Request};
+use super::map::{Drawing, Mark, Notes, Request};
 use crate::dungeon::Map;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// A drawing whose map can be shared by every mode and variant of its level.
 #[derive(Debug)]
@@ -20,8 +19,7 @@ pub struct Plan {
 pub struct Read {
     request: Request,
     pub plans: Vec<(Option<String>, Result<Plan>)>,
-    pub inputs: Vec<PathBuf>,
-    pub warnings: Vec<Error>,
+    pub notes: Notes,
 }
 
 /// The map file that a level read last, so that its modes and sweeps do not each read it again.
@@ -40,10 +38,10 @@ impl MapCache {
         if let Some(read) = last.as_ref().filter(|read| read.request == request) {
             return read.clone();
         }
-        let (mut inputs, mut warnings) = (Vec::new(), Vec::new());
+        let mut notes = Notes::default();
         let plan = |drawing: Result<Drawing>| drawing.map(Plan::from).map_err(|error| error.in_file(&request.path));
-        let drawings = map::read(&request, &mut inputs, &mut warnings).unwrap_or_else(|error| vec![(None, Err(error))]);
+        let drawings = request.read(&mut notes).unwrap_or_else(|error| vec![(None, Err(error))]);
         let plans = drawings.into_iter().map(|(name, drawing)| (name, plan(drawing))).collect();
-        last.insert(Arc::new(Read { request, plans, inputs, warnings })).clone()
+        last.insert(Arc::new(Read { request, plans, notes })).clone()
     }
 }

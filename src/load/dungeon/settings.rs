@@ -3,7 +3,7 @@
 use super::cache::Plan;
 use super::map::{Form, Mark};
 use super::spec::{Coordinate, DungeonSpec, MovesSpec};
-use crate::dungeon::{Action, Cell, Dungeon, Map, MaxHealth, Moves};
+use crate::dungeon::{Cell, Dungeon, Map, MaxHealth, Moves};
 use crate::error::{Error, Result};
 use crate::hero::Scaling;
 use crate::level::{Level, Puzzle};
@@ -34,11 +34,12 @@ impl<'a> Settings<'a> {
                 return Err(error.fix("add moves = \"four-way\" or moves = \"right-down\""));
             }
         };
-        for (key, is_given, owner, name) in [
-            ("map_level", spec.map_level.is_some(), Form::Ldtk, "an LDtk project"),
-            ("map_labels", spec.map_labels.is_some(), Form::Sheet, "a sheet"),
+        for (key, is_given, owners, name) in [
+            ("map_level", spec.map_level.is_some(), &[Form::Ldtk][..], "an LDtk project"),
+            ("map_labels", spec.map_labels.is_some(), &[Form::Sheet], "a sheet"),
+            ("map_stack", spec.map_stack == Some(true), &[Form::Tiled, Form::Ldtk], "a Tiled or LDtk map"),
         ] {
-            if is_given && form != owner {
+            if is_given && !owners.contains(&form) {
                 return Err(site.get(key).key_error(format!("`{key}` is only for {name}")).fix("remove it"));
             }
         }
@@ -67,7 +68,7 @@ impl<'a> Settings<'a> {
             max_health: self.max_health,
             scaling: self.scaling,
         };
-        let is_lock = |cell: &usize| map.feature(*cell).is_some_and(|found| !matches!(found.action, Action::Effect(_)));
+        let is_lock = |cell: &usize| map.contents(*cell).any(|content| map.is_lock(content));
         let cells = || 0..map.cells.len();
         if self.moves == Moves::RightDown
             && !map.features.is_empty()
@@ -79,7 +80,8 @@ impl<'a> Settings<'a> {
         }
         // Bare amounts as they are written cannot add up past the limit.
         if !map.features.is_empty() || dungeon.scaling != Scaling::NONE {
-            check_total(cells().map(|cell| dungeon.change(cell))).map_err(|error| self.site.blame(error))?;
+            let changes = cells().flat_map(|cell| map.contents(cell)).map(|content| dungeon.change_of(content));
+            check_total(changes).map_err(|error| self.site.blame(error))?;
         }
         let expect = expect(self.site, self.spec.expect.as_ref())?;
         Ok(Level { puzzle: Puzzle::Dungeon(dungeon), grant: self.spec.health.map(|grant| grant.0), expect })

@@ -17,12 +17,14 @@ level! {
         pub health: Option<Grant>,
         /// The map: rows of numbers, "#" and names, or a picture with one symbol for each cell.
         pub map: Option<Matrix>,
-        /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj or .ldtk.
+        /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj, .ldtk or an editor's .json.
         pub map_file: Option<String>,
         /// The one level of an LDtk project to solve. By default each gives a result.
         pub map_level: Option<String>,
         /// Whether a sheet's first row or column, where it counts up, holds labels (true) or cells (false).
         pub map_labels: Option<bool>,
+        /// Whether all that stands in a cell of an editor's map acts. By default only the topmost does.
+        pub map_stack: Option<bool>,
         /// How the hero walks. Matrices and sheets default to right-down; pictures and editor maps must say.
         pub moves: Option<MovesSpec>,
         /// The starting cell: [row, column], from 0.

@@ -73,8 +73,7 @@ impl Written {
 
     /// The names of its results: its own, or those of the maps in an LDtk project.
     pub fn names(&self) -> Vec<String> {
-        let map_file = self.site().node.get("map_file").and_then(Node::text);
-        if !map_file.is_some_and(|file| file.to_ascii_lowercase().ends_with(".ldtk")) {
+        if !dungeon::names_a_project(self.site()) {
             return vec![self.name().to_owned()];
         }
         let levels = self.load(&Variation::default()).levels;

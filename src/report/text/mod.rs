@@ -6,6 +6,7 @@ pub mod dungeon;
 pub mod energy;
 mod fights;
 pub mod grid;
+pub mod legend;
 mod map;
 mod page;
 pub mod style;

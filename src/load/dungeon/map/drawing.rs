@@ -1,12 +1,14 @@
 //! A map as it was drawn: its cells, and whatever starts and goals are marked on it.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use super::legend::Meaning;
-use crate::dungeon::{Cell, Feature, Map};
+use crate::dungeon::{Action, Cell, Feature, Map};
 use crate::error::{Error, Result};
 use crate::limits;
+
+/// Cells of one map that hold more than one thing.
+const MOST_STACKS: usize = 1_000_000;
 
 /// A map with its marks. The level's own keys decide later which start and goal count.
 #[derive(Clone, Debug)]
@@ -26,18 +28,9 @@ pub struct Mark {
     pub name: String,
 }
 
-/// What a map file holds.
-#[derive(Debug, Default)]
-pub struct MapFile {
-    /// One map without a name; or, from an LDtk project, each level under its identifier. One broken level does not
-    /// spoil the others.
-    pub drawings: Vec<(Option<String>, Result<Drawing>)>,
-    /// Each kind of object that was passed over, once, such as ``object `Torch` ``.
-    pub ignored: Vec<String>,
-}
-
-/// Every file that reading a map needed or looked for, so that a change to any of them is noticed.
-pub type Inputs = Vec<PathBuf>;
+/// One map without a name; or, from an LDtk project, each level under its identifier. One broken level does not spoil
+/// the others.
+pub type Drawings = Vec<(Option<String>, Result<Drawing>)>;
 
 impl Drawing {
     /// A map of nothing but `fill`, unless it is empty or past the limit.
@@ -47,26 +40,37 @@ impl Drawing {
 
     /// A map of cells that are packed already.
     pub fn from_cells(columns: usize, cells: Vec<i32>) -> Self {
-        let map = Map::plain(columns, cells);
-        Self { map, starts: Vec::new(), goals: Vec::new(), copies: HashMap::new() }
+        Self { map: Map::plain(columns, cells), starts: Vec::new(), goals: Vec::new(), copies: HashMap::new() }
     }
 
     /// Draws over a cell with a copy of what `name` means. A start or a goal stands on plain floor.
     pub fn draw(&mut self, cell: usize, name: &str, meaning: &Meaning) {
         let mark = || Mark { cell, name: name.to_owned() };
-        let drawn = match meaning {
+        match meaning {
             Meaning::Scenery => return,
+            Meaning::Start => self.starts.push(mark()),
+            Meaning::Goal => self.goals.push(mark()),
+            _ => {}
+        }
+        let content = self.copy(meaning);
+        self.set(cell, content);
+    }
+
+    /// Adds things to cells, each to act once in all and after what is there. `name` is for one that is a bare amount.
+    pub fn put(&mut self, cells: &[usize], name: &str, meanings: &[Meaning]) -> Result<()> {
+        for meaning in meanings {
+            let content = if cells.len() > 1 { self.object(name, meaning) } else { self.copy(meaning) };
+            cells.iter().try_for_each(|&cell| self.stack(cell, content))?;
+        }
+        Ok(())
+    }
+
+    /// What a cell holds that has a copy of this to itself.
+    fn copy(&mut self, meaning: &Meaning) -> Cell {
+        match meaning {
             Meaning::Wall => Cell::Wall,
-            Meaning::Floor => Cell::Amount(0),
+            Meaning::Floor | Meaning::Start | Meaning::Goal | Meaning::Scenery => Cell::Amount(0),
             Meaning::Amount(amount) => Cell::Amount(*amount),
-            Meaning::Start => {
-                self.starts.push(mark());
-                Cell::Amount(0)
-            }
-            Meaning::Goal => {
-                self.goals.push(mark());
-                Cell::Amount(0)
-            }
             Meaning::Action { name, action } => {
                 let features = &mut self.map.features;
                 let alike = self.copies.get(name).into_iter().flatten().find(|&&at| features[at].action == *action);
@@ -76,8 +80,60 @@ impl Drawing {
                     features.len() - 1
                 }))
             }
+        }
+    }
+
+    /// What the cells hold of a new object that acts once in all.
+    fn object(&mut self, name: &str, meaning: &Meaning) -> Cell {
+        let (name, action) = match *meaning {
+            Meaning::Action { ref name, ref action } => (name.as_str(), action.clone()),
+            Meaning::Amount(amount) if amount != 0 => (name, Action::fixed(amount.into())),
+            _ => return self.copy(meaning),
         };
-        self.map.cells[cell] = drawn.pack();
+        self.map.features.push(Feature { name: name.to_owned(), action, is_one_object: true });
+        Cell::Feature(self.map.features.len() - 1)
+    }
+
+    /// Replaces all that a cell holds.
+    #[inline]
+    pub fn set(&mut self, cell: usize, content: Cell) {
+        self.map.cells[cell] = content.pack();
+        self.map.stacked.remove(&cell);
+    }
+
+    /// Makes cells plain floor.
+    pub fn clear(&mut self, cells: &[usize]) {
+        for &cell in cells {
+            self.set(cell, Cell::Amount(0));
+        }
+    }
+
+    /// Adds something that acts after what a cell holds. It replaces a wall.
+    fn stack(&mut self, cell: usize, content: Cell) -> Result<()> {
+        if !self.acts(cell) {
+            self.set(cell, content);
+        } else if content != Cell::Amount(0) {
+            let above = self.map.stacked.entry(cell).or_default();
+            above.push(content);
+            let cause = if above.len() >= Map::DEEPEST_STACK {
+                format!("cell {:?} is past the limit of {} things", self.map.position(cell), Map::DEEPEST_STACK)
+            } else if self.map.stacked.len() > MOST_STACKS {
+                format!("the map is past the limit of {MOST_STACKS} cells with more than one thing")
+            } else {
+                return Ok(());
+            };
+            return Err(Error::invalid(cause).fix("put fewer things on top of one another"));
+        }
+        Ok(())
+    }
+
+    /// Whether a cell is neither a wall nor plain floor.
+    pub fn acts(&self, cell: usize) -> bool {
+        !matches!(self.map.cell(cell), Cell::Wall | Cell::Amount(0))
+    }
+
+    pub fn is_wall(&self, cell: usize) -> bool {
+        self.map.cell(cell) == Cell::Wall
     }
 }
 

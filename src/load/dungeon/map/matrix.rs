@@ -1,7 +1,7 @@
 //! A map written as rows of numbers and names.
 
 use super::drawing::{Drawing, cell_count};
-use super::legend::Legend;
+use super::symbols::Symbols;
 use crate::error::{Error, Result};
 use crate::load::common::amount;
 use crate::load::text::numbers::whole;
@@ -9,7 +9,7 @@ use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
 use crate::words::count;
 
-pub fn matrix(site: Site<'_>, rows: &[Vec<Word>], legend: &Legend) -> Result<Drawing> {
+pub fn matrix(site: Site<'_>, rows: &[Vec<Word>], symbols: &mut Symbols<'_>) -> Result<Drawing> {
     let columns = rows.first().map_or(0, Vec::len);
     if let Some(row) = rows.iter().position(|row| row.len() != columns) {
         return Err(site.item(row).blame(ragged(row, rows[row].len(), columns)));
@@ -21,7 +21,7 @@ pub fn matrix(site: Site<'_>, rows: &[Vec<Word>], legend: &Legend) -> Result<Dra
             let cell = row * columns + column;
             match word {
                 Word::Number(number) => amount(*number).map(|amount| drawing.map.cells[cell] = amount),
-                Word::Text(text) => drawing.write(cell, text, legend),
+                Word::Text(text) => drawing.write(cell, text, symbols),
             }
             .map_err(|error| site.item(row).item(column).blame(error.about(format!("cell [{row}, {column}]"))))?;
         }
@@ -36,12 +36,12 @@ pub fn ragged(row: usize, length: usize, wanted: usize) -> Error {
 
 impl Drawing {
     /// Fills a cell of a matrix or a sheet from its text: a name, a number, or nothing for floor.
-    pub(super) fn write(&mut self, cell: usize, text: &str, legend: &Legend) -> Result<()> {
+    pub(super) fn write(&mut self, cell: usize, text: &str, symbols: &mut Symbols<'_>) -> Result<()> {
         let text = text.trim();
         match whole(text) {
-            Some(number) if legend.get(text).is_none() => self.map.cells[cell] = amount(number)?,
+            Some(number) if !symbols.legend.has(text) => self.map.cells[cell] = amount(number)?,
             None if text.is_empty() => {}
-            _ => self.draw(cell, text, legend.symbol(text)?),
+            _ => self.draw(cell, text, symbols.meaning(text)?),
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::load::text::sheet::delimiter;
 
 /// Gives up on anything else, and leaves it to the general reader to say what is wrong.
 pub fn plain(reader: impl Read, legend: &Legend) -> Option<Drawing> {
-    let mut grammar = Plain { delimiter: b',', has_walls: legend.get("#").is_none(), rows: Rows::default() };
+    let mut grammar = Plain { delimiter: b',', has_walls: !legend.has("#"), rows: Rows::default(), line_ends: 0 };
     let cells = cells(Blocks::new(reader, Path::new("")), &mut grammar).ok().filter(|cells| !cells.is_empty())?;
     grammar.rows.end(cells.len()).ok()?;
     Some(Drawing::from_cells(grammar.rows.columns, cells))
@@ -24,6 +24,8 @@ struct Plain {
     delimiter: u8,
     has_walls: bool,
     rows: Rows,
+    /// Since the last cell.
+    line_ends: usize,
 }
 
 fn not_plain() -> Error {
@@ -47,10 +49,15 @@ impl Grammar for Plain {
         if block[at] == self.delimiter || previous(block, at) == Some(self.delimiter) {
             return Err(not_plain());
         }
+        self.line_ends += usize::from(block[at] == b'\n');
         self.rows.end(count).map_err(|_| not_plain())
     }
 
-    fn word(&mut self, word: &[u8], _: usize) -> Result<i32> {
+    fn word(&mut self, word: &[u8], count: usize) -> Result<i32> {
+        // There is a blank line inside the map.
+        if std::mem::take(&mut self.line_ends) > 1 && count > 0 {
+            return Err(not_plain());
+        }
         match word {
             b"#" if self.has_walls => Ok(Cell::Wall.pack()),
             word => amount(str::from_utf8(word).ok().and_then(whole).ok_or_else(not_plain)?),

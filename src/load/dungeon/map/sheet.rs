@@ -7,6 +7,7 @@ use super::drawing::Drawing;
 use super::legend::Legend;
 use super::matrix::ragged;
 use super::plain_sheet::plain;
+use super::symbols::Symbols;
 use crate::dungeon::Cell;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
@@ -15,33 +16,75 @@ use crate::load::text::numbers::whole;
 use crate::load::text::sheet::{Record, Sheet};
 use crate::words::{near, quote};
 
-pub fn read(path: &Path, legend: &Legend, labels: Option<bool>, warnings: &mut Vec<Error>) -> Result<Drawing> {
-    let mut warn = |warning: Error| warnings.push(warning.in_file(path));
-    if let Some(number) = legend.names().find(|name| whole(name).is_some()) {
-        let warning = Error::invalid(format!("cells that hold {} take their meaning from the legend", quote(number)));
-        warn(warning.linted(Lint::AmbiguousMap).fix("to use the number as an amount, remove its legend entry"));
-    } else if let Some(drawing) = plain(text::open(path)?.0, legend).filter(|_| labels != Some(true)) {
+pub fn read(
+    path: &Path,
+    symbols: &mut Symbols<'_>,
+    labels: Option<bool>,
+    warnings: &mut Vec<Error>,
+) -> Result<Drawing> {
+    let (legend, (file, bytes)) = (symbols.legend, text::open(path)?);
+    // The fast twin takes every number for an amount. Making sure of that must not take longer than the sheet does.
+    let is_worth_trying = labels != Some(true) && legend.size() as u64 <= bytes;
+    if is_worth_trying
+        && legend.names().all(|name| whole(name).is_none())
+        && let Some(drawing) = plain(file, legend)
+    {
         return check_labels(drawing, labels);
     }
-    check_labels(general(&Sheet::read(path)?, legend, labels == Some(true), &mut warn)?, labels)
+    let mut warn = |warning: Error| warnings.push(warning.in_file(path));
+    let drawing = general(&Sheet::read(path)?, symbols, labels == Some(true), &mut warn)?;
+    if let Some(number) = symbols.names().find(|&name| whole(name).is_some() && legend.entry(name).is_none()) {
+        let warning = Error::invalid(format!("cells that hold {} are the thing with that name", quote(number)));
+        warn(warning.linted(Lint::AmbiguousMap).fix("say in the legend what the number means, or rename the thing"));
+    }
+    check_labels(drawing, labels)
+}
+
+/// Tells `see` of each filled cell and its place.
+#[cfg(feature = "cli")]
+pub fn each_symbol(path: &Path, see: &mut dyn FnMut(&str, [usize; 2])) -> Result<()> {
+    let sheet = Sheet::read(path)?;
+    let (rows, columns) = extent(&sheet, &Legend::default(), &mut drop)?;
+    for (index, row) in sheet.rows().skip(rows.start).take(rows.len()).enumerate() {
+        let row = row?;
+        let cells = row.cells().skip(columns.start).enumerate();
+        cells.filter(|(_, text)| !text.is_empty()).for_each(|(column, text)| see(text, [index, column]));
+    }
+    Ok(())
 }
 
 /// Any sheet: a title and blank rows and columns may lie round the map, and empty cells are floor.
-fn general(sheet: &Sheet, legend: &Legend, has_labels: bool, warn: &mut dyn FnMut(Error)) -> Result<Drawing> {
+fn general(sheet: &Sheet, symbols: &mut Symbols<'_>, has_labels: bool, warn: &mut dyn FnMut(Error)) -> Result<Drawing> {
+    let legend = symbols.legend;
     let (mut rows, mut columns) = extent(sheet, legend, warn)?;
     if has_labels {
         (rows, columns) = without_labels(sheet, rows, columns)?;
     }
     let mut drawing = Drawing::filled(rows.len(), columns.len(), Cell::Amount(0))?;
+    // The line after the last row, the first line that was blank, and the first with a -1 that may mean no tile.
+    let (mut next, mut blank, mut minus_one) = (None, None, None);
+    let is_of_tiles = legend.keys().any(|key| whole(key).is_some()) && !legend.has("-1");
     for (index, row) in sheet.rows().skip(rows.start).take(rows.len()).enumerate() {
         let row = row?;
+        blank = blank.or(next.filter(|&next| row.line > next));
+        next = Some(row.line + 1 + row.cells().map(|cell| cell.matches('\n').count()).sum::<usize>());
+        minus_one = minus_one.or_else(|| (is_of_tiles && row.cells().any(|cell| cell == "-1")).then_some(row.line));
         if row.width() < columns.end {
             return Err(ragged(index, row.width().saturating_sub(columns.start), columns.len()).on_line(row.line));
         }
         for (column, place) in columns.clone().enumerate() {
             let locate = |error: Error| error.about(format!("cell [{index}, {column}]")).on_line(row.line);
-            drawing.write(index * columns.len() + column, &row.value(Some(place)), legend).map_err(locate)?;
+            drawing.write(index * columns.len() + column, &row.value(Some(place)), symbols).map_err(locate)?;
         }
+    }
+    if let Some(line) = blank {
+        let warning = Error::invalid("this line inside the map is blank, and was left out").linted(Lint::AmbiguousMap);
+        warn(warning.fix("remove it, or put a 0 in each of its cells if it is a row of floor").on_line(line));
+    }
+    if let Some(line) = minus_one {
+        let warning = Error::invalid("`-1` was read as 1 damage, but in a sheet of tile numbers it means no tile");
+        let remedy = "add -1 = \"floor\" to [legend], or -1 = -1 if it is damage";
+        warn(warning.linted(Lint::AmbiguousMap).fix(remedy).on_line(line));
     }
     Ok(drawing)
 }
@@ -75,9 +118,12 @@ fn extent(sheet: &Sheet, legend: &Legend, warn: &mut dyn FnMut(Error)) -> Result
 /// Whether a row holds only words that could not be cells, or slips of the pen for cells.
 fn is_title(row: &Record, legend: &Legend) -> bool {
     let is_caption = |text: &str| {
-        let is_slip = |name: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), &text.to_lowercase()) <= 2;
+        let is_slip = |name: &&str| {
+            name.len().abs_diff(text.len()) <= 8
+                && strsim::damerau_levenshtein(&name.to_lowercase(), &text.to_lowercase()) <= 2
+        };
         text.chars().filter(|c| c.is_alphabetic()).count() >= 3
-            && !(text.len() < 200 && near(text, legend.names()).iter().any(is_slip))
+            && !(text.len() < 200 && (legend.has(text) || !near(text, legend.names().filter(is_slip)).is_empty()))
     };
     let filled: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).take(3).collect();
     filled.len() < 3 && filled.into_iter().all(is_caption)
@@ -136,7 +182,12 @@ mod tests {
     use super::*;
 
     fn read_generally(text: &str) -> Result<crate::dungeon::Map> {
-        general(&Sheet::new(text.to_owned()), &Legend::default(), false, &mut drop).map(|drawing| drawing.map)
+        let mut warnings = Vec::new();
+        let drawing =
+            general(&Sheet::new(text.to_owned()), &mut Symbols::new(&Legend::default()), false, &mut |warning| {
+                warnings.push(warning);
+            })?;
+        warnings.pop().map_or(Ok(drawing.map), Err)
     }
 
     proptest! {
@@ -145,7 +196,7 @@ mod tests {
         #[test]
         fn the_fast_twin_agrees_whenever_it_answers(
             cells in prop::collection::vec(prop_oneof![300 => " ?-?[0-9]{1,9}|#", 1 => "[0-9,;\t\r\n\" .+−Sx]{0,4}"], 1..120),
-            columns in 1..40_usize, delimiter in "[,;\t]", end in "\r?\n",
+            columns in 1..40_usize, delimiter in "[,;\t]", end in prop_oneof![9 => "\r?\n", 1 => "(\r?\n){2}"],
         ) {
             let rows: Vec<String> = cells.chunks_exact(columns).map(|row| row.join(&delimiter)).collect();
             let text = rows.join(&end);
@@ -157,7 +208,7 @@ mod tests {
 
         #[test]
         fn any_text_is_refused_or_is_a_rectangle(text in "([0-9]{1,2}|[-,;\t\r\n\" .#SG]|sep=|Title|9{20}){0,24}", labels: bool) {
-            if let Ok(drawing) = general(&Sheet::new(text), &Legend::default(), labels, &mut drop) {
+            if let Ok(drawing) = general(&Sheet::new(text), &mut Symbols::new(&Legend::default()), labels, &mut drop) {
                 prop_assert!(drawing.map.rows() > 0 && drawing.map.cells.len() % drawing.map.columns == 0);
             }
         }

@@ -1,87 +1,140 @@
-//! What a tile or an object means, going by its names and its properties.
+//! All that an editor says about a tile or an object.
 
-use crate::dungeon::Action;
-use crate::error::{Error, Result};
-use crate::hero::{Dice, Effect};
-use crate::load::dungeon::map::legend::{Legend, Meaning};
+use crate::error::Error;
 use crate::words::quote;
 
-/// All that the editor says about a tile or an object.
 #[derive(Clone, Debug, Default)]
 pub struct Label {
     /// How warnings and errors call it, such as ``object `Torch` ``. Empty for a tile that is only a picture.
     pub kind: String,
-    /// What the legend may call it, the most particular first.
-    pub names: Vec<String>,
-    /// Properties or fields, and their values as text.
-    pub properties: Vec<(String, String)>,
+    /// What the legend may call it, in the order of their roles.
+    pub names: Vec<Name>,
+    /// Its picture, if that is a tile.
+    pub tile: Option<Tile>,
+    pub properties: Vec<Property>,
+    pub is_object: bool,
+    /// Whether it scrolls at another speed than the ground, and so lies in no cell.
+    pub is_parallax: bool,
+    /// Where it stands in the map's file, if that is known.
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub role: Role,
+}
+
+/// What a name is the name of. An earlier one wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// The tile, object or value itself, or its class.
+    Own,
+    /// A Tiled tile layer, or its class.
+    Layer,
+    /// A terrain, and how many eighths of the tile it leaves to others.
+    Terrain(u8),
+    /// An entity's tag, an enum tag or an IntGrid group.
+    Tag,
+    /// An LDtk Tiles layer.
+    TilesLayer,
+    /// An LDtk auto-layer.
+    AutoLayer,
+    Tileset,
+    /// An object layer's class, or a group layer.
+    Group,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tile {
+    pub tileset: String,
+    pub id: u32,
+    pub has_collision: bool,
+    /// How far from its place in a layer it is drawn.
+    pub shift: [f64; 2],
+}
+
+/// A property or a field.
+#[derive(Clone, Debug, Default)]
+pub struct Property {
+    pub name: String,
+    /// As text: one, or the items of a list, or none.
+    pub values: Vec<String>,
+    /// How an enum's values are stored, where that is not how they are called.
+    pub stored: Option<String>,
+    /// Whether it points at an object, a place or a file, or has members. It is then neither an amount nor a colour.
+    pub is_opaque: bool,
+    pub is_from_layer: bool,
 }
 
 impl Label {
     /// A label that messages call by the last of its `names` that is not empty.
-    pub fn new(noun: &str, names: &[&str], properties: Vec<(String, String)>) -> Self {
-        let names: Vec<String> = names.iter().filter(|name| !name.is_empty()).map(|&name| name.to_owned()).collect();
-        let kind = names.last().map(|name| format!("{noun} {}", quote(name))).unwrap_or_default();
-        Self { kind, names, properties }
+    pub fn new(noun: &str, names: &[&str]) -> Self {
+        let last = names.iter().rfind(|name| !name.is_empty());
+        let kind = last.map(|name| format!("{noun} {}", quote(name))).unwrap_or_default();
+        Self { kind, ..Self::default() }.named(Role::Own, names)
     }
 
-    /// The name that step tables and marks go by.
-    pub fn name(&self) -> &str {
-        self.names.first().map_or("", String::as_str)
+    /// Adds those of `names` that are not empty.
+    pub fn named(mut self, role: Role, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let names = names.into_iter().map(|name| Name { text: name.as_ref().to_owned(), role });
+        self.names.extend(names.filter(|name| !name.text.is_empty()));
+        self.names.sort_by_key(|name| name.role);
+        self
     }
 
-    /// What this stands for, unless neither the legend nor a property says.
-    ///
-    /// A property refines the legend but never contradicts it: `damage` on one goblin replaces the goblins' usual
-    /// damage, while `damage` on the player, or `key` on a door, is the game's own business.
-    pub fn meaning(&self, legend: &Legend) -> Result<Option<Meaning>> {
-        let values = || self.properties.iter().map(|(_, value)| value);
-        let mut qualified = self.names.iter().flat_map(|name| values().map(move |value| format!("{name}:{value}")));
-        if let Some(meaning) = qualified.find_map(|key| legend.get(&key)) {
-            return Ok(Some(meaning.clone()));
+    /// Its first name in a role.
+    pub fn name(&self, role: Role) -> Option<&str> {
+        self.names.iter().find(|name| name.role == role).map(|name| name.text.as_str())
+    }
+
+    /// How messages call it, also if it is only a picture.
+    pub fn title(&self) -> String {
+        match &self.tile {
+            Some(tile) if self.kind.is_empty() => format!("tile {} of {}", tile.id, quote(&tile.tileset)),
+            None if self.kind.is_empty() => "a tile".to_owned(),
+            _ => self.kind.clone(),
         }
-        let listed = self.names.iter().find_map(|name| legend.get(name));
-        let heeded: &[&str] = match listed {
-            None => &["damage", "heal", "key", "door"],
-            Some(Meaning::Amount(_) | Meaning::Action { action: Action::Effect(_), .. }) => &["damage", "heal"],
-            Some(Meaning::Action { action: Action::Key(_), .. }) => &["key"],
-            Some(Meaning::Action { action: Action::Door(_), .. }) => &["door"],
-            Some(_) => &[],
-        };
-        let mut actions = Vec::new();
-        for (name, value) in &self.properties {
-            if let Some(&property) = heeded.iter().find(|property| property.eq_ignore_ascii_case(name.trim())) {
-                let action = action(property, value.trim()).map_err(|error| error.about(format!("`{property}`")))?;
-                actions.extend(action.map(|action| (property, action)));
-            }
-        }
-        match actions.as_slice() {
-            [] => Ok(listed.cloned()),
-            [(property, action)] => {
-                let name = self.names.first().map_or(*property, String::as_str).to_owned();
-                Ok(Some(Meaning::Action { name, action: action.clone() }))
-            }
-            [(one, _), (other, _), ..] => Err(Error::invalid(format!("it has both `{one}` and `{other}`"))
-                .fix("keep one of them, or say in the legend what it is")),
-        }
+    }
+
+    /// Gives an error its line.
+    pub fn locate(&self, error: Error) -> Error {
+        self.line.into_iter().fold(error, Error::on_line)
+    }
+
+    /// How many names and values it has.
+    pub fn size(&self) -> usize {
+        self.names.len() + self.properties.iter().map(|property| 1 + property.values.len()).sum::<usize>()
     }
 }
 
-/// What a property does. Editors give every instance every field, so one that is empty, false or 0 is not set.
-fn action(property: &str, value: &str) -> Result<Option<Action>> {
-    let colour = || if value == "true" { "plain" } else { value }.to_owned();
-    let dice = || value.parse::<f64>().map_or_else(|_| value.parse::<Dice>(), |number| number.to_string().parse());
-    Ok(Some(match property {
-        _ if matches!(value, "" | "false") => return Ok(None),
-        "key" => Action::Key(colour()),
-        "door" => Action::Door(colour()),
-        _ if dice()? == Dice::fixed(0) => return Ok(None),
-        "damage" => Action::Effect(Effect::Damage(dice()?)),
-        _ => Action::Effect(Effect::Heal(dice()?)),
-    }))
+impl Role {
+    /// Whether this names what a tile or an object lies in or comes from, and not what it is.
+    pub fn is_container(self) -> bool {
+        !matches!(self, Self::Own | Self::Terrain(_) | Self::Tag)
+    }
 }
 
-/// A JSON value as the text of a property, unless it has parts.
+impl Tile {
+    pub const COLLISION: &str = "tile:collision";
+
+    /// Its keys in the legend: with its tileset, and without.
+    pub fn keys(&self) -> [String; 2] {
+        [format!("tile:{}/{}", self.tileset, self.id), format!("tile:{}", self.id)]
+    }
+}
+
+impl Property {
+    /// The value of one that has members.
+    pub const PARTS: &str = "{…}";
+
+    /// All that a key of the legend may call its value.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().chain(&self.stored).map(String::as_str)
+    }
+}
+
+/// A JSON value as text, unless it has parts.
 pub fn json_text(value: &serde_json::Value) -> Option<String> {
     use serde_json::Value;
     match value {

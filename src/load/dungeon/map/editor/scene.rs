@@ -1,8 +1,14 @@
 //! What an editor's map holds, before the legend gives it a meaning. Pairs are `[x, y]`, in pixels.
 
-use super::label::Label;
-use super::shape::Figure;
+use std::collections::HashSet;
 
+use rustc_hash::FxHashMap;
+
+use super::label::{Label, Role};
+use super::shape::Figure;
+use crate::error::{Error, Result};
+
+#[derive(Default)]
 pub struct Scene {
     /// The size of a cell.
     pub cell: [f64; 2],
@@ -19,8 +25,8 @@ pub struct Scene {
 }
 
 pub struct TileLayer {
-    /// What a tile of this layer is if its own label means nothing.
-    pub label: Label,
+    /// How errors call it.
+    pub kind: String,
     /// The size of a tile.
     pub tile: [f64; 2],
     /// The kinds of tile in the layer.
@@ -45,15 +51,47 @@ pub struct Object {
 }
 
 impl Scene {
-    pub fn patches(&self) -> impl Iterator<Item = (&TileLayer, &Patch)> {
-        self.layers.iter().flat_map(|layer| layer.patches.iter().map(move |patch| (layer, patch)))
+    /// The legend's key for a cell with no tile.
+    pub const VOID: &str = "empty";
+
+    /// The names of all but tilesets and auto-layers.
+    pub fn taken_names(&self) -> HashSet<&str> {
+        let tiles = self.layers.iter().flat_map(|layer| &layer.palette);
+        let names = tiles.chain(self.objects.iter().map(|object| &object.label)).flat_map(|label| &label.names);
+        names
+            .filter(|name| !matches!(name.role, Role::Tileset | Role::AutoLayer))
+            .map(|name| name.text.as_str())
+            .collect()
     }
 }
 
 impl TileLayer {
-    /// The top left and bottom right corners of the tile in a column and row of a patch.
-    pub fn bounds(&self, patch: &Patch, place: [usize; 2]) -> [[f64; 2]; 2] {
-        [0, 1].map(|side| [0, 1].map(|axis| patch.corner[axis] + (place[axis] + side) as f64 * self.tile[axis]))
+    /// The top left and bottom right corners of each tile, and its place in the palette.
+    pub fn placed(&self) -> impl Iterator<Item = ([[f64; 2]; 2], usize)> {
+        self.patches.iter().flat_map(move |patch| {
+            let rows = patch.tiles.chunks(patch.columns.max(1)).enumerate();
+            let tiles =
+                rows.flat_map(|(row, tiles)| tiles.iter().enumerate().map(move |(column, tile)| ([column, row], tile)));
+            tiles.filter_map(move |(place, tile)| {
+                let tile = tile.checked_sub(1)? as usize;
+                let shift = self.palette[tile].tile.as_ref().map_or([0.0; 2], |tile| tile.shift);
+                let corner = |side: usize| {
+                    [0, 1].map(|axis| patch.corner[axis] + shift[axis] + (place[axis] + side) as f64 * self.tile[axis])
+                };
+                Some(([corner(0), corner(1)], tile))
+            })
+        })
+    }
+
+    /// The top left and bottom right corners of a patch.
+    pub fn extent(&self, patch: &Patch) -> [[f64; 2]; 2] {
+        let size = [patch.columns, patch.tiles.len() / patch.columns.max(1)];
+        [patch.corner, [0, 1].map(|axis| patch.corner[axis] + size[axis] as f64 * self.tile[axis])]
+    }
+
+    /// Names one of its kinds of tile in an error.
+    pub fn blame(&self, label: &Label, error: Error) -> Error {
+        label.locate(error.about(label.title()).about(&self.kind))
     }
 }
 
@@ -62,14 +100,33 @@ impl Object {
     pub fn title(&self) -> String {
         format!("{} ({})", self.label.kind, self.identity)
     }
+
+    pub fn blame(&self, error: Error) -> Error {
+        self.label.locate(error.about(self.title()))
+    }
 }
 
 impl Patch {
-    /// The column and row of each tile that is there, and its place in the palette.
-    pub fn placed(&self) -> impl Iterator<Item = ([usize; 2], usize)> {
-        self.tiles.chunks(self.columns.max(1)).enumerate().flat_map(|(row, tiles)| {
-            let tiles = tiles.iter().enumerate();
-            tiles.filter_map(move |(column, &tile)| Some(([column, row], tile.checked_sub(1)? as usize)))
-        })
+    /// The palette of patches that hold an editor's own numbers, in the bits of `mask`. Each number becomes its place.
+    /// `label` is given a number and the first `[row, column]` that has it.
+    pub fn palette(
+        patches: &mut [Self],
+        mask: u32,
+        mut label: impl FnMut(u32, [usize; 2]) -> Result<Label>,
+    ) -> Result<Vec<Label>> {
+        let (mut palette, mut places) = (Vec::new(), FxHashMap::from_iter([(0, 0)]));
+        for Self { columns, tiles, .. } in patches {
+            for (index, tile) in tiles.iter_mut().enumerate() {
+                let number = *tile & mask;
+                if let Some(&place) = places.get(&number) {
+                    *tile = place;
+                } else {
+                    palette.push(label(number, [index / *columns, index % *columns])?);
+                    *tile = palette.len() as u32;
+                    places.insert(number, *tile);
+                }
+            }
+        }
+        Ok(palette)
     }
 }

@@ -8,8 +8,8 @@ pub enum Outline {
     Capsule,
     /// The corners, from the anchor.
     Polygon(Vec<[f64; 2]>),
-    /// A line has no inside.
-    Line,
+    /// The same, of a line, which has no inside.
+    Line(Vec<[f64; 2]>),
 }
 
 /// An outline in a box, turned about an anchor.
@@ -20,32 +20,87 @@ pub struct Figure {
     /// The corners of the box before it is turned, from the anchor.
     low: [f64; 2],
     high: [f64; 2],
-    sin: f64,
-    cos: f64,
+    /// Where the turn takes the two axes. It keeps areas.
+    axes: [[f64; 2]; 2],
 }
 
 impl Figure {
     /// A box of `size` whose `pivot`, from `[0, 0]` at its top left to `[1, 1]` at its bottom right, is at `anchor`.
     pub fn boxed(outline: Outline, anchor: [f64; 2], size: [f64; 2], pivot: [f64; 2]) -> Self {
         let corners = [0.0, 1.0].map(|side| [0, 1].map(|axis| (side - pivot[axis]) * size[axis]));
-        Self::around(outline, anchor, &corners)
+        Self::around(outline, anchor, extent(corners.into_iter()))
     }
 
-    /// The box round `points`, which are measured from `anchor`.
-    pub fn around(outline: Outline, anchor: [f64; 2], points: &[[f64; 2]]) -> Self {
-        let [low, high] = extent(points.iter().copied());
-        Self { outline, anchor, low, high, sin: 0.0, cos: 1.0 }
+    /// A polygon or a line through `points`, which are measured from `anchor`.
+    pub fn through(points: Vec<[f64; 2]>, anchor: [f64; 2], outline: fn(Vec<[f64; 2]>) -> Outline) -> Self {
+        let corners = extent(points.iter().copied());
+        Self::around(outline(points), anchor, corners)
     }
 
-    pub fn turned_clockwise(self, degrees: f64) -> Self {
-        let (sin, cos) = degrees.to_radians().sin_cos();
-        // A quarter turn must be exact, or an edge that runs through the centres of cells falls on either side.
-        let exact = |ratio: f64| if degrees % 90.0 == 0.0 { ratio.round() } else { ratio };
-        Self { sin: exact(sin), cos: exact(cos), ..self }
+    fn around(outline: Outline, anchor: [f64; 2], [low, high]: [[f64; 2]; 2]) -> Self {
+        Self { outline, anchor, low, high, axes: [[1.0, 0.0], [0.0, 1.0]] }
+    }
+
+    pub fn turned(self, axes: [[f64; 2]; 2]) -> Self {
+        Self { axes, ..self }
     }
 
     fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [self.anchor[0] + x * self.cos - y * self.sin, self.anchor[1] + x * self.sin + y * self.cos]
+        [0, 1].map(|axis| self.anchor[axis] + x * self.axes[0][axis] + y * self.axes[1][axis])
+    }
+
+    fn corners(&self) -> [[f64; 2]; 4] {
+        [self.low, [self.low[0], self.high[1]], self.high, [self.high[0], self.low[1]]]
+    }
+
+    /// A point just above the middle of its lowest side.
+    pub fn feet(&self) -> [f64; 2] {
+        let [x, y] = self.centre();
+        [x, y.max(self.bounds()[1][1] - 1e-3)]
+    }
+
+    /// The ends of each straight piece of its outline. An ellipse is taken for a polygon, and a capsule for its box.
+    pub fn edges(&self) -> Vec<[[f64; 2]; 2]> {
+        let on_ellipse = |step: u8| {
+            let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 32.0).sin_cos();
+            [0, 1].map(|axis| self.low[axis] + (self.high[axis] - self.low[axis]) * (1.0 + [cos, sin][axis]) / 2.0)
+        };
+        let mut points = match &self.outline {
+            Outline::Polygon(points) | Outline::Line(points) => points.clone(),
+            Outline::Ellipse => (0..32).map(on_ellipse).collect(),
+            Outline::Rectangle | Outline::Capsule => self.corners().into(),
+        };
+        if !matches!(self.outline, Outline::Line(_)) {
+            points.extend(points.first().copied());
+        }
+        points.windows(2).map(|pair| [self.place(pair[0]), self.place(pair[1])]).collect()
+    }
+
+    /// The area inside its outline, and the length of that.
+    fn measures(&self) -> (f64, f64) {
+        let (edges, from_anchor) = (self.edges(), |point: [f64; 2]| [0, 1].map(|axis| point[axis] - self.anchor[axis]));
+        let area: f64 = edges.iter().map(|edge| edge.map(from_anchor)).map(|[a, b]| a[0] * b[1] - a[1] * b[0]).sum();
+        (area.abs() / 2.0, edges.iter().map(|[a, b]| (b[0] - a[0]).hypot(b[1] - a[1])).sum())
+    }
+
+    pub fn has_inside(&self) -> bool {
+        !matches!(self.outline, Outline::Line(_)) && self.measures().0 > 1e-6
+    }
+
+    /// A polygon that bends or slants is as thick as the rectangle with its area and the length of its outline.
+    pub fn is_thinner_than(&self, cell: [f64; 2]) -> bool {
+        let is_upright = self.axes[0][0].abs() >= self.axes[0][1].abs();
+        let is_thin =
+            |axis: usize| self.high[axis] - self.low[axis] < cell[if is_upright { axis } else { 1 - axis }] - 1e-6;
+        match self.outline {
+            Outline::Line(_) => true,
+            _ if is_thin(0) || is_thin(1) => true,
+            Outline::Polygon(_) => {
+                let (area, length) = self.measures();
+                length / 4.0 - (length * length / 16.0 - area).sqrt() < cell[0].min(cell[1]) - 1e-3
+            }
+            _ => false,
+        }
     }
 
     pub fn centre(&self) -> [f64; 2] {
@@ -54,8 +109,7 @@ impl Figure {
 
     /// The top left and bottom right corners of an upright box that holds the figure.
     pub fn bounds(&self) -> [[f64; 2]; 2] {
-        let (low, high) = (self.low, self.high);
-        extent([low, [low[0], high[1]], [high[0], low[1]], high].into_iter().map(|corner| self.place(corner)))
+        extent(self.corners().into_iter().map(|corner| self.place(corner)))
     }
 
     /// The work of one call to [`Self::contains`].
@@ -67,7 +121,7 @@ impl Figure {
     /// a cell covers only the cell of its centre, wherever it stands.
     pub fn contains(&self, point: [f64; 2]) -> bool {
         let [x, y] = [0, 1].map(|axis| point[axis] - self.anchor[axis] - 1e-4);
-        let local = [x * self.cos + y * self.sin, y * self.cos - x * self.sin];
+        let local = [x * self.axes[1][1] - y * self.axes[1][0], y * self.axes[0][0] - x * self.axes[0][1]];
         let half = [0, 1].map(|axis| (self.high[axis] - self.low[axis]) / 2.0);
         let off = [0, 1].map(|axis| (local[axis] - self.low[axis] - half[axis]).abs());
         match &self.outline {
@@ -86,7 +140,7 @@ impl Figure {
                 };
                 edges.filter(crosses_ray).count() % 2 == 1
             }
-            Outline::Line => false,
+            Outline::Line(_) => false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{legend, picture, read, read_files, refusal, rows};
+use super::{legend, legend_with, picture, read, read_files, refusal, rows};
 use crate::load::dungeon::map::legend::Meaning;
 
 pub fn project(levels: &[Value]) -> Value {
@@ -57,16 +57,16 @@ fn entities_have_pivots_sizes_and_fields() {
     let map = single([48, 32], &[things, int_grid(16, 3, &[0, 1, 3, 1, 1, 4])]);
     assert_eq!(rows("a.LDTK", &map), ["@Dk", "#D1"]);
     assert_eq!(
-        read("a.ldtk", &map).unwrap().ignored,
+        read("a.ldtk", &map).unwrap().warnings,
         ["IntGrid value `Ground:4`", "IntGrid value `fog`", "entity `Torch`"]
+            .map(|kind| format!("ignored_in_map: ignored {kind}"))
     );
 }
 
 #[test]
 fn a_value_without_an_identifier_goes_by_its_layer() {
     for key in ["Ground", "Ground:4"] {
-        let mut legend = legend();
-        legend.entries.insert(key.into(), Meaning::Wall);
+        let legend = legend_with(&[(key, Meaning::Wall)]);
         let map = single([32, 16], &[int_grid(16, 2, &[3, 4])]);
         let mut file = read_files(&[("a.ldtk", map.as_bytes())], &legend, None).0.unwrap();
         assert_eq!(picture(&file.drawings.remove(0).1.unwrap()), [".#"]);

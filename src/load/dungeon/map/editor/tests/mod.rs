@@ -1,7 +1,9 @@
 //! The three readers and the layering, on small files.
 
+mod geometry;
 mod hostile;
 mod ldtk;
+mod marking;
 mod tiled;
 
 use std::path::PathBuf;
@@ -11,10 +13,21 @@ use serde_json::Value;
 use crate::dungeon::{Action, Cell};
 use crate::error::Result;
 use crate::hero::{Dice, Effect};
-use crate::load::dungeon::map::drawing::{Drawing, MapFile};
+use crate::load::dungeon::map::drawing::{Drawing, Drawings};
 use crate::load::dungeon::map::legend::{Legend, Meaning};
+use crate::load::dungeon::map::{Form, Notes};
+
+#[derive(Debug)]
+struct MapFile {
+    drawings: Drawings,
+    warnings: Vec<String>,
+}
 
 fn legend() -> Legend {
+    legend_with(&[])
+}
+
+fn legend_with(more: &[(&str, Meaning)]) -> Legend {
     let action = |name: &str, action| Meaning::Action { name: name.to_owned(), action };
     let entries = [
         ("wall", Meaning::Wall),
@@ -28,7 +41,7 @@ fn legend() -> Legend {
         ("Item", Meaning::Amount(1)),
         ("Item:KeyA", action("key", Action::Key("red".into()))),
     ];
-    Legend { entries: entries.map(|(name, meaning)| (name.to_owned(), meaning)).into() }
+    Legend::of(entries.iter().chain(more).map(|(name, meaning)| ((*name).to_owned(), Ok(meaning.clone()))).collect())
 }
 
 /// Writes files into a new folder and reads the first. Gives the names of its inputs too.
@@ -39,9 +52,11 @@ fn read_files(files: &[(&str, &[u8])], legend: &Legend, map_level: Option<&str>)
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
     }
-    let mut inputs = Vec::new();
-    let file = super::read(&folder.path().join(files[0].0), legend, map_level, &mut inputs);
-    (file, inputs.iter().map(|input| input.strip_prefix(folder.path()).unwrap().to_owned()).collect())
+    let (path, mut notes) = (folder.path().join(files[0].0), Notes::default());
+    let drawings = Form::of(&path).and_then(|form| super::read(&path, form, map_level, legend, false, &mut notes));
+    let warnings = notes.warnings.iter().map(|warning| format!("{}: {}", warning.lint().unwrap(), warning.message()));
+    let inputs = notes.inputs.iter().filter_map(|input| Some(input.strip_prefix(folder.path()).ok()?.to_owned()));
+    (drawings.map(|drawings| MapFile { drawings, warnings: warnings.collect() }), inputs.collect())
 }
 
 fn read(name: &str, text: &str) -> Result<MapFile> {

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
-use super::{drawing, legend, picture, read, read_files, refusal, rows};
+use super::{drawing, legend, legend_with, picture, read, read_files, refusal, rows};
 use crate::dungeon::Action;
 use crate::hero::{Dice, Effect};
 use crate::load::dungeon::map::legend::Meaning;
@@ -93,10 +93,16 @@ fn upper_layers_win_and_scenery_changes_nothing() {
     let map = tmx(6, 1, &format!("{objects}{lower}{upper}"));
     assert_eq!(rows("a.tmx", &map), ["#o..2#"]);
     assert!(drawing("a.tmx", &map).unwrap().starts.is_empty());
-    assert_eq!(read("a.tmx", &map).unwrap().ignored, ["object `lamp`", "tile `torch`"]);
+    assert_eq!(
+        read("a.tmx", &map).unwrap().warnings,
+        [
+            "ignored_in_map: ignored object `lamp`",
+            "ignored_in_map: ignored tile `torch`",
+            "ambiguous_map: object `ogre` hides something that acts, first at [0, 1]",
+        ]
+    );
 
-    let mut open = legend();
-    open.entries.insert("empty".into(), Meaning::Floor);
+    let open = legend_with(&[("empty", Meaning::Floor)]);
     let mut file = read_files(&[("a.tmx", map.as_bytes())], &open, None).0.unwrap();
     assert_eq!(picture(&file.drawings.remove(0).1.unwrap()), ["#o..2."]);
 }
@@ -225,17 +231,21 @@ proptest! {
         let [x, y, width, height] = ogre;
         let object = json!({"type": "ogre", "x": x, "y": y, "width": width, "height": height});
         written.insert(0, json!({"type": "group", "layers": [{"type": "objectgroup", "objects": [object]}]}));
-        let expected = (0..12).map(|cell| {
+        let is_covered = |cell: usize| {
             let (row, column) = (cell / 4, cell % 4);
             let is_inside = (x + 1..=x + width).contains(&(column * 10 + 5)) && (y + 1..=y + height).contains(&(row * 10 + 5));
+            is_inside || ((x + width / 2) / 10, (y + height / 2) / 10) == (column, row)
+        };
+        let ground = |cell: usize| {
             let tiles = || layers.iter().rev().map(|tiles| tiles[cell].0);
             match tiles().find(|tile| matches!(tile, 2 | 3)) {
-                _ if is_inside || ((x + width / 2) / 10, (y + height / 2) / 10) == (column, row) => 'o',
                 Some(3) => '2',
                 None if tiles().any(|tile| tile != 0) => '.',
                 _ => '#',
             }
-        });
+        };
+        let is_on_walls = (0..12).filter(|&cell| is_covered(cell)).all(|cell| ground(cell) == '#');
+        let expected = (0..12).map(|cell| if is_covered(cell) && (is_on_walls || ground(cell) != '#') { 'o' } else { ground(cell) });
         let found = rows("a.tmj", &tmj(4, 3, &written.into()).to_string()).concat().to_lowercase();
         prop_assert_eq!(found, expected.collect::<String>());
     }

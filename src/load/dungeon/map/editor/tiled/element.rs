@@ -19,6 +19,8 @@ pub struct Element {
     pub attributes: BTreeMap<String, String>,
     pub children: Vec<Element>,
     pub text: String,
+    /// Where it starts, in an XML file.
+    pub line: Option<usize>,
 }
 
 impl Element {
@@ -71,16 +73,10 @@ impl Element {
         }))
     }
 
-    /// The properties of some elements in the order of their names. Those of an earlier element win.
-    pub fn properties<'a>(owners: impl IntoIterator<Item = &'a Self>) -> Vec<(String, String)> {
-        let mut found = BTreeMap::new();
-        for property in
-            owners.into_iter().flat_map(|owner| owner.children_named("properties")).flat_map(|set| &set.children)
-        {
-            let value = || property.attributes.get("value").unwrap_or(&property.text).clone();
-            found.entry(property.get("name").to_owned()).or_insert_with(value);
-        }
-        found.into_iter().collect()
+    /// For an element that errors will be about in another file than its own.
+    pub fn forget_lines(&mut self) {
+        self.line = None;
+        self.children.iter_mut().for_each(Self::forget_lines);
     }
 
     /// Names this element in an error.
@@ -88,29 +84,34 @@ impl Element {
         let name = ["name", "type"].into_iter().map(|key| self.get(key)).find(|name| !name.is_empty());
         let name = name.map(|name| format!(" {}", quote(name))).unwrap_or_default();
         let id = self.attributes.get("id").map(|id| format!(" (id {})", clip(id, 20))).unwrap_or_default();
-        error.about(format!("{}{name}{id}", self.name))
+        self.line.into_iter().fold(error.about(format!("{}{name}{id}", self.name)), Error::on_line)
     }
 
     /// The root of an XML document.
     pub fn parse(text: &str) -> Result<Self> {
         let mut reader = quick_xml::Reader::from_str(text);
         reader.expand_empty_elements(true);
-        Self::read_root(&mut reader).map_err(|error| {
+        Self::read_root(&mut reader, text.as_bytes()).map_err(|error| {
             let before = &text[..text.floor_char_boundary(reader.buffer_position())];
             error.on_line(1 + before.matches('\n').count())
         })
     }
 
-    fn read_root(reader: &mut quick_xml::Reader<&[u8]>) -> Result<Self> {
+    fn read_root(reader: &mut quick_xml::Reader<&[u8]>, text: &[u8]) -> Result<Self> {
         let malformed = |error: quick_xml::Error| damaged(format!("it is not XML: {}", clip(&error.to_string(), 200)));
         let mut open: Vec<Self> = Vec::new();
+        let (mut line, mut counted) = (1, 0);
         loop {
             match (reader.read_event().map_err(malformed)?, open.len()) {
                 (Event::Start(_), DEEPEST) => {
                     return Err(Error::invalid(format!("it is nested too deeply, past the limit of {DEEPEST} levels"))
                         .fix("use fewer groups inside one another"));
                 }
-                (Event::Start(tag), _) => open.push(Self::opened_by(&tag).map_err(malformed)?),
+                (Event::Start(tag), _) => {
+                    let start = reader.buffer_position().saturating_sub(tag.len()).clamp(counted, text.len());
+                    (line, counted) = (line + text[counted..start].split(|&byte| byte == b'\n').count() - 1, start);
+                    open.push(Self { line: Some(line), ..Self::opened_by(&tag).map_err(malformed)? });
+                }
                 (Event::Text(text), depth @ 1..) => open[depth - 1].text += text.unescape().map_err(malformed)?.trim(),
                 (Event::CData(text), depth @ 1..) => open[depth - 1].text += &String::from_utf8_lossy(&text),
                 (Event::End(_), 1) => return Ok(open.remove(0)),

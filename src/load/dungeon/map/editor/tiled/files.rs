@@ -1,12 +1,12 @@
 //! A map's file, and the files that it refers to.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::element::Element;
 use super::{damaged, json};
 use crate::error::Result;
-use crate::load::dungeon::map::drawing::Inputs;
-use crate::load::dungeon::map::editor::read_input;
+use crate::load::dungeon::map::editor::files::read_input;
+use crate::load::dungeon::map::notes::Inputs;
 use crate::words::quote;
 
 pub struct Files<'a> {
@@ -40,9 +40,4 @@ impl Files<'_> {
             _ => error.in_file(path).about(format!("a {kind} of {}", self.map.display())),
         })
     }
-}
-
-/// The file that `reference`, written in the file at `from`, leads to.
-pub fn beside(from: &Path, reference: &str) -> PathBuf {
-    from.with_file_name("").join(reference.replace('\\', "/"))
 }

@@ -1,89 +1,91 @@
 //! A map's layers, as a scene.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
 use super::element::Element;
-use super::files::{Files, beside};
-use super::object::object;
+use super::files::Files;
+use super::layer::Layer;
+use super::object::Written;
+use super::projection::Projection;
 use super::tileset::{Known, Tilesets, UNFLIPPED};
+use super::types::Types;
 use super::{damaged, data};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::load::dungeon::map::drawing::{Inputs, cell_count};
-use crate::load::dungeon::map::editor::label::Label;
+use crate::load::dungeon::map::drawing::cell_count;
+use crate::load::dungeon::map::editor::files::beside;
+use crate::load::dungeon::map::editor::label::{Label, Role};
 use crate::load::dungeon::map::editor::scene::{Patch, Scene, TileLayer};
+use crate::load::dungeon::map::notes::Inputs;
 use crate::words::quote;
+
+/// The names and values of all the objects and kinds of tile in a map. A class or a layer lends its own to each.
+const MOST_VALUES: usize = 10_000_000;
 
 pub fn read(path: &Path, inputs: &mut Inputs) -> Result<Scene> {
     Files { map: path, inputs }.read(path, "map", |files, mut map| {
-        let (scene, mut known) = (empty_scene(&map)?, Known::new());
+        let (projection, mut known) = (Projection::of(&map)?, Known::new());
+        let size = [map.whole("width", 0)? as usize, map.whole("height", 0)? as usize];
+        let size = (map.get("infinite") != "1").then_some(size);
+        let scene = Scene { cell: projection.cell(), size, is_void_solid: true, ..Scene::default() };
         let tilesets = Tilesets::take(&mut map, path, files, &mut known)?;
-        let mut reader = Reader { files, known, tilesets, templates: HashMap::new(), scene, tiles: 0 };
-        reader.add_layers(&map, [0.0; 2])?;
+        let (types, templates) = (&Types::nearest(path, files.inputs)?, HashMap::new());
+        let mut reader = Reader { files, types, projection, known, tilesets, templates, scene, tiles: 0, values: 0 };
+        reader.add_layers(&map, &Layer::default())?;
         Ok(reader.scene)
-    })
-}
-
-fn empty_scene(map: &Element) -> Result<Scene> {
-    match map.get("orientation") {
-        "orthogonal" => {}
-        "" => return Err(damaged("the map has no `orientation`")),
-        other => {
-            return Err(Error::invalid(format!("the map is {}, not a square grid", quote(other)))
-                .fix("the hero moves up, down, left and right, so draw it as an orthogonal map"));
-        }
-    }
-    let size = [map.whole("width", 0)? as usize, map.whole("height", 0)? as usize];
-    Ok(Scene {
-        cell: [map.whole("tilewidth", 1)?, map.whole("tileheight", 1)?].map(f64::from),
-        origin: [0.0; 2],
-        size: (map.get("infinite") != "1").then_some(size),
-        is_void_solid: true,
-        layers: Vec::new(),
-        objects: Vec::new(),
     })
 }
 
 struct Reader<'a, 'f> {
     files: &'a mut Files<'f>,
+    types: &'a Types,
+    projection: Projection,
     known: Known,
     tilesets: Tilesets,
     templates: HashMap<PathBuf, (Element, Tilesets)>,
     scene: Scene,
     /// In all layers so far.
     tiles: usize,
+    values: usize,
 }
 
 impl Reader<'_, '_> {
     /// Adds the layers in a map or a group, hidden or not: designers often hide the one that holds the walls.
-    fn add_layers(&mut self, group: &Element, outer: [f64; 2]) -> Result<()> {
-        for layer in &group.children {
-            let offset = [outer[0] + layer.number("offsetx")?, outer[1] + layer.number("offsety")?];
-            match layer.name.as_str() {
-                "group" => self.add_layers(layer, offset)?,
-                "objectgroup" => self.add_objects(layer, offset)?,
-                "layer" => self.add_tiles(layer, offset)?,
-                _ => {}
-            }
+    fn add_layers(&mut self, group: &Element, outer: &Layer) -> Result<()> {
+        for element in &group.children {
+            let add = match element.name.as_str() {
+                "group" => Self::add_layers,
+                "objectgroup" => Self::add_objects,
+                "layer" => Self::add_tiles,
+                _ => continue,
+            };
+            let layer = outer.inner(element, self.types, self.projection)?;
+            count_values(&mut self.values, layer.properties.len())?;
+            add(self, element, &layer)?;
         }
         Ok(())
     }
 
-    fn add_objects(&mut self, layer: &Element, offset: [f64; 2]) -> Result<()> {
-        for element in layer.children_named("object") {
+    fn add_objects(&mut self, group: &Element, layer: &Layer) -> Result<()> {
+        let mut objects = Vec::new();
+        for element in group.children_named("object") {
             let path = element.attributes.get("template").map(|path| beside(self.files.map, path));
             if let Some(path) = path.as_ref().filter(|&path| !self.templates.contains_key(path)) {
                 let template = self.read_template(path)?;
                 self.templates.insert(path.clone(), template);
             }
             let template = path.map(|path| &self.templates[&path]).map(|(object, tilesets)| (object, tilesets));
-            let written: Vec<_> = [(element, &self.tilesets)].into_iter().chain(template).collect();
-            self.scene.objects.push(object(&written, layer.get("name"), offset)?);
+            let written = Written([(element, &self.tilesets)].into_iter().chain(template).collect());
+            let object = written.object(layer, self.types, self.projection)?;
+            count_values(&mut self.values, object.label.size())?;
+            objects.push((self.projection.to_screen([element.number("x")?, element.number("y")?])[1], object));
         }
+        // Unless the layer says otherwise, what is further down the screen is drawn on top.
+        if group.get("draworder") != "index" {
+            objects.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        self.scene.objects.extend(objects.into_iter().map(|(_, object)| object));
         Ok(())
     }
 
@@ -91,32 +93,35 @@ impl Reader<'_, '_> {
         self.files.read(path, "template", |files, mut root| {
             let tilesets = Tilesets::take(&mut root, path, files, &mut self.known)?;
             let object = root.children.into_iter().find(|child| child.name == "object");
-            let object = object.ok_or_else(|| damaged("the template holds no object"))?;
+            let mut object = object.ok_or_else(|| damaged("the template holds no object"))?;
             if object.attributes.contains_key("template") {
                 return Err(damaged("the template is itself made from a template"));
             }
+            object.forget_lines();
             Ok((object, tilesets))
         })
     }
 
-    fn add_tiles(&mut self, layer: &Element, offset: [f64; 2]) -> Result<()> {
+    fn add_tiles(&mut self, element: &Element, layer: &Layer) -> Result<()> {
         let (tile, mut patches) = (self.scene.cell, Vec::new());
-        for data in layer.children_named("data") {
+        for data in element.children_named("data") {
             if self.scene.size.is_some() {
-                patches.push(self.patch(layer, data, data, offset)?);
+                patches.push(self.patch(element, data, data, layer.offset)?);
             } else if !data.text.trim().is_empty() || data.children_named("tile").next().is_some() {
-                return Err(layer.blame(damaged("the map is infinite, but the layer's tiles are not in chunks")));
+                return Err(element.blame(damaged("the map is infinite, but the layer's tiles are not in chunks")));
             }
             for chunk in data.children_named("chunk") {
                 let first = [chunk.whole("x", i32::MIN)?, chunk.whole("y", i32::MIN)?];
-                let corner = [0, 1].map(|axis| offset[axis] + f64::from(first[axis]) * tile[axis]);
-                patches.push(self.patch(layer, data, chunk, corner)?);
+                let corner = [0, 1].map(|axis| layer.offset[axis] + f64::from(first[axis]) * tile[axis]);
+                patches.push(self.patch(element, data, chunk, corner)?);
             }
         }
-        let palette = self.palette(&mut patches).map_err(|error| layer.blame(error))?;
-        let label = Label::new("layer", &[layer.get("name"), layer.class()], Element::properties([layer]));
-        let label = Label { kind: format!("layer {}", quote(layer.get("name"))), ..label };
-        self.scene.layers.push(TileLayer { label, tile, palette, patches });
+        let palette = Patch::palette(&mut patches, UNFLIPPED, |number, cell| {
+            let label = self.tile(number, element, layer).map_err(|error| error.about(format!("cell {cell:?}")))?;
+            count_values(&mut self.values, label.size()).map(|()| label)
+        });
+        let (kind, palette) = (format!("layer {}", quote(&layer.name)), palette.map_err(|error| element.blame(error))?);
+        self.scene.layers.push(TileLayer { kind, tile, palette, patches });
         Ok(())
     }
 
@@ -133,22 +138,27 @@ impl Reader<'_, '_> {
         Ok(Patch { corner, columns, tiles })
     }
 
-    /// The kinds of tile in a layer. Each tile's number becomes its place among them, from 1.
-    fn palette(&self, patches: &mut [Patch]) -> Result<Vec<Label>> {
-        let (mut palette, mut places) = (Vec::new(), FxHashMap::from_iter([(0, 0)]));
-        for Patch { columns, tiles, .. } in patches {
-            for (index, tile) in tiles.iter_mut().enumerate() {
-                let number = *tile & UNFLIPPED;
-                if let Entry::Vacant(place) = places.entry(number) {
-                    let at = |error: Error| error.about(format!("cell {:?}", [index / *columns, index % *columns]));
-                    let (tileset, id) = self.tilesets.find(number).map_err(at)?;
-                    let label = |tile: &Element| Label::new("tile", &[tile.class()], Element::properties([tile]));
-                    palette.push(tileset.tiles.get(&id).map(label).unwrap_or_default());
-                    place.insert(palette.len() as u32);
-                }
-                *tile = places[&number];
-            }
+    fn tile(&self, number: u32, element: &Element, layer: &Layer) -> Result<Label> {
+        let (tileset, id) = self.tilesets.find(number)?;
+        let class = tileset.tile(id).map(Element::class).unwrap_or_default();
+        let label = layer.around(Label::new("tile", &[class]).named(Role::Layer, [&layer.name, element.class()]));
+        let properties = self.types.properties(tileset.tile(id), class, &layer.properties);
+        let mut label = tileset.describe(id, Label { properties, line: element.line, ..label });
+        // An offset on a picture of another size only fits that picture to its cell.
+        let is_cell =
+            tileset.size_of(id)?.iter().zip(self.projection.tile).all(|(size, cell)| (size - cell).abs() < 0.5);
+        if let Some(tile) = label.tile.as_mut().filter(|_| is_cell) {
+            tile.shift = self.projection.to_plane(tileset.offset);
         }
-        Ok(palette)
+        Ok(label)
     }
+}
+
+fn count_values(total: &mut usize, more: usize) -> Result<()> {
+    *total += more;
+    if *total > MOST_VALUES {
+        let cause = format!("the tiles and objects are together past the limit of {MOST_VALUES} names and properties");
+        return Err(Error::invalid(cause).fix("use fewer objects or properties"));
+    }
+    Ok(())
 }

@@ -4,9 +4,12 @@ mod data;
 mod element;
 mod files;
 mod json;
+mod layer;
 mod map;
 mod object;
+mod projection;
 mod tileset;
+mod types;
 
 pub use self::map::read;
 use crate::error::Error;
@@ -14,5 +17,5 @@ use crate::error::Error;
 const EDITOR: &str = "Tiled";
 
 fn damaged(cause: impl Into<String>) -> Error {
-    super::damaged(EDITOR, cause)
+    super::files::damaged(EDITOR, cause)
 }

@@ -1,66 +1,92 @@
-//! An object, with what it takes from its template and its tile.
+//! An object, with what it takes from its template, its tile and its layer.
 
 use super::data;
 use super::element::Element;
+use super::layer::Layer;
+use super::projection::Projection;
 use super::tileset::{Tileset, Tilesets, UNFLIPPED};
+use super::types::Types;
 use crate::error::Result;
 use crate::load::dungeon::map::editor::label::Label;
 use crate::load::dungeon::map::editor::scene::Object;
 use crate::load::dungeon::map::editor::shape::{Figure, Outline};
 
-/// An object as a map or a template writes it, and the tilesets that its `gid` counts in.
-pub type Written<'a> = (&'a Element, &'a Tilesets);
+/// An object as the map writes it, and then its template if it has one. Each has the tilesets that its `gid` counts in.
+pub struct Written<'a>(pub Vec<(&'a Element, &'a Tilesets)>);
 
-/// `written` is the object and then its template, if it has one.
-pub fn object(written: &[Written<'_>], layer: &str, offset: [f64; 2]) -> Result<Object> {
-    let (own, elements) = (written[0].0, || written.iter().map(|(element, _)| *element));
-    let having = |name: &str| elements().find(|element| element.attributes.contains_key(name)).unwrap_or(own);
-    let tile = tile(written)?;
-    let sources = || elements().chain(tile.and_then(|(tileset, id)| tileset.tiles.get(&id)));
-    let name = having("name").get("name");
-    let class = sources().map(Element::class).find(|class| !class.is_empty()).unwrap_or_default();
-    let properties = Element::properties(sources());
-    let label = if name.is_empty() && class.is_empty() {
-        Label::new("unnamed object in layer", &[if layer.is_empty() { "unnamed" } else { layer }], properties)
-    } else {
-        Label::new("object", &[name, class], properties)
-    };
+impl Written<'_> {
+    pub fn object(&self, layer: &Layer, types: &Types, projection: Projection) -> Result<Object> {
+        let (own, tile) = (self.0[0].0, self.tile()?);
+        let sources = || self.elements().chain(tile.and_then(|(tileset, id)| tileset.tile(id)));
+        let name = self.having("name").get("name");
+        let class = sources().map(Element::class).find(|class| !class.is_empty()).unwrap_or_default();
+        let label = if name.is_empty() && class.is_empty() {
+            Label::new("unnamed object in layer", &[if layer.name.is_empty() { "unnamed" } else { &layer.name }])
+        } else {
+            Label::new("object", &[name, class])
+        };
+        let properties = types.properties(sources(), class, &layer.properties);
+        let label = Label { properties, is_object: true, line: own.line, ..layer.around(label) };
+        Ok(Object {
+            label: tile.into_iter().fold(label, |label, (tileset, id)| tileset.describe(id, label)),
+            identity: format!("id {}", own.number("id")?),
+            figure: self
+                .figure([layer.offset[0] + own.number("x")?, layer.offset[1] + own.number("y")?], projection)?,
+        })
+    }
 
-    let number = |name| having(name).number(name);
-    let (anchor, size) =
-        ([offset[0] + own.number("x")?, offset[1] + own.number("y")?], [number("width")?, number("height")?]);
-    let is_shape = |child: &&Element| ["ellipse", "capsule", "point", "polygon", "polyline"].contains(&&*child.name);
-    let shape = elements().flat_map(|element| &element.children).find(is_shape);
-    let boxed = |outline, size: [f64; 2]| match tile {
-        // Old maps give a tile object no size of its own.
-        Some((tileset, _)) => {
-            let size = [0, 1].map(|axis| if size[axis] == 0.0 { tileset.size[axis] } else { size[axis] });
-            Figure::boxed(outline, anchor, size, tileset.pivot)
+    fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.0.iter().map(|(element, _)| *element)
+    }
+
+    /// The first that has an attribute, or else the object.
+    fn having(&self, attribute: &str) -> &Element {
+        self.elements().find(|element| element.attributes.contains_key(attribute)).unwrap_or(self.0[0].0)
+    }
+
+    fn tile(&self) -> Result<Option<(&Tileset, u32)>> {
+        for (element, tilesets) in &self.0 {
+            let Some(gid) = element.attributes.get("gid") else { continue };
+            let number = data::number(gid).map_err(|error| element.blame(error))? & UNFLIPPED;
+            if number != 0 {
+                return tilesets.find(number).map(Some).map_err(|error| element.blame(error));
+            }
         }
-        None => Figure::boxed(outline, anchor, size, [0.0; 2]),
-    };
-    let figure = match shape.map(|shape| (shape.name.as_str(), shape)) {
-        Some(("polygon", shape)) => Figure::around(Outline::Polygon(shape.points()?), anchor, &shape.points()?),
-        Some(("polyline", shape)) => Figure::around(Outline::Line, anchor, &shape.points()?),
-        Some(("ellipse", _)) => boxed(Outline::Ellipse, size),
-        Some(("capsule", _)) => boxed(Outline::Capsule, size),
-        Some(_) => boxed(Outline::Rectangle, [0.0; 2]),
-        None => boxed(Outline::Rectangle, size),
-    };
-    Ok(Object {
-        label,
-        identity: format!("id {}", own.number("id")?),
-        figure: figure.turned_clockwise(number("rotation")?),
-    })
+        Ok(None)
+    }
+
+    fn figure(&self, anchor: [f64; 2], projection: Projection) -> Result<Figure> {
+        let number = |attribute| self.having(attribute).number(attribute);
+        let (size, turn) = ([number("width")?, number("height")?], projection.turn(number("rotation")?));
+        if let Some((tileset, id)) = self.tile()? {
+            return Ok(picture(tileset, id, anchor, size, projection)?.turned(turn));
+        }
+        let is_shape =
+            |child: &&Element| ["ellipse", "capsule", "point", "polygon", "polyline"].contains(&&*child.name);
+        let shape = self.elements().flat_map(|element| &element.children).find(is_shape);
+        let figure = match shape.map(|shape| (shape.name.as_str(), shape)) {
+            Some(("polygon", shape)) => Figure::through(shape.points()?, anchor, Outline::Polygon),
+            Some(("polyline", shape)) => Figure::through(shape.points()?, anchor, Outline::Line),
+            Some(("ellipse", _)) => Figure::boxed(Outline::Ellipse, anchor, size, [0.0; 2]),
+            Some(("capsule", _)) => Figure::boxed(Outline::Capsule, anchor, size, [0.0; 2]),
+            Some(_) => Figure::boxed(Outline::Rectangle, anchor, [0.0; 2], [0.0; 2]),
+            None => Figure::boxed(Outline::Rectangle, anchor, size, [0.0; 2]),
+        };
+        Ok(figure.turned(turn))
+    }
 }
 
-fn tile<'a>(written: &[Written<'a>]) -> Result<Option<(&'a Tileset, u32)>> {
-    for (element, tilesets) in written {
-        let Some(gid) = element.attributes.get("gid") else { continue };
-        let gid = data::number(gid).map_err(|error| element.blame(error))?;
-        if gid & UNFLIPPED != 0 {
-            return tilesets.find(gid & UNFLIPPED).map(Some).map_err(|error| element.blame(error));
-        }
+/// Where a tile object is drawn. On an isometric map it stands upright, on the cell at its foot.
+fn picture(tileset: &Tileset, id: u32, anchor: [f64; 2], size: [f64; 2], projection: Projection) -> Result<Figure> {
+    let natural = tileset.size_of(id)?;
+    // Old maps give a tile object no size of its own.
+    let size = [0, 1].map(|axis| if size[axis] == 0.0 { natural[axis] } else { size[axis] });
+    let pivot = tileset.pivot.unwrap_or([if projection.is_isometric { 0.5 } else { 0.0 }, 1.0]);
+    // The tileset's offset is stretched with the picture.
+    let pivot = [0, 1].map(|axis| pivot[axis] - tileset.offset[axis] / natural[axis].max(1.0));
+    if !projection.is_isometric {
+        return Ok(Figure::boxed(Outline::Rectangle, anchor, size, pivot));
     }
-    Ok(None)
+    let foot = [(0.5 - pivot[0]) * size[0], (1.0 - pivot[1]) * size[1] - size[1].min(projection.tile[1]) / 2.0];
+    Ok(Figure::through(vec![projection.to_plane(foot)], anchor, Outline::Line))
 }

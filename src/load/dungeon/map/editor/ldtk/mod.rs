@@ -1,0 +1,10 @@
+//! Projects of the LDtk editor.
+
+mod json;
+mod level;
+mod project;
+
+pub use self::level::HasUse;
+pub use self::project::read;
+
+const EDITOR: &str = "LDtk";

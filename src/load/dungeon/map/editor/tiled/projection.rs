@@ -1,0 +1,53 @@
+//! How a map's plane lies on the screen. An isometric map is a square grid, seen from a corner.
+
+use super::damaged;
+use super::element::Element;
+use crate::error::{Error, Result};
+use crate::words::quote;
+
+#[derive(Clone, Copy)]
+pub struct Projection {
+    pub is_isometric: bool,
+    /// The size of a cell on the screen.
+    pub tile: [f64; 2],
+}
+
+impl Projection {
+    pub fn of(map: &Element) -> Result<Self> {
+        let is_isometric = match map.get("orientation") {
+            "orthogonal" => false,
+            "isometric" => true,
+            "" => return Err(damaged("the map has no `orientation`")),
+            other => {
+                return Err(Error::invalid(format!("the map is {}, not a square grid", quote(other)))
+                    .fix("the hero moves up, down, left and right, so draw it as an orthogonal or isometric map"));
+            }
+        };
+        Ok(Self { is_isometric, tile: [map.whole("tilewidth", 1)?, map.whole("tileheight", 1)?].map(f64::from) })
+    }
+
+    /// The size of a cell in the plane where objects are placed. Both axes of an isometric one count in tile heights.
+    pub fn cell(self) -> [f64; 2] {
+        if self.is_isometric { [self.tile[1]; 2] } else { self.tile }
+    }
+
+    /// A way across the screen, as a way across the plane.
+    pub fn to_plane(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let across = x * self.tile[1] / self.tile[0];
+        if self.is_isometric { [y + across, y - across] } else { [x, y] }
+    }
+
+    pub fn to_screen(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self.is_isometric { [(x - y) * self.tile[0] / self.tile[1] / 2.0, x.midpoint(y)] } else { [x, y] }
+    }
+
+    /// Where a clockwise turn on the screen takes the plane's two axes.
+    pub fn turn(self, degrees: f64) -> [[f64; 2]; 2] {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        // A quarter turn must be exact, or an edge that runs through the centres of cells falls on either side.
+        let [sin, cos] = [sin, cos].map(|ratio| if degrees % 90.0 == 0.0 { ratio.round() } else { ratio });
+        [[1.0, 0.0], [0.0, 1.0]]
+            .map(|axis| self.to_screen(axis))
+            .map(|[x, y]| self.to_plane([x * cos - y * sin, x * sin + y * cos]))
+    }
+}

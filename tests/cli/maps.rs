@@ -1,0 +1,225 @@
+//! Maps from editors, pictures and sheets, and `calibra legend`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::project::{Project, REPOSITORY, column, has_all};
+
+const FOUR_WAY: &str = "kind = 'dungeon'\nmoves = 'four-way'\n";
+
+/// A copy of a folder under `tests/fixtures`.
+fn fixture(folder: &str) -> Project {
+    let project = Project::new(&[]);
+    for entry in fs::read_dir(format!("{REPOSITORY}/tests/fixtures/{folder}")).unwrap().map(Result::unwrap) {
+        project.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
+    }
+    project
+}
+
+fn marked(case: &str) -> Project {
+    fixture(&format!("maps-marked/{case}"))
+}
+
+fn edit(project: &Project, file: &str, old: &str, new: &str) {
+    assert!(project.read(file).contains(old), "no {old:?} in {file}");
+    project.write(file, project.read(file).replace(old, new));
+}
+
+/// The vault's project, with `level.toml` for one of its drawings.
+fn vault(map: &str) -> Project {
+    let project = fixture("maps");
+    project.write("level.toml", format!("{FOUR_WAY}map_file = '{map}'\n"));
+    project
+}
+
+/// The value of `level.toml`, and its warnings.
+fn solve(project: &Project) -> (String, String) {
+    let run = project.run("solve level.toml --format value");
+    (run.exits(0).out.trim().to_owned(), run.err)
+}
+
+#[test]
+fn one_dungeon_drawn_five_ways_gives_one_result() {
+    let project = fixture("maps");
+    let rows = project.rows("vault.toml");
+    assert_eq!(column(&rows, "required"), "10 10 10 10 10");
+    assert!(rows.iter().all(|row| row["status"] == "optimal" && row["witness"]["path"] == rows[0]["witness"]["path"]));
+    assert_eq!(project.run("solve vault.toml").exits(0).err, "");
+}
+
+#[test]
+fn maps_are_read_as_games_mark_them() {
+    for (case, value) in [
+        ("class-default", "10"),
+        ("collides-property", "4"),
+        ("collision-shape", "impossible"),
+        ("damage-on-a-wall-layer", "impossible"),
+        ("group-layer", "impossible"),
+        ("json-ending", "5"),
+        ("ldtk-tiles-layer", "impossible"),
+        ("named-field", "51"),
+        ("polyline-wall", "impossible"),
+        ("ragged-picture", "8"),
+        ("tall-monster", "impossible"),
+        ("tall-player", "1"),
+        ("thin-wall", "8"),
+        ("three-in-one-cell", "30"),
+        ("tile-offset", "10"),
+        ("unset-reference", "1"),
+        ("zone-across-a-wall", "impossible"),
+    ] {
+        assert_eq!(solve(&marked(case)).0, value, "{case}");
+    }
+}
+
+#[test]
+fn a_misspelt_key_is_shown_with_the_name_that_was_meant() {
+    let project = marked("legend-typo");
+    has_all(
+        &solve(&project).1,
+        &["level.toml:6", "`walls` matches nothing", "did you mean `Walls`?", "nothing in the map is a wall"],
+    );
+    edit(&project, "level.toml", "walls =", "Walls =");
+    assert_eq!(solve(&project), ("impossible".to_owned(), String::new()));
+    project.write("level.toml", format!("{FOUR_WAY}map = 'S.xG'\n[legend]\nx = -1\ny = -2"));
+    let warnings = solve(&project).1;
+    assert!(warnings.contains("`y` matches nothing") && !warnings.contains("`x` matches"), "{warnings}");
+}
+
+#[test]
+fn a_sheet_of_tile_numbers_must_say_what_minus_one_is() {
+    let project = marked("tiled-csv-export");
+    has_all(&solve(&project).1, &["map.csv:1", "`-1` was read as 1 damage"]);
+    edit(&project, "level.toml", "17 =", "-1 = 'floor'\n17 =");
+    assert_eq!(solve(&project), ("1".to_owned(), String::new()));
+}
+
+#[test]
+fn a_blank_line_inside_a_sheet_is_named() {
+    for (sheet, line) in
+        [("-1,-2\n\n-3,-4\n", "map.csv:2"), ("\r\n-1,-2\r\n \r\n-3,-4", "map.csv:3"), ("\n\n-1,-2\n-3,-4\n\n\n", "")]
+    {
+        let project = Project::new(&[("level.toml", "kind = 'dungeon'\nmap_file = 'map.csv'"), ("map.csv", sheet)]);
+        let (value, warnings) = solve(&project);
+        assert!(
+            value == "8" && warnings.contains(line) && warnings.contains("is blank") != line.is_empty(),
+            "{warnings}"
+        );
+    }
+}
+
+#[test]
+fn a_ragged_picture_is_told_how_to_be_filled() {
+    let project = marked("ragged-picture");
+    edit(&project, "level.toml", "\" \" = \"wall\"", "");
+    project.run("solve level.toml").complains(&["map.txt:3", "ragged", "\" \" = \"wall\""]);
+}
+
+#[test]
+fn things_in_one_cell_all_act_or_are_warned_of() {
+    let project = marked("three-in-one-cell");
+    project.run("solve level.toml").exits(0).prints(&[
+        "(Lava, Goblin, Coin): 29 damage",
+        "-20 -9 +1",
+        "1 × Coin (heal 1)",
+    ]);
+    project.run("replay level.toml --path RRRR --start 29").exits(1).prints(&["dies at [0, 2]"]);
+    edit(&project, "level.toml", "map_stack = true", "");
+    let (value, warnings) = solve(&project);
+    assert_eq!(value, "1");
+    has_all(&warnings, &["m.tmx:6", "`Goblin` hides something that acts, first at [0, 2]", "map_stack = true"]);
+}
+
+#[test]
+fn an_object_that_the_legend_lacks_is_warned_of_once() {
+    let project = vault("vault.tmx");
+    edit(&project, "vault.tmx", "goblin", "gobbo");
+    let (value, warnings) = solve(&project);
+    assert_eq!((value.as_str(), warnings.matches("object `gobbo`").count()), ("1", 1));
+}
+
+#[test]
+fn a_misplaced_start_is_named() {
+    for (old, new, cell) in [("\"goal\"", "\"start\"", "[4, 0]"), (r#""start" x="0""#, r#""start" x="64""#, "[0, 4]")] {
+        let project = vault("vault.tmx");
+        edit(&project, "vault.tmx", old, new);
+        project.run("solve level.toml").complains(&[cell, "vault.tmx"]);
+    }
+}
+
+#[test]
+fn each_level_of_an_ldtk_project_is_a_row_whatever_the_ending() {
+    for map in ["vault.ldtk", "vault.json"] {
+        let project = vault(map);
+        let mut file: Value = serde_json::from_str(&project.read("vault.ldtk")).unwrap();
+        let unfinished = file["levels"][0].to_string().replace("Vault", "Draft").replace("goal", "torch");
+        file["levels"].as_array_mut().unwrap().push(serde_json::from_str(&unfinished).unwrap());
+        project.write(map, file.to_string());
+        let rows = project.rows("level.toml");
+        assert_eq!([column(&rows, "level"), column(&rows, "status")], ["Vault Draft", "optimal error"]);
+        assert_eq!(project.values("level.toml --level Vault"), "10");
+    }
+}
+
+#[test]
+fn a_large_walled_map_is_drawn_whole() {
+    let rows: Vec<String> = (0..60).map(|row| format!("{}#", if row == 59 { "x" } else { "." }.repeat(99))).collect();
+    let level = format!("{FOUR_WAY}start = [0, 0]\ngoal = [0, 2]\nlegend.x = -1\nmap = '''\n{}'''", rows.join("\n"));
+    Project::level(&level).run("solve").exits(0).prints(&["\nS*G...", &format!("\n{}#\n", "-".repeat(99))]);
+}
+
+/// Makes `level.toml` of the printed legend, and gives that.
+fn paste(project: &Project, map: &str) -> String {
+    let legend = project.run(&format!("legend {map}")).exits(0).out.clone();
+    project.write("level.toml", format!("{FOUR_WAY}map_file = '{map}'\n{legend}"));
+    legend
+}
+
+#[test]
+fn a_printed_legend_pastes_into_a_working_level() {
+    for (case, map, value) in [
+        ("collides-property", "map.tmx", "1"),
+        ("class-default", "m.tmx", "10"),
+        ("collision-shape", "m.tmx", "impossible"),
+        ("group-layer", "m.tmx", "impossible"),
+        ("ldtk-tiles-layer", "p.ldtk", "impossible"),
+        ("polyline-wall", "m.tmx", "impossible"),
+        ("tall-monster", "p.ldtk", "impossible"),
+    ] {
+        let project = marked(case);
+        let legend = paste(&project, map);
+        assert_eq!(solve(&project).0, value, "{legend}");
+    }
+    // Some of this layer's tiles say that they do not collide, so its name is no sure guess.
+    let project = marked("collides-property");
+    edit(&project, "map.tmx", "\"things\"", "\"Walls\"");
+    let legend = paste(&project, "map.tmx");
+    has_all(&legend, &["# Walls = \"wall\""]);
+    has_all(
+        &legend,
+        &["\n\"collides=true\" = \"wall\"  # 2 cells, the first at [0, 2]", "# bat = ", "# \"tile:set/2\" = "],
+    );
+    has_all(
+        &marked("ragged-picture").run("legend map.txt").out,
+        &["# \" \" = ", "8 cells", "# o = ", "1 cell at [3, 3]"],
+    );
+    has_all(&marked("tiled-csv-export").run("legend map.csv").out, &["# -1 = ", "9 cells", "# 17 = "]);
+    marked("tall-player").run("legend p.ldtk --level Level_1").complains(&["p.ldtk", "did you mean `Level_0`?"]);
+}
+
+#[test]
+fn every_printed_key_is_toml_and_matches_the_map() {
+    let project = marked("collides-property");
+    let odd =
+        r#"name="b&quot;\&#10;[x]&#27;[2J&#x202e; = é"><properties><property name="a:b" value="1,&#9;2"/></properties"#;
+    edit(&project, "map.tmx", r#"name="bat" x="40" y="40""#, odd);
+    let legend = paste(&project, "map.tmx");
+    assert!(!legend.contains(['\u{1b}', '\u{202e}', '\t']) && legend.contains("\\u001B[2J"), "{legend}");
+    let uncommented =
+        legend.lines().map(|line| if line.contains(" = ") { line.trim_start_matches("# ") } else { line });
+    project
+        .write("level.toml", format!("{FOUR_WAY}map_file = 'map.tmx'\n{}", uncommented.collect::<Vec<_>>().join("\n")));
+    let warnings = solve(&project).1;
+    assert!(!warnings.contains("matches nothing"), "{warnings}");
+}
