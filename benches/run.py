@@ -1,6 +1,7 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
-    pip install -r benches/requirements.txt && python benches/run.py [throughput] [growth] [library] [dice] [dungeon] [grid]
+    pip install -r benches/requirements.txt
+    python benches/run.py [throughput] [growth] [library] [dice] [fights] [dungeon] [grid]
 
 Needs g++ and Linux. All the parts take about a quarter of an hour; keep the machine otherwise idle.
 """
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import dice
 import dungeon
+import fights
 import grid
 import growth
 import library
@@ -26,6 +28,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "growth": growth.run,
     "library": library.run,
     "dice": dice.run,
+    "fights": fights.run,
     "dungeon": dungeon.run,
     "grid": grid.run,
 }

@@ -78,6 +78,7 @@ pub enum Puzzle {
 
 /// A solved puzzle. Only what draws one needs to know more than its [`Outcome`].
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "answers stay where they are made, behind an `Arc`")]
 pub enum Answer {
     Energy(energy::Answer),
     Grid(grid::Answer),

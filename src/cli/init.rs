@@ -11,11 +11,12 @@ use crate::error::{Error, Result};
 use crate::load::project::PROJECT_FILE;
 use crate::words::printable;
 
-const STARTER: [(&str, &str); 4] = [
+const STARTER: [(&str, &str); 5] = [
     (PROJECT_FILE, include_str!("starter/project.toml")),
     ("levels/1-forest.toml", include_str!("starter/forest.toml")),
     ("levels/2-cellar.toml", include_str!("starter/cellar.toml")),
     ("levels/3-sawmill.toml", include_str!("starter/sawmill.toml")),
+    ("levels/4-bridge.toml", include_str!("starter/bridge.toml")),
 ];
 
 #[derive(Args)]

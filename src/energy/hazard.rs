@@ -102,7 +102,9 @@ impl Hazard {
             vec![base; after.len()]
         } else {
             let mut before = self.damage.shift(&after.iter().map(|chance| chance - fallen).collect::<Vec<_>>());
-            before.iter_mut().for_each(|chance| *chance += base);
+            for chance in &mut before {
+                *chance += base;
+            }
             before
         };
         if !self.heal.chances.is_empty() {

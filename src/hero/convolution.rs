@@ -11,7 +11,7 @@ use rustfft::num_complex::Complex64;
 /// The transform pays once both sequences are longer than this.
 pub const LONG: usize = 768;
 /// Sums that are worked out side by side.
-const BLOCK: usize = 16;
+const BLOCK: usize = 32;
 
 /// The first `length` sums `a[i] * b[j]` over `i + j`. Neither may be empty.
 pub fn convolve(a: &[f64], b: &[f64], length: usize) -> Vec<f64> {

@@ -4,7 +4,7 @@ use super::convolution::{LONG, convolve};
 use super::dice::Dice;
 
 /// Chances below this are dropped from both ends.
-const NEGLIGIBLE: f64 = 1e-24;
+const NEGLIGIBLE: f64 = 1e-20;
 
 /// The chances of `least`, `least + 1` and so on. Values from some limit up may have been cut off, and the chances then
 /// add up to less than 1.
@@ -88,9 +88,13 @@ impl Distribution {
 
     /// The sum of 0, 1, 2… copies with these chances, by halves.
     fn mixed(chances: &[f64], doubles: &[Self], limit: i64) -> Self {
-        let Some(bit) = (chances.len() - 1).checked_ilog2() else {
-            return Self { least: 0, chances: chances.to_vec() }.trimmed();
-        };
+        if let [none, some @ ..] = chances
+            && some.len() <= 1
+        {
+            let one = some.first().map(|&chance| doubles[0].clone().scaled(chance));
+            return Self::certain(0).scaled(*none).or(&one.unwrap_or_default());
+        }
+        let bit = (chances.len() - 1).ilog2();
         let (fewer, more) = chances.split_at(1 << bit);
         let more = Self::mixed(more, doubles, limit).plus(&doubles[bit as usize], limit);
         Self::mixed(fewer, doubles, limit).or(&more)
@@ -102,7 +106,9 @@ impl Distribution {
             return if other.chances.is_empty() { self } else { other.clone() };
         }
         let before = (self.least - other.least).max(0);
-        self.chances.splice(..0, std::iter::repeat_n(0.0, before as usize));
+        if before > 0 {
+            self.chances.splice(..0, std::iter::repeat_n(0.0, before as usize));
+        }
         self.least -= before;
         let start = (other.least - self.least) as usize;
         self.chances.resize(self.chances.len().max(start + other.chances.len()), 0.0);
@@ -127,6 +133,17 @@ impl Distribution {
     /// Roughly the multiplications that shifting one entry of a table of this `length` takes.
     pub fn work(&self, length: usize) -> usize {
         16 + self.chances.len().min(length).min(LONG)
+    }
+
+    /// Without the highest values, whose chances add up to less than rounding. Only for what is not summed many times.
+    pub fn without_tail(mut self) -> Self {
+        let mut tail = 0.0;
+        let counts = |chance: &f64| {
+            tail += chance;
+            tail > f64::EPSILON / 2.0
+        };
+        self.chances.truncate(self.chances.iter().rposition(counts).map_or(0, |last| last + 1));
+        self
     }
 
     fn trimmed(mut self) -> Self {

@@ -6,6 +6,7 @@
 //! the turn that killed the one in front. So the damage is a sum over the enemies, each of a random number of rounds.
 
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
 use super::distribution::Distribution;
 use super::turn::{Amounts, Turn};
@@ -24,6 +25,8 @@ pub struct Duel {
     turns: Option<Turns>,
     enemy: Turn,
     damage: Distribution,
+    /// The damage between the hero's first turn and their last, with no other enemy left.
+    alone: OnceLock<Distribution>,
 }
 
 /// How many of the hero's turns the enemy takes to kill.
@@ -66,11 +69,18 @@ impl Duel {
                 most: turns(hp[hp.len() - 1].0, weakest),
             })
         });
-        Ok(Self { name: name.to_owned(), turns: turns.transpose()?, damage: enemy.total(FATAL), enemy })
+        Ok(Self {
+            name: name.to_owned(),
+            turns: turns.transpose()?,
+            damage: enemy.total(FATAL),
+            enemy,
+            alone: OnceLock::new(),
+        })
     }
 
     pub fn size(&self) -> usize {
-        self.damage.chances.len() + self.turns.as_ref().map_or(0, |turns| turns.chances.chances.len())
+        let turns = self.turns.as_ref().map_or(0, |turns| turns.chances.chances.len());
+        self.damage.chances.len().saturating_mul(turns + 1).min(FATAL as usize) + turns
     }
 }
 
@@ -78,7 +88,7 @@ impl Duel {
 fn turns_to_kill(hp: &Amounts, hero: &Turn) -> Option<Distribution> {
     let blows = hero.total(hp[hp.len() - 1].0);
     let idle = blows.chance(0);
-    let longest_wait = (55.0 / -idle.min(1.0).ln().min(-1e-9)).ceil() + 1.0;
+    let longest_wait = (46.0 / -idle.min(1.0).ln().min(-1e-9)).ceil() + 1.0;
     if longest_wait > limits::ROUNDS as f64 {
         return None;
     }
@@ -102,7 +112,7 @@ fn turns_to_kill(hp: &Amounts, hero: &Turn) -> Option<Distribution> {
     let turns = Distribution::below(i64::MAX, waits)
         .repeated(&Distribution::below(i64::MAX, kills.into_iter()), limits::ROUNDS);
     let total = turns.total();
-    (total > 1.0 - 1e-10).then(|| turns.scaled(1.0 / total))
+    (total > 1.0 - 1e-10).then(|| turns.without_tail().scaled(1.0 / total))
 }
 
 impl Fight {
@@ -120,10 +130,14 @@ impl Fight {
             (round, mean) = (round.plus(&duel.damage, FATAL), mean + duel.enemy.mean());
             (weakest, strongest) = (weakest + duel.enemy.extremes().0, strongest + duel.enemy.extremes().1);
             let [enemies, hero] = if place == 0 { begins } else { [Some(1.0), None] };
-            let spared = Distribution::below(1, [(0, enemies.unwrap_or(0.0)), (-1, hero.unwrap_or(0.0))].into_iter());
-            let rounds = chances.plus(&spared, i64::MAX);
-            fight.damage = fight.damage.plus(&round.repeated(&rounds, FATAL), FATAL);
-            (fight.mean, fight.rounds) = (fight.mean + rounds.mean() * mean, fight.rounds + chances.mean());
+            let between =
+                || round.repeated(&Distribution { least: chances.least - 1, ..chances.clone() }, FATAL).without_tail();
+            let between = if place + 1 == duels.len() { duel.alone.get_or_init(between) } else { &between() };
+            let before =
+                Distribution::certain(0).scaled(hero.unwrap_or(0.0)).or(&round.clone().scaled(enemies.unwrap_or(0.0)));
+            fight.damage = fight.damage.plus(&before, FATAL).plus(between, FATAL).without_tail();
+            fight.mean += (chances.mean() - hero.unwrap_or(0.0)) * mean;
+            fight.rounds += chances.mean();
             let over = |sum: i64, rounds: i64, damage: i64| sum.saturating_add(rounds.saturating_mul(damage));
             fight.least = over(fight.least, fewest - i64::from(hero.is_some()), weakest);
             let most = if strongest == 0 { Some(1) } else { *most };

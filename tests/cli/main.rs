@@ -7,6 +7,7 @@ mod cases;
 mod check;
 mod errors;
 mod faults;
+mod fights;
 mod gate;
 mod limits;
 mod lints;

@@ -78,7 +78,14 @@ fn a_misspelt_key_is_shown_with_the_name_that_was_meant() {
     let project = marked("legend-typo");
     has_all(
         &solve(&project).1,
-        &["level.toml:6", "`walls` matches nothing", "did you mean `Walls`?", "nothing in the map is a wall"],
+        &[
+            "level.toml:6",
+            "`walls` matches nothing",
+            "did you mean `Walls`?",
+            "nothing in the map is a wall",
+            "unused_legend",
+            "ignored_in_map",
+        ],
     );
     edit(&project, "level.toml", "walls =", "Walls =");
     assert_eq!(solve(&project), ("impossible".to_owned(), String::new()));
@@ -90,7 +97,7 @@ fn a_misspelt_key_is_shown_with_the_name_that_was_meant() {
 #[test]
 fn a_sheet_of_tile_numbers_must_say_what_minus_one_is() {
     let project = marked("tiled-csv-export");
-    has_all(&solve(&project).1, &["map.csv:1", "`-1` was read as 1 damage"]);
+    has_all(&solve(&project).1, &["map.csv:1", "`-1` was read as 1 damage", "ambiguous_map"]);
     edit(&project, "level.toml", "17 =", "-1 = 'floor'\n17 =");
     assert_eq!(solve(&project), ("1".to_owned(), String::new()));
 }
@@ -222,4 +229,15 @@ fn every_printed_key_is_toml_and_matches_the_map() {
         .write("level.toml", format!("{FOUR_WAY}map_file = 'map.tmx'\n{}", uncommented.collect::<Vec<_>>().join("\n")));
     let warnings = solve(&project).1;
     assert!(!warnings.contains("matches nothing"), "{warnings}");
+}
+
+#[test]
+fn a_row_that_cannot_be_read_fails_only_the_map_that_uses_it() {
+    let project = Project::level(&format!("{FOUR_WAY}map = 'SxG'\nlegend.x = 'rat'"));
+    project.write("levels/b.toml", format!("{FOUR_WAY}map = 'SyG'"));
+    project.write("calibra.toml", "things_file = 'things.csv'\nlegend.y = 'ghost'");
+    project.write("things.csv", "name,damage\nrat,2\nghost,lots\n");
+    let rows = project.rows("");
+    assert_eq!(column(&rows, "required"), "3 null");
+    has_all(&column(&rows, "message"), &["things.csv:3", "lots"]);
 }

@@ -166,7 +166,9 @@ impl<'a> Evaluator<'a> {
             let right = self.term(term)?;
             self.spend(holding.len() + right.len(), &term.span)?;
             let mut sums = vec![0.0];
-            holding.iter().for_each(|(_, chance)| sums.push(sums[sums.len() - 1] + chance));
+            for (_, chance) in &holding {
+                sums.push(sums[sums.len() - 1] + chance);
+            }
             let mut next = Vec::new();
             for &(value, chance) in right.iter() {
                 let (below, through) =

@@ -28,7 +28,7 @@ impl Arena<'_> {
     /// There is at least one enemy, and each has `hp`.
     pub fn fight(self, enemies: &[&Profile]) -> Result<Arc<Fight>> {
         let key = self.key(&enemies.iter().map(|enemy| enemy.fingerprint).collect::<Vec<_>>());
-        self.cache.fights.get(
+        self.cache.groups.get(
             key,
             |fight| fight.damage.chances.len(),
             || {

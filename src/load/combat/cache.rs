@@ -15,7 +15,7 @@ const CAPACITY: usize = 1 << 23;
 pub struct Fights {
     pub(super) turns: Cache<Turn>,
     pub(super) duels: Cache<Duel>,
-    pub(super) fights: Cache<Fight>,
+    pub(super) groups: Cache<Fight>,
 }
 
 /// Values by the fingerprint of all that they depend on, and the sum of their sizes.

@@ -1,0 +1,167 @@
+//! Fights and heroes in every command. `tests/fights` holds the numbers to a brute force.
+
+use crate::project::{Project, REPOSITORY, column};
+
+const RULES: &str = "levels = ['levels']
+[combat]
+hit = 'd100 <= a.aim'
+[heroes]
+knight = { hp = [20, 30], aim = 80, damage = 'd8' }
+wizard = { hp = 12, aim = 60, damage = '2d6' }
+[things]
+ogre = { hp = 20, aim = 50, damage = 'd6' }
+";
+const DUEL: &str = "kind = 'energy'\nlives = 1\nencounters = ['ogre']\n";
+
+fn game(level: &str) -> Project {
+    Project::new(&[("calibra.toml", RULES), ("levels/a.toml", level)])
+}
+
+fn chances(project: &Project, arguments: &str) -> Vec<f64> {
+    project.rows(arguments).iter().map(|row| row["win_chance"].as_f64().unwrap()).collect()
+}
+
+#[test]
+fn the_cases_give_their_known_answers() {
+    let project = Project::new(&[]);
+    project.copy_from(&format!("{REPOSITORY}/tests/cases/fights"), "levels");
+    for (level, hero, required, chance, novice) in [
+        ("d20", "knight", 32, 0.906_737_453_4, Some(0.892_855_057)),
+        ("d20", "witch", 48, 0.442_293_536_6, Some(0.414_199_601_8)),
+        ("gauntlet", "champion", 130, 0.033_358_619_09, None),
+        ("tactics", "lancer", 49, 0.391_360_566_4, None),
+    ] {
+        let row = project.rows(&format!("levels/{level}.toml --hero {hero}")).remove(0);
+        assert_eq!(row["required"], required);
+        assert!((row["win_chance"].as_f64().unwrap() - chance).abs() < 1e-10, "{row}");
+        assert!((row["novice_chance"].as_f64().unwrap_or(9.0) - novice.unwrap_or(9.0)).abs() < 1e-9, "{row}");
+    }
+}
+
+#[test]
+fn heroes_are_a_dimension_and_their_hp_is_the_grant() {
+    let project = game(DUEL);
+    project.write("levels/b.toml", format!("{DUEL}rank = 2"));
+    project.write("levels/c.toml", format!("{DUEL}energy = 7"));
+    project.write("levels/d.toml", DUEL.replace("'ogre'", "-4") + "energy = 5");
+    project.write("levels/e.toml", DUEL.replace("'ogre'", "-4"));
+    let rows = project.rows("");
+    assert_eq!(column(&rows, "hero"), "knight wizard knight wizard knight wizard null knight wizard");
+    assert_eq!(column(&rows, "available"), "20 12 30 12 7 7 5 20 12");
+    assert_eq!(column(&rows, "confidence"), "0.99 0.99 0.99 0.99 0.99 0.99 1.0 1.0 1.0");
+    assert_eq!(column(&project.rows("--hero wizard"), "available"), "12 12 7 5 12");
+    project.run("solve --hero wizzard").complains(&["wizzard", "wizard"]);
+    let all = chances(&project, "--hero wizard");
+    let clear = format!("{:.2}%", 100.0 * all.iter().product::<f64>());
+    project.run("solve").exits(0).prints(&["clear rate", &clear, "most runs end at"]);
+    project.write("levels/b.toml", format!("{DUEL}rank = 3"));
+    project.run("solve").complains(&["rank", "knight"]);
+}
+
+#[test]
+fn without_combat_hit_points_in_a_sheet_are_ignored() {
+    let project = Project::new(&[("things.csv", "name,hp,damage\nogre,20,d6\n"), ("levels/a.toml", DUEL)]);
+    project.write("calibra.toml", "levels = ['levels']\nthings_file = 'things.csv'\n");
+    assert_eq!(project.values(""), "7");
+    project
+        .write("calibra.toml", "levels = ['levels']\nthings_file = 'things.csv'\n[combat]\n[heroes.cat]\ndamage = 5");
+    // It dies at the fourth strike, having struck three times.
+    project.write("levels/a.toml", format!("{DUEL}confidence = 1"));
+    assert_eq!(project.values(""), "19");
+}
+
+#[test]
+fn heroes_come_from_a_table_too() {
+    let (project, expected) = (game(DUEL), chances(&game(DUEL), ""));
+    project.write("heroes.csv", "Name,HP,Aim,Damage,Notes\nknight,20,80,d8,tall\nwizard,12,60,2d6,\n");
+    let rules = RULES.lines().filter(|line| !line.starts_with(['k', 'w'])).collect::<Vec<_>>().join("\n");
+    project.write("calibra.toml", format!("heroes_file = 'heroes.csv'\n{rules}"));
+    assert_eq!(chances(&project, ""), expected);
+}
+
+#[test]
+fn sweeps_reach_the_projects_heroes_and_enemies() {
+    let project = game(DUEL);
+    let aims = chances(&project, "--hero wizard --set heroes.wizard.aim=59..61");
+    assert!(aims.is_sorted_by(|a, b| a < b) && aims[1..2] == chances(&project, "--hero wizard"), "{aims:?}");
+    let ogres = chances(&project, "--hero knight --set things.ogre.hp=19..21");
+    assert!(ogres.is_sorted_by(|a, b| a > b) && ogres[1..2] == chances(&project, "--hero knight"), "{ogres:?}");
+    project.run("solve --set heroes.wizard.aym=1").complains(&["heroes.wizard.aym"]);
+}
+
+#[test]
+fn tuning_sets_each_heros_hp_in_the_level_or_else_the_energy_that_they_share() {
+    let project = game(DUEL);
+    project.run("check").exits(1).prints(&["knight", "wizard"]);
+    let required = project.rows("");
+    project.run("tune --write").exits(0);
+    project.run("check").exits(0);
+    assert_eq!(column(&project.rows(""), "available"), column(&required, "required"));
+    assert_eq!(project.read("calibra.toml"), RULES);
+    assert!(!project.read("levels/a.toml").contains("energy ="));
+
+    project.write("levels/a.toml", format!("{DUEL}energy = 3"));
+    project.run("tune --write").exits(0);
+    let most = required.iter().map(|row| row["required"].as_i64()).max().flatten().unwrap();
+    assert_eq!(project.read("levels/a.toml"), format!("{DUEL}energy = {most}"));
+}
+
+#[test]
+fn a_hero_has_an_expectation_and_a_baseline_of_their_own() {
+    let project = game(&format!("{DUEL}[expect]\nwin_chance = [0.9, 1]\n"));
+    project.run("check").exits(1).prints(&["wizard", "1 passed, 1 failed"]);
+    project.write("levels/a.toml", project.read("levels/a.toml") + "[expect.heroes.wizard]\nwin_chance = [0.5, 0.9]\n");
+    project.run("report").exits(0);
+    project.run("check --baseline reports/difficulty.csv").exits(0);
+    project.write("calibra.toml", RULES.replace("aim = 60", "aim = 62"));
+    let run = project.run("check --baseline reports/difficulty.csv");
+    assert!(!run.exits(1).prints(&["wizard", "win_chance"]).out.contains("knight"));
+}
+
+#[test]
+fn a_replay_counts_a_fight_at_the_damage_that_it_stays_within() {
+    let project = game(DUEL);
+    let required: i64 = project.values("--hero knight").parse().unwrap();
+    project.run(&format!("replay --hero knight --start {required}")).exits(0);
+    project.run(&format!("replay --hero knight --start {}", required - 1)).exits(1).prints(&["ogre"]);
+}
+
+#[test]
+fn a_mistake_in_a_formula_is_pointed_at() {
+    let deep = format!("{}1{}", "(".repeat(41), ")".repeat(41));
+    for (formula, place, says) in [
+        ("a.damage + a.aym", ":5:22", "`aim`"),
+        ("a.damage / (d4 - 1)", ":5:22", "can be 0"),
+        ("a.damage + b.hp", ":5:22", "may not name `hp`"),
+        ("a.damage + flor(2)", ":5:22", "`floor`"),
+        ("a.damage + ", ":5:22", "ends"),
+        ("a.damage = 2", ":5:20", "=="),
+        ("d1000 + d1000 * 1000", ":5:11", "limit"),
+        (&deep, ":5:52", "too deep"),
+    ] {
+        game(&format!("{DUEL}[combat]\ndamage = '{formula}'")).run("solve").complains(&[place, says]);
+    }
+    game(&format!("{DUEL}combat.damage = 'if(a.aim > 0, a.damage, 1 / 0)'")).run("solve").exits(0);
+}
+
+#[test]
+fn what_cannot_be_is_said() {
+    game(&format!("{DUEL}confidence = 1")).run("solve").complains(&["confidence", "ogre"]);
+    game(&format!("{DUEL}confidence = 0")).run("solve").complains(&["confidence"]);
+    game(&format!("{DUEL}heroes.wizard.luck = 1")).run("solve").complains(&["luck"]);
+    game(&format!("{DUEL}things.ogre = {{ hp = 4, damage = 1 }}")).run("solve").complains(&["ogre", "aim"]);
+    let rows = game(&format!("{DUEL}heroes.wizard.aim = 0")).rows("");
+    assert_eq!(column(&rows, "status"), "optimal impossible");
+    assert!(column(&rows, "message").contains("ogre"));
+}
+
+#[test]
+fn the_stated_sizes_are_solved() {
+    let level = format!(
+        "kind = 'energy'\nlives = 1\nenergy = 100000\nflasks = {{ count = 20, heal = '10d10' }}
+         encounters = ['titan', {{ fight = {:?} }}]\nthings.titan = {{ hp = 10000, aim = 90, damage = 'd78' }}",
+        ["ogre"; 12]
+    );
+    let row = game(&level).rows("--hero knight").remove(0);
+    assert!(row["status"] == "optimal" && (0.01..0.99).contains(&row["win_chance"].as_f64().unwrap()), "{row}");
+}
