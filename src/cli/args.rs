@@ -78,11 +78,7 @@ impl Selection {
 
     /// Whether fewer levels, modes, heroes or horizons are asked for than the project has.
     pub fn is_partial(&self) -> bool {
-        !(self.paths.is_empty()
-            && self.level.is_empty()
-            && self.mode.is_empty()
-            && self.hero.is_empty()
-            && self.horizon.is_none())
+        !(self.level.is_empty() && self.mode.is_empty() && self.hero.is_empty() && self.horizon.is_none())
     }
 
     /// The options of a command that by default runs every mode.

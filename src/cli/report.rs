@@ -12,6 +12,7 @@ use crate::calibrate::drift::Baseline;
 use crate::calibrate::{Extra, Options, Purpose, Solved};
 use crate::error::{Error, Result, Warning};
 use crate::lint::Lint;
+use crate::load::project::baseline;
 use crate::report::{Files, Format, Piece};
 use crate::row::Row;
 use crate::words::{count, list};
@@ -41,7 +42,9 @@ impl Report {
         // The CSV says what the report that is there holds.
         let csv = folder.join(Format::Csv.file_name());
         let replaces = formats.iter().any(|format| folder.join(format.file_name()).exists());
-        let may_lose = replaces && (self.selection.is_partial() || !self.whatif.set.is_empty());
+        let files = || listing.files.iter().map(|file| file.name.as_str()).collect();
+        let drops_files = || !self.selection.paths.is_empty() && !baseline::is_only_of(&csv, &files());
+        let may_lose = replaces && (self.selection.is_partial() || !self.whatif.set.is_empty() || drops_files());
         let mut stored = may_lose.then(|| Baseline::read(&csv, 0.0, listing.project()).ok()).flatten();
         let keeps_rows = stored.is_some();
         let (mut files, mut rows, mut written, mut kept) = (Files::new(folder, formats)?, 0, Ok(()), Vec::<Row>::new());

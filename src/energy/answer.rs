@@ -97,7 +97,7 @@ impl Answer {
     }
 
     pub(super) fn novice(&self, energy: i64) -> Option<f64> {
-        let best = self.level.flasks.as_ref().and(self.chance(energy).ok())?;
+        let best = self.level.flasks.as_ref().and_then(|_| self.chance(energy).ok())?;
         // A flask never hurts, so the novice is as sure as a hero without any.
         if best == 0.0 || (best >= 1.0 && energy >= least_energy(&self.level.worst(), self.level.lives)) {
             return Some(best);

@@ -10,8 +10,8 @@ use rustfft::num_complex::Complex64;
 
 /// The transform pays once both sequences are longer than this.
 pub const LONG: usize = 768;
-/// Sums that are worked out side by side.
-const BLOCK: usize = 32;
+/// Vectors of sums that are worked out side by side. Each sum takes its terms in the same order, whatever their width.
+const VECTORS: usize = 4;
 
 /// The first `length` sums `a[i] * b[j]` over `i + j`. Neither may be empty.
 pub fn convolve(a: &[f64], b: &[f64], length: usize) -> Vec<f64> {
@@ -36,20 +36,22 @@ impl WithSimd for Direct<'_> {
 
     #[expect(clippy::inline_always, reason = "only inlined code is compiled for the chosen instruction set")]
     #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) -> Vec<f64> {
-        let Self { short, long, length } = self;
-        let padded = [&[0.0; BLOCK], long, &[0.0; BLOCK]].concat();
-        let mut sums = Vec::with_capacity(length + BLOCK);
-        for start in (0..length).step_by(BLOCK) {
-            let (first, end) = ((start + 1).saturating_sub(long.len()), short.len().min(start + BLOCK));
-            let windows = padded[start + BLOCK + 1 - end..start + 2 * BLOCK - first].array_windows::<BLOCK>();
-            let mut block = [0.0; BLOCK];
-            for (factor, window) in short[first..end].iter().rev().zip(windows) {
-                for lane in 0..BLOCK {
-                    block[lane] += factor * window[lane];
+    fn with_simd<S: Simd>(self, simd: S) -> Vec<f64> {
+        let (Self { short, long, length }, block) = (self, VECTORS * S::F64_LANES);
+        let mut padded = vec![0.0; long.len() + 2 * block];
+        padded[block..][..long.len()].copy_from_slice(long);
+        let mut sums = vec![0.0; length.next_multiple_of(block)];
+        for (start, sums) in (0..length).step_by(block).zip(sums.chunks_exact_mut(block)) {
+            let (first, end) = ((start + 1).saturating_sub(long.len()), short.len().min(start + block));
+            let windows = padded[start + block + 1 - end..start + 2 * block - first].windows(block);
+            let mut vectors = [simd.splat_f64s(0.0); VECTORS];
+            for (&factor, window) in short[first..end].iter().rev().zip(windows) {
+                let (factor, terms) = (simd.splat_f64s(factor), S::as_simd_f64s(window).0);
+                for at in 0..VECTORS {
+                    vectors[at] = simd.add_f64s(vectors[at], simd.mul_f64s(factor, terms[at]));
                 }
             }
-            sums.extend(block);
+            S::as_mut_simd_f64s(sums).0.copy_from_slice(&vectors);
         }
         sums.truncate(length);
         sums
@@ -91,6 +93,9 @@ mod tests {
         ) {
             let found = convolve(&a, &b, length);
             prop_assert_eq!(found.len(), length.min(a.len() + b.len() - 1));
+            let direct = |arch: Arch| arch.dispatch(Direct { short: &a, long: &b, length: found.len() });
+            let [plain, vectors] = crate::testing::instruction_sets().map(direct);
+            prop_assert_eq!(plain, vectors);
             for (at, sum) in found.iter().enumerate() {
                 let plain: f64 = (0..a.len().min(at + 1)).filter_map(|i| Some(a[i] * b.get(at - i)?)).sum();
                 prop_assert!((sum - plain).abs() < 1e-11);

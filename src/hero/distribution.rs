@@ -92,12 +92,12 @@ impl Distribution {
             && some.len() <= 1
         {
             let one = some.first().map(|&chance| doubles[0].clone().scaled(chance));
-            return Self::certain(0).scaled(*none).or(&one.unwrap_or_default());
+            return one.unwrap_or_default().or(&Self::certain(0).scaled(*none));
         }
         let bit = (chances.len() - 1).ilog2();
         let (fewer, more) = chances.split_at(1 << bit);
         let more = Self::mixed(more, doubles, limit).plus(&doubles[bit as usize], limit);
-        Self::mixed(fewer, doubles, limit).or(&more)
+        more.or(&Self::mixed(fewer, doubles, limit))
     }
 
     /// The chances of this and of `other`, added up.

@@ -68,7 +68,7 @@ fn document(mut schema: Value, title: &str) -> Schema {
 /// With `false` an editor marks every key of the table. With a schema that nothing fits, it marks the unknown key.
 fn mark_unknown_keys(schema: &mut Schema) {
     if let Some(others) = schema.get_mut("additionalProperties").filter(|others| **others == false) {
-        *others = json!({ "description": "calibra does not know this key.", "not": {} });
+        *others = json!({ "not": { "title": "this unknown key" } });
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Rules<'a> {
         let mut chance = self.meet(at, &self.game.encounters[at.index]);
         if at.flasks > 0 {
             let drink = |face| {
-                let energy = self.full.min(at.energy + scaled(face, self.game.percent[1]));
+                let energy = self.full.min(at.energy + face * self.game.percent[1] / 100);
                 self.from(Position { flasks: at.flasks - 1, energy, ..at }) / 4.0
             };
             let drinking: f64 = (1..=4).map(drink).sum();
@@ -122,7 +122,7 @@ impl<'a> Rules<'a> {
             Encounter::Damage(faces) => {
                 (1..=*faces).map(|face| self.go_on(at, -scaled(face, percent[0])) / *faces as f64).sum()
             }
-            Encounter::Heal(amount) => self.go_on(at, scaled(*amount, percent[1])),
+            Encounter::Heal(amount) => self.go_on(at, amount * percent[1] / 100),
             Encounter::OneOf(choices) => {
                 let total: u32 = choices.iter().map(|(weight, _)| weight).sum();
                 choices

@@ -49,6 +49,15 @@ pub fn read(path: &Path, here: Option<&Path>) -> Result<Vec<Stored>> {
     Ok(rows)
 }
 
+/// Whether the report at `path` plainly has no row of any but these `files`. Far quicker than reading it.
+#[cfg(feature = "cli")]
+pub fn is_only_of(path: &Path, files: &rustc_hash::FxHashSet<&str>) -> bool {
+    let is_listed = |record: csv::Result<csv::StringRecord>| {
+        record.is_ok_and(|record| record.get(1).is_some_and(|file| files.contains(file)))
+    };
+    csv::Reader::from_path(path).is_ok_and(|reader| reader.into_records().all(is_listed))
+}
+
 /// Without a project file, a report names files from where it was run. If that was not `here`, it is taken to be the
 /// nearest folder above the report from which the names lead to files.
 fn name_files_from(here: &Path, report: &Path, rows: &mut [Stored]) {
