@@ -173,8 +173,11 @@ impl Error {
         self
     }
 
+    /// Names the line, unless a file is named already: the line is then of another file.
     pub(crate) fn on_line(mut self, line: usize) -> Self {
-        self.0.place.line = Some(line);
+        if self.0.place.file.is_none() {
+            self.0.place.line = Some(line);
+        }
         self
     }
 

@@ -24,7 +24,11 @@ pub fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Ve
 /// A remedy for an unknown `word`: the nearest candidate, or else the choice there is.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<&str> = candidates.into_iter().collect();
+    let has_loose_accent = |text: &str| text.contains(|c| ('\u{300}'..'\u{370}').contains(&c));
     match near(word, candidates.iter().copied()).first() {
+        Some(nearest) if has_loose_accent(nearest) != has_loose_accent(word) => {
+            Some(format!("did you mean {}? Its accents are stored in another way, so copy it", quote(nearest)))
+        }
         Some(nearest) => Some(format!("did you mean {}?", quote(nearest))),
         None if candidates.is_empty() => None,
         None => Some(format!("use one of {}", list(candidates.into_iter().map(quote)))),

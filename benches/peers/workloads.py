@@ -47,8 +47,17 @@ def gauntlet(path: Path, fights: int = 200, seed: int = 1) -> None:
     monsters = [(rng.randint(60, 140), rng.randint(50, 80), rng.choice([6, 8, 10])) for _ in range(20)]
     met = [(rng.randrange(20), rng.randint(90, 130)) for _ in range(fights)]
     path.write_text("3 300 65 8\n" + "".join("{} {} {} {}\n".format(*monsters[index], heal) for index, heal in met))
-    lines = ['kind = "energy"', "lives = 3", "energy = 300", 'combat.hit = "d100 <= a.aim"', 'heroes.knight = { aim = 65, damage = "d8" }']
-    lines += [f'things.m{index} = {{ hp = {hp}, aim = {aim}, damage = "d{die}" }}' for index, (hp, aim, die) in enumerate(monsters)]
+    lines = [
+        'kind = "energy"',
+        "lives = 3",
+        "energy = 300",
+        'combat.hit = "d100 <= a.aim"',
+        'heroes.knight = { aim = 65, damage = "d8" }',
+    ]
+    lines += [
+        f'things.m{index} = {{ hp = {hp}, aim = {aim}, damage = "d{die}" }}'
+        for index, (hp, aim, die) in enumerate(monsters)
+    ]
     lines.append("encounters = [" + ", ".join(f'"m{index}", {heal}' for index, heal in met) + "]")
     path.with_suffix(".toml").write_text("\n".join(lines) + "\n")
 
@@ -56,4 +65,6 @@ def gauntlet(path: Path, fights: int = 200, seed: int = 1) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in ("energy", "dungeon", "batch", "gauntlet"):
         sys.exit(__doc__)
-    {"energy": energy, "dungeon": dungeon, "batch": batch, "gauntlet": gauntlet}[sys.argv[1]](Path(sys.argv[2]), *map(int, sys.argv[3:]))
+    {"energy": energy, "dungeon": dungeon, "batch": batch, "gauntlet": gauntlet}[sys.argv[1]](
+        Path(sys.argv[2]), *map(int, sys.argv[3:])
+    )

@@ -76,7 +76,7 @@ impl Selection {
         }
     }
 
-    /// Whether fewer levels, modes, heroes or horizons are asked for than the project has.
+    /// Whether only some of the levels, modes, heroes or horizons in the files are asked for.
     pub fn is_partial(&self) -> bool {
         !(self.level.is_empty() && self.mode.is_empty() && self.hero.is_empty() && self.horizon.is_none())
     }

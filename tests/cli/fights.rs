@@ -77,6 +77,10 @@ fn heroes_come_from_a_table_too() {
     let rules = RULES.lines().filter(|line| !line.starts_with(['k', 'w'])).collect::<Vec<_>>().join("\n");
     project.write("calibra.toml", format!("heroes_file = 'heroes.csv'\n{rules}"));
     assert_eq!(chances(&project, ""), expected);
+    for aim in ["80.5", "\"80,5\"", "8.05E+01", "805e-1"] {
+        project.write("heroes.csv", format!("name,hp,aim,damage\nknight,20,{aim},d8\n"));
+        assert_eq!(chances(&project, ""), expected[..1]);
+    }
 }
 
 #[test]
@@ -150,6 +154,7 @@ fn what_cannot_be_is_said() {
     game(&format!("{DUEL}confidence = 0")).run("solve").complains(&["confidence"]);
     game(&format!("{DUEL}heroes.wizard.luck = 1")).run("solve").complains(&["luck"]);
     game(&format!("{DUEL}things.ogre = {{ hp = 4, damage = 1 }}")).run("solve").complains(&["ogre", "aim"]);
+    game(&DUEL.replace("ogre", "o\u{308}gre")).run("solve").complains(&["accents"]);
     let rows = game(&format!("{DUEL}heroes.wizard.aim = 0")).rows("");
     assert_eq!(column(&rows, "status"), "optimal impossible");
     assert!(column(&rows, "message").contains("ogre"));

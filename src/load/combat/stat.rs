@@ -24,6 +24,10 @@ pub fn stat(text: &str) -> Result<Stat> {
             }
             number * sign
         }
+        // A spreadsheet's `1.25E+00`, or JSON's `5e-2`.
+        _ if let Some(number) = text.parse::<f64>().ok().and_then(|number| decimal(&number.abs().to_string())) => {
+            number * sign
+        }
         _ => return dice(text).map(Stat::Dice),
     };
     if number.to_integer().abs() > limits::AMOUNT.into() {
