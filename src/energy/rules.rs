@@ -48,11 +48,11 @@ pub fn play_drinking<'a>(
     energy: i64,
 ) -> impl Iterator<Item = Step> + 'a {
     changes.iter().enumerate().scan(Hero::new(lives, energy), |hero, (index, &change)| {
-        hero.survives(drunk.get(index).copied().unwrap_or(0));
         let before = hero.lives;
         if before == 0 {
             return None;
         }
+        hero.survives(drunk.get(index).copied().unwrap_or(0));
         // A roll that fells a refilled hero takes every life.
         if !hero.survives(change) && (hero.lives == 0 || !hero.survives(change)) {
             (hero.lives, hero.energy) = (0, 0);

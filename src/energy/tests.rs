@@ -111,6 +111,7 @@ proptest! {
         }
         prop_assert!(wins(&worst, level.lives, required) && !wins(&worst, level.lives, required - 1));
         prop_assert!((Replay::new(&Answer::solve(level.clone()), required).deaths().len() as i64) < level.lives);
+        prop_assert!(rules::play(&worst, level.lives, 1).skip_while(|step| step.lives > 0).count() <= 1);
         if let Some(stretch) = rules::tightest_stretch(&worst, level.lives, required) {
             prop_assert_eq!(worst[stretch].iter().sum::<i64>(), 1 - required);
         } else {
