@@ -7,6 +7,7 @@
 
 use std::mem::swap;
 
+use crate::hero::convolution::{LONG, convolve};
 use crate::hero::{Effect, Scaling};
 use crate::limits;
 
@@ -24,6 +25,8 @@ pub struct Roll {
     /// The faces of each die; never empty.
     dice: Vec<i64>,
     least: i64,
+    /// The chance of each total from `least` up, where one convolution is quicker than a pass for each die.
+    totals: Option<Vec<f64>>,
     /// No total that the dice count is further from 0 than this.
     reach: usize,
     weight: f64,
@@ -41,7 +44,8 @@ impl Roll {
         let dice = groups.flat_map(|group| std::iter::repeat_n(i64::from(group.faces), group.count as usize));
         let (worst, luckiest) = effect.extremes(scaling);
         let reach = [least, most, worst, luckiest].into_iter().map(i64::abs).fold(0, i64::max) as usize;
-        let mut roll = Self { is_damage, dice: dice.collect(), least, reach, weight: 1.0, outcomes: Vec::new() };
+        let mut roll =
+            Self { is_damage, dice: dice.collect(), least, totals: None, reach, weight: 1.0, outcomes: Vec::new() };
         let percent = i64::from(if is_damage { scaling.damage } else { scaling.heal });
         if worst == luckiest {
             (roll.dice, roll.least) = (vec![1], worst.abs());
@@ -70,6 +74,10 @@ impl Roll {
             let sign = if is_damage { -1 } else { 1 };
             roll.outcomes = (least..).zip(&chances).map(|(sum, chance)| (sign * sum, -chance)).collect();
             roll.outcomes.push((0, chances.iter().sum()));
+        }
+        let (count, totals) = (roll.dice.len() as i64, roll.dice.iter().map(|faces| faces - 1).sum::<i64>() + 1);
+        if count >= 8 && totals <= (20 * count).min(LONG as i64) && roll.is_dear(energy as usize) {
+            roll.totals = spread(&roll.dice, totals);
         }
         Some(roll)
     }
@@ -126,6 +134,15 @@ impl Roll {
     }
 
     fn throw_dice(&self, Tables { chances, next, .. }: &mut Tables, fallen: f64) {
+        if let Some(totals) = &self.totals {
+            // Measured from a fall, and cut at the last entry, the table's flat ends stay exactly flat.
+            let (table, span) = (Extended::new(chances, fallen), totals.len() - 1);
+            let (from, full) = (if self.is_damage { -self.least - span as i64 } else { self.least }, table.above);
+            next.resize(chances.len() + span, 0.0);
+            table.combine(from, next, |slot, chance| *slot = chance - fallen);
+            let sums = convolve(totals, next, next.len());
+            return chances.iter_mut().zip(&sums[span..]).for_each(|(chance, sum)| *chance = full.min(fallen + sum));
+        }
         // Totals below 0 reach past the end of the table that the roll otherwise moves away from.
         let (length, margin) = (chances.len(), (-self.least).max(0) as usize);
         if margin > 0 {

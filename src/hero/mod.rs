@@ -1,6 +1,6 @@
 //! All that can happen to a hero, in any kind of level: dice, formulas and fights.
 
-mod convolution;
+pub mod convolution;
 pub mod dice;
 mod distribution;
 mod effect;
