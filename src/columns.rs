@@ -100,6 +100,7 @@ impl Column {
     /// The value as a table for people has it.
     pub fn shown(&self, row: &Row) -> Option<String> {
         match (&self.read, self.role, row.status, row.bound) {
+            _ if self.key == "novice_chance" && row.novice_margin.is_some() => row.novice_chance.map(words::estimate),
             (Read::Chance(read), ..) => read(row).map(words::percent),
             (_, Role::Status, Status::Bounded | Status::Unknown, Some(bound)) => {
                 Some(format!("{} (bound {bound})", row.status))

@@ -78,7 +78,6 @@ pub enum Puzzle {
 
 /// A solved puzzle. Only what draws one needs to know more than its [`Outcome`].
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "answers stay where they are made, behind an `Arc`")]
 pub enum Answer {
     Energy(energy::Answer),
     Grid(grid::Answer),
@@ -86,6 +85,14 @@ pub enum Answer {
 }
 
 impl Puzzle {
+    pub fn has_fight(&self) -> bool {
+        match self {
+            Self::Energy(level) => level.fights().next().is_some(),
+            Self::Grid(..) => false,
+            Self::Dungeon(level) => !level.foes.enemies.is_empty(),
+        }
+    }
+
     /// One answer, or one for each horizon.
     pub fn solve(self, budget: &Budget<'_>) -> Arc<[Answer]> {
         match self {
@@ -113,17 +120,30 @@ pub enum Part {
     Grant,
     /// What is played.
     Rules,
-    Expectation(Measure),
+    /// With its key.
+    Expectation(&'static str),
 }
 
-/// The ranges that a level's numbers must lie in, the one that tuning aims for first.
-pub type Expect = Vec<(Measure, Interval)>;
+/// What a level is held to.
+#[derive(Clone, Debug, Default)]
+pub struct Expect {
+    /// The one that tuning aims for comes first.
+    pub ranges: Vec<(Measure, Interval)>,
+    pub must_meet: Vec<String>,
+}
+
+impl Expect {
+    pub fn holds(&self, measure: Measure) -> bool {
+        self.ranges.iter().any(|(held, _)| *held == measure)
+    }
+}
 
 /// A number that a level can be held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
     Difficulty,
     WinChance,
+    NoviceChance,
     Required,
     Available,
 }
@@ -134,9 +154,14 @@ impl Measure {
         match self {
             Self::Difficulty => "difficulty",
             Self::WinChance => "win_chance",
+            Self::NoviceChance => "novice_chance",
             Self::Required => "required",
             Self::Available => "available",
         }
+    }
+
+    pub fn is_chance(self) -> bool {
+        matches!(self, Self::WinChance | Self::NoviceChance)
     }
 }
 

@@ -33,6 +33,7 @@ mod calibrate;
 #[doc(hidden)]
 pub mod cli;
 mod columns;
+mod confidence;
 mod dates;
 mod dungeon;
 mod energy;
@@ -62,6 +63,6 @@ pub use calibrate::clear_rate::ClearRate;
 pub use error::{Error, ErrorKind};
 pub use level::Kind;
 pub use lint::Lint;
-pub use outcome::{Insight, Witness};
+pub use outcome::{Insight, Spot, Witness};
 pub use report::Format;
 pub use row::{Row, Status};

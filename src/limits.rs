@@ -64,3 +64,12 @@ pub const FIGHT_WORK: u64 = 60_000_000_000;
 pub const FIGHT_STATES: u64 = 30_000_000;
 /// The time limit for one result.
 pub const TIME: std::time::Duration = std::time::Duration::from_secs(1_000_000_000);
+/// Multiplications, or their like in time, and table entries, for the win chance of a dungeon's best player.
+pub const DUNGEON_WORK: u64 = 6_000_000_000;
+pub const DUNGEON_ENTRIES: usize = 40_000_000;
+/// Floors in a dungeon.
+pub const FLOORS: usize = 1_000;
+/// Keys of one colour in hand at the start.
+pub const KEYS: i64 = 1_000_000;
+/// Kinds of enemy × the sums that gains can add to the stats that one part of a fight reads.
+pub const STRENGTHS: usize = 50_000;

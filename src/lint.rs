@@ -51,15 +51,15 @@ lints! {
     Unchecked = "unchecked",
     /// A result that the baseline lacks, or one of its rows that is gone.
     BaselineGap = "baseline_gap",
-    /// A result that time ran out on.
+    /// A result that time ran out on, or a win chance that is only one route's.
     Unproven = "unproven",
     /// A tolerance of 1 or more, which is 100% or more.
     WideTolerance = "wide_tolerance",
     /// A report of some levels that replaces a fuller one.
     PartialReport = "partial_report",
-    /// Reserved for doors that can be opened in an order that strands the hero. Nothing raises it yet.
+    /// Doors that can be opened in an order that strands the hero.
     SoftLock = "soft_lock",
-    /// Reserved for keys, doors and things that cannot be reached. Nothing raises it yet.
+    /// Keys, doors and things that no order of doors reaches.
     Unreachable = "unreachable",
 }
 

@@ -9,6 +9,21 @@ use crate::limits;
 /// A chance above 0 but below this is given as this: doubles reach little further.
 pub const LEAST_CHANCE: f64 = 1e-300;
 
+/// Where whole distributions are added up, chances are right to within this, and one below it is given as this.
+pub const FINEST: f64 = 1e-12;
+
+/// A chance, and how far off it may be, nineteen times in twenty. An exact one has a margin of 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub chance: f64,
+    pub margin: f64,
+}
+
+impl Estimate {
+    /// The margin that sampling aims for.
+    pub const USUAL_MARGIN: f64 = 0.01;
+}
+
 pub trait Odds {
     /// The least grant that wins under the luckiest dice.
     fn possible(&self) -> i64;
@@ -20,6 +35,11 @@ pub trait Odds {
     fn least_chance(&self) -> f64;
     /// The chance of a win with `grant`, or why it cannot be had. Only a certain win gives 1, and only a certain loss 0.
     fn chance(&self, grant: i64) -> Result<f64, String>;
+
+    /// Whether the chance with `grant` is only that of one play, and the best player may do better.
+    fn is_of_one_play(&self, grant: i64) -> bool;
+    /// Whether a grant below what is required passes a check only where a range of win chances is asked for.
+    fn must_be_asked_for(&self) -> bool;
 
     /// Whether the dozens of chances that a search over grants takes can be had while a designer waits.
     fn is_quick_to_search(&self) -> bool {

@@ -1,10 +1,13 @@
 //! What every kind of level answers. Batches, checks and tuning know a solved level by this alone.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::odds::Odds;
+use crate::odds::{Estimate, Odds};
+use crate::words::shown;
 
 /// A solved level; of a grid, at one horizon. Whatever takes work is computed when it is asked for.
 pub trait Outcome {
@@ -19,13 +22,70 @@ pub trait Outcome {
     /// The chance of a win, if dice decide it.
     fn odds(&self) -> Option<&dyn Odds>;
     /// The win chance of a player who does not plan, if there is a choice to make.
-    fn novice_chance(&self, grant: i64) -> Option<f64>;
+    fn novice_chance(&self, grant: i64) -> Option<Estimate>;
     /// A few words on what sets the computed number.
     fn bottleneck(&self) -> Option<String>;
     fn witness(&self) -> Option<Witness>;
     fn insights(&self, grant: Option<i64>, budget: &Budget<'_>) -> Vec<Insight>;
     /// Roughly how many numbers it holds in memory.
     fn size(&self) -> usize;
+
+    /// Whether the computed number is unproven for the level's size, which more time would not change.
+    fn rests_on_one_play(&self) -> bool {
+        false
+    }
+
+    /// Whether a curve of win chances holds it.
+    fn follows_chance_curve(&self) -> bool {
+        self.odds().is_some()
+    }
+
+    /// Whether a player can be stranded, where there are doors and a way to win.
+    fn soft_lock(&self) -> Option<SoftLock> {
+        None
+    }
+
+    /// An [`Insight::SoftLock`], if a player can be stranded.
+    fn stranding(&self) -> Option<Insight> {
+        None
+    }
+
+    /// An [`Insight::Unreachable`], if anything is.
+    fn out_of_reach(&self) -> Option<Insight> {
+        None
+    }
+
+    /// Whether the level can be won without meeting anything of this name, by a hero who cannot be hurt.
+    fn bypass(&self, _name: &str) -> Bypass {
+        Bypass::Never
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SoftLock {
+    Yes,
+    No,
+    /// The fixed amount of work ran out.
+    Unknown,
+}
+
+impl SoftLock {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Yes => "yes",
+            Self::No => "no",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Bypass {
+    Never,
+    /// By these moves, as `replay` takes them.
+    By(String),
+    /// Time ran out.
+    Unknown,
 }
 
 /// Which way the computed number is optimised.
@@ -65,8 +125,27 @@ pub enum Witness {
     Deaths(Vec<usize>),
     /// Every cell walked, as `[row, column]`, start and goal included.
     Path(Vec<[usize; 2]>),
+    /// The same in a dungeon of several floors, as `[floor, row, column]`.
+    #[serde(rename = "path")]
+    PathOverFloors(Vec<[usize; 3]>),
     /// The components activated in each minute.
     Schedule(Vec<Vec<String>>),
+}
+
+/// Something in a dungeon, and where it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Spot {
+    /// A thing's name, a key or door with its colour, or an amount.
+    pub name: String,
+    /// `[row, column]`, or `[floor, row, column]`.
+    pub cell: Vec<usize>,
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} at {:?}", shown(&self.name), self.cell)
+    }
 }
 
 /// A figure that helps to explain a result, and takes a search of its own.
@@ -127,5 +206,31 @@ pub enum Insight {
         highest: i64,
         /// The share of runs that come to this.
         chance: f64,
+    },
+    /// Doors after which a dungeon's goal cannot be reached.
+    #[non_exhaustive]
+    SoftLock {
+        /// In the order in which they are opened. The last is the fatal one.
+        doors: Vec<Spot>,
+    },
+    /// What never acts in a dungeon, whichever doors are opened.
+    #[non_exhaustive]
+    Unreachable {
+        /// The first thousand.
+        things: Vec<Spot>,
+        /// How many there are.
+        count: usize,
+    },
+    /// How a player who does not plan fares in a dungeon.
+    #[non_exhaustive]
+    Novice {
+        /// The share of runs that win.
+        wins: f64,
+        /// How far off a share may be, nineteen times in twenty; 0 if they are exact.
+        margin: f64,
+        /// The share of runs that die at each place, the largest first.
+        deaths: Vec<(Spot, f64)>,
+        /// The share of runs that have nothing left to choose after each place, the largest first.
+        stuck: Vec<(Spot, f64)>,
     },
 }

@@ -14,7 +14,7 @@ use crate::paths::relative;
 pub enum Status {
     /// The computed number is proven.
     Optimal,
-    /// Time ran out. The witness achieves the computed number, and the optimum lies between that and the bound.
+    /// Time ran out, or the level is too large. The witness achieves the computed number, and the optimum lies between that and the bound.
     Bounded,
     /// Time ran out before any way to win was found.
     #[default]
@@ -73,7 +73,7 @@ pub struct Row {
     pub available: Option<i64>,
     /// The proven limit on the computed number.
     pub bound: Option<i64>,
-    /// The chance of winning an energy level with its grant, under fair dice.
+    /// The chance of winning with the grant, under fair dice and the best play.
     pub win_chance: Option<f64>,
     /// A few words on what sets the computed number.
     pub bottleneck: Option<String>,
@@ -85,7 +85,9 @@ pub struct Row {
     pub confidence: Option<f64>,
     /// The win chance of a player who does not plan, where there is a choice to make.
     pub novice_chance: Option<f64>,
-    /// Reserved for whether a hero can be stranded behind doors: `yes`, `no` or `unknown`. Nothing fills it yet.
+    /// How far off `novice_chance` may be, nineteen times in twenty, if it was sampled.
+    pub novice_margin: Option<f64>,
+    /// Whether a hero can be stranded behind doors, in a dungeon that has some and can be won: `yes`, `no` or `unknown`.
     pub soft_lock: Option<String>,
     /// The level's `[meta]`.
     pub meta: Option<serde_json::Value>,
@@ -95,6 +97,9 @@ pub struct Row {
     pub insights: Vec<Insight>,
     /// Whether the grant is the hero's `hp`.
     pub(crate) is_granted_by_hero: bool,
+    /// Whether the level is too large for more than one play's chance to give `required`; and to give `win_chance`.
+    pub(crate) rests_on_one_play: bool,
+    pub(crate) is_chance_of_one_play: bool,
     /// What went wrong, where the status is [`Status::Error`].
     pub error: Option<Error>,
 }
@@ -134,6 +139,12 @@ impl Row {
             Some(hero) if self.is_granted_by_hero => format!("heroes.{}.hp", toml_edit::Key::new(hero)),
             _ => self.kind.map_or("", Kind::grant_key).to_owned(),
         }
+    }
+
+    /// Adds to its message.
+    pub(crate) fn note(&mut self, note: &str) {
+        self.message =
+            Some(self.message.take().map_or_else(|| note.to_owned(), |message| format!("{message}; {note}")));
     }
 
     pub(crate) fn is_unproven(&self) -> bool {

@@ -140,3 +140,14 @@ pub fn shown(text: &str) -> String {
 pub fn share(chance: f64) -> String {
     format!("{}%", (chance * 1e9).round() / 1e7)
 }
+
+/// A chance that was sampled.
+pub fn estimate(chance: f64) -> String {
+    format!("about {:.0}%", chance * 100.0)
+}
+
+/// `attack +2, aim +0.5`.
+pub fn gains(gain: &[(String, num_rational::Ratio<i128>)]) -> String {
+    let amounts = gain.iter().map(|(stat, by)| format!("{stat} {:+}", *by.numer() as f64 / *by.denom() as f64));
+    amounts.collect::<Vec<_>>().join(", ")
+}

@@ -51,7 +51,14 @@ impl Campaign {
     }
 
     fn of(listing: Listing) -> Self {
-        let extras = vec![Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck, Extra::Witness, Extra::Meta];
+        let extras = vec![
+            Extra::WinChance,
+            Extra::NoviceChance,
+            Extra::SoftLock,
+            Extra::Bottleneck,
+            Extra::Witness,
+            Extra::Meta,
+        ];
         Self { listing, options: Options { extras, ..Options::default() } }
     }
 

@@ -97,12 +97,7 @@ impl<'a> Run<'a> {
                     .iter()
                     .all(|hero| level.load(&Variation { hero: hero.as_deref(), ..plain.clone() }).error() == error)
         };
-        // A level that turns out to be the same for all heroes is solved for the first.
-        let is_wanted = if loaded.hero == HeroRole::None {
-            variation.hero == variations.heroes[0].as_deref()
-        } else {
-            variations.wants_heroes || variation.hero.is_none()
-        };
+        let is_wanted = loaded.levels.len() > 1 || variations.wants(&variation, loaded.hero);
         match (variations.count() > 1 && *task.is_broken.get_or_init(is_broken), index) {
             (false, _) if is_wanted => Piece { run: self, file, task, variation: &variation }.conclude(loaded),
             (true, 0) => {

@@ -6,6 +6,7 @@ use super::options::Extra;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::level::{Answer, Expect};
+use crate::odds::Estimate;
 use crate::outcome::{Outcome, Proof};
 use crate::row::{Row, Status};
 
@@ -55,8 +56,15 @@ impl Calibration {
             Proof::Impossible(why) => (Status::Impossible, None, None, Some(why)),
             Proof::Failed(error) => return Err(error),
         };
+        let rests_on_one_play = outcome.rests_on_one_play();
+        let message = match computed.filter(|_| rests_on_one_play) {
+            Some(_) => Some("too large for the best player's chance: `required` is that of the route that is shown"),
+            None if rests_on_one_play => Some("too large for the best player's chance, and no route found is enough"),
+            None => message,
+        };
         let (unit, message) = (Some(outcome.unit().to_owned()), message.map(String::from));
         Ok(Row {
+            rests_on_one_play,
             horizon: outcome.horizon(),
             confidence: outcome.confidence(),
             status,
@@ -72,7 +80,8 @@ impl Calibration {
         for extra in extras {
             match extra {
                 Extra::WinChance => self.add_chance(row, outcome),
-                Extra::NoviceChance => row.novice_chance = self.grant.and_then(|grant| outcome.novice_chance(grant)),
+                Extra::NoviceChance => self.add_novice(row, outcome),
+                Extra::SoftLock => row.soft_lock = outcome.soft_lock().map(|found| found.as_str().to_owned()),
                 Extra::Bottleneck => row.bottleneck = outcome.bottleneck(),
                 Extra::Witness => row.witness = outcome.witness(),
                 Extra::Insights => row.insights = outcome.insights(self.grant, budget),
@@ -87,5 +96,20 @@ impl Calibration {
         let is_tiny = chance.as_ref().is_ok_and(|&chance| chance > 0.0 && chance <= least);
         let note = is_tiny.then(|| format!("the win chance is above 0, but below {least:e}"));
         (row.win_chance, row.message) = (chance.clone().ok(), row.message.take().or(chance.err()).or(note));
+        row.is_chance_of_one_play = odds.is_of_one_play(grant);
+        if row.is_chance_of_one_play && row.rests_on_one_play {
+            row.note("so is `win_chance`");
+        } else if row.is_chance_of_one_play {
+            row.note("too large for the best player's chance: `win_chance` is that of the route that is shown");
+        }
+    }
+
+    pub fn add_novice(&self, row: &mut Row, outcome: &dyn Outcome) {
+        let grant = self.grant.filter(|_| row.novice_chance.is_none());
+        let Some(Estimate { chance, margin }) = grant.and_then(|grant| outcome.novice_chance(grant)) else { return };
+        (row.novice_chance, row.novice_margin) = (Some(chance), (margin > 0.0).then_some(margin));
+        if margin > Estimate::USUAL_MARGIN {
+            row.note(&format!("`novice_chance` is from few runs, and right to within {margin:.3}"));
+        }
     }
 }

@@ -7,6 +7,7 @@ use crate::error::Place;
 use crate::level::{Interval, Measure, Part};
 use crate::lint::Policy;
 use crate::odds::Odds;
+use crate::outcome::{Bypass, Insight};
 use crate::row::{Row, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +29,20 @@ pub enum Finding {
     Unwinnable {
         luckiest: Option<i64>,
     },
-    /// Nothing is expected, so the grant must be what is required, and it is less.
-    Uncertain,
+    /// No win chance is expected, so the grant must be what is required, and it is less.
+    Uncertain {
+        /// Whether only a range of win chances would allow that, and not any expectation.
+        must_be_asked_for: bool,
+    },
     Outside {
         measure: Measure,
         range: Interval,
         is_curve: bool,
+    },
+    /// The goal can be reached without meeting this, by these moves; or time ran out before that was ruled out.
+    Bypassed {
+        name: String,
+        moves: Option<String>,
     },
     Drift(Vec<Change>),
 }
@@ -93,6 +102,8 @@ pub struct Checked {
     pub verdict: Option<Verdict>,
     pub failures: Vec<Failure>,
     pub notes: Vec<Note>,
+    /// What the lints `soft_lock` and `unreachable` have found.
+    pub doubts: Vec<Insight>,
 }
 
 impl Checked {
@@ -106,19 +117,38 @@ impl Checked {
             verdict,
             failures: Vec::new(),
             notes: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 }
 
-/// What is wrong with the row, and where. A finding that speaks of the win chance adds that to the row.
+/// Each name that the level must make the hero meet and does not, with what to do about it.
+pub fn bypasses(calibration: &Calibration) -> Vec<(Finding, Part, Remedy)> {
+    let bypass = |name: &String| {
+        let (moves, remedy) = match calibration.answer().outcome().bypass(name) {
+            Bypass::Never => return None,
+            Bypass::By(moves) => (Some(moves), Remedy::Redesign),
+            Bypass::Unknown => (None, Remedy::MoreTime),
+        };
+        Some((Finding::Bypassed { name: name.clone(), moves }, Part::Expectation("must_meet"), remedy))
+    };
+    calibration.expect.iter().flat_map(|expect| &expect.must_meet).filter_map(bypass).collect()
+}
+
+/// What is wrong with the row's numbers, and where. A finding that speaks of a chance adds that to the row.
 pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Remedy) {
     let (outcome, is_curve) = (calibration.answer().outcome(), calibration.follows_curve);
-    let wants_chance = calibration.expect.iter().flatten().any(|(measure, _)| *measure == Measure::WinChance);
+    let wants = |measure| calibration.expect.as_ref().is_some_and(|expect| expect.holds(measure));
+    let wants_chance = wants(Measure::WinChance);
     if wants_chance {
         calibration.add_chance(row, outcome);
     }
+    if wants(Measure::NoviceChance) {
+        calibration.add_novice(row, outcome);
+    }
     let Some(standard) = Standard::new(calibration, row) else {
-        let remedy = if row.status == Status::Impossible { Remedy::Redesign } else { Remedy::MoreTime };
+        let remedy =
+            if row.status == Status::Impossible || row.rests_on_one_play { Remedy::Redesign } else { Remedy::MoreTime };
         return (vec![(Finding::NoWin, Part::Rules)], remedy);
     };
     let mut missed = standard.demands.clone();
@@ -126,18 +156,20 @@ pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>,
     match missed[..] {
         [] => return (Vec::new(), Remedy::Redesign),
         // That a hopeless level is not a certain win goes without saying.
-        [Demand::Winnable, Demand::Certain] => _ = missed.pop(),
-        [Demand::Certain] => calibration.add_chance(row, outcome),
+        [Demand::Winnable, Demand::Certain, ..] => _ = missed.remove(1),
+        [Demand::Certain, ..] => calibration.add_chance(row, outcome),
         _ => {}
     }
     let finding = |demand| match demand {
         Demand::Winnable => (Finding::Unwinnable { luckiest: standard.odds.map(Odds::possible) }, Part::Grant),
-        Demand::Certain => (Finding::Uncertain, Part::Grant),
+        Demand::Certain => {
+            (Finding::Uncertain { must_be_asked_for: standard.odds.is_some_and(Odds::must_be_asked_for) }, Part::Grant)
+        }
         Demand::Within(measure, range) => {
-            (Finding::Outside { measure, range: Interval::clone(range), is_curve }, Part::Expectation(measure))
+            (Finding::Outside { measure, range: Interval::clone(range), is_curve }, Part::Expectation(measure.key()))
         }
     };
-    let remedy = if row.status == Status::Bounded {
+    let remedy = if row.status == Status::Bounded && !row.rests_on_one_play {
         Remedy::MoreTime
     } else if wants_chance && standard.odds.is_some_and(|odds| !odds.is_quick_to_search()) {
         Remedy::Tuning

@@ -61,12 +61,12 @@ impl Places {
         let Curve { difficulty, win_chance, tolerance } =
             level.project.curve.as_ref().filter(|_| !self.0.is_empty())?;
         let places = self.0.get(&fs::canonicalize(level.path()).ok()?)?;
-        let (measure, points) = match outcome.odds() {
-            Some(_) if !win_chance.is_empty() => (Measure::WinChance, win_chance),
-            _ => (Measure::Difficulty, difficulty),
-        };
+        let by_chance = outcome.follows_chance_curve() && !win_chance.is_empty();
+        let (measure, points) =
+            if by_chance { (Measure::WinChance, win_chance) } else { (Measure::Difficulty, difficulty) };
         let middle = point(points, places.firsts.get(level.index)? + map, places.total)?;
-        Some(vec![(measure, Interval { low: &middle - tolerance, high: middle + tolerance })])
+        let ranges = vec![(measure, Interval { low: &middle - tolerance, high: middle + tolerance })];
+        Some(Expect { ranges, ..Expect::default() })
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Options {
 pub enum Extra {
     WinChance,
     NoviceChance,
+    SoftLock,
     Bottleneck,
     Witness,
     Insights,

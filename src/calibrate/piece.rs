@@ -85,6 +85,12 @@ impl Piece<'_> {
             settings.iter().map(|(key, value)| format!("{key}={value}")).reduce(|all, next| all + " " + &next);
         let mut results = Vec::with_capacity(levels.len());
         for (map, (name, level)) in levels.into_iter().enumerate() {
+            // Of several maps, only some may have a fight.
+            let is_peaceful = shares_grant && level.as_ref().is_ok_and(|level| !level.puzzle.has_fight());
+            let hero = if hero == HeroRole::Fights && is_peaceful { HeroRole::None } else { hero };
+            if shares_grant && !task.variations.wants(variation, hero) {
+                continue;
+            }
             let blank = Row {
                 level: name.unwrap_or_else(|| written.name().to_owned()),
                 file: run.listing.files[file.index].name.clone(),

@@ -1,14 +1,14 @@
 //! Checking or tuning a result. A mode without a grant of its own follows what is proposed for the level as written.
 
 use super::calibration::Calibration;
-use super::check::{Checked, Failure, Remedy, Verdict, judge};
+use super::check::{Checked, Failure, Remedy, Verdict, bypasses, judge};
 use super::options::Goal;
 use super::solved::Solved;
 use super::standard::Standard;
 use super::tune::{Decision, decide, with_grant};
 use crate::error::Place;
 use crate::level::Part;
-use crate::lint::Policy;
+use crate::lint::{Lint, Policy, Severity};
 use crate::row::Row;
 
 /// The other results that bear on one's grant. They are solved on demand.
@@ -26,14 +26,18 @@ pub fn check(solved: &Solved, policy: Policy, relatives: &dyn Relatives) -> Vec<
         |row: &Row, part| solved.written.as_ref().map_or_else(Place::default, |written| written.place(row, part));
     let mut rows: Vec<Checked> =
         solved.rows.iter().map(|row| Checked::new(row, place(row, Part::Name), policy)).collect();
-    if let (Some(calibration), Some(Checked { row, verdict: verdict @ None, failures, .. })) =
+    if let (Some(calibration), Some(Checked { row, verdict: verdict @ None, failures, doubts, .. })) =
         (&solved.calibration, rows.last_mut())
     {
         let (findings, remedy) = judge(calibration, row);
         let remedy =
             if let Remedy::Grant(grant) = remedy { safe_remedy(calibration, row, grant, relatives) } else { remedy };
+        let findings = findings.into_iter().map(|(finding, part)| (finding, part, remedy)).chain(bypasses(calibration));
         *failures =
-            findings.into_iter().map(|(finding, part)| Failure { finding, remedy, place: place(row, part) }).collect();
+            findings.map(|(finding, part, remedy)| Failure { finding, remedy, place: place(row, part) }).collect();
+        let (outcome, is_heeded) = (calibration.answer().outcome(), |lint| policy.get(lint) != Severity::Allow);
+        doubts.extend(is_heeded(Lint::SoftLock).then(|| outcome.stranding()).flatten());
+        doubts.extend(is_heeded(Lint::Unreachable).then(|| outcome.out_of_reach()).flatten());
         *verdict = Some(match failures[..] {
             [] if calibration.is_unchecked() => Verdict::Unchecked,
             [] => Verdict::Passed,

@@ -1,7 +1,8 @@
 //! What is asked of a level, and which grants meet it.
 //!
 //! Every measure only rises or only falls as the grant grows. So each demand is missed either below some grant or
-//! above some grant, the grants that pass form one range, and bisection finds its ends.
+//! above some grant, the grants that pass form one range, and bisection finds its ends. A novice's chance only rises on
+//! the whole, so a grant is always tried before it is advised.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
@@ -14,7 +15,7 @@ use crate::bisect::first;
 use crate::fraction::{Fraction, fraction};
 use crate::level::{Interval, Measure};
 use crate::odds::{Odds, settled};
-use crate::outcome::Sense;
+use crate::outcome::{Outcome, Sense};
 use crate::row::Row;
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +43,9 @@ pub struct Standard<'a> {
     pub highest_grant: i64,
     /// The computed number and its bound. The optimum is somewhere between, so both must pass.
     computed: [i64; 2],
+    /// Whether more time could not bring those two together.
+    is_final: bool,
+    outcome: &'a dyn Outcome,
     pub odds: Option<&'a dyn Odds>,
     chances: RefCell<HashMap<i64, Option<f64>>>,
     pub demands: Vec<Demand<'a>>,
@@ -53,14 +57,28 @@ impl<'a> Standard<'a> {
         let outcome = calibration.answer().outcome();
         let (odds, sense, highest_grant) = (outcome.odds(), row.kind?.sense(), outcome.highest_grant());
         let mut demands = vec![Demand::Winnable];
-        match &calibration.expect {
-            Some(expect) => demands.extend(expect.iter().map(|(measure, range)| Demand::Within(*measure, range))),
-            None if odds.is_some() && row.mode.is_none() => demands.push(Demand::Certain),
-            None => {}
-        }
+        let expect = calibration.expect.as_ref();
+        let wants_certainty = |odds: &dyn Odds| match expect {
+            Some(expect) => odds.must_be_asked_for() && !expect.holds(Measure::WinChance),
+            None => odds.must_be_asked_for() || row.mode.is_none(),
+        };
+        demands.extend(odds.is_some_and(wants_certainty).then_some(Demand::Certain));
+        let ranges = expect.into_iter().flat_map(|expect| &expect.ranges);
+        demands.extend(ranges.map(|(measure, range)| Demand::Within(*measure, range)));
         let chances = RefCell::new(calibration.grant.zip(row.win_chance.map(Some)).into_iter().collect());
         let computed = [row.computed()?, row.bound?];
-        Some(Self { grant: calibration.grant, sense, highest_grant, computed, odds, chances, demands })
+        let is_final = computed[0] == computed[1] || row.rests_on_one_play;
+        Some(Self {
+            grant: calibration.grant,
+            sense,
+            highest_grant,
+            computed,
+            is_final,
+            outcome,
+            odds,
+            chances,
+            demands,
+        })
     }
 
     pub fn chance(&self, grant: i64) -> Option<f64> {
@@ -78,6 +96,7 @@ impl<'a> Standard<'a> {
         match measure {
             Measure::Difficulty => Some(fraction(required?, available.filter(|&available| available > 0)?)),
             Measure::WinChance => self.chance(grant?).map(settled),
+            Measure::NoviceChance => self.outcome.novice_chance(grant?).map(|novice| settled(novice.chance)),
             Measure::Required => Some(fraction(required?, 1)),
             Measure::Available => Some(fraction(available?, 1)),
         }
@@ -87,14 +106,17 @@ impl<'a> Standard<'a> {
     fn trend(&self, measure: Measure) -> Ordering {
         match (measure, self.sense == Sense::Most) {
             (Measure::Difficulty, false) => Ordering::Less,
-            (Measure::Required, false) | (Measure::Available | Measure::WinChance, true) => Ordering::Equal,
+            (Measure::Required, false) | (Measure::Available | Measure::WinChance | Measure::NoviceChance, true) => {
+                Ordering::Equal
+            }
             _ => Ordering::Greater,
         }
     }
 
     fn miss_at(&self, computed: i64, demand: Demand<'_>, grant: Option<i64>) -> Option<Miss> {
         let Demand::Within(measure, range) = demand else {
-            let least = self.odds.filter(|_| matches!(demand, Demand::Winnable)).map_or(computed, Odds::possible);
+            let needs_luck = matches!(demand, Demand::Winnable) && grant? < self.computed[0];
+            let least = self.odds.filter(|_| needs_luck).map_or(computed, Odds::possible);
             return match self.sense {
                 Sense::Most => (grant? > computed).then_some(Miss::GrantTooHigh),
                 Sense::Least => (grant? < least).then_some(Miss::GrantTooLow),
@@ -146,7 +168,7 @@ impl<'a> Standard<'a> {
     }
 
     /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
-    /// grant. Only a proven number has one.
+    /// grant. Only a final number has one.
     pub fn best_grant(&self) -> Option<i64> {
         let (low, high) = self.passing_range()?;
         let aim = self.demands.iter().find_map(|demand| match *demand {
@@ -157,7 +179,7 @@ impl<'a> Standard<'a> {
             Some((measure, middle)) => self.nearest(measure, &middle, low, high)?,
             None => self.grant?.clamp(low, high),
         };
-        (self.computed[0] == self.computed[1] && self.passes(Some(best))).then_some(best)
+        (self.is_final && self.passes(Some(best))).then_some(best)
     }
 
     fn nearest(&self, measure: Measure, middle: &Fraction, low: i64, high: i64) -> Option<i64> {

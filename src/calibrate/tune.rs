@@ -58,7 +58,7 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
     };
     let standard = &all[0];
     let grant = match goal {
-        _ if row.status != Status::Optimal => return Decision::Refuse(Reason::Unproven),
+        _ if row.status != Status::Optimal && !row.rests_on_one_play => return Decision::Refuse(Reason::Unproven),
         _ if calibration.shares_grant => return Decision::Refuse(Reason::SharedGrant),
         Goal::Expectations => shared_grant(&all),
         Goal::WinChance(least) => least_for_all(Measure::WinChance, least),
@@ -81,5 +81,10 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
 }
 
 pub fn with_grant(row: &Row, standard: &Standard<'_>, grant: i64) -> Row {
-    Row { win_chance: standard.chance(grant), ..row.with_sides(row.computed(), Some(grant)) }
+    Row {
+        win_chance: standard.chance(grant),
+        novice_chance: None,
+        novice_margin: None,
+        ..row.with_sides(row.computed(), Some(grant))
+    }
 }

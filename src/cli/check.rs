@@ -93,8 +93,8 @@ impl Check {
         let read = |path| Baseline::read(PathBuf::as_path(path), tolerance, listing.project());
         let mut baseline = self.baseline.as_ref().map(read).transpose()?;
         let extras: &[Extra] = match self.format {
-            Format::Json => &[Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck, Extra::Meta],
-            _ if baseline.is_some() => &[Extra::WinChance],
+            Format::Json => &[Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Meta],
+            _ if baseline.is_some() => &[Extra::WinChance, Extra::SoftLock],
             _ => &[],
         };
         let options =

@@ -20,7 +20,7 @@ pub struct Replay {
     /// The starting energy or health, played under the worst dice [default: the level's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(1..=limits::GRANT))]
     start: Option<i64>,
-    /// A dungeon's moves, as the letters U, D, L and R [default: the best path]
+    /// A dungeon's moves, as the letters U, D, L and R, and T for stairs or a portal [default: the best path]
     #[arg(long, value_name = "MOVES")]
     path: Option<String>,
     /// A grid's activations by minute: a,b,-,a+b. A dash waits, as does the rest of a short one [default: the best]
@@ -108,16 +108,25 @@ impl Replay {
 }
 
 fn directions(text: &str) -> Result<Vec<Direction>> {
-    let direction =
-        |letter: char| match letter.to_ascii_uppercase() {
-            'U' => Ok(Direction::Up),
-            'D' => Ok(Direction::Down),
-            'L' => Ok(Direction::Left),
-            'R' => Ok(Direction::Right),
-            _ => Err(Error::usage(format!("`{letter}` is not a move"))
-                .fix("write the path with U, D, L and R, such as RRDD")),
-        };
-    text.chars().filter(|&c| !c.is_whitespace() && c != ',').map(direction).collect()
+    let (mut letters, mut directions) =
+        (text.chars().filter(|&c| !c.is_whitespace() && c != ',').peekable(), Vec::new());
+    while let Some(letter) = letters.next() {
+        directions.push(match letter.to_ascii_uppercase() {
+            'U' => Direction::Up,
+            'D' => Direction::Down,
+            'L' => Direction::Left,
+            'R' => Direction::Right,
+            'T' => {
+                let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).collect();
+                Direction::Through((!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX)))
+            }
+            _ => {
+                let error = Error::usage(format!("`{letter}` is not a move"));
+                return Err(error.fix("write the path with U, D, L and R, such as RRDD, and T for stairs or a portal"));
+            }
+        });
+    }
+    Ok(directions)
 }
 
 fn schedule(level: &Grid, text: &str) -> Result<Schedule> {

@@ -50,10 +50,16 @@ impl Solve {
                 return Err(Error::usage("--explain is for JSON: the text of one level is always explained")
                     .fix("add --format json"));
             }
-            Format::Text => explain(session, &options(&[Extra::WinChance]))?,
+            Format::Text => explain(session, &options(&[Extra::WinChance, Extra::SoftLock]))?,
             Format::Json => {
-                let mut options =
-                    options(&[Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck, Extra::Witness, Extra::Meta]);
+                let mut options = options(&[
+                    Extra::WinChance,
+                    Extra::NoviceChance,
+                    Extra::SoftLock,
+                    Extra::Bottleneck,
+                    Extra::Witness,
+                    Extra::Meta,
+                ]);
                 options.extras.extend(self.explain.then_some(Extra::Insights));
                 let mut array = json::Array::default();
                 let digest = |solved: Solved| json::objects(&solved.rows);
@@ -64,7 +70,7 @@ impl Solve {
                 _ = array.close(session.console);
             }
             Format::Csv => {
-                let options = options(&[Extra::WinChance, Extra::NoviceChance, Extra::Bottleneck]);
+                let options = options(&[Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck]);
                 // The header waits for the first line, so that a refused request prints nothing.
                 let mut header = csv::header();
                 session.solve(
@@ -132,7 +138,7 @@ fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
         let left = (options.time_limit * rows.len() as u32).saturating_sub(started.elapsed());
         let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit)).with_idle_threads(&idle);
         calibration.add(
-            &[Extra::NoviceChance, Extra::Bottleneck, Extra::Insights],
+            &[Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Insights],
             &mut rows[last],
             answer.outcome(),
             &budget,

@@ -1,45 +1,17 @@
 //! What a dungeon answers.
 
-use std::mem::replace;
+use std::collections::BTreeMap;
 
-use super::level::Dungeon;
-use super::rules::{self, Hero, Step};
-use super::solution::{Solution, solve};
+use super::answer::{Answer, too_wide};
+use super::solution::Solution;
+use super::{Cell, Moves, bypass, locks};
 use crate::budget::Budget;
-use crate::odds::Odds;
-use crate::outcome::{Insight, Outcome, Proof, Witness};
+use crate::error::Error;
+use crate::odds::{Estimate, Odds};
+use crate::outcome::{Bypass, Insight, Outcome, Proof, SoftLock, Spot, Witness};
 
-#[derive(Debug)]
-pub struct Answer {
-    pub level: Dungeon,
-    pub solution: Solution,
-}
-
-impl Answer {
-    pub fn solve(level: Dungeon, budget: &Budget<'_>) -> Self {
-        Self { solution: solve(&level, budget), level }
-    }
-
-    /// Every cell of the best path; none if no path is known.
-    pub fn path(&self) -> &[usize] {
-        if let Solution::Found { path, .. } = &self.solution { path } else { &[] }
-    }
-
-    /// The first step of the path that leaves the hero with 1 health. There is none if 1 health is enough.
-    pub fn tightest_step(&self) -> Option<usize> {
-        self.tightest().map(|(index, ..)| index)
-    }
-
-    /// That step's place in the path, the step, and the health before it.
-    fn tightest(&self) -> Option<(usize, Step, i64)> {
-        let Solution::Found { health: health @ 2.., path, .. } = &self.solution else { return None };
-        let (mut hero, start) = Hero::start(&self.level, *health).ok()?;
-        let rest = rules::directions(&self.level, path).map_while(|direction| hero.walk(&self.level, direction).ok());
-        let steps = std::iter::once(start).chain(rest).enumerate();
-        let mut steps = steps.scan(*health, |before, (at, step)| Some((at, step, replace(before, step.health))));
-        steps.find(|(_, step, _)| step.lowest == 1)
-    }
-}
+/// The unreachable things that are listed.
+const MOST_LISTED: usize = 1000;
 
 impl Outcome for Answer {
     fn unit(&self) -> &'static str {
@@ -54,12 +26,24 @@ impl Outcome for Answer {
         match self.solution {
             Solution::Found { health, bound, .. } => Proof::Found { value: health, bound },
             Solution::Unknown { bound } => Proof::Unknown { bound },
-            Solution::Impossible(ref why) => Proof::Impossible(why),
+            Solution::Impossible(ref why) | Solution::Capped { ref why, .. } => Proof::Impossible(why),
+            Solution::TooLarge => Proof::Failed(
+                Error::invalid(format!("the level is {}", too_wide())).fix("use smaller numbers, or confidence = 1"),
+            ),
         }
     }
 
+    fn rests_on_one_play(&self) -> bool {
+        self.is_gamble()
+            && match self.solution {
+                Solution::Found { health, bound, .. } => bound < health,
+                Solution::Unknown { .. } => true,
+                _ => false,
+            }
+    }
+
     fn confidence(&self) -> Option<f64> {
-        Some(1.0)
+        Some(self.level.confidence.0)
     }
 
     fn highest_grant(&self) -> i64 {
@@ -67,34 +51,109 @@ impl Outcome for Answer {
     }
 
     fn odds(&self) -> Option<&dyn Odds> {
-        None
+        self.has_dice.then_some(self)
     }
 
-    fn novice_chance(&self, _: i64) -> Option<f64> {
-        None
+    fn follows_chance_curve(&self) -> bool {
+        self.has_dice && !self.level.foes.enemies.is_empty()
+    }
+
+    fn novice_chance(&self, grant: i64) -> Option<Estimate> {
+        self.novice(grant).map(|novice| novice.estimate())
+    }
+
+    fn soft_lock(&self) -> Option<SoftLock> {
+        self.can_strand()
+    }
+
+    fn stranding(&self) -> Option<Insight> {
+        let doors = self.fatal_order()?.into_iter().map(|cell| self.spot(cell, None));
+        Some(Insight::SoftLock { doors: doors.collect() })
+    }
+
+    fn out_of_reach(&self) -> Option<Insight> {
+        let things = (self.level.moves == Moves::FourWay).then(|| locks::unreachable(&self.level))?;
+        let spots = things.iter().take(MOST_LISTED).map(|&(cell, content)| self.spot(cell, Some(content)));
+        (!things.is_empty()).then(|| Insight::Unreachable { things: spots.collect(), count: things.len() })
+    }
+
+    fn bypass(&self, name: &str) -> Bypass {
+        bypass::find(&self.level, name, &Budget::new(self.time_limit))
     }
 
     fn bottleneck(&self) -> Option<String> {
-        let Some((_, step, before)) = self.tightest() else {
-            return self.path().first().map(|_| "health never drops below its start".to_owned());
+        let (map, Solution::Found { health, path, .. }) = (&self.level.map, &self.solution) else { return None };
+        let title = |cell: usize, contents: &mut dyn Iterator<Item = Cell>| {
+            let names: Vec<&str> = contents.filter_map(|content| Some(&*map.feature_of(content)?.name)).collect();
+            let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
+            format!("cell {:?}{names}", map.address(cell))
         };
-        let (map, damage) = (&self.level.map, before - 1);
-        let names: Vec<&str> = step.met(map).filter_map(|content| Some(&*map.feature_of(content)?.name)).collect();
-        let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
-        Some(format!("cell {:?}{names}: {damage} damage leaves 1 health", map.position(step.cell)))
+        Some(if let Some((_, step, before)) = self.tightest() {
+            let title = title(step.cell, &mut step.met(&self.level).map(|(content, _)| content));
+            format!("{title}: {} damage leaves 1 health", before - 1)
+        } else if let Some((step, content)) = self.deadliest() {
+            format!(
+                "{}: most runs that fail with {} health end here",
+                title(path[step], &mut [content].into_iter()),
+                health - 1
+            )
+        } else if self.is_gamble() {
+            "1 health is enough".to_owned()
+        } else {
+            "health never drops below its start".to_owned()
+        })
     }
 
     fn witness(&self) -> Option<Witness> {
-        self.path()
-            .first()
-            .map(|_| Witness::Path(self.path().iter().map(|&cell| self.level.map.position(cell)).collect()))
+        let (map, Solution::Found { path, .. }) = (&self.level.map, &self.solution) else { return None };
+        Some(if map.floors.is_empty() {
+            Witness::Path(path.iter().map(|&cell| map.position(cell)).collect())
+        } else {
+            Witness::PathOverFloors(path.iter().filter_map(|&cell| map.address(cell).try_into().ok()).collect())
+        })
     }
 
-    fn insights(&self, _: Option<i64>, _: &Budget<'_>) -> Vec<Insight> {
-        Vec::new()
+    fn insights(&self, grant: Option<i64>, _: &Budget<'_>) -> Vec<Insight> {
+        let novice = grant.and_then(|grant| self.novice(grant)).map(|novice| {
+            let ends = |ends: &BTreeMap<usize, f64>| {
+                let mut ends: Vec<(usize, f64)> = ends.iter().map(|(&cell, &share)| (cell, share)).collect();
+                ends.retain(|&(_, share)| share > 0.0);
+                ends.sort_by(|a, b| b.1.total_cmp(&a.1));
+                ends.into_iter().map(|(cell, share)| (self.spot(cell, None), share)).collect()
+            };
+            Insight::Novice {
+                wins: novice.wins,
+                margin: novice.margin,
+                deaths: ends(&novice.deaths),
+                stuck: ends(&novice.stuck),
+            }
+        });
+        [self.stranding(), self.out_of_reach(), novice].into_iter().flatten().collect()
     }
 
     fn size(&self) -> usize {
         self.level.map.cells.len()
+    }
+}
+
+impl Answer {
+    /// The cells of doors that strand the hero, in order. The last is the fatal one.
+    pub fn fatal_order(&self) -> Option<Vec<usize>> {
+        self.can_strand().filter(|&found| found == SoftLock::Yes).and_then(|_| locks::fatal_order(&self.level))
+    }
+
+    /// A cell under the name of one of its contents; by default its door, or else its first enemy.
+    fn spot(&self, cell: usize, content: Option<Cell>) -> Spot {
+        let map = &self.level.map;
+        let rank = |content: &Cell| match map.action(*content) {
+            Some(super::Action::Door(_)) => 0,
+            action => 1 + u8::from(!action.map_or(matches!(content, Cell::Amount(..0)), super::Action::is_enemy)),
+        };
+        let name = match content.or_else(|| map.contents(cell).min_by_key(rank)) {
+            Some(Cell::Feature(feature)) => map.features[feature].title(),
+            Some(Cell::Amount(amount)) if amount != 0 => format!("{amount:+}"),
+            _ => "start".to_owned(),
+        };
+        Spot { name, cell: map.address(cell) }
     }
 }

@@ -1,8 +1,10 @@
 //! Moves played by the plain rules.
 
-use super::level::Dungeon;
+use super::chance::route::Route;
+use super::level::{Dungeon, MaxHealth};
 use super::rules::{self, Direction, Illegal, Step};
 use crate::bisect::first;
+use crate::hero::Luck;
 
 pub struct Replay<'a> {
     pub level: &'a Dungeon,
@@ -21,6 +23,19 @@ impl<'a> Replay<'a> {
         let start = start.or_else(least).unwrap_or(level.highest_health());
         let (steps, illegal) = play(start);
         Self { level, start, directions, steps, illegal }
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.level.rolling_things() > 0
+    }
+
+    /// The chance that these moves win under fair dice, if they are legal, end at the goal, and there are dice.
+    pub fn chance(&self) -> Option<f64> {
+        let unhurt = Dungeon { max_health: MaxHealth::Unlimited, ..self.level.with_luck(Luck::Unhurt) };
+        let (steps, illegal) = rules::play(&unhurt, 1, self.directions.iter().copied());
+        let path: Vec<usize> = steps.iter().map(|step| step.cell).collect();
+        let is_whole = illegal.is_none() && path.last() == Some(&self.level.goal) && self.has_dice();
+        is_whole.then(|| Route::new(self.level, &path).chance(self.start))?
     }
 
     pub fn is_won(&self) -> bool {

@@ -1,9 +1,11 @@
 //! The rules of a dungeon, written plainly. Replays, step tables and the tests' brute force all use these.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
-use super::level::Actor;
-use super::{Action, Cell, Dungeon, Map, MaxHealth, Moves};
+use super::map::Actor;
+use super::{Action, Cell, Dungeon, Feature, Map, Moves};
+use crate::hero::foes::Strength;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -11,6 +13,22 @@ pub enum Direction {
     Down,
     Left,
     Right,
+    /// By the stairs or the portal underfoot; where there is a choice, to this one of its other cells, from 1.
+    Through(Option<usize>),
+}
+
+/// As a path is typed.
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Up => f.write_str("U"),
+            Self::Down => f.write_str("D"),
+            Self::Left => f.write_str("L"),
+            Self::Right => f.write_str("R"),
+            Self::Through(None) => f.write_str("T"),
+            Self::Through(Some(number)) => write!(f, "T{number}"),
+        }
+    }
 }
 
 /// The rule that a step breaks.
@@ -24,6 +42,8 @@ pub enum Illegal {
     Wall,
     /// A door of this colour, and no key for it.
     Locked(String),
+    /// What is underfoot leads to this many cells, and none of them was chosen.
+    Passage(usize),
 }
 
 /// What a cell did as it was entered.
@@ -35,12 +55,44 @@ pub struct Step {
     /// The least health that one of them left, or else `health`.
     pub lowest: i64,
     pub health: i64,
+    /// The hero's, before the step.
+    pub strength: Strength,
 }
 
 impl Step {
-    /// What acted, in order.
-    pub fn met(self, map: &Map) -> impl Iterator<Item = Cell> {
-        map.contents(self.cell).zip(0..).filter(move |(_, bit)| self.acted >> bit & 1 == 1).map(|(content, _)| content)
+    /// What acted, in order, and what each did to health.
+    pub fn met(self, dungeon: &Dungeon) -> impl Iterator<Item = (Cell, Option<i64>)> {
+        let acted = dungeon.map.contents(self.cell).zip(0..).filter(move |(_, bit)| self.acted >> bit & 1 == 1);
+        acted.scan(self.strength, |strength, (content, _)| {
+            let change = dungeon.change(content, *strength);
+            *strength = dungeon.strength_after(content, *strength);
+            Some((content, change))
+        })
+    }
+}
+
+/// The keys in hand.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Keys {
+    counts: BTreeMap<String, u32>,
+    masters: BTreeSet<String>,
+}
+
+impl Keys {
+    fn meet(&mut self, feature: &Feature) -> Result<(), Illegal> {
+        match &feature.action {
+            Action::Key(colour) => *self.counts.entry(colour.clone()).or_default() += 1,
+            Action::MasterKey(colour) => _ = self.masters.insert(colour.clone()),
+            Action::Door(colour) if !self.masters.contains(colour) => match self.counts.get_mut(colour) {
+                Some(held @ 1..) => *held -= 1,
+                _ => return Err(Illegal::Locked(colour.clone())),
+            },
+            _ => {}
+        }
+        if let Some(colour) = &feature.drops {
+            *self.counts.entry(colour.clone()).or_default() += 1;
+        }
+        Ok(())
     }
 }
 
@@ -50,19 +102,22 @@ pub struct Hero {
     pub cell: usize,
     pub health: i64,
     cap: i64,
-    keys: BTreeMap<String, u32>,
+    strength: Strength,
+    keys: Keys,
     spent: BTreeSet<Actor>,
 }
 
 impl Hero {
     /// Enters the start cell with `health`.
     pub fn start(dungeon: &Dungeon, health: i64) -> Result<(Self, Step), Illegal> {
-        let cap = match dungeon.max_health {
-            MaxHealth::Unlimited => i64::MAX,
-            MaxHealth::Start => health,
-            MaxHealth::Fixed(cap) => cap,
+        let mut hero = Self {
+            cell: dungeon.start,
+            health,
+            cap: dungeon.cap(health),
+            strength: Strength::default(),
+            keys: Keys { counts: dungeon.start_keys.clone(), masters: BTreeSet::new() },
+            spent: BTreeSet::new(),
         };
-        let mut hero = Self { cell: dungeon.start, health, cap, keys: BTreeMap::new(), spent: BTreeSet::new() };
         let step = hero.enter(dungeon, dungeon.start)?;
         Ok((hero, step))
     }
@@ -76,12 +131,18 @@ impl Hero {
             return Err(Illegal::Backwards);
         }
         let map = &dungeon.map;
-        let [row, column] = map.position(self.cell);
+        let ([row, column], (_, floor)) = (map.position(self.cell), map.floor_of(self.cell));
         match direction {
-            Direction::Up if row > 0 => self.enter(dungeon, self.cell - map.columns),
-            Direction::Down if row + 1 < map.rows() => self.enter(dungeon, self.cell + map.columns),
+            Direction::Up if row > floor.top => self.enter(dungeon, self.cell - map.columns),
+            Direction::Down if row + 1 < floor.top + floor.rows => self.enter(dungeon, self.cell + map.columns),
             Direction::Left if column > 0 => self.enter(dungeon, self.cell - 1),
-            Direction::Right if column + 1 < map.columns => self.enter(dungeon, self.cell + 1),
+            Direction::Right if column + 1 < floor.columns => self.enter(dungeon, self.cell + 1),
+            Direction::Through(number) => {
+                let cells: Vec<usize> = map.beyond(self.cell).collect();
+                let number = number.or((cells.len() == 1).then_some(1));
+                let cell = number.and_then(|number| cells.get(number.checked_sub(1)?));
+                self.enter(dungeon, *cell.ok_or(Illegal::Passage(cells.len()))?)
+            }
             _ => Err(Illegal::OffTheMap),
         }
     }
@@ -103,24 +164,16 @@ impl Hero {
             return Err(Illegal::Wall);
         }
         let fresh: Vec<_> = self.fresh(map, cell).collect();
-        let action = |content| map.feature_of(content).map(|feature| &feature.action);
-        if fresh.iter().any(|&(content, ..)| map.is_lock(content)) {
+        let features = || fresh.iter().filter_map(|&(content, ..)| map.feature_of(content));
+        if features().any(|feature| feature.action.is_lock() || feature.drops.is_some()) {
             let mut keys = self.keys.clone();
-            for &(content, ..) in &fresh {
-                match action(content) {
-                    Some(Action::Key(colour)) => *keys.entry(colour.clone()).or_default() += 1,
-                    Some(Action::Door(colour)) => match keys.get_mut(colour) {
-                        Some(held @ 1..) => *held -= 1,
-                        _ => return Err(Illegal::Locked(colour.clone())),
-                    },
-                    _ => {}
-                }
-            }
+            features().try_for_each(|feature| keys.meet(feature))?;
             self.keys = keys;
         }
-        let (mut acted, mut lowest) = (0, i64::MAX);
+        let (mut acted, mut lowest, strength) = (0, i64::MAX, self.strength);
         for (content, actor, bit) in fresh {
-            self.health = (self.health + dungeon.change_of(content)).min(self.cap);
+            self.health = dungeon.change(content, self.strength).map_or(0, |change| self.cap.min(self.health + change));
+            self.strength = dungeon.strength_after(content, self.strength);
             self.spent.insert(actor);
             (acted, lowest) = (acted | 1 << bit, lowest.min(self.health));
             if self.health <= 0 {
@@ -128,17 +181,20 @@ impl Hero {
             }
         }
         self.cell = cell;
-        Ok(Step { cell, acted, lowest: lowest.min(self.health), health: self.health })
+        Ok(Step { cell, acted, lowest: lowest.min(self.health), health: self.health, strength })
     }
 }
 
 /// The directions that walk a path of neighbouring cells.
 pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<Item = Direction> + 'a {
-    path.windows(2).map(|pair| match (pair[1] > pair[0], pair[0].abs_diff(pair[1]) == dungeon.map.columns) {
-        (true, true) => Direction::Down,
-        (false, true) => Direction::Up,
-        (true, false) => Direction::Right,
-        (false, false) => Direction::Left,
+    let map = &dungeon.map;
+    path.array_windows().map(|&[from, to]| match map.around(from).find(|&(next, _)| next == to) {
+        Some((_, 1)) => Direction::Right,
+        Some((_, 2)) => Direction::Down,
+        Some((_, 3)) => Direction::Left,
+        Some((_, 4)) => Direction::Up,
+        _ if map.beyond(from).count() == 1 => Direction::Through(None),
+        _ => Direction::Through(map.beyond(from).position(|cell| cell == to).map(|place| place + 1)),
     })
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
+use super::chance::novice::Novice;
 use super::rules::{self, Direction, Hero};
 use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution};
 use crate::budget::{Budget, Standing};
@@ -48,14 +49,13 @@ fn assert_solved(dungeon: &Dungeon) {
             assert!(path_wins(dungeon, health, &path), "{path:?} loses with {health}");
             assert!(health == 1 || !can_win(dungeon, health - 1), "less than {health} wins");
         }
-        Solution::Impossible(why) => assert!(!can_win(dungeon, most), "{why}"),
-        Solution::Unknown { .. } => panic!("there was time enough"),
+        Solution::Impossible(why) | Solution::Capped { why, .. } => assert!(!can_win(dungeon, most), "{why}"),
+        other => panic!("{other:?}"),
     }
 }
 
 fn dungeon_of(map: Map, moves: Moves, max_health: MaxHealth) -> Dungeon {
-    let goal = map.cells.len() - 1;
-    Dungeon { map: Arc::new(map), start: 0, goal, moves, max_health, scaling: Scaling::NONE }
+    Dungeon { max_health, ..Dungeon::new(Arc::new(map), moves) }
 }
 
 /// From the top left to the bottom right: `1` to `9` hurt, `a` to `i` heal 1 to 9, `k` is a red key and `D` its door.
@@ -74,12 +74,12 @@ fn drawn(picture: &[&str], moves: Moves, max_health: MaxHealth) -> Dungeon {
 }
 
 fn feature(action: Action, is_one_object: bool) -> Feature {
-    Feature { name: "thing".into(), action, is_one_object }
+    Feature { is_one_object, ..Feature::new("thing", action) }
 }
 
 fn why_impossible(picture: &[&str], moves: Moves, max_health: MaxHealth) -> String {
     match solve(&drawn(picture, moves, max_health)) {
-        Solution::Impossible(why) => why,
+        Solution::Impossible(why) | Solution::Capped { why, .. } => why,
         other => panic!("{other:?}"),
     }
 }
@@ -278,5 +278,25 @@ proptest! {
         let [fast, plain] =
             [numbers, things].map(|map| solve(&Dungeon { start, ..dungeon_of(map, Moves::RightDown, max_health) }));
         prop_assert_eq!(fast, plain);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(1))]
+
+    #[test]
+    fn the_sampled_novice_is_within_its_margin_nineteen_times_in_twenty(
+        dungeons in prop::collection::vec((with_stacks(any_dungeon(Moves::FourWay, 4, 4)), 5..20_i64), 300),
+    ) {
+        let (mut open, mut missed) = (0, 0);
+        for (dungeon, health) in dungeons {
+            let [exact, sampled] =
+                [usize::MAX, 0].map(|work| Novice::within(&dungeon, health.min(dungeon.highest_health()), work).unwrap());
+            let error = (exact.wins - sampled.wins).abs();
+            prop_assert!(exact.margin == 0.0 && sampled.margin <= 0.01 && error < 0.02, "{exact:?} {sampled:?}");
+            open += usize::from(exact.wins > 0.0 && exact.wins < 1.0);
+            missed += usize::from(error > sampled.margin);
+        }
+        prop_assert!(open >= 40 && missed * 20 <= open, "{missed} of {open}");
     }
 }

@@ -3,18 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::chance;
 use super::flasks::Fixed;
 use super::hazard::Hazards;
 use super::least::least_energy;
 use super::level::{Encounter, Energy};
 use super::strategy::{Game, Player};
-use super::{chance, confidence};
-use crate::limits;
-use crate::odds::{LEAST_CHANCE, Odds};
+use crate::odds::{FINEST, LEAST_CHANCE, Odds};
 use crate::words::{percent, quote};
-
-/// Outside plain levels, chances are right to within this, and one below it is given as this.
-const FINEST: f64 = 1e-12;
+use crate::{confidence, limits};
 
 #[derive(Debug)]
 pub struct Answer {
@@ -67,9 +64,7 @@ impl Answer {
             // The usual damage, and some to spare.
             let changes: Vec<i64> = self.hazards()?.iter().map(|hazard| -hazard.mean.min(1e9).round() as i64).collect();
             let guess = (least_energy(&changes, level.lives) as f64 * (0.6 + wanted)) as i64;
-            confidence::least_energy(wanted, self.possible() - 1, self.certain, guess, |energy| {
-                self.chance(energy).ok()
-            })
+            confidence::least_grant(wanted, self.possible() - 1, self.certain, guess, |energy| self.chance(energy).ok())
         };
         if wanted >= 1.0 { self.certain } else { search() }.map_or(Required::TooLarge, Required::Energy)
     }
@@ -170,6 +165,14 @@ impl Odds for Answer {
 
     fn least_chance(&self) -> f64 {
         if self.level.is_plain() { LEAST_CHANCE } else { FINEST }
+    }
+
+    fn is_of_one_play(&self, _: i64) -> bool {
+        false
+    }
+
+    fn must_be_asked_for(&self) -> bool {
+        false
     }
 
     fn chance(&self, energy: i64) -> Result<f64, String> {

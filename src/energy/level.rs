@@ -1,11 +1,10 @@
 //! A validated energy level.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use crate::confidence::Confidence;
 use crate::hero::fight::Fight;
 use crate::hero::{Dice, Effect, Scaling};
-use crate::limits;
 
 /// Lives and a run of encounters. The worst damage of them all adds up to less than `limits::GRANT`.
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -17,16 +16,6 @@ pub struct Energy {
     pub scaling: Scaling,
     pub flasks: Option<Flasks>,
     pub confidence: Confidence,
-}
-
-/// The win chance that the required energy must secure. At 1, every fight has worst dice.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Confidence(pub f64);
-
-impl Hash for Confidence {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.to_bits().hash(state);
-    }
 }
 
 /// Medkits that the hero carries.
@@ -88,10 +77,7 @@ impl Event {
     fn extremes(&self, scaling: Scaling, confidence: f64) -> (i64, i64) {
         match self {
             Self::Effect(effect) => effect.extremes(scaling),
-            Self::Fight(fight) => {
-                let within = || fight.damage.quantile(confidence).unwrap_or(limits::FIGHT_ENERGY).max(fight.least);
-                (-fight.most.unwrap_or_else(within), -fight.least)
-            }
+            Self::Fight(fight) => (-fight.most.unwrap_or_else(|| fight.within(confidence)), -fight.least),
             Self::OneOf(choices) => {
                 let extremes = choices.iter().map(|(_, thing)| thing.event.extremes(scaling, confidence));
                 extremes

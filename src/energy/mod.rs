@@ -5,7 +5,6 @@
 
 mod answer;
 mod chance;
-mod confidence;
 mod flasks;
 mod hazard;
 mod lanes;
@@ -23,7 +22,7 @@ mod tests;
 pub use answer::Answer;
 #[cfg(feature = "cli")]
 pub use least::least_energy;
-pub use level::{Confidence, Encounter, Energy, Event, Flasks, Thing};
+pub use level::{Encounter, Energy, Event, Flasks, Thing};
 #[cfg(feature = "cli")]
 pub use outcome::title;
 pub use replay::Replay;

@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::fraction::decimal;
 use crate::limits;
-use crate::odds::Odds;
+use crate::odds::{Estimate, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
 
 impl Outcome for Answer {
@@ -43,8 +43,8 @@ impl Outcome for Answer {
         Some(self)
     }
 
-    fn novice_chance(&self, grant: i64) -> Option<f64> {
-        self.novice(grant)
+    fn novice_chance(&self, grant: i64) -> Option<Estimate> {
+        self.novice(grant).map(|chance| Estimate { chance, margin: 0.0 })
     }
 
     /// Encounters are numbered from 1, as in step tables.

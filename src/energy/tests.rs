@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::least::{least_energy, least_energy_on, trial};
 use super::rules::{self, Hero};
 use super::*;
+use crate::confidence::Confidence;
 use crate::fraction::{Fraction, fraction};
 use crate::hero::dice::Group;
 use crate::hero::{Dice, Effect, Scaling};

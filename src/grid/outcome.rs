@@ -10,7 +10,7 @@ use super::solve::{Solution, solve};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::limits;
-use crate::odds::Odds;
+use crate::odds::{Estimate, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
 use crate::words::quote;
 
@@ -67,7 +67,7 @@ impl Outcome for Answer {
         None
     }
 
-    fn novice_chance(&self, _: i64) -> Option<f64> {
+    fn novice_chance(&self, _: i64) -> Option<Estimate> {
         None
     }
 

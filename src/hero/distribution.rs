@@ -43,6 +43,13 @@ impl Distribution {
         (self.least..).zip(self.chances.iter().copied())
     }
 
+    pub fn negated(&self) -> Self {
+        Self {
+            least: 1 - self.least - self.chances.len() as i64,
+            chances: self.chances.iter().rev().copied().collect(),
+        }
+    }
+
     pub fn chance(&self, value: i64) -> f64 {
         usize::try_from(value - self.least).ok().and_then(|at| self.chances.get(at)).copied().unwrap_or(0.0)
     }

@@ -3,6 +3,20 @@
 use std::fmt;
 
 use super::dice::Dice;
+use super::distribution::Distribution;
+use crate::confidence::Confidence;
+use crate::limits;
+
+/// How the dice fall for a search that takes every roll as fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Luck {
+    Worst,
+    /// Each roll is the worst that it stays within with this chance.
+    Within(Confidence),
+    Luckiest,
+    /// Nothing hurts, heals or stops the hero.
+    Unhurt,
+}
 
 /// What a thing does to the hero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,9 +48,24 @@ impl Effect {
         (one.min(other), one.max(other))
     }
 
-    /// The change under the worst dice: the highest damage, the lowest heal.
-    pub fn worst(&self, scaling: Scaling) -> i64 {
-        self.extremes(scaling).0
+    /// The chances of its damage, in which healing is below 0; unless it is too wide to list.
+    pub fn damages(&self, scaling: Scaling) -> Option<Distribution> {
+        let ((low, high), (worst, luckiest)) = (self.dice().sums(), self.extremes(scaling));
+        let sums =
+            ((high - low).max(luckiest - worst) <= limits::FIGHT_ENERGY).then(|| Distribution::of(self.dice()))?;
+        Some(Distribution::below(i64::MAX, sums.outcomes().map(|(sum, chance)| (-self.change(sum, scaling), chance))))
+    }
+
+    /// The change with this `luck`. A roll that is too wide to list is lucky.
+    pub fn with_luck(&self, luck: Luck, scaling: Scaling) -> i64 {
+        match (luck, self.extremes(scaling)) {
+            (Luck::Unhurt, _) => 0,
+            (Luck::Worst, (worst, _)) => worst,
+            (Luck::Within(Confidence(chance)), (worst, luckiest)) if worst < luckiest => {
+                self.damages(scaling).and_then(|damages| damages.quantile(chance)).map_or(luckiest, |damage| -damage)
+            }
+            (_, (_, luckiest)) => luckiest,
+        }
     }
 }
 

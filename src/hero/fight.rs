@@ -6,7 +6,7 @@
 //! the turn that killed the one in front. So the damage is a sum over the enemies, each of a random number of rounds.
 
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::distribution::Distribution;
 use super::turn::{Amounts, Turn};
@@ -22,7 +22,7 @@ const FATAL: i64 = limits::FIGHT_ENERGY;
 pub struct Duel {
     name: String,
     /// Missing if the hero can never hurt it.
-    turns: Option<Turns>,
+    turns: Option<Arc<Turns>>,
     enemy: Turn,
     damage: Distribution,
     /// The damage between the hero's first turn and their last, with no other enemy left.
@@ -31,7 +31,7 @@ pub struct Duel {
 
 /// How many of the hero's turns the enemy takes to kill.
 #[derive(Debug)]
-struct Turns {
+pub struct Turns {
     chances: Distribution,
     fewest: i64,
     /// Missing if the hero may do no damage for ever.
@@ -54,32 +54,43 @@ pub struct Fight {
     pub unbeatable: Option<String>,
 }
 
-impl Duel {
-    pub fn new(name: &str, hp: &Amounts, hero: &Turn, enemy: Turn) -> Result<Self> {
+/// The chances that the enemies begin and that the hero does, each if that can be.
+pub type Begins = [Option<f64>; 2];
+
+impl Turns {
+    /// Nothing if the hero can never hurt the enemy with this `name`.
+    pub fn new(name: &str, hp: &Amounts, hero: &Turn) -> Result<Option<Arc<Self>>> {
         let (weakest, strongest) = hero.extremes();
         let turns = |hp: i64, damage: i64| (damage > 0).then(|| (hp + damage - 1) / damage);
-        let too_long = || {
+        let Some(fewest) = turns(hp[0].0, strongest) else { return Ok(None) };
+        let chances = turns_to_kill(hp, hero).ok_or_else(|| {
             let cause = format!("killing {} can take more than the limit of {} rounds", quote(name), limits::ROUNDS);
             Error::invalid(cause).fix("let the hero hit more often, or harder")
-        };
-        let turns = turns(hp[0].0, strongest).map(|fewest| {
-            Ok(Turns {
-                chances: turns_to_kill(hp, hero).ok_or_else(too_long)?,
-                fewest,
-                most: turns(hp[hp.len() - 1].0, weakest),
-            })
-        });
-        Ok(Self {
-            name: name.to_owned(),
-            turns: turns.transpose()?,
-            damage: enemy.total(FATAL),
-            enemy,
-            alone: OnceLock::new(),
-        })
+        })?;
+        Ok(Some(Arc::new(Self { chances, fewest, most: turns(hp[hp.len() - 1].0, weakest) })))
+    }
+
+    /// The least damage that the hero takes meanwhile, and the most if there is one, from the extremes of one round.
+    pub fn damage(&self, (weakest, strongest): (i64, i64), [enemies, hero]: Begins) -> (i64, Option<i64>) {
+        let most = if strongest == 0 { Some(1) } else { self.most };
+        (
+            (self.fewest - i64::from(hero.is_some())).saturating_mul(weakest),
+            most.map(|most| (most - i64::from(enemies.is_none())).saturating_mul(strongest)),
+        )
     }
 
     pub fn size(&self) -> usize {
-        let turns = self.turns.as_ref().map_or(0, |turns| turns.chances.chances.len());
+        self.chances.chances.len()
+    }
+}
+
+impl Duel {
+    pub fn new(name: &str, turns: Option<Arc<Turns>>, enemy: Turn) -> Self {
+        Self { name: name.to_owned(), turns, damage: enemy.total(FATAL), enemy, alone: OnceLock::new() }
+    }
+
+    pub fn size(&self) -> usize {
+        let turns = self.turns.as_ref().map_or(0, |turns| turns.size());
         self.damage.chances.len().saturating_mul(turns + 1).min(FATAL as usize) + turns
     }
 }
@@ -116,14 +127,13 @@ fn turns_to_kill(hp: &Amounts, hero: &Turn) -> Option<Distribution> {
 }
 
 impl Fight {
-    /// `begins` has the chances that the enemies begin and that the hero does, each if that can be.
-    pub fn new(fingerprint: u128, duels: &[&Duel], begins: [Option<f64>; 2]) -> Self {
+    pub fn new(fingerprint: u128, duels: &[&Duel], begins: Begins) -> Self {
         let damage = Distribution::certain(0);
         let mut fight = Self { fingerprint, damage, mean: 0.0, least: 0, most: Some(0), rounds: 0.0, unbeatable: None };
         // One round of the enemies from this one on.
         let (mut round, mut mean, mut weakest, mut strongest) = (Distribution::certain(0), 0.0, 0, 0);
         for (place, duel) in duels.iter().enumerate().rev() {
-            let Some(Turns { chances, fewest, most }) = &duel.turns else {
+            let Some(turns @ Turns { chances, .. }) = duel.turns.as_deref() else {
                 let (damage, unbeatable) = (Distribution::default(), Some(duel.name.clone()));
                 return Self { damage, least: FATAL, most: None, unbeatable, ..fight };
             };
@@ -138,11 +148,9 @@ impl Fight {
             fight.damage = fight.damage.plus(&before, FATAL).plus(between, FATAL).without_tail();
             fight.mean += (chances.mean() - hero.unwrap_or(0.0)) * mean;
             fight.rounds += chances.mean();
-            let over = |sum: i64, rounds: i64, damage: i64| sum.saturating_add(rounds.saturating_mul(damage));
-            fight.least = over(fight.least, fewest - i64::from(hero.is_some()), weakest);
-            let most = if strongest == 0 { Some(1) } else { *most };
-            fight.most =
-                fight.most.zip(most).map(|(sum, most)| over(sum, most - i64::from(enemies.is_none()), strongest));
+            let (least, most) = turns.damage((weakest, strongest), [enemies, hero]);
+            fight.least = fight.least.saturating_add(least);
+            fight.most = fight.most.zip(most).map(|(sum, most)| sum.saturating_add(most));
         }
         // Rounding has been multiplied by the number of rounds.
         let total = fight.damage.total();
@@ -150,6 +158,11 @@ impl Fight {
             fight.damage = fight.damage.scaled(1.0 / total);
         }
         fight
+    }
+
+    /// The damage that it stays within with this `chance`, or else what is fatal.
+    pub fn within(&self, chance: f64) -> i64 {
+        self.damage.quantile(chance).unwrap_or(FATAL).clamp(self.least, self.most.unwrap_or(i64::MAX))
     }
 }
 

@@ -5,10 +5,12 @@ pub mod dice;
 mod distribution;
 mod effect;
 pub mod fight;
+pub mod foes;
 pub mod formula;
+pub mod ladder;
 mod notation;
 pub mod turn;
 
 pub use dice::Dice;
 pub use distribution::Distribution;
-pub use effect::{Effect, Scaling};
+pub use effect::{Effect, Luck, Scaling};

@@ -16,6 +16,12 @@ pub struct Formulas<'a> {
     pub strikes: &'a Formula,
 }
 
+impl<'a> Formulas<'a> {
+    pub fn all(self) -> [&'a Formula; 4] {
+        [self.roll, self.hit, self.damage, self.strikes]
+    }
+}
+
 /// Whole numbers from 0 up with their chances, in rising order. Each can occur.
 pub type Amounts = Vec<(i64, f64)>;
 
@@ -65,6 +71,11 @@ impl Turn {
         (self.strikes[0].0 * self.damage[0].0, last(&self.strikes) * last(&self.damage))
     }
 
+    /// Whether it is as likely as `other` to do any given damage or more.
+    pub fn is_as_strong_as(&self, other: &Self) -> bool {
+        dominates(&self.strikes, &other.strikes) && dominates(&self.damage, &other.damage)
+    }
+
     pub fn mean(&self) -> f64 {
         [&self.strikes, &self.damage]
             .iter()
@@ -77,6 +88,19 @@ impl Turn {
         let strikes = Distribution::below(i64::MAX, self.strikes.iter().copied());
         Distribution::below(limit, self.damage.iter().copied()).repeated(&strikes, limit)
     }
+}
+
+/// First-order stochastic dominance, up to rounding.
+fn dominates(high: &Amounts, low: &Amounts) -> bool {
+    let (mut lows, mut lead) = (low.iter().peekable(), 1e-13);
+    let keeps_up = |&(amount, chance): &(i64, f64)| {
+        while let Some((_, share)) = lows.next_if(|(other, _)| *other <= amount) {
+            lead += share;
+        }
+        lead -= chance;
+        lead >= 0.0
+    };
+    high[0].0 >= low[0].0 && high[high.len() - 1].0 >= low[low.len() - 1].0 && high.iter().all(keeps_up)
 }
 
 /// Rounded up.

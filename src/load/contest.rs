@@ -7,9 +7,8 @@ use super::common::amount;
 use super::dungeon::map::{Drawing, ragged};
 use super::fast::scan::{Blocks, Grammar, Rows, cells, previous, scan};
 use super::text::numbers::whole;
-use crate::dungeon::{Dungeon, MaxHealth, Moves};
+use crate::dungeon::{Dungeon, Moves};
 use crate::error::{Error, Result};
-use crate::hero::Scaling;
 use crate::limits;
 use crate::words::quote;
 
@@ -185,18 +184,10 @@ pub fn dungeon(input: impl Read) -> Result<Dungeon> {
         );
     }
     matrix.end_row(cells.len())?;
-    let Some(goal) = cells.len().checked_sub(1) else {
+    if cells.is_empty() {
         return Err(Error::invalid("the input holds no matrix").fix("give one, such as [[-2,-3],[-5,1]]"));
-    };
-    let map = Drawing::from_cells(matrix.rows.columns, cells).map.into();
-    Ok(Dungeon {
-        map,
-        start: 0,
-        goal,
-        moves: Moves::RightDown,
-        max_health: MaxHealth::Unlimited,
-        scaling: Scaling::NONE,
-    })
+    }
+    Ok(Dungeon::new(Drawing::from_cells(matrix.rows.columns, cells).map.into(), Moves::RightDown))
 }
 
 #[cfg(test)]

@@ -140,7 +140,7 @@ form!([] ThingSpec, |of| {
     let hp = json!({ "description": "Under [combat], it fights until these hit points are gone: a number, or dice." });
     thing.get_mut("properties").into_iter().for_each(|keys| keys["hp"] = hp.clone());
     thing.insert("if".to_owned(), json!({ "not": { "required": ["hp"] } }));
-    thing.insert("then".to_owned(), json!({ "properties": { "damage": {}, "heal": {} }, "additionalProperties": false }));
+    thing.insert("then".to_owned(), json!({ "properties": { "damage": {}, "heal": {}, "drops": {} }, "additionalProperties": false }));
     thing
 });
 form!([] LintsSpec, |_| {

@@ -24,10 +24,15 @@ pub fn errors(Checked { row, failures, .. }: &Checked) -> Vec<Error> {
 pub fn cause(row: &Row, finding: &Finding) -> String {
     let (required, available) = (row.required.unwrap_or_default(), row.available.unwrap_or_default());
     let (unit, why) = (row.unit.as_deref().unwrap_or_default(), row.message.as_deref().unwrap_or_default());
-    let lost = if row.status == Status::Bounded { "it is not proven winnable" } else { "it cannot be won" };
+    let is_lucky = matches!(finding, Finding::Unwinnable { luckiest: Some(_) });
+    let lost =
+        if row.status == Status::Bounded && !is_lucky { "it is not proven winnable" } else { "it cannot be won" };
     match finding {
         Finding::NoWin if row.status == Status::Impossible => format!("it is impossible: {why}"),
         Finding::NoWin => format!("it is not known to be winnable: {why}"),
+        Finding::Unwinnable { luckiest: Some(least) } if row.kind == Some(Kind::Dungeon) => {
+            format!("{lost}: it grants {available} {unit}, and even the luckiest dice need at least {least}")
+        }
         Finding::Unwinnable { luckiest: Some(least) } => {
             format!("{lost}: it grants {available} {unit}, and the luckiest dice need {least}")
         }
@@ -37,12 +42,28 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
         Finding::Unwinnable { .. } => {
             format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
         }
-        Finding::Uncertain if let Some(confidence @ ..1.0) = row.confidence => format!(
+        Finding::Uncertain { must_be_asked_for: true } => format!(
+            "it grants {available} {unit}{}, and with no `win_chance` under [expect] it must grant the {required} that {}",
+            row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default(),
+            match row.confidence {
+                Some(confidence @ ..1.0) => format!("win {} of runs", words::share(confidence)),
+                _ => "the best path needs under the worst dice".to_owned(),
+            }
+        ),
+        Finding::Bypassed { name, moves: Some(moves) } => {
+            format!(
+                "the goal can be reached without meeting {}, by the path {}",
+                words::quote(name),
+                words::clip(moves, 2000)
+            )
+        }
+        Finding::Bypassed { name, .. } => format!("it is not proven that every way meets {}", words::quote(name)),
+        Finding::Uncertain { .. } if let Some(confidence @ ..1.0) = row.confidence => format!(
             "it grants {available} {unit}{}, and with no [expect] it must grant the {required} that win {} of runs",
             row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default(),
             words::share(confidence)
         ),
-        Finding::Uncertain => {
+        Finding::Uncertain { .. } => {
             let chance =
                 row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default();
             format!(
@@ -61,9 +82,10 @@ fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String
     let found = match (show(row), show(&row.with_sides(row.bound, row.grant()))) {
         (Some(value), Some(bound)) if value != bound => format!("between {value} and {bound}"),
         (Some(value), _) => value,
-        (None, _) if measure == Measure::WinChance && row.kind != Some(Kind::Energy) => {
-            "empty (only energy levels have one)".to_owned()
-        }
+        (None, _) if measure.is_chance() && row.grant().is_some() && row.message.is_none() => match measure {
+            Measure::WinChance => "empty (nothing in it rolls)".to_owned(),
+            _ => "empty (only energy levels with flasks and four-way dungeons have one)".to_owned(),
+        },
         (None, _) => row.message.as_ref().map_or("empty".to_owned(), |why| format!("empty ({why})")),
     };
     let end = |end: &Fraction| match approximate(end).max(0.0) {
@@ -72,7 +94,7 @@ fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String
         end => end.to_string(),
     };
     let one = fraction(1, 1);
-    let high = if measure == Measure::WinChance { (&range.high).min(&one) } else { &range.high };
+    let high = if measure.is_chance() { (&range.high).min(&one) } else { &range.high };
     format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(high))
 }
 
@@ -99,6 +121,9 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
         ),
         (Remedy::Tuning, ..) => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
         (Remedy::MoreTime, ..) => "the result is not proven yet: allow more time with --time-limit".to_owned(),
+        (Remedy::Redesign, ..) if matches!(failure.finding, Finding::Bypassed { .. }) => {
+            "close that way, or put one on it; `calibra replay --path` walks it".to_owned()
+        }
         (Remedy::Redesign, _, true) => format!("change the level or its rules; no `{key}` would do"),
         (Remedy::Redesign, ..) => {
             format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it")
@@ -111,7 +136,7 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
 pub fn reason(row: &Row, reason: Reason) -> String {
     let key = row.grant_key();
     match reason {
-        Reason::NoOdds => "only energy levels have a win chance".to_owned(),
+        Reason::NoOdds => "nothing in it rolls, so it has no win chance".to_owned(),
         Reason::Unchecked => "nothing is expected of it".to_owned(),
         Reason::Unsolved => format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()),
         Reason::Unproven => "its result is not proven; allow more time with --time-limit".to_owned(),

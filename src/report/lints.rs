@@ -8,12 +8,13 @@ use crate::calibrate::check::{Checked, Note, Verdict};
 use crate::error::{Error, Place, Warning};
 use crate::level::Kind;
 use crate::lint::{Lint, Policy};
+use crate::outcome::{Insight, Spot};
 use crate::row::Row;
 
 pub const NEW: &str = "new: it is not in the baseline";
 const RENEW: &str = "run `calibra report` and commit the result";
 
-pub fn of_result(Checked { row, place, policy, verdict, notes, .. }: &Checked) -> Vec<Warning> {
+pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, .. }: &Checked) -> Vec<Warning> {
     let unchecked = (*verdict == Some(Verdict::Unchecked)).then(|| {
         let error = Error::invalid("it has no grant and no expectation, so nothing holds it").about(&row.level);
         error.fix(format!("give it `{}`, or an [expect]", row.kind.map_or("", Kind::grant_key))).linted(Lint::Unchecked)
@@ -23,11 +24,56 @@ pub fn of_result(Checked { row, place, policy, verdict, notes, .. }: &Checked) -
     [unchecked, unproven(row), new]
         .into_iter()
         .flatten()
+        .chain(doubts.iter().filter_map(|doubt| Some(lint_of(doubt)?.about(&row.level))))
         .filter_map(|lint| Warning::new(lint.at(place.clone()), *policy))
         .collect()
 }
 
+fn lint_of(doubt: &Insight) -> Option<Error> {
+    let (remedy, lint) = match doubt {
+        Insight::SoftLock { .. } => ("add a key, or take away a door that can waste one", Lint::SoftLock),
+        _ => ("open a way there, or take it off the map", Lint::Unreachable),
+    };
+    Some(Error::invalid(doubt_in_words(doubt)?).fix(remedy).linted(lint))
+}
+
+/// What a soft-lock or things out of reach come to.
+pub fn doubt_in_words(doubt: &Insight) -> Option<String> {
+    const MOST_NAMED: usize = 12;
+    let all = |spots: &[Spot], between| spots.iter().map(Spot::to_string).collect::<Vec<_>>().join(between);
+    Some(match doubt {
+        Insight::SoftLock { doors } => match doors.split_last()? {
+            (fatal, []) => format!("a player can get stuck: opening {fatal} leaves no way to the goal"),
+            (fatal, before) => {
+                format!(
+                    "a player can get stuck: after {}, opening {fatal} leaves no way to the goal",
+                    all(before, ", then ")
+                )
+            }
+        },
+        Insight::Unreachable { things, count } if *count > MOST_NAMED => {
+            format!("no play reaches or opens {}, or {} more", all(&things[..MOST_NAMED], ", "), count - MOST_NAMED)
+        }
+        Insight::Unreachable { things, .. } => format!("no play reaches or opens {}", all(things, ", or ")),
+        _ => return None,
+    })
+}
+
 pub fn unproven(row: &Row) -> Option<Error> {
+    let too_large = |cause: String| {
+        let error = Error::invalid(format!("{cause}, since the level is too large for the best player's chance"));
+        Some(error.about(row.label()).fix("split the level, or allow this lint in it").linted(Lint::Unproven))
+    };
+    match row.required.zip(row.bound) {
+        Some((best, bound)) if row.rests_on_one_play => {
+            return too_large(format!("{best} is only what one route needs, and the optimum is {bound} to {best}"));
+        }
+        None if row.rests_on_one_play => return too_large("no way to win often enough is known".to_owned()),
+        _ if row.is_chance_of_one_play && !row.is_unproven() => {
+            return too_large("the win chance is only one route's".to_owned());
+        }
+        _ => {}
+    }
     let cause = match (row.computed(), row.bound.filter(|_| row.is_unproven())?) {
         (Some(best), bound) => {
             format!("{best} is only the best found: the optimum is {} to {}", best.min(bound), best.max(bound))

@@ -7,10 +7,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::cells::Deed;
-use super::effort::{Effort, Exhausted};
 use super::game::{Game, State};
 use super::graph::{FAR, NodeId};
+use crate::dungeon::cells::Deed;
+use crate::dungeon::effort::{Effort, Exhausted};
+use crate::hero::foes::Strength;
 
 /// Nodes beyond the frontier that are looked at for side trips.
 const SIGHT: usize = 2000;
@@ -18,9 +19,10 @@ const SIGHT: usize = 2000;
 /// A winning order, if this player finds one with `health`. Each `whim` other than 0 weighs the fights a little
 /// differently, and so takes other ways.
 pub fn play(game: Game, health: i64, whim: u64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, Exhausted> {
-    let hardest = game.graph.nodes.iter().map(|node| node.deed.damage()).max().unwrap_or(0);
+    let seen = vec![false; game.graph.nodes.len()];
+    let mut player = Player { game, state: game.start(health), order: Vec::new(), seen };
+    let hardest = (0..game.graph.nodes.len()).map(|node| player.deed(node).damage()).max().unwrap_or(0);
     let to_goal = distances_to_goal(game, hardest, whim, effort)?;
-    let mut player = Player { game, state: game.start(health), order: Vec::new(), seen: vec![false; to_goal.len()] };
     let mut errand: Vec<NodeId> = Vec::new();
     while !game.settle(&mut player.state, &mut player.order) {
         effort.spend(to_goal.len() / 64 + player.state.frontier().count())?;
@@ -49,7 +51,10 @@ pub fn play(game: Game, health: i64, whim: u64, effort: &mut Effort) -> Result<O
 fn distances_to_goal(game: Game, hardest: i64, whim: u64, effort: &mut Effort) -> Result<Vec<i64>, Exhausted> {
     let nodes = &game.graph.nodes;
     let weight = |node: NodeId| {
-        let plain = if let Deed::Door(_) = nodes[node].deed { hardest } else { nodes[node].deed.damage() };
+        let plain = match game.cells.at_strength(nodes[node].deed, Strength::default()) {
+            Deed::Door(_) | Deed::Foe(_) => hardest,
+            deed => deed.damage(),
+        };
         let mut hasher = DefaultHasher::new();
         (whim, node).hash(&mut hasher);
         if whim == 0 { plain } else { plain + plain * (hasher.finish() % 256) as i64 / 128 }
@@ -141,13 +146,18 @@ impl Player<'_> {
     /// The nodes that less than `most` damage leads to, nearest first. Keys are spent only on the way to a `sought` one.
     fn look(&mut self, most: i64, sought: Option<Deed>, effort: &mut Effort) -> Result<Vec<Sighting>, Exhausted> {
         let graph = self.game.graph;
-        let damage = |node: NodeId| graph.nodes[node].deed.damage();
+        let (game, strength) = (self.game, self.state.strength);
+        let damage = |node: NodeId| game.cells.at_strength(graph.nodes[node].deed, strength).damage();
         let mut heap: BinaryHeap<_> = self.state.frontier().map(|node| Reverse((damage(node), node, None))).collect();
         let (mut sightings, mut marked) = (Vec::new(), Vec::new());
         let sight = if sought.is_some() { usize::MAX } else { heap.len() + SIGHT };
         while let Some(Reverse((distance, node, from))) = heap.pop().filter(|entry| entry.0.0 < most) {
             let is_barred = matches!(self.deed(node), Deed::Door(_)) && (sought.is_none() || self.is_locked(node));
-            if is_barred || graph.nodes[node].is_exit || damage(node) >= self.game.cap {
+            if is_barred
+                || matches!(self.deed(node), Deed::Foe(_))
+                || graph.nodes[node].is_exit
+                || damage(node) >= self.game.cap
+            {
                 continue;
             }
             sightings.push(Sighting { node, from });

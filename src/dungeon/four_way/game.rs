@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
-use super::cells::Deed;
 use super::graph::{Graph, NodeId, START};
 use crate::dungeon::MaxHealth;
+use crate::dungeon::cells::{Cells, Deed};
+use crate::hero::foes::Strength;
 
 /// A graph, and what the cap does in it.
 #[derive(Clone, Copy)]
 pub struct Game<'a> {
+    pub cells: &'a Cells<'a>,
     pub graph: &'a Graph,
     /// No fight of this much can be survived, and no potion gives this much.
     pub cap: i64,
@@ -25,22 +27,22 @@ pub struct State {
     /// The nodes entered, and their neighbours.
     pub reached: FixedBitSet,
     pub health: i64,
-    /// The damage in all the nodes not yet entered.
+    pub strength: Strength,
+    /// The most damage in all the nodes not yet entered.
     threat: i64,
-    pub locks: Vec<Lock>,
-}
-
-/// How one colour stands.
-#[derive(Clone, Copy, Default)]
-pub struct Lock {
-    pub keys: u32,
-    doors: u32,
+    /// For each colour the keys in hand, and then for each the doors that are shut.
+    locks: Vec<u32>,
 }
 
 impl State {
     /// The nodes that could be entered next.
     pub fn frontier(&self) -> impl Iterator<Item = NodeId> {
         self.reached.difference(&self.entered)
+    }
+
+    /// For each colour.
+    pub fn keys(&self) -> &[u32] {
+        &self.locks[..self.locks.len() / 2]
     }
 
     pub fn bytes(&self) -> usize {
@@ -50,12 +52,9 @@ impl State {
 
 impl<'a> Game<'a> {
     /// The game of a hero who starts with `health`.
-    pub fn new(graph: &'a Graph, max_health: MaxHealth, health: i64) -> Self {
-        match max_health {
-            MaxHealth::Unlimited => Self { graph, cap: i64::MAX, spills: false },
-            MaxHealth::Start => Self { graph, cap: health, spills: true },
-            MaxHealth::Fixed(cap) => Self { graph, cap, spills: true },
-        }
+    pub fn new(cells: &'a Cells<'a>, graph: &'a Graph, health: i64) -> Self {
+        let spills = cells.dungeon.max_health != MaxHealth::Unlimited;
+        Self { cells, graph, cap: cells.dungeon.cap(health), spills }
     }
 
     /// The hero about to enter the start.
@@ -64,16 +63,14 @@ impl<'a> Game<'a> {
         let entered = FixedBitSet::with_capacity(nodes.len());
         let mut reached = entered.clone();
         reached.insert(START);
-        let mut locks = vec![Lock::default(); self.graph.colours];
-        for node in nodes {
-            if let Deed::Door(colour) = node.deed {
-                locks[colour as usize].doors += 1;
-            }
-        }
-        State { entered, reached, health, threat: nodes.iter().map(|node| node.deed.damage()).sum(), locks }
+        let (colours, mut locks) = (self.cells.start_keys.len(), self.cells.start_keys.clone());
+        locks.resize(2 * colours, 0);
+        nodes.iter().filter_map(|node| node.deed.door()).for_each(|colour| locks[colours + colour] += 1);
+        let threat = nodes.iter().map(|node| self.cells.threat(node.deed)).sum();
+        State { entered, reached, health, strength: Strength::default(), threat, locks }
     }
 
-    /// What entering a node for the first time would do now.
+    /// What entering a node for the first time would do now. Only an enemy that cannot be beaten is still a foe.
     #[inline]
     pub fn deed(&self, state: &State, id: NodeId) -> Deed {
         let node = &self.graph.nodes[id];
@@ -81,14 +78,15 @@ impl<'a> Game<'a> {
         match node.deed {
             _ if node.split.is_some_and(has_acted) => Deed::Nothing,
             Deed::Potion(heal) => Deed::Potion(heal.min(self.cap - 1)),
-            deed => deed,
+            deed => self.cells.at_strength(deed, state.strength),
         }
     }
 
     pub fn can_enter(&self, state: &State, node: NodeId) -> bool {
         match self.deed(state, node) {
             Deed::Fight(damage) => damage < state.health.min(self.cap),
-            Deed::Door(colour) => state.locks[colour as usize].keys > 0,
+            Deed::Door(colour) => state.locks[colour as usize] > 0,
+            Deed::Foe(_) => false,
             _ => true,
         }
     }
@@ -96,18 +94,15 @@ impl<'a> Game<'a> {
     /// Enters a node of the frontier, and tells `found` of each node that joins the frontier by it.
     pub fn enter(&self, state: &mut State, node: NodeId, mut found: impl FnMut(NodeId)) {
         match self.deed(state, node) {
-            Deed::Nothing => {}
             Deed::Fight(damage) => state.health -= damage,
             Deed::Potion(heal) if self.spills => state.health = self.cap.min(state.health + heal),
             Deed::Potion(heal) => state.health += heal,
-            Deed::Key(colour) => state.locks[colour as usize].keys += 1,
-            Deed::Door(colour) => state.locks[colour as usize].keys -= 1,
+            deed @ Deed::Gain(_) => state.strength = self.cells.strength_after(deed, state.strength),
+            deed => _ = deed.turn(&mut state.locks),
         }
-        match self.graph.nodes[node].deed {
-            Deed::Fight(damage) => state.threat -= damage,
-            Deed::Door(colour) => state.locks[colour as usize].doors -= 1,
-            _ => {}
-        }
+        let (deed, colours) = (self.graph.nodes[node].deed, state.keys().len());
+        state.threat -= self.cells.threat(deed);
+        deed.door().into_iter().for_each(|colour| state.locks[colours + colour] -= 1);
         state.entered.insert(node);
         self.graph.around(node).filter(|&next| !state.reached.put(next)).for_each(&mut found);
     }
@@ -116,12 +111,15 @@ impl<'a> Game<'a> {
     fn is_safe(&self, state: &State, node: NodeId) -> bool {
         let outlasts_all = state.health > state.threat;
         match self.deed(state, node) {
-            Deed::Nothing | Deed::Key(_) => true,
+            Deed::Nothing | Deed::Key(_) | Deed::MasterKey(_) | Deed::Fight(0) => true,
+            // Every fight after it is as easy or easier, and none becomes unwinnable.
+            Deed::Gain(_) => !self.cells.gains_may_hurt(),
+            Deed::Foe(_) => false,
             // Health that cannot spill is as good early as late.
             Deed::Potion(_) => !self.spills || outlasts_all,
             Deed::Fight(_) => outlasts_all,
             // With a key for every door of the colour, no other door can miss this one's.
-            Deed::Door(colour) => state.locks[colour as usize].keys >= state.locks[colour as usize].doors,
+            Deed::Door(colour) => state.locks[colour as usize] >= state.locks[state.keys().len() + colour as usize],
         }
     }
 

@@ -1,25 +1,17 @@
 //! The map as a graph. Walking over floor and over cells that have acted is free, so a whole stretch of floor is one
-//! node, and so is each enemy, potion, key and door. Only the order in which nodes are first entered matters.
+//! node, and so is each enemy, potion, key and door. Only the order in which nodes are first entered matters. A key
+//! that an enemy drops is a node behind that enemy.
 
 use std::collections::BTreeMap;
 
-use super::cells::{Cells, Deed};
-use super::effort::{Effort, Exhausted};
-use crate::dungeon::level::Actor;
-
-/// Nodes in the largest graph.
-pub const MOST_NODES: usize = 1 << 20;
-/// Cells that a graph may cover. Building it takes 8 bytes for each.
-const MOST_CELLS: usize = 25_000_000;
-
-/// An index into [`Graph::nodes`].
-pub type NodeId = usize;
+use crate::dungeon::cells::{Cells, Deed};
+use crate::dungeon::effort::{Effort, Exhausted};
+use crate::dungeon::map::Actor;
+use crate::dungeon::regions::{Links, Regions};
+pub use crate::dungeon::regions::{MOST_NODES, NodeId, START};
 
 /// The distance to a node that has not been reached.
 pub const FAR: i64 = i64::MAX;
-
-/// The node of the start.
-pub const START: NodeId = 0;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -30,13 +22,14 @@ pub struct Node {
     pub is_exit: bool,
     /// Where an object falls into several pieces, an index into [`Graph::split_objects`].
     pub split: Option<u32>,
+    /// Whether it is the key that the enemy in its cell drops.
+    pub is_dropped: bool,
 }
 
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// The pieces of each object that has several. The first piece entered acts for all.
     pub split_objects: Vec<Vec<NodeId>>,
-    pub colours: usize,
     /// False if the graph is only the surroundings of the start. A hero who wins must get out of them, so what that
     /// takes is a lower bound.
     pub is_whole: bool,
@@ -46,9 +39,21 @@ pub struct Graph {
 impl Graph {
     /// The graph of about `most_nodes` nodes nearest the start.
     pub fn new(cells: &Cells, most_nodes: usize, effort: &mut Effort) -> Result<Self, Exhausted> {
-        let mut regions = Regions::new(cells);
-        let (edges, is_whole) = regions.explore(most_nodes, effort)?;
-        let mut nodes = regions.into_nodes();
+        let owner = |cell| if cells.deed(cell) == Deed::Nothing { None } else { cells.dungeon.map.actor(cell) };
+        let regions = Regions::new(cells.dungeon, owner, most_nodes, effort)?;
+        let node = |id: NodeId| {
+            let cell = regions.cell(id);
+            let is_exit = id >= regions.rim || cell == cells.dungeon.goal;
+            Node { deed: cells.deed(cell), cell, is_exit, split: None, is_dropped: false }
+        };
+        let mut nodes: Vec<Node> = (0..regions.count()).map(node).collect();
+        let (is_whole, mut edges) = (regions.is_whole(), { regions }.edges);
+        for enemy in 0..nodes.len() {
+            if let (deed @ Deed::Key(_), false) = (cells.dropped(nodes[enemy].cell), nodes[enemy].is_exit) {
+                edges.push([enemy as u32, nodes.len() as u32]);
+                nodes.push(Node { deed, is_dropped: true, ..nodes[enemy] });
+            }
+        }
         let mut split_objects = mark_split_objects(cells, &mut nodes);
 
         let kept = without_dead_ends(&nodes, &Links::new(nodes.len(), &edges));
@@ -62,7 +67,7 @@ impl Graph {
             *pieces = pieces.iter().filter_map(|&piece| Some(numbers[piece]? as usize)).collect();
         }
         let nodes: Vec<Node> = kept.iter().map(|&node| nodes[node].clone()).collect();
-        Ok(Self { links: Links::new(nodes.len(), &edges), nodes, split_objects, colours: cells.colours, is_whole })
+        Ok(Self { links: Links::new(nodes.len(), &edges), nodes, split_objects, is_whole })
     }
 
     #[inline]
@@ -72,123 +77,15 @@ impl Graph {
 
     /// The work of looking at every node and edge once.
     pub fn size(&self) -> usize {
-        self.nodes.len() + self.links.targets.len() / 2
-    }
-}
-
-/// Each node's neighbours, in one array.
-struct Links {
-    starts: Vec<u32>,
-    targets: Vec<u32>,
-}
-
-impl Links {
-    fn new(nodes: usize, edges: &[[u32; 2]]) -> Self {
-        let mut starts = vec![0; nodes + 1];
-        for &end in edges.as_flattened() {
-            starts[end as usize] += 1;
-        }
-        for node in 0..nodes {
-            starts[node + 1] += starts[node];
-        }
-        let mut targets = vec![0; edges.len() * 2];
-        for (from, to) in edges.iter().rev().flat_map(|&[a, b]| [(a, b), (b, a)]) {
-            starts[from as usize] -= 1;
-            targets[starts[from as usize] as usize] = to;
-        }
-        Self { starts, targets }
-    }
-
-    #[inline]
-    fn around(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        self.targets[self.starts[node] as usize..self.starts[node + 1] as usize].iter().map(|&next| next as usize)
-    }
-}
-
-/// The cells of each node found so far.
-struct Regions<'a> {
-    cells: &'a Cells<'a>,
-    /// For each cell, its node plus 1, or 0.
-    labels: Vec<u32>,
-    members: Vec<u32>,
-    /// Where each node's members end.
-    ends: Vec<usize>,
-    nodes: Vec<Node>,
-}
-
-impl<'a> Regions<'a> {
-    fn new(cells: &'a Cells<'a>) -> Self {
-        Self { cells, labels: vec![0; cells.count()], members: Vec::new(), ends: vec![0], nodes: Vec::new() }
-    }
-
-    fn into_nodes(self) -> Vec<Node> {
-        self.nodes
-    }
-
-    /// Finds nodes breadth first. Gives the edges, and whether every node was found.
-    fn explore(&mut self, most_nodes: usize, effort: &mut Effort) -> Result<(Vec<[u32; 2]>, bool), Exhausted> {
-        self.node_at(self.cells.dungeon.start, effort)?;
-        let mut edges = Vec::new();
-        let mut node = START;
-        while node < self.nodes.len() && self.nodes.len() < most_nodes {
-            let mut neighbours = Vec::new();
-            let members = if self.nodes[node].is_exit { 0..0 } else { self.ends[node]..self.ends[node + 1] };
-            for member in members {
-                effort.spend(1)?;
-                for (cell, _) in self.cells.around(self.members[member] as usize) {
-                    let next = self.node_at(cell, effort)?;
-                    // An earlier node has listed this edge already, unless it is the goal.
-                    if next > node || self.nodes[next].is_exit {
-                        neighbours.push(next as u32);
-                    }
-                }
-                if self.nodes.len() > MOST_NODES * 2 {
-                    return Err(Exhausted);
-                }
-            }
-            neighbours.sort_unstable();
-            neighbours.dedup();
-            edges.extend(neighbours.into_iter().map(|next| [node as u32, next]));
-            node += 1;
-        }
-        self.nodes[node..].iter_mut().for_each(|rim| rim.is_exit = true);
-        Ok((edges, node == self.nodes.len()))
-    }
-
-    /// The node of a cell, which is made if the cell is new.
-    fn node_at(&mut self, cell: usize, effort: &mut Effort) -> Result<NodeId, Exhausted> {
-        if self.labels[cell] == 0 {
-            let (cells, goal) = (self.cells, self.cells.dungeon.goal);
-            let owner = |cell| if cells.deed(cell) == Deed::Nothing { None } else { cells.dungeon.map.actor(cell) };
-            self.nodes.push(Node { deed: cells.deed(cell), cell, is_exit: cell == goal, split: None });
-            let (label, own) = (self.nodes.len() as u32, owner(cell));
-            let mut member = self.members.len();
-            self.members.push(cell as u32);
-            self.labels[cell] = label;
-            while member < self.members.len() && cell != goal && !matches!(own, Some(Actor::Cell(_))) {
-                effort.spend(1)?;
-                if self.members.len() > MOST_CELLS {
-                    return Err(Exhausted);
-                }
-                for (next, _) in cells.around(self.members[member] as usize) {
-                    if self.labels[next] == 0 && next != goal && owner(next) == own {
-                        self.labels[next] = label;
-                        self.members.push(next as u32);
-                    }
-                }
-                member += 1;
-            }
-            self.ends.push(self.members.len());
-        }
-        Ok(self.labels[cell] as usize - 1)
+        self.links.size()
     }
 }
 
 fn mark_split_objects(cells: &Cells, nodes: &mut [Node]) -> Vec<Vec<NodeId>> {
-    let mut objects: BTreeMap<usize, Vec<NodeId>> = BTreeMap::new();
+    let mut objects: BTreeMap<(usize, bool), Vec<NodeId>> = BTreeMap::new();
     for (id, node) in nodes.iter().enumerate().filter(|(_, node)| node.deed != Deed::Nothing) {
         if let Some(Actor::Object(object)) = cells.dungeon.map.actor(node.cell) {
-            objects.entry(object).or_default().push(id);
+            objects.entry((object, node.is_dropped)).or_default().push(id);
         }
     }
     let split: Vec<Vec<NodeId>> = objects.into_values().filter(|pieces| pieces.len() > 1).collect();

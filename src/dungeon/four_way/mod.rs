@@ -11,8 +11,6 @@
 //! - `trim` and `walk` turn a winning order into a tidy path.
 //! - `solver` decides what to ask next.
 
-mod cells;
-mod effort;
 mod forage;
 mod game;
 mod graph;
@@ -28,10 +26,10 @@ mod walk;
 
 use std::time::Instant;
 
-use self::cells::Cells;
-use self::effort::{Effort, Exhausted};
 use self::solver::Solver;
 use self::survey::Survey;
+use super::cells::Cells;
+use super::effort::{Effort, Exhausted};
 use super::{Dungeon, MaxHealth, Solution, right_down};
 use crate::budget::Budget;
 
@@ -57,7 +55,9 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Instant) -> Solution 
     let is_finished = solver.close_in().is_ok();
     let has_cap = matches!(dungeon.max_health, MaxHealth::Fixed(_));
     match (solver.into_solution(), short_of_keys) {
-        (Solution::Unknown { .. }, Some(why)) if is_finished && !has_cap => Solution::Impossible(why),
+        (Solution::Unknown { .. }, why) if is_finished && !has_cap => {
+            Solution::Impossible(why.unwrap_or_else(|| "no order leads to the goal".to_owned()))
+        }
         (solution, _) => solution,
     }
 }

@@ -12,27 +12,45 @@
 //! Doors of a colour that the hero lacks stay shut until there is nothing else to do. Whoever gets further must then
 //! have fetched a key of some shut colour, so the moat round all such keys is charged as well. The lucky hero then
 //! opens every door of one colour with one key.
+//!
+//! A lucky hero who is stuck, and has passed gains, starts again with them from the outset. So a real hero who has
+//! entered only what the last of them passed is never the stronger. Where gains may hurt, every enemy is at its weakest.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::cells::Deed;
-use super::effort::{Effort, Exhausted};
 use super::game::{Game, State};
 use super::graph::{FAR, NodeId};
+use crate::dungeon::cells::Deed;
+use crate::dungeon::effort::{Effort, Exhausted};
+use crate::hero::foes::Strength;
 
 /// Nodes that a moat may take in. Stopping early only weakens the bound.
 const WIDEST_MOAT: usize = 64;
 
 /// Whether the game is certainly lost. Healing past the cap must not be lost in it.
 pub fn is_hopeless(game: Game, state: &State, effort: &mut Effort) -> Result<bool, Exhausted> {
-    effort.spend(game.graph.nodes.len() / 4)?;
-    let mut hero = LuckyHero::new(game, state);
+    let (mut strength, mut taken) = (state.strength, Vec::new());
     loop {
-        if hero.spread(effort)? {
-            return Ok(false);
+        effort.spend(game.graph.nodes.len() / 4)?;
+        let mut hero = LuckyHero::new(game, state, strength);
+        loop {
+            if hero.spread(effort)? {
+                return Ok(false);
+            } else if !hero.fetch_a_key(effort)? {
+                break;
+            }
         }
-        if !hero.fetch_a_key(effort)? {
+        let known = taken.len();
+        for node in hero.gains {
+            let object = game.graph.nodes[node].split.ok_or(node);
+            effort.spend(taken.len() / 8)?;
+            if !taken.contains(&object) {
+                taken.push(object);
+                strength = game.cells.strength_after(game.graph.nodes[node].deed, strength);
+            }
+        }
+        if taken.len() == known || game.cells.gains_may_hurt() {
             return Ok(true);
         }
     }
@@ -48,6 +66,8 @@ struct Place {
     /// While a moat grows, the tolls between here and its middle.
     depth: i64,
     is_passed: bool,
+    /// Whether it is an enemy that cannot be beaten, or not under the cap.
+    is_barred: bool,
 }
 
 struct LuckyHero<'a> {
@@ -62,16 +82,22 @@ struct LuckyHero<'a> {
     /// The doors met and the keys passed of colours that are still shut, with those colours.
     doors: Vec<(NodeId, u32)>,
     keys: Vec<(NodeId, u32)>,
+    gains: Vec<NodeId>,
     /// Kept between moats to spare the allocations.
     moat: Vec<NodeId>,
     rim: BinaryHeap<Reverse<(i64, NodeId)>>,
 }
 
 impl<'a> LuckyHero<'a> {
-    fn new(game: Game<'a>, state: &'a State) -> Self {
+    fn new(game: Game<'a>, state: &'a State, strength: Strength) -> Self {
         let places = game.graph.nodes.iter().map(|node| {
-            let damage = if node.split.is_some() { 0 } else { node.deed.damage() };
-            Place { damage, toll: damage, distance: FAR, depth: FAR, is_passed: false }
+            let deed = match node.deed {
+                _ if node.split.is_some() => Deed::Nothing,
+                deed if game.cells.gains_may_hurt() => game.cells.at_best(deed),
+                deed => game.cells.at_strength(deed, strength),
+            };
+            let (damage, is_barred) = (deed.damage(), matches!(deed, Deed::Foe(_)) || deed.damage() >= game.cap);
+            Place { damage, toll: damage, distance: FAR, depth: FAR, is_passed: false, is_barred }
         });
         let mut hero = Self {
             game,
@@ -79,9 +105,10 @@ impl<'a> LuckyHero<'a> {
             purse: state.health,
             places: places.collect(),
             ahead: BinaryHeap::new(),
-            is_open: state.locks.iter().map(|lock| lock.keys > 0).collect(),
+            is_open: state.keys().iter().map(|&keys| keys > 0).collect(),
             doors: Vec::new(),
             keys: Vec::new(),
+            gains: Vec::new(),
             moat: Vec::new(),
             rim: BinaryHeap::new(),
         };
@@ -129,12 +156,15 @@ impl<'a> LuckyHero<'a> {
     /// Enters a node that the purse can pay for, unless something else is in the way.
     fn pass(&mut self, node: NodeId, effort: &mut Effort) -> Result<bool, Exhausted> {
         match self.game.deed(self.state, node) {
-            Deed::Fight(damage) if damage >= self.game.cap => return Ok(false),
+            _ if self.places[node].is_barred => return Ok(false),
+            Deed::Gain(_) => self.gains.push(node),
             Deed::Door(colour) if !self.is_open[colour as usize] => {
                 self.doors.push((node, colour));
                 return Ok(false);
             }
-            Deed::Key(colour) if !self.is_open[colour as usize] => self.keys.push((node, colour)),
+            Deed::Key(colour) | Deed::MasterKey(colour) if !self.is_open[colour as usize] => {
+                self.keys.push((node, colour));
+            }
             Deed::Potion(heal) => self.purse += heal - self.dig_moat(&[node], heal, effort)?,
             _ => {}
         }
@@ -176,7 +206,10 @@ impl<'a> LuckyHero<'a> {
                 break;
             }
             for next in self.game.graph.around(node) {
-                if self.places[next].depth == FAR && !self.game.graph.nodes[next].is_exit {
+                if self.places[next].depth == FAR
+                    && !self.places[next].is_barred
+                    && !self.game.graph.nodes[next].is_exit
+                {
                     self.places[next].depth = far_side;
                     self.moat.push(next);
                     self.rim.push(Reverse((far_side + self.places[next].toll, next)));

@@ -2,7 +2,8 @@
 //!
 //! **Where no healing is lost,** a fight or a door can always be put off until just before it is needed: health and
 //! keys are then no lower at any time. So some winning order, if any, is a series of errands, each a chain of nodes
-//! from the frontier to a potion, a key or an exit, in which each node was brought within reach by the one before.
+//! from the frontier to a potion, a key, a gain or an exit, in which each node was brought within reach by the one
+//! before. That fails where a gain may hurt, since a fight may then be dearer later, and any move may be next.
 //!
 //! **Under a cap** a fight may have to come early, to make room for a potion, so any fight may be next. But a potion
 //! that opens no way can always be put off past a fight that the hero survives without it, since less of it spills
@@ -14,16 +15,16 @@ use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::effort::{Effort, Exhausted};
 use super::game::{Game, State};
 use super::graph::NodeId;
 use super::leads::leads;
 use super::outlook;
+use crate::dungeon::effort::{Effort, Exhausted};
 
 /// Bytes for each of the two memories, and for the line of play being tried.
 const MOST_BYTES: usize = 80 << 20;
 
-/// What is known of one set of entered nodes. Keys follow from the set, so only health and the cap can differ.
+/// What is known of one set of entered nodes. Keys and strength follow from the set, so only health and the cap can differ.
 #[derive(Clone, Copy)]
 struct Known {
     cap: i64,
@@ -170,7 +171,7 @@ impl Search {
             return Ok(Arrival::Fork(Fork::under_cap(game, state, order.len(), &leads, idle)));
         }
         let is_reward = |&node: &NodeId| game.graph.nodes[node].deed.is_reward();
-        let errand = from.filter(|from| !order[from.played..].iter().any(is_reward));
+        let errand = from.filter(|from| !game.cells.gains_may_hurt() && !order[from.played..].iter().any(is_reward));
         let carries_on = |node: NodeId| errand.is_none_or(|from| !from.state.reached[node]);
         let moves = leads.into_iter().filter(|&node| carries_on(node) && game.can_enter(&state, node));
         let moves = moves.map(Move::Enter).collect();

@@ -1,12 +1,12 @@
 //! The best path and the bound so far, and the rounds of questions that bring them together.
 
-use super::cells::Cells;
-use super::effort::{Effort, Exhausted};
 use super::game::Game;
 use super::graph::{Graph, MOST_NODES, NodeId};
 use super::search::Search;
 use super::{forage, trim, walk};
 use crate::budget::{Budget, Standing};
+use crate::dungeon::cells::Cells;
+use crate::dungeon::effort::{Effort, Exhausted};
 use crate::dungeon::{MaxHealth, Solution, need};
 use crate::limits;
 
@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
         let graph = Graph::new(self.cells, MOST_NODES, &mut self.effort)?;
         if graph.is_whole && self.ceiling > ENOUGH {
             // Who loses with more health than all the damage there is loses with any.
-            self.ceiling = graph.nodes.iter().map(|node| node.deed.damage()).sum::<i64>() + 2;
+            self.ceiling = graph.nodes.iter().map(|node| self.cells.threat(node.deed)).sum::<i64>() + 2;
         }
         // With less, not even the bound could look at the whole graph.
         self.allowance = self.allowance.max(2 * graph.size() as u64);
@@ -145,7 +145,7 @@ impl<'a> Solver<'a> {
             // A player that cannot beat the best path by 1 is not asked again.
             let (mut least, mut health) = (self.bound, self.ceiling - 1);
             while health >= least {
-                let game = Game::new(graph, self.cells.dungeon.max_health, health);
+                let game = Game::new(self.cells, graph, health);
                 match forage::play(game, health, self.whims, &mut self.effort)? {
                     Some(order) => self.offer_order(graph, order)?,
                     None => least = health + 1,
@@ -159,7 +159,7 @@ impl<'a> Solver<'a> {
 
     /// Asks whether `health` wins on `graph`, and takes the path or the bound that the answer gives.
     fn ask(&mut self, graph: &Graph, search: &mut Search, health: i64) -> Result<Answer, Exhausted> {
-        let game = Game::new(graph, self.cells.dungeon.max_health, health);
+        let game = Game::new(self.cells, graph, health);
         match self.effort.within(self.allowance, |effort| search.run(game, game.start(health), effort)) {
             Ok(Some(order)) if graph.is_whole => self.offer_order(graph, order).map(|()| Answer::Wins),
             Ok(Some(_)) => Ok(Answer::Wins),

@@ -1,4 +1,4 @@
-//! A first look that leaves health aside: can the goal be reached at all, and by which path?
+//! A first look that leaves health and enemies aside: can the goal be reached at all, and by which path?
 //!
 //! One flood from the start, at a byte a cell. When it is stuck it opens a door with a key that it has come by. Failing
 //! that it opens one with a key that it has used already, and failing that any door. A flood that had to force a door
@@ -6,12 +6,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
-use super::cells::{Cells, Deed};
-use super::effort::{Effort, Exhausted};
 use super::graph::MOST_NODES;
-use super::walk::LONGEST_PATH;
 use crate::dungeon::Action;
-use crate::dungeon::level::Actor;
+use crate::dungeon::cells::{Cells, Deed};
+use crate::dungeon::effort::{Effort, Exhausted};
+use crate::dungeon::map::Actor;
+use crate::dungeon::trail::LONGEST_PATH;
 
 pub enum Survey {
     /// A legal path, whatever health it takes.
@@ -23,12 +23,12 @@ pub enum Survey {
 
 pub fn survey(cells: &Cells, effort: &mut Effort) -> Result<Survey, Exhausted> {
     let dungeon = cells.dungeon;
-    let [start, goal] = [dungeon.start, dungeon.goal].map(|cell| dungeon.map.position(cell));
+    let [start, goal] = [dungeon.start, dungeon.goal].map(|cell| dungeon.map.address(cell));
     let door = |cell: usize| match dungeon.map.feature(cell).map(|feature| &feature.action) {
-        Some(Action::Door(colour)) => format!("the {colour} door at {:?}", dungeon.map.position(cell)),
+        Some(Action::Door(colour)) => format!("the {colour} door at {:?}", dungeon.map.address(cell)),
         _ => unreachable!("only doors are opened"),
     };
-    if matches!(cells.deed(dungeon.start), Deed::Door(_)) {
+    if cells.deed(dungeon.start).door().is_some_and(|colour| cells.start_keys[colour] == 0) {
         return Ok(Survey::Impossible(format!("the hero starts in {} with no key for it", door(dungeon.start))));
     }
     let mut flood = Flood::new(cells);
@@ -46,7 +46,8 @@ pub fn survey(cells: &Cells, effort: &mut Effort) -> Result<Survey, Exhausted> {
             "the keys run out whichever doors are opened: on one way there is no key left for {door}"
         )));
     }
-    let stops = doors.iter().filter_map(|opening| opening.key).chain([dungeon.goal]);
+    let mut fetched = HashSet::new();
+    let stops = doors.iter().filter_map(|opening| opening.key).filter(|&key| fetched.insert(key)).chain([dungeon.goal]);
     flood.tour(stops, effort).map(Survey::Path)
 }
 
@@ -62,6 +63,8 @@ struct Opening {
 struct Colour {
     keys: Vec<usize>,
     used: usize,
+    /// How many more doors than one the next key opens: it stands for those in hand at the start, or is a master key.
+    spare: u32,
     doors: VecDeque<Actor>,
 }
 
@@ -85,12 +88,16 @@ impl<'a> Flood<'a> {
     fn new(cells: &'a Cells<'a>) -> Self {
         let mut ways = vec![0; cells.count()];
         ways[cells.dungeon.start] = 1;
+        let colour = |&keys: &u32| match keys {
+            0 => Colour::default(),
+            _ => Colour { keys: vec![cells.dungeon.start], spare: keys - 1, ..Colour::default() },
+        };
         Self {
             cells,
             ways,
             queue: VecDeque::from([cells.dungeon.start]),
             is_hurried: cells.count() > MOST_NODES,
-            colours: vec![Colour::default(); cells.colours],
+            colours: cells.start_keys.iter().map(colour).collect(),
             choices: BTreeSet::new(),
             shut: BTreeMap::new(),
             spent: HashSet::new(),
@@ -108,7 +115,7 @@ impl<'a> Flood<'a> {
                 if cell == self.cells.dungeon.goal {
                     return Ok(true);
                 }
-                for (next, way) in self.cells.around(cell) {
+                for (next, way) in self.cells.dungeon.map.around(cell) {
                     if self.ways[next] == 0 {
                         self.ways[next] = way;
                         if self.is_hurried && self.cells.steps_to_goal(next) < self.cells.steps_to_goal(cell) {
@@ -126,14 +133,21 @@ impl<'a> Flood<'a> {
 
     /// Picks up a key, or waits at a shut door and gives false.
     fn enter(&mut self, cell: usize) -> bool {
-        let deed = self.cells.deed(cell);
-        let (Deed::Key(colour) | Deed::Door(colour)) = deed else { return true };
+        let deed = Some(self.cells.dropped(cell)).filter(|&key| key != Deed::Nothing).unwrap_or(self.cells.deed(cell));
+        let (Deed::Key(colour) | Deed::MasterKey(colour) | Deed::Door(colour)) = deed else { return true };
         let Some(actor) = self.cells.dungeon.map.actor(cell).filter(|actor| !self.spent.contains(actor)) else {
             return true;
         };
         if deed.is_reward() {
             self.spent.insert(actor);
-            self.update(colour as usize, |colour| colour.keys.push(cell));
+            self.update(colour as usize, |colour| {
+                if let Deed::Key(_) = deed {
+                    colour.keys.push(cell);
+                } else {
+                    colour.keys.insert(colour.used, cell);
+                    colour.spare = u32::MAX;
+                }
+            });
             return true;
         }
         if !self.shut.contains_key(&actor) {
@@ -144,7 +158,7 @@ impl<'a> Flood<'a> {
     }
 
     fn open_a_door(&mut self, colour: usize) {
-        let Colour { keys, used, doors } = &self.colours[colour];
+        let Colour { keys, used, doors, .. } = &self.colours[colour];
         let (actor, fresh) = (doors[0], keys.get(*used).copied());
         let cells = self.shut.remove(&actor).unwrap_or_default();
         self.openings.push(Opening {
@@ -156,7 +170,8 @@ impl<'a> Flood<'a> {
         self.queue.extend(cells);
         self.update(colour, |colour| {
             colour.doors.pop_front();
-            colour.used += usize::from(fresh.is_some());
+            colour.used += usize::from(fresh.is_some() && colour.spare == 0);
+            colour.spare = colour.spare.saturating_sub(1);
         });
     }
 
@@ -174,7 +189,7 @@ impl<'a> Flood<'a> {
     /// The cells from `cell` back to the start.
     fn way_back(&self, cell: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(cell), |&cell| {
-            (cell != self.cells.dungeon.start).then(|| self.cells.before(cell, self.ways[cell]))
+            (cell != self.cells.dungeon.start).then(|| self.cells.dungeon.map.before(cell, self.ways[cell]))
         })
     }
 

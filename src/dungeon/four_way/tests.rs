@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
-use super::cells::Cells;
-use super::effort::Effort;
 use super::game::Game;
 use super::graph::{Graph, MOST_NODES};
 use super::search::Search;
 use super::{forage, trim, walk};
+use crate::dungeon::cells::Cells;
+use crate::dungeon::effort::Effort;
 use crate::dungeon::tests::{any_dungeon, can_win, path_wins};
 use crate::dungeon::{Dungeon, MaxHealth, Moves};
 
@@ -25,7 +25,7 @@ fn check(dungeon: &Dungeon, healths: &[i64], surroundings: usize) {
     let mut search = Search::default();
     for &health in healths {
         let health = if let MaxHealth::Fixed(cap) = dungeon.max_health { health.min(cap) } else { health };
-        let [game, escape] = [&graph, &near].map(|graph| Game::new(graph, dungeon.max_health, health));
+        let [game, escape] = [&graph, &near].map(|graph| Game::new(&cells, graph, health));
         let order = search.run(game, game.start(health), effort).unwrap();
         assert_eq!(order.is_some(), can_win(dungeon, health), "with {health}");
         let escapes = Search::default().run(escape, escape.start(health), effort).unwrap().is_some();

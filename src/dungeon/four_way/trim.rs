@@ -1,9 +1,9 @@
 //! Takes the needless detours out of a winning order. The search picks up whatever is safe; a designer wants to see
 //! what the win really depends on.
 
-use super::cells::Cells;
-use super::effort::{Effort, Exhausted};
 use super::graph::{Graph, NodeId, START};
+use crate::dungeon::cells::Cells;
+use crate::dungeon::effort::{Effort, Exhausted};
 
 /// Steps looked at, past which the rest of the detours are left in.
 const MOST_WORK: usize = 5_000_000;

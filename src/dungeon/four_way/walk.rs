@@ -3,14 +3,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cells::{Cells, Deed};
-use super::effort::{Effort, Exhausted};
 use super::graph::{Graph, NodeId};
 use crate::dungeon::MaxHealth;
-use crate::dungeon::level::Actor;
+use crate::dungeon::cells::{Cells, Deed};
+use crate::dungeon::effort::{Effort, Exhausted};
+use crate::dungeon::map::Actor;
+use crate::dungeon::trail::Trail;
 
-/// Cells in a path, past which it is given up for the memory that it takes.
-pub const LONGEST_PATH: usize = 1 << 23;
 /// Stops replayed in all, to see whether a nearer one can be made out of turn.
 const MOST_WORK: usize = 10_000_000;
 
@@ -29,35 +28,38 @@ fn tour(
     effort: &mut Effort,
 ) -> Result<Vec<usize>, Exhausted> {
     let dungeon = cells.dungeon;
-    let spent = dungeon.map.actor(dungeon.start).into_iter().collect();
-    let mut walker = Walker { cells, path: vec![dungeon.start], spent, ways: vec![0; cells.count()] };
+    let mut spent: HashSet<Actor> = dungeon.map.actor(dungeon.start).into_iter().collect();
+    let mut trail = Trail::new(dungeon);
     let tries_a_leg = MOST_WORK / plan.stops.len().max(1).pow(2);
     while plan.made < plan.stops.len() {
-        if !walker.spent.contains(&plan.stops[plan.made].0) {
+        if !spent.contains(&plan.stops[plan.made].0) {
             let mut tries = 0;
             let is_next = |cell| match dungeon.map.actor(cell).and_then(|actor| plan.place_ahead(actor)) {
                 Some(place) if cell != dungeon.goal && place == plan.made => true,
-                Some(place) if cell != dungeon.goal && tries < tries_a_leg && may_come_early(plan.stops[place].1) => {
+                Some(place)
+                    if cell != dungeon.goal && tries < tries_a_leg && may_come_early(plan.stops[place].1[0]) =>
+                {
                     tries += 1;
                     plan.bring_forward(place)
                 }
                 _ => false,
             };
-            walker.go_to(is_next, effort)?;
+            let leg = trail.go_to(is_next, |cell| is_harmless(cells, &spent, cell), effort)?;
+            spent.extend(leg.iter().filter_map(|&cell| dungeon.map.actor(cell)));
             effort.spend(tries * plan.stops.len())?;
         }
         plan.made += 1;
     }
     if dungeon.start != dungeon.goal {
-        walker.go_to(|cell| cell == dungeon.goal, effort)?;
+        trail.go_to(|cell| cell == dungeon.goal, |cell| is_harmless(cells, &spent, cell), effort)?;
     }
-    Ok(walker.path)
+    Ok(trail.path)
 }
 
 /// What acts on the hero before the goal, in order.
 struct Plan<'a> {
     cells: &'a Cells<'a>,
-    stops: Vec<(Actor, Deed)>,
+    stops: Vec<(Actor, [Deed; 2])>,
     places: HashMap<Actor, usize>,
     made: usize,
     /// What the goal then does.
@@ -74,7 +76,7 @@ impl<'a> Plan<'a> {
                 Some(_) if node.is_exit => plan.last = node.deed,
                 Some(actor) => {
                     plan.places.insert(actor, plan.stops.len());
-                    plan.stops.push((actor, node.deed));
+                    plan.stops.push((actor, [node.deed, cells.dropped(node.cell)]));
                 }
                 None => {}
             }
@@ -84,7 +86,7 @@ impl<'a> Plan<'a> {
     }
 
     fn least_health(&self) -> Option<i64> {
-        self.cells.least_health(self.stops.iter().map(|stop| stop.1).chain([self.last]))
+        self.cells.least_health(self.stops.iter().flat_map(|stop| stop.1).chain([self.last]))
     }
 
     fn place_ahead(&self, actor: Actor) -> Option<usize> {
@@ -104,56 +106,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-struct Walker<'a> {
-    cells: &'a Cells<'a>,
-    path: Vec<usize>,
-    spent: HashSet<Actor>,
-    /// During one leg, the way by which each cell was reached, or 0.
-    ways: Vec<u8>,
-}
-
-impl Walker<'_> {
-    fn is_harmless(&self, cell: usize) -> bool {
-        let dungeon = self.cells.dungeon;
-        match self.cells.deed(cell) {
-            _ if cell == dungeon.goal => false,
-            Deed::Nothing | Deed::Key(_) => true,
-            Deed::Potion(_) if dungeon.max_health == MaxHealth::Unlimited => true,
-            _ => dungeon.map.actor(cell).is_some_and(|actor| self.spent.contains(&actor)),
-        }
-    }
-
-    /// Walks to the nearest target. There must be one within reach.
-    fn go_to(&mut self, mut is_target: impl FnMut(usize) -> bool, effort: &mut Effort) -> Result<(), Exhausted> {
-        let (from, walked) = (self.path[self.path.len() - 1], self.path.len());
-        let mut seen = vec![from as u32];
-        self.ways[from] = 1;
-        let mut head = 0;
-        let mut cell = loop {
-            effort.spend(1)?;
-            let cell = seen[head] as usize;
-            if head > 0 && is_target(cell) {
-                break cell;
-            }
-            if self.is_harmless(cell) {
-                for (next, way) in self.cells.around(cell) {
-                    if self.ways[next] == 0 {
-                        self.ways[next] = way;
-                        seen.push(next as u32);
-                    }
-                }
-            }
-            head += 1;
-        };
-        while cell != from {
-            self.path.push(cell);
-            self.spent.extend(self.cells.dungeon.map.actor(cell));
-            cell = self.cells.before(cell, self.ways[cell]);
-        }
-        self.path[walked..].reverse();
-        for cell in seen {
-            self.ways[cell as usize] = 0;
-        }
-        if self.path.len() > LONGEST_PATH { Err(Exhausted) } else { Ok(()) }
+fn is_harmless(cells: &Cells, spent: &HashSet<Actor>, cell: usize) -> bool {
+    let dungeon = cells.dungeon;
+    match cells.deed(cell) {
+        _ if cell == dungeon.goal => false,
+        Deed::Nothing | Deed::Key(_) | Deed::MasterKey(_) => true,
+        Deed::Potion(_) if dungeon.max_health == MaxHealth::Unlimited => true,
+        Deed::Gain(_) if !cells.gains_may_hurt() => true,
+        _ => dungeon.map.actor(cell).is_some_and(|actor| spent.contains(&actor)),
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use crate::dungeon::Dungeon;
-use crate::dungeon::level::Actor;
+use crate::dungeon::map::Actor;
 
 /// Visits, and objects remembered by them, past which a map counts as too tangled. They take some 300 MB.
 const MOST_REMEMBERED: usize = 10_000_000;

@@ -7,6 +7,7 @@ use super::band::{self, Band};
 use super::objects::Visits;
 use crate::dungeon::{Action, Cell, Dungeon};
 use crate::hero::Scaling;
+use crate::hero::foes::Strength;
 
 /// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
 pub const BLOCKED: i64 = 4_000_000_000_000_000_000;
@@ -48,12 +49,13 @@ impl<'a> Sweep<'a> {
         let ([top, left], [bottom, right]) = (dungeon.map.position(dungeon.start), dungeon.map.position(dungeon.goal));
         let visits = Visits::list(dungeon, deadline);
         let is_exact = visits.is_some();
-        let features = dungeon.map.features.iter().map(|feature| match &feature.action {
-            // An object that never hurts, and heals in each of its cells, is kinder than the real one.
-            Action::Effect(effect) if feature.is_one_object && !is_exact => effect.worst(dungeon.scaling).max(0),
-            Action::Effect(effect) => effect.worst(dungeon.scaling),
-            Action::Key(_) => 0,
-            Action::Door(_) => -MOST_NEEDED,
+        let features = dungeon.map.features.iter().enumerate().map(|(index, feature)| {
+            match (&feature.action, dungeon.change(Cell::Feature(index), Strength::default())) {
+                (Action::Door(_), _) | (_, None) => -MOST_NEEDED,
+                // An object that never hurts, and heals in each of its cells, is kinder than the real one.
+                (_, Some(change)) if feature.is_one_object && !is_exact => change.max(0),
+                (_, Some(change)) => change,
+            }
         });
         let (rows, columns) = (bottom - top + 1, right - left + 1);
         Self { dungeon, rows, columns, features: features.collect(), visits: visits.unwrap_or_default(), is_exact }

@@ -13,6 +13,7 @@ use std::time::Instant;
 
 use self::unfold::Unfolded;
 use super::{Action, Cell, Dungeon, Map, MaxHealth, Moves, Solution, need, rules};
+use crate::hero::Luck;
 use crate::limits;
 
 /// `solver` solves a map without stacks. As it does, this gives `Unknown` for a level that needs more than its cap.
@@ -21,11 +22,11 @@ pub fn solve(dungeon: &Dungeon, deadline: Instant, solver: impl Fn(&Dungeon) -> 
     if let Some(unfolded) = Unfolded::new(dungeon) {
         match solver(&unfolded.dungeon) {
             Solution::Impossible(_) => return impossible(dungeon, solver),
-            unknown @ Solution::Unknown { .. } => return unknown,
             Solution::Found { bound: least, path, .. } => {
                 let path = unfolded.fold(&path);
                 (bound, best) = (least, health_for(dungeon, &path).map(|health| (health, path)));
             }
+            unknown => return unknown,
         }
     }
     let most = dungeon.highest_health();
@@ -50,16 +51,18 @@ fn health_for(dungeon: &Dungeon, path: &[usize]) -> Option<i64> {
 /// Says why nothing wins, with the real map's cells: the solver looks at its walls, and one door or key in each cell.
 fn impossible(dungeon: &Dungeon, solver: impl Fn(&Dungeon) -> Solution) -> Solution {
     let map = &dungeon.map;
+    let drops = |content| map.feature_of(content).is_some_and(|feature| feature.drops.is_some());
     let lock = |cell: usize| {
-        let locks: Vec<Cell> = map.contents(cell).filter(|&content| map.is_lock(content)).collect();
+        let locks: Vec<Cell> = map.contents(cell).filter(|&content| map.is_lock(content) || drops(content)).collect();
         let is_door =
             |content: &&Cell| map.feature_of(**content).is_some_and(|it| matches!(it.action, Action::Door(_)));
         let bare = if map.cell(cell) == Cell::Wall { Cell::Wall } else { Cell::Amount(0) };
         (locks.iter().find(is_door).or(locks.first()).copied().unwrap_or(bare).pack(), locks.len())
     };
     let (cells, counts): (Vec<i32>, Vec<usize>) = (0..map.cells.len()).map(lock).unzip();
-    let bare = Map { columns: map.columns, cells, features: map.features.clone(), stacked: BTreeMap::new() };
-    match solver(&Dungeon { map: Arc::new(bare), max_health: MaxHealth::Unlimited, ..dungeon.clone() }) {
+    let bare = Map { cells, stacked: BTreeMap::new(), ..Map::clone(map) };
+    match solver(&Dungeon { map: Arc::new(bare), max_health: MaxHealth::Unlimited, ..dungeon.with_luck(Luck::Unhurt) })
+    {
         found @ Solution::Impossible(_) if counts.iter().all(|&count| count < 2) => found,
         _ => Solution::Impossible("no order of keys and doors leads to the goal".to_owned()),
     }

@@ -7,9 +7,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::dungeon::level::Actor;
+use crate::dungeon::map::Actor;
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, Moves};
 use crate::hero::Scaling;
+use crate::hero::foes::Strength;
 use crate::limits;
 
 pub struct Unfolded {
@@ -26,7 +27,9 @@ impl Unfolded {
         let map = &dungeon.map;
         // The mode's percentages are applied here, since changes are added up.
         let scaled = |feature: &Feature| match &feature.action {
-            Action::Effect(effect) => fixed(effect.worst(dungeon.scaling), feature.is_one_object),
+            Action::Effect(effect) => {
+                Feature { action: Action::fixed(effect.with_luck(dungeon.luck, dungeon.scaling)), ..feature.clone() }
+            }
             _ => feature.clone(),
         };
         let mut features: Vec<Feature> = map.features.iter().map(scaled).collect();
@@ -54,7 +57,7 @@ impl Unfolded {
                     (content, _) if content == Cell::Wall || down.min(across) > 0 => Cell::Wall,
                     (_, Some(chain)) => chain.iter().rev().nth(distance).copied().unwrap_or(Cell::Amount(0)),
                     _ if distance > 0 => Cell::Amount(0),
-                    (Cell::Amount(_), None) => match dungeon.change(cell) {
+                    (content @ Cell::Amount(_), None) => match change(dungeon, content) {
                         change if change.abs() <= limits::AMOUNT => Cell::Amount(change as i32),
                         change => add(&mut features, fixed(change, false)),
                     },
@@ -68,11 +71,16 @@ impl Unfolded {
             let [row, column] = [0, 1].map(|axis| lines[axis].iter().position(|&line| line == (place[axis], 0)));
             Some(row? * lines[1].len() + column?)
         };
-        // The hero starts at the end of the left arm, and so meets all that stands on the start.
-        let start =
-            middle(dungeon.start)? - chains.get(&dungeon.start).map_or(0, |chain| chain.len().saturating_sub(1));
-        let unfolded = Map { columns: lines[1].len(), cells, features, stacked: BTreeMap::new() };
-        let goal = middle(dungeon.goal)?;
+        // A hero who starts in a cell, or comes by a passage, is at the end of its left arm, and so meets all of it.
+        let entrance =
+            |cell: usize| Some(middle(cell)? - chains.get(&cell).map_or(0, |chain| chain.len().saturating_sub(1)));
+        let mut passages = BTreeMap::new();
+        for (_, joined) in map.passages.iter().filter(|(cell, joined)| **cell == joined[0]) {
+            let joined: Arc<[usize]> = joined.iter().map(|&cell| entrance(cell)).collect::<Option<_>>()?;
+            passages.extend(joined.iter().map(|&cell| (cell, joined.clone())));
+        }
+        let unfolded = Map { features, passages, ..Map::plain(lines[1].len(), cells) };
+        let (start, goal) = (entrance(dungeon.start)?, middle(dungeon.goal)?);
         let unfolded = Dungeon { map: Arc::new(unfolded), start, goal, scaling: Scaling::NONE, ..dungeon.clone() };
         Some(Self { dungeon: unfolded, lines, columns: map.columns, goal: dungeon.goal })
     }
@@ -95,30 +103,32 @@ impl Unfolded {
 /// Where the hero can turn back, costs come before rewards as far as that is never worse for one who walks on.
 fn chain(dungeon: &Dungeon, cell: usize, features: &mut Vec<Feature>) -> Vec<Cell> {
     let map = &dungeon.map;
-    let action = |content: Cell| map.feature_of(content).map(|feature| &feature.action);
+    let drops = |content: Cell| map.feature_of(content).is_some_and(|feature| feature.drops.is_some());
     let mut has_key = false;
     let mut ranked = Vec::new();
     for content in map.contents(cell) {
-        has_key |= matches!(action(content), Some(Action::Key(_)));
+        has_key |= matches!(map.action(content), Some(Action::Key(_) | Action::MasterKey(_))) || drops(content);
         // A door that comes after a key may need it.
-        let is_first = matches!(action(content), Some(Action::Door(_))) && !has_key;
+        let is_first = matches!(map.action(content), Some(Action::Door(_))) && !has_key;
         ranked.push((if is_first { 0 } else { 1 + u8::from(map.is_lock(content)) }, content));
     }
     ranked.sort_by_key(|&(rank, _)| rank);
 
     let is_shared = |content| matches!(map.actor_of(cell, content), Some(Actor::Object(_)));
-    let adds_up = |content| dungeon.moves == Moves::FourWay && !is_shared(content) && !map.is_lock(content);
+    let is_amount = |content| matches!(map.action(content), None | Some(Action::Effect(_))) && !drops(content);
+    let adds_up = |content| dungeon.moves == Moves::FourWay && !is_shared(content) && is_amount(content);
     let mut chain = Vec::new();
     for run in ranked.chunk_by(|a, b| adds_up(a.1) && adds_up(b.1)) {
         match run[0].1 {
             content if is_shared(content) => chain.push(content),
-            Cell::Feature(lock) if map.is_lock(run[0].1) => {
-                chain.push(add(features, Feature { is_one_object: true, ..map.features[lock].clone() }));
+            content @ Cell::Feature(feature) if !is_amount(content) => {
+                let object = Feature { is_one_object: true, ..features[feature].clone() };
+                chain.push(add(features, object));
             }
             _ => {
                 // The deepest that health falls, and then what it regains.
                 let step = |(sum, lowest): (i64, i64), change| (sum + change, lowest.min(sum + change));
-                let (sum, lowest) = run.iter().map(|&(_, content)| dungeon.change_of(content)).fold((0, 0), step);
+                let (sum, lowest) = run.iter().map(|&(_, content)| change(dungeon, content)).fold((0, 0), step);
                 let changes = [lowest, sum - lowest].into_iter().filter(|&change| change != 0);
                 chain.extend(changes.map(|change| add(features, fixed(change, true))));
             }
@@ -128,7 +138,12 @@ fn chain(dungeon: &Dungeon, cell: usize, features: &mut Vec<Feature>) -> Vec<Cel
 }
 
 fn fixed(change: i64, is_one_object: bool) -> Feature {
-    Feature { name: String::new(), action: Action::fixed(change), is_one_object }
+    Feature { is_one_object, ..Feature::new("", Action::fixed(change)) }
+}
+
+/// Of an amount or an effect.
+fn change(dungeon: &Dungeon, content: Cell) -> i64 {
+    dungeon.change(content, Strength::default()).unwrap_or(0)
 }
 
 fn add(features: &mut Vec<Feature>, feature: Feature) -> Cell {

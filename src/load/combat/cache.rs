@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::hero::fight::{Duel, Fight};
+use crate::hero::fight::{Duel, Fight, Turns};
 use crate::hero::turn::Turn;
 
 /// The numbers that one cache may hold before it starts afresh.
@@ -14,6 +14,7 @@ const CAPACITY: usize = 1 << 23;
 #[derive(Debug, Default)]
 pub struct Fights {
     pub(super) turns: Cache<Turn>,
+    pub(super) kills: Cache<Option<Arc<Turns>>>,
     pub(super) duels: Cache<Duel>,
     pub(super) groups: Cache<Fight>,
 }

@@ -2,6 +2,7 @@
 
 mod arena;
 mod cache;
+mod foes;
 mod heroes;
 mod rules;
 mod stat;
@@ -10,3 +11,4 @@ pub use arena::Arena;
 pub use cache::Fights;
 pub use heroes::{Heroes, check_heroes, hero, hero_hp};
 pub use rules::{Combat, check_fighter};
+pub use stat::{hit_points, stat};

@@ -4,47 +4,68 @@ use super::spec::{ExpectSpec, RangesSpec, Stock};
 use crate::error::{Error, Result};
 use crate::fraction::{decimal, fraction};
 use crate::level::{Expect, Interval, Measure};
-use crate::load::toml::forms::{Number, Pair};
+use crate::load::toml::forms::{Number, OneOrMany, Pair};
 use crate::load::toml::{Node, Site};
+use crate::words::plain_key;
 
 /// The `[expect]` of the level at `site`. An empty one is none.
 pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Expect>> {
-    let Some(&ExpectSpec { difficulty, win_chance, required, available, ref heroes }) = written else {
-        return Ok(None);
-    };
-    for (hero, written) in heroes {
-        ranges(site.get("expect").get("heroes").get(hero), written)?;
+    let Some(written) = written else { return Ok(None) };
+    let is_dungeon = site.node.get("kind").and_then(Node::text).is_some_and(|kind| plain_key(kind) == "dungeon");
+    for (hero, written) in &written.heroes {
+        ranges(site.get("expect").get("heroes").get(hero), written, is_dungeon)?;
     }
-    ranges(site.get("expect"), &RangesSpec { difficulty, win_chance, required, available })
+    let ExpectSpec { difficulty, win_chance, novice_chance, required, available, .. } = *written;
+    let must_meet = written.must_meet.as_ref().map(|names| OneOrMany(names.0.clone()));
+    ranges(
+        site.get("expect"),
+        &RangesSpec { difficulty, win_chance, novice_chance, must_meet, required, available },
+        is_dungeon,
+    )
+}
+
+/// Each name in a `must_meet` of the level at `site`, for any hero, and where it stands.
+pub fn names_to_meet<'a>(site: Site<'a>, written: Option<&'a ExpectSpec>) -> Vec<(&'a str, Site<'a>)> {
+    let (site, heroes) = (site.get("expect"), written.iter().flat_map(|written| &written.heroes));
+    let heroes = heroes.map(|(hero, written)| (&written.must_meet, site.get("heroes").get(hero)));
+    let lists = written.map(|written| (&written.must_meet, site)).into_iter().chain(heroes);
+    let names = lists
+        .flat_map(|(names, site)| names.iter().flat_map(|names| &names.0).enumerate().zip(std::iter::repeat(site)));
+    names.map(|((index, name), site)| (name.as_str(), site.get("must_meet").item(index))).collect()
 }
 
 /// What the level at `site` expects of one hero in particular.
 pub fn expect_of_hero(site: Site<'_>, hero: &str) -> Result<Option<Expect>> {
     let heroes = site.node.get("expect").and_then(|expect| expect.get("heroes")).map_or(&[][..], Node::entries);
     let Some((_, node)) = heroes.iter().find(|(name, _)| name == hero) else { return Ok(None) };
-    ranges(Site { node, ..site }, &Site { node, ..site }.read()?)
+    ranges(Site { node, ..site }, &Site { node, ..site }.read()?, true)
 }
 
-fn ranges(site: Site<'_>, written: &RangesSpec) -> Result<Option<Expect>> {
+fn ranges(site: Site<'_>, written: &RangesSpec, is_dungeon: bool) -> Result<Option<Expect>> {
     let decimals = |Pair(low, high): Pair<Number>| Interval { low: decimal(low.0), high: decimal(high.0) };
     let wholes = |Pair(low, high): Pair<Stock>| Interval { low: fraction(low.0, 1), high: fraction(high.0, 1) };
     let ranges = [
         (Measure::Difficulty, written.difficulty.map(decimals)),
         (Measure::WinChance, written.win_chance.map(decimals)),
+        (Measure::NoviceChance, written.novice_chance.map(decimals)),
         (Measure::Required, written.required.map(wholes)),
         (Measure::Available, written.available.map(wholes)),
     ];
-    let ranges: Expect = ranges.into_iter().filter_map(|(measure, range)| Some((measure, range?))).collect();
+    let ranges: Vec<_> = ranges.into_iter().filter_map(|(measure, range)| Some((measure, range?))).collect();
     for (measure, range) in &ranges {
         let site = site.get(measure.key());
         if range.low > range.high {
             return Err(site.error("this range runs backwards").fix("put the lower end first"));
         }
-        if *measure == Measure::WinChance && range.high > fraction(1, 1) {
+        if measure.is_chance() && range.high > fraction(1, 1) {
             return Err(chance_above_one(site));
         }
     }
-    Ok(Some(ranges).filter(|ranges| !ranges.is_empty()))
+    let must_meet = written.must_meet.as_ref().map(|names| names.0.clone()).unwrap_or_default();
+    if !must_meet.is_empty() && !is_dungeon {
+        return Err(site.get("must_meet").key_error("`must_meet` is only for dungeons").fix("remove it"));
+    }
+    Ok((!ranges.is_empty() || !must_meet.is_empty()).then_some(Expect { ranges, must_meet }))
 }
 
 pub fn chance_above_one(site: Site<'_>) -> Error {

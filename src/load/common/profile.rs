@@ -27,7 +27,8 @@ struct Field {
     /// One, or one for each rank.
     values: Vec<String>,
     is_list: bool,
-    source: Source,
+    /// Missing for what an object in a map says.
+    source: Option<Source>,
     span: Option<Range<usize>>,
 }
 
@@ -58,6 +59,23 @@ impl Profile {
         profile.fields.retain(|old| fields.iter().all(|new| new.key != old.key));
         profile.fields.extend(fields);
         Ok(profile)
+    }
+
+    /// With these stats in place of its own.
+    pub fn with_stats(&self, stats: &[(String, String)]) -> Self {
+        let field = |(key, value): &(String, String)| Field {
+            key: key.clone(),
+            values: vec![value.clone()],
+            is_list: false,
+            source: None,
+            span: None,
+        };
+        let fingerprint = if stats.is_empty() { self.fingerprint } else { fingerprint(&(self.fingerprint, stats)) };
+        Self {
+            fields: stats.iter().map(field).chain(self.fields.iter().cloned()).collect(),
+            fingerprint,
+            ..self.clone()
+        }
     }
 
     /// In a table, an `hp` that is empty or 0 is none.
@@ -125,10 +143,10 @@ impl Field {
         };
         let (key_span, span) = (site.node.key_span.as_ref(), site.node.span.as_ref());
         let span = key_span.zip(span).map(|(key, value)| key.start..value.end).or(span.cloned());
-        Ok(Self { key: column_key(key), values, is_list, source: site.source.clone(), span })
+        Ok(Self { key: column_key(key), values, is_list, source: Some(site.source.clone()), span })
     }
 
     fn place(&self) -> Place {
-        self.source.place(self.span.clone())
+        self.source.as_ref().map(|source| source.place(self.span.clone())).unwrap_or_default()
     }
 }

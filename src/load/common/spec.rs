@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::limits;
-use crate::load::toml::forms::{Anything, Number, Pair, Whole, Word};
+use crate::load::toml::forms::{Anything, Number, OneOrMany, Pair, Whole, Word};
 
 pub type Amount = Whole<0, { limits::AMOUNT }>;
 pub type Grant = Whole<1, { limits::GRANT }>;
@@ -67,6 +67,8 @@ table! {
         pub damage: Option<Word>,
         /// What it heals: a fixed number, or dice such as "2d4".
         pub heal: Option<Word>,
+        /// In a dungeon, the colour of the key that beating this enemy gives.
+        pub drops: Option<String>,
     }
 }
 
@@ -78,8 +80,12 @@ macro_rules! ranges {
             pub struct $name {
                 /// Required divided by available.
                 pub difficulty: Option<Pair<Number>>,
-                /// The chance of a win with the granted energy, from 0 to 1.
+                /// The chance of a win with the granted energy or health, from 0 to 1.
                 pub win_chance: Option<Pair<Number>>,
+                /// The same for a player who does not plan.
+                pub novice_chance: Option<Pair<Number>>,
+                /// Things or legend keys of a dungeon. Every way to the goal must meet one of each name.
+                pub must_meet: Option<OneOrMany<String>>,
                 /// The least energy or health, or a grid's target.
                 pub required: Option<Pair<Stock>>,
                 /// The granted energy or health, or a grid's best output.

@@ -22,11 +22,13 @@ pub struct Described {
     /// Its stats, if it has `hp` or is a row of a table.
     pub profile: Option<Arc<Profile>>,
     pub has_hp: bool,
+    /// The colour of the key that beating it gives.
+    pub drops: Option<String>,
 }
 
 impl PartialEq for Described {
     fn eq(&self, other: &Self) -> bool {
-        (&self.effect, self.has_hp) == (&other.effect, other.has_hp)
+        (&self.effect, self.has_hp, &self.drops) == (&other.effect, other.has_hp, &other.drops)
     }
 }
 
@@ -35,20 +37,21 @@ impl PartialEq for Described {
 pub struct Vocabulary {
     shared: Arc<Shared>,
     pub scaling: Scaling,
-    pub has_combat: bool,
+    /// Under `[combat]`: `hp`, and the stats that its formulas name.
+    pub stats: Option<Vec<String>>,
     own: Shared,
 }
 
 impl Vocabulary {
     pub fn new(shared: &Arc<Shared>, scaling: Scaling) -> Self {
-        Self { shared: shared.clone(), scaling, has_combat: false, own: Shared::new() }
+        Self { shared: shared.clone(), scaling, stats: None, own: Shared::new() }
     }
 
     /// Adds the `[things]` of the level at `site`.
     pub fn with(self, site: Site<'_>, written: &Things) -> Result<Self> {
         let own = things(site, written, &self.shared)?;
         own.values()
-            .filter(|_| !self.has_combat)
+            .filter(|_| self.stats.is_none())
             .try_for_each(|thing| thing.effect.as_ref().map(drop).map_err(Error::clone))?;
         Ok(Self { own, ..self })
     }
@@ -64,20 +67,19 @@ impl Vocabulary {
 
     /// The stats of the thing with this name, if it fights.
     pub fn fighter(&self, name: &str) -> Option<&Profile> {
-        self.described(name).filter(|thing| self.has_combat && thing.has_hp)?.profile.as_deref()
+        self.described(name).filter(|thing| self.stats.is_some() && thing.has_hp)?.profile.as_deref()
     }
 
     pub fn own_fighters(&self) -> impl Iterator<Item = &Profile> {
         self.own.values().filter_map(|thing| thing.profile.as_deref())
     }
 
-    /// What the thing with this name does, if there is one. A fighter does nothing so simple.
+    pub fn drops(&self, name: &str) -> Option<String> {
+        self.described(name)?.drops.clone()
+    }
+
+    /// What the thing with this name does where it does not fight, if there is one.
     pub fn get(&self, name: &str) -> Option<Result<Effect>> {
-        if self.fighter(name).is_some() {
-            let error =
-                Error::invalid(format!("{} has `hp`, so it fights, and only energy levels have fights", quote(name)));
-            return Some(Err(error.fix("under this level's [things], give it only `damage`")));
-        }
         self.described(name).map(|thing| thing.effect.clone())
     }
 
@@ -97,7 +99,7 @@ impl Vocabulary {
 /// Whether each name means the same in both, whatever the mode's percentages.
 impl PartialEq for Vocabulary {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shared, &other.shared) && (&self.own, self.has_combat) == (&other.own, other.has_combat)
+        Arc::ptr_eq(&self.shared, &other.shared) && (&self.own, &self.stats) == (&other.own, &other.stats)
     }
 }
 
@@ -114,14 +116,24 @@ fn describe(name: &str, site: Site<'_>, shared: &Shared) -> Result<Described> {
         let error =
             site.get("hp").key_error(format!("unknown key `hp`: {} can only fight under [combat]", quote(name)));
         let effect = Err(error.fix("add a [combat] table, which may be empty; or give it only `damage` or `heal`"));
-        return Ok(Described { effect, profile: Some(profile.into()), has_hp: true });
+        let own = site.node.get("drops").map(|_| site.get("drops").read()).transpose()?;
+        let drops = own.or_else(|| base?.drops.clone());
+        return Ok(Described { effect, profile: Some(profile.into()), has_hp: true, drops });
     }
     let thing: EffectSpec = site.read().map_err(|error| {
         let is_stat = error.remedy().is_some_and(|remedy| remedy.starts_with("use one of"));
         error.or_fix(is_stat.then_some("use `damage` or `heal`; only a thing with `hp` has other stats"))
     })?;
     let found = effects(site, thing.damage.as_ref(), thing.heal.as_ref())?;
-    Ok(Described { effect: Ok(only(site, found, "`damage` and `heal`")?), profile: None, has_hp: false })
+    let effect = only(site, found, "`damage` and `heal`")?;
+    if thing.drops.is_some() && matches!(effect, Effect::Heal(_)) {
+        return Err(drops_in_vain(site));
+    }
+    Ok(Described { effect: Ok(effect), profile: None, has_hp: false, drops: thing.drops })
+}
+
+pub fn drops_in_vain(site: Site<'_>) -> Error {
+    site.get("drops").key_error("only an enemy `drops` a key").fix("remove it, and put the key in a cell of its own")
 }
 
 /// Those of `damage` and `heal` that the table at `site` has.

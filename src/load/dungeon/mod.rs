@@ -1,20 +1,26 @@
 //! A dungeon level's table, and the map that it names, to dungeons.
 
 mod cache;
+mod ends;
 pub mod map;
+mod plan;
 mod settings;
+mod sources;
 pub mod spec;
 
 use std::collections::BTreeSet;
 
 pub use self::cache::MapCache;
-use self::map::{Form, Legend, Request, Symbols};
+use self::map::{Form, Legend};
+pub use self::settings::Context;
 use self::settings::Settings;
+use self::sources::Sources;
 use self::spec::{DungeonSpec, LegendSpec};
+use super::combat::Combat;
 use super::common::things::Vocabulary;
-use super::common::{Loaded, named_file, named_path};
+use super::common::{HeroRole, Loaded, named_path, names_to_meet};
 use super::toml::Site;
-use super::toml::forms::{Matrix, Word};
+use crate::dungeon::Action;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
 use crate::words::{near, quote};
@@ -25,53 +31,42 @@ pub fn names_a_project(site: Site<'_>) -> bool {
     file.node.text().is_some_and(|text| Form::of(&named_path(file, text)) == Ok(Form::Ldtk))
 }
 
-/// `shared` is the project's legend.
-pub fn levels(
-    site: Site<'_>,
-    vocabulary: Vocabulary,
-    shared: Option<(Site<'_>, &LegendSpec)>,
-    cache: &MapCache,
-    loaded: &mut Loaded,
-) -> Result<()> {
+pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loaded: &mut Loaded) -> Result<()> {
     let spec: DungeonSpec = site.read()?;
     let vocabulary = vocabulary.with(site, &spec.things)?;
-    let legend = || Legend::new(shared.into_iter().chain([(site, &spec.legend)]), &vocabulary);
-    match (&spec.map, &spec.map_file) {
-        (Some(matrix), None) => {
-            // Generated levels come by the thousand and hold only numbers, for which no legend is read.
-            let is_numbers = matches!(matrix, Matrix::Rows(rows) if rows.iter().flatten().all(|cell| matches!(cell, Word::Number(_))));
-            let legend = if is_numbers && spec.legend.is_empty() { Legend::default() } else { legend()? };
-            let mut symbols = Symbols::new(&legend);
-            let (form, drawing) = match matrix {
-                Matrix::Picture(text) => (Form::Picture, map::inline_picture(site.get("map"), text, &mut symbols)?),
-                Matrix::Rows(rows) => (Form::Matrix, map::matrix(site.get("map"), rows, &mut symbols)?),
-            };
-            loaded.warnings.extend(unused_keys(site, &spec.legend, &symbols.into_names()));
-            let settings = Settings::new(site, &spec, form, vocabulary.scaling)?;
-            loaded.levels.push((None, settings.level(&drawing.into())));
-        }
-        (None, Some(file)) => {
-            let path = named_file(site.get("map_file"), file, &mut loaded.inputs)?;
-            let form = Form::of(&path).map_err(|error| site.get("map_file").blame(error))?;
-            let settings = Settings::new(site, &spec, form, vocabulary.scaling)?;
-            let (level, labels, stacks) = (spec.map_level.clone(), spec.map_labels, spec.map_stack == Some(true));
-            let read = cache.read(Request { path, form, legend: legend()?, level, labels, stacks });
-            loaded.inputs.extend_from_slice(&read.notes.inputs);
-            loaded.warnings.extend_from_slice(&read.notes.warnings);
-            if read.plans.iter().all(|(_, plan)| plan.is_ok()) {
-                loaded.warnings.extend(unused_keys(site, &spec.legend, &read.notes.names));
-            }
-            for (name, plan) in &read.plans {
-                let name = name.clone().filter(|_| spec.map_level.is_none());
-                loaded.levels.push((name, plan.as_ref().map_err(Error::clone).and_then(|plan| settings.level(plan))));
-            }
-        }
-        (None, None) => return Err(site.get("kind").error("this dungeon has no map").fix("add `map` or `map_file`")),
-        (Some(_), Some(_)) => {
-            return Err(site.get("map_file").key_error("this dungeon has both `map` and `map_file`").fix("keep one"));
-        }
+    let legend = || {
+        let mut legend = Legend::new(context.legend.into_iter().chain([(site, &spec.legend)]), &vocabulary)?;
+        legend.watched.extend(names_to_meet(site, spec.expect.as_ref()).into_iter().map(|(name, _)| name.to_owned()));
+        Ok(legend)
+    };
+    let mut sources = Sources {
+        spec: &spec,
+        legend: &legend,
+        cache: context.cache,
+        loaded,
+        forms: Vec::new(),
+        names: BTreeSet::new(),
+    };
+    let plans = sources.read(site)?;
+    let Sources { forms, names, .. } = sources;
+    let settings = Settings::new(site, &spec, &forms, &vocabulary, context)?;
+    if plans.iter().all(|(_, plan)| plan.is_ok()) {
+        loaded.warnings.extend(unused_keys(site, &spec.legend, &names));
     }
-    Ok(())
+    for (name, plan) in plans {
+        if let Ok(plan) = &plan {
+            loaded.warnings.extend(plan.warnings.iter().map(|warning| settings.blame(warning.clone())));
+            if context.arena.is_some()
+                && plan.map.census().any(|(feature, _)| matches!(feature.action, Action::Fight(_)))
+            {
+                loaded.hero = HeroRole::Fights;
+            }
+        }
+        loaded.levels.push((name, plan.and_then(|plan| settings.level(&plan))));
+    }
+    let Some(arena) = context.arena else { return Ok(()) };
+    let mut fighters = vocabulary.own_fighters().chain((loaded.hero == HeroRole::Fights).then_some(arena.hero));
+    fighters.try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))
 }
 
 /// Warnings on the keys of a level's own legend that are not among the `names` in its maps.

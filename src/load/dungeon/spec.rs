@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::limits;
-use crate::load::common::spec::{Grant, level, table};
-use crate::load::toml::forms::{Anything, Matrix, Pair, Shorthand, Whole, Word};
+use crate::load::common::spec::{Grant, StatsSpec, level, table};
+use crate::load::toml::forms::{Anything, Matrix, Number, Shorthand, Whole, Word};
 
 pub type Coordinate = Whole<0, { limits::CELLS as i64 }>;
 pub type LegendSpec = IndexMap<String, Shorthand<SymbolSpec>>;
@@ -19,24 +19,47 @@ level! {
         pub map: Option<Matrix>,
         /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj, .ldtk or an editor's .json.
         pub map_file: Option<String>,
-        /// The one level of an LDtk project to solve. By default each gives a result.
+        /// The one level of an LDtk project to solve, or with `map_world` the one world. By default each gives a result.
         pub map_level: Option<String>,
+        /// Whether an LDtk world's levels are one map, laid out as they are in the editor.
+        pub map_world: Option<bool>,
+        /// Several maps instead of one, from the lowest up: names of files, or tables. "up" and "down" join them.
+        pub floors: Option<Vec<Shorthand<FloorSpec>>>,
         /// Whether a sheet's first row or column, where it counts up, holds labels (true) or cells (false).
         pub map_labels: Option<bool>,
         /// Whether all that stands in a cell of an editor's map acts. By default only the topmost does.
         pub map_stack: Option<bool>,
         /// How the hero walks. Matrices and sheets default to right-down; pictures and editor maps must say.
         pub moves: Option<MovesSpec>,
-        /// The starting cell: [row, column], from 0.
-        pub start: Option<Pair<Coordinate>>,
-        /// The goal: [row, column], from 0.
-        pub goal: Option<Pair<Coordinate>>,
+        /// The starting cell: [row, column], or [floor, row, column], from 0.
+        #[cfg_attr(feature = "cli", schemars(length(min = 2, max = 3)))]
+        pub start: Option<Vec<Coordinate>>,
+        /// The goal: [row, column], or [floor, row, column], from 0.
+        #[cfg_attr(feature = "cli", schemars(length(min = 2, max = 3)))]
+        pub goal: Option<Vec<Coordinate>>,
+        /// The keys in hand at the start, by colour.
+        #[serde(default)]
+        pub start_keys: IndexMap<String, Whole<0, { limits::KEYS }>>,
+        /// The win chance that the required health must secure: by default 0.99 with a fight, and else 1, the worst dice.
+        pub confidence: Option<Number>,
         /// Where healing stops: a number, or "start" for the starting health. By default there is no cap.
         pub max_health: Option<Word>,
         /// What each symbol or editor name stands for: a number, a thing's name, "wall", "floor", "start", "goal",
-        /// "scenery", or a table.
+        /// "up", "down", "scenery", or a table.
         #[serde(default)]
         pub legend: LegendSpec,
+    }
+}
+
+table! {
+    /// A floor with one of `map` and `map_file`.
+    pub struct FloorSpec {
+        /// Rows of numbers, "#" and names, or a picture with one symbol for each cell.
+        pub map: Option<Matrix>,
+        /// A map in its own file, relative to this one.
+        pub map_file: Option<String>,
+        /// The level of an LDtk project.
+        pub map_level: Option<String>,
     }
 }
 
@@ -52,17 +75,25 @@ pub enum MovesSpec {
 }
 
 table! {
-    /// A symbol with one of `thing`, `damage`, `heal`, `key` and `door`.
+    /// A symbol with one of `thing`, `damage`, `heal`, `key`, `door`, `portal` and `gain`.
     pub struct SymbolSpec {
         /// The name of a thing.
         pub thing: Option<String>,
-        /// The damage it does: a fixed number, or dice, which count at their highest.
+        /// The damage it does: a fixed number, or dice.
         pub damage: Option<Word>,
-        /// What it heals: a fixed number, or dice, which count at their lowest.
+        /// What it heals: a fixed number, or dice.
         pub heal: Option<Word>,
         /// The colour of the key that is picked up here.
         pub key: Option<String>,
         /// The colour of the key that the first entry spends.
         pub door: Option<String>,
+        /// Whether the key opens every door of its colour, and is never spent.
+        pub keep: Option<bool>,
+        /// The colour of the key that beating this enemy gives.
+        pub drops: Option<String>,
+        /// Cells with the same name are neighbours, on any floors.
+        pub portal: Option<String>,
+        /// What it adds to the hero's stats, for the rest of the level.
+        pub gain: Option<StatsSpec>,
     }
 }

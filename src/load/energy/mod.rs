@@ -9,16 +9,13 @@ use self::encounters::{Encounters, bare};
 use self::spec::{EncounterSpec, EnergySpec};
 use super::combat::{Arena, Combat};
 use super::common::things::{self, Vocabulary};
-use super::common::{HeroRole, check_total, expect};
+use super::common::{Asked, HeroRole, check_total, expect};
 use super::toml::Site;
-use super::toml::forms::{Number, Shorthand};
-use crate::energy::{Confidence, Encounter, Energy, Flasks, Thing};
+use super::toml::forms::Shorthand;
+use crate::energy::{Encounter, Energy, Flasks, Thing};
 use crate::error::Result;
 use crate::level::{Level, Puzzle};
 use crate::limits;
-
-/// The confidence of a level with a fight, unless it or its project says otherwise.
-const USUAL_CONFIDENCE: f64 = 0.99;
 
 /// `shared` is the project's `confidence`. A fight sets `role`, even if the level then proves broken.
 pub fn level(
@@ -47,41 +44,21 @@ pub fn level(
         let fighters = vocabulary.own_fighters().chain(reader.has_fight.then_some(arena.hero));
         fighters.into_iter().try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))?;
     }
-    let own = confidence(site, spec.confidence)?.map(|confidence| (site, confidence));
-    let usual = if reader.has_fight { USUAL_CONFIDENCE } else { 1.0 };
-    let (asker, confidence) = own.or(shared).unwrap_or((site, usual));
+    let asked = Asked::new(site, spec.confidence, shared, reader.has_fight)?;
     let energy = Energy {
         lives: spec.lives.0,
         flasks: flasks(site.get("flasks"), &spec, encounters.len())?,
         encounters,
         things: distinct.into_iter().collect(),
         scaling: vocabulary.scaling,
-        confidence: Confidence(confidence),
+        confidence: asked.confidence,
     };
     let is_endless =
         |thing: &&Thing| thing.event.fights().any(|(_, fight)| fight.most.is_none() && fight.unbeatable.is_none());
-    if let Some(thing) = energy.things.iter().filter(|_| confidence >= 1.0).find(is_endless) {
-        let name = thing.name.as_deref().unwrap_or_default();
-        let cause = format!(
-            "no energy gives a `confidence` of 1: against {name} the hero may miss for ever, so there are no worst dice"
-        );
-        return Err(asker.get("confidence").error(cause).fix("ask for less, such as 0.99"));
-    }
+    asked.check_endless(energy.things.iter().find(is_endless).and_then(|thing| thing.name.as_deref()), "energy")?;
     check_total(energy.worst().into_iter()).map_err(|error| list.blame(error))?;
     let expect = expect(site, spec.expect.as_ref())?;
     Ok(Level { puzzle: Puzzle::Energy(energy), grant: spec.energy.map(|grant| grant.0), expect })
-}
-
-/// The `confidence` of the level or project at `site`.
-pub fn confidence(site: Site<'_>, written: Option<Number>) -> Result<Option<f64>> {
-    match written {
-        None => Ok(None),
-        Some(Number(chance @ (1e-9..=0.999_999_999 | 1.0))) => Ok(Some(chance)),
-        Some(_) => {
-            let error = site.get("confidence").error("a `confidence` is above 0 and at most 1, to nine decimals");
-            Err(error.fix("write 95% as 0.95"))
-        }
-    }
 }
 
 fn flasks(site: Site<'_>, spec: &EnergySpec, encounters: usize) -> Result<Option<Flasks>> {

@@ -10,13 +10,15 @@ impl Written {
     pub fn footprint(&self, variation: &Variation<'_>) -> usize {
         let (site, mode) = (self.site(), self.own_mode(variation.mode));
         let map_file = self.own_value(variation.mode, &["map_file"]).or(site.node.get("map_file"));
-        let map_file = map_file.and_then(|node| named_path(Site { node, ..site }, node.text()?).metadata().ok());
+        let floors = site.node.get("floors").map_or(&[][..], Node::items);
+        let files = floors.iter().map(|floor| floor.get("map_file").unwrap_or(floor)).chain(map_file);
+        let files = files.filter_map(|node| named_path(Site { node, ..site }, node.text()?).metadata().ok());
         let times = variation.settings.iter().filter(|setting| setting.key.steps().ends_with(&["times"]));
         let items = times.map(|setting| times_in(setting.value)).chain([items_in(site.node), mode.map_or(0, items_in)]);
         items
             .fold(0, usize::saturating_add)
             .saturating_mul(40)
-            .saturating_add(map_file.map_or(0, |file| file.len() as usize * 4))
+            .saturating_add(files.map(|file| file.len() as usize * 4).sum())
     }
 }
 

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::unused::mentions;
-use super::written::Written;
+use super::written::{Variation, Written};
 use crate::error::Result;
-use crate::level::{Kind, Puzzle};
+use crate::level::{Kind, Level, Puzzle};
 use crate::lint::Lint;
 use crate::load::combat::{Combat, hero, hero_hp};
 use crate::load::common::profile::Profile;
@@ -26,7 +26,7 @@ impl Written {
         let own = self.site().node.get("heroes").map_or(&[][..], Node::entries).iter().map(|(name, _)| name);
         let all = self.project.heroes.keys().chain(own.filter(|&name| !self.project.heroes.contains_key(name)));
         let all: Vec<&str> = all.map(String::as_str).collect();
-        let may_matter = || self.lacks_grant(self.site()) || (self.kind() == Ok(Kind::Energy) && self.has_combat());
+        let may_matter = || self.lacks_grant(self.site()) || (self.kind() != Ok(Kind::Grid) && self.has_combat());
         if !all.is_empty() && may_matter() { all } else { Vec::new() }
     }
 
@@ -74,14 +74,28 @@ impl Written {
     }
 
     /// The things with `hp` that it names.
-    fn enemies(&self) -> Vec<&str> {
+    fn enemies(&self) -> Vec<String> {
+        if self.kind() == Ok(Kind::Dungeon) && self.has_combat() {
+            // Only its maps know.
+            let levels = self.load(&Variation { hero: self.heroes().first().copied(), ..Variation::default() }).levels;
+            let things = |level: Level| match level.puzzle {
+                Puzzle::Dungeon(dungeon) => dungeon.foes.enemies.keys().map(|fighter| fighter.thing.clone()).collect(),
+                _ => Vec::new(),
+            };
+            return levels.into_iter().filter_map(|(_, level)| level.ok()).flat_map(things).collect();
+        }
         let (level, mut names) = (self.site().node, FxHashSet::default());
         mentions(level, &mut names);
         let own =
             |name: &str| level.get("things").and_then(|things| things.get(name)).map(|thing| thing.get("hp").is_some());
         let has_hp =
             |name: &&str| own(name).unwrap_or_else(|| self.project.things.get(*name).is_some_and(|thing| thing.has_hp));
-        names.into_iter().filter(|_| self.kind() == Ok(Kind::Energy) && self.has_combat()).filter(has_hp).collect()
+        names
+            .into_iter()
+            .filter(|_| self.kind() == Ok(Kind::Energy) && self.has_combat())
+            .filter(has_hp)
+            .map(String::from)
+            .collect()
     }
 
     pub(super) fn accepts_for_fights(&self, key: &Key) -> bool {
@@ -99,7 +113,7 @@ impl Written {
             keys.extend(field_names::<RangesSpec>().iter().map(|&range| Key::new(["expect", "heroes", hero, range])));
         }
         keys.extend(
-            enemies.iter().flat_map(|&enemy| stats().chain(["hp"]).map(move |stat| Key::new(["things", enemy, stat]))),
+            enemies.iter().flat_map(|enemy| stats().chain(["hp"]).map(move |stat| Key::new(["things", enemy, stat]))),
         );
         keys.extend(combat.iter().flat_map(|_| field_names::<CombatSpec>()).map(|&key| Key::new(["combat", key])));
         keys.extend(stats().map(|stat| Key::new(["combat", "defaults", stat])));

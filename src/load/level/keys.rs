@@ -43,6 +43,7 @@ fn own(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
     if kind == Kind::Dungeon {
         add_symbols("legend", table("legend"));
         add_symbols("legend", project.legend_entries());
+        add_symbols("start_keys", table("start_keys"));
     }
     if kind != Kind::Grid {
         add_symbols("things", table("things"));

@@ -9,6 +9,7 @@ use super::file::LevelFile;
 use super::sweep::Sweep;
 use super::written::{Variation, Written};
 use crate::error::{Error, Result};
+use crate::load::common::HeroRole;
 use crate::words::{list, near, quote, suggest};
 use crate::{limits, parallel};
 
@@ -32,7 +33,7 @@ pub struct Variations<'a> {
     modes: IndexSet<Option<String>>,
     /// At least one. If the level has heroes and none of them is asked for, that is its first, and `wants_heroes` is false.
     pub heroes: Vec<Option<String>>,
-    pub wants_heroes: bool,
+    wants_heroes: bool,
     sweeps: Vec<&'a Sweep>,
     combinations: usize,
     pub horizons: Option<&'a [u32]>,
@@ -46,6 +47,15 @@ impl Variations<'_> {
     /// Whether the level as written is among them.
     pub fn has_plain(&self) -> bool {
         self.modes.contains(&None)
+    }
+
+    /// Whether a result to which the hero is this `role` is asked for. One that is the same for all is solved for the first.
+    pub fn wants(&self, variation: &Variation<'_>, role: HeroRole) -> bool {
+        if role == HeroRole::None {
+            variation.hero == self.heroes[0].as_deref()
+        } else {
+            self.wants_heroes || variation.hero.is_none()
+        }
     }
 
     /// The last sweep turns fastest, then the hero, then the mode.

@@ -128,10 +128,8 @@ impl Written {
         let keys: &[&[&str]] = match part {
             Part::Name => &[&["name"]],
             Part::Grant => &[&grant],
-            Part::Rules => &[&["map"], &["map_file"], &["horizon"], &["encounters"]],
-            Part::Expectation(measure) => {
-                &[&["expect", "heroes", hero, measure.key()], &["expect", measure.key()], &grant]
-            }
+            Part::Rules => &[&["map"], &["map_file"], &["floors"], &["horizon"], &["encounters"]],
+            Part::Expectation(key) => &[&["expect", "heroes", hero, key], &["expect", key], &grant],
         };
         let find = |steps: &&[&str]| self.own_value(row.mode.as_deref(), steps).or_else(|| self.own_value(None, steps));
         let site = self.site();
@@ -207,14 +205,17 @@ impl Written {
             cache: &project.fights,
         });
         let mut vocabulary = Vocabulary::new(&project.things, scaling);
-        vocabulary.has_combat = combat.is_some();
+        vocabulary.stats = combat.as_deref().map(|combat| combat.named().chain(["hp"]).map(String::from).collect());
         match kind {
             Kind::Energy => {
                 let level = energy::level(site, vocabulary, arena, project.confidence(), &mut loaded.hero)?;
                 loaded.levels.push((None, Ok(level)));
             }
             Kind::Grid => loaded.levels.push((None, grid::level(site, variation.horizons, &mut loaded.warnings))),
-            Kind::Dungeon => dungeon::levels(site, vocabulary, self.project.legend(), &self.entry().maps, loaded)?,
+            Kind::Dungeon => {
+                let (legend, confidence, cache) = (project.legend(), project.confidence(), &self.entry().maps);
+                dungeon::levels(site, vocabulary, &dungeon::Context { legend, confidence, arena, cache }, loaded)?;
+            }
         }
         check_heroes(site, &project.heroes, combat.as_deref())?;
         self.apply_hero(site, variation.hero.map(|_| (&*hero, rank)), loaded)?;

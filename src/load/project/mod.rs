@@ -12,11 +12,11 @@ use indexmap::IndexMap;
 
 use self::spec::{CurveSpec, Percent, ProjectSpec};
 use super::combat::{Combat, Fights, Heroes, hero};
+use super::common::confidence;
 use super::common::profile::Profile;
 use super::common::things::Shared;
 use super::common::{self, chance_above_one, named_path};
 use super::dungeon::spec::LegendSpec;
-use super::energy::confidence;
 use super::toml::forms::Number;
 use super::toml::{Node, Site, Source, parse};
 use crate::error::{Error, Result};

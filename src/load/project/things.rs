@@ -27,7 +27,10 @@ pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec
         };
         lints.extend(fault.map(|error| error.linted(Lint::BadRow)));
         if !record.name.is_empty() {
-            things.insert(record.name.clone(), Described { effect, profile: Some(profile.into()), has_hp });
+            // In most games' tables, a column of this name lists loot.
+            let drops =
+                record.cell("drops").ok().flatten().filter(|_| record.columns.is_mapped("drops")).map(String::from);
+            things.insert(record.name.clone(), Described { effect, profile: Some(profile.into()), has_hp, drops });
         }
     }
     lints.dedup();

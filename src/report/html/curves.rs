@@ -43,7 +43,7 @@ impl Curves {
         }
         self.is_swept |= row.variant.is_some();
         let place = position.level as f64 + 1.0;
-        let intended = |wanted| expect?.iter().find(|(measure, _)| *measure == wanted).map(|(_, band)| band);
+        let intended = |wanted| expect?.ranges.iter().find(|(measure, _)| *measure == wanted).map(|(_, band)| band);
         if position.is_first_of_level
             && intended(Measure::WinChance).is_some()
             && intended(Measure::Difficulty).is_none()

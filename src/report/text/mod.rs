@@ -9,6 +9,7 @@ pub mod grid;
 pub mod legend;
 mod map;
 mod page;
+mod steps;
 pub mod style;
 mod summary;
 mod table;

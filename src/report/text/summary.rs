@@ -14,7 +14,8 @@ pub fn summary(results: &[(LevelId, &Row)], rates: &[ClearRate]) -> String {
     let rows: Vec<&Row> = results.iter().map(|(_, row)| *row).collect();
     let mut files = HashMap::new();
     let names_repeat = rows.iter().any(|row| *files.entry(&row.level).or_insert(&row.file) != &row.file);
-    let keys = "level file kind mode hero variant horizon required available unit difficulty win_chance status";
+    let keys =
+        "level file kind mode hero variant horizon required available unit difficulty win_chance soft_lock status";
     let columns: Vec<&Column> = named(keys).filter(|column| column.key != "file" || names_repeat).collect();
     let mut table =
         Table::new(columns.iter().map(|column| (column.title(), if column.is_text() { Left } else { Right })));

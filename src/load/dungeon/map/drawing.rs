@@ -1,8 +1,8 @@
-//! A map as it was drawn: its cells, and whatever starts and goals are marked on it.
+//! A map as it was drawn: its cells, and whatever starts, goals, stairs and portals are marked on it.
 
 use std::collections::HashMap;
 
-use super::legend::Meaning;
+use super::meaning::{Meaning, Sign};
 use crate::dungeon::{Action, Cell, Feature, Map};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -14,15 +14,14 @@ const MOST_STACKS: usize = 1_000_000;
 #[derive(Clone, Debug)]
 pub struct Drawing {
     pub map: Map,
-    pub starts: Vec<Mark>,
-    pub goals: Vec<Mark>,
+    pub marks: Vec<Mark>,
     /// The feature that the copies of each name share.
     copies: HashMap<String, Vec<usize>>,
 }
 
-/// A start or a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {
+    pub sign: Sign,
     pub cell: usize,
     /// The symbol or object that marks it, for errors.
     pub name: String,
@@ -40,16 +39,14 @@ impl Drawing {
 
     /// A map of cells that are packed already.
     pub fn from_cells(columns: usize, cells: Vec<i32>) -> Self {
-        Self { map: Map::plain(columns, cells), starts: Vec::new(), goals: Vec::new(), copies: HashMap::new() }
+        Self { map: Map::plain(columns, cells), marks: Vec::new(), copies: HashMap::new() }
     }
 
-    /// Draws over a cell with a copy of what `name` means. A start or a goal stands on plain floor.
+    /// Draws over a cell with a copy of what `name` means.
     pub fn draw(&mut self, cell: usize, name: &str, meaning: &Meaning) {
-        let mark = || Mark { cell, name: name.to_owned() };
         match meaning {
             Meaning::Scenery => return,
-            Meaning::Start => self.starts.push(mark()),
-            Meaning::Goal => self.goals.push(mark()),
+            Meaning::Mark(sign) => self.marks.push(Mark { sign: sign.clone(), cell, name: name.to_owned() }),
             _ => {}
         }
         let content = self.copy(meaning);
@@ -69,14 +66,14 @@ impl Drawing {
     fn copy(&mut self, meaning: &Meaning) -> Cell {
         match meaning {
             Meaning::Wall => Cell::Wall,
-            Meaning::Floor | Meaning::Start | Meaning::Goal | Meaning::Scenery => Cell::Amount(0),
+            Meaning::Floor | Meaning::Mark(_) | Meaning::Scenery => Cell::Amount(0),
             Meaning::Amount(amount) => Cell::Amount(*amount),
-            Meaning::Action { name, action } => {
+            Meaning::Thing(feature) => {
                 let features = &mut self.map.features;
-                let alike = self.copies.get(name).into_iter().flatten().find(|&&at| features[at].action == *action);
+                let alike = self.copies.get(&feature.name).into_iter().flatten().find(|&&at| features[at] == *feature);
                 Cell::Feature(alike.copied().unwrap_or_else(|| {
-                    self.copies.entry(name.clone()).or_default().push(features.len());
-                    features.push(Feature { name: name.clone(), action: action.clone(), is_one_object: false });
+                    self.copies.entry(feature.name.clone()).or_default().push(features.len());
+                    features.push(feature.clone());
                     features.len() - 1
                 }))
             }
@@ -85,12 +82,12 @@ impl Drawing {
 
     /// What the cells hold of a new object that acts once in all.
     fn object(&mut self, name: &str, meaning: &Meaning) -> Cell {
-        let (name, action) = match *meaning {
-            Meaning::Action { ref name, ref action } => (name.as_str(), action.clone()),
-            Meaning::Amount(amount) if amount != 0 => (name, Action::fixed(amount.into())),
+        let feature = match *meaning {
+            Meaning::Thing(ref feature) => feature.clone(),
+            Meaning::Amount(amount) if amount != 0 => Feature::new(name, Action::fixed(amount.into())),
             _ => return self.copy(meaning),
         };
-        self.map.features.push(Feature { name: name.to_owned(), action, is_one_object: true });
+        self.map.features.push(Feature { is_one_object: true, ..feature });
         Cell::Feature(self.map.features.len() - 1)
     }
 

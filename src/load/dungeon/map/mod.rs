@@ -4,10 +4,13 @@
 pub mod census;
 mod drawing;
 mod editor;
+mod entry;
 mod form;
 mod guess;
 mod legend;
 mod matrix;
+mod meaning;
+mod mosaic;
 mod notes;
 mod pattern;
 mod picture;
@@ -23,6 +26,7 @@ pub use self::legend::Legend;
 pub use self::matrix::matrix;
 #[cfg(feature = "cli")]
 pub use self::matrix::ragged;
+pub use self::meaning::Sign;
 pub use self::notes::Notes;
 pub use self::picture::inline_picture;
 pub use self::request::Request;

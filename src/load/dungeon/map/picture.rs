@@ -101,7 +101,7 @@ mod tests {
             rows in prop::collection::vec("[.#SG]{4}", 1..5), indent in "[ \t]{0,4}", end in " {0,2}\r?\n",
         ) {
             let untidy = format!("\n{indent}{}{end}{indent}", rows.join(&format!("{end}{indent}")));
-            let read = |text: &str| picture(text, &mut Symbols::new(&Legend::default())).map(|drawn| (drawn.map, drawn.starts)).unwrap();
+            let read = |text: &str| picture(text, &mut Symbols::new(&Legend::default())).map(|drawn| (drawn.map, drawn.marks)).unwrap();
             prop_assert_eq!(read(&untidy), read(&rows.join("\n")));
         }
     }

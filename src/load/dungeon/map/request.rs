@@ -23,6 +23,8 @@ pub struct Request {
     pub labels: Option<bool>,
     /// `map_stack`.
     pub stacks: bool,
+    /// `map_world`.
+    pub is_world: bool,
 }
 
 impl Request {
@@ -31,6 +33,9 @@ impl Request {
         let drawing = match self.form {
             Form::Matrix | Form::Sheet => sheet::read(&self.path, &mut symbols, self.labels, &mut notes.warnings),
             Form::Picture => picture::picture(&text::read(&self.path)?, &mut symbols),
+            Form::Ldtk if self.is_world => {
+                return editor::read_worlds(&self.path, self.level.as_deref(), &self.legend, self.stacks, notes);
+            }
             Form::Tiled | Form::Ldtk => {
                 return editor::read(&self.path, self.form, self.level.as_deref(), &self.legend, self.stacks, notes);
             }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::legend::{Legend, Meaning};
+use super::legend::Legend;
+use super::meaning::{Meaning, Sign};
 use crate::error::{Error, Result};
 use crate::words::{near, quote};
 
@@ -60,8 +61,8 @@ pub fn built_in(symbol: &str) -> Option<Meaning> {
     match symbol {
         "." => Some(Meaning::Floor),
         "#" => Some(Meaning::Wall),
-        "S" => Some(Meaning::Start),
-        "G" => Some(Meaning::Goal),
+        "S" => Some(Meaning::Mark(Sign::Start)),
+        "G" => Some(Meaning::Mark(Sign::Goal)),
         _ => None,
     }
 }

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use super::label::{Label, Role, Tile};
 use crate::error::Result;
-use crate::load::dungeon::map::legend::{Legend, Meaning};
+use crate::load::dungeon::map::legend::Legend;
+use crate::load::dungeon::map::meaning::Meaning;
 use crate::load::dungeon::map::pattern::is_same_value;
 
 /// An earlier one wins, and equal ones tie. A bare number is a place among the label's names.

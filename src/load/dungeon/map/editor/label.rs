@@ -128,6 +128,14 @@ impl Property {
     /// The value of one that has members.
     pub const PARTS: &str = "{…}";
 
+    /// Editors give every instance every field, so a value that is empty, false or 0 is not set.
+    pub fn set_values(&self) -> impl Iterator<Item = &str> {
+        self.values
+            .iter()
+            .map(|value| value.trim())
+            .filter(|value| !matches!(*value, "" | "false") && value.parse() != Ok(0.0))
+    }
+
     /// All that a key of the legend may call its value.
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         self.values.iter().chain(&self.stored).map(String::as_str)

@@ -11,7 +11,8 @@ use crate::limits;
 use crate::lint::Lint;
 use crate::load::dungeon::map::drawing::{Drawing, cell_count};
 use crate::load::dungeon::map::guess::Guess;
-use crate::load::dungeon::map::legend::{Legend, Meaning};
+use crate::load::dungeon::map::legend::Legend;
+use crate::load::dungeon::map::meaning::Meaning;
 use crate::words::quote;
 
 /// How often the cells of a file may be drawn over in all. A few lines can describe any number of vast objects.
@@ -82,7 +83,12 @@ impl Layering<'_> {
             (0..has_tile.len()).filter(|&cell| !has_tile[cell]).for_each(|cell| drawing.draw(cell, Scene::VOID, &void));
         }
         objects::draw(&mut drawing, lattice, &objects, self.stacks, &mut self.remarks)?;
+        self.find_open_walls(scene, &palettes, lattice, &drawing);
+        Ok(drawing)
+    }
 
+    /// Warns of a map without any.
+    pub fn expect_walls(&mut self, drawing: &Drawing) {
         if !drawing.map.cells.contains(&Cell::Wall.pack()) {
             let remedy = "say in the legend what the walls are; `calibra legend` lists all that the map has";
             let cause = format!(
@@ -91,8 +97,6 @@ impl Layering<'_> {
             );
             self.remarks.warn(Lint::IgnoredInMap, cause, None, None, remedy);
         }
-        self.find_open_walls(scene, &palettes, lattice, &drawing);
-        Ok(drawing)
     }
 
     /// Warns of tiles that mean nothing, are plainly marked as solid, and can be walked on.

@@ -2,11 +2,11 @@
 
 use super::keys::{Match, Rank};
 use super::label::{Label, Property, Role};
-use crate::dungeon::Action;
+use crate::dungeon::{Action, Feature};
 use crate::error::{Error, Result};
 use crate::hero::{Dice, Effect};
 use crate::load::common::things;
-use crate::load::dungeon::map::legend::Meaning;
+use crate::load::dungeon::map::meaning::Meaning;
 
 const PROPERTIES: [&str; 4] = ["damage", "heal", "key", "door"];
 
@@ -39,7 +39,8 @@ impl Reading {
         };
         let listed = first.meaning.clone()?;
         let tied: Vec<&Match> = matches.iter().take_while(|found| found.rank == first.rank).collect();
-        let is_key = |found: &Match| matches!(found.meaning, Ok(Meaning::Action { action: Action::Key(_), .. }));
+        let is_key =
+            |found: &Match| matches!(found.meaning, Ok(Meaning::Thing(Feature { action: Action::Key(_), .. })));
         let is_list = first.property.is_some_and(|at| label.properties[at].values.len() > 1);
         let name = label.name(Role::Own).filter(|_| !is_layer(&first)).unwrap_or(&first.key).to_owned();
         if is_list && tied.iter().all(|found| is_key(found) && found.property == first.property) {
@@ -56,14 +57,26 @@ impl Reading {
         // damage, while `damage` on the player, or `key` on a door, is the game's own business.
         let refining: &[&str] = match &listed {
             _ if first.property.is_some() || !matches!(first.rank, Rank::Plain(..)) => &[],
-            Meaning::Amount(_) | Meaning::Action { action: Action::Effect(_), .. } => &["damage", "heal"],
-            Meaning::Action { action: Action::Key(_), .. } => &["key"],
-            Meaning::Action { action: Action::Door(_), .. } => &["door"],
+            Meaning::Amount(_) | Meaning::Thing(Feature { action: Action::Effect(_), .. }) => &["damage", "heal"],
+            Meaning::Thing(Feature { action: Action::Key(_) | Action::MasterKey(_), .. }) => &["key"],
+            Meaning::Thing(Feature { action: Action::Door(_), .. }) => &["door"],
             _ => &[],
         };
         // What something lies in says less about it than its own properties do, unless that is a wall.
         let is_overruled = matches!(first.rank, Rank::Plain(role, _) if role.is_container()) && listed != Meaning::Wall;
-        let refined = by_properties(label, if is_overruled { &PROPERTIES } else { refining }, refining)?;
+        // To a fighter, `damage` is a stat.
+        let fights = matches!(listed, Meaning::Thing(Feature { action: Action::Fight(_), .. }));
+        let mut refined =
+            by_properties(label, if is_overruled { &PROPERTIES[fights.into()..] } else { refining }, refining)?;
+        for meaning in &mut refined {
+            if let (Meaning::Thing(own), Meaning::Thing(usual)) = (meaning, &listed) {
+                own.aliases.clone_from(&usual.aliases);
+                own.drops = usual.drops.clone().filter(|_| own.action.is_enemy());
+                if let (Action::Key(colour), Action::MasterKey(_)) = (&own.action, &usual.action) {
+                    own.action = Action::MasterKey(colour.clone());
+                }
+            }
+        }
         Ok(Self { meanings: if refined.is_empty() { vec![listed] } else { refined }, name, rivals })
     }
 
@@ -77,11 +90,11 @@ impl Reading {
     }
 
     pub fn is_mark(&self) -> bool {
-        self.is(&Meaning::Start) || self.is(&Meaning::Goal)
+        matches!(self.meanings.first(), Some(Meaning::Mark(_)))
     }
 
     pub fn is_door(&self) -> bool {
-        matches!(self.meanings.first(), Some(Meaning::Action { action: Action::Door(_), .. }))
+        matches!(self.meanings.first(), Some(Meaning::Thing(Feature { action: Action::Door(_), .. })))
     }
 }
 
@@ -101,17 +114,16 @@ fn by_properties(label: &Label, own: &[&str], inherited: &[&str]) -> Result<Vec<
         }
         if let Some((word, actions)) = acting.pop() {
             let name = label.name(Role::Layer).filter(|_| is_from_layer).or(label.name(Role::Own)).unwrap_or(word);
-            return Ok(actions.into_iter().map(|action| Meaning::Action { name: name.to_owned(), action }).collect());
+            return Ok(actions.into_iter().map(|action| Meaning::acts(name, action)).collect());
         }
     }
     Ok(Vec::new())
 }
 
-/// What a property does. Editors give every instance every field, so one that is empty, false or 0 is not set.
+/// What a property does.
 fn actions(word: &str, property: &Property) -> Result<Vec<Action>> {
-    let is_set = |value: &&str| !matches!(*value, "" | "false") && value.parse() != Ok(0.0);
     let mut actions = Vec::new();
-    for value in property.values.iter().map(|value| value.trim()).filter(is_set) {
+    for value in property.set_values() {
         let colour = || if value == "true" { "plain" } else { value }.to_owned();
         let dice =
             || things::dice(&value.parse::<f64>().map_or_else(|_| value.to_owned(), |number| number.to_string()));

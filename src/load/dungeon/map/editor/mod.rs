@@ -16,9 +16,11 @@ mod read;
 mod remarks;
 mod scene;
 mod shape;
+mod stats;
 #[cfg(test)]
 mod tests;
 mod tiled;
 mod tiles;
+mod world;
 
-pub use self::read::read;
+pub use self::read::{read, read_worlds};

@@ -10,7 +10,7 @@ use crate::dungeon::Cell;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
 use crate::load::dungeon::map::drawing::{Drawing, Mark};
-use crate::load::dungeon::map::legend::Meaning;
+use crate::load::dungeon::map::meaning::Meaning;
 
 /// `stacks` is `map_stack`.
 pub fn draw(
@@ -25,7 +25,7 @@ pub fn draw(
     for (object, reading) in objects {
         if reading.is_mark() {
             let cell = painter.cell_of_mark(object)?;
-            // A start or a goal in a wall is a mistake to report, not a way through the wall.
+            // A mark in a wall is a mistake to report, not a way through the wall.
             if !painter.drawing.is_wall(cell) {
                 painter.clear_for(object, &[cell]);
             }
@@ -36,10 +36,9 @@ pub fn draw(
     // Walls may have been drawn over these since.
     let last_wall = objects.iter().rposition(|(_, reading)| reading.is(&Meaning::Wall)).unwrap_or(0);
     for (at, (object, reading)) in objects.iter().enumerate() {
-        if reading.is_mark() {
-            let mark = Mark { cell: painter.cell_of_mark(object)?, name: object.title() };
-            if reading.is(&Meaning::Start) { &mut painter.drawing.starts } else { &mut painter.drawing.goals }
-                .push(mark);
+        if let Some(Meaning::Mark(sign)) = reading.meanings.first() {
+            let mark = Mark { sign: sign.clone(), cell: painter.cell_of_mark(object)?, name: object.title() };
+            painter.drawing.marks.push(mark);
         } else if at < last_wall && !reading.is(&Meaning::Wall) && !reading.is(&Meaning::Floor) {
             let cells = lattice.covered(&object.figure, false);
             if !cells.is_empty() && cells.iter().all(|&cell| painter.drawing.is_wall(cell)) {

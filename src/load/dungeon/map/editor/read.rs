@@ -9,7 +9,7 @@ use super::layering::{Layering, Work};
 use super::meaning::Reading;
 use super::remarks::Remarks;
 use super::scene::Scene;
-use super::{ldtk, tiled};
+use super::{ldtk, tiled, world};
 use crate::error::{Error, Result};
 use crate::load::dungeon::map::drawing::Drawings;
 use crate::load::dungeon::map::form::Form;
@@ -27,15 +27,32 @@ pub fn read(
     notes: &mut Notes,
 ) -> Result<Drawings> {
     let mut layering = Layering { legend, stacks, remarks: Remarks::default(), work: Work::default() };
-    let has_use = |label: &Label, taken: &HashSet<&str>| {
-        Reading::of(label, matches(label, legend, taken)).map_or(true, |reading| reading.is_drawn())
-    };
-    let drawings = scenes(path, form, level, &has_use, &mut notes.inputs, &mut |name, scene| {
+    let drawings = scenes(path, form, level, &has_use(legend), &mut notes.inputs, &mut |name, scene| {
         layering.remarks.level = name.map(|name| format!(" in level {}", quote(name))).unwrap_or_default();
-        layering.draw(scene)
+        layering.draw(scene).inspect(|drawing| layering.expect_walls(drawing))
     });
     layering.remarks.conclude(path, notes);
     drawings
+}
+
+/// Each world of an LDtk project as one map, under its name if there are several. `world` is `map_level`.
+pub fn read_worlds(
+    path: &Path,
+    world: Option<&str>,
+    legend: &Legend,
+    stacks: bool,
+    notes: &mut Notes,
+) -> Result<Drawings> {
+    let mut layering = Layering { legend, stacks, remarks: Remarks::default(), work: Work::default() };
+    let worlds = ldtk::worlds(path, world, &has_use(legend), &mut notes.inputs, &mut |levels| {
+        world::draw(levels, &mut layering)
+    });
+    layering.remarks.conclude(path, notes);
+    worlds.map_err(|error| error.in_file(path))
+}
+
+fn has_use(legend: &Legend) -> impl Fn(&Label, &HashSet<&str>) -> bool {
+    |label, taken| Reading::of(label, matches(label, legend, taken)).map_or(true, |reading| reading.is_drawn())
 }
 
 /// What `take` makes of each map in a file, under its name if it has one.

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::keys::matches;
 use super::label::Label;
 use super::meaning::Reading;
+use super::stats::overrule;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
 use crate::load::dungeon::map::legend::Legend;
@@ -35,7 +36,8 @@ impl Remarks {
             }
             return Ok(Reading::default());
         }
-        let reading = Reading::of(label, found)?;
+        let mut reading = Reading::of(label, found)?;
+        reading.meanings.iter_mut().try_for_each(|meaning| overrule(meaning, label, legend.stats()))?;
         if reading.meanings.is_empty() && !label.kind.is_empty() {
             self.ignored(&label.kind, label.line, Self::NAME_IT);
         }

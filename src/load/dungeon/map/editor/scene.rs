@@ -24,6 +24,23 @@ pub struct Scene {
     pub objects: Vec<Object>,
 }
 
+/// A level in its world.
+pub struct Placed {
+    pub name: String,
+    pub corner: [i64; 2],
+    /// Its width and height.
+    pub pixels: [i64; 2],
+    pub depth: i32,
+    pub scene: Scene,
+}
+
+impl Placed {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let is_before = |a: &Self, b: &Self, axis: usize| a.corner[axis] + a.pixels[axis] <= b.corner[axis];
+        (0..2).all(|axis| !is_before(self, other, axis) && !is_before(other, self, axis))
+    }
+}
+
 pub struct TileLayer {
     /// How errors call it.
     pub kind: String,

@@ -16,7 +16,7 @@ pub fn draw(
     readings: &[Reading],
     has_tile: &mut [bool],
 ) -> Result<()> {
-    let marked_below: BTreeSet<usize> = drawing.starts.iter().chain(&drawing.goals).map(|mark| mark.cell).collect();
+    let marked_below: BTreeSet<usize> = drawing.marks.iter().map(|mark| mark.cell).collect();
     let (mut hidden, mut marks, mut cells) = (BTreeSet::<usize>::new(), Vec::new(), Vec::new());
     for (bounds @ [low, high], tile) in layer.placed().filter(|&(_, tile)| !layer.palette[tile].is_parallax) {
         cells.clear();
@@ -37,8 +37,7 @@ pub fn draw(
         drawing.clear(&cells);
         drawing.put(&cells, &reading.name, &reading.meanings)?;
     }
-    drawing.starts.retain(|mark| !hidden.contains(&mark.cell));
-    drawing.goals.retain(|mark| !hidden.contains(&mark.cell));
+    drawing.marks.retain(|mark| !hidden.contains(&mark.cell));
     for (cell, tile) in marks {
         drawing.draw(cell, &layer.palette[tile].title(), &readings[tile].meanings[0]);
     }

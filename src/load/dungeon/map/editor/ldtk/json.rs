@@ -12,6 +12,8 @@ pub struct Root {
     pub levels: Vec<Level>,
     #[serde(default)]
     pub worlds: Vec<World>,
+    #[serde(rename = "worldLayout")]
+    pub layout: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +83,8 @@ pub struct EntityDefinition {
 pub struct World {
     pub identifier: String,
     pub levels: Vec<Level>,
+    #[serde(rename = "worldLayout")]
+    pub layout: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -89,6 +93,13 @@ pub struct Level {
     pub identifier: String,
     pub px_wid: u32,
     pub px_hei: u32,
+    /// In a linear layout, the order of the levels places them instead.
+    #[serde(default)]
+    pub world_x: i32,
+    #[serde(default)]
+    pub world_y: i32,
+    #[serde(default)]
+    pub world_depth: i32,
     /// The topmost first.
     pub layer_instances: Option<Vec<Layer>>,
     pub external_rel_path: Option<String>,

@@ -5,6 +5,6 @@ mod level;
 mod project;
 
 pub use self::level::HasUse;
-pub use self::project::read;
+pub use self::project::{read, worlds};
 
 const EDITOR: &str = "LDtk";

@@ -1,14 +1,16 @@
 //! A project and the choice of its levels. It is parsed once for all the level files that name it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::EDITOR;
 use super::json::{Level, Root};
 use super::level::{Catalogue, HasUse};
 use crate::error::{Error, Result};
 use crate::load::dungeon::map::editor::files::{beside, parse_json, read_input};
-use crate::load::dungeon::map::editor::scene::Scene;
+use crate::load::dungeon::map::editor::scene::{Placed, Scene};
 use crate::load::dungeon::map::notes::Inputs;
 use crate::load::dungeon::map::shared::Shared;
 use crate::load::text;
@@ -22,6 +24,14 @@ struct Project {
     levels: Vec<(String, Level)>,
     /// The places of the levels that each identifier, and each `World/Level`, stands for.
     places: HashMap<String, Vec<usize>>,
+    worlds: Vec<World>,
+}
+
+struct World {
+    name: String,
+    /// The axis along which its levels follow one another, if they have no places of their own.
+    line: Option<usize>,
+    levels: Range<usize>,
 }
 
 /// What `take` makes of each level of a project, or only of `map_level`.
@@ -32,25 +42,83 @@ pub fn read<T>(
     inputs: &mut Inputs,
     take: &mut dyn FnMut(Option<&str>, &Scene) -> Result<T>,
 ) -> Result<Vec<(Option<String>, Result<T>)>> {
-    inputs.push(path.to_owned());
-    let project = PROJECTS.get(path, || parse_json(EDITOR, &text::read(path)?).map(Project::new))?;
+    let project = Project::open(path, inputs)?;
     let outcomes = project.choose(map_level)?.iter().map(|(name, level)| {
-        let mut take = |level: &Level| take(Some(name), &project.catalogue.scene(level, has_use)?);
-        let outcome = match &level.external_rel_path {
+        let outcome = project.with_scene(path, level, has_use, inputs, |scene| take(Some(name), &scene));
+        (Some(name.clone()), outcome.map_err(|error| error.about(format!("level {}", quote(name))).in_file(path)))
+    });
+    Ok(outcomes.collect())
+}
+
+/// What `take` makes of the levels of each world, or only of the one that is `wanted`. Of several, each has its name.
+pub fn worlds<T>(
+    path: &Path,
+    wanted: Option<&str>,
+    has_use: HasUse<'_>,
+    inputs: &mut Inputs,
+    take: &mut dyn FnMut(Vec<Placed>) -> Result<T>,
+) -> Result<Vec<(Option<String>, Result<T>)>> {
+    let project = Project::open(path, inputs)?;
+    let chosen: Vec<&World> =
+        project.worlds.iter().filter(|world| wanted.is_none_or(|name| name == world.name)).collect();
+    if chosen.is_empty() {
+        let (name, names) = (wanted.unwrap_or_default(), project.worlds.iter().map(|world| world.name.as_str()));
+        let error =
+            Error::invalid(format!("with `map_world`, `map_level` names a world, and there is no {}", quote(name)));
+        return Err(error.fix("remove one of the two").or_fix(suggest(name, names.filter(|name| !name.is_empty()))));
+    }
+    let outcomes = chosen.iter().map(|world| {
+        let mut next = [0, 0];
+        let place = |(name, level): &(String, Level)| {
+            let pixels = [level.px_wid, level.px_hei].map(i64::from);
+            let corner = if world.line.is_some() { next } else { [level.world_x, level.world_y].map(i64::from) };
+            world.line.into_iter().for_each(|axis| next[axis] += pixels[axis]);
+            let scene = project.with_scene(path, level, has_use, inputs, Ok);
+            let scene = scene.map_err(|error| error.about(format!("level {}", quote(name))))?;
+            Ok(Placed { name: name.clone(), corner, pixels, depth: level.world_depth, scene })
+        };
+        let levels = project.levels[world.levels.clone()].iter().map(place).collect::<Result<_>>();
+        ((chosen.len() > 1).then(|| world.name.clone()), levels.and_then(&mut *take))
+    });
+    Ok(outcomes.collect())
+}
+
+impl Project {
+    fn open(path: &Path, inputs: &mut Inputs) -> Result<Arc<Self>> {
+        inputs.push(path.to_owned());
+        PROJECTS.get(path, || parse_json(EDITOR, &text::read(path)?).map(Self::new))
+    }
+
+    /// What `take` makes of a level, which may be in a file of its own beside the project at `path`.
+    fn with_scene<T>(
+        &self,
+        path: &Path,
+        level: &Level,
+        has_use: HasUse<'_>,
+        inputs: &mut Inputs,
+        take: impl FnOnce(Scene) -> Result<T>,
+    ) -> Result<T> {
+        let take = |level: &Level| take(self.catalogue.scene(level, has_use)?);
+        match &level.external_rel_path {
             Some(relative) if level.layer_instances.is_none() => {
                 let path = beside(path, relative);
                 let level = read_input(&path, inputs).and_then(|text| parse_json(EDITOR, &text));
                 level.and_then(|level| take(&level)).map_err(|error| error.in_file(&path))
             }
             _ => take(level),
-        };
-        (Some(name.clone()), outcome.map_err(|error| error.about(format!("level {}", quote(name))).in_file(path)))
-    });
-    Ok(outcomes.collect())
-}
+        }
+    }
 
-impl Project {
     fn new(root: Root) -> Self {
+        let own = (!root.levels.is_empty() || root.worlds.is_empty()).then_some(("", &root.layout, &root.levels));
+        let all =
+            own.into_iter().chain(root.worlds.iter().map(|world| (&*world.identifier, &world.layout, &world.levels)));
+        let world = |next: &mut usize, (name, layout, levels): (&str, &Option<String>, &Vec<Level>)| {
+            let line = ["LinearHorizontal", "LinearVertical"].iter().position(|&line| Some(line) == layout.as_deref());
+            let first = std::mem::replace(next, *next + levels.len());
+            Some(World { name: name.to_owned(), line, levels: first..*next })
+        };
+        let worlds = all.scan(0, world).collect();
         let in_worlds = root.worlds.into_iter().flat_map(|world| {
             world.levels.into_iter().map(move |level| (format!("{}/{}", world.identifier, level.identifier), level))
         });
@@ -65,7 +133,7 @@ impl Project {
         for (name, level) in levels.iter_mut().filter(|(_, level)| places[&level.identifier].len() == 1) {
             name.clone_from(&level.identifier);
         }
-        Self { catalogue: Catalogue::new(root.defs), levels, places }
+        Self { catalogue: Catalogue::new(root.defs), levels, places, worlds }
     }
 
     fn choose(&self, map_level: Option<&str>) -> Result<&[(String, Level)]> {

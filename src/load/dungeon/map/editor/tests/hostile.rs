@@ -131,7 +131,7 @@ proptest! {
             Ok(drawing) => {
                 let cells = drawing.map.cells.len();
                 prop_assert!(cells > 0 && cells % drawing.map.columns == 0);
-                prop_assert!(drawing.starts.iter().chain(&drawing.goals).all(|mark| mark.cell < cells));
+                prop_assert!(drawing.marks.iter().all(|mark| mark.cell < cells));
             }
             Err(error) => prop_assert!(error.file().is_some() && error.remedy().is_some(), "{error}"),
         }

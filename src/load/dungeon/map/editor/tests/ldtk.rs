@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{legend, legend_with, picture, read, read_files, refusal, rows};
-use crate::load::dungeon::map::legend::Meaning;
+use crate::load::dungeon::map::meaning::Meaning;
 
 pub fn project(levels: &[Value]) -> Value {
     let values = json!([

@@ -7,7 +7,8 @@ use super::tiled::{layer, room, tmj, tmx};
 use super::{drawing, legend, legend_with, picture, read_files, refusal};
 use crate::dungeon::Action;
 use crate::error::Error;
-use crate::load::dungeon::map::legend::{Legend, Meaning};
+use crate::load::dungeon::map::legend::Legend;
+use crate::load::dungeon::map::meaning::Meaning;
 
 /// The rows of a map with spaces between, and its warnings. Each key of `more` is a wall or an amount.
 fn drawn(name: &str, text: &str, more: &[(&str, i32)]) -> (String, String) {
@@ -141,7 +142,7 @@ fn properties_keep_their_types() {
     let map = |property: &str| {
         room(&format!(r#"<object type="Chest"><properties><property {property}</property></properties></object>"#))
     };
-    let sword = [("Chest:holds=Blue", Meaning::Action { name: "sword".into(), action: key("sword") })];
+    let sword = [("Chest:holds=Blue", Meaning::acts("sword", key("sword")))];
     for (property, colours) in [
         (r#"name="key" type="int" value="0">"#, &[][..]),
         (r#"name="door" type="object" value="12">"#, &[]),
@@ -168,7 +169,7 @@ fn properties_keep_their_types() {
 fn a_list_in_a_field_gives_every_key_that_the_legend_knows() {
     let chest = entity("Item", [0; 2], [16; 2], [0.0; 2], &json!(["KeyA", "Bread", "KeyB"]));
     let map = project(&[level("Cave", [16, 16], &[entities(&[chest]), int_grid(16, 1, &[0])])]).to_string();
-    let blue = [("Item:KeyB", Meaning::Action { name: "key".into(), action: key("blue") })];
+    let blue = [("Item:KeyB", Meaning::acts("key", key("blue")))];
     assert_eq!(actions(&[("a.json", &map)], &blue), [key("red"), key("blue")]);
 }
 

@@ -14,7 +14,8 @@ use crate::dungeon::{Action, Cell};
 use crate::error::Result;
 use crate::hero::{Dice, Effect};
 use crate::load::dungeon::map::drawing::{Drawing, Drawings};
-use crate::load::dungeon::map::legend::{Legend, Meaning};
+use crate::load::dungeon::map::legend::Legend;
+use crate::load::dungeon::map::meaning::{Meaning, Sign};
 use crate::load::dungeon::map::{Form, Notes};
 
 #[derive(Debug)]
@@ -28,18 +29,17 @@ fn legend() -> Legend {
 }
 
 fn legend_with(more: &[(&str, Meaning)]) -> Legend {
-    let action = |name: &str, action| Meaning::Action { name: name.to_owned(), action };
     let entries = [
         ("wall", Meaning::Wall),
         ("floor", Meaning::Floor),
-        ("start", Meaning::Start),
-        ("goal", Meaning::Goal),
+        ("start", Meaning::Mark(Sign::Start)),
+        ("goal", Meaning::Mark(Sign::Goal)),
         ("moss", Meaning::Scenery),
         ("lava", Meaning::Amount(-2)),
-        ("ogre", action("ogre", Action::Effect(Effect::Damage(Dice::die(8))))),
-        ("door", action("door", Action::Door("red".into()))),
+        ("ogre", Meaning::acts("ogre", Action::Effect(Effect::Damage(Dice::die(8))))),
+        ("door", Meaning::acts("door", Action::Door("red".into()))),
         ("Item", Meaning::Amount(1)),
-        ("Item:KeyA", action("key", Action::Key("red".into()))),
+        ("Item:KeyA", Meaning::acts("key", Action::Key("red".into()))),
     ];
     Legend::of(entries.iter().chain(more).map(|(name, meaning)| ((*name).to_owned(), Ok(meaning.clone()))).collect())
 }
@@ -81,10 +81,11 @@ fn refusal(name: &str, text: &str) -> String {
 /// A digit is an amount without its sign, and a letter a feature's initial: a capital if its cells are one object.
 fn picture(drawing: &Drawing) -> Vec<String> {
     let map = &drawing.map;
+    let is_marked = |cell, sign| drawing.marks.iter().any(|mark| mark.cell == cell && mark.sign == sign);
     let symbol = |cell| match map.cell(cell) {
         Cell::Wall => '#',
-        Cell::Amount(0) if drawing.starts.iter().any(|mark| mark.cell == cell) => '@',
-        Cell::Amount(0) if drawing.goals.iter().any(|mark| mark.cell == cell) => '>',
+        Cell::Amount(0) if is_marked(cell, Sign::Start) => '@',
+        Cell::Amount(0) if is_marked(cell, Sign::Goal) => '>',
         Cell::Amount(0) => '.',
         Cell::Amount(amount) => char::from_digit(amount.unsigned_abs(), 10).unwrap(),
         Cell::Feature(index) => {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::{drawing, legend, legend_with, picture, read, read_files, refusal, rows};
 use crate::dungeon::Action;
 use crate::hero::{Dice, Effect};
-use crate::load::dungeon::map::legend::Meaning;
+use crate::load::dungeon::map::meaning::Meaning;
 
 const TILES: &str = r#"<tile id="1" type="wall"/><tile id="2" class="lava"/><tile id="3" type="torch"/>
     <tile id="4" type="ogre"/><tile id="5" type="start"/>"#;
@@ -92,7 +92,7 @@ fn upper_layers_win_and_scenery_changes_nothing() {
         <object name="ogre" x="15" y="5"><point/></object></objectgroup>"#;
     let map = tmx(6, 1, &format!("{objects}{lower}{upper}"));
     assert_eq!(rows("a.tmx", &map), ["#o..2#"]);
-    assert!(drawing("a.tmx", &map).unwrap().starts.is_empty());
+    assert!(drawing("a.tmx", &map).unwrap().marks.is_empty());
     assert_eq!(
         read("a.tmx", &map).unwrap().warnings,
         [
@@ -160,7 +160,7 @@ fn a_start_leaves_a_wall_standing_and_must_be_on_the_map() {
         tmx(1, 1, &format!(r#"{}<objectgroup><object id="3" type="start" x="{x}"/></objectgroup>"#, layer("", 1, "2")))
     };
     let drawing = drawing("a.tmx", &map(5)).unwrap();
-    assert_eq!((picture(&drawing)[0].as_str(), drawing.starts[0].name.as_str()), ("#", "object `start` (id 3)"));
+    assert_eq!((picture(&drawing)[0].as_str(), drawing.marks[0].name.as_str()), ("#", "object `start` (id 3)"));
     assert!(refusal("a.tmx", &map(10)).contains("(id 3) lies outside the map"));
 }
 

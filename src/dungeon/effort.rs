@@ -12,7 +12,7 @@ pub struct Exhausted;
 
 /// One unit of work is about one node or cell looked at.
 pub struct Effort {
-    deadline: Instant,
+    deadline: Option<Instant>,
     is_late: bool,
     spent: u64,
     most: u64,
@@ -21,7 +21,12 @@ pub struct Effort {
 
 impl Effort {
     pub fn until(deadline: Instant) -> Self {
-        Self { deadline, is_late: false, spent: 0, most: u64::MAX, next_glance: GLANCE }
+        Self { deadline: Some(deadline), ..Self::of(u64::MAX) }
+    }
+
+    /// At `most` this much work, however long that takes.
+    pub fn of(most: u64) -> Self {
+        Self { deadline: None, is_late: false, spent: 0, most, next_glance: GLANCE }
     }
 
     pub fn is_late(&self) -> bool {
@@ -34,9 +39,10 @@ impl Effort {
 
     /// Runs `task` with at most `allowance` units of work.
     pub fn within<T>(&mut self, allowance: u64, task: impl FnOnce(&mut Self) -> T) -> T {
-        self.most = self.spent.saturating_add(allowance);
+        let most = self.most;
+        self.most = most.min(self.spent.saturating_add(allowance));
         let result = task(self);
-        self.most = u64::MAX;
+        self.most = most;
         result
     }
 
@@ -45,7 +51,7 @@ impl Effort {
         self.spent += work as u64;
         if self.spent >= self.next_glance {
             self.next_glance = self.spent + GLANCE;
-            self.is_late = Instant::now() >= self.deadline;
+            self.is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         }
         if self.is_late || self.spent > self.most { Err(Exhausted) } else { Ok(()) }
     }

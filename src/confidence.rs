@@ -1,11 +1,28 @@
-//! The least energy whose win chance reaches a confidence.
+//! The least energy or health whose win chance reaches a confidence.
 //!
 //! More energy never hurts, so each chance that is worked out narrows the range. The next energy to try is where the
 //! line through the last two reaches the confidence, on a scale on which the chance of a sum of dice is nearly straight.
 
+use std::hash::{Hash, Hasher};
+
+/// The win chance that what is required must secure. 1 is the worst dice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Confidence(pub f64);
+
+impl Hash for Confidence {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_bits().hash(state);
+    }
+}
+
+/// The last digits of a chance are rounding: an even chance is exactly a half.
+pub fn reaches(chance: f64, confidence: f64) -> bool {
+    chance >= confidence * (1.0 - 1e-12)
+}
+
 /// The least energy above `lost` whose chance is at least `confidence`, unless `chance` cannot tell. `guess` is above
 /// `lost`, and `certain`, if there is one, is known to do.
-pub fn least_energy(
+pub fn least_grant(
     confidence: f64,
     mut lost: i64,
     certain: Option<i64>,
@@ -29,8 +46,7 @@ pub fn least_energy(
             }
             continue;
         };
-        // The last digits are rounding: an even chance is exactly a half.
-        *if found >= confidence * (1.0 - 1e-12) { &mut won } else { &mut lost } = energy;
+        *if reaches(found, confidence) { &mut won } else { &mut lost } = energy;
         let here = (1e-11..1.0 - 1e-11).contains(&found).then(|| (energy as f64, straightened(found)));
         let aim = here.zip(previous).map(|((x, y), (before, below)): (_, (f64, f64))| {
             x + (straightened(confidence) - y) * (x - before) / (y - below)

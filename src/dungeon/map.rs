@@ -1,0 +1,272 @@
+//! A dungeon's map. A cell is named by its index: row × columns + column.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::hero::foes::Fighter;
+use crate::hero::ladder::Gain;
+use crate::hero::{Dice, Effect};
+use crate::limits;
+
+/// A rectangle of at least one cell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Map {
+    pub columns: usize,
+    /// Row by row, each cell packed by [`Cell::pack`], since a map can have a hundred million.
+    pub cells: Vec<i32>,
+    pub features: Vec<Feature>,
+    /// For a cell that holds several things, those that act after the one in `cells`. None is a wall or plain floor.
+    pub stacked: BTreeMap<usize, Vec<Cell>>,
+    /// None, or else several: one below the other, with a row of walls between.
+    pub floors: Vec<Floor>,
+    /// For a cell with stairs or a portal, all the cells that it joins, in order and itself among them.
+    pub passages: BTreeMap<usize, Arc<[usize]>>,
+}
+
+/// The cells to its right are walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Floor {
+    pub top: usize,
+    pub rows: usize,
+    pub columns: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cell {
+    Wall,
+    /// A fixed change to health, within [`limits::AMOUNT`]; 0 is plain floor.
+    Amount(i32),
+    /// An index into [`Map::features`].
+    Feature(usize),
+}
+
+/// Something with a name that stands in cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Feature {
+    pub name: String,
+    /// What else `must_meet` may call it.
+    pub aliases: Vec<String>,
+    pub action: Action,
+    /// The colour of the key that it gives a hero who lives through it.
+    pub drops: Option<String>,
+    /// Whether its cells are one object, which acts once in all, rather than a copy each.
+    pub is_one_object: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Effect(Effect),
+    /// Gives one key of this colour.
+    Key(String),
+    /// Gives a key of this colour that is never spent.
+    MasterKey(String),
+    /// Takes one key of this colour.
+    Door(String),
+    Fight(Fighter),
+    Gain(Gain),
+}
+
+/// What acts once: all the copies in a cell, or all the cells of one object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Actor {
+    Cell(usize),
+    /// An index into [`Map::features`].
+    Object(usize),
+}
+
+impl Cell {
+    /// An amount is itself; walls and features take the numbers below every amount.
+    #[inline]
+    pub fn pack(self) -> i32 {
+        match self {
+            Self::Amount(amount) => amount,
+            Self::Wall => i32::MIN,
+            Self::Feature(index) => i32::MIN + 1 + index as i32,
+        }
+    }
+
+    #[inline]
+    pub fn unpack(packed: i32) -> Self {
+        match packed {
+            _ if i64::from(packed) >= -limits::AMOUNT => Self::Amount(packed),
+            i32::MIN => Self::Wall,
+            _ => Self::Feature((packed - (i32::MIN + 1)) as usize),
+        }
+    }
+}
+
+impl Feature {
+    pub fn new(name: &str, action: Action) -> Self {
+        Self { name: name.to_owned(), aliases: Vec::new(), action, drops: None, is_one_object: false }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+    }
+
+    /// Its name; or what sort of key or door it is.
+    pub fn title(&self) -> String {
+        match &self.action {
+            Action::Key(colour) | Action::MasterKey(colour) => format!("{colour} key"),
+            Action::Door(colour) => format!("{colour} door"),
+            _ => self.name.clone(),
+        }
+    }
+}
+
+impl Action {
+    pub fn is_lock(&self) -> bool {
+        matches!(self, Self::Key(_) | Self::MasterKey(_) | Self::Door(_))
+    }
+
+    pub fn is_enemy(&self) -> bool {
+        matches!(self, Self::Effect(Effect::Damage(_)) | Self::Fight(_))
+    }
+
+    /// A fixed change to health.
+    pub fn fixed(change: i64) -> Self {
+        let effect = if change < 0 { Effect::Damage } else { Effect::Heal };
+        Self::Effect(effect(Dice::fixed(change.abs())))
+    }
+}
+
+impl Map {
+    /// The most things in one cell.
+    pub const DEEPEST_STACK: usize = 32;
+
+    /// The most cells that one portal joins.
+    pub const WIDEST_PORTAL: usize = 250;
+
+    /// A map of nothing but walls and amounts.
+    pub fn plain(columns: usize, cells: Vec<i32>) -> Self {
+        Self {
+            columns,
+            cells,
+            features: Vec::new(),
+            stacked: BTreeMap::new(),
+            floors: Vec::new(),
+            passages: BTreeMap::new(),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.len() / self.columns
+    }
+
+    #[inline]
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell::unpack(self.cells[index])
+    }
+
+    /// All that a cell holds, in the order in which it acts.
+    #[inline]
+    pub fn contents(&self, index: usize) -> impl Iterator<Item = Cell> {
+        std::iter::once(self.cell(index)).chain(self.stacked.get(&index).into_iter().flatten().copied())
+    }
+
+    /// The feature in a cell, if it has one. Of several, the first key or door, or else the first.
+    pub fn feature(&self, index: usize) -> Option<&Feature> {
+        let features = self.contents(index).filter_map(|content| self.feature_of(content));
+        features.min_by_key(|feature| !feature.action.is_lock())
+    }
+
+    pub fn feature_of(&self, content: Cell) -> Option<&Feature> {
+        if let Cell::Feature(feature) = content { Some(&self.features[feature]) } else { None }
+    }
+
+    pub fn action(&self, content: Cell) -> Option<&Action> {
+        self.feature_of(content).map(|feature| &feature.action)
+    }
+
+    /// Whether this is a key or a door.
+    pub fn is_lock(&self, content: Cell) -> bool {
+        self.action(content).is_some_and(Action::is_lock)
+    }
+
+    /// The features that stand on the map, each with how often it acts.
+    pub fn census(&self) -> impl Iterator<Item = (&Feature, usize)> {
+        let mut counts = vec![0; self.features.len()];
+        let cells = self.cells.iter().take_while(|_| !self.features.is_empty()).map(|&packed| Cell::unpack(packed));
+        for content in cells.chain(self.stacked.values().flatten().copied()) {
+            if let Cell::Feature(feature) = content {
+                counts[feature] = if self.features[feature].is_one_object { 1 } else { counts[feature] + 1 };
+            }
+        }
+        self.features.iter().zip(counts).filter(|&(_, count)| count > 0)
+    }
+
+    /// The neighbours of a cell that are not walls, each with the way to it: a number from 1 up.
+    #[inline]
+    pub(super) fn around(&self, cell: usize) -> impl Iterator<Item = (usize, u8)> {
+        let column = (cell as u32 % self.columns as u32) as usize;
+        let right = if column + 1 < self.columns { cell + 1 } else { usize::MAX };
+        let left = if column > 0 { cell - 1 } else { usize::MAX };
+        let joined = self.passages.get(&cell).map_or(&[][..], Arc::as_ref);
+        let way = 5 + joined.partition_point(|&other| other < cell) as u8;
+        [(right, 1), (cell + self.columns, 2), (left, 3), (cell.wrapping_sub(self.columns), 4)]
+            .into_iter()
+            .filter(|&(next, _)| self.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()))
+            .chain(joined.iter().filter(move |&&next| next != cell).map(move |&next| (next, way)))
+    }
+
+    /// The cell from which `way` leads to `cell`.
+    pub(super) fn before(&self, cell: usize, way: u8) -> usize {
+        match way {
+            1 => cell - 1,
+            2 => cell - self.columns,
+            3 => cell + 1,
+            4 => cell + self.columns,
+            _ => self.passages[&cell][usize::from(way - 5)],
+        }
+    }
+
+    /// The other cells that the stairs or the portal in a cell lead to.
+    pub fn beyond(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.passages.get(&cell).into_iter().flat_map(|joined| joined.iter().copied()).filter(move |&next| next != cell)
+    }
+
+    /// `[row, column]` in the whole rectangle.
+    pub fn position(&self, index: usize) -> [usize; 2] {
+        [index / self.columns, index % self.columns]
+    }
+
+    /// Each floor; a map without any is one.
+    pub fn storeys(&self) -> Vec<Floor> {
+        let whole = Floor { top: 0, rows: self.rows(), columns: self.columns };
+        if self.floors.is_empty() { vec![whole] } else { self.floors.clone() }
+    }
+
+    /// The floor of a cell, or of the one above it if it lies between two; and that floor's number.
+    pub fn floor_of(&self, index: usize) -> (usize, Floor) {
+        let number = self.floors.partition_point(|floor| floor.top <= index / self.columns).saturating_sub(1);
+        (number, self.floors.get(number).copied().unwrap_or(Floor { top: 0, rows: self.rows(), columns: self.columns }))
+    }
+
+    /// A cell as designers name it: `[row, column]`, or `[floor, row, column]` where there are floors.
+    pub fn address(&self, index: usize) -> Vec<usize> {
+        let ([row, column], (number, floor)) = (self.position(index), self.floor_of(index));
+        if self.floors.is_empty() { vec![row, column] } else { vec![number, row - floor.top, column] }
+    }
+
+    /// The cell with an address that is on the map.
+    #[cfg(feature = "cli")]
+    pub fn cell_at(&self, address: &[usize]) -> usize {
+        let (floor, place) = address.split_at(address.len() - 2);
+        (floor.first().map_or(0, |&floor| self.floors[floor].top) + place[0]) * self.columns + place[1]
+    }
+
+    /// What acts first when a cell is entered, unless it is plain floor or a wall.
+    #[inline]
+    pub(super) fn actor(&self, index: usize) -> Option<Actor> {
+        self.actor_of(index, self.cell(index))
+    }
+
+    #[inline]
+    pub(super) fn actor_of(&self, index: usize, content: Cell) -> Option<Actor> {
+        match content {
+            Cell::Wall | Cell::Amount(0) => None,
+            Cell::Feature(feature) if self.features[feature].is_one_object => Some(Actor::Object(feature)),
+            _ => Some(Actor::Cell(index)),
+        }
+    }
+}
