@@ -144,11 +144,12 @@ class Dungeon:
         span = range(self.size)
         return "".join("".join(self.symbols.get((row, column), "#") for column in span) + "\n" for row in span)
 
-    def level(self, is_capped: bool) -> str:
+    def level(self, is_capped: bool, health: int | None) -> str:
         legend = [f"{symbol} = {change}" for symbol, change in CHANGES.items()]
         legend += [f'{symbol} = {{ key = "{colour}" }}' for symbol, colour in KEYS.items()]
         legend += [f'{symbol} = {{ door = "{colour}" }}' for symbol, colour in DOORS.items()]
         lines = ['kind = "dungeon"', 'moves = "four-way"', 'max_health = "start"' if is_capped else ""]
+        lines += [f"health = {health}"] if health else []
         return "\n".join([*lines, f"map = '''\n{self.picture()}'''", "[legend]", *legend, ""])
 
     def is_won_by(self, path: list[Cell], health: int, is_capped: bool) -> bool:
@@ -176,9 +177,9 @@ class Run:
     megabytes: float
 
 
-def solve(calibra: Path, scratch: Path, dungeon: Dungeon, is_capped: bool, time_limit: float) -> Run:
+def solve(calibra: Path, scratch: Path, dungeon: Dungeon, is_capped: bool, time_limit: float, health: int | None = None) -> Run:
     level = scratch / "dungeon.toml"
-    level.write_text(dungeon.level(is_capped), encoding="utf-8")
+    level.write_text(dungeon.level(is_capped, health), encoding="utf-8")
     command = [str(calibra), "solve", str(level), "--format", "json", "--quiet", "--time-limit", str(time_limit)]
     timing = timed(Job(command))
     (row,) = json.loads(timing.output)
@@ -194,13 +195,14 @@ def cap_name(is_capped: bool) -> str:
 
 
 def run_small(calibra: Path, scratch: Path) -> None:
-    print(f"40 × 40, with 40 enemies, 15 potions and 4 doors; {SEEDS} seeds a row, and a time limit of 1 s.\n")
+    print(f"40 × 40, with 40 enemies, 15 potions and 4 doors, granted what they need; {SEEDS} seeds a row, and a time limit of 1 s.\n")
     print("| layout | `max_health` | proven | median | slowest | 95% proven, median under 50 ms |")
     print("|---|---|--:|--:|--:|---|")
     for style in STYLES:
         dungeons = [Dungeon(40, style, seed) for seed in range(SEEDS)]
         for is_capped in (False, True):
-            runs = [solve(calibra, scratch, dungeon, is_capped, 1.0) for dungeon in dungeons]
+            needs = [(dungeon, solve(calibra, scratch, dungeon, is_capped, 1.0).required) for dungeon in dungeons]
+            runs = [solve(calibra, scratch, dungeon, is_capped, 1.0, need) for dungeon, need in needs]
             proven = sum(run.status == "optimal" for run in runs) / len(runs)
             times = [run.seconds * 1000 for run in runs]
             median = statistics.median(times)

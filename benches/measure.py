@@ -28,12 +28,13 @@ class Timing:
 
 
 def timed(job: Job) -> Timing:
-    with job.stdin.open() as stdin, tempfile.TemporaryFile("w+") as output:
+    with job.stdin.open() as stdin, tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
-        with subprocess.Popen(job.command, stdin=stdin, stdout=output) as process:
+        with subprocess.Popen(job.command, stdin=stdin, stdout=output, stderr=errors) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
-        require(status == 0, f"{job.command} failed")
+        errors.seek(0)
+        require(status == 0, f"{job.command} failed: {errors.read()}")
         output.seek(0)
         return Timing(seconds, usage.ru_maxrss * 1024, output.read())
 

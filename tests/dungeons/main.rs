@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use rules::Games;
-use world::{Cap, Kind, Strike, World, mazes, worlds};
+use world::{Cap, Kind, Strike, World, maze, world};
 
 /// The most health that the brute force is asked about.
 const HIGHEST: i64 = 70;
@@ -18,7 +18,7 @@ const NEAR: f64 = 1e-10;
 
 fn seeded(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() }
 }
 
 /// Shows the level if a test fails.
@@ -137,22 +137,27 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn four_way_without_dice(world in worlds(true, false)) {
-        check(&world);
+    fn four_way_without_dice(seed: u64) {
+        check(&world(seed, true, false));
     }
 
     #[test]
-    fn four_way_with_dice(world in worlds(true, true)) {
-        check(&world);
+    fn four_way_with_dice(seed: u64) {
+        check(&world(seed, true, true));
     }
 
     #[test]
-    fn right_down_with_dice(world in worlds(false, true)) {
-        check(&world);
+    fn right_down_with_dice(seed: u64) {
+        check(&world(seed, false, true));
     }
 
     #[test]
-    fn mazes_of_doors(world in mazes()) {
-        check(&world);
+    fn mazes_of_doors(seed: u64) {
+        check(&maze(seed));
     }
+}
+
+#[test]
+fn the_best_players_path_is_found_in_a_position_that_comes_about_in_two_ways() {
+    check(&world(8_751_600_394_424_722_927, true, true));
 }

@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use proptest::prelude::*;
 use serde_json::json;
 
 pub const COLOURS: [&str; 3] = ["red", "blue", "green"];
@@ -145,7 +144,7 @@ impl World {
             Strike::MissesOneInThree => "combat.damage = 'a.attack - b.defence'\ncombat.hit = 'd3 > 1'\n",
         };
         toml += if self.is_race { "combat.first = 'a.attack >= b.attack'\n" } else { "" };
-        toml += "legend.W = 'wall'\nlegend.U = 'up'\nlegend.V = 'down'\nlegend.Z = { portal = 'gate' }\n";
+        toml += "legend.floor = 'floor'\nlegend.W = 'wall'\nlegend.U = 'up'\nlegend.V = 'down'\nlegend.Z = { portal = 'gate' }\n";
         let dice = |Roll { faces, bonus }| format!("'d{faces}+{bonus}'");
         let drop = |drops: Option<usize>| drops.map_or(String::new(), |it| format!(", drops = '{}'", COLOURS[it]));
         for (index, thing) in self.things.iter().enumerate() {
@@ -188,9 +187,11 @@ impl World {
                 json!({ "id": id, "type": name, "x": x, "y": y, "width": 16 * own.len(), "height": 16 })
             });
         let layer = json!({ "type": "objectgroup", "name": "all", "draworder": "index", "objects": objects.collect::<Vec<_>>() });
+        let floor_object = json!({ "id": 99, "type": "floor", "x": 0, "y": 0, "width": 16 * columns, "height": 16 * rows });
+        let ground = json!({ "type": "objectgroup", "name": "under", "objects": [floor_object] });
         let map = json!({
             "type": "map", "orientation": "orthogonal", "width": columns, "height": rows,
-            "tilewidth": 16, "tileheight": 16, "tilesets": [], "layers": [layer],
+            "tilewidth": 16, "tileheight": 16, "tilesets": [], "layers": [ground, layer],
         });
         fs::write(folder.join(format!("{floor}.tmj")), map.to_string()).unwrap();
         format!("map_file = '{floor}.tmj'")
@@ -346,10 +347,10 @@ impl Dice {
     }
 }
 
-pub fn worlds(is_four_way: bool, has_dice: bool) -> impl Strategy<Value = World> {
-    any::<u64>().no_shrink().prop_map(move |seed| Dice(fastrand::Rng::with_seed(seed)).world(is_four_way, has_dice))
+pub fn world(seed: u64, is_four_way: bool, has_dice: bool) -> World {
+    Dice(fastrand::Rng::with_seed(seed)).world(is_four_way, has_dice)
 }
 
-pub fn mazes() -> impl Strategy<Value = World> {
-    any::<u64>().no_shrink().prop_map(|seed| Dice(fastrand::Rng::with_seed(seed)).maze())
+pub fn maze(seed: u64) -> World {
+    Dice(fastrand::Rng::with_seed(seed)).maze()
 }

@@ -1,6 +1,6 @@
 //! The moves among which the best player chooses. Each is a choice, and all that then follows without one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use fixedbitset::FixedBitSet;
 
@@ -30,6 +30,7 @@ pub trait Choices {
     fn key(position: &Self::Position) -> Self::Key;
     /// The move into the start, if that is legal.
     fn opening(&self) -> Option<Move<Self::Position>>;
+    /// In the same order for positions that are alike.
     fn moves(&self, position: &Self::Position) -> Vec<Move<Self::Position>>;
     /// The time that finding a move takes, in multiplications.
     fn cost(&self) -> u64;
@@ -215,7 +216,9 @@ impl Choices for FourWay<'_> {
         }
         let places = progress.frontier.iter().enumerate();
         let places = places.filter(|&(_, &node)| leads[node] && layout.can_unlock(progress, node));
-        places.map(|(place, _)| self.enter(progress.clone(), place)).collect()
+        // The frontier's own order depends on how the position came about.
+        let places: BTreeMap<NodeId, usize> = places.map(|(place, &node)| (node, place)).collect();
+        places.into_values().map(|place| self.enter(progress.clone(), place)).collect()
     }
 
     fn cost(&self) -> u64 {

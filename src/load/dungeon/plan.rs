@@ -82,6 +82,6 @@ fn check(map: &Map, passage: &Passage<'_>, ends: &[&Mark]) -> Result<()> {
 
 impl Mark {
     pub fn title(&self, map: &Map) -> String {
-        format!("{} at {:?}", quote(&self.name), map.address(self.cell))
+        format!("{} at {:?}", self.name, map.address(self.cell))
     }
 }

@@ -6,6 +6,7 @@ use super::meaning::{Meaning, Sign};
 use crate::dungeon::{Action, Cell, Feature, Map};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::words::quote;
 
 /// Cells of one map that hold more than one thing.
 const MOST_STACKS: usize = 1_000_000;
@@ -23,7 +24,7 @@ pub struct Drawing {
 pub struct Mark {
     pub sign: Sign,
     pub cell: usize,
-    /// The symbol or object that marks it, for errors.
+    /// The symbol or object that marks it, as errors name it.
     pub name: String,
 }
 
@@ -46,7 +47,7 @@ impl Drawing {
     pub fn draw(&mut self, cell: usize, name: &str, meaning: &Meaning) {
         match meaning {
             Meaning::Scenery => return,
-            Meaning::Mark(sign) => self.marks.push(Mark { sign: sign.clone(), cell, name: name.to_owned() }),
+            Meaning::Mark(sign) => self.marks.push(Mark { sign: sign.clone(), cell, name: quote(name) }),
             _ => {}
         }
         let content = self.copy(meaning);
