@@ -182,9 +182,13 @@ impl<'a> Cells<'a> {
         need::for_changes(changes.into_iter(), self.dungeon.max_health)
     }
 
+    pub fn position(&self, cell: usize) -> [usize; 2] {
+        self.dungeon.map.position(cell)
+    }
+
     /// The steps from a cell to the goal, were nothing in the way.
     pub fn steps_to_goal(&self, cell: usize) -> usize {
-        let [here, goal] = [cell, self.dungeon.goal].map(|cell| self.dungeon.map.position(cell));
+        let [here, goal] = [cell, self.dungeon.goal].map(|cell| self.position(cell));
         here[0].abs_diff(goal[0]) + here[1].abs_diff(goal[1])
     }
 }

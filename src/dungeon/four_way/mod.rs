@@ -7,6 +7,7 @@
 //! - `survey` finds a first path, or the reason why there is none.
 //! - `graph` collapses the floor, and `game` has the rules on what is left.
 //! - `search` answers the question exactly, with the bound of `outlook` and the moves of `leads`.
+//! - `haul` leaves order aside, for a bound and a path where the last fight is the hardest.
 //! - `forage` plays greedily, for good paths where the search cannot finish.
 //! - `trim` and `walk` turn a winning order into a tidy path.
 //! - `solver` decides what to ask next.
@@ -14,6 +15,7 @@
 mod forage;
 mod game;
 mod graph;
+mod haul;
 mod leads;
 mod outlook;
 mod search;

@@ -11,9 +11,9 @@
 //! is first tried in the game in which nothing spills: what is lost there is lost.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::game::{Game, State};
 use super::graph::NodeId;
@@ -38,7 +38,7 @@ struct Known {
 #[derive(Default)]
 pub struct Search {
     /// For the game in which nothing spills, and for the one in which healing does.
-    memories: [HashMap<FixedBitSet, Known>; 2],
+    memories: [FxHashMap<FixedBitSet, Known>; 2],
 }
 
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use super::game::Game;
 use super::graph::{Graph, MOST_NODES, NodeId};
+use super::haul::Haul;
 use super::search::Search;
 use super::{forage, trim, walk};
 use crate::budget::{Budget, Standing};
@@ -16,6 +17,10 @@ const FIRST_ALLOWANCE: u64 = 1 << 17;
 const ENOUGH: i64 = limits::GRANT + 1;
 /// Nodes in the smallest surroundings of the start that are searched for a bound.
 const FIRST_SURROUNDINGS: usize = 64;
+/// Nodes up to which a proof is the first aim.
+const SMALL_MAP: usize = 1000;
+/// Wins with 1 less than the best path needs, after which the steps down double.
+const SINGLE_STEPS: u32 = 8;
 
 pub struct Solver<'a> {
     cells: &'a Cells<'a>,
@@ -70,9 +75,11 @@ impl<'a> Solver<'a> {
         // With less, not even the bound could look at the whole graph.
         self.allowance = self.allowance.max(2 * graph.size() as u64);
         let mut search = Search::default();
+        let mut haul = Haul::new(self.cells, &graph);
         loop {
             if graph.is_whole {
                 self.narrow(&graph, &mut search)?;
+                self.sweep(&graph, &mut haul)?;
                 self.play_greedily(&graph)?;
             }
             let is_stuck = !self.search_surroundings(graph.nodes.len() / 2)? && !graph.is_whole;
@@ -88,7 +95,7 @@ impl<'a> Solver<'a> {
     /// Gives the search a chance to win as well with a shorter path: the survey's goes back over its own tracks.
     fn tidy(&mut self, graph: &Graph, search: &mut Search) -> Result<(), Exhausted> {
         match self.best {
-            Some((health, _)) if graph.is_whole => self.ask(graph, search, health).map(drop),
+            Some((health, _)) if graph.is_whole => self.ask(graph, search, health, self.allowance).map(drop),
             _ => Ok(()),
         }
     }
@@ -100,12 +107,13 @@ impl<'a> Solver<'a> {
     /// Settles what this round's allowance can, from above and from below. Questions near the answer are the hardest.
     fn narrow(&mut self, graph: &Graph, search: &mut Search) -> Result<(), Exhausted> {
         self.raise_bound(graph, search)?;
-        let mut step = 1;
-        while !self.is_done() {
+        // Only a loss just below the best path proves it best. On a small map that is in reach, and gets most of the work.
+        let allowance = self.allowance.saturating_mul(if graph.nodes.len() <= SMALL_MAP { 16 } else { 1 });
+        for answered in 0_u32.. {
+            let step = 2_i64.saturating_pow(answered.saturating_sub(SINGLE_STEPS));
             let health = (self.ceiling - step).max(self.bound.midpoint(self.ceiling - 1));
-            match self.ask(graph, search, health)? {
-                Answer::Open => break,
-                _ => step = step.saturating_mul(2),
+            if self.is_done() || self.ask(graph, search, health, allowance)? == Answer::Open {
+                break;
             }
         }
         Ok(())
@@ -116,7 +124,7 @@ impl<'a> Solver<'a> {
         let (mut top, mut step, mut is_open) = (self.ceiling, 0_i64, false);
         while self.bound < top.min(self.ceiling) {
             let health = self.bound + step.min((top.min(self.ceiling) - self.bound) / 2);
-            match self.ask(graph, search, health)? {
+            match self.ask(graph, search, health, self.allowance)? {
                 Answer::Loses => step = step.saturating_mul(4).saturating_add(1),
                 answer => (top, is_open) = (health, is_open || answer == Answer::Open),
             }
@@ -136,6 +144,22 @@ impl<'a> Solver<'a> {
             nodes *= 4;
         }
         Ok(false)
+    }
+
+    /// Goes on with the sweep for the best haul, for some questions' worth of work, and takes what it gives.
+    fn sweep(&mut self, graph: &Graph, haul: &mut Option<Haul>) -> Result<(), Exhausted> {
+        let Some(sweep) = haul.as_mut().filter(|_| !self.is_done()) else { return Ok(()) };
+        match self.effort.within(self.allowance.saturating_mul(16), |effort| sweep.finish(effort)) {
+            Ok(Some((health, order))) => {
+                (*haul, self.bound) = (None, self.bound.max(health));
+                self.offer_order(graph, order)?;
+                self.report();
+            }
+            Ok(None) => *haul = None,
+            Err(Exhausted) if self.effort.is_late() => return Err(Exhausted),
+            Err(Exhausted) => {}
+        }
+        Ok(())
     }
 
     /// Lets greedy players look for a better path, for a few questions' worth of work.
@@ -158,9 +182,9 @@ impl<'a> Solver<'a> {
     }
 
     /// Asks whether `health` wins on `graph`, and takes the path or the bound that the answer gives.
-    fn ask(&mut self, graph: &Graph, search: &mut Search, health: i64) -> Result<Answer, Exhausted> {
+    fn ask(&mut self, graph: &Graph, search: &mut Search, health: i64, allowance: u64) -> Result<Answer, Exhausted> {
         let game = Game::new(self.cells, graph, health);
-        match self.effort.within(self.allowance, |effort| search.run(game, game.start(health), effort)) {
+        match self.effort.within(allowance, |effort| search.run(game, game.start(health), effort)) {
             Ok(Some(order)) if graph.is_whole => self.offer_order(graph, order).map(|()| Answer::Wins),
             Ok(Some(_)) => Ok(Answer::Wins),
             Ok(None) => {
@@ -174,7 +198,7 @@ impl<'a> Solver<'a> {
     }
 
     fn offer_order(&mut self, graph: &Graph, order: Vec<NodeId>) -> Result<(), Exhausted> {
-        let order = trim::trim(self.cells, graph, order, &mut self.effort)?;
+        let Some(order) = trim::trim(self.cells, graph, order, &mut self.effort)? else { return Ok(()) };
         let path = walk::walk(self.cells, graph, &order, &mut self.effort)?;
         self.offer_path(path);
         Ok(())

@@ -1,11 +1,13 @@
 //! Each part on its own against the brute force, since in a whole solve a good first path can hide a wrong pruning.
 
+use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
 use super::game::Game;
-use super::graph::{Graph, MOST_NODES};
+use super::graph::{Graph, MOST_NODES, Node, START};
+use super::haul::Haul;
 use super::search::Search;
 use super::{forage, trim, walk};
 use crate::dungeon::cells::Cells;
@@ -31,11 +33,30 @@ fn check(dungeon: &Dungeon, healths: &[i64], surroundings: usize) {
         let escapes = Search::default().run(escape, escape.start(health), effort).unwrap().is_some();
         assert!(escapes || order.is_none(), "the surroundings rule out {health}");
         for order in order.into_iter().chain(forage::play(game, health, health as u64 % 2, effort).unwrap()) {
-            let order = trim::trim(&cells, &graph, order, effort).unwrap();
+            let order = trim::trim(&cells, &graph, order, effort).unwrap().unwrap();
             let path = walk::walk(&cells, &graph, &order, effort).unwrap();
             assert!(path_wins(dungeon, health, &path), "{path:?} loses with {health}");
         }
     }
+}
+
+/// The least health of a hero on credit, over every connected set of nodes.
+fn least_on_credit(cells: &Cells, graph: &Graph) -> Option<i64> {
+    let change = |node: usize| {
+        let Node { deed, split, .. } = graph.nodes[node];
+        deed.heal() - if split.is_some() { 0 } else { deed.damage() }
+    };
+    let (mut seen, mut sets, mut least) = (HashSet::new(), vec![BTreeSet::from([START])], None::<i64>);
+    while let Some(set) = sets.pop() {
+        if set.iter().any(|&node| graph.nodes[node].cell == cells.dungeon.goal) {
+            let health = 1 - set.iter().map(|&node| change(node)).sum::<i64>();
+            least = Some(least.map_or(health, |least| least.min(health)));
+            continue;
+        }
+        let larger = set.iter().flat_map(|&node| graph.around(node)).map(|next| &set | &BTreeSet::from([next]));
+        sets.extend(larger.filter(|set| seen.insert(set.clone())));
+    }
+    least
 }
 
 proptest! {
@@ -48,5 +69,17 @@ proptest! {
         surroundings in 1..12_usize,
     ) {
         check(&dungeon, &healths, surroundings);
+    }
+
+    #[test]
+    fn the_best_haul_is_that_of_all_sets_and_a_bound(dungeon in any_map()) {
+        let (cells, effort) = (Cells::new(&dungeon), &mut Effort::of(u64::MAX));
+        let graph = Graph::new(&cells, MOST_NODES, effort).unwrap();
+        let Some(mut haul) = Haul::new(&cells, &graph) else { return Ok(()) };
+        let found = haul.finish(effort).unwrap().map(|(health, _)| health);
+        prop_assert_eq!(found, least_on_credit(&cells, &graph));
+        let least = found.unwrap_or(1000);
+        let most = if let MaxHealth::Fixed(cap) = dungeon.max_health { cap } else { least };
+        prop_assert!(least < 2 || !can_win(&dungeon, most.min(least - 1)));
     }
 }

@@ -9,14 +9,15 @@ use crate::dungeon::effort::{Effort, Exhausted};
 const MOST_WORK: usize = 5_000_000;
 
 /// Drops all that it can from `order`, in long runs first and single nodes last, without raising the health needed.
+/// Gives nothing for an order that no health wins.
 pub fn trim(
     cells: &Cells,
     graph: &Graph,
     mut order: Vec<NodeId>,
     effort: &mut Effort,
-) -> Result<Vec<NodeId>, Exhausted> {
+) -> Result<Option<Vec<NodeId>>, Exhausted> {
     let mut trial = Trial { cells, graph, marks: vec![0; graph.nodes.len()], round: 0 };
-    let mut health = trial.health_for(&order);
+    let Some(mut health) = trial.health_for(&order) else { return Ok(None) };
     let (mut run, mut work) = (order.len(), 0);
     while work < MOST_WORK {
         let (length, spine) = (order.len(), trial.spine(&order));
@@ -28,7 +29,7 @@ pub fn trim(
             work += order.len();
             let stays = |&(at, &node): &(usize, &NodeId)| !dropped.contains(&at) || (run > 1 && spine[node]);
             let shorter = trial.connected(order.iter().enumerate().filter(stays).map(|(_, &node)| node));
-            if let needed @ Some(_) = trial.health_for(&shorter)
+            if let Some(needed) = trial.health_for(&shorter)
                 && needed <= health
             {
                 (order, health) = (shorter, needed);
@@ -39,7 +40,7 @@ pub fn trim(
         }
         run = run.min(order.len()).div_ceil(2);
     }
-    Ok(order)
+    Ok(Some(order))
 }
 
 struct Trial<'a> {
