@@ -28,8 +28,9 @@ fn its_project_opens_and_gives_its_report() {
     assert_eq!((old.len(), new.len()), (55, 55));
     assert!(old[0].iter().eq(new[0].iter().take(15)), "new columns go at the end");
     for (old, new) in old.iter().zip(&new) {
-        // The wording of `bottleneck` and `message` is free.
-        assert!(old.iter().take(13).eq(new.iter().take(13)), "{old:?} became {new:?}");
+        // The wording of `bottleneck` and `message` is free, and a dungeon with dice has gained a win chance.
+        let kept = if &old[2] == "dungeon" { 12 } else { 13 };
+        assert!(old.iter().take(kept).eq(new.iter().take(kept)), "{old:?} became {new:?}");
     }
 
     let [old, new]: [Vec<Value>; 2] =
@@ -38,6 +39,7 @@ fn its_project_opens_and_gives_its_report() {
         for (key, value) in old.as_object().unwrap() {
             match (key.as_str(), value) {
                 ("witness", Value::Object(play)) => assert!(play.keys().all(|key| new["witness"][key].is_array())),
+                ("win_chance", Value::Null) if old["kind"] == "dungeon" => {}
                 ("bottleneck", _) => assert!(new[key].is_string()),
                 ("win_chance", Value::Number(chance)) => {
                     assert!((chance.as_f64().unwrap() - new[key].as_f64().unwrap()).abs() < 1e-12);

@@ -286,7 +286,7 @@ proptest! {
 
     #[test]
     fn the_sampled_novice_is_within_its_margin_nineteen_times_in_twenty(
-        dungeons in prop::collection::vec((with_stacks(any_dungeon(Moves::FourWay, 4, 4)), 5..20_i64), 300),
+        dungeons in prop::collection::vec((with_stacks(any_dungeon(Moves::FourWay, 4, 4)), 5..20_i64), 500),
     ) {
         let (mut open, mut missed) = (0, 0);
         for (dungeon, health) in dungeons {

@@ -5,6 +5,7 @@
 mod batches;
 mod cases;
 mod check;
+mod dungeons;
 mod errors;
 mod faults;
 mod fights;

@@ -187,7 +187,8 @@ impl World {
                 json!({ "id": id, "type": name, "x": x, "y": y, "width": 16 * own.len(), "height": 16 })
             });
         let layer = json!({ "type": "objectgroup", "name": "all", "draworder": "index", "objects": objects.collect::<Vec<_>>() });
-        let floor_object = json!({ "id": 99, "type": "floor", "x": 0, "y": 0, "width": 16 * columns, "height": 16 * rows });
+        let floor_object =
+            json!({ "id": 99, "type": "floor", "x": 0, "y": 0, "width": 16 * columns, "height": 16 * rows });
         let ground = json!({ "type": "objectgroup", "name": "under", "objects": [floor_object] });
         let map = json!({
             "type": "map", "orientation": "orthogonal", "width": columns, "height": rows,

@@ -64,7 +64,7 @@ fn check(map: &Map, passage: &Passage<'_>, ends: &[&Mark]) -> Result<()> {
     let twins = ends.array_windows().find(|[a, b]| a.sign == b.sign);
     if let (Passage::Stairs(_), Some(twins)) = (passage, twins) {
         let cause =
-            format!("a floor has more than one stairs that lead the same way: {}", list(twins.map(|it| it.title(map))));
+            format!("a floor has two staircases that lead the same way: {}", list(twins.map(|it| it.title(map))));
         refuse(cause, "keep one, and join the other with { portal = \"a name\" }")
     } else if ends.len() > Map::WIDEST_PORTAL {
         refuse(

@@ -80,10 +80,15 @@ fn novice(insight: &Insight) -> Vec<String> {
     let show = if *margin > 0.0 { estimate } else { percent };
     let within = if *margin > 0.0 { format!(", to within {:.0}%", (margin * 100.0).ceil()) } else { String::new() };
     let ends = |what: &str, place: &str, ends: &[(Spot, f64)]| {
+        let all = show(ends.iter().map(|end| end.1).sum());
         let places = ends.iter().take(3).enumerate().filter(|(rank, (_, share))| *rank == 0 || *share >= 0.005);
+        let rest = if places.clone().count() < ends.len() { ", and the rest elsewhere" } else { "" };
         let places = list(places.map(|(_, (spot, share))| format!("{} {place} {spot}", show(*share))));
-        (!ends.is_empty())
-            .then(|| format!("Of all novices {} {what}: {places}.", show(ends.iter().map(|end| end.1).sum())))
+        match ends {
+            [] => None,
+            [(spot, _)] => Some(format!("Of all novices {all} {what}, {place} {spot}.")),
+            _ => Some(format!("Of all novices {all} {what}: {places}{rest}.")),
+        }
     };
     let wins = format!("A novice wins {} of runs{within}.", show(*wins));
     [Some(wins), ends("die", "at", deaths), ends("get stuck", "after", stuck)].into_iter().flatten().collect()
