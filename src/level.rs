@@ -146,10 +146,12 @@ pub enum Measure {
     NoviceChance,
     Required,
     Available,
+    /// The first minute in which a grid's target can be met.
+    Earliest,
 }
 
 impl Measure {
-    /// Its key in `[expect]`, which is also its column.
+    /// Its key in `[expect]`, which for all but `earliest` is also its column.
     pub fn key(self) -> &'static str {
         match self {
             Self::Difficulty => "difficulty",
@@ -157,6 +159,7 @@ impl Measure {
             Self::NoviceChance => "novice_chance",
             Self::Required => "required",
             Self::Available => "available",
+            Self::Earliest => "earliest",
         }
     }
 

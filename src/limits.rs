@@ -2,9 +2,11 @@
 //!
 //! `docs/limits.md` states the same figures.
 
-/// One amount: damage, healing, a die's faces, a cost, a rate, a starting stock.
+/// One amount: damage, healing, a die's faces, a number of units, a boost.
 pub const AMOUNT: i64 = 1_000_000_000;
-/// A grant: `energy`, `health`, `target`; also `max_health` and a resource's `cap`.
+/// One amount of a grid's resource: a cost, a rate, a starting stock.
+pub const QUANTITY: i64 = 1_000_000_000_000_000;
+/// A grant: `energy`, `health`, `target`; also `max_health` and the `cap` of a resource whose amounts are all whole.
 pub const GRANT: i64 = 1_000_000_000_000_000_000;
 /// Lives in an energy level.
 pub const LIVES: i64 = 1_000_000_000;
@@ -22,6 +24,10 @@ pub const HORIZON: u32 = 10_000;
 pub const GRID_PARTS: usize = 32;
 /// A grid's `activations_per_minute`.
 pub const ACTIVATIONS: u32 = 1_000;
+/// Units of one component with a `cost_growth` that the horizon, its `max` and 64 bits leave room to buy.
+pub const RISING_COSTS: usize = 100_000;
+/// Characters in a grid's `tick`.
+pub const TICK: usize = 30;
 /// Combinations of `--set` values.
 pub const COMBINATIONS: usize = 100_000;
 /// Bytes in one input file, and in one layer after it is inflated.

@@ -40,6 +40,16 @@ pub trait Outcome {
         self.odds().is_some()
     }
 
+    /// The most that any play of a grid has in stock in some minute up to this one, as the best found and its bound.
+    fn peak(&self, _minute: i64) -> Option<[i64; 2]> {
+        None
+    }
+
+    /// An [`Insight::Earliest`], for a grid.
+    fn earliest(&self, _target: i64) -> Option<Insight> {
+        None
+    }
+
     /// Whether a player can be stranded, where there are doors and a way to win.
     fn soft_lock(&self) -> Option<SoftLock> {
         None

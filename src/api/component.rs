@@ -28,6 +28,26 @@ impl Component {
         self.with(&["produces", resource], amount)
     }
 
+    /// Sets the factor, 1 or more, by which each unit bought raises the next one's cost.
+    pub fn cost_growth(self, factor: f64) -> Self {
+        self.with(&["cost_growth"], Node::new(Value::Float(factor)))
+    }
+
+    /// Sets what a bought unit adds of one resource, once, as it becomes active.
+    pub fn grants(self, resource: &str, amount: i64) -> Self {
+        self.with(&["grants", resource], amount)
+    }
+
+    /// Sets what each active unit adds to one resource's cap.
+    pub fn raises_cap(self, resource: &str, amount: i64) -> Self {
+        self.with(&["raises_cap", resource], amount)
+    }
+
+    /// Sets the factor by which each active unit multiplies what a component produces. It needs a [`Self::max`].
+    pub fn boosts(self, component: &str, factor: i64) -> Self {
+        self.with(&["boosts", component], factor)
+    }
+
     /// Sets how many units run from the first minute.
     pub fn start(self, units: i64) -> Self {
         self.with(&["start"], units)

@@ -135,7 +135,7 @@ pub fn bypasses(calibration: &Calibration) -> Vec<(Finding, Part, Remedy)> {
     calibration.expect.iter().flat_map(|expect| &expect.must_meet).filter_map(bypass).collect()
 }
 
-/// What is wrong with the row's numbers, and where. A finding that speaks of a chance adds that to the row.
+/// What is wrong with the row's numbers, and where. A finding that speaks of a chance or a minute adds that to the row.
 pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Remedy) {
     let (outcome, is_curve) = (calibration.answer().outcome(), calibration.follows_curve);
     let wants = |measure| calibration.expect.as_ref().is_some_and(|expect| expect.holds(measure));
@@ -160,6 +160,9 @@ pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>,
         [Demand::Certain, ..] => calibration.add_chance(row, outcome),
         _ => {}
     }
+    if missed.iter().any(|demand| matches!(demand, Demand::Within(Measure::Earliest, _))) {
+        row.insights = Vec::from_iter(calibration.grant.and_then(|target| outcome.earliest(target)));
+    }
     let finding = |demand| match demand {
         Demand::Winnable => (Finding::Unwinnable { luckiest: standard.odds.map(Odds::possible) }, Part::Grant),
         Demand::Certain => {
@@ -169,7 +172,8 @@ pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>,
             (Finding::Outside { measure, range: Interval::clone(range), is_curve }, Part::Expectation(measure.key()))
         }
     };
-    let remedy = if row.status == Status::Bounded && !row.rests_on_one_play {
+    let is_unproven = missed.iter().any(|&demand| standard.rests_on_unproven_peaks(demand));
+    let remedy = if is_unproven || (row.status == Status::Bounded && !row.rests_on_one_play) {
         Remedy::MoreTime
     } else if wants_chance && standard.odds.is_some_and(|odds| !odds.is_quick_to_search()) {
         Remedy::Tuning

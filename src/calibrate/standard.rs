@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 
 use super::calibration::Calibration;
 use crate::bisect::first;
@@ -43,8 +43,8 @@ pub struct Standard<'a> {
     pub highest_grant: i64,
     /// The computed number and its bound. The optimum is somewhere between, so both must pass.
     computed: [i64; 2],
-    /// Whether more time could not bring those two together.
-    is_final: bool,
+    /// Whether a grant may be advised: more time could not bring those two together, or it is a target for both.
+    can_advise: bool,
     outcome: &'a dyn Outcome,
     pub odds: Option<&'a dyn Odds>,
     chances: RefCell<HashMap<i64, Option<f64>>>,
@@ -67,13 +67,13 @@ impl<'a> Standard<'a> {
         demands.extend(ranges.map(|(measure, range)| Demand::Within(*measure, range)));
         let chances = RefCell::new(calibration.grant.zip(row.win_chance.map(Some)).into_iter().collect());
         let computed = [row.computed()?, row.bound?];
-        let is_final = computed[0] == computed[1] || row.rests_on_one_play;
+        let can_advise = computed[0] == computed[1] || row.rests_on_one_play || sense == Sense::Most;
         Some(Self {
             grant: calibration.grant,
             sense,
             highest_grant,
             computed,
-            is_final,
+            can_advise,
             outcome,
             odds,
             chances,
@@ -99,6 +99,8 @@ impl<'a> Standard<'a> {
             Measure::NoviceChance => self.outcome.novice_chance(grant?).map(|novice| settled(novice.chance)),
             Measure::Required => Some(fraction(required?, 1)),
             Measure::Available => Some(fraction(available?, 1)),
+            // It takes a search for each grant, so `miss_of_earliest` does without.
+            Measure::Earliest => None,
         }
     }
 
@@ -122,6 +124,9 @@ impl<'a> Standard<'a> {
                 Sense::Least => (grant? < least).then_some(Miss::GrantTooLow),
             };
         };
+        if measure == Measure::Earliest {
+            return grant.map_or(Some(Miss::Other), |target| self.miss_of_earliest(range, target));
+        }
         let side = match self.value_at(computed, measure, grant) {
             None => return Some(Miss::Other),
             Some(value) if value < range.low => Ordering::Less,
@@ -133,6 +138,27 @@ impl<'a> Standard<'a> {
             trend if trend == side => Miss::GrantTooHigh,
             _ => Miss::GrantTooLow,
         })
+    }
+
+    /// The peaks just before a range of minutes and at its end. The targets above the one and up to the other are
+    /// first met within the range.
+    fn peaks_round(&self, range: &Interval) -> [Option<[i64; 2]>; 2] {
+        let [first, last] = [&range.low, &range.high].map(|end| end.to_i64().unwrap_or(i64::MAX));
+        [self.outcome.peak(first - 1), self.outcome.peak(last)]
+    }
+
+    fn miss_of_earliest(&self, range: &Interval, target: i64) -> Option<Miss> {
+        match self.peaks_round(range) {
+            [_, Some([made, _])] if target > made => Some(Miss::GrantTooHigh),
+            [Some([_, bound]), _] if target <= bound => Some(Miss::GrantTooLow),
+            _ => None,
+        }
+    }
+
+    /// Whether a demand is on the earliest minute, and more time could let more targets meet it.
+    pub fn rests_on_unproven_peaks(&self, demand: Demand<'_>) -> bool {
+        let Demand::Within(Measure::Earliest, range) = demand else { return false };
+        self.peaks_round(range).into_iter().flatten().any(|[made, bound]| made < bound)
     }
 
     /// Whether a demand is met with this grant, wherever the optimum lies.
@@ -160,15 +186,17 @@ impl<'a> Standard<'a> {
 
     /// The grants that are neither too low nor too high, if there are any.
     pub fn passing_range(&self) -> Option<(i64, i64)> {
-        let misses =
-            |grant, miss| self.demands.iter().any(|&d| self.miss_at(self.computed[0], d, Some(grant)) == Some(miss));
+        let misses = |grant, miss| {
+            let at = |computed| self.demands.iter().any(|&d| self.miss_at(computed, d, Some(grant)) == Some(miss));
+            at(self.computed[0]) || (self.sense == Sense::Most && at(self.computed[1]))
+        };
         let low = first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
         let high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
         Some((low, high.map_or(self.highest_grant, |grant| grant - 1))).filter(|(low, high)| low <= high)
     }
 
     /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
-    /// grant. Only a final number has one.
+    /// grant.
     pub fn best_grant(&self) -> Option<i64> {
         let (low, high) = self.passing_range()?;
         let aim = self.demands.iter().find_map(|demand| match *demand {
@@ -176,10 +204,11 @@ impl<'a> Standard<'a> {
             _ => None,
         });
         let best = match aim {
+            Some((Measure::Earliest, middle)) => self.outcome.peak(middle.ceil().to_i64()?)?[0].clamp(low, high),
             Some((measure, middle)) => self.nearest(measure, &middle, low, high)?,
             None => self.grant?.clamp(low, high),
         };
-        (self.is_final && self.passes(Some(best))).then_some(best)
+        (self.can_advise && self.passes(Some(best))).then_some(best)
     }
 
     fn nearest(&self, measure: Measure, middle: &Fraction, low: i64, high: i64) -> Option<i64> {

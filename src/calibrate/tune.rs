@@ -57,8 +57,10 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
         all.iter().try_fold(1, |grant, standard| Some(standard.first_reaching(measure, &decimal(mark))?.max(grant)))
     };
     let standard = &all[0];
+    let is_unproven = row.status != Status::Optimal && !row.rests_on_one_play;
     let grant = match goal {
-        _ if row.status != Status::Optimal && !row.rests_on_one_play => return Decision::Refuse(Reason::Unproven),
+        // A target that suits the best found and the bound suits the optimum between them.
+        _ if is_unproven && standard.sense == Sense::Least => return Decision::Refuse(Reason::Unproven),
         _ if calibration.shares_grant => return Decision::Refuse(Reason::SharedGrant),
         Goal::Expectations => shared_grant(&all),
         Goal::WinChance(least) => least_for_all(Measure::WinChance, least),
@@ -75,6 +77,9 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
         }
         Some(grant) if calibration.grant == Some(grant) => Decision::Keep,
         Some(grant) => Decision::Change(Box::new(with_grant(row, standard, grant))),
+        None if is_unproven || standard.demands.iter().any(|&demand| standard.rests_on_unproven_peaks(demand)) => {
+            Decision::Refuse(Reason::Unproven)
+        }
         None if all.len() > 1 => Decision::Refuse(Reason::NoneFitsAll),
         None => Decision::Refuse(Reason::NoneFits { highest: standard.highest_grant }),
     }

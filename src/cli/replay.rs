@@ -23,7 +23,7 @@ pub struct Replay {
     /// A dungeon's moves, as the letters U, D, L and R, and T for stairs or a portal [default: the best path]
     #[arg(long, value_name = "MOVES")]
     path: Option<String>,
-    /// A grid's activations by minute: a,b,-,a+b. A dash waits, as does the rest of a short one [default: the best]
+    /// A grid's activations by minute, a,b,-,a+b, where a dash waits; or with their times, 3:a,20:b [default: the best]
     #[arg(long, value_name = "MINUTES", allow_hyphen_values = true)]
     schedule: Option<String>,
     #[command(flatten)]
@@ -83,7 +83,7 @@ impl Replay {
                     [grant, None].map(|start| dungeon::replay::Replay::new(level, start, directions.clone()));
                 Ok((text::dungeon::replay(row, &run, least.is_won().then_some(least.start)), run.is_won()))
             }
-            Answer::Grid(answer @ grid::Answer { level, horizon, solution }) => {
+            Answer::Grid(answer @ grid::Answer { level, horizon, solution, .. }) => {
                 self.allow_only(&["--schedule"], "grid")?;
                 let best = || Ok(solution.as_ref().map(|solution| solution.schedule.clone()).unwrap_or_default());
                 let schedule = self.schedule.as_ref().map_or_else(best, |text| schedule(level, text))?;
@@ -136,10 +136,29 @@ fn schedule(level: &Grid, text: &str) -> Result<Schedule> {
             || Error::usage(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names()));
         names().position(|known| known == name).ok_or_else(unknown)
     };
-    let minute = |text: &str| match (text.trim(), component(text.trim())) {
+    let units = |text: &str| match (text.trim(), component(text.trim())) {
         ("-" | "", _) => Ok(Vec::new()),
         (_, Ok(only)) => Ok(vec![only]),
         (several, _) => several.split('+').map(|name| component(name.trim())).collect(),
     };
-    text.split(',').map(minute).collect()
+    let mut schedule = Schedule::new();
+    for entry in text.split(',') {
+        // A component's name may itself start with a number and a colon.
+        let timed = entry.split_once(':').filter(|_| units(entry).is_err());
+        let Some((minute, names)) = timed.and_then(|(time, names)| Some((time.trim().parse::<i64>().ok()?, names)))
+        else {
+            schedule.push(units(entry)?);
+            continue;
+        };
+        let (earliest, tick) = (schedule.len().max(1), &level.tick);
+        if !(earliest as i64..=limits::HORIZON.into()).contains(&minute) {
+            let error = Error::usage(format!("{} is out of place in the schedule", quote(entry.trim())));
+            return Err(
+                error.fix(format!("list purchases in order: here, from {tick} {earliest} to {}", limits::HORIZON))
+            );
+        }
+        schedule.resize(minute as usize, Vec::new());
+        schedule[minute as usize - 1].extend(units(names)?);
+    }
+    Ok(schedule)
 }

@@ -1,7 +1,8 @@
 //! A faster twin of the plain rules, which activates units by the batch.
 
 use super::Schedule;
-use super::model::{Model, affordable};
+use super::model::Model;
+use super::recipe::{Flow, affordable, covers};
 use super::rules::{Overflow, Stall};
 
 /// A schedule as the number of units of each component activated in each round.
@@ -75,6 +76,9 @@ pub struct Game {
     pub slots: i64,
     /// The units that could not run in the last production step.
     pub stalls: Vec<Stall>,
+    /// A bit for each resource of which a cap cut some off in that step.
+    pub spilled: u32,
+    scratch: Vec<Flow>,
 }
 
 impl Game {
@@ -82,7 +86,16 @@ impl Game {
     pub fn new(model: &Model) -> Result<Self, Overflow> {
         let stocks = model.grid.resources.iter().map(|resource| resource.start).collect();
         let active: Vec<i64> = model.grid.components.iter().map(|component| component.start).collect();
-        let mut game = Self { round: 0, stocks, owned: active.clone(), active, slots: 0, stalls: Vec::new() };
+        let mut game = Self {
+            round: 0,
+            stocks,
+            owned: active.clone(),
+            active,
+            slots: 0,
+            stalls: Vec::new(),
+            spilled: 0,
+            scratch: Vec::new(),
+        };
         game.produce(model)?;
         Ok(game)
     }
@@ -94,13 +107,27 @@ impl Game {
             return 0;
         }
         let room = recipe.max.map_or(self.slots, |max| self.slots.min(max - self.owned[component]));
-        affordable(&recipe.cost, room, &self.stocks)
+        let Some(costs) = &recipe.rising_costs else { return affordable(&recipe.cost, room, &self.stocks) };
+        let mut left = [0; crate::limits::GRID_PARTS];
+        left[..self.stocks.len()].copy_from_slice(&self.stocks);
+        let next = costs.iter().skip((self.owned[component] - recipe.start) as usize).take(room as usize);
+        let paid = next.take_while(|cost| {
+            let is_paid = covers(&left, cost);
+            cost.iter().for_each(|&(resource, amount)| left[resource] -= amount);
+            is_paid
+        });
+        paid.count() as i64
     }
 
     /// Pays for units: no more than [`Self::most`].
     pub fn activate(&mut self, model: &Model, component: usize, count: i64) {
-        for &(resource, amount) in &model.recipes[component].cost {
-            self.stocks[resource] -= count * amount;
+        let recipe = &model.recipes[component];
+        let (costs, each) = match &recipe.rising_costs {
+            Some(costs) => (&costs[(self.owned[component] - recipe.start) as usize..][..count as usize], 1),
+            None => (std::slice::from_ref(&recipe.cost), count),
+        };
+        for &(resource, amount) in costs.iter().flatten() {
+            self.stocks[resource] -= each * amount;
         }
         self.owned[component] += count;
         self.slots -= count;
@@ -108,12 +135,19 @@ impl Game {
 
     /// Goes on to the next production step. `plan` must hold the activations made so far.
     pub fn end_round(&mut self, model: &Model, plan: &Plan) -> Result<(), Overflow> {
-        for (component, recipe) in model.recipes.iter().enumerate() {
-            if let Some(round) = self.round.checked_sub(recipe.delay) {
-                self.active[component] += i64::from(plan.round(round)[component]);
+        let now = self.round;
+        let arrivals = |component: usize| {
+            now.checked_sub(model.recipes[component].delay).map_or(0, |round| i64::from(plan.round(round)[component]))
+        };
+        for (component, active) in self.active.iter_mut().enumerate() {
+            *active += arrivals(component);
+        }
+        (self.round, self.spilled) = (now + 1, 0);
+        for component in (0..model.recipes.len()).filter(|&component| !model.recipes[component].grants.is_empty()) {
+            for flow in model.grants(component, &self.active) {
+                self.spilled |= pour(flow, arrivals(component), &mut self.stocks, self.round)?;
             }
         }
-        self.round += 1;
         self.produce(model)
     }
 
@@ -123,12 +157,13 @@ impl Game {
         for (component, (recipe, &active)) in model.recipes.iter().zip(&self.active).enumerate() {
             let runs = recipe.runs(active, &self.stocks);
             if runs < active {
-                let short = recipe.consumes.iter().find(|&&(r, amount)| self.stocks[r] < (runs + 1) * amount);
+                let short = recipe.consumes.iter().find(|&&(r, amount)| self.stocks[r] - runs * amount < amount);
                 self.stalls.extend(short.map(|&(wanting, _)| Stall { component, units: active - runs, wanting }));
             }
-            for &(resource, change) in recipe.change.iter().take_while(|_| runs > 0) {
-                let after = model.changed(resource, self.stocks[resource], runs, change);
-                self.stocks[resource] = after.ok_or(Overflow { resource, minute: self.round as u32 + 1 })?;
+            if runs > 0 {
+                for &flow in model.flows(component, &self.active, &mut self.scratch) {
+                    self.spilled |= pour(flow, runs, &mut self.stocks, self.round)?;
+                }
             }
         }
         Ok(())
@@ -166,4 +201,12 @@ impl Game {
         }
         fleet
     }
+}
+
+/// Applies a flow so many times, after `round` rounds. Returns its resource's bit if the cap cut some off.
+#[inline]
+fn pour(flow: Flow, times: i64, stocks: &mut [i64], round: usize) -> Result<u32, Overflow> {
+    let (resource, before) = (flow.resource, stocks[flow.resource]);
+    stocks[resource] = flow.apply(before, times).ok_or(Overflow { resource, minute: round as u32 + 1 })?;
+    Ok(u32::from(stocks[resource] - before < times.saturating_mul(flow.change)) << resource)
 }

@@ -1,7 +1,14 @@
 //! A validated grid level. Resources and components are named by their index.
+//!
+//! Every amount is a whole number of its resource's *parts*: tenths, say, if some amount has one decimal.
+
+use std::sync::Arc;
 
 /// The components activated in each minute, from minute 1.
 pub type Schedule = Vec<Vec<usize>>;
+
+/// The amounts of a table that are not zero, each with its resource.
+pub type Amounts = Vec<(usize, i64)>;
 
 /// An economy and the resource to make with it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,24 +18,35 @@ pub struct Grid {
     pub components: Vec<Component>,
     pub maximize: usize,
     pub activations_per_minute: u32,
+    /// What output calls a minute.
+    pub tick: String,
 }
 
 /// Something that is stocked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub name: String,
-    /// At most `cap`.
+    /// At most the cap that the starting units give it.
     pub start: i64,
     pub cap: Option<i64>,
+    /// The parts in a whole one: 1, 10, 100 or 1000.
+    pub parts: i64,
 }
 
-/// A type of unit. `cost`, `consumes` and `produces` hold one amount for each resource.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A type of unit. `cost`, `consumes`, `produces`, `grants` and `raises_cap` hold one amount for each resource.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Component {
     pub name: String,
+    /// Of the first unit that is bought.
     pub cost: Vec<i64>,
+    /// If costs grow, that of each unit in turn, from the first. No play can buy more units than are listed.
+    pub rising_costs: Option<Arc<[Amounts]>>,
     pub consumes: Vec<i64>,
     pub produces: Vec<i64>,
+    pub grants: Vec<i64>,
+    pub raises_cap: Vec<i64>,
+    /// Components, each with the factor by which an active unit multiplies what it produces. There is then a `max`.
+    pub boosts: Vec<(usize, i64)>,
     /// Units that run from minute 1; at most `max`.
     pub start: i64,
     /// The most units, active and waiting together.
@@ -42,4 +60,38 @@ impl Grid {
     pub(super) fn goal_keeps(&self) -> bool {
         self.components.iter().all(|component| component.consumes[self.maximize] <= component.produces[self.maximize])
     }
+
+    /// A stock of the goal as a result: in whole ones, rounded down.
+    pub fn result(&self, stock: i64) -> i64 {
+        stock / self.resources[self.maximize].parts
+    }
+
+    /// The least stock of the goal that gives a result.
+    pub(super) fn stock_for(&self, result: i64) -> i64 {
+        result.saturating_mul(self.resources[self.maximize].parts)
+    }
+
+    /// So many minutes, in the level's own word.
+    pub fn ticks(&self, count: usize) -> String {
+        if count == 1 { format!("1 {}", self.tick) } else { format!("{count} {}", crate::words::plural(&self.tick)) }
+    }
+}
+
+impl Resource {
+    /// An amount as a designer writes it.
+    pub fn show(&self, amount: i64) -> String {
+        let places = format!(".{:03}", amount % self.parts * (1000 / self.parts));
+        format!("{}{}", amount / self.parts, places.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+impl Component {
+    /// What the next unit costs after `bought` others, unless that is more than any stock holds.
+    pub fn cost_after(&self, bought: i64) -> Option<Amounts> {
+        self.rising_costs.as_ref().map_or_else(|| Some(sparse(&self.cost)), |costs| costs.get(bought as usize).cloned())
+    }
+}
+
+pub(super) fn sparse(table: &[i64]) -> Amounts {
+    table.iter().copied().enumerate().filter(|&(_, amount)| amount != 0).collect()
 }

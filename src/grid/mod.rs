@@ -8,9 +8,11 @@ mod bottleneck;
 mod cases;
 mod earliest;
 mod game;
+mod growth;
 mod level;
 mod model;
 mod outcome;
+mod recipe;
 mod relax;
 pub mod replay;
 mod rounding;
@@ -23,5 +25,6 @@ mod tests;
 mod threads;
 mod tidy;
 
+pub use growth::rising_costs;
 pub use level::{Component, Grid, Resource, Schedule};
 pub use outcome::Answer;

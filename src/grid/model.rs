@@ -9,29 +9,9 @@
 
 use std::ops::Range;
 
+use super::level::Amounts;
+use super::recipe::{Flow, Recipe, amount_of};
 use super::{Component, Grid};
-
-/// The amounts of a table that are not zero, each with its resource.
-pub type Amounts = Vec<(usize, i64)>;
-
-/// A component, with its tables made sparse.
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    pub cost: Amounts,
-    pub consumes: Amounts,
-    pub produces: Amounts,
-    /// `produces` less `consumes`.
-    pub change: Amounts,
-    /// At most the horizon, which is as good as never.
-    pub delay: usize,
-    /// Where its waiting units are in a fleet.
-    pub queue: Range<usize>,
-    /// False if no play can activate one.
-    pub for_sale: bool,
-    pub max: Option<i64>,
-    /// Each at most once, so that no fee is charged twice.
-    pub requires: Vec<usize>,
-}
 
 /// A position at the start of a round.
 #[derive(Clone, Copy)]
@@ -59,33 +39,26 @@ pub struct Model<'a> {
     pub recipes: Vec<Recipe>,
     /// The plays that the question is about, by component and mark. At first that is all of them.
     pub quotas: Vec<[Quota; MARKS.len()]>,
+    /// Before any unit raises them.
     pub caps: Vec<Option<i64>>,
+    /// For each resource, the components that raise its cap, each with the amount.
+    pub raisers: Vec<Vec<(usize, i64)>>,
     /// For each resource, whether some component consumes it. Only those stocks decide which units run.
     pub consumed: Vec<bool>,
 }
 
 impl<'a> Model<'a> {
     pub fn new(grid: &'a Grid, horizon: u32) -> Self {
-        let sparse = |table: &[i64]| table.iter().copied().enumerate().filter(|&(_, amount)| amount != 0).collect();
         let mut end = grid.components.len();
-        let recipes = grid.components.iter().map(|component| {
-            let for_sale = component.max != Some(component.start) && grid.activations_per_minute > 0;
-            let delay = if for_sale { component.delay.min(horizon) as usize } else { 0 };
-            let queue = end..end + delay + 1;
-            end = queue.end;
-            let change: Vec<i64> = component.produces.iter().zip(&component.consumes).map(|(a, b)| a - b).collect();
-            Recipe {
-                cost: sparse(&component.cost),
-                consumes: sparse(&component.consumes),
-                produces: sparse(&component.produces),
-                change: sparse(&change),
-                delay,
-                queue,
-                for_sale,
-                max: component.max,
-                requires: (0..grid.components.len()).filter(|other| component.requires.contains(other)).collect(),
-            }
+        let recipes = (0..grid.components.len()).map(|index| {
+            let recipe = Recipe::new(grid, index, horizon, end);
+            end = recipe.queue.end;
+            recipe
         });
+        let raisers = |resource: usize| {
+            let raises = grid.components.iter().map(|component| component.raises_cap[resource]).enumerate();
+            raises.filter(|&(_, raise)| raise > 0 && grid.resources[resource].cap.is_some()).collect()
+        };
         let quota = |component: &Component| {
             let most = component.start + i64::from(grid.activations_per_minute) * i64::from(horizon);
             [Quota { least: component.start, most: component.max.map_or(most, |max| max.min(most)) }; MARKS.len()]
@@ -97,6 +70,7 @@ impl<'a> Model<'a> {
             activations: grid.activations_per_minute as usize,
             recipes: recipes.collect(),
             caps: grid.resources.iter().map(|resource| resource.cap).collect(),
+            raisers: (0..grid.resources.len()).map(raisers).collect(),
             consumed: (0..grid.resources.len()).map(|r| grid.components.iter().any(|c| c.consumes[r] > 0)).collect(),
         }
     }
@@ -125,14 +99,20 @@ impl<'a> Model<'a> {
     /// A number that divides the difference between any two results.
     pub fn goal_step(&self) -> i64 {
         let goal = self.goal();
-        let changes = self.grid.components.iter().flat_map(|c| [c.cost[goal], c.produces[goal] - c.consumes[goal]]);
+        let changes = self.grid.components.iter().zip(&self.recipes).flat_map(|(c, recipe)| {
+            let boosted = if recipe.boosters.is_empty() { 0 } else { c.produces[goal] };
+            // Costs that grow are rounded to whole ones.
+            let whole = if c.rising_costs.is_some() && c.cost[goal] > 0 { self.grid.stock_for(1) } else { 0 };
+            [c.cost[goal], whole, c.produces[goal] - c.consumes[goal], boosted, c.grants[goal], c.raises_cap[goal]]
+        });
         let to_cap = self.caps[goal].map(|cap| cap - self.grid.resources[goal].start);
         changes.chain(to_cap).fold(0, |a, b| gcd(a, b.abs())).max(1)
     }
 
-    /// The most that one run adds to the goal, which is the scale on which bounds differ.
+    /// The most that one run or grant adds to the goal, which is the scale on which bounds differ.
     pub fn grain(&self) -> f64 {
-        self.grid.components.iter().map(|component| component.produces[self.goal()]).fold(1, i64::max) as f64
+        let gains = self.recipes.iter().flat_map(|recipe| [&recipe.most_produced, &recipe.grants]);
+        gains.map(|gains| amount_of(gains, self.goal())).fold(1, i64::max) as f64
     }
 
     pub fn fleet_len(&self) -> usize {
@@ -147,6 +127,13 @@ impl<'a> Model<'a> {
     /// Active and waiting units of a component.
     pub fn owned(&self, fleet: &[i64], component: usize) -> i64 {
         fleet[component] + fleet[self.recipes[component].queue.clone()].iter().sum::<i64>()
+    }
+
+    /// What one more unit of a component costs a fleet, unless that is more than any stock holds.
+    #[inline]
+    pub fn next_cost(&self, fleet: &[i64], component: usize) -> Option<&Amounts> {
+        let recipe = &self.recipes[component];
+        if recipe.rising_costs.is_some() { recipe.next_cost(self.owned(fleet, component)) } else { Some(&recipe.cost) }
     }
 
     /// A component's quotas that are still ahead when `left` rounds remain, each with the rounds until then.
@@ -180,12 +167,35 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// A stock after `runs` units each changed it by `change`, or `None` if that overflows.
+    /// A resource's cap with these active units. One that is past 64 bits is none.
     #[inline]
-    pub fn changed(&self, resource: usize, stock: i64, runs: i64, change: i64) -> Option<i64> {
-        // Units and amounts are each near 10^9 at most, so only the sum can overflow.
-        let after = stock.checked_add(runs * change);
-        self.caps[resource].map_or(after, |cap| Some(after.map_or(cap, |after| after.min(cap))))
+    pub fn cap(&self, resource: usize, active: &[i64]) -> Option<i64> {
+        let raise =
+            |cap: i64, &(component, amount): &(usize, i64)| cap.checked_add(amount.checked_mul(active[component])?);
+        self.raisers[resource].iter().try_fold(self.caps[resource]?, raise)
+    }
+
+    /// What a run of a component does with these active units. `scratch` is used if they change that.
+    #[inline]
+    pub fn flows<'s>(&'s self, component: usize, active: &[i64], scratch: &'s mut Vec<Flow>) -> &'s [Flow] {
+        let (recipe, unit) = (&self.recipes[component], &self.grid.components[component]);
+        if !recipe.varies {
+            return &recipe.flows;
+        }
+        let boost = recipe.boost(active);
+        scratch.clear();
+        scratch.extend(recipe.flows.iter().map(|&Flow { resource, .. }| {
+            let made = unit.produces[resource].saturating_mul(boost);
+            let change = if made == i64::MAX { made } else { made - unit.consumes[resource] };
+            Flow { resource, change, cap: self.cap(resource, active) }
+        }));
+        scratch
+    }
+
+    /// What a new unit of a component grants. `active` counts all that arrive with it.
+    pub fn grants(&self, component: usize, active: &[i64]) -> impl Iterator<Item = Flow> {
+        let grants = self.recipes[component].grants.iter();
+        grants.map(|&(resource, change)| Flow { resource, change, cap: self.cap(resource, active) })
     }
 
     /// For each component, how many units must run in every later production step, whatever the player does.
@@ -203,38 +213,18 @@ impl<'a> Model<'a> {
                 let runs = recipe.runs(fleet[component], &sure);
                 forced[component] = runs;
                 for &(resource, amount) in &recipe.consumes {
-                    let most = self.quotas[component][0].most * amount;
+                    let most = self.quotas[component][0].most.saturating_mul(amount);
                     sure[resource] = (sure[resource] - most).max(0);
                 }
                 for &(resource, amount) in &recipe.produces {
-                    sure[resource] = self.changed(resource, sure[resource], runs, amount).unwrap_or(i64::MAX);
+                    let flow = Flow { resource, change: amount, cap: self.caps[resource] };
+                    sure[resource] = flow.apply(sure[resource], runs).unwrap_or(i64::MAX);
                 }
             }
         }
     }
 }
 
-impl Recipe {
-    /// Whether the stocks cover the cost of a unit.
-    #[inline]
-    pub fn is_paid_by(&self, stocks: &[i64]) -> bool {
-        self.cost.iter().all(|&(resource, amount)| stocks[resource] >= amount)
-    }
-
-    /// How many of `active` units the stocks can pay to run.
-    #[inline]
-    pub fn runs(&self, active: i64, stocks: &[i64]) -> i64 {
-        affordable(&self.consumes, active, stocks)
-    }
-}
-
 fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// How many times, up to `wanted`, the stocks can pay `amounts`.
-#[inline]
-pub fn affordable(amounts: &Amounts, wanted: i64, stocks: &[i64]) -> i64 {
-    // Multiplying first spares most of the divisions.
-    amounts.iter().fold(wanted, |n, &(r, amount)| if stocks[r] >= n * amount { n } else { stocks[r] / amount })
 }

@@ -1,9 +1,11 @@
 //! What a grid answers.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::bottleneck::bottleneck;
-use super::earliest::{Earliest, earliest};
+use super::earliest::{Earliest, earliest, peak};
 use super::level::Grid;
 use super::rules::Overflow;
 use super::solve::{Solution, solve};
@@ -19,22 +21,36 @@ pub struct Answer {
     pub level: Arc<Grid>,
     pub horizon: u32,
     pub solution: Result<Solution, Overflow>,
+    /// For each further question.
+    time_limit: Duration,
+    /// By minute, as they have been asked for.
+    peaks: Mutex<HashMap<u32, [i64; 2]>>,
 }
 
 impl Answer {
     /// An answer for each horizon.
     pub fn solve(level: Grid, horizons: Vec<u32>, budget: &Budget<'_>) -> impl Iterator<Item = Self> {
         let (solutions, level) = (solve(&level, &horizons, budget), Arc::new(level));
+        let time_limit = budget.time_limit();
         horizons.into_iter().zip(solutions).map(move |(horizon, solution)| Self {
             level: level.clone(),
             horizon,
             solution,
+            time_limit,
+            peaks: Mutex::default(),
         })
     }
 
+    fn earliest_within(&self, target: i64, budget: &Budget<'_>) -> Option<Insight> {
+        let Earliest { minute, proven } =
+            earliest(&self.level, target, self.horizon, self.solution.as_ref().ok()?, budget);
+        Some(Insight::Earliest { minute, proven })
+    }
+
     pub fn error(&self, Overflow { resource, minute }: Overflow) -> Error {
-        let name = quote(&self.level.resources[resource].name);
-        Error::invalid(format!("the stock of {name} can overflow by minute {minute}, past the limit of {}", i64::MAX))
+        let (stock, tick) = (&self.level.resources[resource], &self.level.tick);
+        let (name, limit) = (quote(&stock.name), stock.show(i64::MAX));
+        Error::invalid(format!("the stock of {name} can overflow by {tick} {minute}, past the limit of {limit}"))
             .fix("use smaller amounts, a `cap` or a shorter horizon")
     }
 }
@@ -81,9 +97,17 @@ impl Outcome for Answer {
     }
 
     fn insights(&self, target: Option<i64>, budget: &Budget<'_>) -> Vec<Insight> {
-        let (Some(target), Ok(solution)) = (target, &self.solution) else { return Vec::new() };
-        let Earliest { minute, proven } = earliest(&self.level, target, self.horizon, solution, budget);
-        vec![Insight::Earliest { minute, proven }]
+        Vec::from_iter(target.and_then(|target| self.earliest_within(target, budget)))
+    }
+
+    fn peak(&self, minute: i64) -> Option<[i64; 2]> {
+        let (minute, solution) = (u32::try_from(minute.min(self.horizon.into())).ok()?, self.solution.as_ref().ok()?);
+        let mut peaks = self.peaks.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(*peaks.entry(minute).or_insert_with(|| peak(&self.level, minute, solution, self.time_limit)))
+    }
+
+    fn earliest(&self, target: i64) -> Option<Insight> {
+        self.earliest_within(target, &Budget::new(self.time_limit))
     }
 
     fn size(&self) -> usize {

@@ -40,10 +40,10 @@ impl<'a> Replay<'a> {
         Ok(run)
     }
 
-    /// The stock that counts, unless a rule was broken.
+    /// The result, unless a rule was broken.
     #[cfg(feature = "cli")]
     pub fn output(&self) -> Option<i64> {
         let last = self.minutes.last().filter(|_| self.illegal.is_none() && !self.overruns)?;
-        Some(last.stocks[self.level.maximize])
+        Some(self.level.result(last.stocks[self.level.maximize]))
     }
 }

@@ -21,7 +21,9 @@ pub enum Illegal {
     /// This required component had no active unit in the minute's production step.
     Requires(usize),
     /// The stock of this resource does not cover the cost.
-    CannotPay(usize),
+    CannotPay { resource: usize, cost: i64 },
+    /// The cost has grown past what any stock holds.
+    TooDear,
 }
 
 /// Active units that could not run in a production step.
@@ -56,13 +58,20 @@ impl State {
         }
     }
 
-    /// Starts the next minute and runs every unit that can pay. Returns those that could not.
+    /// Starts the next minute, adds the grants of new units and runs every unit that can pay. Returns those that could not.
     pub fn produce(&mut self, grid: &Grid) -> Result<Vec<Stall>, Overflow> {
         self.minute += 1;
         self.activations = 0;
-        for (active, waiting) in self.active.iter_mut().zip(&mut self.waiting) {
+        let mut arrivals = Vec::new();
+        for (index, waiting) in self.waiting.iter_mut().enumerate() {
             while waiting.pop_front_if(|first| *first == self.minute).is_some() {
-                *active += 1;
+                self.active[index] += 1;
+                arrivals.push(&grid.components[index]);
+            }
+        }
+        for component in arrivals {
+            for (resource, &amount) in component.grants.iter().enumerate().filter(|&(_, &amount)| amount > 0) {
+                self.add(grid, resource, amount.into())?;
             }
         }
         let mut stalls = Vec::new();
@@ -76,14 +85,42 @@ impl State {
                 stalls.push(Stall { component: index, units: running - payable, wanting });
                 running = payable;
             }
-            for (resource, stock) in self.stocks.iter_mut().enumerate() {
-                let change = component.produces[resource] - component.consumes[resource];
-                let after = i128::from(*stock) + i128::from(running) * i128::from(change);
-                let capped = grid.resources[resource].cap.map_or(after, |cap| after.min(cap.into()));
-                *stock = capped.try_into().map_err(|_| Overflow { resource, minute: self.minute })?;
+            let boost = self.boost(grid, index);
+            for resource in 0..self.stocks.len() {
+                let made = boost.saturating_mul(component.produces[resource].into());
+                let change = made - i128::from(component.consumes[resource]);
+                if change != 0 {
+                    self.add(grid, resource, change.saturating_mul(running.into()))?;
+                }
             }
         }
         Ok(stalls)
+    }
+
+    /// Changes a stock, and cuts it to its cap.
+    fn add(&mut self, grid: &Grid, resource: usize, amount: i128) -> Result<(), Overflow> {
+        let raises = grid.components.iter().zip(&self.active);
+        let raises = raises.map(|(component, &units)| i128::from(component.raises_cap[resource]) * i128::from(units));
+        let cap = grid.resources[resource].cap.map_or(i128::MAX, |cap| i128::from(cap) + raises.sum::<i128>());
+        let after = amount.saturating_add(self.stocks[resource].into()).min(cap);
+        self.stocks[resource] = after.try_into().map_err(|_| Overflow { resource, minute: self.minute })?;
+        Ok(())
+    }
+
+    /// The factor by which the active units multiply what a component produces.
+    fn boost(&self, grid: &Grid, index: usize) -> i128 {
+        let mut boost = 1_i128;
+        for (booster, &units) in grid.components.iter().zip(&self.active) {
+            for &(_, factor) in booster.boosts.iter().filter(|&&(boosted, _)| boosted == index) {
+                boost = boost.saturating_mul(i128::from(factor).saturating_pow(units as u32));
+            }
+        }
+        boost
+    }
+
+    /// The units of a component that have been paid for.
+    fn bought(&self, grid: &Grid, index: usize) -> i64 {
+        self.active[index] + self.waiting[index].len() as i64 - grid.components[index].start
     }
 
     /// Pays for one unit of a component. An illegal activation changes nothing.
@@ -92,17 +129,18 @@ impl State {
         if self.activations == grid.activations_per_minute {
             return Err(Illegal::TooMany);
         }
-        if component.max.is_some_and(|max| self.active[index] + self.waiting[index].len() as i64 >= max) {
+        if component.max.is_some_and(|max| component.start + self.bought(grid, index) >= max) {
             return Err(Illegal::AtMax);
         }
         if let Some(&missing) = component.requires.iter().find(|&&required| self.active[required] == 0) {
             return Err(Illegal::Requires(missing));
         }
-        if let Some(short) = self.stocks.iter().zip(&component.cost).position(|(stock, cost)| stock < cost) {
-            return Err(Illegal::CannotPay(short));
+        let cost = component.cost_after(self.bought(grid, index)).ok_or(Illegal::TooDear)?;
+        if let Some(&(resource, cost)) = cost.iter().find(|&&(resource, cost)| self.stocks[resource] < cost) {
+            return Err(Illegal::CannotPay { resource, cost });
         }
-        for (stock, cost) in self.stocks.iter_mut().zip(&component.cost) {
-            *stock -= cost;
+        for (resource, cost) in cost {
+            self.stocks[resource] -= cost;
         }
         self.waiting[index].push_back(self.minute + 1 + component.delay);
         self.activations += 1;

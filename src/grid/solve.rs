@@ -60,13 +60,13 @@ fn solve_one(
     let mut solver = Solver::new(model, None, budget, searched_by)?;
     solver.run(programs)?;
     // Only as a last resort, so that a search that finishes gives the same schedule alone as in a list.
-    if let Some(plan) = last_plan.take().filter(|_| solver.best < solver.bound) {
+    if let Some(plan) = last_plan.take().filter(|_| solver.results().0 < solver.results().1) {
         solver.offer(plan.fitted(model))?;
     }
-    let Solver { mut plan, best, bound, .. } = solver;
+    let ((best, bound), mut plan) = (solver.results(), solver.plan);
     // A proven schedule is promised to be tidy. Any other is tidied only while there is time to spare.
     let deadline = if best == bound { deadline } else { searched_by + budget.time_limit().mul_f64(TIDYING_SHARE) };
-    let best = tidy(model, &mut plan, best, deadline);
+    tidy(model, &mut plan, best, deadline);
     let schedule = plan.to_schedule(model);
     assert!(best <= bound, "a schedule beat its bound");
     assert!(plan.activations() > REPLAYED || replay(model.grid, &schedule) == Some(best), "a schedule did not replay");
@@ -76,7 +76,7 @@ fn solve_one(
 
 /// The part of the time limit that leaves room to finish the plan in hand, replay it and write it out.
 fn search_time(model: &Model, limit: Duration) -> Duration {
-    let amounts: usize = model.recipes.iter().map(|recipe| recipe.consumes.len() + recipe.change.len()).sum();
+    let amounts: usize = model.recipes.iter().map(|recipe| recipe.consumes.len() + recipe.flows.len()).sum();
     let winding_up = Duration::from_nanos((model.rounds * (amounts + model.activations)) as u64 * NANOS_PER_STEP);
     limit.mul_f64(SEARCH_SHARE).saturating_sub(winding_up).max(limit / 2)
 }
@@ -88,5 +88,5 @@ pub fn replay(grid: &Grid, schedule: &[Vec<usize>]) -> Option<i64> {
         state.produce(grid).ok()?;
         minute.iter().try_for_each(|&component| state.activate(grid, component)).ok()?;
     }
-    Some(state.stocks[grid.maximize])
+    Some(grid.result(state.stocks[grid.maximize]))
 }

@@ -17,12 +17,12 @@ const LARGE: usize = 2_000;
 const ROUGH_SPANS: usize = 32;
 const ROUGH_WORK: usize = 1_000_000;
 
-/// The search at one horizon. The optimum is always from `best` to `bound`.
+/// The search at one horizon. The goal's greatest final stock is always from `best` to `bound`.
 pub struct Solver<'a> {
     model: &'a Model<'a>,
     budget: &'a Budget<'a>,
     deadline: Instant,
-    /// If given, all that matters is whether this much can be made.
+    /// If given, all that matters is whether this stock can be made.
     target: Option<i64>,
     pub plan: Plan,
     pub best: i64,
@@ -51,15 +51,23 @@ impl<'a> Solver<'a> {
         self.report();
     }
 
+    /// `best` and `bound`, in whole ones.
+    pub fn results(&self) -> (i64, i64) {
+        (self.model.grid.result(self.best), self.model.grid.result(self.bound))
+    }
+
     fn report(&self) {
         if self.target.is_none() {
-            self.budget.report(Standing { best: Some(self.best), bound: self.bound });
+            let (best, bound) = self.results();
+            self.budget.report(Standing { best: Some(best), bound });
         }
     }
 
-    /// The least result that would be news, unless the question is settled.
+    /// The least final stock that would be news, unless the question is settled.
     fn wanted(&self) -> Option<i64> {
-        let enough = self.target.map_or(self.best, |target| target - 1);
+        let grid = self.model.grid;
+        let same_result = || grid.stock_for(grid.result(self.best)).saturating_add(grid.stock_for(1) - 1);
+        let enough = self.target.map_or_else(same_result, |target| target - 1);
         (self.best <= enough && enough < self.bound)
             .then(|| self.model.attainable(enough).saturating_add(self.model.goal_step()))
     }
@@ -112,7 +120,9 @@ impl<'a> Solver<'a> {
                 self.offer(plan.clone())?;
             }
             case.learn(&outcome, self.best >= wanted);
-            if let Some(probes) = outcome.probes.filter(|_| self.goes_on() && case.bound > self.best) {
+            if let Some(probes) =
+                outcome.probes.filter(|_| self.goes_on() && self.wanted().is_some_and(|wanted| case.bound >= wanted))
+            {
                 let program = programs.get(self.model, probes.left);
                 cases.divide(case, &Splitter { program: &program, probes: &probes, budget, deadline });
             } else {

@@ -5,9 +5,9 @@ use std::time::Instant;
 use super::game::{Game, Plan};
 use super::model::Model;
 
-/// Drops activations from a legal plan that makes `result`, until dropping any other would break a rule or make
-/// less, or until the deadline. Returns what the plan then makes.
-pub fn tidy(model: &Model, plan: &mut Plan, mut result: i64, deadline: Instant) -> i64 {
+/// Drops activations from a legal plan that makes `result`, until dropping any other would break a rule or change
+/// the result, or until the deadline.
+pub fn tidy(model: &Model, plan: &mut Plan, result: i64, deadline: Instant) {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         // Latest first: a unit whose only purpose was to pay for a pointless one then goes in the same sweep.
@@ -16,12 +16,12 @@ pub fn tidy(model: &Model, plan: &mut Plan, mut result: i64, deadline: Instant) 
                 let mut dropped = plan.round(game.round)[component];
                 while dropped > 0 {
                     if Instant::now() >= deadline {
-                        return result;
+                        return;
                     }
                     plan.round_mut(game.round)[component] -= dropped;
                     match game.clone().finish(model, plan) {
-                        Ok(Some(without)) if without >= result => {
-                            (result, changed) = (without, true);
+                        Ok(Some(without)) if model.grid.result(without) == result => {
+                            changed = true;
                             dropped = dropped.min(plan.round(game.round)[component]);
                         }
                         _ => {
@@ -33,7 +33,6 @@ pub fn tidy(model: &Model, plan: &mut Plan, mut result: i64, deadline: Instant) 
             }
         }
     }
-    result
 }
 
 /// The game at the start of each round in which the plan activates something.

@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use super::common::spec::{EffectSpec, FormulaSpec, LintsSpec, StatsSpec, ThingSpec};
 use super::dungeon::spec::DungeonSpec;
 use super::energy::spec::EnergySpec;
-use super::grid::spec::GridSpec;
+use super::grid::spec::{GridSpec, Quantity};
 use super::project::spec::ProjectSpec;
 use super::toml::forms::{Anything, Matrix, Number, OneOrMany, Pair, Shorthand, Whole, Word};
 use crate::level::Kind;
@@ -123,6 +123,7 @@ macro_rules! form {
 form!([] Anything, |_| json_schema!({}));
 form!([const MIN: i64, const MAX: i64] Whole<MIN, MAX>, |_| json_schema!({ "type": "integer", "minimum": MIN, "maximum": MAX }));
 form!([] Number, |_| json_schema!({ "type": "number", "minimum": 0 }));
+form!([const MAX: i64] Quantity<MAX>, |_| json_schema!({ "type": "number", "minimum": 0, "maximum": MAX }));
 form!([] Word, |_| json_schema!({ "type": ["integer", "string"] }));
 form!([T: JsonSchema] Shorthand<T>, |of| widened(of.subschema_for::<T>(), ["integer".into(), "string".into()]));
 form!([T: JsonSchema] OneOrMany<T>, |of| {

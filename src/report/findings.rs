@@ -5,7 +5,7 @@ use crate::calibrate::tune::Reason;
 use crate::error::{Error, ErrorKind};
 use crate::fraction::{Fraction, approximate, fraction};
 use crate::level::{Interval, Kind, Measure};
-use crate::outcome::Sense;
+use crate::outcome::{Insight, Sense};
 use crate::row::{Row, Status};
 use crate::{columns, limits, words};
 
@@ -37,7 +37,13 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
             format!("{lost}: it grants {available} {unit}, and the luckiest dice need {least}")
         }
         Finding::Unwinnable { .. } if row.kind.map(Kind::sense) == Some(Sense::Most) => {
-            format!("{lost}: its target is {required} {unit}, and the best schedule makes {available}")
+            match row.bound.filter(|&bound| bound > available) {
+                Some(bound) => format!(
+                    "{}: its target is {required} {unit}, the best found makes {available}, and the optimum is {available} to {bound}",
+                    if required > bound { "it cannot be won" } else { lost }
+                ),
+                None => format!("{lost}: its target is {required} {unit}, and the best schedule makes {available}"),
+            }
         }
         Finding::Unwinnable { .. } => {
             format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
@@ -78,7 +84,10 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
 }
 
 fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String {
-    let show = |row: &Row| Some(columns::named(measure.key()).next()?.text(row)?.into_owned());
+    let show = |row: &Row| match measure {
+        Measure::Earliest => Some(earliest(row)),
+        _ => Some(columns::named(measure.key()).next()?.text(row)?.into_owned()),
+    };
     let found = match (show(row), show(&row.with_sides(row.bound, row.grant()))) {
         (Some(value), Some(bound)) if value != bound => format!("between {value} and {bound}"),
         (Some(value), _) => value,
@@ -96,6 +105,16 @@ fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String
     let one = fraction(1, 1);
     let high = if measure.is_chance() { (&range.high).min(&one) } else { &range.high };
     format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(high))
+}
+
+fn earliest(row: &Row) -> String {
+    match row.insights[..] {
+        [Insight::Earliest { minute: Some(minute), proven: true }] => minute.to_string(),
+        [Insight::Earliest { minute: Some(minute), .. }] => format!("{minute} or less"),
+        [Insight::Earliest { proven: true, .. }] => "past the horizon".to_owned(),
+        [Insight::Earliest { .. }] => "not known".to_owned(),
+        _ => "empty (there is no `target`)".to_owned(),
+    }
 }
 
 pub fn changes(row: &Row, changes: &[Change]) -> String {

@@ -5,20 +5,22 @@
 
 use std::collections::HashSet;
 
-use crate::grid::model::{Amounts, Model};
+use crate::grid::level::Amounts;
+use crate::grid::model::Model;
 
 /// With more than this, a round of the linear program would be too large to solve.
 const MOST_CHECKPOINTS: usize = 96;
 
-/// A round's moments are numbered: paying costs, then each component's consuming and producing.
+/// A round's moments are numbered: paying costs, new units' grants, then each component's consuming and producing.
 pub const PAYING: usize = 0;
+pub const GRANTING: usize = 1;
 
 pub fn consuming(component: usize) -> usize {
-    2 * component + 1
+    2 * component + 2
 }
 
 pub fn producing(component: usize) -> usize {
-    2 * component + 2
+    2 * component + 3
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +29,7 @@ pub enum Check {
     Floor,
     /// The same, where the next round's first check would imply it, so that only the last round needs it.
     LastFloor,
-    /// The stock is at most this.
+    /// The stock is at most this, and what the active units raise it by.
     Cap(i64),
 }
 
@@ -71,6 +73,7 @@ fn events(model: &Model, resource: usize) -> Vec<(usize, bool)> {
     let names = |amounts: &Amounts| amounts.iter().any(|&(named, _)| named == resource);
     let paid = model.recipes.iter().any(|recipe| recipe.for_sale && names(&recipe.cost));
     let mut events = Vec::from_iter(paid.then_some((PAYING, false)));
+    events.extend(model.recipes.iter().any(|recipe| names(&recipe.grants)).then_some((GRANTING, true)));
     for (component, recipe) in model.recipes.iter().enumerate() {
         events.extend(names(&recipe.consumes).then_some((consuming(component), false)));
         events.extend(names(&recipe.produces).then_some((producing(component), true)));

@@ -4,11 +4,14 @@
 //! follow the value of the stocks through any play. It ends as the result, and it changes in only these ways:
 //!
 //! - A price falls. Stocks are not negative, so the value does not grow.
-//! - The price of a capped resource rises. The value grows by at most the rise times the cap.
+//! - The price of a capped resource rises. The value grows by at most the rise times the cap. What a unit adds to the
+//!   cap is counted in its worth.
 //! - A stock is clamped to its cap. The value does not grow.
-//! - A unit runs, for a profit: what it produces less what it consumes. Allow every unit every positive profit from
-//!   its first round on, and call that its *worth*. Count a loss only for runs that are surely forced.
-//! - A unit is activated, for its worth less its cost. Allow every activation the best such gain, or none.
+//! - A unit runs, for a profit: what it produces, with every boost, less what it consumes. Allow every unit every
+//!   positive profit from its first round on, and call that its *worth*. Count a loss only for runs that are surely
+//!   forced.
+//! - A unit is activated, for its worth and its grant less its cost, which is at least the first unit's. Allow every
+//!   activation the best such gain, or none.
 //!
 //! Three more terms are never negative in the plays in question, so adding them keeps the bound true: a *toll* for
 //! each unit by which a play stays under a quota's most, a *bounty* for each by which it passes the least, and for
@@ -19,8 +22,9 @@
 
 use std::ops::{Add, Mul};
 
-use super::checkpoints::{Check, Checkpoint, PAYING, consuming, producing};
-use crate::grid::model::{Amounts, MARKS, Model, Position};
+use super::checkpoints::{Check, Checkpoint, GRANTING, PAYING, consuming, producing};
+use crate::grid::level::Amounts;
+use crate::grid::model::{MARKS, Model, Position};
 
 /// For each mark, the toll and the bounty on a component.
 pub type Tolls = [[f64; 2]; MARKS.len()];
@@ -48,10 +52,19 @@ pub struct Prices {
 struct UnitValue {
     /// Of a unit that runs from this round on.
     worth: Up,
+    /// What a unit that first runs in this round adds to that.
+    grant: Up,
     /// What a unit that is active already adds to that, in refunds.
     refund: Up,
     /// Of one forced run in each round; at most zero.
     loss: Up,
+}
+
+impl UnitValue {
+    /// Of a unit that first runs in this round.
+    fn when_new(self) -> Up {
+        if self.grant.0 > 0.0 { self.worth + self.grant } else { self.worth }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,12 +109,17 @@ impl Prices {
         let activations = model.activations as i64;
         let mut rest = self.rounds[left - 1].rest + self.rounds[left - 1].activation * activations;
         let mut jumps = jumps.rev().peekable();
+        let mut room = [Up(0.0); crate::limits::GRID_PARTS];
         let mut rewind_to = |moment: usize, price: &mut [f64]| {
             while let Some((checkpoint, &jump)) = jumps.next_if(|(checkpoint, _)| checkpoint.moment >= moment) {
                 let after = price[checkpoint.resource];
                 price[checkpoint.resource] = if let Check::Cap(cap) = checkpoint.check {
                     let before = (after - sane(jump)).max(0.0);
-                    rest = rest + (Up(after) + Up(-before)) * cap;
+                    let rise = Up(after) + Up(-before);
+                    rest = rest + rise * cap;
+                    for &(component, raise) in &model.raisers[checkpoint.resource] {
+                        room[component] = room[component] + rise * raise;
+                    }
                     before
                 } else {
                     after + sane(jump)
@@ -111,7 +129,7 @@ impl Prices {
         self.units.extend_from_within((left - 1) * components..);
         for (component, recipe) in model.recipes.iter().enumerate().rev() {
             rewind_to(producing(component), price);
-            let made = value(&recipe.produces, price, 1.0);
+            let made = value(&recipe.most_produced, price, 1.0);
             rewind_to(consuming(component), price);
             let Up(profit) = made + value(&recipe.consumes, price, -1.0);
             let unit = &mut self.units[left * components + component];
@@ -119,10 +137,17 @@ impl Prices {
             unit.loss = unit.loss + Up(profit.min(0.0));
             unit.refund = Up(sane(fees[component])) * activations;
         }
+        rewind_to(GRANTING, price);
+        for (unit, recipe) in self.units[left * components..].iter_mut().zip(&model.recipes) {
+            unit.grant = value(&recipe.grants, price, 1.0);
+        }
         rewind_to(PAYING, price);
+        for (unit, room) in self.units[left * components..].iter_mut().zip(room).filter(|(_, room)| room.0 > 0.0) {
+            unit.worth = unit.worth + room;
+        }
         let gains =
             model.recipes.iter().enumerate().filter(|(_, recipe)| recipe.for_sale).map(|(component, recipe)| {
-                let worth = self.units[left.saturating_sub(recipe.delay) * components + component].worth;
+                let worth = self.units[left.saturating_sub(recipe.delay) * components + component].when_new();
                 let gain = worth + value(&recipe.cost, price, -1.0) + self.owning(component, left);
                 recipe.requires.iter().fold(gain, |gain, &required| gain + Up(-sane(fees[required]))).0
             });
@@ -149,7 +174,7 @@ impl Prices {
         weights.extend((0..components).map(|c| (unit(left, c).worth + unit(left, c).refund + toll(c)).0));
         let mut constant = self.rounds[left].rest + self.rounds[left].activation * slots as i64;
         for (c, recipe) in model.recipes.iter().enumerate() {
-            weights.extend((0..=recipe.delay).map(|wait| (unit(left.saturating_sub(wait), c).worth + toll(c)).0));
+            weights.extend((0..=recipe.delay).map(|wait| (unit(left.saturating_sub(wait), c).when_new() + toll(c)).0));
             for mark in (0..MARKS.len()).filter(|&mark| MARKS[mark] < left) {
                 let ([toll, bounty], quota) = (self.tolls[c][mark], model.quotas[c][mark]);
                 constant = constant + Up(toll) * quota.most + Up(-bounty) * quota.least;

@@ -7,11 +7,12 @@
 use std::time::Instant;
 
 use super::Advice;
-use super::checkpoints::{Check, Checkpoint, checkpoints, consuming, producing};
+use super::checkpoints::{Check, Checkpoint, GRANTING, checkpoints, consuming, producing};
 use super::interior::Inequalities;
 use super::lanes::{LANES, Lanes};
 use super::prices::{Prices, Proposal, Tolls};
 use crate::grid::model::{MARKS, Model, Position};
+use crate::grid::recipe::amount_of;
 
 /// Loosens every row, since the method needs an interior to move in.
 const ELBOW_ROOM: f64 = 1e-6;
@@ -94,7 +95,10 @@ impl Layout {
         let latest = |event: usize| (round - usize::from(event > moment)) as f64;
         let mut largest = 1;
         for (index, component) in model.grid.components.iter().enumerate() {
-            let (consumed, produced) = (component.consumes[resource], component.produces[resource]);
+            let recipe = &model.recipes[index];
+            let (consumed, produced) = (component.consumes[resource], amount_of(&recipe.most_produced, resource));
+            let arrived = latest(GRANTING) - recipe.delay as f64;
+            self.add(terms, self.activated[index], arrived, sign * component.grants[resource] as f64);
             self.add(terms, self.activated[index], round as f64, -sign * component.cost[resource] as f64);
             self.add(terms, self.runs[index], latest(consuming(index)), -sign * consumed as f64);
             self.add(terms, self.runs[index], latest(producing(index)), sign * produced as f64);
@@ -194,6 +198,10 @@ impl Program {
             if last || checkpoint.check != Check::LastFloor {
                 let sign = if matches!(checkpoint.check, Check::Cap(_)) { 1.0 } else { -1.0 };
                 layout.add_gain(terms, model, checkpoint.resource, (to, checkpoint.moment), sign);
+                for &(component, raise) in model.raisers[checkpoint.resource].iter().filter(|_| sign > 0.0) {
+                    let arrived = to as f64 - model.recipes[component].delay as f64;
+                    layout.add(terms, layout.activated[component], arrived, -raise as f64);
+                }
                 finish(terms, Rule::Checkpoint(index));
             }
         }
@@ -223,6 +231,7 @@ impl Program {
         let active = move |component: usize, round: usize| {
             fleet[component] + fleet[model.recipes[component].queue.clone()].iter().take(round).sum::<i64>()
         };
+        let granting: Vec<usize> = (0..model.recipes.len()).filter(|&c| !model.recipes[c].grants.is_empty()).collect();
         self.rows.iter().map(move |row| {
             let middle = (row.from + 1 + row.to) / 2;
             let limit = match row.rule {
@@ -239,10 +248,17 @@ impl Program {
                         spare => spare + 1,
                     }
                 }
-                Rule::Checkpoint(index) => match self.layout.checkpoints[index] {
-                    Checkpoint { resource, check: Check::Cap(cap), .. } => cap - stocks[resource],
-                    Checkpoint { resource, .. } => stocks[resource],
-                },
+                Rule::Checkpoint(index) => {
+                    let Checkpoint { resource, check, moment } = self.layout.checkpoints[index];
+                    let arrived = row.to - usize::from(moment < GRANTING);
+                    let granted = granting.iter().map(|&c| {
+                        (active(c, arrived) - fleet[c]).saturating_mul(model.grid.components[c].grants[resource])
+                    });
+                    let stock = granted.fold(stocks[resource], i64::saturating_add);
+                    let raises =
+                        model.raisers[resource].iter().map(|&(c, raise)| raise.saturating_mul(active(c, row.to)));
+                    if let Check::Cap(cap) = check { raises.fold(cap, i64::saturating_add) - stock } else { stock }
+                }
             };
             limit as f64 * row.scale + ELBOW_ROOM
         })

@@ -8,7 +8,7 @@ use super::layer::{Group, Layer, Link, Node};
 use super::pool::{Appraiser, Bounds};
 use super::{Halt, Pass};
 use crate::grid::model::Model;
-
+use crate::grid::recipe::{Flow, covers};
 use crate::grid::rules::Overflow;
 
 /// One choice, made by every node of a group that can afford it.
@@ -34,9 +34,9 @@ pub fn moves(model: &Model, layer: &Layer) -> Vec<Move> {
     };
     for (index, group) in layer.groups.iter().enumerate() {
         let possible = |&component: &usize| {
-            let affords = |stocks: &[i64]| model.recipes[component].is_paid_by(stocks);
+            let affords = |cost| group.stocks.chunks_exact(model.resources()).any(|stocks| covers(stocks, cost));
             model.allows(&group.fleet, component, layer.left)
-                && group.stocks.chunks_exact(model.resources()).any(affords)
+                && model.next_cost(&group.fleet, component).is_some_and(affords)
         };
         let choices = (0..model.recipes.len()).filter(useful).filter(possible).map(|component| Some(component as u8));
         let group_move = |activated| Move { key: 0, group: index as u32, first, activated };
@@ -130,16 +130,23 @@ impl Expansion<'_> {
         nodes.clear();
         stocks.clear();
         for &Move { group, first, activated, .. } in moves {
-            let recipe = activated.map(|component| &model.recipes[usize::from(component)]);
-            let parents = (first..).zip(self.parents.groups[group as usize].stocks.chunks_exact(model.resources()));
-            for (parent, before) in parents.filter(|(_, before)| recipe.is_none_or(|recipe| recipe.is_paid_by(before)))
-            {
+            let (old, made) = (&self.parents.groups[group as usize], stocks.len());
+            let cost = activated.and_then(|component| model.next_cost(&old.fleet, component.into()));
+            let parents = (first..).zip(old.stocks.chunks_exact(model.resources()));
+            for (parent, before) in parents.filter(|(_, before)| cost.is_none_or(|cost| covers(before, cost))) {
                 let at = stocks.len();
                 stocks.extend_from_slice(before);
-                for &(resource, amount) in recipe.map_or(&[][..], |recipe| &recipe.cost) {
+                for &(resource, amount) in cost.map_or(&[][..], Vec::as_slice) {
                     stocks[at + resource] -= amount;
                 }
                 nodes.push(Node { bound: f64::INFINITY, link: Link { parent, activated } });
+            }
+            for component in (0..model.recipes.len()).filter(|&component| fleet[component] > old.fleet[component]) {
+                for flow in model.grants(component, fleet) {
+                    for stocks in stocks[made..].chunks_exact_mut(model.resources()) {
+                        self.pour(flow, fleet[component] - old.fleet[component], stocks)?;
+                    }
+                }
             }
         }
         if self.ends_round { self.produce(fleet, stocks) } else { Ok(()) }
@@ -147,17 +154,22 @@ impl Expansion<'_> {
 
     /// The production step, for many positions with one fleet.
     fn produce(&self, fleet: &[i64], all_stocks: &mut [i64]) -> Result<(), Halt> {
-        let model = self.pass.model;
-        let minute = model.minute(self.parents.left - 1);
-        for (recipe, &active) in model.recipes.iter().zip(fleet).filter(|&(_, &active)| active > 0) {
+        let (model, mut scratch) = (self.pass.model, Vec::new());
+        for (component, recipe) in model.recipes.iter().enumerate().filter(|&(component, _)| fleet[component] > 0) {
+            let flows = model.flows(component, fleet, &mut scratch);
             for stocks in all_stocks.chunks_exact_mut(model.resources()) {
-                let runs = recipe.runs(active, stocks);
-                for &(resource, change) in &recipe.change {
-                    let after = model.changed(resource, stocks[resource], runs, change);
-                    stocks[resource] = after.ok_or(Halt::Overflow(Overflow { resource, minute }))?;
-                }
+                let runs = recipe.runs(fleet[component], stocks);
+                flows.iter().try_for_each(|&flow| self.pour(flow, runs, stocks))?;
             }
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn pour(&self, flow: Flow, times: i64, stocks: &mut [i64]) -> Result<(), Halt> {
+        let resource = flow.resource;
+        let overflow = || Halt::Overflow(Overflow { resource, minute: self.pass.model.minute(self.parents.left - 1) });
+        stocks[resource] = flow.apply(stocks[resource], times).ok_or_else(overflow)?;
         Ok(())
     }
 }

@@ -6,8 +6,9 @@ use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
 
+use crate::fraction::fraction;
 use crate::grid::rules::State;
-use crate::grid::{Component, Grid, Resource};
+use crate::grid::{Component, Grid, Resource, rising_costs};
 
 /// Every game that the plain rules allow after each minute's production step, from minute 1.
 pub fn every_game(grid: &Grid, horizon: u32) -> Vec<HashSet<State>> {
@@ -34,7 +35,12 @@ fn produced(grid: &Grid, mut game: State) -> State {
     game
 }
 
-/// The most that any play has in each minute, from minute 1.
+/// The best result at each horizon, from 1.
+pub fn best_results(grid: &Grid, horizon: u32) -> Vec<i64> {
+    brute_force(grid, horizon).into_iter().map(|stock| grid.result(stock)).collect()
+}
+
+/// The most that any play has in stock in each minute, from minute 1.
 pub fn brute_force(grid: &Grid, horizon: u32) -> Vec<i64> {
     let most = |games: &HashSet<State>| games.iter().map(|game| game.stocks[grid.maximize]).max().unwrap();
     every_game(grid, horizon).iter().map(most).collect()
@@ -43,13 +49,15 @@ pub fn brute_force(grid: &Grid, horizon: u32) -> Vec<i64> {
 /// A component with no units at first and no restrictions.
 pub fn component(name: &str, cost: &[i64], consumes: &[i64], produces: &[i64]) -> Component {
     let (cost, consumes, produces) = (cost.to_vec(), consumes.to_vec(), produces.to_vec());
-    Component { name: name.into(), cost, consumes, produces, start: 0, max: None, delay: 0, requires: Vec::new() }
+    let (grants, raises_cap) = (vec![0; cost.len()], vec![0; cost.len()]);
+    Component { name: name.into(), cost, consumes, produces, grants, raises_cap, ..Component::default() }
 }
 
 /// A grid whose resources start empty, and whose last resource is the goal.
 pub fn grid(resources: &[&str], components: Vec<Component>) -> Grid {
-    let resources: Vec<_> = resources.iter().map(|&name| Resource { name: name.into(), start: 0, cap: None }).collect();
-    Grid { maximize: resources.len() - 1, resources, components, activations_per_minute: 1 }
+    let resources: Vec<_> =
+        resources.iter().map(|&name| Resource { name: name.into(), start: 0, cap: None, parts: 1 }).collect();
+    Grid { maximize: resources.len() - 1, resources, components, activations_per_minute: 1, tick: "minute".into() }
 }
 
 pub fn north_pole() -> Grid {
@@ -97,10 +105,47 @@ const COMPONENTS: usize = 4;
 /// Its components are a source, two links of a chain to the goal, and a glutton, each with stray amounts added and
 /// in any order. Wholly random tables would mostly make nothing, and test nothing.
 pub fn small_level() -> impl Strategy<Value = (Grid, u32)> {
+    with_economies(small_chain())
+}
+
+/// Gives most levels decimals, and some components growing costs, grants, raised caps or boosts.
+fn with_economies(levels: impl Strategy<Value = (Grid, u32)>) -> impl Strategy<Value = (Grid, u32)> {
+    let gift = || weighted(0.2, (0..RESOURCES, 1..9_i64));
+    let keys = (weighted(0.3, 101..220_i64), gift(), gift(), weighted(0.15, (0..COMPONENTS, 2..4_i64, 1..3_i64)));
+    let parts = prop_oneof![3 => Just(1), 1 => 2..4_i64];
+    (levels, weighted(0.7, (vec(keys, COMPONENTS), vec(parts, RESOURCES)))).prop_map(|((mut grid, horizon), keys)| {
+        let (keys, parts) = keys.unwrap_or_default();
+        grid.resources.iter_mut().zip(parts).for_each(|(resource, parts)| resource.parts = parts);
+        for (component, (percent, grant, raise, boost)) in grid.components.iter_mut().zip(keys) {
+            if let Some(percent) = percent {
+                grow(component, &grid.resources, percent);
+            }
+            grant.into_iter().for_each(|(resource, amount)| component.grants[resource % grid.resources.len()] = amount);
+            raise
+                .into_iter()
+                .for_each(|(resource, amount)| component.raises_cap[resource % grid.resources.len()] = amount);
+            if let Some((boosted, factor, room)) = boost {
+                component.boosts.push((boosted, factor));
+                component.max = Some(component.start + room);
+            }
+        }
+        (grid, horizon)
+    })
+}
+
+/// Makes each unit of a component cost so many percent of the last.
+pub fn grow(component: &mut Component, resources: &[Resource], percent: i64) {
+    let costs: Vec<_> = rising_costs(&component.cost, &fraction(percent, 100), resources).take(200).collect();
+    costs[0].iter().for_each(|&(resource, amount)| component.cost[resource] = amount);
+    component.rising_costs = Some(costs.into());
+}
+
+fn small_chain() -> impl Strategy<Value = (Grid, u32)> {
     let resource = (0..8_i64, weighted(0.25, 0..12_i64)).prop_map(|(start, room)| Resource {
         name: String::new(),
         start,
         cap: room.map(|room| start + room),
+        parts: 1,
     });
     let roles = [
         any_component(0..3, None, Some(0)),
@@ -112,7 +157,10 @@ pub fn small_level() -> impl Strategy<Value = (Grid, u32)> {
     let pace = prop_oneof![3 => (Just(1), 1..=8_u32), 1 => (Just(2), 3..=5_u32), 1 => (Just(3), 2..=3_u32)];
     (vec(resource, RESOURCES), components, pace).prop_map(
         |(resources, components, (activations_per_minute, horizon))| {
-            (Grid { resources, components, maximize: RESOURCES - 1, activations_per_minute }, horizon)
+            (
+                Grid { resources, components, maximize: RESOURCES - 1, activations_per_minute, tick: "minute".into() },
+                horizon,
+            )
         },
     )
 }
@@ -138,6 +186,7 @@ fn any_component(start: std::ops::Range<i64>, input: Option<usize>, output: Opti
             max: room.map(|room| start + room),
             delay,
             requires: Option::unwrap_or_default(required),
+            ..component("", &[0; RESOURCES], &[], &[])
         };
     (table(Some(0)), table(input), table(output), limits).prop_map(build).boxed()
 }

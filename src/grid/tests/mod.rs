@@ -5,11 +5,11 @@ pub mod levels;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use levels::{brute_force, circuits, component, greedy_heaters, grid, north_pole, small_level};
+use levels::{best_results, circuits, component, greedy_heaters, grid, north_pole, small_level};
 use proptest::prelude::*;
 
 use super::bottleneck::bottleneck;
-use super::earliest::{Earliest, earliest};
+use super::earliest::{Earliest, earliest, peak};
 use super::game::Plan;
 use super::model::Model;
 use super::rules::{Overflow, State};
@@ -96,9 +96,9 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn every_horizon_agrees_with_brute_force((grid, horizon) in small_level()) {
+    fn every_horizon_agrees_with_best_results((grid, horizon) in small_level()) {
         let solutions = solve(&grid, &(1..=horizon).collect::<Vec<_>>(), &ample());
-        for ((solution, most), minutes) in solutions.into_iter().zip(brute_force(&grid, horizon)).zip(1..) {
+        for ((solution, most), minutes) in solutions.into_iter().zip(best_results(&grid, horizon)).zip(1..) {
             let Solution { best, bound, schedule } = solution.unwrap();
             prop_assert_eq!((best, bound, schedule.len()), (most, most, minutes));
             prop_assert_eq!(replay(&grid, &schedule), Some(most));
@@ -122,16 +122,23 @@ proptest! {
     fn with_no_time_the_answer_is_still_true((grid, horizon) in small_level()) {
         let solution = solve(&grid, &[horizon], &Budget::new(Duration::ZERO)).remove(0).unwrap();
         prop_assert_eq!(replay(&grid, &solution.schedule), Some(solution.best));
-        prop_assert!(solution.bound >= brute_force(&grid, horizon)[horizon as usize - 1]);
+        prop_assert!(solution.bound >= best_results(&grid, horizon)[horizon as usize - 1]);
     }
 
     #[test]
-    fn the_earliest_minute_agrees_with_brute_force((grid, horizon) in small_level(), share in 0..12_i64) {
-        let most = [vec![grid.resources[grid.maximize].start], brute_force(&grid, horizon)].concat();
+    fn the_earliest_minute_agrees_with_best_results((grid, horizon) in small_level(), share in 0..12_i64) {
+        let most = [vec![grid.result(grid.resources[grid.maximize].start)], best_results(&grid, horizon)].concat();
         let target = most.iter().max().unwrap() * share / 10 + 1;
         let first = most.iter().position(|&stock| stock >= target);
         let expected = Earliest { minute: first.map(|minute| minute as u32), proven: true };
         prop_assert_eq!(earliest(&grid, target, horizon, &proven(&grid, horizon), &ample()), expected);
+    }
+
+    #[test]
+    fn the_peak_agrees_with_brute_force((grid, horizon) in small_level(), minute in 0..9_u32) {
+        let (minute, start) = (minute.min(horizon), grid.result(grid.resources[grid.maximize].start));
+        let most = best_results(&grid, horizon)[..minute as usize].iter().copied().fold(start, i64::max);
+        prop_assert_eq!(peak(&grid, minute, &proven(&grid, horizon), ample().time_limit()), [most, most]);
     }
 
     #[test]
@@ -144,20 +151,21 @@ proptest! {
             schedule[minute].push(component);
         }
         let model = Model::new(&grid, horizon);
-        prop_assert_eq!(Plan::from_schedule(&model, &schedule).result(&model), Ok(replay(&grid, &schedule)));
+        prop_assert_eq!(Plan::from_schedule(&model, &schedule).result(&model).unwrap().map(|stock| grid.result(stock)), replay(&grid, &schedule));
     }
 
     /// Amounts near the limit leave floating point no digits to spare.
     #[test]
-    fn huge_amounts_are_exact((mut grid, horizon) in small_level(), odd in 0..3_i64) {
-        let scale = |amount: &mut i64| *amount = *amount * 40_000_000 + odd * i64::from(*amount > 1);
+    fn huge_amounts_are_exact((mut grid, horizon) in small_level(), odd in 0..3_i64, factor in prop_oneof![Just(40_000_000), Just(400_000_000_000)]) {
+        let scale = |amount: &mut i64| *amount = *amount * factor + odd * i64::from(*amount > 1);
         for resource in &mut grid.resources {
             scale(&mut resource.start);
             resource.cap.iter_mut().for_each(scale);
         }
-        for Component { cost, consumes, produces, .. } in &mut grid.components {
-            cost.iter_mut().chain(consumes).chain(produces).for_each(scale);
+        for Component { cost, rising_costs, consumes, produces, grants, raises_cap, .. } in &mut grid.components {
+            cost.iter_mut().chain(consumes).chain(produces).chain(grants).chain(raises_cap).for_each(scale);
+            *rising_costs = None;
         }
-        prop_assert_eq!(proven(&grid, horizon).best, brute_force(&grid, horizon)[horizon as usize - 1]);
+        prop_assert_eq!(proven(&grid, horizon).best, best_results(&grid, horizon)[horizon as usize - 1]);
     }
 }

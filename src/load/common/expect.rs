@@ -3,7 +3,7 @@
 use super::spec::{ExpectSpec, RangesSpec, Stock};
 use crate::error::{Error, Result};
 use crate::fraction::{decimal, fraction};
-use crate::level::{Expect, Interval, Measure};
+use crate::level::{Expect, Interval, Kind, Measure};
 use crate::load::toml::forms::{Number, OneOrMany, Pair};
 use crate::load::toml::{Node, Site};
 use crate::words::plain_key;
@@ -11,16 +11,15 @@ use crate::words::plain_key;
 /// The `[expect]` of the level at `site`. An empty one is none.
 pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Expect>> {
     let Some(written) = written else { return Ok(None) };
-    let is_dungeon = site.node.get("kind").and_then(Node::text).is_some_and(|kind| plain_key(kind) == "dungeon");
     for (hero, written) in &written.heroes {
-        ranges(site.get("expect").get("heroes").get(hero), written, is_dungeon)?;
+        ranges(site.get("expect").get("heroes").get(hero), written, kind(site))?;
     }
-    let ExpectSpec { difficulty, win_chance, novice_chance, required, available, .. } = *written;
+    let ExpectSpec { difficulty, win_chance, novice_chance, required, available, earliest, .. } = *written;
     let must_meet = written.must_meet.as_ref().map(|names| OneOrMany(names.0.clone()));
     ranges(
         site.get("expect"),
-        &RangesSpec { difficulty, win_chance, novice_chance, must_meet, required, available },
-        is_dungeon,
+        &RangesSpec { difficulty, win_chance, novice_chance, must_meet, required, available, earliest },
+        kind(site),
     )
 }
 
@@ -38,16 +37,22 @@ pub fn names_to_meet<'a>(site: Site<'a>, written: Option<&'a ExpectSpec>) -> Vec
 pub fn expect_of_hero(site: Site<'_>, hero: &str) -> Result<Option<Expect>> {
     let heroes = site.node.get("expect").and_then(|expect| expect.get("heroes")).map_or(&[][..], Node::entries);
     let Some((_, node)) = heroes.iter().find(|(name, _)| name == hero) else { return Ok(None) };
-    ranges(Site { node, ..site }, &Site { node, ..site }.read()?, true)
+    ranges(Site { node, ..site }, &Site { node, ..site }.read()?, kind(site))
 }
 
-fn ranges(site: Site<'_>, written: &RangesSpec, is_dungeon: bool) -> Result<Option<Expect>> {
+fn kind(level: Site<'_>) -> Option<Kind> {
+    let written = plain_key(level.node.get("kind")?.text()?);
+    Kind::ALL.into_iter().find(|kind| kind.as_str() == written)
+}
+
+fn ranges(site: Site<'_>, written: &RangesSpec, kind: Option<Kind>) -> Result<Option<Expect>> {
     let decimals = |Pair(low, high): Pair<Number>| Interval { low: decimal(low.0), high: decimal(high.0) };
     let wholes = |Pair(low, high): Pair<Stock>| Interval { low: fraction(low.0, 1), high: fraction(high.0, 1) };
     let ranges = [
         (Measure::Difficulty, written.difficulty.map(decimals)),
         (Measure::WinChance, written.win_chance.map(decimals)),
         (Measure::NoviceChance, written.novice_chance.map(decimals)),
+        (Measure::Earliest, written.earliest.map(wholes)),
         (Measure::Required, written.required.map(wholes)),
         (Measure::Available, written.available.map(wholes)),
     ];
@@ -61,8 +66,11 @@ fn ranges(site: Site<'_>, written: &RangesSpec, is_dungeon: bool) -> Result<Opti
             return Err(chance_above_one(site));
         }
     }
+    if written.earliest.is_some() && kind != Some(Kind::Grid) {
+        return Err(site.get("earliest").key_error("`earliest` is only for grids").fix("remove it"));
+    }
     let must_meet = written.must_meet.as_ref().map(|names| names.0.clone()).unwrap_or_default();
-    if !must_meet.is_empty() && !is_dungeon {
+    if !must_meet.is_empty() && kind != Some(Kind::Dungeon) {
         return Err(site.get("must_meet").key_error("`must_meet` is only for dungeons").fix("remove it"));
     }
     Ok((!ranges.is_empty() || !must_meet.is_empty()).then_some(Expect { ranges, must_meet }))

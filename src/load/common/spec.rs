@@ -90,6 +90,8 @@ macro_rules! ranges {
                 pub required: Option<Pair<Stock>>,
                 /// The granted energy or health, or a grid's best output.
                 pub available: Option<Pair<Stock>>,
+                /// The first minute in which a grid's `target` can be met.
+                pub earliest: Option<Pair<Stock>>,
                 $($fields)*
             }
         }

@@ -1,19 +1,19 @@
 //! A grid level's table to a [`Grid`].
 
+mod amounts;
+mod component;
+mod quantity;
 pub mod spec;
 
-use indexmap::{IndexMap, IndexSet};
-
-use self::spec::{ComponentSpec, GridSpec};
-use super::common::spec::Amount;
+use self::amounts::Amounts;
+use self::component::Context;
+use self::spec::GridSpec;
 use super::common::{expect, things};
 use super::toml::Site;
 use crate::error::{Error, Result};
-use crate::grid::{Component, Grid, Resource};
+use crate::grid::{Grid, Resource};
 use crate::level::{Level, Puzzle};
 use crate::limits;
-use crate::lint::Lint;
-use crate::words::{quote, suggest};
 
 pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>) -> Result<Level> {
     let spec: GridSpec = site.read()?;
@@ -22,17 +22,31 @@ pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>
         return Err(site.get("kind").error("this grid has no components").fix("add a [[component]] with a `name`"));
     }
     check_count(site.get("component").item(limits::GRID_PARTS), spec.component.len(), "components")?;
-    let names = resource_names(site, &spec)?;
+    let amounts = Amounts::read(site, spec.component.len())?;
+    let names = amounts.names(site, &spec.maximize)?;
     check_count(site.get("resources"), names.len(), "resources")?;
-    warnings.extend(likely_typos(site, &spec, &names));
+    warnings.extend(amounts.lints(&spec.maximize, &names));
+    let horizons = sorted_horizons(site, &spec, horizons)?;
+    let resources: Vec<Resource> = names.iter().map(|name| amounts.resource(name)).collect::<Result<_>>()?;
+    let activations_per_minute = spec.activations_per_minute.map_or(1, |count| count.0 as u32);
+    // A bottleneck is confirmed with one more minute, or one more activation in each.
+    let activations = (activations_per_minute as usize + 1) * (horizons[horizons.len() - 1] as usize + 1);
+    let context = Context { spec: &spec, resources: &resources, activations };
+    let component = |(index, tables)| context.component(site.get("component").item(index), index, tables);
     let grid = Grid {
-        resources: names.iter().map(|name| resource(site, &spec, name)).collect::<Result<_>>()?,
-        components: (0..spec.component.len())
-            .map(|index| component(site, &spec, index, &names))
-            .collect::<Result<_>>()?,
+        components: amounts.components.iter().enumerate().map(component).collect::<Result<_>>()?,
+        resources,
         maximize: names.get_index_of(spec.maximize.as_str()).expect("it is made or stocked"),
-        activations_per_minute: spec.activations_per_minute.map_or(1, |count| count.0 as u32),
+        activations_per_minute,
+        tick: tick(site, &spec)?,
     };
+    check_starts(&grid, &amounts)?;
+    let expect = expect(site, spec.expect.as_ref())?;
+    Ok(Level { puzzle: Puzzle::Grid(grid, horizons), grant: spec.target.map(|target| target.0), expect })
+}
+
+/// `horizons` replace the level's own.
+fn sorted_horizons(site: Site<'_>, spec: &GridSpec, horizons: Option<&[u32]>) -> Result<Vec<u32>> {
     let own = || spec.horizon.iter().flat_map(|list| &list.0).map(|minutes| minutes.0 as u32).collect();
     let mut horizons: Vec<u32> = horizons.map_or_else(own, <[u32]>::to_vec);
     horizons.sort_unstable();
@@ -40,8 +54,17 @@ pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>
     if horizons.is_empty() {
         return Err(site.get("horizon").error("this grid has no `horizon`").fix("say how long it lasts: horizon = 30"));
     }
-    let expect = expect(site, spec.expect.as_ref())?;
-    Ok(Level { puzzle: Puzzle::Grid(grid, horizons), grant: spec.target.map(|target| target.0), expect })
+    Ok(horizons)
+}
+
+fn tick(site: Site<'_>, spec: &GridSpec) -> Result<String> {
+    match spec.tick.as_deref().map_or("minute", str::trim) {
+        tick if tick.starts_with(char::is_alphabetic) && tick.chars().count() <= limits::TICK => Ok(tick.to_owned()),
+        _ => Err(site
+            .get("tick")
+            .error(format!("`tick` is the name of a step, in up to {} characters", limits::TICK))
+            .fix("write a word such as \"second\" or \"turn\"")),
+    }
 }
 
 fn check_count(site: Site<'_>, count: usize, what: &str) -> Result<()> {
@@ -51,102 +74,17 @@ fn check_count(site: Site<'_>, count: usize, what: &str) -> Result<()> {
     Err(site.error(format!("{count} {what} are past the limit of {}", limits::GRID_PARTS)).fix("merge or remove some"))
 }
 
-/// Every resource, once it is sure that all that are wanted can be had.
-fn resource_names<'a>(site: Site<'_>, spec: &'a GridSpec) -> Result<IndexSet<&'a str>> {
-    let made = || spec.component.iter().flat_map(|component| component.produces.keys());
-    let stocked = spec.resources.iter().filter(|(_, stock)| stock.start.is_some_and(|start| start.0 > 0));
-    let sourced: IndexSet<&str> = stocked.map(|(name, _)| name).chain(made()).map(String::as_str).collect();
-    let unsourced = |name: &str| format!("nothing produces {}, and the level starts with none", quote(name));
-    let fix = |error: Error, name: &str| {
-        error.fix("produce it, or give it a `start` under [resources]").or_fix(suggest(name, sourced.iter().copied()))
-    };
-    if !sourced.contains(spec.maximize.as_str()) {
-        return Err(fix(site.get("maximize").error(unsourced(&spec.maximize)), &spec.maximize));
-    }
-    for (index, component) in spec.component.iter().enumerate() {
-        for (key, amounts) in [("cost", &component.cost), ("consumes", &component.consumes)] {
-            if let Some(name) = amounts.keys().find(|name| !sourced.contains(name.as_str())) {
-                return Err(fix(site.get("component").item(index).get(key).get(name).key_error(unsourced(name)), name));
-            }
+/// No stock may start above the cap that the starting units give it.
+fn check_starts(grid: &Grid, amounts: &Amounts<'_>) -> Result<()> {
+    for (index, resource) in grid.resources.iter().enumerate() {
+        let raises =
+            grid.components.iter().map(|component| component.raises_cap[index].saturating_mul(component.start));
+        let cap = raises.fold(resource.cap.unwrap_or(i64::MAX), i64::saturating_add);
+        if resource.start > cap {
+            let cause =
+                format!("`start` is {}, above the `cap` of {}", resource.show(resource.start), resource.show(cap));
+            return Err(amounts.start_site(&resource.name).error(cause).fix("lower `start` or raise `cap`"));
         }
     }
-    Ok(spec.resources.keys().chain(made()).map(String::as_str).collect())
-}
-
-/// Resources that nothing wants, and that are one letter from another.
-fn likely_typos(site: Site<'_>, spec: &GridSpec, names: &IndexSet<&str>) -> Vec<Error> {
-    let is_wanted = |name: &str| {
-        name == spec.maximize
-            || spec.component.iter().any(|unit| unit.cost.contains_key(name) || unit.consumes.contains_key(name))
-    };
-    let is_slip =
-        |a: &str, b: &str| a.len() >= 3 && strsim::damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase()) <= 1;
-    let typo = |&name: &&str| {
-        let meant = names.iter().find(|other| name.len() < 200 && is_wanted(other) && is_slip(name, other))?;
-        let site = match spec.component.iter().position(|component| component.produces.contains_key(name)) {
-            Some(index) => site.get("component").item(index).get("produces"),
-            None => site.get("resources"),
-        };
-        Some(
-            site.get(name)
-                .key_error(format!("nothing uses {}", quote(name)))
-                .or_fix(suggest(name, [*meant]))
-                .linted(Lint::UnusedName),
-        )
-    };
-    names.iter().filter(|name| !is_wanted(name)).filter_map(typo).collect()
-}
-
-fn resource(site: Site<'_>, spec: &GridSpec, name: &str) -> Result<Resource> {
-    let stock = spec.resources.get(name);
-    let start = stock.and_then(|stock| stock.start).map_or(0, |start| start.0);
-    let cap = stock.and_then(|stock| stock.cap).map(|cap| cap.0);
-    check_start(site.get("resources").get(name), start, "cap", cap)?;
-    Ok(Resource { name: name.to_owned(), start, cap })
-}
-
-fn check_start(site: Site<'_>, start: i64, key: &str, most: Option<i64>) -> Result<()> {
-    match most {
-        Some(most) if start > most => Err(site
-            .get("start")
-            .error(format!("`start` is {start}, above the `{key}` of {most}"))
-            .fix(format!("lower `start` or raise `{key}`"))),
-        _ => Ok(()),
-    }
-}
-
-fn component(level: Site<'_>, spec: &GridSpec, index: usize, resources: &IndexSet<&str>) -> Result<Component> {
-    let site = level.get("component").item(index);
-    let ComponentSpec { name, cost, consumes, produces, start, max, delay, requires } = &spec.component[index];
-    let find = |name: &str| spec.component.iter().position(|component| component.name == name);
-    if name.trim().is_empty() {
-        return Err(site.get("name").error("this component's name is empty").fix("give it one"));
-    }
-    if find(name) != Some(index) {
-        return Err(site
-            .get("name")
-            .error(format!("two components are called {}", quote(name)))
-            .fix("rename one of them"));
-    }
-    let (start, max) = (start.map_or(0, |start| start.0), max.map(|max| max.0));
-    check_start(site, start, "max", max)?;
-    let required = |(at, name): (usize, &String)| {
-        find(name).ok_or_else(|| {
-            let error = site.get("requires").item(at).error(format!("there is no component called {}", quote(name)));
-            error.or_fix(suggest(name, spec.component.iter().map(|component| component.name.as_str())))
-        })
-    };
-    let amounts = |table: &IndexMap<String, Amount>| {
-        resources.iter().map(|&resource| table.get(resource).map_or(0, |amount| amount.0)).collect()
-    };
-    Ok(Component {
-        name: name.clone(),
-        cost: amounts(cost),
-        consumes: amounts(consumes),
-        produces: amounts(produces),
-        start,
-        max,
-        delay: delay.map_or(0, |delay| delay.0 as u32),
-        requires: requires.iter().flat_map(|list| &list.0).enumerate().map(required).collect::<Result<_>>()?,
-    })
+    Ok(())
 }

@@ -4,7 +4,12 @@ use indexmap::IndexMap;
 
 use crate::limits;
 use crate::load::common::spec::{Amount, Stock, level, table};
-use crate::load::toml::forms::{Anything, OneOrMany, Whole};
+use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
+
+/// An amount of a resource. It is read from the tree, since a double cannot hold all its digits.
+#[derive(Debug, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Quantity<const MAX: i64 = { limits::QUANTITY }>(Anything);
 
 level! {
     /// A production grid. calibra finds the schedule that makes the most of one resource.
@@ -17,6 +22,8 @@ level! {
         pub target: Option<Stock>,
         /// How many units can be activated each minute; 1 by default.
         pub activations_per_minute: Option<Whole<0, { limits::ACTIVATIONS as i64 }>>,
+        /// What output calls a step of the game; "minute" by default.
+        pub tick: Option<String>,
         /// Starting stocks and caps. By default a resource starts at 0 and has no cap.
         #[serde(default)]
         pub resources: IndexMap<String, ResourceSpec>,
@@ -28,28 +35,41 @@ level! {
 
 table! {
     /// A resource's stock.
+    #[expect(dead_code, reason = "amounts are read from the tree")]
     pub struct ResourceSpec {
         /// The stock before the first minute; 0 by default.
-        pub start: Option<Amount>,
+        pub start: Option<Quantity>,
         /// The most that can be stocked.
-        pub cap: Option<Stock>,
+        pub cap: Option<Quantity<{ limits::GRANT }>>,
     }
 }
 
 table! {
     /// A type of unit. A unit that can pay what it consumes always runs.
+    #[expect(dead_code, reason = "amounts are read from the tree")]
     pub struct ComponentSpec {
         /// Its name, unique within the level.
         pub name: String,
         /// What activating one unit costs, by resource.
         #[serde(default)]
-        pub cost: IndexMap<String, Amount>,
+        pub cost: IndexMap<String, Quantity>,
+        /// The factor by which each unit bought raises the next one's cost, which is then rounded up; 1 or more.
+        pub cost_growth: Option<Number>,
         /// What each unit uses up every minute, by resource.
         #[serde(default)]
-        pub consumes: IndexMap<String, Amount>,
+        pub consumes: IndexMap<String, Quantity>,
         /// What each unit makes every minute, by resource.
         #[serde(default)]
-        pub produces: IndexMap<String, Amount>,
+        pub produces: IndexMap<String, Quantity>,
+        /// What a bought unit adds once, as it becomes active, by resource.
+        #[serde(default)]
+        pub grants: IndexMap<String, Quantity>,
+        /// What each active unit adds to a cap, by resource.
+        #[serde(default)]
+        pub raises_cap: IndexMap<String, Quantity>,
+        /// The factor by which each active unit multiplies what a component produces, by component. It needs a `max`.
+        #[serde(default)]
+        pub boosts: IndexMap<String, Whole<1, { limits::AMOUNT }>>,
         /// How many units run from the first minute; 0 by default.
         pub start: Option<Amount>,
         /// The most units, active and waiting together.

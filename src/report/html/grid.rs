@@ -3,34 +3,35 @@
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
-use crate::grid::Answer;
 use crate::grid::replay::{Minute, Replay};
-use crate::row::Row;
+use crate::grid::{Answer, Grid};
+use crate::row::{Row, Status};
+use crate::words::plural;
 
 const BUCKETS: usize = 100;
 
 /// `outputs` is the best output at each horizon.
-pub fn figures(row: &Row, Answer { level, horizon, solution }: &Answer, outputs: &[Point]) -> Markup {
+pub fn figures(row: &Row, Answer { level, horizon, solution, .. }: &Answer, outputs: &[Point]) -> Markup {
     let best = solution.as_ref().ok().and_then(|solution| Replay::new(level, &solution.schedule, *horizon).ok());
     let resources: Vec<usize> = (0..level.resources.len()).collect();
     html! {
         @if let Some(run) = best {
-            (timeline(&run))
+            (timeline(&run, row.status == Status::Optimal))
             @for some in resources.chunks(STYLES) { (stocks(&run, some)) }
         }
-        @if outputs.len() > 1 { (by_horizon(row, outputs)) }
+        @if outputs.len() > 1 { (by_horizon(row, level, outputs)) }
     }
 }
 
-fn thinned(minutes: usize, how: &'static str) -> Option<&'static str> {
+fn thinned(minutes: usize, how: &str) -> Option<&str> {
     (minutes > 2 * BUCKETS).then_some(how)
 }
 
-fn timeline(run: &Replay<'_>) -> Markup {
+fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
     let (components, minutes) = (&run.level.components, run.minutes.len());
     let names = Axis::named("", components.iter().rev().map(|component| component.name.as_str()));
     let height = (components.len() as f64 * 22.0).max(Chart::HALF.1);
-    let mut chart = Chart::new(Axis::whole("minute", 0.5, minutes as f64 + 0.5), names, (Chart::HALF.0, height));
+    let mut chart = Chart::new(Axis::whole(&run.level.tick, 0.5, minutes as f64 + 0.5), names, (Chart::HALF.0, height));
     let stride = minutes.div_ceil(2 * BUCKETS);
     let marks = |thickness: f64, margin: f64, has: &dyn Fn(&Minute, usize) -> bool| {
         let slots =
@@ -49,38 +50,38 @@ fn timeline(run: &Replay<'_>) -> Markup {
         chart.explain("area tight", "units could not run");
     }
     chart.areas("activation", marks(0.22, 0.12, &|minute, component| minute.activated.contains(&component)));
-    chart.render("The best schedule", thinned(minutes, "Each mark stands for several minutes."))
+    let title = if is_proven { "The best schedule" } else { "The best schedule found" };
+    chart.render(title, thinned(minutes, &format!("Each mark stands for several {}.", plural(&run.level.tick))))
 }
 
 fn stocks(run: &Replay<'_>, resources: &[usize]) -> Markup {
     let minutes = run.minutes.len();
-    let highest = run.minutes.iter().flat_map(|minute| resources.iter().map(|&resource| minute.stocks[resource]));
-    let highest =
-        highest.chain(resources.iter().map(|&resource| run.level.resources[resource].start)).max().unwrap_or(0);
-    let y = Axis::up_to("in stock", highest as f64, 1.0);
-    let mut chart = Chart::new(Axis::whole("minute", 0.0, minutes as f64), y, Chart::HALF);
+    let stocks = |index: usize| {
+        let resource = &run.level.resources[index];
+        let stocks = [resource.start].into_iter().chain(run.minutes.iter().map(move |minute| minute.stocks[index]));
+        stocks.map(|stock| stock as f64 / resource.parts as f64)
+    };
+    let y = Axis::up_to("in stock", resources.iter().flat_map(|&resource| stocks(resource)).fold(0.0, f64::max), 1.0);
+    let mut chart = Chart::new(Axis::whole(&run.level.tick, 0.0, minutes as f64), y, Chart::HALF);
     for (style, &resource) in resources.iter().enumerate() {
-        let stocks = [run.level.resources[resource].start]
-            .into_iter()
-            .chain(run.minutes.iter().map(|minute| minute.stocks[resource]));
-        let points = (0_u32..).zip(stocks).map(|(minute, stock)| (f64::from(minute), stock as f64));
+        let points = (0_u32..).map(f64::from).zip(stocks(resource));
         chart.line(&format!("s{style}"), &thin(points, minutes + 1, BUCKETS));
         chart.explain(&format!("line s{style}"), &run.level.resources[resource].name);
     }
     chart.render(
-        "Stocks after each minute",
+        &format!("Stocks after each {}", run.level.tick),
         thinned(minutes, "Thinned out to the lowest and highest stock of each stretch."),
     )
 }
 
-fn by_horizon(row: &Row, outputs: &[Point]) -> Markup {
+fn by_horizon(row: &Row, level: &Grid, outputs: &[Point]) -> Markup {
     let points = thin(outputs.iter().copied(), outputs.len(), BUCKETS);
     let highest = points.iter().map(|point| point.1).fold(row.required.unwrap_or(0) as f64, f64::max);
-    let x = Axis::whole("horizon, in minutes", outputs[0].0, outputs[outputs.len() - 1].0);
+    let x = Axis::whole(&format!("horizon, in {}", plural(&level.tick)), outputs[0].0, outputs[outputs.len() - 1].0);
     let mut chart = Chart::new(x, Axis::up_to(row.unit.as_deref().unwrap_or_default(), highest, 1.0), Chart::HALF);
     chart.line("s0", &points);
     for &point in points.iter().filter(|_| points.len() <= 30) {
-        chart.dot("s0", point, &format!("{} in {} minutes", point.1, point.0));
+        chart.dot("s0", point, &format!("{} in {}", point.1, level.ticks(point.0 as usize)));
     }
     if let Some(target) = row.required {
         chart.level(target as f64);

@@ -7,6 +7,9 @@ use unicode_width::UnicodeWidthStr;
 use super::style::BOLD;
 use crate::words::{clip, printable};
 
+/// A run of more steps is shortened.
+pub const STEPS_IN_FULL: usize = 64;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
     Left,
@@ -48,13 +51,12 @@ impl Table {
         marks: &[usize],
         mut cells: impl FnMut(usize, S) -> Vec<String>,
     ) {
-        const IN_FULL: usize = 64;
         const AT_ENDS: usize = 12;
         const ROUND_MARKS: usize = 5;
         let mut shown: Vec<Range<usize>> = vec![0..AT_ENDS, count.saturating_sub(AT_ENDS)..count];
         shown.extend(marks.iter().map(|&mark| mark.saturating_sub(ROUND_MARKS)..mark + ROUND_MARKS + 1));
         for (index, step) in steps.enumerate() {
-            if count <= IN_FULL || shown.iter().any(|range| range.contains(&index)) {
+            if count <= STEPS_IN_FULL || shown.iter().any(|range| range.contains(&index)) {
                 self.push(cells(index, step));
             } else if let Some(Line::Gap(skipped)) = self.lines.last_mut() {
                 *skipped += 1;

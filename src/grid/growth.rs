@@ -1,0 +1,53 @@
+//! Costs that grow by a factor with each unit, in exact fractions.
+
+use num_traits::{One, ToPrimitive};
+
+use super::Resource;
+use super::level::{Amounts, sparse};
+use crate::fraction::{Fraction, fraction};
+
+/// The binary places to which a power is followed. Its exact digits would grow with every unit.
+const PLACES: usize = 192;
+
+/// For each unit in turn, `cost` times `growth` to the number of units before it, rounded up to whole ones. The list
+/// ends where a stock could not hold that. `growth` is at least 1.
+pub fn rising_costs(cost: &[i64], growth: &Fraction, resources: &[Resource]) -> impl Iterator<Item = Amounts> {
+    // The power lies from `low` to `high`. Only a product that is whole, or all but whole, needs more than that.
+    let one = Fraction::one().to_integer() << PLACES;
+    let (mut low, mut high, first) = (one.clone(), one.clone(), sparse(cost));
+    (0..).map_while(move |bought| {
+        let grown = |&(resource, amount): &(usize, i64)| {
+            let parts = resources[resource].parts;
+            let [least, most] = [&low, &high].map(|power| ((power * amount + &one * parts - 1) >> PLACES) / parts);
+            let exact = || (growth.pow(bought) * fraction(amount, parts)).ceil().to_integer();
+            let whole = if least == most { least } else { exact() };
+            Some((resource, ToPrimitive::to_i64(&whole)?.checked_mul(parts)?))
+        };
+        let cost = first.iter().map(grown).collect();
+        low = &low * growth.numer() / growth.denom();
+        high = (&high * growth.numer() + growth.denom() - 1) / growth.denom();
+        cost
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn costs_are_those_of_exact_powers(cost in prop_oneof![1..3000_i64, Just(160_000)], places in 0..4_u32, percent in 100..300_i64) {
+            let (parts, growth) = (10_i64.pow(places), fraction(percent, 100));
+            let resources = [Resource { name: String::new(), start: 0, cap: None, parts }];
+            let exact = |bought| ((growth.pow(bought) * fraction(cost, parts)).ceil() * fraction(parts, 1)).to_i64();
+            let expected: Vec<i64> = (0..70).map_while(exact).collect();
+            let found: Vec<i64> = rising_costs(&[cost], &growth, &resources).take(70).map(|cost| cost[0].1).collect();
+            prop_assert_eq!(found, expected);
+        }
+    }
+}

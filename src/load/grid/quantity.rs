@@ -1,0 +1,67 @@
+//! Amounts of resources, which may have three decimals, read exactly.
+
+use crate::error::Result;
+use crate::load::text::numbers;
+use crate::load::toml::{Site, Value};
+use crate::words::clip;
+
+/// An amount, and where it stands.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub site: Site<'a>,
+    pub thousandths: i128,
+}
+
+impl<'a> Written<'a> {
+    /// The amount at `site`, which is at most `limit`.
+    pub fn read(site: Site<'a>, limit: i64) -> Result<Self> {
+        let (found, thousandths) = match &site.node.value {
+            Value::Integer(i64::MAX | i64::MIN) => ("a number this large".to_owned(), None),
+            Value::Integer(number) => (format!("the number {number}"), Some(i128::from(*number) * 1000)),
+            Value::Float(number) => {
+                let digits = digits(site, *number);
+                (format!("the number {}", clip(&digits, 40)), thousandths(&digits))
+            }
+            Value::Text(text) => (format!("the text \"{}\"", clip(text, 40)), quoted(text.trim())),
+            _ => ("this".to_owned(), None),
+        };
+        let refused = || {
+            let wanted =
+                format!("write a number of at least 0, up to the limit of {limit}, with at most three decimals");
+            site.error(format!("{found} is not allowed as an amount")).fix(wanted)
+        };
+        let thousandths = thousandths.filter(|amount| (0..=i128::from(limit) * 1000).contains(amount));
+        Ok(Self { site, thousandths: thousandths.ok_or_else(refused)? })
+    }
+
+    /// Into how many parts a whole one must be cut for this to be a whole number of them.
+    pub fn parts(self) -> i64 {
+        [1, 10, 100].into_iter().find(|&parts| self.thousandths * i128::from(parts) % 1000 == 0).unwrap_or(1000)
+    }
+
+    pub fn in_parts(self, parts: i64) -> i64 {
+        (self.thousandths * i128::from(parts) / 1000) as i64
+    }
+}
+
+/// The digits of a double. From a million million up it may lack some of the three decimals, so the file's are taken.
+fn digits(site: Site<'_>, number: f64) -> String {
+    let spelling = site.spelling().map(|spelling| spelling.replace(['_', '+'], ""));
+    let is_needed = |digits: &String| number >= 1e12 && digits.parse() == Ok(number) && !digits.contains(['e', 'E']);
+    spelling.filter(is_needed).unwrap_or_else(|| (number + 0.0).to_string())
+}
+
+/// `"1.500"` is not read: to half the world it is fifteen hundred.
+fn quoted(text: &str) -> Option<i128> {
+    let is_grouped =
+        text.split_once('.').is_some_and(|(units, places)| units != "0" && units.len() <= 3 && places.len() == 3);
+    numbers::whole(text).map(|whole| i128::from(whole) * 1000).or_else(|| thousandths(text).filter(|_| !is_grouped))
+}
+
+fn thousandths(digits: &str) -> Option<i128> {
+    let (units, places) = digits.split_once('.').unwrap_or((digits, ""));
+    let places = places.trim_end_matches('0');
+    let all = format!("{units}{places:0<3}");
+    let is_plain = !units.is_empty() && places.len() <= 3 && all.bytes().all(|byte| byte.is_ascii_digit());
+    all.parse().ok().filter(|_| is_plain)
+}
