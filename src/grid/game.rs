@@ -49,6 +49,14 @@ impl Plan {
         self.counts.iter().map(|&count| usize::from(count)).sum()
     }
 
+    /// Each unit's round and component, in order.
+    pub fn purchases(&self) -> impl Iterator<Item = (usize, usize)> {
+        let units = |(place, &count): (usize, &u16)| {
+            std::iter::repeat_n((place / self.components, place % self.components), count.into())
+        };
+        self.counts.iter().enumerate().filter(|&(_, &count)| count > 0).flat_map(units)
+    }
+
     pub fn round(&self, round: usize) -> &[u16] {
         &self.counts[round * self.components..][..self.components]
     }
@@ -98,6 +106,15 @@ impl Game {
         };
         game.produce(model)?;
         Ok(game)
+    }
+
+    /// Becomes another game of the same level, without allocating.
+    pub fn restore(&mut self, other: &Self) {
+        self.stocks.copy_from_slice(&other.stocks);
+        self.active.copy_from_slice(&other.active);
+        self.owned.copy_from_slice(&other.owned);
+        self.stalls.clone_from(&other.stalls);
+        (self.round, self.slots, self.spilled) = (other.round, other.slots, other.spilled);
     }
 
     /// How many units of a component can be activated just now.
@@ -198,6 +215,11 @@ impl Game {
             let activated = |wait: usize| (self.round + wait).checked_sub(recipe.delay);
             let waiting = |wait| activated(wait).map_or(0, |round| i64::from(plan.round(round)[component]));
             fleet.extend((0..recipe.delay).map(waiting).chain([0]));
+            let mut room = recipe.saturation.unwrap_or(i64::MAX);
+            for place in std::iter::once(component).chain(recipe.queue.clone()) {
+                fleet[place] = fleet[place].min(room);
+                room -= fleet[place];
+            }
         }
         fleet
     }

@@ -1,9 +1,11 @@
 //! Production grids: which component to activate in which minute to make the most of one resource.
 //!
-//! [`rules`] is the game. `solve` finds the best schedule and proves it: `relax` bounds what any position can still
-//! make, `search` goes through the positions that those bounds cannot rule out, and `solver` repeats that ever more
-//! widely until the best plan meets the bound. `docs/grid-search.md` has the whole argument.
+//! [`rules`] is the game. `solve` finds the best schedule and proves it: `solver` makes ever wider passes over the
+//! positions that no bound rules out, until the best plan meets the bound. A pass jumps between `purchases` where
+//! nothing is consumed, and otherwise is a `search` of every minute under the bounds of `relax`. `greedy`, `rounding`
+//! and `anneal` only supply plans. `docs/grid-search.md` has the whole argument.
 
+mod anneal;
 mod bottleneck;
 mod cases;
 mod earliest;
@@ -11,7 +13,9 @@ mod game;
 mod growth;
 mod level;
 mod model;
+mod order;
 mod outcome;
+mod purchases;
 mod recipe;
 mod relax;
 pub mod replay;
@@ -20,6 +24,7 @@ pub mod rules;
 mod search;
 mod solve;
 mod solver;
+mod structure;
 #[cfg(test)]
 mod tests;
 mod threads;

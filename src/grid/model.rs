@@ -9,9 +9,10 @@
 
 use std::ops::Range;
 
+use super::Grid;
 use super::level::Amounts;
 use super::recipe::{Flow, Recipe, amount_of};
-use super::{Component, Grid};
+use super::structure::harmless;
 
 /// A position at the start of a round.
 #[derive(Clone, Copy)]
@@ -45,6 +46,8 @@ pub struct Model<'a> {
     pub raisers: Vec<Vec<(usize, i64)>>,
     /// For each resource, whether some component consumes it. Only those stocks decide which units run.
     pub consumed: Vec<bool>,
+    /// For each resource, whether a play can do no worse with more of it.
+    pub harmless: Vec<bool>,
 }
 
 impl<'a> Model<'a> {
@@ -59,16 +62,25 @@ impl<'a> Model<'a> {
             let raises = grid.components.iter().map(|component| component.raises_cap[resource]).enumerate();
             raises.filter(|&(_, raise)| raise > 0 && grid.resources[resource].cap.is_some()).collect()
         };
-        let quota = |component: &Component| {
-            let most = component.start + i64::from(grid.activations_per_minute) * i64::from(horizon);
-            [Quota { least: component.start, most: component.max.map_or(most, |max| max.min(most)) }; MARKS.len()]
+        let recipes: Vec<Recipe> = recipes.collect();
+        let quota = |(index, recipe): (usize, &Recipe)| {
+            let activations = i64::from(grid.activations_per_minute);
+            // Up to one unit short of locking itself out, it can fill every round until the next unit arrives.
+            let own = recipe.lockouts.iter().filter(|lockout| lockout.drain == index);
+            let locked = own.map(|lockout| (lockout.units - 1).saturating_add(activations * (recipe.delay as i64 + 1)));
+            let most = locked
+                .chain(recipe.max)
+                .chain(recipe.saturation)
+                .fold(recipe.start + activations * i64::from(horizon), i64::min);
+            [Quota { least: recipe.start, most: most.max(recipe.start) }; MARKS.len()]
         };
         Self {
             grid,
-            quotas: grid.components.iter().map(quota).collect(),
+            quotas: recipes.iter().enumerate().map(quota).collect(),
             rounds: horizon as usize - 1,
             activations: grid.activations_per_minute as usize,
-            recipes: recipes.collect(),
+            recipes,
+            harmless: harmless(grid),
             caps: grid.resources.iter().map(|resource| resource.cap).collect(),
             raisers: (0..grid.resources.len()).map(raisers).collect(),
             consumed: (0..grid.resources.len()).map(|r| grid.components.iter().any(|c| c.consumes[r] > 0)).collect(),
@@ -94,6 +106,12 @@ impl<'a> Model<'a> {
     pub fn attainable(&self, bound: i64) -> i64 {
         let (start, step) = (self.grid.resources[self.goal()].start, self.goal_step());
         if bound == i64::MAX { bound } else { bound - (bound - start).rem_euclid(step) }
+    }
+
+    /// The least final stock of the goal that gives a better result than `stock`.
+    pub fn better_than(&self, stock: i64) -> i64 {
+        let as_good = self.grid.stock_for(self.grid.result(stock)).saturating_add(self.grid.stock_for(1) - 1);
+        self.attainable(as_good).saturating_add(self.goal_step())
     }
 
     /// A number that divides the difference between any two results.
@@ -145,8 +163,26 @@ impl<'a> Model<'a> {
     /// Whether a component's quotas and its `requires` allow another unit just now.
     pub fn allows(&self, fleet: &[i64], component: usize, left: usize) -> bool {
         let owned = self.owned(fleet, component);
-        self.quotas_ahead(component, left).all(|(quota, _)| owned < quota.most)
+        (self.is_saturated(fleet, component) || self.quotas_ahead(component, left).all(|(quota, _)| owned < quota.most))
             && self.recipes[component].requires.iter().all(|&required| fleet[required] > 0)
+    }
+
+    /// Whether a further unit of a component would leave a fleet as it is.
+    #[inline]
+    pub fn is_saturated(&self, fleet: &[i64], component: usize) -> bool {
+        self.recipes[component].saturation.is_some_and(|units| self.owned(fleet, component) >= units)
+    }
+
+    /// Whether no play from this fleet can pay for another unit of a component.
+    #[inline]
+    pub fn is_locked_out(&self, fleet: &[i64], component: usize) -> bool {
+        self.recipes[component].lockouts.iter().any(|lockout| fleet[lockout.drain] >= lockout.units)
+    }
+
+    /// The units that a component's last quota has room for, but that a fleet is locked out of.
+    fn forfeited(&self, fleet: &[i64], component: usize) -> i64 {
+        let room = || (self.quotas[component][0].most - self.owned(fleet, component)).max(0);
+        if self.is_locked_out(fleet, component) { room() } else { 0 }
     }
 
     /// Whether a fleet falls short of a quota that is due when `left` rounds remain.
@@ -196,6 +232,13 @@ impl<'a> Model<'a> {
     pub fn grants(&self, component: usize, active: &[i64]) -> impl Iterator<Item = Flow> {
         let grants = self.recipes[component].grants.iter();
         grants.map(|&(resource, change)| Flow { resource, change, cap: self.cap(resource, active) })
+    }
+
+    /// For each component its forced runs, and then for each its forfeited units.
+    pub fn implied(&self, fleet: &[i64], counts: &mut [i64]) {
+        let (forced, forfeited) = counts.split_at_mut(self.recipes.len());
+        self.forced_runs(fleet, forced);
+        forfeited.iter_mut().enumerate().for_each(|(component, units)| *units = self.forfeited(fleet, component));
     }
 
     /// For each component, how many units must run in every later production step, whatever the player does.

@@ -88,7 +88,7 @@ impl Outcome for Answer {
     }
 
     fn bottleneck(&self) -> Option<String> {
-        Some(bottleneck(&self.level, &self.solution.as_ref().ok()?.schedule))
+        Some(bottleneck(&self.level, self.solution.as_ref().ok()?))
     }
 
     fn witness(&self) -> Option<Witness> {

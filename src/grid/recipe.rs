@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Grid;
 use super::level::{Amounts, sparse};
+use super::structure::{Lockout, lockouts, saturation};
 
 /// A component, with its tables made sparse.
 #[derive(Clone, Debug)]
@@ -31,6 +32,9 @@ pub struct Recipe {
     pub for_sale: bool,
     pub start: i64,
     pub max: Option<i64>,
+    /// Fleets count no more units than this, since further ones change nothing.
+    pub saturation: Option<i64>,
+    pub lockouts: Vec<Lockout>,
     /// Each at most once, so that no fee is charged twice.
     pub requires: Vec<usize>,
 }
@@ -89,6 +93,8 @@ impl Recipe {
             for_sale,
             start: component.start,
             max: component.max,
+            saturation: saturation(grid, index),
+            lockouts: lockouts(grid, index),
             requires: (0..grid.components.len()).filter(|other| component.requires.contains(other)).collect(),
         }
     }

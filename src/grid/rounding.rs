@@ -33,34 +33,28 @@ const STYLES: [Style; LANES] = [
     Style { share: 0.9, lead: 2.0, saves: false },
 ];
 
-/// A legal plan, made in at most `stages` stages from `advice` on the start. Past the deadline, the rest is one stage.
-pub fn round_off(model: &Model, advice: &Advice, stages: usize, deadline: Instant) -> Result<Plan, Overflow> {
+/// A legal plan, made in at most `stages` stages from `advice` on the start. `None` if time runs out.
+pub fn round_off(model: &Model, advice: &Advice, stages: usize, deadline: Instant) -> Result<Option<Plan>, Overflow> {
     let (mut game, mut plan, mut latest) = (Game::new(model)?, Plan::new(model), None);
     for stage in 1..=stages {
         let advice = latest.as_ref().unwrap_or(advice);
-        if Instant::now() >= deadline {
-            return Ok(play(model, game, plan, advice, STYLES[0], model.rounds)?.1);
-        }
         // Rounding matters most while the economy is small, so the stages lengthen.
         let end = (model.rounds * stage.pow(2) / stages.pow(2)).max(game.round + 2).min(model.rounds);
         let mut tries = Vec::new();
-        for (index, style) in STYLES.into_iter().enumerate() {
-            if index == 0 || Instant::now() < deadline {
-                tries.push(play(model, game.clone(), plan.clone(), advice, style, end)?);
+        for style in STYLES {
+            if Instant::now() >= deadline {
+                return Ok(None);
             }
+            tries.push(play(model, game.clone(), plan.clone(), advice, style, end)?);
         }
         if end == model.rounds {
             tries.sort_by_key(|(game, _)| std::cmp::Reverse(game.stocks[model.goal()]));
-            return Ok(tries.swap_remove(0).1);
+            return Ok(Some(tries.swap_remove(0).1));
         }
         let (best, advice) = most_promising(model, &tries, deadline);
-        if Instant::now() >= deadline {
-            // Advice that was cut short is worse than none.
-            continue;
-        }
         ((game, plan), latest) = (tries.swap_remove(best), Some(advice));
     }
-    Ok(plan)
+    Ok(Some(plan))
 }
 
 fn most_promising(model: &Model, tries: &[(Game, Plan)], deadline: Instant) -> (usize, Advice) {

@@ -1,10 +1,15 @@
 //! Closing the gap between the best plan and the bound at one horizon, with ever wider passes.
+//!
+//! Work is counted, and whatever the deadline cuts short is thrown away or is a beginning of what more time would do.
+//! So more time never gives a worse plan.
 
 use std::time::Instant;
 
+use super::anneal::Annealer;
 use super::cases::{Cases, Splitter};
 use super::game::{Game, Plan};
 use super::model::{Model, Position};
+use super::purchases::{self, Bounds, Payback, Rule, Shop, greedy};
 use super::relax::{Advice, Program, ceilings, whole};
 use super::rounding::round_off;
 use super::rules::Overflow;
@@ -16,6 +21,21 @@ const LARGE: usize = 2_000;
 /// The spans and the work of a step in a large level's first program.
 const ROUGH_SPANS: usize = 32;
 const ROUGH_WORK: usize = 1_000_000;
+
+/// The work, in positions, that passes over purchases get where the linear program may do better.
+const SHORT_TRY: usize = 100_000;
+const LONG_TRY: usize = 20_000_000;
+/// Each of those passes is so many times as wide as the last, and so many times again after one with little work.
+const FIRST_WIDTH: usize = 2;
+const WIDENING: usize = 8;
+const QUICK_PASS: usize = 4_000;
+/// The payback bound is fitted again once the best plan has gained one part in so many.
+const REFIT: i64 = 200;
+
+/// From this gap up, as a share of the bound, annealing gets as much work as the passes.
+const WIDE_GAP: f64 = 0.05;
+/// Playing one component for one round takes about as long as so many of a program's multiplications.
+const STEP_WORK: usize = 6;
 
 /// The search at one horizon. The goal's greatest final stock is always from `best` to `bound`.
 pub struct Solver<'a> {
@@ -46,6 +66,10 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
+    fn offer_any(&mut self, plan: Option<Plan>) -> Result<(), Overflow> {
+        plan.map_or(Ok(()), |plan| self.offer(plan))
+    }
+
     fn tighten(&mut self, bound: i64) {
         self.bound = self.bound.min(self.model.attainable(bound));
         self.report();
@@ -65,11 +89,9 @@ impl<'a> Solver<'a> {
 
     /// The least final stock that would be news, unless the question is settled.
     fn wanted(&self) -> Option<i64> {
-        let grid = self.model.grid;
-        let same_result = || grid.stock_for(grid.result(self.best)).saturating_add(grid.stock_for(1) - 1);
-        let enough = self.target.map_or_else(same_result, |target| target - 1);
-        (self.best <= enough && enough < self.bound)
-            .then(|| self.model.attainable(enough).saturating_add(self.model.goal_step()))
+        let above = |target: i64| self.model.attainable(target - 1).saturating_add(self.model.goal_step());
+        let wanted = self.target.map_or_else(|| self.model.better_than(self.best), above);
+        (self.best < wanted && wanted <= self.bound).then_some(wanted)
     }
 
     fn goes_on(&self) -> bool {
@@ -78,13 +100,52 @@ impl<'a> Solver<'a> {
 
     /// Searches until the question is settled, or time or memory runs out.
     pub fn run(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
+        if let Some(shop) = Shop::new(self.model).filter(|_| self.goes_on()) {
+            self.jump(&shop)?;
+        }
+        if self.goes_on() { self.step(programs) } else { Ok(()) }
+    }
+
+    /// Makes passes from purchase to purchase, for as long as they are likely to be the quicker kind.
+    fn jump(&mut self, shop: &Shop) -> Result<(), Overflow> {
+        let (model, deadline) = (self.model, self.deadline);
+        // The linear program knows nothing of growing costs, and gets every boost for nothing.
+        let is_linear = model.recipes.iter().all(|recipe| recipe.rising_costs.is_none() && recipe.boosters.is_empty());
+        let mut allowance = match (is_linear, shop.has_one_currency()) {
+            (false, _) => usize::MAX,
+            (true, true) => LONG_TRY,
+            (true, false) => SHORT_TRY,
+        };
+        for rule in [Rule::QuickestPayback, Rule::SoonestRepaid] {
+            self.offer_any(greedy(shop, rule, deadline)?)?;
+        }
+        let (mut bounds, mut width, mut fitted) = (Bounds::new(shop), FIRST_WIDTH, None);
+        while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
+            if fitted.is_none_or(|fitted| self.best - fitted > fitted / REFIT) {
+                (bounds.payback, fitted) = (Payback::new(model, &self.plan, self.best), Some(self.best));
+            }
+            let pass = purchases::Pass { shop, wanted, is_enough: self.target.is_some(), width, allowance, deadline };
+            let outcome = pass.run(&bounds)?;
+            self.offer_any(outcome.plan)?;
+            self.tighten(outcome.bound);
+            if !outcome.is_finished {
+                break;
+            }
+            let widening = if outcome.work < QUICK_PASS { WIDENING * WIDENING } else { WIDENING };
+            (width, allowance) = (width.saturating_mul(widening), allowance.saturating_sub(outcome.work));
+        }
+        Ok(())
+    }
+
+    /// Makes passes minute by minute, under the bounds of the linear program.
+    fn step(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
         let model = self.model;
         let game = Game::new(model)?;
         let start = Position { stocks: &game.stocks, fleet: &game.fleet(model, &Plan::new(model)) };
         let large = model.rounds * model.activations * model.recipes.len() > LARGE;
         if large && self.goes_on() {
             let advice = self.consult(&Program::new(model, model.rounds, ROUGH_SPANS, ROUGH_WORK), start);
-            self.offer(round_off(model, &advice, 1, self.deadline)?)?;
+            self.offer_any(round_off(model, &advice, 1, self.deadline)?)?;
         }
         if !self.goes_on() {
             return Ok(());
@@ -92,12 +153,24 @@ impl<'a> Solver<'a> {
         let advice = self.consult(&programs.get(model, model.rounds), start);
         for stages in [1, 8, 64] {
             if large && self.goes_on() {
-                self.offer(round_off(model, &advice, stages, self.deadline)?)?;
+                self.offer_any(round_off(model, &advice, stages, self.deadline)?)?;
             }
         }
         let mut shelves = Shelves::default();
         shelves.put(model.rounds, &advice.prices);
         self.widen(start, programs, &mut shelves)
+    }
+
+    /// Gives the annealer a share of the `work` that a pass took: the larger, the wider the gap.
+    fn anneal(&mut self, annealer: &mut Annealer, work: usize) -> Result<(), Overflow> {
+        let gap = (self.bound - self.best) as f64 / self.bound as f64;
+        let trials =
+            (work as f64 * (gap / WIDE_GAP).min(1.0)) as usize / (Annealer::trial_work(self.model) * STEP_WORK);
+        annealer.adopt(&self.plan);
+        if annealer.run(trials, self.target.unwrap_or(self.bound), Some(self.deadline)) > self.best {
+            self.offer(annealer.plan())?;
+        }
+        Ok(())
     }
 
     fn consult(&mut self, program: &Program, start: Position) -> Advice {
@@ -108,7 +181,8 @@ impl<'a> Solver<'a> {
 
     fn widen(&mut self, start: Position, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Overflow> {
         let Self { budget, deadline, .. } = *self;
-        let mut cases = Cases::new(self.model, self.bound);
+        let (mut cases, mut annealer) = (Cases::new(self.model, self.bound), Annealer::new(self.model));
+        annealer.iter_mut().for_each(Annealer::try_openings);
         while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
             let Some(mut case) = cases.take(wanted) else { break };
             let pass = Pass { model: &case.model, wanted, width: case.width, budget, deadline };
@@ -116,9 +190,7 @@ impl<'a> Solver<'a> {
             if let Some(Halt::Overflow(overflow)) = outcome.halt {
                 return Err(overflow);
             }
-            if let Some(plan) = &outcome.plan {
-                self.offer(plan.clone())?;
-            }
+            self.offer_any(outcome.plan.clone())?;
             case.learn(&outcome, self.best >= wanted);
             if let Some(probes) =
                 outcome.probes.filter(|_| self.goes_on() && self.wanted().is_some_and(|wanted| case.bound >= wanted))
@@ -129,6 +201,9 @@ impl<'a> Solver<'a> {
                 cases.put(case);
             }
             self.tighten(cases.bound());
+            if let Some(annealer) = annealer.as_mut().filter(|_| self.goes_on()) {
+                self.anneal(annealer, outcome.work)?;
+            }
         }
         Ok(())
     }

@@ -22,6 +22,35 @@ fn the_barracks_gives_its_known_answer() {
 }
 
 #[test]
+fn the_bakery_gives_its_known_answers() {
+    let rows = Project::level(BAKERY).rows("--time-limit 600");
+    assert_eq!(column(&rows, "available"), "2037 26261 234502 2438777 15378967");
+    assert_eq!(column(&rows, "bound"), column(&rows, "available"));
+}
+
+#[test]
+fn a_factory_with_a_battery_gets_a_good_plan_and_no_false_diagnosis() {
+    let row =
+        Project::level(include_str!("../cases/bottlenecks/false-nothing-adds.toml")).rows("--time-limit 5").remove(0);
+    assert!(row["available"].as_i64() > Some(150), "{row}");
+    assert!(row["status"] == "optimal" || row["bottleneck"].as_str().unwrap().contains("the best found"), "{row}");
+}
+
+#[test]
+fn the_cap_that_is_blamed_is_the_one_that_binds() {
+    let project = Project::level(include_str!("../cases/bottlenecks/cap-blamed.toml"));
+    assert_eq!(column(&project.rows(""), "bottleneck"), "ore lost to its cap in 20 of 20 minutes");
+    assert_eq!(made(&project, "--set resources.wood.cap=99"), made(&project, ""));
+    assert_ne!(made(&project, "--set resources.ore.cap=99"), made(&project, ""));
+}
+
+#[test]
+fn a_unit_that_harms_the_goal_is_not_blamed() {
+    let rows = Project::level(include_str!("../cases/bottlenecks/harmful-stall-blamed.toml")).rows("");
+    assert!(!column(&rows, "bottleneck").contains("hog"), "{rows:?}");
+}
+
+#[test]
 fn stocks_are_exact_and_the_result_is_rounded_down() {
     assert_eq!(made(&mint("", "max = 1\nproduces.gold = 0.1"), ""), "1");
     assert_eq!(made(&mint("", "max = 1\nproduces.gold = 0.299"), ""), "2");
@@ -116,7 +145,7 @@ fn the_earliest_minute_is_checked_and_tuned() {
         project.run("tune --write").exits(0);
         project.run("check").exits(0);
     }
-    Project::level("kind = 'energy'\nencounters = [-1]\nexpect.earliest = [1, 2]")
+    Project::level("kind = 'energy'\nlives = 1\nencounters = [-1]\nexpect.earliest = [1, 2]")
         .run("check")
         .complains(&["only for grids"]);
 }
@@ -128,9 +157,9 @@ fn a_bounded_result_is_tuned_if_its_whole_interval_passes() {
     let (wide, limits) = (held("[0.01, 0.9]"), "--set horizon=400 --time-limit 2");
     assert_eq!(wide.rows(limits)[0]["status"], "bounded");
     for (project, code) in [(wide, 0), (held("[0.5, 0.5]"), 1)] {
-        let text = project.read("level.toml");
+        let text = project.read("levels/a.toml");
         let line = text.lines().find(|line| line.starts_with("horizon")).unwrap();
-        project.write("level.toml", text.replace(line, "horizon = 400"));
+        project.write("levels/a.toml", text.replace(line, "horizon = 400"));
         project.run("tune --write --time-limit 2").exits(code);
         project.run("check --time-limit 2").exits(code);
     }

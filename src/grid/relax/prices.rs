@@ -14,7 +14,7 @@
 //!   activation the best such gain, or none.
 //!
 //! Three more terms are never negative in the plays in question, so adding them keeps the bound true: a *toll* for
-//! each unit by which a play stays under a quota's most, a *bounty* for each by which it passes the least, and for
+//! each unit by which a play stays under a quota's most and that it is not locked out of, a *bounty* for each by which it passes the least, and for
 //! each required component a whole minute's *fees* per active unit, less a fee for every activation that needs it.
 //!
 //! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It
@@ -162,7 +162,7 @@ impl Prices {
     }
 
     /// The bound as a linear function, for positions with `left` rounds to play and `slots` activations to go in the
-    /// first. The weights are of the stocks, the fleet, the forced runs, and the number 1.
+    /// first. The weights are of the stocks, the fleet, what [`Model::implied`] counts, and the number 1.
     ///
     /// Each is raised by more than a plain floating-point sum of their products with counts could lose.
     pub fn weights(&self, model: &Model, left: usize, slots: usize, weights: &mut Vec<f64>) {
@@ -181,6 +181,7 @@ impl Prices {
             }
         }
         weights.extend((0..components).map(|c| unit(left, c).loss.0));
+        weights.extend(self.tolls.iter().map(|tolls| if left > 0 { -tolls[0][0] } else { 0.0 }));
         weights.push(constant.0);
         let margin = (weights.len() + 4) as f64 * f64::EPSILON;
         for weight in weights {
@@ -190,10 +191,10 @@ impl Prices {
 
     /// The bound on one position.
     pub fn bound(&self, model: &Model, position: Position, left: usize) -> f64 {
-        let (mut weights, mut forced) = (Vec::new(), vec![0; model.recipes.len()]);
+        let (mut weights, mut implied) = (Vec::new(), vec![0; 2 * model.recipes.len()]);
         self.weights(model, left, model.activations, &mut weights);
-        model.forced_runs(position.fleet, &mut forced);
-        let counts = position.stocks.iter().chain(position.fleet).chain(&forced).chain(&[1]);
+        model.implied(position.fleet, &mut implied);
+        let counts = position.stocks.iter().chain(position.fleet).chain(&implied).chain(&[1]);
         counts.zip(weights).map(|(&count, weight)| weight * count as f64).sum()
     }
 

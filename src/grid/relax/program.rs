@@ -240,6 +240,7 @@ impl Program {
                 Rule::MostRuns(component) => active(component, middle),
                 Rule::LeastRuns(component) => -forced[component],
                 Rule::Requires(component) => active(component, middle - 1) * model.activations as i64,
+                Rule::MostOwned(component, 0) if model.is_locked_out(fleet, component) => 0,
                 Rule::MostOwned(component, mark) => model.quotas[component][mark].most - model.owned(fleet, component),
                 // A quota that is met is given room, or the row would repeat those that keep totals from falling.
                 Rule::LeastOwned(component, mark) => {

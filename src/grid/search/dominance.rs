@@ -1,9 +1,8 @@
 //! Dropping a position when another with the same fleet is sure to do as well.
 //!
 //! Running is forced, so a larger stock is not always better: it can set off a unit that starves a better one. But
-//! take two positions that agree on every resource that is consumed, one with at least as much of each of the others.
-//! Under the same activations the same units run in both, the richer can pay for whatever the poorer can, and it
-//! stays the richer to the end.
+//! take two positions that differ only in [harmless](crate::grid::structure::harmless) resources, one with at least as
+//! much of each. Under the same activations the richer can pay for whatever the poorer can, and ends with no less.
 
 use super::layer::Group;
 use crate::grid::model::Model;
@@ -18,8 +17,8 @@ pub fn thin(model: &Model, brood: &Group) -> Group {
     }
     let stocks = |node: usize| &brood.stocks[node * model.resources()..][..model.resources()];
     let covers = |richer: usize, poorer: usize| {
-        let mut pairs = stocks(richer).iter().zip(stocks(poorer)).zip(&model.consumed);
-        pairs.all(|((more, less), consumed)| more == less || (more > less && !consumed))
+        let mut pairs = stocks(richer).iter().zip(stocks(poorer)).zip(&model.harmless);
+        pairs.all(|((more, less), &harmless)| more == less || (more > less && harmless))
     };
     let packing = Packing::new(model, &brood.stocks);
     let mut order: Vec<(u64, usize)> = (0..brood.nodes.len()).map(|node| (packing.key(stocks(node)), node)).collect();
@@ -47,7 +46,7 @@ struct Packing {
     fields: Vec<Field>,
     /// A spare bit above each field, which a subtraction clears if it has to borrow.
     guards: u64,
-    /// The fields of consumed resources. They are the highest, so that sorting brings equals together.
+    /// The fields that must be equal. They are the highest, so that sorting brings equals together.
     agreed: u64,
 }
 
@@ -64,7 +63,7 @@ impl Packing {
         let mut packing = Self { fields: Vec::with_capacity(resources), guards: 0, agreed: 0 };
         let (mut shift, mut unplaced) = (0, resources as u32);
         for agreed in [false, true] {
-            for resource in (0..resources).rev().filter(|&resource| model.consumed[resource] == agreed) {
+            for resource in (0..resources).rev().filter(|&resource| model.harmless[resource] != agreed) {
                 let stocks = stocks.chunks_exact(resources).map(|stocks| stocks[resource]);
                 let (least, most) =
                     stocks.fold((i64::MAX, 0), |(least, most), stock| (least.min(stock), most.max(stock)));

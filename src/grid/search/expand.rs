@@ -26,11 +26,12 @@ pub struct Move {
 pub fn moves(model: &Model, layer: &Layer) -> Vec<Move> {
     let mut moves = Vec::new();
     let mut first = 0;
-    // A unit that would never run can still help, by spending what a harmful unit would have run on. If nothing
+    // A unit that would change nothing can still help, by spending what a harmful unit would have run on. If nothing
     // consumes what it costs, though, passing leaves the same units running and at least as much in stock.
-    let useful = |&component: &usize| {
+    let useful = |fleet: &[i64], component: usize| {
         let recipe = &model.recipes[component];
-        recipe.delay < layer.left || recipe.cost.iter().any(|&(resource, _)| model.consumed[resource])
+        (recipe.delay < layer.left && !model.is_saturated(fleet, component))
+            || recipe.cost.iter().any(|&(resource, _)| model.consumed[resource])
     };
     for (index, group) in layer.groups.iter().enumerate() {
         let possible = |&component: &usize| {
@@ -38,7 +39,10 @@ pub fn moves(model: &Model, layer: &Layer) -> Vec<Move> {
             model.allows(&group.fleet, component, layer.left)
                 && model.next_cost(&group.fleet, component).is_some_and(affords)
         };
-        let choices = (0..model.recipes.len()).filter(useful).filter(possible).map(|component| Some(component as u8));
+        let choices = (0..model.recipes.len())
+            .filter(|&component| useful(&group.fleet, component))
+            .filter(possible)
+            .map(|component| Some(component as u8));
         let group_move = |activated| Move { key: 0, group: index as u32, first, activated };
         moves.extend(std::iter::once(None).chain(choices).map(group_move));
         first += group.nodes.len() as u32;
@@ -84,8 +88,9 @@ impl Expansion<'_> {
 
     fn fleet_after(&self, step: Move, fleet: &mut Vec<i64>) {
         fleet.clone_from(&self.parents.groups[step.group as usize].fleet);
-        if let Some(component) = step.activated {
-            fleet[self.pass.model.recipes[usize::from(component)].queue.end - 1] += 1;
+        let activated = step.activated.map(usize::from);
+        if let Some(component) = activated.filter(|&component| !self.pass.model.is_saturated(fleet, component)) {
+            fleet[self.pass.model.recipes[component].queue.end - 1] += 1;
         }
         if self.ends_round {
             self.pass.model.advance(fleet);

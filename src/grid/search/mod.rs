@@ -34,6 +34,8 @@ use crate::budget::Budget;
 
 /// The nodes that a thread takes on at a time. A layer with fewer starts no thread.
 const BATCH: usize = 4096;
+/// Making a node takes about as long as so many of a program's multiplications.
+const NODE_WORK: usize = 120;
 /// The memory for a layer together with its offspring, and for the links of all layers.
 const LAYER_BYTES: usize = 480 << 20;
 const HISTORY_BYTES: usize = 160 << 20;
@@ -71,6 +73,8 @@ pub struct Outcome {
     /// Positions from where narrowing began.
     pub probes: Option<Probes>,
     pub halt: Option<Halt>,
+    /// About how long it took, in a program's multiplications.
+    pub work: usize,
 }
 
 impl Pass<'_> {
@@ -83,6 +87,7 @@ impl Pass<'_> {
             history: Vec::new(),
             lost: None,
             history_bytes: 0,
+            made: 0,
             cramped: false,
             probes: None,
         };
@@ -101,12 +106,14 @@ impl Pass<'_> {
             cramped: progress.cramped,
             probes: progress.probes,
             halt,
+            work: progress.refiner.spent + progress.made * NODE_WORK,
         }
     }
 
     fn step(&self, progress: &mut Progress, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Halt> {
         let round = self.model.rounds - progress.layer.left;
         let made = self.expand(progress, shelves)?;
+        progress.made += made;
         let Progress { layer, pool, refiner, .. } = progress;
         let new_round = layer.left > 0 && self.model.rounds - layer.left > round;
         if let Some(course) = refiner.course.as_ref().filter(|_| layer.len() > self.width) {
@@ -166,6 +173,8 @@ struct Progress {
     /// For each layer after the first, the round of the activations that led to it, and how each node came about.
     history: Vec<(usize, Vec<Link>)>,
     history_bytes: usize,
+    /// The nodes that have been looked at.
+    made: usize,
     /// The highest bound of any node that was dropped for want of width.
     lost: Option<f64>,
     cramped: bool,

@@ -32,7 +32,7 @@ fn add_multiple(sum: &mut Block, weights: &Block, count: f64) {
 pub struct Bounds {
     /// For each block, the weights of the stocks.
     stock_weights: Vec<Block>,
-    /// For each block, the weights of the fleet, the forced runs and the number 1.
+    /// For each block, the weights of the fleet, what it implies and the number 1.
     fleet_weights: Vec<Block>,
     blocks: usize,
 }
@@ -40,7 +40,7 @@ pub struct Bounds {
 impl Bounds {
     /// `pool` must not be empty.
     pub fn new(model: &Model, pool: &[Arc<Prices>], left: usize, slots: usize) -> Self {
-        let (resources, rest) = (model.resources(), model.fleet_len() + model.recipes.len() + 1);
+        let (resources, rest) = (model.resources(), model.fleet_len() + 2 * model.recipes.len() + 1);
         let blocks = pool.len().div_ceil(BLOCK);
         let mut stock_weights = vec![ZEROS; blocks * resources];
         let mut fleet_weights = vec![ZEROS; blocks * rest];
@@ -66,7 +66,7 @@ pub struct Appraiser<'a> {
     bounds: &'a Bounds,
     /// The fleet's counts that are not zero, each with the index of its weight.
     counts: Vec<(usize, f64)>,
-    forced: Vec<i64>,
+    implied: Vec<i64>,
     /// What the fleet adds to the bound, for as many blocks as have been needed.
     fleet_values: Vec<Block>,
     /// The block that last ruled out a position of this fleet, and is the likeliest to rule out the next.
@@ -83,7 +83,7 @@ impl<'a> Appraiser<'a> {
             model,
             bounds,
             counts: Vec::new(),
-            forced: vec![0; model.recipes.len()],
+            implied: vec![0; 2 * model.recipes.len()],
             fleet_values: Vec::new(),
             favourite: 0,
             stocks: vec![0.0; model.resources()],
@@ -113,8 +113,8 @@ impl<'a> Appraiser<'a> {
     }
 
     fn set_fleet(&mut self, fleet: &[i64]) {
-        self.model.forced_runs(fleet, &mut self.forced);
-        let counts = fleet.iter().chain(&self.forced).chain(&[1]).enumerate();
+        self.model.implied(fleet, &mut self.implied);
+        let counts = fleet.iter().chain(&self.implied).chain(&[1]).enumerate();
         self.counts.clear();
         self.counts.extend(counts.filter(|&(_, &count)| count != 0).map(|(index, &count)| (index, count as f64)));
         self.fleet_values.clear();

@@ -41,6 +41,8 @@ const FRESH_BYTES: usize = 48 << 20;
 #[derive(Default)]
 pub struct Refiner {
     credit: f64,
+    /// The work of all its programs.
+    pub spent: usize,
     /// What a batch of programs cost when last known.
     cost: f64,
     samples: usize,
@@ -78,6 +80,7 @@ impl Refiner {
             found.extend(fresh);
             let cost = self.cost * batches as f64;
             allowance -= cost;
+            self.spent += cost as usize;
             if ruled_out >= MISLED * beam as f64 && free > 0 {
                 (free, self.pause) = (free - 1, 1);
             } else if ruled_out * PER_NODE_RULED_OUT < cost || allowance < 0.0 {

@@ -77,6 +77,39 @@ proptest! {
     }
 
     #[test]
+    fn more_of_a_harmless_resource_never_hurts((grid, horizon) in small_level(), resource in 0..3_usize, more in 1..5_i64) {
+        let mut richer = grid.clone();
+        let stock = &mut richer.resources[resource];
+        stock.start = (stock.start + more).min(stock.cap.unwrap_or(i64::MAX));
+        let is_no_worse = brute_force(&richer, horizon).pop() >= brute_force(&grid, horizon).pop();
+        prop_assert!(is_no_worse || !Model::new(&grid, horizon).harmless[resource]);
+    }
+
+    #[test]
+    fn nothing_is_bought_after_its_lockout((grid, horizon) in small_level()) {
+        let model = Model::new(&grid, horizon);
+        for game in every_game(&grid, horizon).iter().flatten() {
+            for (component, recipe) in model.recipes.iter().enumerate() {
+                prop_assert!(!model.is_locked_out(&game.active, component) || game.clone().activate(&grid, component).is_err());
+                prop_assert!(game.active[component].min(recipe.saturation.unwrap_or(i64::MAX)) <= model.quotas[component][0].most);
+            }
+        }
+    }
+
+    #[test]
+    fn a_unit_past_saturation_changes_nothing((grid, horizon) in small_level(), component in 0..4_usize) {
+        let units = Model::new(&grid, horizon).recipes[component].saturation;
+        let made = [0, 3].map(|more| {
+            let mut grid = grid.clone();
+            if let Some(units) = units {
+                grid.components[component].start = units + more;
+            }
+            brute_force(&grid, horizon)
+        });
+        prop_assert_eq!(&made[0], &made[1]);
+    }
+
+    #[test]
     fn every_result_is_attainable((grid, horizon) in small_level()) {
         let model = Model::new(&grid, horizon);
         for game in &every_game(&grid, horizon)[model.rounds] {
@@ -97,7 +130,7 @@ proptest! {
         let nodes = vec![Node { bound: 0.0, link: Link::default() }; positions.len()];
         let thinned = thin(&model, &Group { nodes, stocks: positions.concat(), ..Group::default() });
         for stocks in &positions {
-            let covers = |r: usize, kept: i64| kept == stocks[r] || (kept > stocks[r] && !model.consumed[r]);
+            let covers = |r: usize, kept: i64| kept == stocks[r] || (kept > stocks[r] && model.harmless[r]);
             let stands_in = |kept: &[i64]| (0..3).all(|r| covers(r, kept[r]));
             prop_assert!(thinned.stocks.chunks(3).any(stands_in));
         }

@@ -105,7 +105,81 @@ const COMPONENTS: usize = 4;
 /// Its components are a source, two links of a chain to the goal, and a glutton, each with stray amounts added and
 /// in any order. Wholly random tables would mostly make nothing, and test nothing.
 pub fn small_level() -> impl Strategy<Value = (Grid, u32)> {
-    with_economies(small_chain())
+    prop_oneof![3 => with_economies(small_chain()), 1 => tight_line()]
+}
+
+/// A small level in which nothing is consumed: of one currency or of several, with every other key in play.
+pub fn saving_level() -> impl Strategy<Value = (Grid, u32)> {
+    let levels = (small_chain(), any::<bool>(), 0..3_u32).prop_map(|((mut grid, horizon), has_one_currency, more)| {
+        for component in &mut grid.components {
+            component.consumes.fill(0);
+            if has_one_currency {
+                component.cost = vec![component.cost.iter().sum(), 0, 0];
+                component.produces = vec![component.produces.iter().sum::<i64>() / 2, 0, 0];
+            }
+        }
+        if has_one_currency {
+            grid.maximize = 0;
+        }
+        let longer = if grid.activations_per_minute == 1 { horizon + more } else { horizon };
+        (grid, longer)
+    });
+    with_economies(levels)
+}
+
+/// An idle game of one resource and growing costs, which last long enough for a purchase to repay itself.
+pub fn idle_level() -> impl Strategy<Value = (Grid, u32)> {
+    let tier = (3..40_i64, 1..9_i64, 130..260_i64, 0..2_u32);
+    (vec(tier, 2), 1..5_i64, 0..30_i64, (1..60_i64, 0..3_usize), 4..17_u32).prop_map(
+        |(tiers, click, start, upgrade, horizon)| {
+            let mut level =
+                grid(&["gold"], vec![Component { start: 1, max: Some(1), ..component("", &[0], &[0], &[click]) }]);
+            for (cost, makes, percent, delay) in tiers {
+                let mut tier = Component { delay, ..component("", &[cost], &[0], &[makes]) };
+                grow(&mut tier, &level.resources, percent);
+                level.components.push(tier);
+            }
+            level.components.push(Component {
+                max: Some(1),
+                boosts: vec![(upgrade.1, 2)],
+                ..component("", &[upgrade.0], &[0], &[0])
+            });
+            level.resources[0].start = start;
+            (level, horizon)
+        },
+    )
+}
+
+pub fn any_level() -> impl Strategy<Value = (Grid, u32)> {
+    prop_oneof![3 => small_level(), 2 => saving_level(), 1 => idle_level()]
+}
+
+/// A mine and a line of works, all paid for in ore. Stores are so small that units soon saturate or lock others out.
+fn tight_line() -> impl Strategy<Value = (Grid, u32)> {
+    let part = (0..5_i64, 1..4_i64, 1..5_i64, prop_oneof![3 => Just(0), 1 => 1..3_u32]);
+    let pace = prop_oneof![(Just(1), 4..=9_u32), (Just(2), 3..=5_u32)];
+    (vec(part, COMPONENTS), vec(weighted(0.6, 2..9_i64), 2), 0..COMPONENTS, pace).prop_map(
+        |(parts, caps, turn, pace)| {
+            let links = [(None, 0), (Some(0), 1), (Some(1), 2), (Some(0), 2)];
+            let link = |((cost, used, made, delay), (input, output)): (_, (Option<usize>, usize))| {
+                let mut part = Component {
+                    delay,
+                    start: i64::from(input.is_none()),
+                    ..component("", &[cost, 0, 0], &[0; 3], &[0; 3])
+                };
+                if let Some(input) = input {
+                    part.consumes[input] = used;
+                }
+                part.produces[output] = made;
+                part
+            };
+            let mut level = grid(&["ore", "ingots", "plates"], parts.into_iter().zip(links).map(link).collect());
+            level.components.rotate_right(turn / 2);
+            level.resources.iter_mut().zip(caps).for_each(|(resource, cap)| resource.cap = cap);
+            level.activations_per_minute = pace.0;
+            (level, pace.1)
+        },
+    )
 }
 
 /// Gives most levels decimals, and some components growing costs, grants, raised caps or boosts.
@@ -120,10 +194,11 @@ fn with_economies(levels: impl Strategy<Value = (Grid, u32)>) -> impl Strategy<V
             if let Some(percent) = percent {
                 grow(component, &grid.resources, percent);
             }
-            grant.into_iter().for_each(|(resource, amount)| component.grants[resource % grid.resources.len()] = amount);
-            raise
-                .into_iter()
-                .for_each(|(resource, amount)| component.raises_cap[resource % grid.resources.len()] = amount);
+            for (table, gift) in [(&mut component.grants, grant), (&mut component.raises_cap, raise)] {
+                if let Some((resource, amount)) = gift {
+                    table[resource] = amount;
+                }
+            }
             if let Some((boosted, factor, room)) = boost {
                 component.boosts.push((boosted, factor));
                 component.max = Some(component.start + room);

@@ -5,13 +5,13 @@ pub mod levels;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use levels::{best_results, circuits, component, greedy_heaters, grid, north_pole, small_level};
+use levels::{any_level, best_results, circuits, component, greedy_heaters, grid, north_pole, small_level};
 use proptest::prelude::*;
 
-use super::bottleneck::bottleneck;
 use super::earliest::{Earliest, earliest, peak};
 use super::game::Plan;
 use super::model::Model;
+use super::order::{Player, WAIT};
 use super::rules::{Overflow, State};
 use super::solve::{Solution, replay, solve};
 use super::{Component, Grid};
@@ -24,7 +24,7 @@ pub fn ample() -> Budget<'static> {
     Budget::new(Duration::from_hours(1))
 }
 
-fn proven(grid: &Grid, horizon: u32) -> Solution {
+pub fn proven(grid: &Grid, horizon: u32) -> Solution {
     let solution = solve(grid, &[horizon], &ample()).remove(0).unwrap();
     assert_eq!(solution.best, solution.bound);
     solution
@@ -80,34 +80,21 @@ fn a_level_with_many_activations_is_proven() {
     assert_eq!(proven(&level, 14).best, 55_000);
 }
 
-#[test]
-fn the_bottleneck_names_what_is_met_most_often() {
-    let said = |grid: &Grid, horizon| bottleneck(grid, &proven(grid, horizon).schedule);
-    assert_eq!(said(&north_pole(), 2), "nothing adds gifts in time");
-    assert!(said(&north_pole(), 30).starts_with("the activation rate"));
-    assert_eq!(said(&greedy_heaters(), 12), "no coal to spare for another kiln in 11 of 12 minutes");
-    let mut level = grid(&["fish"], vec![Component { max: Some(2), ..component("boat", &[0], &[0], &[1]) }]);
-    assert_eq!(said(&level, 10), "boat at its max in 8 of 10 minutes");
-    level.resources[0].cap = Some(5);
-    assert_eq!(said(&level, 10), "the cap of 5 fish");
-}
-
 proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn every_horizon_agrees_with_best_results((grid, horizon) in small_level()) {
+    fn every_horizon_agrees_with_best_results((grid, horizon) in any_level()) {
         let solutions = solve(&grid, &(1..=horizon).collect::<Vec<_>>(), &ample());
         for ((solution, most), minutes) in solutions.into_iter().zip(best_results(&grid, horizon)).zip(1..) {
             let Solution { best, bound, schedule } = solution.unwrap();
             prop_assert_eq!((best, bound, schedule.len()), (most, most, minutes));
             prop_assert_eq!(replay(&grid, &schedule), Some(most));
-            prop_assert!(!bottleneck(&grid, &schedule).is_empty());
         }
     }
 
     #[test]
-    fn no_activation_is_pointless((grid, horizon) in small_level()) {
+    fn no_activation_is_pointless((grid, horizon) in any_level()) {
         let Solution { best, schedule, .. } = proven(&grid, horizon);
         for minute in 0..schedule.len() {
             for index in 0..schedule[minute].len() {
@@ -126,7 +113,7 @@ proptest! {
     }
 
     #[test]
-    fn the_earliest_minute_agrees_with_best_results((grid, horizon) in small_level(), share in 0..12_i64) {
+    fn the_earliest_minute_agrees_with_best_results((grid, horizon) in any_level(), share in 0..12_i64) {
         let most = [vec![grid.result(grid.resources[grid.maximize].start)], best_results(&grid, horizon)].concat();
         let target = most.iter().max().unwrap() * share / 10 + 1;
         let first = most.iter().position(|&stock| stock >= target);
@@ -139,6 +126,19 @@ proptest! {
         let (minute, start) = (minute.min(horizon), grid.result(grid.resources[grid.maximize].start));
         let most = best_results(&grid, horizon)[..minute as usize].iter().copied().fold(start, i64::max);
         prop_assert_eq!(peak(&grid, minute, &proven(&grid, horizon), ample().time_limit()), [most, most]);
+    }
+
+    #[test]
+    fn any_order_is_legal_and_any_plan_has_one(
+        (grid, horizon) in any_level(),
+        order in prop::collection::vec(prop_oneof![4 => 0..4_usize, 1 => Just(WAIT)], 0..9),
+    ) {
+        let model = Model::new(&grid, horizon);
+        let mut player = Player::new(&model).unwrap();
+        let (stock, plan) = (player.play(&order).unwrap(), player.plan.clone());
+        prop_assert_eq!(replay(&grid, &plan.to_schedule(&model)), Some(grid.result(stock)));
+        prop_assert_eq!(player.play(&player.order_of(&plan)), Some(stock));
+        prop_assert_eq!(&player.plan, &plan);
     }
 
     #[test]
@@ -156,7 +156,7 @@ proptest! {
 
     /// Amounts near the limit leave floating point no digits to spare.
     #[test]
-    fn huge_amounts_are_exact((mut grid, horizon) in small_level(), odd in 0..3_i64, factor in prop_oneof![Just(40_000_000), Just(400_000_000_000)]) {
+    fn huge_amounts_are_exact((mut grid, horizon) in any_level(), odd in 0..3_i64, factor in prop_oneof![Just(40_000_000), Just(400_000_000_000)]) {
         let scale = |amount: &mut i64| *amount = *amount * factor + odd * i64::from(*amount > 1);
         for resource in &mut grid.resources {
             scale(&mut resource.start);

@@ -1,0 +1,121 @@
+//! Each rule and bound of the search of purchases against brute force.
+
+use std::collections::HashSet;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::*;
+use crate::grid::Grid;
+use crate::grid::model::Model;
+use crate::grid::rules::State;
+use crate::grid::tests::ample;
+use crate::grid::tests::levels::{brute_force, idle_level, next_minute, saving_level};
+use crate::testing::seeded;
+
+fn levels() -> impl Strategy<Value = (Grid, u32)> {
+    prop_oneof![2 => saving_level(), 1 => idle_level()].prop_map(|(grid, horizon)| (grid, horizon.max(2)))
+}
+
+fn pass(shop: &Shop, wanted: i64, width: usize, allowance: usize) -> Outcome {
+    let plan = greedy(shop, Rule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
+    let mut bounds = Bounds::new(shop);
+    bounds.payback = Payback::new(shop.model, &plan, plan.result(shop.model).unwrap().unwrap());
+    Pass { shop, wanted, is_enough: false, width, allowance, deadline: ample().deadline() }.run(&bounds).unwrap()
+}
+
+/// The game after buying what can be had of `order`: by jumps, as a plan, and by the plain rules.
+fn opening(model: &Model, order: &[usize]) -> (Position, Plan, State) {
+    let (mut at, mut plan, mut state) = (Position::new(model).unwrap(), Plan::new(model), State::new(model.grid));
+    for &component in order.iter().filter(|&&component| model.recipes[component].for_sale) {
+        let mut next = at.clone();
+        if let Some(round) = next.buy(model, component).unwrap() {
+            while state.minute as usize <= round {
+                state.produce(model.grid).unwrap();
+            }
+            state.activate(model.grid, component).unwrap();
+            plan.round_mut(round)[component] += 1;
+            at = next;
+        }
+    }
+    while state.minute as usize <= at.round {
+        state.produce(model.grid).unwrap();
+    }
+    (at, plan, state)
+}
+
+fn best_from(model: &Model, state: State) -> i64 {
+    let ends =
+        (state.minute as usize..=model.rounds).fold(HashSet::from([state]), |games, _| next_minute(model.grid, &games));
+    ends.iter().map(|game| game.stocks[model.goal()]).max().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_wide_pass_finds_the_optimum((grid, horizon) in levels(), below in prop_oneof![Just(0), 0..30_i64]) {
+        let (model, most) = (Model::new(&grid, horizon), brute_force(&grid, horizon)[horizon as usize - 1]);
+        let outcome = pass(&Shop::new(&model).unwrap(), most - below, usize::MAX, usize::MAX);
+        let found = outcome.plan.unwrap().result(&model).unwrap().unwrap();
+        prop_assert_eq!([found, model.attainable(outcome.bound)].map(|stock| grid.result(stock)), [grid.result(most); 2]);
+    }
+
+    #[test]
+    fn any_pass_gives_a_true_bound((grid, horizon) in levels(), width in 1..4_usize, allowance in 0..400_usize) {
+        let (model, most) = (Model::new(&grid, horizon), brute_force(&grid, horizon)[horizon as usize - 1]);
+        prop_assert!(pass(&Shop::new(&model).unwrap(), 0, width, allowance).bound >= most);
+    }
+
+    #[test]
+    fn jumps_follow_the_plain_rules((grid, horizon) in levels(), order in vec(0..4_usize, 0..7)) {
+        let model = Model::new(&grid, horizon);
+        let (at, plan, state) = opening(&model, &order);
+        prop_assert_eq!(at.stocks(), &state.stocks);
+        prop_assert_eq!(plan.result(&model), at.idle_result(&model).map(Some));
+    }
+
+    /// The payback bound is fitted to any plan at all.
+    #[test]
+    fn every_bound_holds_for_any_position(
+        (grid, horizon) in levels(),
+        order in vec(0..4_usize, 0..6),
+        fitted in vec(0..4_usize, 0..9),
+    ) {
+        let model = Model::new(&grid, horizon);
+        let (shop, (at, _, state), (end, plan, _)) = (Shop::new(&model).unwrap(), opening(&model, &order), opening(&model, &fitted));
+        let (bounds, best) = (Bounds::new(&shop), best_from(&model, state));
+        prop_assert!(bounds.by_activations(&at) >= best && Purses::default().bound(&shop, &at) >= best);
+        let payback = Payback::new(&model, &plan, end.idle_result(&model).unwrap());
+        prop_assert!(payback.map_or(i64::MAX, |payback| payback.bound(&model, &at)) >= best);
+    }
+
+    #[test]
+    fn a_pointless_unit_is_never_missed((grid, horizon) in levels(), order in vec(0..4_usize, 0..5)) {
+        let model = Model::new(&grid, horizon);
+        let (shop, (at, _, state)) = (Shop::new(&model).unwrap(), opening(&model, &order));
+        let mut without = grid.clone();
+        for ware in (0..grid.components.len()).filter(|&ware| shop.is_pointless(&at, ware)) {
+            without.components[ware].max = Some(at.owned()[ware]);
+        }
+        prop_assert_eq!(best_from(&Model::new(&without, horizon), state.clone()), best_from(&model, state));
+    }
+
+    /// The same purchases in two orders, and in one of them a further one.
+    #[test]
+    fn a_position_that_is_covered_does_no_better(
+        (grid, horizon) in levels(),
+        orders in vec(0..4_usize, 1..5).prop_flat_map(|order| (Just(order.clone()), Just(order).prop_shuffle())),
+        further in vec(0..4_usize, 0..2),
+    ) {
+        let model = Model::new(&grid, horizon);
+        let (shop, mut fronts) = (Shop::new(&model).unwrap(), Fronts::default());
+        let mut games = [opening(&model, &orders.0), opening(&model, &[orders.1, further].concat())];
+        games.sort_by_key(|(at, ..)| (at.round, std::cmp::Reverse(at.slots)));
+        let [first, second] = games.map(|(at, _, state)| {
+            fronts.enter(&shop, &at).unwrap();
+            (fronts.sift(model.resources(), at.round).0.len(), best_from(&model, state))
+        });
+        prop_assert!(second.0 == 1 || first.1 >= second.1);
+    }
+}
