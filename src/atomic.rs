@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -13,7 +13,8 @@ pub struct Staged {
     path: PathBuf,
     /// Where links lead: replacing the link itself would cut it.
     target: PathBuf,
-    file: NamedTempFile,
+    /// Closed, since thousands may wait at once.
+    file: TempPath,
 }
 
 impl Staged {
@@ -38,20 +39,26 @@ impl Staged {
             }
             write(file.as_file_mut())?;
             file.as_file().sync_all()?;
-            Ok(file)
+            Ok(file.into_temp_path())
         };
         let file = stage().map_err(|error| Error::io("write", path, &error))?;
         Ok(Self { path: path.to_owned(), target, file })
     }
 
     pub fn commit(self) -> Result<()> {
-        self.file.persist(&self.target).map(drop).map_err(|failure| Error::io("write", &self.path, &failure.error))
+        self.file.persist(&self.target).map_err(|failure| Error::io("write", &self.path, &failure.error))
     }
 
-    /// Commits, unless the file no longer holds `expected`: someone has saved it since it was read.
+    /// Commits, unless the file no longer holds `expected`.
     pub fn commit_over(self, expected: &[u8]) -> Result<()> {
+        self.check_holds(expected)?;
+        self.commit()
+    }
+
+    /// Fails if someone has saved the file since `expected` was read from it.
+    pub fn check_holds(&self, expected: &[u8]) -> Result<()> {
         if fs::read(&self.target).is_ok_and(|bytes| bytes == expected) {
-            return self.commit();
+            return Ok(());
         }
         let error = Error::new(ErrorKind::Io, "the file has changed since it was read, so it is left as it is");
         Err(error.fix("run the command again").in_file(&self.path))

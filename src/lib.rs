@@ -20,7 +20,7 @@
 //! # Design
 //!
 //! Data flows one way: `load` reads and validates, `energy`, `grid` and `dungeon` solve, `calibrate` turns solutions
-//! into results and verdicts, and `report` presents them. `api` and `cli` are two front ends over that same flow.
+//! into results and verdicts, `rebalance` compares those of several versions, and `report` presents them. `api` and `cli` are two front ends over that same flow.
 //! Each kind of level keeps its rules once, as a plain step function that replays use and that its solver is tested
 //! against. Solvers know nothing of files or terminals.
 
@@ -51,18 +51,21 @@ mod odds;
 mod outcome;
 mod parallel;
 mod paths;
+mod rebalance;
 mod report;
 mod row;
 #[cfg(test)]
 mod testing;
 mod words;
 
-pub use api::{Campaign, Cell, Component, Level, Moves, Project, Proposal, Report, Tuning};
+pub use api::{Balance, Campaign, Cell, Component, Level, Limit, Moves, Project, Proposal, Report, Tuning, Varied};
 pub use calibrate::Goal;
 pub use calibrate::clear_rate::ClearRate;
 pub use error::{Error, ErrorKind};
 pub use level::Kind;
 pub use lint::Lint;
 pub use outcome::{Insight, Spot, Witness};
+pub use rebalance::diff::{Cause, Diff, Judged, Moved};
+pub use rebalance::impact::{Impact, Weight};
 pub use report::Format;
 pub use row::{Row, Status};

@@ -20,8 +20,8 @@ use crate::row::Row;
 /// Levels from files or from code, to be solved as written and in every mode.
 #[derive(Debug)]
 pub struct Campaign {
-    listing: Listing,
-    options: Options,
+    pub(super) listing: Listing,
+    pub(super) options: Options,
 }
 
 impl Campaign {
@@ -166,7 +166,7 @@ impl Campaign {
         options
     }
 
-    fn batch<'a>(&'a self, options: &'a Options) -> Result<Batch<'a>> {
+    pub(super) fn batch<'a>(&'a self, options: &'a Options) -> Result<Batch<'a>> {
         if self.listing.files.is_empty() {
             return Err(Error::usage("there are no levels").fix("give the campaign at least one"));
         }

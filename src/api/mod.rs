@@ -1,13 +1,16 @@
 //! The library's front door: levels in, results out, and nothing printed.
 
+mod balance;
 mod campaign;
 mod cell;
 mod component;
 mod level;
 mod project;
+mod rebalancing;
 mod report;
 mod tuning;
 
+pub use balance::{Balance, Limit, Varied};
 pub use campaign::Campaign;
 pub use cell::{Cell, Moves};
 pub use component::Component;

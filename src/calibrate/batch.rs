@@ -10,10 +10,11 @@ use super::memo::Memo;
 use super::observer::Observer;
 use super::options::{Goal, Options, Purpose};
 use super::piece::{OpenFile, Piece, Run, Task};
+use super::reach::Reach;
 use super::solved::{LevelId, Solved};
 use crate::error::{Error, Result, Warning};
 use crate::lint::Lint;
-use crate::load::level::{Variation, Written};
+use crate::load::level::{LevelFile, Variation, Written};
 use crate::load::{HeroRole, Listing, Loaded};
 use crate::row::Row;
 use crate::{memory, parallel};
@@ -30,59 +31,76 @@ pub struct Batch<'a> {
     pub memo: Option<&'a Memo>,
 }
 
-impl Batch<'_> {
+/// Levels to solve: those of a file, or other versions of them.
+pub struct Lot<'a> {
+    pub file: &'a LevelFile,
+    pub levels: Result<Vec<Written>>,
+    /// Only the results that one of these reaches are wanted.
+    pub reaches: &'a [Reach],
+}
+
+impl<'a> Batch<'a> {
     /// Solves everything. `digest` boils each result down on the thread that found it; `deliver` gets those in order.
     pub fn run<T: Send>(
         self,
         digest: impl Fn(Solved) -> T + Sync,
-        mut deliver: impl FnMut(T) -> ControlFlow<()> + Send,
+        deliver: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let Self { listing, options, observer, memo } = self;
         let (files, threads) = (&self.listing.files, self.options.threads());
         self.options.scope.validate(files, threads)?;
         let places = matches!(self.options.purpose, Purpose::Check | Purpose::Tune(Goal::Expectations))
             .then(|| Places::count(self.listing, threads));
-        let run = Run {
-            listing,
-            options,
-            observer,
-            memo,
-            places: places.unwrap_or_default(),
-            idle: AtomicUsize::new(threads),
-        };
+        let lot = |index: usize| Lot { file: &files[index], levels: files[index].levels(), reaches: Reach::ALL };
+        self.run_lots(&places.transpose()?.unwrap_or_default(), files.len(), lot, digest, deliver);
+        Ok(())
+    }
+
+    /// Like [`Batch::run`], over this many `lots` instead of the listing's files. A result's `id.file` is its lot.
+    pub fn run_lots<T: Send>(
+        self,
+        places: &'a Places,
+        lots: usize,
+        lot: impl Fn(usize) -> Lot<'a> + Sync,
+        digest: impl Fn(Solved) -> T + Sync,
+        mut deliver: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) {
+        let (Self { options, observer, memo, .. }, threads) = (self, self.options.threads());
+        let run = Run { options, observer, memo, places, idle: AtomicUsize::new(threads) };
         let work = |file: &OpenFile<'_>, piece| {
             let results: Vec<T> = run.piece(file, piece).into_iter().map(&digest).collect();
             self.observer.piece_done();
             results
         };
         let deliver = |results: Vec<T>| results.into_iter().try_for_each(&mut deliver);
-        parallel::flat_map(threads, files.len(), |file| run.open(file), work, deliver);
-        Ok(())
+        observer.more_work(lots);
+        parallel::flat_map(threads, lots, |index| run.open(index, lot(index)), work, deliver);
     }
 }
 
 impl<'a> Run<'a> {
-    fn open(&self, index: usize) -> (OpenFile<'a>, usize) {
+    fn open(&self, index: usize, Lot { file, levels, reaches }: Lot<'a>) -> (OpenFile<'a>, usize) {
         let (scope, mut pieces) = (&self.options.scope, 0);
         let task = |level: Written| {
             let (variations, first_piece) = (scope.variations(&level), pieces);
             pieces += variations.count();
             Task { level, variations, first_piece, is_broken: OnceLock::new() }
         };
-        let levels = self.listing.files[index].levels();
         let tasks = levels.map(|levels| levels.into_iter().filter(|level| scope.includes(level)).map(task).collect());
         self.observer.more_work(pieces.max(1) - 1);
-        (OpenFile { index, tasks, memo: Memo::new(REMEMBERED) }, pieces.max(1))
+        (OpenFile { index, file, reaches, tasks, memo: Memo::new(REMEMBERED) }, pieces.max(1))
     }
 
     fn piece(&self, file: &OpenFile<'_>, piece: usize) -> Vec<Solved> {
         let task = match &file.tasks {
             Ok(tasks) if tasks.is_empty() => return Vec::new(),
             Ok(tasks) => &tasks[tasks.partition_point(|task| task.first_piece <= piece) - 1],
-            Err(error) => return vec![self.unreadable(file.index, error.clone())],
+            Err(error) => return vec![self.unreadable(file, error.clone())],
         };
         let (Task { level, variations, .. }, index) = (task, piece - task.first_piece);
         let variation = variations.get(index);
+        if !file.reaches.iter().any(|reach| reach.covers(variation.mode, variation.hero)) {
+            return Vec::new();
+        }
         let _memory = memory::LEVELS.reserve(level.footprint(&variation));
         let (loaded, plain) = (
             level.load(&variation),
@@ -107,8 +125,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn unreadable(&self, index: usize, error: Error) -> Solved {
-        let file = &self.listing.files[index];
+    fn unreadable(&self, &OpenFile { index, file, .. }: &OpenFile<'_>, error: Error) -> Solved {
         let mut solved = Solved { id: LevelId { file: index, ..LevelId::default() }, ..Solved::default() };
         if self.options.scope.selects(&file.stem()) || file.is_unreachable() {
             let row = Row { level: file.stem(), file: file.name.clone(), ..Row::default() };
@@ -127,7 +144,7 @@ mod tests {
     use super::*;
     use crate::budget::Standing;
     use crate::error::ErrorKind;
-    use crate::load::level::{Draft, LevelFile};
+    use crate::load::level::Draft;
     use crate::load::project::Project;
     use crate::row::Status;
 

@@ -12,15 +12,17 @@ mod observer;
 mod options;
 mod piece;
 mod purpose;
+mod reach;
 mod solved;
 mod standard;
 pub mod tune;
 
-pub use batch::Batch;
+pub use batch::{Batch, Lot};
 pub use calibration::Calibration;
-#[cfg(feature = "cli")]
+pub use curve::Places;
 pub use memo::Memo;
 #[cfg(feature = "cli")]
 pub use observer::Observer;
 pub use options::{Extra, Goal, Options, Purpose};
+pub use reach::Reach;
 pub use solved::{LevelId, Solved};

@@ -9,22 +9,22 @@ use super::memo::Memo;
 use super::observer::Observer;
 use super::options::{Extra, Goal, Options, Purpose};
 use super::purpose::{self, Relatives};
+use super::reach::Reach;
 use super::solved::{LevelId, Solved};
 use super::tune::decide;
 use crate::budget::Budget;
 use crate::error::{Error, Result, Warning, guarded};
 use crate::level::{Answer, Level, Part, Puzzle};
-use crate::load::level::{Variation, Variations, Written};
-use crate::load::{HeroRole, Listing, Loaded};
+use crate::load::level::{LevelFile, Variation, Variations, Written};
+use crate::load::{HeroRole, Loaded};
 use crate::row::Row;
 
 pub struct Run<'a> {
-    pub listing: &'a Listing,
     pub options: &'a Options,
     pub observer: &'a dyn Observer,
     /// Answers kept from one run to the next.
     pub memo: Option<&'a Memo>,
-    pub places: Places,
+    pub places: &'a Places,
     /// Threads that are not in a solver.
     pub idle: AtomicUsize,
 }
@@ -32,6 +32,8 @@ pub struct Run<'a> {
 /// A file's levels. Each variation of each is one piece of work.
 pub struct OpenFile<'a> {
     pub index: usize,
+    pub file: &'a LevelFile,
+    pub reaches: &'a [Reach],
     pub tasks: Result<Vec<Task<'a>>>,
     pub memo: Memo,
 }
@@ -76,7 +78,7 @@ impl Piece<'_> {
 
     fn solve(self, loaded: Loaded) -> Vec<Solved> {
         let Self { run, file, task, variation } = self;
-        let (Loaded { levels, mut inputs, mut warnings, hero }, written) = (loaded, &task.level);
+        let (Loaded { levels, mut inputs, mut warnings, hero, .. }, written) = (loaded, &task.level);
         let (options, shares_grant) = (run.options, levels.len() > 1);
         let memo = run.memo.or((task.variations.count() > 1).then_some(&file.memo));
         let settings: Vec<(String, String)> =
@@ -93,7 +95,7 @@ impl Piece<'_> {
             }
             let blank = Row {
                 level: name.unwrap_or_else(|| written.name().to_owned()),
-                file: run.listing.files[file.index].name.clone(),
+                file: file.file.name.clone(),
                 kind: written.kind().ok(),
                 mode: variation.mode.map(String::from),
                 hero: variation.hero.filter(|_| hero != HeroRole::None).map(String::from),
@@ -113,8 +115,9 @@ impl Piece<'_> {
                     Some(memo) => memo.answer(puzzle, |puzzle| run.solve(puzzle, &budget)),
                     None => run.solve(puzzle, &budget),
                 };
-                let is_held_to_curve = expect.is_none() && variation.mode.is_none();
-                let curve = is_held_to_curve.then(|| run.places.expect(written, map, answers[0].outcome())).flatten();
+                let by_chance = answers[0].outcome().follows_chance_curve();
+                let curve =
+                    expect.is_none().then(|| run.places.expect(written, map, variation.mode, by_chance)).flatten();
                 let calibration = Calibration {
                     answers,
                     grant,

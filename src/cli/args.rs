@@ -32,6 +32,12 @@ pub struct Selection {
     /// The project file [default: the nearest calibra.toml above each path]
     #[arg(long, value_name = "FILE", help_heading = "Levels")]
     pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct Running {
     /// Seconds that a search may take for each result
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Running")]
     time_limit: Duration,
@@ -57,6 +63,12 @@ pub struct WhatIf {
 #[derive(Clone)]
 struct Horizons(Vec<u32>);
 
+impl Running {
+    pub fn options(&self) -> Options {
+        Options { time_limit: self.time_limit, jobs: self.jobs.map(usize::from), ..Options::default() }
+    }
+}
+
 impl Selection {
     pub fn options(&self, sweeps: &[Sweep], extras: &[Extra]) -> Options {
         let horizons = self.horizon.clone().map(|horizons| horizons.0);
@@ -67,13 +79,7 @@ impl Selection {
             sweeps: sweeps.to_vec(),
             horizons,
         };
-        Options {
-            scope,
-            extras: extras.to_vec(),
-            time_limit: self.time_limit,
-            jobs: self.jobs.map(usize::from),
-            ..Options::default()
-        }
+        Options { scope, extras: extras.to_vec(), ..self.running.options() }
     }
 
     /// Whether only some of the levels, modes, heroes or horizons in the files are asked for.

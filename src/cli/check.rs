@@ -60,11 +60,11 @@ impl Check {
         session.note_inputs(self.baseline.clone());
         let here = absolute(Path::new(""));
         let format: Box<dyn gate::Format> = match self.format {
-            Format::Text => Box::new(gate::Text),
+            Format::Text => Box::new(gate::Text::default()),
             Format::Github => {
                 let workspace =
                     std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).filter(|top| here.starts_with(top));
-                Box::new(gate::Github { workspace: workspace.unwrap_or(here.clone()) })
+                Box::new(gate::Github::new(workspace.unwrap_or(here.clone())))
             }
             Format::Junit => Box::new(gate::Junit::default()),
             Format::Json => Box::new(gate::Json::default()),

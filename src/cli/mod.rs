@@ -3,6 +3,8 @@
 mod args;
 mod check;
 mod console;
+mod diff;
+mod impact;
 mod init;
 mod judge;
 mod legend;
@@ -50,11 +52,20 @@ enum Command {
         after_help = "Examples:\n  calibra check\n  calibra check --baseline reports/difficulty.csv --tolerance 0.05"
     )]
     Check(check::Check),
-    /// Find the energy, health or target that meets a goal
+    /// Find the energy, health or target that meets a goal; or, with --vary, any other values
     #[command(
-        after_help = "Examples:\n  calibra tune levels/cave.toml --win-chance 0.9\n  calibra tune --mode all --write"
+        after_help = "Examples:\n  calibra tune levels/cave.toml --win-chance 0.9\n  calibra tune --mode all --write\n  \
+                            calibra tune --vary things.goblin.damage=d4,d6,d8"
     )]
     Tune(tune::Tune),
+    /// Solve each level again without each of its things or components, and rank them
+    #[command(after_help = "Examples:\n  calibra impact levels/cave.toml\n  calibra impact --mode hard --format csv")]
+    Impact(impact::Impact),
+    /// Show what has changed since a Git revision or in another folder, and the results that it moves
+    #[command(
+        after_help = "Examples:\n  calibra diff\n  calibra diff origin/main --format markdown\n  calibra diff ../old"
+    )]
+    Diff(diff::Diff),
     /// Play your own run by the rules, and compare it with the best
     #[command(
         after_help = "Examples:\n  calibra replay levels/cave.toml --start 20\n  calibra replay levels/crypt.toml --path \
@@ -126,6 +137,8 @@ fn run(command: &Command, console: &mut Console) -> Result<Exit> {
             watch::run(&check.selection, check.whatif.watch, console, |session| check.run(session))
         }
         Command::Tune(tune) => watch::run(&tune.selection, tune.watch, console, |session| tune.run(session)),
+        Command::Impact(impact) => watch::run(&impact.selection, false, console, |session| impact.run(session)),
+        Command::Diff(diff) => diff.run(console),
         Command::Replay(replay) => {
             watch::run(&replay.selection, replay.whatif.watch, console, |session| replay.run(session))
         }

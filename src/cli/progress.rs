@@ -9,11 +9,11 @@ use crate::calibrate::Observer;
 use crate::row::Row;
 use crate::words::{clip, printable};
 
-pub fn bar(files: usize) -> ProgressBar {
+pub fn bar() -> ProgressBar {
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| _ = write!(out, "{:.0}/s", state.per_sec());
     let style = ProgressStyle::with_template("{spinner} [{bar:20}] {pos}/{len}, {rate}, {eta} left  {wide_msg}");
     let style = style.expect("the template is well formed").with_key("rate", rate).progress_chars("=> ");
-    let bar = ProgressBar::new(files as u64).with_style(style);
+    let bar = ProgressBar::new(0).with_style(style);
     bar.enable_steady_tick(Duration::from_millis(100));
     bar
 }

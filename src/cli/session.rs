@@ -53,34 +53,44 @@ impl Session<'_> {
         digest: impl Fn(Solved) -> T + Sync,
         mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let listing = self.listing.clone()?;
-        let bar = (!self.quiet && io::stderr().is_terminal()).then(|| progress::bar(listing.files.len()));
-        let observer: &dyn Observer = bar.as_ref().map_or(&(), |bar| bar);
-        self.console.bar.clone_from(&bar);
-        let batch = Batch { listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) };
         let digest = |mut solved: Solved| {
             let errors: Vec<Row> = solved.rows.iter().filter(|row| row.error.is_some()).cloned().collect();
             (errors, std::mem::take(&mut solved.inputs), digest(solved))
         };
         let mut told = HashSet::new();
-        let outcome = batch.run(digest, |(errors, inputs, result)| {
-            for row in &errors {
-                // A fault that all of a level's modes or horizons share is told once.
-                if let Some(error) =
-                    row.error.as_ref().filter(|error| told.insert((row.level.clone(), error.to_string())))
-                {
-                    let is_named_by_file =
-                        error.file().and_then(Path::file_stem).is_some_and(|stem| *stem == *row.label());
-                    self.console.error(&if is_named_by_file {
-                        error.clone()
-                    } else {
-                        error.clone().about(row.label())
-                    });
+        let mut read = BTreeSet::new();
+        let outcome = self.with_batch(options, |batch, console| {
+            batch.run(digest, |(errors, inputs, result)| {
+                for row in &errors {
+                    // A fault that all of a level's modes or horizons share is told once.
+                    if let Some(error) =
+                        row.error.as_ref().filter(|error| told.insert((row.level.clone(), error.to_string())))
+                    {
+                        let is_named_by_file =
+                            error.file().and_then(Path::file_stem).is_some_and(|stem| *stem == *row.label());
+                        console.error(&if is_named_by_file { error.clone() } else { error.clone().about(row.label()) });
+                    }
                 }
-            }
-            self.note_inputs(inputs);
-            deliver(result, self.console)
+                read.extend(inputs);
+                deliver(result, console)
+            })
         });
+        self.note_inputs(read);
+        outcome
+    }
+
+    /// Does some `work` on the levels, under a progress bar.
+    pub fn with_batch<T>(
+        &mut self,
+        options: &Options,
+        work: impl FnOnce(Batch<'_>, &mut Console) -> Result<T>,
+    ) -> Result<T> {
+        let listing = self.listing.clone()?;
+        let bar = (!self.quiet && io::stderr().is_terminal()).then(progress::bar);
+        let observer: &dyn Observer = bar.as_ref().map_or(&(), |bar| bar);
+        self.console.bar.clone_from(&bar);
+        let outcome =
+            work(Batch { listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) }, self.console);
         if let Some(bar) = self.console.bar.take() {
             bar.finish_and_clear();
         }

@@ -11,6 +11,8 @@ use crate::calibrate::tune::Decision;
 use crate::calibrate::{Extra, Goal, Options, Purpose, Solved};
 use crate::error::{Error, Result};
 use crate::load::level::edit::{Edit, write_all};
+use crate::load::level::sweep::Sweep;
+use crate::rebalance::vary;
 use crate::report::text;
 use crate::words::{count, printable};
 
@@ -26,7 +28,10 @@ pub struct Tune {
     /// The least energy with at least this win chance, from 0 to 1
     #[arg(long, value_name = "P", value_parser = chance)]
     win_chance: Option<f64>,
-    /// Write the new values into the level files
+    /// Choose among these values instead of the grant, such as things.goblin.damage=d4,d6,d8; repeatable
+    #[arg(long, value_name = "KEY=VALUES", conflicts_with_all = ["difficulty", "win_chance", "mode", "hero", "horizon", "watch"])]
+    vary: Vec<Sweep>,
+    /// Write the new values into their files
     #[arg(long)]
     write: bool,
     #[command(flatten)]
@@ -45,6 +50,9 @@ fn chance(text: &str) -> Result<f64> {
 
 impl Tune {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
+        if !self.vary.is_empty() {
+            return self.vary(session);
+        }
         let goal = match (self.difficulty, self.win_chance) {
             (Some(most), _) => Goal::Difficulty(most),
             (_, Some(least)) => Goal::WinChance(least),
@@ -83,11 +91,28 @@ impl Tune {
         Ok(Exit::unmet_if(is_refused || (self.win_chance.is_some() && !applies)))
     }
 
+    fn vary(&self, session: &mut Session<'_>) -> Result<Exit> {
+        let plan = session.with_batch(&self.selection.options(&[], &[]), |batch, _| vary::plan(batch, &self.vary))?;
+        session.console.print(&text::vary::page(&plan));
+        let changed = plan.places.iter().filter(|place| place.is_changed && plan.failing == 0);
+        let mut files: Vec<_> = changed.map(|place| &place.dial.slot.source.path).collect();
+        files.sort();
+        if self.write {
+            plan.write()?;
+            for same in files.chunk_by(|a, b| a == b) {
+                session.tell(&format!("Wrote {} to {}", count(same.len(), "value", "values"), same[0].display()));
+            }
+        } else if !files.is_empty() {
+            session.tell("Nothing was written: add --write to keep this.");
+        }
+        Ok(Exit::unmet_if(plan.failing > 0))
+    }
+
     fn write(&self, edits: &[Edit], console: &mut Console) {
         for (edits, written) in write_all(edits) {
             let (values, file) = (count(edits.len(), "value", "values"), edits[0].level.path().to_string_lossy());
             match written {
-                Ok(()) if self.selection.quiet => {}
+                Ok(()) if self.selection.running.quiet => {}
                 Ok(()) => console.say(&format!("Wrote {values} to {}\n", printable(&file))),
                 Err(error) => console.error(&error),
             }

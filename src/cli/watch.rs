@@ -27,7 +27,7 @@ pub fn run(
     console: &mut Console,
     command: impl Fn(&mut Session<'_>) -> Result<Exit>,
 ) -> Result<Exit> {
-    let quiet = selection.quiet;
+    let quiet = selection.running.quiet;
     if !watch {
         let (listing, listed) = list(selection);
         let outcome = command(&mut Session { console, listing: listed.map(|()| &listing), quiet, watch: None });

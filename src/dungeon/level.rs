@@ -108,6 +108,10 @@ impl Dungeon {
         }
     }
 
+    pub fn has_fight_and_dice(&self) -> bool {
+        !self.foes.enemies.is_empty() && self.rolling_things() > 0
+    }
+
     /// How many things on the map may roll differently from one run to the next.
     pub(super) fn rolling_things(&self) -> usize {
         let fights: Vec<bool> =

@@ -55,7 +55,7 @@ impl Outcome for Answer {
     }
 
     fn follows_chance_curve(&self) -> bool {
-        self.has_dice && !self.level.foes.enemies.is_empty()
+        self.level.has_fight_and_dice()
     }
 
     fn novice_chance(&self, grant: i64) -> Option<Estimate> {

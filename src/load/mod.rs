@@ -1,12 +1,14 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
 //!
-//! Each of these imports only from those before it: `text`, `fast`, `toml`, `common`, `combat`, the three kinds, `project`,
-//! `level`, and then `walk`, `contest` and `schema`.
+//! Each of these imports only from those before it: `text`, `fast`, `toml`, `slot`, `difference`, `common`, `combat`, the
+//! three kinds, `project`, `level`, `walk`, and then `base`, `contest` and `schema`.
 
+pub mod base;
 mod combat;
 mod common;
 #[cfg(feature = "cli")]
 pub mod contest;
+pub mod difference;
 mod dungeon;
 mod energy;
 mod fast;
@@ -16,6 +18,7 @@ pub mod project;
 #[cfg(feature = "cli")]
 pub mod schema;
 mod skipped;
+pub mod slot;
 mod text;
 pub mod toml;
 mod walk;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -68,6 +68,32 @@ impl Listing {
         let error = error.unwrap_or_else(|| Error::usage("there are no levels").fix("list some under `levels`"));
         let is_lost = paths.is_empty() && self.projects.contains_key(&None);
         Err(error.or_fix(is_lost.then_some("name a level file or folder, or start a project with `calibra init`")))
+    }
+
+    /// The project here, or that of `config`.
+    #[cfg(feature = "cli")]
+    pub fn project_here(config: Option<&Path>) -> Result<Arc<Project>> {
+        let mut listing = Self::default();
+        config.map_or_else(
+            || listing.project_above(Path::new("")),
+            |file| Project::read(file, &mut Vec::new()).map(Arc::new),
+        )
+    }
+
+    /// The project in just this folder. Its file may have the `name` of another's.
+    pub fn project_in(folder: &Path, name: Option<&OsStr>) -> Result<Project> {
+        let named = name.map(|name| folder.join(name)).filter(|file| file.is_file());
+        let file = named.or_else(|| Self::default().project_file_in(folder));
+        file.map_or_else(|| Ok(Project::bare_in(folder)), |file| Project::read(&file, &mut Vec::new()))
+    }
+
+    /// All the levels of a project and of those inside it. There may be none.
+    pub fn of_project(project: &Arc<Project>) -> Result<Self> {
+        let mut listing = Self::default();
+        listing.pass_over(project);
+        listing.projects.insert(Some(project.root.clone()), project.clone());
+        listing.add_project(project)?;
+        Ok(listing)
     }
 
     /// The first file's project, which speaks for all where only one can. There must be a file.

@@ -20,6 +20,17 @@ pub fn lines(rows: &[Row], for_terminal: bool) -> Vec<u8> {
     writer.into_inner().expect("memory takes any record")
 }
 
+/// A row's line for a terminal, with more texts and a number after its columns.
+#[cfg(feature = "cli")]
+pub fn line_with(row: &Row, texts: &[&str], number: &str) -> Vec<u8> {
+    let texts =
+        COLUMNS.iter().map(|column| column.text(row).unwrap_or_default()).chain(texts.iter().map(|&text| text.into()));
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let cells = texts.map(|text| cell(text, true).into_owned()).chain([number.to_owned()]);
+    writer.write_record(cells).expect("memory takes any record");
+    writer.into_inner().expect("memory takes any record")
+}
+
 fn cell(text: Cow<'_, str>, for_terminal: bool) -> Cow<'_, str> {
     let is_formula = is_formula(&text);
     let text = if for_terminal { printable(&text).into_owned().into() } else { text };

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
+use super::findings::errors;
 use crate::calibrate::check::{Checked, Note, Verdict};
 use crate::error::{Error, Place, Warning};
 use crate::level::Kind;
 use crate::lint::{Lint, Policy};
 use crate::outcome::{Insight, Spot};
+use crate::rebalance::vary::Failed;
 use crate::row::Row;
 
 pub const NEW: &str = "new: it is not in the baseline";
@@ -27,6 +29,12 @@ pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, .. }: &Ch
         .chain(doubts.iter().filter_map(|doubt| Some(lint_of(doubt)?.about(&row.level))))
         .filter_map(|lint| Warning::new(lint.at(place.clone()), *policy))
         .collect()
+}
+
+/// All that fails a result, denied lints included.
+pub fn of_failed(Failed { checked, denied }: &Failed) -> Vec<Error> {
+    let lints = of_result(checked).into_iter().filter(|lint| lint.is_denied).map(|lint| lint.error);
+    errors(checked).into_iter().chain(denied.iter().cloned()).chain(lints).collect()
 }
 
 fn lint_of(doubt: &Insight) -> Option<Error> {

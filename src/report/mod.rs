@@ -8,6 +8,10 @@ pub mod gate;
 pub mod html;
 pub mod json;
 pub mod lints;
+pub mod markdown;
+#[cfg(feature = "cli")]
+pub mod rebalancing;
+mod review;
 mod spool;
 #[cfg(feature = "cli")]
 pub mod text;

@@ -8,11 +8,6 @@ fn case(name: &str) -> Project {
     Project::level(&std::fs::read_to_string(format!("{REPOSITORY}/tests/cases/whole-dungeons/{name}.toml")).unwrap())
 }
 
-fn edit(project: &Project, old: &str, new: &str) {
-    assert!(project.read("levels/a.toml").contains(old), "no {old:?}");
-    project.write("levels/a.toml", project.read("levels/a.toml").replace(old, new));
-}
-
 fn four_way(rest: &str) -> Project {
     Project::level(&format!("kind = 'dungeon'\nmoves = 'four-way'\n{rest}"))
 }
@@ -35,9 +30,9 @@ fn a_soft_lock_warns_fails_when_denied_and_goes_with_another_key() {
     let project = case("wrong-door");
     project.run("check").exits(0).prints(&["soft_lock", "[0, 1]"]);
     project.run("solve").exits(0).prints(&["D?", "? fatal door", "get stuck"]);
-    edit(&project, "health = 5", "health = 5\nlints.soft_lock = 'deny'");
+    project.edit("levels/a.toml", "health = 5", "health = 5\nlints.soft_lock = 'deny'");
     project.run("check").exits(1);
-    edit(&project, "health = 5", "health = 5\nstart_keys.small = 1");
+    project.edit("levels/a.toml", "health = 5", "health = 5\nstart_keys.small = 1");
     project.run("check --deny-warnings").exits(0);
 }
 
@@ -51,18 +46,18 @@ fn a_key_behind_its_own_door_is_unreachable() {
 fn a_boss_that_can_be_walked_round_fails_with_the_path() {
     let project = four_way("health = 9\nmap = '''\nSbG\n...\n'''\nlegend.b = -3\nexpect.must_meet = ['b']");
     project.run("check").exits(1).prints(&["DRRU"]);
-    edit(&project, "...", ".#.");
+    project.edit("levels/a.toml", "...", ".#.");
     project.run("check").exits(0);
-    edit(&project, "['b']", "['boss']");
+    project.edit("levels/a.toml", "['b']", "['boss']");
     project.run("check").exits(2);
 }
 
 #[test]
 fn the_novice_is_held_to_a_range() {
     let project = case("wrong-door");
-    edit(&project, "health = 5", "health = 5\nexpect.novice_chance = [0.3, 0.6]");
+    project.edit("levels/a.toml", "health = 5", "health = 5\nexpect.novice_chance = [0.3, 0.6]");
     project.run("check").exits(1).prints(&["novice_chance is 0.25"]);
-    edit(&project, "0.3,", "0.2,");
+    project.edit("levels/a.toml", "0.3,", "0.2,");
     project.run("check").exits(0);
 }
 
@@ -71,7 +66,7 @@ fn a_dungeon_held_to_a_win_chance_may_need_more_than_it_grants() {
     let project = case("gamble");
     let run = project.run("check");
     assert!(!run.exits(1).out.contains("cannot be won"), "{run:?}");
-    edit(&project, "health = 13", "health = 13\nexpect.win_chance = [0.4, 0.5]");
+    project.edit("levels/a.toml", "health = 13", "health = 13\nexpect.win_chance = [0.4, 0.5]");
     project.run("check").exits(0);
     project.run("tune --win-chance 0.9 --write").exits(0);
     let chance = |arguments: &str| project.rows(arguments)[0]["win_chance"].as_f64().unwrap();

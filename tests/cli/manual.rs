@@ -1,6 +1,6 @@
 //! The examples in the README and the docs.
 //!
-//! Each page runs in a copy of the example campaign. A `toml` block whose first line is `# path/name.toml` is saved
+//! Each page runs in a copy of the example campaign, committed to Git if the page compares with that. A `toml` block whose first line is `# path/name.toml` is saved
 //! as that file, and must load. In a `console` block each `$ calibra …` is run, and must print what follows it, where
 //! a line of `…` stands for any lines.
 
@@ -19,6 +19,9 @@ fn matches(expected: &[&str], printed: &[&str]) -> bool {
 /// Runs a page, and gives how many examples it has.
 fn run_page(page: &str) -> usize {
     let (project, mut examples) = (Project::campaign(), 0);
+    if page.contains("$ calibra diff") {
+        project.commit();
+    }
     for block in page.split("```").skip(1).step_by(2) {
         if let Some(text) = block.strip_prefix("toml\n")
             && let Some(name) =

@@ -21,11 +21,6 @@ fn marked(case: &str) -> Project {
     fixture(&format!("maps-marked/{case}"))
 }
 
-fn edit(project: &Project, file: &str, old: &str, new: &str) {
-    assert!(project.read(file).contains(old), "no {old:?} in {file}");
-    project.write(file, project.read(file).replace(old, new));
-}
-
 /// The vault's project, with `level.toml` for one of its drawings.
 fn vault(map: &str) -> Project {
     let project = fixture("maps");
@@ -87,7 +82,7 @@ fn a_misspelt_key_is_shown_with_the_name_that_was_meant() {
             "ignored_in_map",
         ],
     );
-    edit(&project, "level.toml", "walls =", "Walls =");
+    project.edit("level.toml", "walls =", "Walls =");
     assert_eq!(solve(&project), ("impossible".to_owned(), String::new()));
     project.write("level.toml", format!("{FOUR_WAY}map = 'S.xG'\n[legend]\nx = -1\ny = -2"));
     let warnings = solve(&project).1;
@@ -98,7 +93,7 @@ fn a_misspelt_key_is_shown_with_the_name_that_was_meant() {
 fn a_sheet_of_tile_numbers_must_say_what_minus_one_is() {
     let project = marked("tiled-csv-export");
     has_all(&solve(&project).1, &["map.csv:1", "`-1` was read as 1 damage", "ambiguous_map"]);
-    edit(&project, "level.toml", "17 =", "-1 = 'floor'\n17 =");
+    project.edit("level.toml", "17 =", "-1 = 'floor'\n17 =");
     assert_eq!(solve(&project), ("1".to_owned(), String::new()));
 }
 
@@ -119,7 +114,7 @@ fn a_blank_line_inside_a_sheet_is_named() {
 #[test]
 fn a_ragged_picture_is_told_how_to_be_filled() {
     let project = marked("ragged-picture");
-    edit(&project, "level.toml", "\" \" = \"wall\"", "");
+    project.edit("level.toml", "\" \" = \"wall\"", "");
     project.run("solve level.toml").complains(&["map.txt:3", "ragged", "\" \" = \"wall\""]);
 }
 
@@ -132,7 +127,7 @@ fn things_in_one_cell_all_act_or_are_warned_of() {
         "1 × Coin (heal 1)",
     ]);
     project.run("replay level.toml --path RRRR --start 29").exits(1).prints(&["dies at [0, 2]"]);
-    edit(&project, "level.toml", "map_stack = true", "");
+    project.edit("level.toml", "map_stack = true", "");
     let (value, warnings) = solve(&project);
     assert_eq!(value, "1");
     has_all(&warnings, &["m.tmx:6", "`Goblin` hides something that acts, first at [0, 2]", "map_stack = true"]);
@@ -141,7 +136,7 @@ fn things_in_one_cell_all_act_or_are_warned_of() {
 #[test]
 fn an_object_that_the_legend_lacks_is_warned_of_once() {
     let project = vault("vault.tmx");
-    edit(&project, "vault.tmx", "goblin", "gobbo");
+    project.edit("vault.tmx", "goblin", "gobbo");
     let (value, warnings) = solve(&project);
     assert_eq!((value.as_str(), warnings.matches("object `gobbo`").count()), ("1", 1));
 }
@@ -150,7 +145,7 @@ fn an_object_that_the_legend_lacks_is_warned_of_once() {
 fn a_misplaced_start_is_named() {
     for (old, new, cell) in [("\"goal\"", "\"start\"", "[4, 0]"), (r#""start" x="0""#, r#""start" x="64""#, "[0, 4]")] {
         let project = vault("vault.tmx");
-        edit(&project, "vault.tmx", old, new);
+        project.edit("vault.tmx", old, new);
         project.run("solve level.toml").complains(&[cell, "vault.tmx"]);
     }
 }
@@ -200,7 +195,7 @@ fn a_printed_legend_pastes_into_a_working_level() {
     }
     // Some of this layer's tiles say that they do not collide, so its name is no sure guess.
     let project = marked("collides-property");
-    edit(&project, "map.tmx", "\"things\"", "\"Walls\"");
+    project.edit("map.tmx", "\"things\"", "\"Walls\"");
     let legend = paste(&project, "map.tmx");
     has_all(&legend, &["# Walls = \"wall\""]);
     has_all(
@@ -220,7 +215,7 @@ fn every_printed_key_is_toml_and_matches_the_map() {
     let project = marked("collides-property");
     let odd =
         r#"name="b&quot;\&#10;[x]&#27;[2J&#x202e; = é"><properties><property name="a:b" value="1,&#9;2"/></properties"#;
-    edit(&project, "map.tmx", r#"name="bat" x="40" y="40""#, odd);
+    project.edit("map.tmx", r#"name="bat" x="40" y="40""#, odd);
     let legend = paste(&project, "map.tmx");
     assert!(!legend.contains(['\u{1b}', '\u{202e}', '\t']) && legend.contains("\\u001B[2J"), "{legend}");
     let uncommented =

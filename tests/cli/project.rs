@@ -71,6 +71,26 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "no {old:?} in {name}");
+        self.write(name, self.read(name).replace(old, new));
+    }
+
+    pub fn git(&self, line: &str) {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]);
+        let output = git.args(line.split(' ')).current_dir(self.0.path()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    /// Commits all that is here, in a new repository if there is none.
+    pub fn commit(&self) {
+        for line in ["init", "add .", "commit -m all"] {
+            self.git(line);
+        }
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());

@@ -151,7 +151,9 @@ impl<'a> Haul<'a> {
             }
             let way: Vec<NodeId> =
                 std::iter::successors(Some(end), |&node| before[node]).take_while(|&node| is_ahead[node]).collect();
-            way.iter().for_each(|&node| is_ahead[node] = false);
+            for &node in &way {
+                is_ahead[node] = false;
+            }
             order.extend(way.iter().rev());
         }
         Ok(order)

@@ -14,6 +14,8 @@ pub struct Loaded {
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Error>,
     pub hero: HeroRole,
+    /// If this is there, a dungeon lists in it the names in its maps, each with what it is called if it does anything.
+    pub symbols: Option<Vec<(String, Option<String>)>>,
 }
 
 /// What the hero is to a level.

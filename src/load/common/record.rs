@@ -27,6 +27,8 @@ pub struct Record {
     /// Those that hold anything, each with its column.
     pub cells: Vec<(usize, String)>,
     pub place: Place,
+    /// Where it starts in its file's text.
+    pub start: usize,
     /// Why none of its cells can be trusted.
     pub fault: Option<Error>,
 }
@@ -70,6 +72,11 @@ impl Columns {
                 Err(error.fix("rename one of them").at(self.place.clone()))
             }
         }
+    }
+
+    /// Every key that may have a column.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        self.mapping.keys().cloned().chain(self.headers.iter().map(|header| column_key(header)))
     }
 
     /// The header that `key` may well be under, going by its spelling.

@@ -39,12 +39,14 @@ pub struct Vocabulary {
     pub scaling: Scaling,
     /// Under `[combat]`: `hp`, and the stats that its formulas name.
     pub stats: Option<Vec<String>>,
+    /// The thing or legend entry that is to be nothing.
+    pub without: Option<Arc<str>>,
     own: Shared,
 }
 
 impl Vocabulary {
     pub fn new(shared: &Arc<Shared>, scaling: Scaling) -> Self {
-        Self { shared: shared.clone(), scaling, stats: None, own: Shared::new() }
+        Self { shared: shared.clone(), scaling, stats: None, without: None, own: Shared::new() }
     }
 
     /// Adds the `[things]` of the level at `site`.
@@ -54,6 +56,10 @@ impl Vocabulary {
             .filter(|_| self.stats.is_none())
             .try_for_each(|thing| thing.effect.as_ref().map(drop).map_err(Error::clone))?;
         Ok(Self { own, ..self })
+    }
+
+    pub fn lacks(&self, name: &str) -> bool {
+        self.without.as_deref() == Some(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -99,7 +105,8 @@ impl Vocabulary {
 /// Whether each name means the same in both, whatever the mode's percentages.
 impl PartialEq for Vocabulary {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shared, &other.shared) && (&self.own, &self.stats) == (&other.own, &other.stats)
+        Arc::ptr_eq(&self.shared, &other.shared)
+            && (&self.own, &self.stats, &self.without) == (&other.own, &other.stats, &other.without)
     }
 }
 

@@ -49,6 +49,10 @@ pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loa
     };
     let plans = sources.read(site)?;
     let Sources { forms, names, .. } = sources;
+    if let Some(symbols) = &mut loaded.symbols {
+        let legend = legend()?;
+        symbols.extend(names.iter().map(|name| (name.clone(), legend.part(name))));
+    }
     let settings = Settings::new(site, &spec, &forms, &vocabulary, context)?;
     if plans.iter().all(|(_, plan)| plan.is_ok()) {
         loaded.warnings.extend(unused_keys(site, &spec.legend, &names));

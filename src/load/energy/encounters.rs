@@ -36,7 +36,9 @@ impl Encounters<'_> {
     }
 
     fn named(&mut self, site: Site<'_>, name: &str) -> Result<Thing> {
-        if self.vocabulary.fighter(name).is_some() {
+        if self.vocabulary.lacks(name) {
+            return Ok(Thing { name: None, event: Event::bare(0) });
+        } else if self.vocabulary.fighter(name).is_some() {
             return self.fight(site, &[name]);
         }
         let effect = self.vocabulary.thing(name).map_err(|error| site.blame(error))?;
@@ -71,6 +73,8 @@ impl Encounters<'_> {
             let cause = format!("a group has from 1 enemy up to the limit of {}, not {}", limits::GROUP, names.len());
             return Err(site.error(cause).fix("name each enemy once for each of its kind: [\"wolf\", \"wolf\"]"));
         }
+        let left: Vec<&str> = names.iter().copied().filter(|name| !self.vocabulary.lacks(name)).collect();
+        let names @ [_, ..] = &left[..] else { return self.named(site, names[0]) };
         let enemy = |(index, name): (usize, &&str)| {
             let no_hp = || {
                 Error::invalid(format!("{} has no `hp`, so it cannot fight", quote(name)))

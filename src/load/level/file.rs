@@ -55,7 +55,13 @@ impl LevelFile {
             Origin::Memory(draft) => Document::from_text(&self.path, &draft.text, &draft.built),
             Origin::Unreachable(error) => Err(error.clone()),
         })?);
-        let written = |index| Written { document: document.clone(), index, project: self.project.clone() };
+        let written = |index| Written {
+            document: document.clone(),
+            index,
+            project: self.project.clone(),
+            edited: None,
+            without: None,
+        };
         Ok((0..document.entries.len()).map(written).collect())
     }
 

@@ -34,7 +34,7 @@ impl Written {
         self.kind().is_ok_and(|kind| kind != Kind::Grid && level.node.get(kind.grant_key()).is_none())
     }
 
-    fn is_granted_by_heroes(&self, level: Site<'_>) -> bool {
+    pub(super) fn is_granted_by_heroes(&self, level: Site<'_>) -> bool {
         let has_hp = |name: &&str| hero(level, &self.project.heroes, name).is_ok_and(|hero| hero.has_hp());
         self.lacks_grant(level) && self.heroes().iter().any(has_hp)
     }

@@ -6,11 +6,15 @@ mod file;
 mod footprint;
 mod heroes;
 mod keys;
+mod outline;
 mod scope;
 pub mod sweep;
 mod unused;
+mod values;
+mod without;
 mod written;
 
 pub use file::{Draft, LevelFile, Origin};
-pub use scope::{ALL_MODES, Scope, Variations};
+pub use outline::Outline;
+pub use scope::{ALL_MODES, Scope, Variations, check_combinations, unknown_key};
 pub use written::{Variation, Written};

@@ -44,6 +44,10 @@ impl Variations<'_> {
         self.modes.len() * self.heroes.len() * self.combinations
     }
 
+    pub fn modes(&self) -> impl Iterator<Item = Option<&str>> {
+        self.modes.iter().map(Option::as_deref)
+    }
+
     /// Whether the level as written is among them.
     pub fn has_plain(&self) -> bool {
         self.modes.contains(&None)
@@ -160,7 +164,7 @@ impl Scope {
     }
 }
 
-fn check_combinations(sweeps: &[Sweep]) -> Result<()> {
+pub fn check_combinations(sweeps: &[Sweep]) -> Result<()> {
     if let Some((_, twice)) =
         sweeps.iter().enumerate().find(|(at, sweep)| sweeps[..*at].iter().any(|s| s.key == sweep.key))
     {
@@ -174,7 +178,7 @@ fn check_combinations(sweeps: &[Sweep]) -> Result<()> {
     Ok(())
 }
 
-fn unknown_key(key: &str, known: &BTreeSet<String>) -> Error {
+pub fn unknown_key(key: &str, known: &BTreeSet<String>) -> Error {
     let known = || known.iter().map(String::as_str);
     let nearest: Vec<&str> = near(key, known()).into_iter().take(5).collect();
     let remedy = if nearest.is_empty() {

@@ -20,7 +20,7 @@ pub struct Sweep {
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub key: &'a Key,
-    pub(super) value: &'a Node,
+    pub value: &'a Node,
     pub spelling: &'a str,
 }
 

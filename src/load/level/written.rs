@@ -29,6 +29,10 @@ pub struct Written {
     pub document: Arc<Document>,
     pub index: usize,
     pub project: Arc<Project>,
+    /// Its table with other values, which then stands in for the document's.
+    pub(super) edited: Option<Arc<Entry>>,
+    /// The thing, legend entry or component that it is to do without.
+    pub without: Option<Arc<str>>,
 }
 
 /// What to change in a level before it is validated.
@@ -42,8 +46,8 @@ pub struct Variation<'a> {
 }
 
 impl Written {
-    fn entry(&self) -> &Entry {
-        &self.document.entries[self.index]
+    pub(super) fn entry(&self) -> &Entry {
+        self.edited.as_deref().unwrap_or(&self.document.entries[self.index])
     }
 
     pub(super) fn site(&self) -> Site<'_> {
@@ -161,21 +165,27 @@ impl Written {
             .is_ok_and(|kind| keys::accepts(self.site().node, kind, &self.project, key) || self.accepts_for_fights(key))
     }
 
-    pub(super) fn keys(&self) -> Vec<Key> {
+    pub fn keys(&self) -> Vec<Key> {
         self.kind()
             .map(|kind| [keys::all(self.site().node, kind, &self.project), self.keys_for_fights()].concat())
             .unwrap_or_default()
     }
 
     pub fn load(&self, variation: &Variation<'_>) -> Loaded {
-        let mut loaded = Loaded::default();
-        if let Err(error) = guarded(|| self.load_into(variation, &mut loaded)) {
+        self.load_into(variation, Loaded::default())
+    }
+
+    /// `loaded` is empty, and says whether symbols are to be listed.
+    pub(super) fn load_into(&self, variation: &Variation<'_>, mut loaded: Loaded) -> Loaded {
+        if let Err(error) = guarded(|| self.try_load(variation, &mut loaded)) {
             loaded.levels = vec![(None, Err(error))];
+        } else if self.without.is_some() {
+            self.keep_terms(variation, &mut loaded);
         }
         loaded
     }
 
-    fn load_into(&self, variation: &Variation<'_>, loaded: &mut Loaded) -> Result<()> {
+    fn try_load(&self, variation: &Variation<'_>, loaded: &mut Loaded) -> Result<()> {
         let kind = self.kind()?;
         if self.entry().is_name_taken {
             let error =
@@ -205,6 +215,7 @@ impl Written {
             cache: &project.fights,
         });
         let mut vocabulary = Vocabulary::new(&project.things, scaling);
+        vocabulary.without.clone_from(&self.without);
         vocabulary.stats = combat.as_deref().map(|combat| combat.named().chain(["hp"]).map(String::from).collect());
         match kind {
             Kind::Energy => {
@@ -255,14 +266,11 @@ impl Written {
         Ok(())
     }
 
-    fn varied(&self, variation: &Variation<'_>) -> Result<Cow<'_, Node>> {
+    pub(super) fn varied(&self, variation: &Variation<'_>) -> Result<Cow<'_, Node>> {
         let mut level = Cow::Borrowed(self.site().node);
         // A mode is held to its own expectations only.
-        if variation.mode.is_some()
-            && level.get("expect").is_some()
-            && let Value::Table(entries) = &mut level.to_mut().value
-        {
-            entries.retain(|(key, _)| key != "expect");
+        if variation.mode.is_some() {
+            drop_expect(&mut level);
         }
         let overrides = self.own_mode(variation.mode).map(Node::overrides).unwrap_or_default();
         let overrides = overrides.iter().map(|(key, value)| (key, *value));
@@ -278,6 +286,20 @@ impl Written {
             }
             level.to_mut().set(&key.steps(), value).map_err(blame)?;
         }
+        if let Some(part) = &self.without {
+            drop_expect(&mut level);
+            for key in ["start", "max"].into_iter().filter(|_| self.kind() == Ok(Kind::Grid)) {
+                level.to_mut().set(&["component", part, key], &Node::from(0))?;
+            }
+        }
         Ok(level)
+    }
+}
+
+fn drop_expect(level: &mut Cow<'_, Node>) {
+    if level.get("expect").is_some()
+        && let Value::Table(entries) = &mut level.to_mut().value
+    {
+        entries.retain(|(key, _)| key != "expect");
     }
 }

@@ -1,26 +1,30 @@
 //! The project file, `calibra.toml`.
 
 pub mod baseline;
+mod curve;
+mod sources;
 pub mod spec;
 mod table;
 mod things;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use self::spec::{CurveSpec, Percent, ProjectSpec};
+pub use self::curve::{Curve, Points};
+use self::sources::Sources;
+use self::spec::{Percent, ProjectSpec};
+pub use self::values::FAULT;
 use super::combat::{Combat, Fights, Heroes, hero};
 use super::common::confidence;
 use super::common::profile::Profile;
 use super::common::things::Shared;
-use super::common::{self, chance_above_one, named_path};
+use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
-use super::toml::forms::Number;
 use super::toml::{Node, Site, Source, parse};
 use crate::error::{Error, Result};
-use crate::fraction::{Fraction, decimal};
 use crate::hero::Scaling;
 use crate::lint::{Lint, Policy};
 use crate::paths::absolute;
@@ -39,13 +43,16 @@ pub struct Project {
     pub modes: IndexMap<String, Mode>,
     pub combat: Option<Arc<Combat>>,
     pub heroes: Heroes,
-    pub fights: Fights,
-    pub curve: Option<Curve>,
+    pub fights: Arc<Fights>,
+    /// By mode.
+    pub curves: Vec<(Option<String>, Curve)>,
     pub policy: Policy,
     /// Those of the project file and its tables, with a `bad_row` for every row that cannot be read.
     pub lints: Vec<Error>,
     /// The project file and its tables.
     pub inputs: Vec<PathBuf>,
+    /// Their texts.
+    sources: Vec<Source>,
     file: Option<ProjectFile>,
 }
 
@@ -66,39 +73,46 @@ pub struct Mode {
     pub hp: u32,
 }
 
-/// What is intended from the first level to the last. At least one of the lists has points.
-#[derive(Debug)]
-pub struct Curve {
-    pub difficulty: Vec<Fraction>,
-    pub win_chance: Vec<Fraction>,
-    pub tolerance: Fraction,
-}
-
 impl Project {
     /// The project of levels that have no project file.
     pub fn bare() -> Self {
+        Self::bare_in(Path::new(""))
+    }
+
+    pub fn bare_in(folder: &Path) -> Self {
         Self {
-            root: absolute(Path::new("")),
-            levels: vec!["levels".into()],
+            root: absolute(folder),
+            levels: vec![folder.join("levels")],
             reports: "reports".into(),
             things: Arc::default(),
             modes: IndexMap::new(),
             combat: None,
             heroes: Heroes::new(),
-            fights: Fights::default(),
-            curve: None,
+            fights: Arc::default(),
+            curves: Vec::new(),
             policy: Policy::default(),
             lints: Vec::new(),
             inputs: Vec::new(),
+            sources: Vec::new(),
             file: None,
         }
     }
 
     /// Reads a project file, adding it and its `things_file` to `inputs`.
     pub fn read(path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self> {
-        let earlier = inputs.len();
-        inputs.push(path.to_owned());
-        let source = Source::read(path)?;
+        Self::read_from(path, Sources { inputs, known: Vec::new() })
+    }
+
+    /// The project as it would be if some of its files held these texts.
+    pub fn with(&self, edited: Vec<Source>) -> Result<Self> {
+        let sources = Sources { inputs: &mut Vec::new(), known: [edited, self.sources.clone()].concat() };
+        Ok(Self { fights: self.fights.clone(), ..Self::read_from(self.path().unwrap_or(&self.root), sources)? })
+    }
+
+    fn read_from(path: &Path, mut sources: Sources<'_>) -> Result<Self> {
+        let earlier = sources.inputs.len();
+        sources.inputs.push(path.to_owned());
+        let source = sources.read(path)?;
         let root = parse(&source)?;
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
@@ -106,13 +120,19 @@ impl Project {
         let files = spec.things_file.as_ref().map_or(&[][..], |files| &files.0);
         let own = common::things::things(site, &spec.things, &Shared::new())?;
         let combat = Combat::read(site, None)?;
-        let mut records = table::read(site, &keys, files, &spec.things_columns, inputs)?;
+        let mut records = table::read(site, &keys, files, &spec.things_columns, &mut sources)?;
         records.retain(|record| !own.contains_key(&record.name));
         let (mut things, mut lints) = things::from_records(&records, combat.as_deref());
         things.extend(own);
-        let heroes = heroes(site, &spec, inputs)?;
-        let tolerance = spec.curve.as_ref().and_then(|curve| wide_tolerance(curve.tolerance?.0));
-        lints.extend(tolerance.map(|lint| site.get("curve").get("tolerance").blame(lint)));
+        let heroes = heroes(site, &spec, &mut sources)?;
+        let mut curves = Vec::new();
+        let of_modes = spec.modes.iter().map(|(name, mode)| (Some(name), site.get("modes").get(name), &mode.curve));
+        for (mode, site, written) in [(None, site, &spec.curve)].into_iter().chain(of_modes) {
+            let Some(written) = written else { continue };
+            let wide = written.tolerance.and_then(|tolerance| wide_tolerance(tolerance.0));
+            lints.extend(wide.map(|lint| site.get("curve").get("tolerance").blame(lint)));
+            curves.push((mode.cloned(), Curve::read(site.get("curve"), written)?));
+        }
         let mut modes = IndexMap::new();
         for (name, mode) in spec.modes {
             check_mode_name(site.get("modes").get(&name), &name)?;
@@ -137,9 +157,10 @@ impl Project {
             modes,
             combat,
             heroes,
-            fights: Fights::default(),
-            curve: spec.curve.map(|written| curve(site.get("curve"), written)).transpose()?,
-            inputs: inputs[earlier..].to_vec(),
+            fights: Arc::default(),
+            curves,
+            inputs: sources.inputs[earlier..].to_vec(),
+            sources: sources.known,
             file: Some(ProjectFile {
                 confidence: confidence(site, spec.confidence)?,
                 source,
@@ -151,6 +172,10 @@ impl Project {
 
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(|file| file.source.path.as_path())
+    }
+
+    pub fn curve(&self, mode: Option<&str>) -> Option<&Curve> {
+        self.curves.iter().find(|(of, _)| of.as_deref() == mode).map(|(_, curve)| curve)
     }
 
     pub(super) fn legend(&self) -> Option<(Site<'_>, &LegendSpec)> {
@@ -167,11 +192,11 @@ impl Project {
 }
 
 /// The rows of `heroes_file`, with `[heroes]` over them.
-fn heroes(site: Site<'_>, spec: &ProjectSpec, inputs: &mut Vec<PathBuf>) -> Result<Heroes> {
+fn heroes(site: Site<'_>, spec: &ProjectSpec, sources: &mut Sources<'_>) -> Result<Heroes> {
     let keys = table::Keys { files: "heroes_file", columns: "heroes_columns" };
     let files = spec.heroes_file.as_ref().map_or(&[][..], |files| &files.0);
     let mut heroes = Heroes::new();
-    for record in table::read(site, &keys, files, &spec.heroes_columns, inputs)? {
+    for record in table::read(site, &keys, files, &spec.heroes_columns, sources)? {
         // Every level with a fight uses every hero.
         record.fault.clone().map_or(Ok(()), |fault| Err(record.blame(fault)))?;
         heroes.insert(record.name.clone(), Profile::from_record(&record).into());
@@ -193,17 +218,4 @@ pub(super) fn check_mode_name(site: Site<'_>, name: &str) -> Result<()> {
         return Err(site.key_error(format!("a mode cannot be called `{name}`")).fix("give it another name"));
     }
     Ok(())
-}
-
-fn curve(site: Site<'_>, written: CurveSpec) -> Result<Curve> {
-    if written.win_chance.iter().flatten().any(|point| point.0 > 1.0) {
-        return Err(chance_above_one(site.get("win_chance")));
-    }
-    let points = |list: Option<Vec<Number>>| list.into_iter().flatten().map(|point| decimal(point.0)).collect();
-    let tolerance = decimal(written.tolerance.map_or(0.1, |tolerance| tolerance.0));
-    let curve = Curve { difficulty: points(written.difficulty), win_chance: points(written.win_chance), tolerance };
-    if curve.difficulty.is_empty() && curve.win_chance.is_empty() {
-        return Err(site.error("the curve has no points").fix("add some, such as difficulty = [0.4, 0.9]"));
-    }
-    Ok(curve)
 }

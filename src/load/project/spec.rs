@@ -63,17 +63,32 @@ table! {
         pub heal: Option<Percent>,
         /// The percentage of the hit points of enemies that fight, rounded up; 100 by default.
         pub hp: Option<Percent>,
+        /// What is intended in this mode, from the first level to the last.
+        pub curve: Option<CurveSpec>,
     }
 }
 
 table! {
-    /// Points spread evenly over the project's levels, with straight lines between.
+    /// Points with straight lines between: a list that is spread evenly over the levels, or a table by their names.
     pub struct CurveSpec {
         /// The intended difficulty.
-        pub difficulty: Option<Vec<Number>>,
+        #[cfg_attr(feature = "cli", schemars(with = "Option<PointsSpec>"))]
+        #[expect(dead_code, reason = "it is read by its shape")]
+        difficulty: Option<Anything>,
         /// The intended win chance. Energy levels follow this instead of the difficulty.
-        pub win_chance: Option<Vec<Number>>,
+        #[cfg_attr(feature = "cli", schemars(with = "Option<PointsSpec>"))]
+        #[expect(dead_code, reason = "it is read by its shape")]
+        win_chance: Option<Anything>,
         /// How far from the curve a level may be; 0.1 by default.
         pub tolerance: Option<Number>,
     }
+}
+
+#[cfg(feature = "cli")]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "it is only described")]
+enum PointsSpec {
+    Even(Vec<Number>),
+    Pinned(IndexMap<String, Number>),
 }

@@ -1,6 +1,7 @@
 //! CSV and TSV, as spreadsheets save them. Maps, bestiaries and baselines are all read through this.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 
 use csv::StringRecord;
@@ -11,13 +12,17 @@ use crate::words::{list, plain_key};
 
 pub struct Sheet {
     text: String,
-    delimiter: u8,
+    pub delimiter: u8,
+    /// The bytes of the file's text before `text`.
+    skipped: usize,
 }
 
 /// One row of a sheet.
 pub struct Record {
     /// From 1.
     pub line: usize,
+    /// Where it starts in the file's text.
+    pub start: usize,
     cells: StringRecord,
     has_decimal_commas: bool,
 }
@@ -37,6 +42,7 @@ impl Sheet {
     }
 
     pub fn new(mut text: String) -> Self {
+        let length = text.len();
         // Excel's way of naming the delimiter.
         let delimiter = match *text.as_bytes() {
             [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] => {
@@ -45,7 +51,7 @@ impl Sheet {
             }
             _ => delimiter(text.as_bytes()),
         };
-        Self { text, delimiter }
+        Self { skipped: length - text.len(), text, delimiter }
     }
 
     /// Every row but those on lines of nothing but spaces.
@@ -59,8 +65,13 @@ impl Sheet {
             // A record's position is that of the line ends before it.
             let (line, start) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
             let line_ends = self.text.bytes().skip(start).take_while(|byte| matches!(byte, b'\r' | b'\n'));
-            let line = line + line_ends.filter(|&byte| byte == b'\n').count();
-            Ok(Record { line, cells, has_decimal_commas: self.delimiter != b',' })
+            let line = line + line_ends.clone().filter(|&byte| byte == b'\n').count();
+            Ok(Record {
+                line,
+                start: self.skipped + start + line_ends.count(),
+                cells,
+                has_decimal_commas: self.delimiter != b',',
+            })
         })
     }
 
@@ -92,6 +103,23 @@ impl Sheet {
         let names = list(needed.iter().map(|name| format!("`{name}`")));
         Err(Error::invalid("the sheet has no header row").fix(format!("add one above the rows, with {names}")))
     }
+}
+
+/// Where a cell of the row at `start` stands, without the spaces round it; and how many delimiters a shorter row lacks.
+pub fn cell_span(text: &str, delimiter: u8, start: usize, column: usize) -> (Range<usize>, usize) {
+    let (mut first, mut end, mut passed, mut is_quoted) = (start, text.len(), 0, false);
+    for (at, byte) in text.bytes().enumerate().skip(start) {
+        // Quotes count only in a cell that starts with one.
+        is_quoted ^= byte == b'"' && text[first..].starts_with('"');
+        if !is_quoted && byte == delimiter && passed < column {
+            (first, passed) = (at + 1, passed + 1);
+        } else if !is_quoted && (byte == delimiter || matches!(byte, b'\r' | b'\n')) {
+            end = at;
+            break;
+        }
+    }
+    let first = if passed < column { end } else { end - text[first..end].trim_start().len() };
+    (first..first + text[first..end].trim_end().len(), column - passed)
 }
 
 impl Record {

@@ -27,6 +27,11 @@ impl Source {
         Ok(Self { path: path.to_owned(), text: text.into(), encoding, line_starts: Arc::default() })
     }
 
+    /// The same file, as if it held `text`.
+    pub fn with_text(&self, text: String) -> Self {
+        Self { text: text.into(), line_starts: Arc::default(), ..self.clone() }
+    }
+
     /// The line on which `span` starts; without one, the file alone.
     pub fn line(&self, span: Option<&Range<usize>>) -> Place {
         let line = |span: &Range<usize>| {

@@ -41,12 +41,7 @@ impl Default for Json {
 impl Format for Json {
     fn result(&mut self, checked: &Checked, _: &mut dyn Write) -> io::Result<()> {
         let mut result = json!(checked.row);
-        result["verdict"] = json!(checked.verdict.map(|verdict| match verdict {
-            Verdict::Passed => "passed",
-            Verdict::Failed => "failed",
-            Verdict::Unchecked => "unchecked",
-            Verdict::Broken => "error",
-        }));
+        result["verdict"] = json!(checked.verdict.map(verdict));
         let failure = |error: &Error| match error.kind() {
             ErrorKind::Unmet => finding("kind", "expectation", error),
             ErrorKind::Drift => finding("kind", "baseline", error),
@@ -82,4 +77,13 @@ impl Format for Json {
 fn finding(key: &str, value: &str, error: &Error) -> Value {
     let file = error.file().map(|file| file.to_string_lossy().replace('\\', "/"));
     json!({ key: value, "file": file, "line": error.line(), "message": error.message(), "remedy": error.remedy() })
+}
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "passed",
+        Verdict::Failed => "failed",
+        Verdict::Unchecked => "unchecked",
+        Verdict::Broken => "error",
+    }
 }

@@ -1,5 +1,6 @@
 //! What a check finds, as it finds it, for people and for build servers.
 
+mod drift;
 mod format;
 mod github;
 mod json;
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 pub use self::format::Format;
 use self::format::Totals;
 pub use self::github::Github;
-pub use self::json::Json;
+pub use self::json::{Json, verdict};
 pub use self::junit::Junit;
 pub use self::text::Text;
 use super::lints::{Told, of_result};

@@ -6,18 +6,22 @@ use crate::error::Error;
 use crate::words::printable;
 
 pub fn error(error: &Error) -> String {
-    render(Level::ERROR, error)
+    render(Level::ERROR, error, &[])
 }
 
 pub fn warning(warning: &Error) -> String {
-    render(Level::WARNING, warning)
+    render(Level::WARNING, warning, &[])
 }
 
 pub fn failure(failure: &Error) -> String {
-    render(Level::ERROR.with_name("failed"), failure)
+    failure_with(failure, &[])
 }
 
-fn render(level: Level<'_>, error: &Error) -> String {
+pub fn failure_with(failure: &Error, notes: &[String]) -> String {
+    render(Level::ERROR.with_name("failed"), failure, notes)
+}
+
+fn render(level: Level<'_>, error: &Error, notes: &[String]) -> String {
     let (safe, place) = (|text: &str| printable(&text.replace('\t', " ")).into_owned(), error.place());
     let snippet = place.excerpt.as_ref().zip(place.line).zip(error.file()).map(|((excerpt, line), file)| {
         let [before, marked, after] = [&excerpt.before, &excerpt.marked, &excerpt.after].map(|part| safe(part));
@@ -28,7 +32,8 @@ fn render(level: Level<'_>, error: &Error) -> String {
     });
     let origin = error.file().filter(|_| snippet.is_none()).map(|_| Origin::path(safe(&place.to_string())));
     let help = error.remedy().map(|remedy| Level::HELP.message(safe(remedy)));
+    let notes = notes.iter().map(|note| Level::NOTE.no_name().message(safe(note)));
     let title = level.primary_title(safe(error.message()));
     let group = Group::with_title(if let Some(lint) = error.lint() { title.id(lint.as_str()) } else { title });
-    Renderer::styled().render(&[group.elements(origin).elements(snippet).elements(help)]) + "\n"
+    Renderer::styled().render(&[group.elements(origin).elements(snippet).elements(notes).elements(help)]) + "\n"
 }

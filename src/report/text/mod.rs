@@ -2,10 +2,12 @@
 
 mod campaign;
 pub mod diagnostic;
+pub mod diff;
 pub mod dungeon;
 pub mod energy;
 mod fights;
 pub mod grid;
+pub mod impact;
 pub mod legend;
 mod map;
 mod page;
@@ -14,6 +16,7 @@ pub mod style;
 mod summary;
 mod table;
 pub mod tuning;
+pub mod vary;
 
 pub use summary::{summary, value};
 

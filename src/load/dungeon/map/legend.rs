@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::entry::{meaning, thing};
-use super::meaning::Meaning;
+use super::meaning::{Meaning, Sign};
 use super::pattern::Pattern;
 use crate::dungeon::{Action, Feature};
 use crate::error::Result;
@@ -46,6 +46,11 @@ impl Legend {
     }
 
     fn watch(&self, key: &str, meaning: Meaning) -> Meaning {
+        if self.things.as_ref().zip(part(key, &meaning)).is_some_and(|(things, part)| things.lacks(part)) {
+            // A door leaves its gap in the wall. Anything else leaves what it lay on.
+            let is_door = matches!(meaning, Meaning::Thing(Feature { action: Action::Door(_), .. }));
+            return if is_door { Meaning::Floor } else { Meaning::Scenery };
+        }
         let is_watched = |name: &str| self.watched.iter().any(|watched| watched == name);
         let feature = match meaning {
             Meaning::Thing(feature) => feature,
@@ -55,6 +60,11 @@ impl Legend {
         };
         let aliases = [key, &feature.name].into_iter().filter(|name| is_watched(name)).map(String::from).collect();
         Meaning::Thing(Feature { aliases, ..feature })
+    }
+
+    /// What a name in a map is called as a part that the level could do without, if it is one.
+    pub fn part(&self, name: &str) -> Option<String> {
+        part(name, &self.get(name)?.ok()?).map(String::from)
     }
 
     /// The stats that an object's properties may override, if there are fights.
@@ -87,5 +97,15 @@ impl Legend {
     /// About how many [`Self::names`] there are.
     pub fn size(&self) -> usize {
         self.entries.len() + self.things.as_ref().map_or(0, |things| things.names().size_hint().0)
+    }
+}
+
+/// A thing goes by its own name, under whatever key. Walls, the ends and stairs are no parts.
+fn part<'a>(key: &'a str, meaning: &'a Meaning) -> Option<&'a str> {
+    match meaning {
+        Meaning::Thing(feature) => Some(&feature.name),
+        Meaning::Amount(0) => None,
+        Meaning::Amount(_) | Meaning::Mark(Sign::Portal(_)) => Some(key),
+        _ => None,
     }
 }

@@ -5,15 +5,18 @@ mod sheet;
 mod tree;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::sources::Sources;
 use crate::error::{Error, Place, Result};
 use crate::load::common::named_file;
 use crate::load::common::record::{Columns, Record};
-use crate::load::toml::{Site, Source, parse};
+use crate::load::slot::{Slot, Syntax};
+use crate::load::text::sheet::{Sheet, cell_span};
+use crate::load::toml::{Key, Node, Site, Source, parse};
 use crate::words::{list, quote, suggest};
 
 /// The keys of the project file that name some tables, and their columns.
@@ -28,11 +31,11 @@ pub fn read(
     keys: &Keys,
     files: &[String],
     mapping: &IndexMap<String, String>,
-    inputs: &mut Vec<PathBuf>,
+    sources: &mut Sources<'_>,
 ) -> Result<Vec<Record>> {
     let (mut records, mut tables) = (Vec::new(), Vec::new());
     for (index, file) in files.iter().enumerate() {
-        let path = named_file(project.get(keys.files).item(index), file, inputs)?;
+        let path = named_file(project.get(keys.files).item(index), file, sources.inputs)?;
         let columns = |headers, line| {
             Arc::new(Columns::new(
                 headers,
@@ -41,7 +44,7 @@ pub fn read(
                 mapping,
             ))
         };
-        let (columns, rows) = read_file(&path, &columns).map_err(|error| error.in_file(&path))?;
+        let (columns, rows) = read_file(&sources.read(&path)?, &columns).map_err(|error| error.in_file(&path))?;
         tables.push(columns);
         records.extend(rows);
     }
@@ -64,14 +67,35 @@ pub fn read(
 }
 
 fn read_file(
-    path: &Path,
+    source: &Source,
     columns: &dyn Fn(Vec<String>, Option<usize>) -> Arc<Columns>,
 ) -> Result<(Arc<Columns>, Vec<Record>)> {
-    let parse = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("json") => json::parse,
-        Some("toml") => parse,
-        _ => return sheet::read(path, columns),
-    };
-    let source = Source::read(path)?;
-    tree::read(Site { source: &source, node: &parse(&source)? }, &|headers| columns(headers, None))
+    let Some((parse, _)) = parser(&source.path) else { return sheet::read(source, columns) };
+    tree::read(Site { source, node: &parse(source)? }, &|headers| columns(headers, None))
+}
+
+type Parser = fn(&Source) -> Result<Node>;
+
+/// Nothing for a sheet.
+fn parser(path: &Path) -> Option<(Parser, Syntax)> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("json") => Some((json::parse, Syntax::Json)),
+        Some("toml") => Some((parse, Syntax::Toml)),
+        _ => None,
+    }
+}
+
+/// The cell of `record` that is read as `stat`, if its `source` has a place for one.
+pub fn slot(source: &Source, record: &Record, stat: &str, key: &Key) -> Option<Slot> {
+    let column = record.columns.find(stat).ok()??;
+    if let Some((parse, syntax)) = parser(&source.path) {
+        let root = parse(source).ok()?;
+        let (node, steps) = tree::locate(&root, record.start, &record.columns.headers[column])?;
+        let slot = Slot::find(Site { source, node }, &Key::new(steps))?;
+        return Some(Slot { key: key.clone(), syntax, ..slot });
+    }
+    let delimiter = Sheet::new(source.text.to_string()).delimiter;
+    let (span, lacking) = cell_span(&source.text, delimiter, record.start, column);
+    let today = Node::from(record.cell(stat).ok()?.unwrap_or_default());
+    Some(Slot { key: key.clone(), source: source.clone(), span, syntax: Syntax::Sheet { delimiter, lacking }, today })
 }

@@ -1,18 +1,18 @@
 //! A table saved from a spreadsheet.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Place, Result};
 use crate::load::common::record::{Columns, Record};
 use crate::load::text::sheet::{self, Sheet};
+use crate::load::toml::Source;
 
 /// The header is the first row with a column of names, and rows above it are titles.
 pub fn read(
-    path: &Path,
+    source: &Source,
     columns: &dyn Fn(Vec<String>, Option<usize>) -> Arc<Columns>,
 ) -> Result<(Arc<Columns>, Vec<Record>)> {
-    let rows: Vec<sheet::Record> = Sheet::read(path)?
+    let rows: Vec<sheet::Record> = Sheet::new(source.text.to_string())
         .rows()
         .filter(|row| !row.as_ref().is_ok_and(sheet::Record::is_blank))
         .collect::<Result<_>>()?;
@@ -36,6 +36,7 @@ pub fn read(
             columns: header.clone(),
             cells: cells.filter(|(_, text)| !text.is_empty()).collect(),
             place: Place { line: Some(row.line), ..header.place.clone() },
+            start: row.start,
             fault,
         }
     };

@@ -26,10 +26,43 @@ pub fn read(root: Site<'_>, columns: &dyn Fn(Vec<String>) -> Arc<Columns>) -> Re
     let record = |((key, node), cells): (Found<'_>, Vec<(usize, String)>)| {
         let own = cells.iter().find(|(column, _)| Some(*column) == names).map(|(_, name)| name.as_str());
         let name = if header.is_mapped("name") { own.or(key) } else { key.or(own) }.unwrap_or_default().to_owned();
-        Record { name, columns: header.clone(), cells, place: root.source.line(node.span.as_ref()), fault: None }
+        Record {
+            name,
+            columns: header.clone(),
+            cells,
+            place: root.source.line(node.span.as_ref()),
+            start: node.span.as_ref().map_or(0, |span| span.start),
+            fault: None,
+        }
     };
     let records = found.into_iter().zip(cells).map(record).collect();
     Ok((header, records))
+}
+
+/// The steps from the record at `start` to the value under `header`, and that record.
+pub fn locate<'a>(node: &'a Node, start: usize, header: &str) -> Option<(&'a Node, Vec<String>)> {
+    fn steps(node: &Node, header: &str) -> Option<Vec<String>> {
+        let keyed = node.entries().iter().map(|(key, node)| (key.clone(), node));
+        let mut inner =
+            keyed.chain(node.items().iter().zip(0..).map(|(node, index): (_, usize)| (index.to_string(), node)));
+        let found = inner.find_map(|(step, node)| match header.strip_prefix(&step)? {
+            "" => Some(vec![step]),
+            rest => Some([vec![step], steps(node, rest.strip_prefix('.')?)?].concat()),
+        });
+        found.or_else(|| matches!(node.value, Value::Numbers(_)).then(|| vec![header.to_owned()]))
+    }
+    members(node)
+        .into_iter()
+        .find_map(|(_, member)| {
+            let is_it = member.span.as_ref().is_some_and(|span| span.start == start);
+            is_it.then(|| Some((member, steps(member, header)?))).flatten().or_else(|| locate(member, start, header))
+        })
+        .or_else(|| {
+            node.entries()
+                .iter()
+                .filter(|(_, list)| !list.items().is_empty())
+                .find_map(|(_, list)| locate(list, start, header))
+        })
 }
 
 fn members(node: &Node) -> Vec<Found<'_>> {

@@ -1,0 +1,93 @@
+//! The values that varying finds.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::load::difference::text;
+use crate::rebalance::vary::{Plan, Verdict};
+use crate::report::lints::of_failed;
+
+/// What [`Campaign::vary`](crate::Campaign::vary) found.
+#[derive(Debug)]
+pub struct Balance {
+    places: Vec<Varied>,
+    plan: Plan,
+}
+
+/// One place in one file, and its values. Each is spelt as it was given.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Varied {
+    /// The key that was asked for.
+    pub key: String,
+    /// A level's file, the project file or a table.
+    pub file: PathBuf,
+    /// The level whose own value it is; missing where it is shared.
+    pub level: Option<String>,
+    /// Its value now.
+    pub today: String,
+    /// Its value in the best combination; if none passes, in the nearest.
+    pub chosen: String,
+    /// Whether that is another than today's.
+    pub is_changed: bool,
+    /// Those that are in some combination that passes, from the lowest up.
+    pub passing: Vec<String>,
+    /// The values next to those.
+    pub limits: Vec<Limit>,
+}
+
+/// A value that is just too low or too high.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The value.
+    pub value: String,
+    /// The first level that fails with it.
+    pub level: String,
+    /// Why it does.
+    pub failures: Vec<Error>,
+}
+
+impl Balance {
+    pub(super) fn new(plan: Plan) -> Self {
+        let varied = |Verdict { dial, chosen, is_changed, passing, ends, .. }: &Verdict| {
+            let spell = |value: &usize| dial.sweep.setting(*value).spelling.to_owned();
+            let limits = ends.iter().map(|(value, _, failed)| Limit {
+                value: spell(value),
+                level: failed.checked.row.level.clone(),
+                failures: of_failed(failed),
+            });
+            Varied {
+                key: dial.sweep.key.to_string(),
+                file: dial.slot.source.path.clone(),
+                level: dial.level.clone(),
+                today: text(&dial.slot.today),
+                chosen: spell(chosen),
+                is_changed: *is_changed,
+                passing: passing.iter().map(spell).collect(),
+                limits: limits.collect(),
+            }
+        };
+        Self { places: plan.places.iter().map(varied).collect(), plan }
+    }
+
+    /// By key, and then in the levels' order.
+    pub fn places(&self) -> impl Iterator<Item = &Varied> {
+        self.places.iter()
+    }
+
+    /// What fails even with the chosen values: the first result of each such level.
+    #[must_use = "a combination passes only if this is empty"]
+    pub fn failures(&self) -> Vec<Error> {
+        self.plan.failures.iter().flat_map(of_failed).collect()
+    }
+
+    /// Writes the values that change, and no other byte.
+    ///
+    /// # Errors
+    ///
+    /// If no combination passes, or a file cannot be written or has changed since it was read. Nothing is written then.
+    pub fn write(&self) -> Result<()> {
+        self.failures().into_iter().next().map_or_else(|| self.plan.write(), Err)
+    }
+}

@@ -1,0 +1,76 @@
+//! A level's own values: where each stands, trying others, and which differ from another version's.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::document::Entry;
+use super::written::Written;
+use crate::error::{Place, Result};
+use crate::load::difference::{Difference, differences, text};
+use crate::load::dungeon::MapCache;
+use crate::load::project::Project;
+use crate::load::slot::Slot;
+use crate::load::toml::{Key, Node, Value};
+
+/// Keys that change no result.
+const IDLE: [&str; 3] = ["name", "lints", "meta"];
+
+impl Written {
+    /// Where `key` is written in the level, if it is one that can be varied.
+    pub fn slot(&self, key: &Key) -> Option<Slot> {
+        Slot::find(self.site(), key).filter(|_| !IDLE.contains(&key.steps()[0]) && key.steps()[0] != "kind")
+    }
+
+    /// The level as it would be with other values in some of its slots, and in another version of its project.
+    pub fn with(&self, values: &[(&Slot, &Node)], project: Arc<Project>) -> Result<Self> {
+        if values.is_empty() {
+            return Ok(Self { project, ..self.clone() });
+        }
+        let Entry { name, node, is_name_taken, .. } = self.entry();
+        let mut node = node.clone();
+        for (slot, value) in values {
+            node.set(&slot.key.steps(), &Node { span: Some(slot.span.clone()), ..(*value).clone() })?;
+        }
+        let entry = Entry { name: name.clone(), node, is_name_taken: *is_name_taken, maps: MapCache::default() };
+        Ok(Self { project, edited: Some(entry.into()), ..self.clone() })
+    }
+
+    /// What differs from the `old` version, in its own table.
+    pub fn differences(&self, old: &Self) -> Vec<Difference> {
+        if self.index == old.index && !self.document.is_many && self.document.source.text == old.document.source.text {
+            return Vec::new();
+        }
+        let rules = [old, self].map(|level| Node::new(Value::Table(level.rules().cloned().collect())));
+        differences(&[], rules.each_ref().map(Some), &self.document.source)
+    }
+
+    fn rules(&self) -> impl Iterator<Item = &(String, Node)> {
+        self.site().node.entries().iter().filter(|(key, _)| !IDLE.contains(&key.as_str()))
+    }
+
+    /// All that it says, in pieces, to tell how alike two levels are.
+    pub fn pieces(&self) -> HashSet<String> {
+        let pieces = |(key, node): &(String, Node)| {
+            let text = text(node);
+            text.split([',', '\n'])
+                .zip(0..)
+                .map(|(piece, at): (_, usize)| format!("{key} {at} {piece}"))
+                .collect::<Vec<_>>()
+        };
+        self.rules().filter(|(key, _)| key != "kind").flat_map(pieces).collect()
+    }
+
+    /// Whether its name only counts its place in a file of many.
+    pub fn is_numbered(&self) -> bool {
+        self.document.is_many && self.site().node.get("name").is_none()
+    }
+
+    /// Whether it is its file's only level.
+    pub fn is_alone(&self) -> bool {
+        !self.document.is_many
+    }
+
+    pub fn line(&self) -> Place {
+        self.document.source.line(self.site().node.span.as_ref())
+    }
+}

@@ -1,0 +1,228 @@
+//! `diff`, and how `check --baseline` tells of a change.
+
+use std::collections::BTreeSet;
+
+use calibra::{Campaign, Row};
+use serde_json::Value;
+
+use crate::project::{Project, has_all};
+
+const RULES: &str = "things_file = 'foes.csv'\nthings.herb.heal = 2\nlegend = { g = 'goblin', x = -1 }\nmodes.hard.damage = 150\n\
+                     combat.damage = 'a.damage - b.armour'\ncurve = { difficulty = [0.2, 0.9], tolerance = 0.3 }\n\
+                     heroes = { elf = { hp = [9, 20], damage = 3, armour = 0 }, orc = { hp = 30, damage = 2, armour = 1 } }\n";
+
+fn game() -> Project {
+    Project::new(&[
+        ("calibra.toml", RULES),
+        ("foes.csv", "name,damage,hp,armour,note\ngoblin,d6,,,small\nogre,4,7,0,\nbat,1,,,\n"),
+        ("levels/1-road.toml", "kind = 'energy'\nlives = 1\nenergy = 20\nencounters = ['goblin', 'herb', -4, -1]\n"),
+        ("levels/2-den.toml", "kind = 'energy'\nlives = 1\nrank = 2\nencounters = ['ogre', -3]\n"),
+        (
+            "levels/3-cave.toml",
+            "kind = 'dungeon'\nhealth = 12\nmoves = 'four-way'\nmap_file = 'cave.txt'\nmodes.easy.legend.x = 'bat'\n",
+        ),
+        ("levels/cave.txt", "SgxG\n"),
+        (
+            "levels/4-own.toml",
+            "kind = 'energy'\nlives = 1\nenergy = 9\nencounters = ['goblin']\nthings.goblin.damage = 2\n",
+        ),
+        (
+            "levels/5-mine.toml",
+            "kind = 'grid'\nhorizon = [3, 5]\nmaximize = 'ore'\ntarget = 4\n[[component]]\nname = 'pit'\nstart = 1\nproduces.ore = 1\n",
+        ),
+    ])
+}
+
+fn committed() -> Project {
+    let project = game();
+    project.commit();
+    project
+}
+
+fn json(project: &Project) -> Value {
+    serde_json::from_str(&project.run("diff --format json").exits(0).out).unwrap()
+}
+
+const EDITS: [(&str, &str, &str); 27] = [
+    ("foes.csv", "goblin,d6", "goblin,d12"),
+    ("foes.csv", "4,7,0", "4,11,0"),
+    ("foes.csv", "4,7,0", "4,,0"),
+    ("foes.csv", "bat,1,,", "bat,5,4,0"),
+    ("foes.csv", "small", "large"),
+    ("foes.csv", "\nbat", "\ngoblin,1,,,\nbat"),
+    ("foes.csv", "armour,note", "note,armour"),
+    ("calibra.toml", "heal = 2", "heal = 1"),
+    ("calibra.toml", "x = -1", "x = 'ogre'"),
+    ("calibra.toml", "g = 'goblin'", "g = 'nobody'"),
+    ("calibra.toml", "150", "300"),
+    ("calibra.toml", "modes.hard", "modes.calm.heal = 50\nmodes.hard"),
+    ("calibra.toml", "- b.armour", "* 2 - b.armour"),
+    ("calibra.toml", "[9, 20]", "[9, 4]"),
+    ("calibra.toml", "armour = 1", "armour = 2"),
+    ("calibra.toml", "armour = 1", "armour = 1, luck = 1"),
+    ("calibra.toml", "orc = {", "imp = { hp = 5, damage = 1, armour = 0 }, orc = {"),
+    ("calibra.toml", "tolerance = 0.3", "tolerance = 0.01"),
+    ("calibra.toml", "things_file", "confidence = 0.5\nthings_file"),
+    ("calibra.toml", "things_file", "things.goblin.damage = 1\nthings_file"),
+    ("calibra.toml", "things_file", "things_columns.damage = 'hp'\nthings_file"),
+    ("levels/cave.txt", "gx", "ggg"),
+    ("levels/1-road.toml", "-4", "-9"),
+    ("levels/1-road.toml", "energy = 20\n", ""),
+    ("levels/3-cave.toml", "'bat'", "'goblin'"),
+    ("levels/5-mine.toml", "[3, 5]", "[3, 4]"),
+    ("levels/5-mine.toml", "produces.ore = 1", "produces.ore = 2"),
+];
+
+#[test]
+fn it_finds_every_result_that_solving_everything_finds() {
+    let told = |row: &Row, fails: bool| {
+        format!(
+            "{:?}",
+            (
+                (&row.level, &row.mode, &row.hero, row.horizon),
+                row.status,
+                row.required,
+                row.available,
+                row.win_chance,
+                row.confidence,
+                fails
+            )
+        )
+    };
+    let everything = |project: &Project| {
+        let results: Value = serde_json::from_str(&project.run("check --format json").out).unwrap();
+        let report = Campaign::load(project.path("calibra.toml")).unwrap().solve().unwrap();
+        let fails = results["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["verdict"] == "failed" || it["verdict"] == "error");
+        report.rows().zip(fails).map(|(row, fails)| told(row, fails)).collect::<BTreeSet<_>>()
+    };
+    let (base, mut random) = (game(), fastrand::Rng::with_seed(1));
+    let before = everything(&base);
+    let pairs: Vec<Vec<usize>> = (0..40).map(|_| random.choose_multiple(0..EDITS.len(), 2)).collect();
+    for edits in (0..EDITS.len()).map(|edit| vec![edit]).chain(pairs).chain([Vec::new()]) {
+        let project = game();
+        for (file, old, new) in edits.iter().map(|&edit| EDITS[edit]) {
+            project.write(file, project.read(file).replacen(old, new, 1));
+        }
+        if edits.is_empty() {
+            project.write("levels/0.toml", "kind = 'dungeon'\nhealth = 1\nmap = [[0]]\nexpect.required = [1, 1]");
+        }
+        let (after, diff) =
+            (everything(&project), Campaign::load(project.path("calibra.toml")).unwrap().diff(base.path("")).unwrap());
+        let rows = diff.causes.iter().flat_map(|cause| &cause.rows).filter_map(|moved| moved.new.as_ref());
+        let found: BTreeSet<String> = rows.map(|new| told(new.row(), new.fails())).collect();
+        assert_eq!(found, &after - &before, "{edits:?}");
+        assert!(
+            !diff.errors.is_empty() || diff.unchanged + found.len() == after.len(),
+            "{edits:?}: {}",
+            diff.unchanged
+        );
+    }
+}
+
+#[test]
+fn it_names_the_cell_and_solves_only_what_reads_it() {
+    let project = committed();
+    project.run("diff").exits(0).prints(&["Nothing has changed: 15 results"]);
+    project.edit("foes.csv", "goblin,d6", "goblin,d12");
+    let index = std::fs::read(project.path(".git/index")).unwrap();
+    let said = ["things.goblin.damage d6 → d12, in foes.csv:2", "1-road (hard)", "required 10 → 16", "passes → fails"];
+    project.run("diff").exits(0).prints(&said);
+    assert_eq!((&json(&project)["solved"], &json(&project)["unchanged"]), (&10.into(), &10.into()));
+    assert_eq!(std::fs::read(project.path(".git/index")).unwrap(), index);
+
+    project.edit("foes.csv", "goblin,d12,,,small", "goblin,d6,,,large");
+    project.edit("calibra.toml", "armour = 1", "armour = 2");
+    assert_eq!(json(&project)["solved"], 4);
+}
+
+#[test]
+fn a_map_and_a_formula_are_causes() {
+    let project = committed();
+    project.edit("levels/cave.txt", "x", "g");
+    project.edit("calibra.toml", "- b.armour", "- 2 * b.armour");
+    project
+        .run("diff")
+        .exits(0)
+        .prints(&["the map changed, in levels/cave.txt", "combat.damage a.damage - b.armour → "]);
+}
+
+#[test]
+fn a_renamed_level_is_followed() {
+    let project = committed();
+    project.git("mv levels/1-road.toml levels/1-lane.toml");
+    assert_eq!((&json(&project)["moved"], &json(&project)["causes"][0]["new"]), (&0.into(), &"1-lane".into()));
+    project.edit("levels/1-lane.toml", "-4", "-5");
+    project.edit("levels/2-den.toml", "lives = 1", "lives = 2\nname = 'lair'");
+    let said = ["name 1-road → 1-lane", "1-lane: encounters.2 -4 → -5", "required 10 → 11", "lair: lives 1 → 2"];
+    assert!(!project.run("diff").exits(0).prints(&said).out.contains("gone"));
+}
+
+#[test]
+fn a_project_inside_a_repository_is_compared_with_any_revision() {
+    let repository = Project::new(&[("readme.txt", "")]);
+    repository.commit();
+    repository.copy_from(game().path("").to_str().unwrap(), "game/data");
+    repository.commit();
+    repository.run("diff --config game/data/calibra.toml").exits(0).prints(&["Nothing has changed"]);
+    repository
+        .run("diff HEAD~1 --config game/data/calibra.toml")
+        .exits(0)
+        .prints(&["level added: 1-road", "15 results moved"]);
+}
+
+#[test]
+fn a_base_that_is_not_there_is_a_clear_error() {
+    game().run("diff").complains(&["no Git repository"]);
+    let project = committed();
+    project.run("diff nowhere").complains(&["`nowhere` is neither"]);
+    project.run("diff -- --output=x").complains(&["is neither"]);
+    project.write("calibra.toml", "oops");
+    project.git("commit -am second");
+    project.git("revert --no-edit HEAD");
+    project.run("diff HEAD~1").complains(&["HEAD~1:calibra.toml:1"]);
+    project.git(&format!("clone --depth 1 file://{} shallow", project.path("").display()));
+    project.run("diff HEAD~2 --config shallow/calibra.toml").complains(&["shallow clone", "fetch-depth: 0"]);
+    project.write("levels/2-den.toml", "kind = ");
+    assert!(!project.run("diff").complains(&["2-den.toml"]).out.contains("gone"));
+}
+
+#[test]
+fn the_markdown_keeps_names_as_text_and_fits_a_comment() {
+    let level = |index: usize, lives: usize| {
+        format!(
+            "[[level]]\nname = \"<b>*{index}*|[a](b) @team\\n# {}\"\nkind = 'energy'\nlives = {lives}\nencounters = [-5, -5]\n",
+            "_".repeat(90)
+        )
+    };
+    let [base, project] =
+        [1, 2].map(|lives| Project::level(&(0..900).map(|index| level(index, lives)).collect::<String>()));
+    let run = project.run(&format!("diff '{}' --format markdown", base.path("").display()));
+    run.exits(0).prints(&["900 results moved", r"| &lt;b&gt;\*0\*\|\[a\](b) @&#8203;team\\n\#", "more changes"]);
+    assert!(run.out.len() < 65_536 && !run.out.contains('<'));
+}
+
+#[test]
+fn a_baseline_fails_each_level_once_and_annotates_the_worst_first() {
+    let project = game();
+    project.edit("calibra.toml", "curve = { difficulty = [0.2, 0.9], tolerance = 0.3 }", "");
+    project.run("report").exits(0);
+    project.edit("foes.csv", "goblin,d6", "goblin,d8");
+    project.edit("levels/5-mine.toml", "target = 4", "target = 400");
+    let run = project.run("check --baseline reports/difficulty.csv");
+    run.exits(1).prints(&[
+        "1-road: 2 results changed from the baseline",
+        "1-road (hard): required 16 → 19",
+        "`calibra diff`",
+    ]);
+    assert_eq!(run.out.matches("failed: 1-road").count(), 1);
+    let run = project.run("check --baseline reports/difficulty.csv --format github");
+    let lines: Vec<&str> = run.exits(1).out.lines().collect();
+    has_all(lines[0], &["cannot be won"]);
+    let drifts: Vec<&&str> = lines.iter().filter(|line| line.contains("from the baseline")).collect();
+    assert_eq!(drifts.len(), 3);
+    has_all(drifts[0], &["5-mine"]);
+}
