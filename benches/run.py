@@ -1,7 +1,7 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
     pip install -r benches/requirements.txt
-    python benches/run.py [throughput] [growth] [library] [dice] [fights] [dungeon] [whole-dungeons] [grid]
+    python benches/run.py [throughput] [growth] [library] [dice] [fights] [rebalancing] [dungeon] [whole-dungeons] [grid]
 
 Needs g++ and Linux. All the parts take about a quarter of an hour; keep the machine otherwise idle.
 """
@@ -20,6 +20,7 @@ import fights
 import grid
 import growth
 import library
+import rebalancing
 import throughput
 import whole_dungeons
 
@@ -30,6 +31,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "library": library.run,
     "dice": dice.run,
     "fights": fights.run,
+    "rebalancing": rebalancing.run,
     "dungeon": dungeon.run,
     "whole-dungeons": whole_dungeons.run,
     "grid": grid.run,
