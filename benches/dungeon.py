@@ -177,7 +177,9 @@ class Run:
     megabytes: float
 
 
-def solve(calibra: Path, scratch: Path, dungeon: Dungeon, is_capped: bool, time_limit: float, health: int | None = None) -> Run:
+def solve(
+    calibra: Path, scratch: Path, dungeon: Dungeon, is_capped: bool, time_limit: float, health: int | None = None
+) -> Run:
     level = scratch / "dungeon.toml"
     level.write_text(dungeon.level(is_capped, health), encoding="utf-8")
     command = [str(calibra), "solve", str(level), "--format", "json", "--quiet", "--time-limit", str(time_limit)]
@@ -195,7 +197,9 @@ def cap_name(is_capped: bool) -> str:
 
 
 def run_small(calibra: Path, scratch: Path) -> None:
-    print(f"40 × 40, with 40 enemies, 15 potions and 4 doors, granted what they need; {SEEDS} seeds a row, and a time limit of 1 s.\n")
+    print(
+        f"40 × 40, with 40 enemies, 15 potions and 4 doors, granted what they need; {SEEDS} seeds a row, and a time limit of 1 s.\n"
+    )
     print("| layout | `max_health` | proven | median | slowest | 95% proven, median under 50 ms |")
     print("|---|---|--:|--:|--:|---|")
     for style in STYLES:

@@ -55,7 +55,9 @@ def run_families(calibra: Path, scratch: Path) -> None:
         found = [solve(calibra, scratch, level | {"health": need}, 1) for level, need in needs if need]
         table.append(figures(f"`tower {size}` with a grant, proven", found, list(map(is_proven, found)), 1, 0.05))
     found = [row for row in rows("locks", 21, seeds=range(200)) if row["soft_lock"]]
-    table.append(figures("`locks 21`, `soft_lock` decided", found, [row["soft_lock"] != "unknown" for row in found], 0.99, 0.01))
+    table.append(
+        figures("`locks 21`, `soft_lock` decided", found, [row["soft_lock"] != "unknown" for row in found], 0.99, 0.01)
+    )
     found = [row for row in rows("rolls", 7) if row["status"] != "impossible"]
     table.append(figures("`rolls 7`, an exact win chance", found, [row["message"] is None for row in found], 1, 1))
     print_table(["levels", "share", "median", "slowest", "target"], table)
@@ -67,8 +69,12 @@ def run_towers(calibra: Path, scratch: Path) -> None:
         row = solve(calibra, scratch, tower_of(7, seed), 10)
         require(row["status"] != "error", row["message"])
         is_met = (row["required"] or row["status"] == "impossible") and row["seconds"] <= 10 and row["megabytes"] < 1024
-        answer = f"{row['bound']}..{row['required']}" if row["status"] == "bounded" else row["required"] or row["status"]
-        table.append([str(seed), str(answer), duration(row["seconds"]), f"{row['megabytes']:.0f} MiB", target("1 GiB", is_met)])
+        answer = (
+            f"{row['bound']}..{row['required']}" if row["status"] == "bounded" else row["required"] or row["status"]
+        )
+        table.append(
+            [str(seed), str(answer), duration(row["seconds"]), f"{row['megabytes']:.0f} MiB", target("1 GiB", is_met)]
+        )
     print_table(["seven `gems 11` floors, seed", "required", "time", "peak memory", "target"], table)
 
 
