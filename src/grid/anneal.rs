@@ -16,6 +16,10 @@ const FIRST_COOLING: usize = 2_000;
 const LONGEST_COOLING: usize = 60_000;
 /// The temperatures at which a cooling may start, in turn, as shares of the result.
 const HEATS: [f64; 3] = [0.01, 0.05, 0.02];
+/// A result below so many runs of the goal's maker is heated as if it were that.
+const LEAST_HEATED: f64 = 30.0;
+/// The fruitless work after which more is half as promising.
+const PATIENCE: f64 = 3e7;
 /// The clock is read once in so many trials.
 const GLANCE: usize = 16;
 
@@ -31,6 +35,8 @@ pub struct Annealer<'a> {
     coolings: usize,
     left: usize,
     length: usize,
+    /// The work since it last improved on the best order.
+    stale: usize,
 }
 
 impl<'a> Annealer<'a> {
@@ -39,12 +45,28 @@ impl<'a> Annealer<'a> {
         let wares: Vec<usize> = (0..model.recipes.len()).filter(|&ware| model.recipes[ware].for_sale).collect();
         let (player, none) = (Player::new(model).filter(|_| !wares.is_empty())?, (Vec::new(), -1));
         let dice = Rng::with_seed(0);
-        Some(Self { model, player, wares, dice, current: none.clone(), best: none, coolings: 0, left: 0, length: 0 })
+        Some(Self {
+            model,
+            player,
+            wares,
+            dice,
+            current: none.clone(),
+            best: none,
+            coolings: 0,
+            left: 0,
+            length: 0,
+            stale: 0,
+        })
     }
 
     /// The work of a trial, in steps of one component for one round.
     pub fn trial_work(model: &Model) -> usize {
         (model.rounds + 1) * model.recipes.len()
+    }
+
+    /// From 1 down to 0, the longer it has found nothing.
+    pub fn promise(&self) -> f64 {
+        1.0 / (1.0 + (self.stale as f64 / PATIENCE).powi(2))
     }
 
     /// Goes on from a plan, with its waits or without them, if that is better than any so far.
@@ -82,6 +104,7 @@ impl<'a> Annealer<'a> {
             if is_late || self.best.1 >= enough {
                 break;
             }
+            self.stale += Self::trial_work(self.model);
             let temperature = self.cool();
             order.clone_from(&self.current.0);
             self.change(&mut order);
@@ -92,6 +115,7 @@ impl<'a> Annealer<'a> {
                 std::mem::swap(&mut self.current.0, &mut order);
                 if result > self.best.1 {
                     self.best.clone_from(&self.current);
+                    self.stale = 0;
                 }
             }
         }
@@ -112,7 +136,8 @@ impl<'a> Annealer<'a> {
             self.current.clone_from(&self.best);
         }
         self.left -= 1;
-        let heat = HEATS[(self.coolings - 1) % HEATS.len()] * (self.best.1 as f64).max(10.0 * self.model.grain());
+        let heat =
+            HEATS[(self.coolings - 1) % HEATS.len()] * (self.best.1 as f64).max(LEAST_HEATED * self.model.grain());
         heat * (self.left as f64 / self.length as f64).powi(2)
     }
 

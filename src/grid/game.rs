@@ -71,6 +71,14 @@ impl Plan {
     }
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Waste {
+    /// The units that could not run.
+    pub stalls: Vec<Stall>,
+    /// The resources of which a cap cut some off.
+    pub spilled: Vec<usize>,
+}
+
 /// A game at the start of a round, or part of the way through its activations.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -82,28 +90,25 @@ pub struct Game {
     pub owned: Vec<i64>,
     /// Activations to go in this round.
     pub slots: i64,
-    /// The units that could not run in the last production step.
-    pub stalls: Vec<Stall>,
-    /// A bit for each resource of which a cap cut some off in that step.
-    pub spilled: u32,
+    /// What went to waste in the last production step, if the game was begun with [`Self::noting_waste`].
+    pub waste: Option<Waste>,
     scratch: Vec<Flow>,
 }
 
 impl Game {
     /// The game after the first minute's production step.
     pub fn new(model: &Model) -> Result<Self, Overflow> {
+        Self::begin(model, None)
+    }
+
+    pub fn noting_waste(model: &Model) -> Result<Self, Overflow> {
+        Self::begin(model, Some(Waste::default()))
+    }
+
+    fn begin(model: &Model, waste: Option<Waste>) -> Result<Self, Overflow> {
         let stocks = model.grid.resources.iter().map(|resource| resource.start).collect();
         let active: Vec<i64> = model.grid.components.iter().map(|component| component.start).collect();
-        let mut game = Self {
-            round: 0,
-            stocks,
-            owned: active.clone(),
-            active,
-            slots: 0,
-            stalls: Vec::new(),
-            spilled: 0,
-            scratch: Vec::new(),
-        };
+        let mut game = Self { round: 0, stocks, owned: active.clone(), active, slots: 0, waste, scratch: Vec::new() };
         game.produce(model)?;
         Ok(game)
     }
@@ -113,8 +118,7 @@ impl Game {
         self.stocks.copy_from_slice(&other.stocks);
         self.active.copy_from_slice(&other.active);
         self.owned.copy_from_slice(&other.owned);
-        self.stalls.clone_from(&other.stalls);
-        (self.round, self.slots, self.spilled) = (other.round, other.slots, other.spilled);
+        (self.round, self.slots) = (other.round, other.slots);
     }
 
     /// How many units of a component can be activated just now.
@@ -159,10 +163,13 @@ impl Game {
         for (component, active) in self.active.iter_mut().enumerate() {
             *active += arrivals(component);
         }
-        (self.round, self.spilled) = (now + 1, 0);
+        self.round += 1;
+        if let Some(waste) = &mut self.waste {
+            *waste = Waste::default();
+        }
         for component in (0..model.recipes.len()).filter(|&component| !model.recipes[component].grants.is_empty()) {
             for flow in model.grants(component, &self.active) {
-                self.spilled |= pour(flow, arrivals(component), &mut self.stocks, self.round)?;
+                pour(flow, arrivals(component), &mut self.stocks, self.round, &mut self.waste)?;
             }
         }
         self.produce(model)
@@ -170,16 +177,15 @@ impl Game {
 
     fn produce(&mut self, model: &Model) -> Result<(), Overflow> {
         self.slots = model.activations as i64;
-        self.stalls.clear();
         for (component, (recipe, &active)) in model.recipes.iter().zip(&self.active).enumerate() {
             let runs = recipe.runs(active, &self.stocks);
-            if runs < active {
+            if let Some(waste) = self.waste.as_mut().filter(|_| runs < active) {
                 let short = recipe.consumes.iter().find(|&&(r, amount)| self.stocks[r] - runs * amount < amount);
-                self.stalls.extend(short.map(|&(wanting, _)| Stall { component, units: active - runs, wanting }));
+                waste.stalls.extend(short.map(|&(wanting, _)| Stall { component, units: active - runs, wanting }));
             }
             if runs > 0 {
                 for &flow in model.flows(component, &self.active, &mut self.scratch) {
-                    self.spilled |= pour(flow, runs, &mut self.stocks, self.round)?;
+                    pour(flow, runs, &mut self.stocks, self.round, &mut self.waste)?;
                 }
             }
         }
@@ -225,10 +231,13 @@ impl Game {
     }
 }
 
-/// Applies a flow so many times, after `round` rounds. Returns its resource's bit if the cap cut some off.
+/// Applies a flow so many times, after `round` rounds.
 #[inline]
-fn pour(flow: Flow, times: i64, stocks: &mut [i64], round: usize) -> Result<u32, Overflow> {
+fn pour(flow: Flow, times: i64, stocks: &mut [i64], round: usize, waste: &mut Option<Waste>) -> Result<(), Overflow> {
     let (resource, before) = (flow.resource, stocks[flow.resource]);
     stocks[resource] = flow.apply(before, times).ok_or(Overflow { resource, minute: round as u32 + 1 })?;
-    Ok(u32::from(stocks[resource] - before < times.saturating_mul(flow.change)) << resource)
+    if let Some(waste) = waste.as_mut().filter(|_| stocks[resource] - before < times.saturating_mul(flow.change)) {
+        waste.spilled.push(resource);
+    }
+    Ok(())
 }

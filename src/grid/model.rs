@@ -214,10 +214,12 @@ impl<'a> Model<'a> {
     /// What a run of a component does with these active units. `scratch` is used if they change that.
     #[inline]
     pub fn flows<'s>(&'s self, component: usize, active: &[i64], scratch: &'s mut Vec<Flow>) -> &'s [Flow] {
+        let recipe = &self.recipes[component];
+        if recipe.varies { self.varied_flows(component, active, scratch) } else { &recipe.flows }
+    }
+
+    fn varied_flows<'s>(&self, component: usize, active: &[i64], scratch: &'s mut Vec<Flow>) -> &'s [Flow] {
         let (recipe, unit) = (&self.recipes[component], &self.grid.components[component]);
-        if !recipe.varies {
-            return &recipe.flows;
-        }
         let boost = recipe.boost(active);
         scratch.clear();
         scratch.extend(recipe.flows.iter().map(|&Flow { resource, .. }| {

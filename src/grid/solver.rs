@@ -32,8 +32,11 @@ const QUICK_PASS: usize = 4_000;
 /// The payback bound is fitted again once the best plan has gained one part in so many.
 const REFIT: i64 = 200;
 
-/// From this gap up, as a share of the bound, annealing gets as much work as the passes.
+/// Passes by minute do so much work before any annealing, since they settle most levels by then.
+const HEAD_START: usize = 50_000_000;
+/// At this gap, as a share of the bound, annealing gets as much work as they do; at any, at most so many times that.
 const WIDE_GAP: f64 = 0.05;
+const MOST_ANNEALING: f64 = 1.5;
 /// Playing one component for one round takes about as long as so many of a program's multiplications.
 const STEP_WORK: usize = 6;
 
@@ -161,12 +164,12 @@ impl<'a> Solver<'a> {
         self.widen(start, programs, &mut shelves)
     }
 
-    /// Gives the annealer a share of the `work` that a pass took: the larger, the wider the gap.
+    /// Gives the annealer a share of the `work` that passes took: the larger, the wider the gap.
     fn anneal(&mut self, annealer: &mut Annealer, work: usize) -> Result<(), Overflow> {
-        let gap = (self.bound - self.best) as f64 / self.bound as f64;
-        let trials =
-            (work as f64 * (gap / WIDE_GAP).min(1.0)) as usize / (Annealer::trial_work(self.model) * STEP_WORK);
         annealer.adopt(&self.plan);
+        let gap = (self.bound - self.best) as f64 / self.bound as f64;
+        let work = (work as f64 * (gap / WIDE_GAP).min(MOST_ANNEALING) * annealer.promise()) as usize;
+        let trials = work / (Annealer::trial_work(self.model) * STEP_WORK);
         if annealer.run(trials, self.target.unwrap_or(self.bound), Some(self.deadline)) > self.best {
             self.offer(annealer.plan())?;
         }
@@ -183,6 +186,7 @@ impl<'a> Solver<'a> {
         let Self { budget, deadline, .. } = *self;
         let (mut cases, mut annealer) = (Cases::new(self.model, self.bound), Annealer::new(self.model));
         annealer.iter_mut().for_each(Annealer::try_openings);
+        let mut head_start = HEAD_START;
         while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
             let Some(mut case) = cases.take(wanted) else { break };
             let pass = Pass { model: &case.model, wanted, width: case.width, budget, deadline };
@@ -201,7 +205,8 @@ impl<'a> Solver<'a> {
                 cases.put(case);
             }
             self.tighten(cases.bound());
-            if let Some(annealer) = annealer.as_mut().filter(|_| self.goes_on()) {
+            head_start = head_start.saturating_sub(outcome.work);
+            if let Some(annealer) = annealer.as_mut().filter(|_| head_start == 0 && self.goes_on()) {
                 self.anneal(annealer, outcome.work)?;
             }
         }

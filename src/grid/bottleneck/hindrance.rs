@@ -75,7 +75,7 @@ fn waive(component: &mut Component, resource: usize) {
 /// The number of minutes in which a legal plan meets each hindrance.
 pub fn tally(model: &Model, plan: &Plan) -> Option<BTreeMap<Hindrance, usize>> {
     let (mut tally, mut met) = (BTreeMap::new(), Vec::new());
-    let mut game = Game::new(model).ok()?;
+    let mut game = Game::noting_waste(model).ok()?;
     let mut next = 0;
     loop {
         in_production(model, &game, &mut met);
@@ -105,10 +105,11 @@ pub fn tally(model: &Model, plan: &Plan) -> Option<BTreeMap<Hindrance, usize>> {
 fn in_production(model: &Model, game: &Game, met: &mut Vec<Hindrance>) {
     let goal_per_run =
         |c: usize| model.grid.components[c].produces[model.goal()] - model.grid.components[c].consumes[model.goal()];
-    let stalls = game.stalls.iter().filter(|stall| goal_per_run(stall.component) >= 0);
+    let Some(waste) = &game.waste else { return };
+    let stalls = waste.stalls.iter().filter(|stall| goal_per_run(stall.component) >= 0);
     met.extend(stalls.map(|stall| Hindrance::Stall(stall.component, stall.wanting)));
     for (component, recipe) in model.recipes.iter().enumerate().filter(|&(component, _)| goal_per_run(component) >= 0) {
-        if game.active[component] == 0 || game.stalls.iter().any(|stall| stall.component == component) {
+        if game.active[component] == 0 || waste.stalls.iter().any(|stall| stall.component == component) {
             continue;
         }
         if recipe.for_sale && recipe.max == Some(game.owned[component]) {
@@ -118,7 +119,7 @@ fn in_production(model: &Model, game: &Game, met: &mut Vec<Hindrance>) {
             met.extend(short.map(|&(resource, _)| Hindrance::NoSpare(component, resource)));
         }
     }
-    met.extend((0..model.resources()).filter(|resource| game.spilled >> resource & 1 == 1).map(Hindrance::Cap));
+    met.extend(waste.spilled.iter().copied().map(Hindrance::Cap));
 }
 
 /// What keeps a unit of a component from being activated now.

@@ -8,8 +8,8 @@ use crate::grid::game::Plan;
 use crate::grid::recipe::amount_of;
 use crate::grid::rules::Overflow;
 
-/// A longer plan is cut short.
-const MOST_PURCHASES: usize = 20_000;
+/// A plan is cut short after so much work, in positions.
+const WORK: usize = 200_000;
 
 /// Which unit to buy next.
 #[derive(Clone, Copy)]
@@ -24,7 +24,9 @@ pub enum Rule {
 pub fn greedy(shop: &Shop, rule: Rule, deadline: Instant) -> Result<Option<Plan>, Overflow> {
     let (model, goal) = (shop.model, shop.model.goal());
     let (mut at, mut plan) = (Position::new(model)?, Plan::new(model));
-    for _ in 0..MOST_PURCHASES {
+    let mut work = 0;
+    while work < WORK {
+        work += at.work() * shop.wares.len();
         if Instant::now() >= deadline {
             return Ok(None);
         }

@@ -103,7 +103,6 @@ impl Layer {
 struct Progress<'a> {
     pass: &'a Pass<'a>,
     bounds: &'a Bounds<'a>,
-    /// With one currency they would say nothing, since they take nothing off the goal for what is paid in it.
     purses: Option<Purses>,
     /// Two for each round: its start, and the next point within it.
     layers: Vec<Layer>,
@@ -126,7 +125,7 @@ impl Pass<'_> {
         let mut progress = Progress {
             pass: self,
             bounds,
-            purses: (!self.shop.has_one_currency()).then(Purses::default),
+            purses: Purses::are_worthwhile(self.shop).then(Purses::default),
             layers: (0..2 * model.rounds).map(|_| Layer::default()).collect(),
             layer_bytes: 0,
             fronts: Fronts::default(),
@@ -165,7 +164,8 @@ impl Progress<'_> {
     #[inline]
     fn consider(&mut self, at: &Position, link: Link, bound: i64) -> Result<(), Overflow> {
         let model = self.pass.shop.model;
-        let result = at.idle_result(model)?;
+        let may_be_news = link.parent == ROOT.parent || self.pass.shop.adds_goal[usize::from(link.component)];
+        let result = if may_be_news { at.idle_result(model)? } else { i64::MIN };
         if result >= self.wanted {
             (self.best, self.wanted) = (Some(link), model.better_than(result));
         }
@@ -194,7 +194,7 @@ impl Progress<'_> {
             at.load(round, layer.slots, layer.row(&node));
             for &ware in shop.wares.iter().filter(|&&ware| !shop.is_pointless(at, ware)) {
                 next.load(round, layer.slots, &at.row);
-                self.made += 1;
+                self.made += at.work();
                 if let Some(round) = next.buy(shop.model, ware)? {
                     self.consider(&next, Link { parent, round: round as u16, component: ware as u8 }, node.bound)?;
                 }

@@ -62,6 +62,12 @@ impl Position {
         pairs.map(|pair| (pair[0] as usize, pair[1] as usize))
     }
 
+    /// The work of playing on from here, in that of a position with no waiting units.
+    #[inline]
+    pub fn work(&self) -> usize {
+        1 + self.waiting().count().pow(2) / 32
+    }
+
     /// The active units of each component.
     pub fn active(&self) -> [i64; crate::limits::GRID_PARTS] {
         let mut active = [0; crate::limits::GRID_PARTS];

@@ -9,6 +9,9 @@ use super::shop::Shop;
 use crate::grid::level::Amounts;
 use crate::limits::GRID_PARTS;
 
+/// In a larger level, one bound could take too long.
+const MOST_STEPS: usize = 400_000;
+
 /// Room for the sums, kept from one position to the next.
 #[derive(Default)]
 pub struct Purses {
@@ -30,6 +33,11 @@ struct Buyer {
 }
 
 impl Purses {
+    /// With one currency the bound says nothing, since it takes nothing off the goal for what is paid in it.
+    pub fn are_worthwhile(shop: &Shop) -> bool {
+        !shop.has_one_currency() && shop.model.rounds * shop.model.activations * shop.wares.len() <= MOST_STEPS
+    }
+
     /// No play from here ends with more, unless it buys a pointless unit.
     pub fn bound(&mut self, shop: &Shop, at: &Position) -> i64 {
         let (model, resources) = (shop.model, shop.model.resources());

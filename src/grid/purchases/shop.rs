@@ -12,6 +12,8 @@ pub struct Shop<'a> {
     pub wares: Vec<usize>,
     /// The components whose number matters apart from the goal's income.
     pub counted: Vec<usize>,
+    /// For each component, whether a unit can add to the goal without any further purchase.
+    pub adds_goal: Vec<bool>,
     /// For each component, whether all that its units do is produce.
     only_produces: Vec<bool>,
     /// For each resource, the most that a round's activations can take, if that is fixed and there is no cap.
@@ -43,11 +45,17 @@ impl<'a> Shop<'a> {
                 paid.try_fold(0, |most, ware| ware.rising_costs.is_none().then(|| ware.cost[resource].max(most)))?;
             most.checked_mul(model.activations as i64).filter(|_| model.caps[resource].is_none())
         };
+        let adds_goal = components.iter().map(|it| {
+            !it.boosts.is_empty()
+                || [&it.produces, &it.grants, &it.raises_cap].iter().any(|table| table[model.goal()] > 0)
+        });
+        let adds_goal = adds_goal.collect();
         let appetites = (0..model.resources()).map(appetite).collect();
         Some(Self {
             model,
             counted: wares.iter().copied().filter(is_counted).collect(),
             wares,
+            adds_goal,
             only_produces,
             appetites,
         })
