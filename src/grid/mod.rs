@@ -9,6 +9,7 @@ mod anneal;
 mod bottleneck;
 mod cases;
 mod earliest;
+mod fallback;
 mod game;
 mod growth;
 mod level;

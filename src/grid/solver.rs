@@ -5,8 +5,8 @@
 
 use std::time::Instant;
 
-use super::anneal::Annealer;
 use super::cases::{Cases, Splitter};
+use super::fallback::Fallback;
 use super::game::{Game, Plan};
 use super::model::{Model, Position};
 use super::purchases::{self, Bounds, Payback, Rule, Shop, greedy};
@@ -32,13 +32,8 @@ const QUICK_PASS: usize = 4_000;
 /// The payback bound is fitted again once the best plan has gained one part in so many.
 const REFIT: i64 = 200;
 
-/// Passes by minute do so much work before any annealing, since they settle most levels by then.
-const HEAD_START: usize = 50_000_000;
-/// At this gap, as a share of the bound, annealing gets as much work as they do; at any, at most so many times that.
-const WIDE_GAP: f64 = 0.05;
-const MOST_ANNEALING: f64 = 1.5;
-/// Playing one component for one round takes about as long as so many of a program's multiplications.
-const STEP_WORK: usize = 6;
+/// Making a position takes about as long as so many of a program's multiplications.
+const POSITION_WORK: usize = 250;
 
 /// The search at one horizon. The goal's greatest final stock is always from `best` to `bound`.
 pub struct Solver<'a> {
@@ -47,6 +42,7 @@ pub struct Solver<'a> {
     deadline: Instant,
     /// If given, all that matters is whether this stock can be made.
     target: Option<i64>,
+    fallback: Fallback<'a>,
     pub plan: Plan,
     pub best: i64,
     pub bound: i64,
@@ -57,7 +53,7 @@ impl<'a> Solver<'a> {
         let plan = Plan::new(model);
         let best = plan.result(model)?.unwrap_or(0);
         let bound = if model.rounds == 0 { best } else { ceilings(model)[model.rounds] };
-        Ok(Self { model, budget, deadline, target, plan, best, bound })
+        Ok(Self { model, budget, deadline, target, fallback: Fallback::new(model), plan, best, bound })
     }
 
     /// Takes a plan if a replay shows it to be legal and better.
@@ -131,6 +127,9 @@ impl<'a> Solver<'a> {
             let outcome = pass.run(&bounds)?;
             self.offer_any(outcome.plan)?;
             self.tighten(outcome.bound);
+            if bounds.payback.is_none() && !is_linear {
+                self.anneal(outcome.work * POSITION_WORK)?;
+            }
             if !outcome.is_finished {
                 break;
             }
@@ -164,16 +163,14 @@ impl<'a> Solver<'a> {
         self.widen(start, programs, &mut shelves)
     }
 
-    /// Gives the annealer a share of the `work` that passes took: the larger, the wider the gap.
-    fn anneal(&mut self, annealer: &mut Annealer, work: usize) -> Result<(), Overflow> {
-        annealer.adopt(&self.plan);
-        let gap = (self.bound - self.best) as f64 / self.bound as f64;
-        let work = (work as f64 * (gap / WIDE_GAP).min(MOST_ANNEALING) * annealer.promise()) as usize;
-        let trials = work / (Annealer::trial_work(self.model) * STEP_WORK);
-        if annealer.run(trials, self.target.unwrap_or(self.bound), Some(self.deadline)) > self.best {
-            self.offer(annealer.plan())?;
+    /// Counts the `work` of a pass that settled nothing, and gives annealing its share.
+    fn anneal(&mut self, work: usize) -> Result<(), Overflow> {
+        if !self.goes_on() {
+            return Ok(());
         }
-        Ok(())
+        let (gap, enough) = ((self.bound - self.best) as f64 / self.bound as f64, self.target.unwrap_or(self.bound));
+        let plan = self.fallback.after_pass(work, gap, &self.plan, enough, self.deadline);
+        self.offer_any(plan)
     }
 
     fn consult(&mut self, program: &Program, start: Position) -> Advice {
@@ -184,9 +181,7 @@ impl<'a> Solver<'a> {
 
     fn widen(&mut self, start: Position, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Overflow> {
         let Self { budget, deadline, .. } = *self;
-        let (mut cases, mut annealer) = (Cases::new(self.model, self.bound), Annealer::new(self.model));
-        annealer.iter_mut().for_each(Annealer::try_openings);
-        let mut head_start = HEAD_START;
+        let mut cases = Cases::new(self.model, self.bound);
         while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
             let Some(mut case) = cases.take(wanted) else { break };
             let pass = Pass { model: &case.model, wanted, width: case.width, budget, deadline };
@@ -205,10 +200,7 @@ impl<'a> Solver<'a> {
                 cases.put(case);
             }
             self.tighten(cases.bound());
-            head_start = head_start.saturating_sub(outcome.work);
-            if let Some(annealer) = annealer.as_mut().filter(|_| head_start == 0 && self.goes_on()) {
-                self.anneal(annealer, outcome.work)?;
-            }
+            self.anneal(outcome.work)?;
         }
         Ok(())
     }

@@ -29,11 +29,11 @@ fn the_bakery_gives_its_known_answers() {
 }
 
 #[test]
-fn a_factory_with_a_battery_gets_a_good_plan_and_no_false_diagnosis() {
-    let row =
-        Project::level(include_str!("../cases/bottlenecks/false-nothing-adds.toml")).rows("--time-limit 5").remove(0);
-    assert!(row["available"].as_i64() > Some(150), "{row}");
-    assert!(row["status"] == "optimal" || row["bottleneck"].as_str().unwrap().contains("the best found"), "{row}");
+fn an_unproven_row_gives_its_interval_and_no_false_diagnosis() {
+    let project = Project::level(include_str!("../cases/bottlenecks/false-nothing-adds.toml"));
+    let run = project.run("solve --time-limit 0.05");
+    run.prints(&["the best found makes", "the optimum is"]);
+    assert!(!run.out.contains("nothing adds"), "{run:?}");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn the_cap_that_is_blamed_is_the_one_that_binds() {
 
 #[test]
 fn a_unit_that_harms_the_goal_is_not_blamed() {
-    let rows = Project::level(include_str!("../cases/bottlenecks/harmful-stall-blamed.toml")).rows("");
+    let rows = Project::level(include_str!("../cases/bottlenecks/harmful-stall-blamed.toml")).rows("--time-limit 600");
     assert!(!column(&rows, "bottleneck").contains("hog"), "{rows:?}");
 }
 

@@ -8,6 +8,7 @@ mod check;
 mod curves;
 mod diff;
 mod dungeons;
+mod economies;
 mod errors;
 mod faults;
 mod fights;

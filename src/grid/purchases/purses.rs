@@ -93,7 +93,8 @@ impl Purses {
         for &component in shop.wares.iter().filter(|&&ware| !shop.is_pointless(at, ware)) {
             let (recipe, owned) = (&model.recipes[component], at.owned()[component]);
             let Some(cost) = recipe.next_cost(owned).filter(|_| recipe.max != Some(owned)) else { continue };
-            let (until, dues) = (left.saturating_sub(recipe.delay), self.dues.len()..self.dues.len() + cost.len());
+            let (until, dues) =
+                ((left + 1).saturating_sub(shop.lead_times[component]), self.dues.len()..self.dues.len() + cost.len());
             self.buyers.push(Buyer { component, owned, until, dues });
             self.dues.extend(cost);
         }

@@ -14,6 +14,8 @@ pub struct Shop<'a> {
     pub counted: Vec<usize>,
     /// For each component, whether a unit can add to the goal without any further purchase.
     pub adds_goal: Vec<bool>,
+    /// For each component, the fewest rounds that must be left for a unit to bear on the result.
+    pub lead_times: Vec<usize>,
     /// For each component, whether all that its units do is produce.
     only_produces: Vec<bool>,
     /// For each resource, the most that a round's activations can take, if that is fixed and there is no cap.
@@ -49,13 +51,15 @@ impl<'a> Shop<'a> {
             !it.boosts.is_empty()
                 || [&it.produces, &it.grants, &it.raises_cap].iter().any(|table| table[model.goal()] > 0)
         });
-        let adds_goal = adds_goal.collect();
+        let adds_goal: Vec<bool> = adds_goal.collect();
+        let lead_times = lead_times(model, &wares, &adds_goal, &only_produces);
         let appetites = (0..model.resources()).map(appetite).collect();
         Some(Self {
             model,
             counted: wares.iter().copied().filter(is_counted).collect(),
             wares,
             adds_goal,
+            lead_times,
             only_produces,
             appetites,
         })
@@ -83,6 +87,23 @@ impl<'a> Shop<'a> {
             let lasts = |most: i128| stock >= most && stock + income * i128::from(left - 1) >= most * i128::from(left);
             self.appetites[resource].is_some_and(|most| lasts(most.into()))
         };
-        self.only_produces[component] && recipe.most_produced.iter().all(is_needless)
+        (left as usize) < self.lead_times[component]
+            || (self.only_produces[component] && recipe.most_produced.iter().all(is_needless))
     }
+}
+
+/// A unit that does not add to the goal helps only by a later purchase, which must itself be in time. One that only
+/// produces helps only with a purchase that costs what it makes. These are shortest paths, by Bellman and Ford.
+fn lead_times(model: &Model, wares: &[usize], adds_goal: &[bool], only_produces: &[bool]) -> Vec<usize> {
+    let mut times = vec![usize::MAX; adds_goal.len()];
+    for &ware in wares.iter().cycle().take(wares.len().pow(2)) {
+        let recipe = &model.recipes[ware];
+        let is_helped = |&&other: &&usize| {
+            !only_produces[ware] || recipe.produces.iter().any(|made| model.grid.components[other].cost[made.0] > 0)
+        };
+        let next =
+            if adds_goal[ware] { Some(0) } else { wares.iter().filter(is_helped).map(|&other| times[other]).min() };
+        times[ware] = next.unwrap_or(usize::MAX).saturating_add(recipe.delay + 1);
+    }
+    times
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use levels::{any_level, best_results, circuits, component, greedy_heaters, grid, north_pole, small_level};
 use proptest::prelude::*;
 
+use super::anneal::Annealer;
 use super::earliest::{Earliest, earliest, peak};
 use super::game::Plan;
 use super::model::Model;
@@ -62,6 +63,25 @@ fn a_schedule_is_the_same_in_a_list_and_on_more_threads() {
     let horizons = [12, 13, 25];
     let together = solve(&north_pole(), &horizons, &ample().with_idle_threads(&idle));
     assert_eq!(together, horizons.map(|horizon| Ok(proven(&north_pole(), horizon))));
+}
+
+/// The linear program rests the surplus ingot works, which in the game drain the battery.
+#[test]
+fn annealing_alone_makes_a_factory_with_a_battery_work() {
+    let components = vec![
+        Component { start: 1, ..component("mine", &[3, 0, 0, 0], &[0; 4], &[2, 0, 0, 0]) },
+        component("generator", &[9, 0, 0, 0], &[1, 0, 0, 0], &[0, 6, 0, 0]),
+        component("ingot-works", &[5, 0, 0, 0], &[2, 3, 0, 0], &[0, 0, 1, 0]),
+        component("plate-works", &[8, 0, 0, 0], &[0, 1, 2, 0], &[0, 0, 0, 1]),
+    ];
+    let mut level = grid(&["ore", "power", "ingots", "plates"], components);
+    level.resources[1].cap = Some(30);
+    let model = Model::new(&level, 60);
+    let mut annealer = Annealer::new(&model).unwrap();
+    annealer.try_openings();
+    let made = annealer.run(50_000, 180, None);
+    assert!(made >= 180, "{made}");
+    assert_eq!(replay(&level, &annealer.plan().to_schedule(&model)), Some(made));
 }
 
 #[test]
