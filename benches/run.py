@@ -1,9 +1,9 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
     pip install -r benches/requirements.txt
-    python benches/run.py [throughput] [growth] [library] [dice] [fights] [rebalancing] [dungeon] [whole-dungeons] [grid]
+    python benches/run.py [throughput] [growth] [library] [dice] [fights] [rebalancing] [dungeon] [whole-dungeons] [grid] [economies]
 
-Needs g++ and Linux. All the parts take about a quarter of an hour; keep the machine otherwise idle.
+Needs g++ and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
 
 import os
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import dice
 import dungeon
+import economies
 import fights
 import grid
 import growth
@@ -35,6 +36,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "dungeon": dungeon.run,
     "whole-dungeons": whole_dungeons.run,
     "grid": grid.run,
+    "economies": economies.run,
 }
 
 

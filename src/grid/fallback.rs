@@ -8,7 +8,7 @@ use super::model::Model;
 
 /// Passes do so much work before any annealing, since they settle most levels by then. Work is counted in a linear
 /// program's multiplications.
-const HEAD_START: usize = 120_000_000;
+pub const HEAD_START: usize = 120_000_000;
 /// At this gap, as a share of the bound, annealing gets as much work as they do; at any, at most so many times that.
 const WIDE_GAP: f64 = 0.05;
 const MOST_SHARE: f64 = 1.5;
@@ -20,21 +20,26 @@ pub struct Fallback<'a> {
     annealer: Option<Annealer<'a>>,
     /// The work of passes of which annealing has not had its share.
     unshared: usize,
+    has_begun: bool,
 }
 
 impl<'a> Fallback<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self { model, annealer: None, unshared: 0 }
+        Self { model, annealer: None, unshared: 0, has_begun: false }
+    }
+
+    /// Sets annealing up. Returns the best of its openings.
+    pub fn open(&mut self) -> Option<Plan> {
+        let annealer = self.annealer.insert(Annealer::new(self.model)?);
+        annealer.try_openings();
+        Some(annealer.plan())
     }
 
     /// Counts a pass's work, and anneals from the best plan if that is due, until the goal's final stock is `enough`.
     pub fn after_pass(&mut self, work: usize, gap: f64, best: &Plan, enough: i64, deadline: Instant) -> Option<Plan> {
         self.unshared += work;
-        if self.annealer.is_none() && self.unshared >= HEAD_START {
-            self.annealer = Annealer::new(self.model);
-            self.annealer.as_mut()?.try_openings();
-        }
-        let annealer = self.annealer.as_mut()?;
+        self.has_begun |= self.unshared >= HEAD_START;
+        let annealer = self.annealer.as_mut().filter(|_| self.has_begun)?;
         annealer.adopt(best);
         let work = std::mem::take(&mut self.unshared) as f64 * (gap / WIDE_GAP).min(MOST_SHARE) * annealer.promise();
         annealer.run(work as usize / (Annealer::trial_work(self.model) * STEP_WORK), enough, Some(deadline));

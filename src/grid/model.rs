@@ -93,6 +93,11 @@ impl<'a> Model<'a> {
         model
     }
 
+    /// Whether costs are flat and nothing is boosted. The linear program gets growth and boosts for nothing.
+    pub fn is_linear(&self) -> bool {
+        self.recipes.iter().all(|recipe| recipe.rising_costs.is_none() && recipe.boosters.is_empty())
+    }
+
     pub fn resources(&self) -> usize {
         self.caps.len()
     }

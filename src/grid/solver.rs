@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use super::cases::{Cases, Splitter};
-use super::fallback::Fallback;
+use super::fallback::{Fallback, HEAD_START};
 use super::game::{Game, Plan};
 use super::model::{Model, Position};
 use super::purchases::{self, Bounds, Payback, Rule, Shop, greedy};
@@ -18,6 +18,8 @@ use crate::budget::{Budget, Standing};
 
 /// With more choices than this in a play, even a narrow pass is slow, and a rounded plan comes first.
 const LARGE: usize = 2_000;
+/// In a game of up to so many rounds, any first pass is quick.
+const SHORT_GAME: usize = 30;
 /// The spans and the work of a step in a large level's first program.
 const ROUGH_SPANS: usize = 32;
 const ROUGH_WORK: usize = 1_000_000;
@@ -99,8 +101,16 @@ impl<'a> Solver<'a> {
 
     /// Searches until the question is settled, or time or memory runs out.
     pub fn run(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
+        if self.goes_on() {
+            let opening = self.fallback.open();
+            self.offer_any(opening)?;
+        }
         if let Some(shop) = Shop::new(self.model).filter(|_| self.goes_on()) {
             self.jump(&shop)?;
+        }
+        if !self.model.is_linear() && self.model.rounds > SHORT_GAME {
+            // The linear program is a poor guide here, and its first pass takes long.
+            self.anneal(HEAD_START)?;
         }
         if self.goes_on() { self.step(programs) } else { Ok(()) }
     }
@@ -108,8 +118,7 @@ impl<'a> Solver<'a> {
     /// Makes passes from purchase to purchase, for as long as they are likely to be the quicker kind.
     fn jump(&mut self, shop: &Shop) -> Result<(), Overflow> {
         let (model, deadline) = (self.model, self.deadline);
-        // The linear program knows nothing of growing costs, and gets every boost for nothing.
-        let is_linear = model.recipes.iter().all(|recipe| recipe.rising_costs.is_none() && recipe.boosters.is_empty());
+        let is_linear = model.is_linear();
         let mut allowance = match (is_linear, shop.has_one_currency()) {
             (false, _) => usize::MAX,
             (true, true) => LONG_TRY,
