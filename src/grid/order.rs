@@ -5,7 +5,8 @@
 use super::game::{Game, Plan};
 use super::model::Model;
 
-/// In an order, passes up one round in which the next unit could be bought. Running is forced, so a unit can be worse early than late.
+/// In an order, passes up one round in which the next unit could be bought. Running is forced, so a unit can be worse
+/// early than late.
 pub const WAIT: usize = usize::MAX;
 
 /// Plays build orders on one level.

@@ -13,6 +13,7 @@ pub struct Route<'a> {
 
 /// How runs fare at one thing on the path.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows the steps"))]
 pub struct Leg {
     pub meeting: Meeting,
     /// The damage to expect; healing is below 0.

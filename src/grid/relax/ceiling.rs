@@ -2,8 +2,7 @@
 //!
 //! Every component gets all of a minute's activations at its first cost, every boost and raised cap is there from the
 //! start, and every stock only grows. By induction on the steps, no real play ever has more of any stock or any unit.
-//! The bound is loose, but it is instant, it rounds nothing, and it
-//! knows what cannot be had in time at all.
+//! The bound is loose, but it is instant, it rounds nothing, and it knows what cannot be had in time at all.
 
 use crate::grid::model::Model;
 use crate::grid::recipe::{Flow, affordable, amount_of};

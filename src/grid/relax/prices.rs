@@ -14,8 +14,9 @@
 //!   activation the best such gain, or none.
 //!
 //! Three more terms are never negative in the plays in question, so adding them keeps the bound true: a *toll* for
-//! each unit by which a play stays under a quota's most and that it is not locked out of, a *bounty* for each by which it passes the least, and for
-//! each required component a whole minute's *fees* per active unit, less a fee for every activation that needs it.
+//! each unit by which a play stays under a quota's most and that it is not locked out of, a *bounty* for each by which
+//! it passes the least, and for each required component a whole minute's *fees* per active unit, less a fee for every
+//! activation that needs it.
 //!
 //! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It
 //! is computed in floating point with every operation rounded upwards.

@@ -104,7 +104,7 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn every_horizon_agrees_with_best_results((grid, horizon) in any_level()) {
+    fn every_horizon_agrees_with_brute_force((grid, horizon) in any_level()) {
         let solutions = solve(&grid, &(1..=horizon).collect::<Vec<_>>(), &ample());
         for ((solution, most), minutes) in solutions.into_iter().zip(best_results(&grid, horizon)).zip(1..) {
             let Solution { best, bound, schedule } = solution.unwrap();
@@ -133,7 +133,7 @@ proptest! {
     }
 
     #[test]
-    fn the_earliest_minute_agrees_with_best_results((grid, horizon) in any_level(), share in 0..12_i64) {
+    fn the_earliest_minute_agrees_with_brute_force((grid, horizon) in any_level(), share in 0..12_i64) {
         let most = [vec![grid.result(grid.resources[grid.maximize].start)], best_results(&grid, horizon)].concat();
         let target = most.iter().max().unwrap() * share / 10 + 1;
         let first = most.iter().position(|&stock| stock >= target);

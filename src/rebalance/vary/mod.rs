@@ -34,6 +34,7 @@ pub struct Plan {
 
 /// What was found for one place. Values are by their places in the sweep, and lists of them ascend.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows readers and pulls"))]
 pub struct Verdict {
     pub dial: Dial,
     pub readers: usize,
