@@ -1,31 +1,89 @@
 """Opens the HTML report in headless Chromium.
 
-    pip install playwright && python tests/browser.py
+    pip install playwright pypdf && python tests/browser.py
 
 Chromium is looked for on PATH, unless CHROMIUM names it.
 """
 
+import csv
+import io
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import unittest
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 
 ROOT = Path(__file__).resolve().parent.parent
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 LEVELS = 300
+CORRIDOR = "[[level]]\nkind = 'dungeon'\nname = '{}'\nhealth = 500\nmap = [[{}]]\n"
+OGRE = {
+    "orientation": "orthogonal",
+    "width": 4,
+    "height": 2,
+    "tilewidth": 16,
+    "tileheight": 16,
+    "tilesets": [],
+    "layers": [
+        {
+            "type": "objectgroup",
+            "name": "things",
+            "objects": [
+                {"id": 1, "type": "start", "x": 0, "y": 0, "width": 16, "height": 16},
+                {"id": 2, "type": "ogre", "x": 16, "y": 0, "width": 32, "height": 32},
+                {"id": 3, "type": "goal", "x": 48, "y": 16, "width": 16, "height": 16},
+            ],
+        }
+    ],
+}
+ODDITIES = {
+    "a.toml": f"kind = 'dungeon'\nname = '{HOSTILE}'\nhealth = 2\nmap = [[-999]]\n",
+    "b.toml": "".join(CORRIDOR.format(f"corridor {index}", -(index * 7 % LEVELS)) for index in range(LEVELS)),
+    "c.toml": CORRIDOR.format("Forêt", -1) + CORRIDOR.format("orchard", -1) + CORRIDOR.format("hard climb", -1),
+}
+PICTURES = {
+    "ogre.tmj": json.dumps(OGRE),
+    "ogre.toml": "kind = 'dungeon'\nmap_file = 'ogre.tmj'\nlegend = { ogre = -7, start = 'start', goal = 'goal' }\n",
+    "cellar.toml": "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 5\nmap = '.D.SkgD.G'\n"
+    "legend = { k = { key = 'red' }, D = { door = 'red' }, g = -3 }\n",
+}
 
 
-def write_report(folder):
-    (folder / "a.toml").write_text(f"kind = 'dungeon'\nname = '{HOSTILE}'\nhealth = 2\nmap = [[-999]]\n")
-    level = "[[level]]\nkind = 'dungeon'\nhealth = 500\nmap = [[{}]]\n"
-    (folder / "b.toml").write_text("".join(level.format(-(index * 7 % LEVELS)) for index in range(LEVELS)))
-    command = ["cargo", "run", "--quiet", "--", "report", "levels", folder, "--out", folder, "--quiet"]
+def report(name, *arguments, files=None):
+    """The address of a report, and its rows."""
+    folder = Path(scratch.name) / name
+    folder.mkdir()
+    for file, text in (files or {}).items():
+        (folder / file).write_text(text, encoding="utf-8")
+    paths = ["levels", folder] if files else []
+    command = ["cargo", "run", "--quiet", "--", "report", *paths, *arguments, "--out", folder, "--quiet"]
     subprocess.run(command, cwd=ROOT, check=True)
-    return (folder / "difficulty.html").as_uri()
+    rows = csv.DictReader((folder / "difficulty.csv").read_text(encoding="utf-8-sig").splitlines())
+    return (folder / "difficulty.html").as_uri(), list(rows)
+
+
+def setUpModule():
+    global scratch, browser, campaign, rows, oddities, all_rows, pictures, sweep, unproven
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        sys.exit("Install Chromium, or set CHROMIUM to its path.")
+    scratch, playwright = tempfile.TemporaryDirectory(), sync_playwright().start()
+    unittest.addModuleCleanup(scratch.cleanup)
+    unittest.addModuleCleanup(playwright.stop)
+    browser = playwright.chromium.launch(executable_path=chromium)
+    campaign, rows = report("campaign")
+    oddities, all_rows = report("oddities", files=ODDITIES)
+    pictures, _ = report("pictures", files=PICTURES)
+    sweep, _ = report("sweep", "--set", "lives=1..3", "--set", "activations_per_minute=1,2")
+    circuits = ROOT / "tests/cases/grid/circuits.toml"
+    unproven = report("unproven", circuits, "--horizon", "900", "--time-limit", "0.01")
 
 
 def column(page, title):
@@ -33,54 +91,190 @@ def column(page, title):
     return page.locator(f"#results td:nth-child({index})").all_text_contents()
 
 
-def check_with_scripts(browser, address):
-    page, problems = browser.new_page(), []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("dialog", lambda dialog: (problems.append("a script ran"), dialog.dismiss()))
-    page.on("request", lambda request: request.url == address or problems.append(f"it loaded {request.url}"))
-    page.goto(address)
-
-    expect(page.locator("#attention")).to_contain_text(HOSTILE)
-    assert page.locator("img").count() == 0
-
-    page.get_by_role("button", name="Required").press("Enter")
-    rising = [int(cell) for cell in column(page, "Required")]
-    assert len(rising) == 200 and rising == sorted(rising) and rising[0] == 1
-    page.get_by_role("button", name="Required").click()
-    assert column(page, "Required")[:2] == ["1000", "300"]
-    page.get_by_role("button", name="Show more").click()
-    assert len(column(page, "Level")) > LEVELS
-
-    page.get_by_label("Filter").fill("PRINCESS hard")
-    assert (column(page, "Level"), column(page, "Mode")) == (["princess"], ["hard"])
-    page.get_by_label("Filter").fill("")
-    page.get_by_label("Only what needs attention").check()
-    assert column(page, "Level") == [HOSTILE]
-    page.locator("#results td a").click()
-    expect(page.locator("article:target h3")).to_contain_text(HOSTILE)
-    assert not problems, problems
+def card(page, name):
+    return page.locator("#levels article:visible").filter(has=page.locator("h3", has_text=re.compile(f"^{name} ")))
 
 
-def check_without_scripts(browser, address):
-    page = browser.new_context(java_script_enabled=False).new_page()
-    page.goto(address)
-    expect(page.locator("#results tbody tr").last).to_be_visible()
-    expect(page.locator("#curves svg.chart").first).to_be_visible()
-    expect(page.locator("#controls")).to_be_hidden()
+def figure(within, caption):
+    return within.locator("figure").filter(has=within.page.locator("figcaption", has_text=caption))
 
 
-def main():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        sys.exit("Install Chromium, or set CHROMIUM to its path.")
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        address = write_report(Path(folder))
-        browser = playwright.chromium.launch(executable_path=chromium)
-        check_with_scripts(browser, address)
-        check_without_scripts(browser, address)
-    print("The report works in the browser.")
+def fact(article, name):
+    return article.locator(f"dt:text-is('{name}') + dd").text_content()
+
+
+def row_of(rows, level, mode="", hero=""):
+    return [row for row in rows if (row["level"], row["mode"], row["hero"]) == (level, mode, hero)][-1]
+
+
+class Page(unittest.TestCase):
+    def open(self, address, width=1280, **options):
+        """Any error, dialog or request on the page fails the test."""
+        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+        page, problems = context.new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("dialog", lambda dialog: (problems.append("a script ran"), dialog.dismiss()))
+        page.on("request", lambda request: request.url == address or problems.append(f"it loaded {request.url}"))
+        self.addCleanup(self.assertEqual, problems, [])
+        self.addCleanup(context.close)
+        page.goto(address)
+        return page
+
+
+class Table(Page):
+    def test_text_stays_text(self):
+        page = self.open(oddities)
+        expect(page.locator("#attention")).to_contain_text(HOSTILE)
+        self.assertEqual(page.locator("img").count(), 0)
+        page.get_by_label("Only what needs attention").check()
+        self.assertEqual(column(page, "Level"), [HOSTILE])
+        page.locator("#results td a").click()
+        expect(page.locator("article:target h3")).to_contain_text(HOSTILE)
+
+    def test_it_sorts(self):
+        page = self.open(oddities)
+        page.get_by_role("button", name="Required").press("Enter")
+        required = sorted(int(row["required"]) for row in all_rows if row["required"])
+        self.assertEqual(list(map(int, column(page, "Required"))), required[:200])
+        page.get_by_role("button", name="Required").click()
+        self.assertEqual(list(map(int, column(page, "Required"))), required[::-1][:200])
+        page.get_by_role("button", name="Show more").click()
+        self.assertEqual(len(column(page, "Level")), len(all_rows))
+
+    def test_the_filter_goes_by_words_without_accents_and_by_column(self):
+        page = self.open(oddities)
+        page.get_by_label("Filter").fill("foret")
+        self.assertEqual(column(page, "Level"), ["Forêt"])
+        page.get_by_label("Filter").fill("PRINCESS hard")
+        self.assertEqual((column(page, "Level"), column(page, "Mode")), (["princess"], ["hard"]))
+        page.get_by_label("Filter").fill("hard")
+        self.assertIn("hard climb", column(page, "Level"))
+        self.assertNotIn("orchard", column(page, "Level"))
+        page.get_by_label("Column").select_option(label="Mode")
+        self.assertEqual(set(column(page, "Mode")), {"hard"})
+
+    def test_the_filter_is_in_step_after_back(self):
+        page = self.open(campaign)
+        page.get_by_label("Filter").fill("marsh")
+        page.goto("about:blank")
+        page.go_back()
+        expect(page.get_by_label("Filter")).to_have_value("marsh")
+        expect(page.locator("#results tbody tr")).to_have_count(3)
+
+    def test_a_row_links_to_its_own_picture(self):
+        page, hard = self.open(campaign), row_of(rows, "marsh", "hard")
+        page.get_by_label("Filter").fill("marsh hard")
+        page.locator("#results td a").click()
+        picture = page.locator("article:target")
+        expect(picture).to_be_visible()
+        shown = [fact(picture, "Required"), fact(picture, "Available")]
+        self.assertEqual(shown, [f"{hard['required']} health", f"{hard['available']} health"])
+
+    def test_it_reads_without_scripts(self):
+        page = self.open(oddities, java_script_enabled=False)
+        expect(page.locator("#results tbody tr").last).to_be_visible()
+        expect(page.locator("#curves svg.chart").first).to_be_visible()
+        expect(page.locator("#controls")).to_be_hidden()
+
+
+class Sizes(Page):
+    def test_a_phone_shows_readable_charts_and_every_column(self):
+        page = self.open(campaign, 390)
+        scale = "text => parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a"
+        for chart in (page.locator("#curves svg.chart").first, card(page, "meadow").locator("svg.chart").first):
+            chart.scroll_into_view_if_needed()
+            self.assertGreaterEqual(chart.locator("text").first.evaluate(scale), 9)
+        self.assert_in_view(page, 390)
+
+    def test_a_tablet_shows_status_and_check(self):
+        self.assert_in_view(self.open(campaign, 1024), 1024)
+
+    def assert_in_view(self, page, width):
+        self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), width)
+        titles, cells = page.locator("#results th").all_text_contents(), page.locator("#results td")
+        for title in ("Level", "Check", "Status", "Difficulty", "Win chance", "Required", "Available"):
+            box = cells.nth(titles.index(title)).bounding_box()
+            self.assertLess(box["x"] + box["width"], width, title)
+
+    def test_print_has_every_row_under_its_titles(self):
+        page = self.open(oddities)
+        page.add_style_tag(content="main > :not(#results) { display: none }")
+        sheets = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages]
+        sheets = [sheet for sheet in sheets if "optimal" in sheet]
+        self.assertGreater(len(sheets), 3)
+        self.assertEqual(sum(sheet.count("optimal") for sheet in sheets), len(all_rows))
+        self.assertTrue(all("Status" in sheet for sheet in sheets))
+
+
+class Pictures(Page):
+    def test_each_activation_is_a_mark(self):
+        command = ["cargo", "run", "--quiet", "--", "solve", "--level", "harbour", "--format", "json"]
+        schedule = json.loads(subprocess.check_output(command, cwd=ROOT))[-1]["witness"]["schedule"]
+        self.assertTrue(any(len(set(minute)) < len(minute) for minute in schedule))
+        harbour = card(self.open(campaign), "harbour")
+        marks = figure(harbour, "The best schedule").locator("svg.chart .activation").get_attribute("d")
+        self.assertEqual(len(set(marks.split("M")[1:])), sum(map(len, schedule)))
+        expect(figure(harbour, "Purchases over time")).to_contain_text("shipyard: ")
+
+    def test_a_large_ogre_strikes_once(self):
+        ogre = card(self.open(pictures), "ogre").filter(has_text="ogre.toml")
+        self.assertEqual(ogre.locator("text.amount").all_text_contents(), ["-7"])
+        self.assertEqual(ogre.locator("path.object").get_attribute("d").count("M"), 8)
+
+    def test_a_dungeon_shows_its_keys_its_fatal_door_and_its_novices(self):
+        page = self.open(pictures)
+        cellar = card(page, "cellar").locator(".floors")
+        expect(cellar.locator(".fatal")).to_have_text("the fatal door at [0, 1]")
+        self.assertEqual(cellar.locator(".novices text").all_text_contents(), ["50%", "25%"])
+        self.assertEqual(cellar.locator(".order text").all_text_contents(), ["1", "2", "3"])
+        colours = cellar.locator(".lock").evaluate_all("locks => locks.map(lock => getComputedStyle(lock).fill)")
+        self.assertEqual(colours, ["rgb(247, 109, 100)"] * 3)
+        self.assertTrue(cellar.locator(".arrows").get_attribute("d"))
+        expect(page.locator("#attention #lints")).to_contain_text("soft_lock")
+        expect(card(page, "gem spire").locator(".floors figure")).to_have_count(3)
+
+    def test_fights_show_each_hero_and_where_runs_end(self):
+        page = self.open(campaign)
+        cells = page.locator("#heat tbody tr", has_text="arena").locator("td").all_text_contents()
+        chances = [row_of(rows, "arena", mode, hero) for mode in ("", "easy", "hard") for hero in ("knight", "witch")]
+        self.assertEqual(cells, [f"{float(row['win_chance']):.2%}" for row in chances])
+        expect(page.locator("#heat tfoot tr").first).to_contain_text(re.compile(r"Clear rate(.*%){6}"))
+        expect(figure(card(page, "arena"), "Where runs end").locator(".ending")).to_have_count(1)
+
+    def test_an_unproven_number_is_its_interval(self):
+        page, (row,) = self.open(unproven[0]), unproven[1]
+        self.assertEqual(column(page, "Available"), [f"{row['available']} to {row['bound']}"])
+        expect(page.locator("#curves svg.chart .interval")).to_have_count(1)
+
+
+class Verdicts(Page):
+    def test_the_tiles_add_up_and_only_a_range_is_a_target(self):
+        page = self.open(campaign)
+        self.assertEqual(sum(map(int, page.locator(".tiles b").all_text_contents())), len(rows))
+        page.get_by_label("Filter").fill("ogre bridge hard")
+        self.assertEqual(column(page, "Check"), ["winnable, no range"])
+
+    def test_a_sweep_stands_beside_the_levels_as_written(self):
+        plain, swept = self.open(campaign), self.open(sweep)
+        for part in ("#attention h2", ".tiles", "#curves"):
+            self.assertEqual(swept.locator(part).inner_html(), plain.locator(part).inner_html())
+        titles = [page.locator("#levels article:visible h3").all_text_contents() for page in (plain, swept)]
+        self.assertEqual(*titles)
+
+    def test_a_sweep_has_modes_horizons_values_and_a_band_but_no_flat_lines(self):
+        sweeps = self.open(sweep).locator("#sweeps article")
+        chances = figure(sweeps.filter(has_text="ogre bridge"), "win chance by lives")
+        expect(chances.locator(".legend")).to_contain_text(re.compile("intended.*hard"))
+        expect(chances.locator("svg.chart .band")).to_have_count(1)
+        self.assertIn(f"{float(row_of(rows, 'ogre bridge')['win_chance']):.2%}", chances.text_content())
+        self.assertGreater(chances.locator(".label").count(), 2)
+        expect(sweeps.filter(has_text="harbour").locator(".legend").first).to_contain_text("horizon 15")
+        flat, _ = report("flat", "--level", "marsh", "--set", "health=30,40")
+        marsh = self.open(flat).locator("#sweeps article")
+        self.assertEqual(marsh.locator("figcaption").all_text_contents(), ["difficulty by health"])
+        expect(marsh).to_contain_text("The same for every health: health required")
 
 
 if __name__ == "__main__":
-    main()
+    unittest.main()

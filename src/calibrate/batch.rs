@@ -117,7 +117,10 @@ impl<'a> Run<'a> {
         };
         let is_wanted = loaded.levels.len() > 1 || variations.wants(&variation, loaded.hero);
         match (variations.count() > 1 && *task.is_broken.get_or_init(is_broken), index) {
-            (false, _) if is_wanted => Piece { run: self, file, task, variation: &variation }.conclude(loaded),
+            (false, _) if is_wanted => {
+                let results = Piece { run: self, file, task, variation: &variation }.conclude(loaded).into_iter();
+                results.map(|solved| Solved { is_unswept: variations.is_unswept(&variation), ..solved }).collect()
+            }
             (true, 0) => {
                 Piece { run: self, file, task, variation: &plain }.conclude(Loaded { hero: HeroRole::None, ..loaded })
             }

@@ -32,6 +32,8 @@ pub struct Solved {
     pub written: Option<Written>,
     /// The keys that sweeps set, each with its value.
     pub settings: Vec<(String, String)>,
+    /// Whether it was solved only to stand beside its sweep, and is no row of the report.
+    pub is_unswept: bool,
     /// The map files that were read or looked for.
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Warning>,

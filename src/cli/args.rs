@@ -78,6 +78,7 @@ impl Selection {
             heroes: self.hero.clone(),
             sweeps: sweeps.to_vec(),
             horizons,
+            adds_unswept: false,
         };
         Options { scope, extras: extras.to_vec(), ..self.running.options() }
     }

@@ -37,7 +37,8 @@ impl Report {
         let mut extras = vec![Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck];
         extras.extend([Extra::Witness, Extra::Meta].into_iter().filter(|_| formats.contains(&Format::Json)));
         let purpose = if formats.contains(&Format::Html) { Purpose::Check } else { Purpose::Solve };
-        let options = Options { purpose, ..self.selection.options_in_all_modes(&self.whatif.set, &extras) };
+        let mut options = Options { purpose, ..self.selection.options_in_all_modes(&self.whatif.set, &extras) };
+        options.scope.adds_unswept = formats.contains(&Format::Html);
         let folder = self.out.as_ref().unwrap_or(&listing.project().reports);
         // The CSV says what the report that is there holds.
         let csv = folder.join(Format::Csv.file_name());
@@ -49,8 +50,9 @@ impl Report {
         let keeps_rows = stored.is_some();
         let (mut files, mut rows, mut written, mut kept) = (Files::new(folder, formats)?, 0, Ok(()), Vec::<Row>::new());
         let digest = |solved: Solved| {
-            let names = solved.rows.iter().filter(|_| keeps_rows).map(|row| Row { witness: None, ..row.clone() });
-            (solved.rows.len(), names.collect::<Vec<_>>(), Piece::new(&solved, formats))
+            let rows = if solved.is_unswept { &[] } else { &solved.rows[..] };
+            let names = rows.iter().filter(|_| keeps_rows).map(|row| Row { witness: None, ..row.clone() });
+            (rows.len(), names.collect::<Vec<_>>(), Piece::new(&solved, formats))
         };
         let mut tick_off = |rows: &mut Vec<Row>| {
             if let Some(stored) = &mut stored {

@@ -54,7 +54,8 @@ impl Session<'_> {
         mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let digest = |mut solved: Solved| {
-            let errors: Vec<Row> = solved.rows.iter().filter(|row| row.error.is_some()).cloned().collect();
+            let errors: Vec<Row> =
+                solved.rows.iter().filter(|row| row.error.is_some() && !solved.is_unswept).cloned().collect();
             (errors, std::mem::take(&mut solved.inputs), digest(solved))
         };
         let mut told = HashSet::new();

@@ -26,4 +26,5 @@ mod trail;
 pub use answer::Answer;
 pub use level::{Dungeon, MaxHealth, Moves};
 pub use map::{Action, Cell, Feature, Floor, Map};
+pub use need::meetings;
 pub use solution::Solution;

@@ -8,6 +8,7 @@ use super::flasks::Fixed;
 use super::hazard::Hazards;
 use super::least::least_energy;
 use super::level::{Encounter, Energy};
+use super::runs::runs;
 use super::strategy::{Game, Player};
 use crate::odds::{FINEST, LEAST_CHANCE, Odds};
 use crate::words::{percent, quote};
@@ -89,6 +90,13 @@ impl Answer {
 
     pub(super) fn size(&self) -> usize {
         self.level.encounters.len() + self.hazards.get().and_then(Option::as_ref).map_or(0, Hazards::size)
+    }
+
+    /// For each encounter, the share of runs with this `energy` that end there; nothing past `most` positions.
+    pub fn ends(&self, energy: i64, most: u64) -> Option<Vec<f64>> {
+        let factors = [self.level.lives, self.level.flasks().0 as i64 + 1, self.level.encounters.len() as i64, energy];
+        let size = factors.iter().fold(1_u64, |size, &factor| size.saturating_mul(factor as u64));
+        (size <= most).then(|| runs(self.game(energy)?))?.map(|runs| runs.ends)
     }
 
     pub(super) fn novice(&self, energy: i64) -> Option<f64> {

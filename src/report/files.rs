@@ -48,6 +48,7 @@ impl Piece {
         let mut piece = Self::default();
         for format in formats {
             match format {
+                Format::Csv | Format::Json if solved.is_unswept => {}
                 Format::Csv => piece.csv = csv::lines(&solved.rows, false),
                 Format::Html => piece.html = Some(Box::new(html::Entry::new(solved))),
                 Format::Json => piece.json = json::objects(&solved.rows),

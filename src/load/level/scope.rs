@@ -25,6 +25,8 @@ pub struct Scope {
     /// The heroes to solve them for; none stands for all.
     pub heroes: Vec<String>,
     pub sweeps: Vec<Sweep>,
+    /// Whether a level that is swept is also solved without the sweep.
+    pub adds_unswept: bool,
     pub horizons: Option<Vec<u32>>,
 }
 
@@ -36,12 +38,14 @@ pub struct Variations<'a> {
     wants_heroes: bool,
     sweeps: Vec<&'a Sweep>,
     combinations: usize,
+    /// 1 if the level without the sweep follows those.
+    unswept: usize,
     pub horizons: Option<&'a [u32]>,
 }
 
 impl Variations<'_> {
     pub fn count(&self) -> usize {
-        self.modes.len() * self.heroes.len() * self.combinations
+        self.modes.len() * self.heroes.len() * (self.combinations + self.unswept)
     }
 
     pub fn modes(&self) -> impl Iterator<Item = Option<&str>> {
@@ -62,15 +66,19 @@ impl Variations<'_> {
         }
     }
 
+    pub fn is_unswept(&self, variation: &Variation<'_>) -> bool {
+        self.unswept > 0 && variation.settings.is_empty()
+    }
+
     /// The last sweep turns fastest, then the hero, then the mode.
     pub fn get(&self, index: usize) -> Variation<'_> {
-        let mut stride = self.combinations;
-        let settings = self.sweeps.iter().map(|sweep| {
+        let (mut stride, each) = (self.combinations, self.combinations + self.unswept);
+        let settings = self.sweeps.iter().filter(|_| index % each < self.combinations).map(|sweep| {
             stride /= sweep.count();
-            sweep.setting(index / stride % sweep.count())
+            sweep.setting(index % each / stride % sweep.count())
         });
-        let mode = self.modes[index / self.combinations / self.heroes.len()].as_deref();
-        let hero = self.heroes[index / self.combinations % self.heroes.len()].as_deref();
+        let mode = self.modes[index / each / self.heroes.len()].as_deref();
+        let hero = self.heroes[index / each % self.heroes.len()].as_deref();
         Variation { mode, hero, settings: settings.collect(), horizons: self.horizons }
     }
 }
@@ -105,7 +113,8 @@ impl Scope {
             all.iter().filter(|hero| self.selects_hero(hero)).map(|&hero| Some(hero.to_owned())).collect();
         let wants_heroes = !heroes.is_empty();
         heroes.extend((!wants_heroes).then(|| all.first().map(|&hero| hero.to_owned())));
-        Variations { modes, heroes, wants_heroes, sweeps, combinations, horizons: self.horizons.as_deref() }
+        let unswept = usize::from(self.adds_unswept && !sweeps.is_empty());
+        Variations { modes, heroes, wants_heroes, sweeps, combinations, unswept, horizons: self.horizons.as_deref() }
     }
 
     /// Makes sure, before anything is solved, that every level, mode, hero and key asked for is in `files`.

@@ -2,11 +2,14 @@
 
 use maud::{Markup, html};
 
+use super::lints::Lints;
+use super::numbers::value_of;
 use super::position::{Pictures, Position};
 use crate::calibrate::check::{Checked, Finding, Verdict};
+use crate::fraction::approximate;
 use crate::report::findings::{cause, remedy};
-use crate::row::Status;
-use crate::words::{count, shown};
+use crate::row::{Row, Status};
+use crate::words::{count, percent, shown};
 
 /// Items of each concern that are open to view, and that are on the page at all.
 const OPEN: usize = 6;
@@ -49,6 +52,37 @@ impl Concern {
     }
 }
 
+/// Where a result stands that is no concern.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    OnTarget,
+    NoRange,
+    Unchecked,
+    ShorterHorizon,
+}
+
+impl Standing {
+    const ALL: [Self; 4] = [Self::OnTarget, Self::NoRange, Self::Unchecked, Self::ShorterHorizon];
+
+    pub fn of(checked: &Checked, has_range: bool) -> Self {
+        match checked.verdict {
+            None => Self::ShorterHorizon,
+            Some(Verdict::Unchecked) => Self::Unchecked,
+            _ if has_range => Self::OnTarget,
+            _ => Self::NoRange,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::OnTarget => "on target",
+            Self::NoRange => "winnable, no range",
+            Self::Unchecked => "unchecked",
+            Self::ShorterHorizon => "shorter horizon",
+        }
+    }
+}
+
 struct Item {
     label: String,
     place: String,
@@ -61,13 +95,15 @@ struct Item {
 pub struct Attention {
     counts: [usize; 4],
     items: [Vec<Item>; 4],
-    passed: usize,
-    unchecked: usize,
+    standings: [usize; 4],
 }
 
 /// Why a row needs attention, and what would fix it.
 pub fn reason(Checked { row, failures, .. }: &Checked) -> (String, Option<String>) {
-    let mut causes: Vec<String> = failures.iter().map(|failure| cause(row, &failure.finding)).collect();
+    let mut causes: Vec<String> = failures
+        .iter()
+        .map(|failure| in_percent(row, &failure.finding).unwrap_or_else(|| cause(row, &failure.finding)))
+        .collect();
     if let (Status::Bounded, Some(best), Some(bound)) = (row.status, row.computed(), row.bound) {
         causes.insert(0, format!("time ran out with the optimum between {} and {}", best.min(bound), best.max(bound)));
     }
@@ -77,11 +113,19 @@ pub fn reason(Checked { row, failures, .. }: &Checked) -> (String, Option<String
     }
 }
 
+/// A chance that is outside its range.
+fn in_percent(row: &Row, finding: &Finding) -> Option<String> {
+    let Finding::Outside { measure, range, is_curve } = finding else { return None };
+    let found = value_of(measure.key(), row).filter(|_| measure.is_chance())?;
+    let [low, high] = [&range.low, &range.high].map(|end| percent(approximate(end)));
+    let wants = if *is_curve { "the curve wants" } else { "expected" };
+    Some(format!("the {} is {found}, {wants} {low} to {high}", measure.key().replace('_', " ")))
+}
+
 impl Attention {
-    pub fn add(&mut self, checked: &Checked, position: Position) {
+    pub fn add(&mut self, checked: &Checked, standing: Standing, position: Position) {
         let Some(concern) = Concern::of(checked) else {
-            self.passed += usize::from(checked.verdict == Some(Verdict::Passed));
-            self.unchecked += usize::from(checked.verdict == Some(Verdict::Unchecked));
+            self.standings[standing as usize] += 1;
             return;
         };
         self.counts[concern as usize] += 1;
@@ -99,7 +143,7 @@ impl Attention {
         self.counts[concern as usize] <= OPEN
     }
 
-    pub fn render(&self, pictures: &Pictures) -> Markup {
+    pub fn render(&self, pictures: &Pictures, lints: &Lints) -> Markup {
         let total: usize = self.counts.iter().sum();
         let list = |items: &[Item]| {
             html! { ul.items { @for item in items { li {
@@ -108,13 +152,19 @@ impl Attention {
             } } } }
         };
         html! { section #attention {
-            h2 { @if total == 0 { "Nothing needs attention" } @else { (count(total, "result needs", "results need")) " attention" } }
+            h2 { @match (total, lints.count) {
+                (0, 0) => "Nothing needs attention",
+                (0, lints) => { (count(lints, "lint needs", "lints need")) " attention" },
+                (_, 0) => { (count(total, "result needs", "results need")) " attention" },
+                (_, lints) => { (count(total, "result", "results")) " and " (count(lints, "lint", "lints")) " need attention" },
+            } }
             ul.tiles {
                 @for (concern, &number) in Concern::ALL.into_iter().zip(&self.counts) {
                     li class=(if number > 0 { concern.class() } else { "none" }) { b { (number) } (concern.title()) }
                 }
-                li class=(if self.passed > 0 { "good" } else { "none" }) { b { (self.passed) } "on target" }
-                @if self.unchecked > 0 { li.none { b { (self.unchecked) } "unchecked" } }
+                @for (standing, &number) in Standing::ALL.into_iter().zip(&self.standings).filter(|it| *it.1 > 0) {
+                    li class=(if standing == Standing::OnTarget { "good" } else { "plain" }) { b { (number) } (standing.title()) }
+                }
             }
             @for concern in Concern::ALL {
                 @let (items, number) = (&self.items[concern as usize], self.counts[concern as usize]);
@@ -128,6 +178,7 @@ impl Attention {
                     }
                 } }
             }
+            (lints.render())
         } }
     }
 }

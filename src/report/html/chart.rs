@@ -103,6 +103,8 @@ pub struct Chart {
     is_slanted: bool,
     layers: String,
     legend: Vec<Markup>,
+    /// The middle of each label, and how far it reaches to either side.
+    labels: Vec<(Point, f64)>,
 }
 
 impl Chart {
@@ -115,7 +117,16 @@ impl Chart {
         let is_slanted = (x.widest_tick() + 6.0) * x.ticks.len() as f64 > right - left;
         let below = if is_slanted { 44.0 + x.widest_tick() * 0.5 } else { 42.0 };
         let edges = [left, 22.0, right, 22.0 + height];
-        Self { x, y, size: (width, edges[3] + below), edges, is_slanted, layers: String::new(), legend: Vec::new() }
+        Self {
+            x,
+            y,
+            size: (width, edges[3] + below),
+            edges,
+            is_slanted,
+            layers: String::new(),
+            legend: Vec::new(),
+            labels: Vec::new(),
+        }
     }
 
     fn at(&self, (x, y): Point) -> Point {
@@ -182,11 +193,15 @@ impl Chart {
         self.line("guide", &[(self.x.low, y), (self.x.high, y)]);
     }
 
-    /// Text above a point, kept inside the figure.
+    /// Text above a point, kept inside the figure. It is left out where it would cover another.
     pub fn label(&mut self, point: Point, text: &str) {
         let (x, y) = self.at(point);
         let reach = text.chars().count() as f64 * 4.0;
         let x = x.min(self.size.0 - reach).max(self.edges[0] + reach);
+        if self.labels.iter().any(|(other, far)| (other.0 - x).abs() < reach + far && (other.1 - y).abs() < 13.0) {
+            return;
+        }
+        self.labels.push(((x, y), reach));
         self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{:.1}", y - 11.0)) { (shown(text)) } });
     }
 
@@ -195,7 +210,7 @@ impl Chart {
         html! { figure {
             figcaption { (shown(title)) }
             @if !self.legend.is_empty() { ul.legend { @for entry in &self.legend { (entry) } } }
-            svg.chart viewBox=(format!("0 0 {width} {height:.0}")) role="img" aria-label=(shown(title)) {
+            div.pan { svg.chart.wide[width > Self::HALF.0] viewBox=(format!("0 0 {width} {height:.0}")) role="img" aria-label=(shown(title)) {
                 @for (value, text) in &self.y.ticks {
                     @let y = self.at((0.0, *value)).1;
                     path.rule d=(format!("M{left:.1} {y}H{right}")) {}
@@ -213,7 +228,7 @@ impl Chart {
                 text.title x=(format!("{:.0}", f64::midpoint(left, right))) y=(format!("{:.0}", height - 6.0)) { (shown(&self.x.title)) }
                 text.title transform=(format!("translate(13 {:.0}) rotate(-90)", f64::midpoint(top, bottom))) { (shown(&self.y.title)) }
                 (maud::PreEscaped(&self.layers))
-            }
+            } }
             @if let Some(note) = note.filter(|note| !note.is_empty()) { p.note { (note) } }
         } }
     }

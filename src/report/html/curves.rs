@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
+use super::numbers::difficulty_at_bound;
 use super::position::Position;
 use crate::fraction::approximate;
 use crate::level::{Expect, Measure};
@@ -23,25 +24,27 @@ pub struct Curves {
     names: Vec<String>,
     difficulty: Curve,
     win_chance: Curve,
-    is_swept: bool,
 }
 
 #[derive(Default)]
 struct Curve {
-    /// By mode and hero. A level that is the same for all heroes is on the line of its mode alone. A point's x is its level's place, from 1.
+    /// By mode and hero. A level that is the same for all heroes is on the line of its mode alone.
+    /// A point's x is its level's place, from 1.
     lines: IndexMap<Option<String>, Vec<Point>>,
     /// Levels as written that are tuned by another measure, and would only bend the line.
     apart: Vec<Point>,
     /// A level's place, and the ends of its intended range.
     band: Vec<(f64, f64, f64)>,
+    /// The place of a result that is not proven, and the ends of what it may be.
+    intervals: Vec<(f64, f64, f64)>,
 }
 
 impl Curves {
     pub fn add(&mut self, row: &Row, expect: Option<&Expect>, position: Position) {
         if position.is_first_of_level {
+            self.names.resize(position.level, String::new());
             self.names.push(clip(&row.level, 40).into_owned());
         }
-        self.is_swept |= row.variant.is_some();
         let place = position.level as f64 + 1.0;
         let intended = |wanted| expect?.ranges.iter().find(|(measure, _)| *measure == wanted).map(|(_, band)| band);
         if position.is_first_of_level
@@ -50,6 +53,8 @@ impl Curves {
         {
             self.difficulty.apart.extend(row.difficulty().map(|difficulty| (place, difficulty)));
         }
+        let interval = difficulty_at_bound(row).zip(row.difficulty()).map(|(bound, found)| (place, bound, found));
+        self.difficulty.intervals.extend(interval.filter(|_| self.difficulty.intervals.len() < DOTTED));
         for (curve, measure, value) in [
             (&mut self.difficulty, Measure::Difficulty, row.difficulty()),
             (&mut self.win_chance, Measure::WinChance, row.win_chance),
@@ -118,6 +123,12 @@ impl Curves {
                 chart.dot(&class, point, &format!("{} ({mode})", describe(point)));
             }
         }
+        for &(place, bound, found) in &curve.intervals {
+            chart.line("interval", &[(place, bound), (place, found)]);
+        }
+        if !curve.intervals.is_empty() {
+            chart.explain("line interval", "not proven: it lies on this bar");
+        }
         for point in thin(apart.iter().copied(), apart.len(), DOTTED) {
             chart.dot("apart", point, &describe(point));
         }
@@ -129,37 +140,29 @@ impl Curves {
             chart.explain("line guide", "1: no slack left");
         }
         let spikes = spikes(&lines[0].1, if is_chance { -1.0 } else { 1.0 });
-        let mut labelled: Vec<f64> = Vec::new();
         for &point in spikes.iter().take(SPIKES_MARKED) {
             chart.dot("spike", point, &format!("spike at {}", describe(point)));
-            if labelled.iter().all(|other| (other - point.0).abs() * 7.0 > levels as f64) {
-                chart.label(point, &clip(&self.names[point.0 as usize - 1], 18));
-                labelled.push(point.0);
-            }
+            chart.label(point, &clip(&self.names[point.0 as usize - 1], 18));
         }
         if !spikes.is_empty() {
             chart.explain("dot spike", "spike: much harder than both neighbours");
         }
-        chart.render(
-            if is_chance { "Win chance of energy levels" } else { "Difficulty" },
-            Some(&self.left_out(curve, spikes.len())),
-        )
-    }
-
-    fn left_out(&self, curve: &Curve, spikes: usize) -> String {
-        let is_thinned = curve.lines.values().any(|line| line.len() > 2 * BUCKETS);
-        let notes = [
-            is_thinned.then(|| "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.".to_owned()),
-            (spikes > SPIKES_MARKED)
-                .then(|| format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked.")),
-            (curve.lines.len() > STYLES).then(|| format!("{} more lines are left out.", curve.lines.len() - STYLES)),
-            self.is_swept.then(|| "Swept levels are shown with their first values.".to_owned()),
-        ];
-        notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        chart.render(if is_chance { "Win chance" } else { "Difficulty" }, Some(&curve.left_out(spikes.len())))
     }
 }
 
 impl Curve {
+    fn left_out(&self, spikes: usize) -> String {
+        let is_thinned = self.lines.values().any(|line| line.len() > 2 * BUCKETS);
+        let notes = [
+            is_thinned.then(|| "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.".to_owned()),
+            (spikes > SPIKES_MARKED)
+                .then(|| format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked.")),
+            (self.lines.len() > STYLES).then(|| format!("{} more lines are left out.", self.lines.len() - STYLES)),
+        ];
+        notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
     /// The lines to draw by the name of their mode, and the points kept off them, unless that would be all.
     fn split(&self) -> (Vec<(&str, Vec<Point>)>, &[Point]) {
         let apart = if self.lines[0].len() > self.apart.len() { &self.apart[..] } else { &[] };

@@ -8,6 +8,10 @@ use crate::row::Row;
 use crate::words::percent;
 
 const BUCKETS: usize = 150;
+/// Up to so many encounters, each is named on the axis.
+const NAMED: usize = 16;
+/// Lives × flasks × encounters × energy, for where runs end. A page may draw hundreds of levels.
+const MOST_POSITIONS: u64 = 500_000;
 const DEATHS_MARKED: usize = 40;
 
 /// `curve` is the win chance by starting energy, if that could be afforded.
@@ -15,7 +19,40 @@ pub fn figures(row: &Row, answer: &Answer, curve: Option<Vec<(i64, f64)>>) -> Ma
     // The worst dice lose a run that is only meant to be won with some confidence.
     let run =
         answer.energy().filter(|_| answer.level.confidence.0 >= 1.0).map(|required| Replay::new(answer, required));
-    html! { @if let Some(run) = run { (worst_run(&run)) } @if answer.energy().is_some() { (chances(row, curve)) } }
+    let granted = row.available.filter(|_| row.win_chance.is_some_and(|chance| chance < 1.0));
+    html! {
+        @if let Some(run) = run { (worst_run(&run)) }
+        @if let Some(energy) = granted { (endings(answer, energy)) }
+        @if answer.energy().is_some() { (chances(row, curve)) }
+    }
+}
+
+fn endings(answer: &Answer, energy: i64) -> Markup {
+    let Some(ends) = answer.ends(energy, MOST_POSITIONS) else {
+        return html! { p.note { "Where runs end is left out: this level is too large." } };
+    };
+    let name = |index: usize| format!("{} {}", index + 1, answer.level.name(index).unwrap_or_default());
+    let (names, stride): (Vec<String>, _) =
+        ((0..ends.len().min(NAMED)).map(name).collect(), ends.len().div_ceil(BUCKETS).max(1));
+    let x = match ends.len() {
+        ..=NAMED => Axis::named("encounter", names.iter().map(|name| name.trim())),
+        count => Axis::whole("encounter", 0.5, count as f64 + 0.5),
+    };
+    let bars: Vec<Point> = ends
+        .chunks(stride)
+        .zip(0..)
+        .map(|(part, at)| ((at * stride) as f64, 100.0 * part.iter().sum::<f64>()))
+        .collect();
+    let (from, highest) = bars.iter().copied().fold((0.0, 0.0), |best, bar| if bar.1 > best.1 { bar } else { best });
+    let mut chart = Chart::new(x, Axis::up_to("% of all runs", highest.max(0.01), 0.0), Chart::HALF);
+    let width = stride as f64;
+    chart.areas(
+        "ending",
+        bars.iter().filter(|bar| bar.1 > 1e-9).map(|&(from, share)| ((from + 0.6, 0.0), (from + width + 0.4, share))),
+    );
+    chart.label((from + 0.5 + width / 2.0, highest), &percent(highest / 100.0));
+    let note = (stride > 1).then(|| format!("Each bar is {stride} encounters."));
+    chart.render(&format!("Where runs end, with {energy} energy"), note.as_deref())
 }
 
 fn worst_run(run: &Replay<'_>) -> Markup {
@@ -63,7 +100,6 @@ fn chances(row: &Row, curve: Option<Vec<(i64, f64)>>) -> Markup {
         let text = format!("{energy} granted: {}", percent(chance));
         chart.line("guide", &[(energy, 0.0), (energy, chance)]);
         chart.dot("grant", (energy, chance), &text);
-
         chart.explain("dot grant", &text);
     }
     chart.render("Win chance by starting energy", None)

@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::attention::{Concern, reason};
-use super::position::{Pictures, Position};
-use super::{dungeon, energy, grid};
+use super::numbers::value_of;
+use super::position::Pictures;
+use super::{dungeon, energy, grid, purchases};
 use crate::calibrate::Calibration;
 use crate::calibrate::check::Checked;
 use crate::level::Answer;
 use crate::row::Row;
-use crate::words::{count, difficulty, percent, share, shown};
+use crate::words::{count, percent, share, shown};
 
 const MOST_PICTURES: usize = 300;
 const MOST_BYTES: usize = 2_500_000;
@@ -39,48 +40,47 @@ impl Subject {
         };
         match calibration.answer() {
             Answer::Energy(answer) => energy::figures(&row, answer, calibration.chances_by_grant()),
-            Answer::Dungeon(answer) => dungeon::figure(answer),
-            Answer::Grid(answer) => grid::figures(&row, answer, &calibration.values_by_horizon()),
+            Answer::Dungeon(answer) => dungeon::figure(answer, row.available),
+            Answer::Grid(answer) => {
+                html! { (grid::figures(&row, answer, &calibration.values_by_horizon())) (purchases::figure(answer)) }
+            }
         }
     }
+}
+
+/// The first are drawn first. A mode or a variant is out of view until its link is followed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prominence {
+    /// It is open to view at the top of the page.
+    Featured(Concern),
+    Concern(Concern),
+    Level,
+    Mode,
+    Variant,
 }
 
 struct Card {
     subject: Subject,
     checked: Checked,
-    concern: Option<Concern>,
-    position: Position,
 }
 
-/// What leads the page, then all else that needs attention, then the hardest, then the earliest.
-type Rank = (bool, bool, Option<Concern>, Reverse<u64>, usize);
+/// Then the hardest, then the earliest: the last two are its level and its entry.
+type Rank = (Prominence, Reverse<u64>, (usize, usize));
 
 #[derive(Default)]
 pub struct Gallery {
     cards: BTreeMap<Rank, Card>,
+    /// Of those that would be on view.
     offered: usize,
 }
 
 impl Gallery {
-    pub fn add(
-        &mut self,
-        subject: Subject,
-        checked: &Checked,
-        concern: Option<Concern>,
-        is_featured: bool,
-        position: Position,
-    ) {
+    pub fn add(&mut self, subject: Subject, checked: &Checked, prominence: Prominence, place: (usize, usize)) {
         // Doubles from 0 up order as their bits do.
-        let rank = (
-            !is_featured,
-            concern.is_none(),
-            concern,
-            Reverse(checked.row.difficulty().unwrap_or(0.0).to_bits()),
-            position.entry,
-        );
-        self.offered += 1;
+        let rank = (prominence, Reverse(checked.row.difficulty().unwrap_or(0.0).to_bits()), place);
+        self.offered += usize::from(prominence <= Prominence::Level);
         if self.cards.len() < MOST_PICTURES || self.cards.last_key_value().is_some_and(|(last, _)| rank < *last) {
-            self.cards.insert(rank, Card { subject, checked: checked.clone(), concern, position });
+            self.cards.insert(rank, Card { subject, checked: checked.clone() });
         }
         if self.cards.len() > MOST_PICTURES {
             self.cards.pop_last();
@@ -88,22 +88,22 @@ impl Gallery {
     }
 
     pub fn render(self, levels: usize) -> (Markup, Pictures) {
-        let (mut drawn, mut pictures, mut bytes) = (BTreeMap::new(), Pictures::default(), 0);
-        for card in self.cards.into_values() {
-            let (position, markup) = (card.position, card.render());
+        let (mut drawn, mut pictures, mut bytes, mut on_view) = (BTreeMap::new(), Pictures::default(), 0, 0);
+        for ((prominence, _, place @ (_, entry)), card) in self.cards {
+            let markup = card.render(entry, prominence <= Prominence::Level);
             bytes += markup.0.len();
             if bytes > MOST_BYTES {
                 break;
             }
-            pictures.entries.insert(position.entry);
-            pictures.levels.extend(position.is_first_of_level.then_some((position.level, position.entry)));
-            drawn.insert((position.level, position.entry), markup);
+            on_view += usize::from(prominence <= Prominence::Level);
+            pictures.0.insert(entry);
+            drawn.insert(place, markup);
         }
         let markup = html! { section #levels {
             h2 { "Level by level" }
-            @if drawn.len() < self.offered { p.note {
-                "This page draws " (count(drawn.len(), "picture", "pictures")) " for " (levels) " levels: what needs attention first, then \
-                 the hardest. The other " (self.offered - drawn.len()) " are left out; " code { "calibra solve --level NAME" } " shows any one."
+            @if on_view < self.offered { p.note {
+                "This page draws " (count(on_view, "picture", "pictures")) " for " (levels) " levels: what needs attention first, then \
+                 the hardest. The other " (self.offered - on_view) " are left out; " code { "calibra solve --level NAME" } " shows any one."
             } }
             @for card in drawn.values() { (card) }
         } };
@@ -112,22 +112,23 @@ impl Gallery {
 }
 
 impl Card {
-    fn render(self) -> Markup {
+    fn render(self, entry: usize, is_on_view: bool) -> Markup {
         let row = &self.checked.row;
-        let amount = |number: Option<i64>| Some(format!("{} {}", number?, shown(row.unit.as_deref()?)));
+        let amount = |key| Some(format!("{} {}", value_of(key, row)?, shown(row.unit.as_deref()?)));
         let facts = [
-            ("Required", amount(row.required)),
-            ("Available", amount(row.available)),
-            ("Difficulty", row.ratio().map(difficulty)),
+            ("Required", amount("required")),
+            ("Available", amount("available")),
+            ("Difficulty", value_of("difficulty", row)),
             ("Win chance", row.win_chance.map(percent)),
             ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
-            ("Novice", row.novice_chance.map(percent)),
+            ("Novice", value_of("novice_chance", row)),
+            ("Can get stuck", row.soft_lock.clone()),
             ("Bottleneck", row.bottleneck.as_deref().map(shown)),
         ];
         let (reason, remedy) = reason(&self.checked);
-        html! { article id={ "level-" (self.position.entry) } {
+        html! { article.linked[!is_on_view] id={ "level-" (entry) } {
             h3 { (shown(&row.label())) " " small { (shown(&row.file)) } }
-            @if let Some(concern) = self.concern { p class={ "verdict " (concern.class()) } {
+            @if let Some(concern) = Concern::of(&self.checked) { p class={ "verdict " (concern.class()) } {
                 b { (concern.title()) } " " (reason) @if let Some(remedy) = remedy { " " span.fix { "Fix: " (remedy) } }
             } }
             dl { @for (name, value) in facts { @if let Some(value) = value { div { dt { (name) } dd { (value) } } } } }

@@ -3,12 +3,14 @@
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
-use crate::grid::replay::{Minute, Replay};
+use crate::grid::replay::Replay;
 use crate::grid::{Answer, Grid};
 use crate::row::{Row, Status};
 use crate::words::plural;
 
 const BUCKETS: usize = 100;
+/// Units of one component that are activated together get a mark each, up to so many.
+const STACKED: usize = 4;
 
 /// `outputs` is the best output at each horizon.
 pub fn figures(row: &Row, Answer { level, horizon, solution, .. }: &Answer, outputs: &[Point]) -> Markup {
@@ -33,25 +35,36 @@ fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
     let height = (components.len() as f64 * 22.0).max(Chart::HALF.1);
     let mut chart = Chart::new(Axis::whole(&run.level.tick, 0.5, minutes as f64 + 0.5), names, (Chart::HALF.0, height));
     let stride = minutes.div_ceil(2 * BUCKETS);
-    let marks = |thickness: f64, margin: f64, has: &dyn Fn(&Minute, usize) -> bool| {
-        let slots =
-            (0..components.len()).flat_map(|component| (0..minutes).step_by(stride).map(move |from| (component, from)));
-        let boxed = |(component, from): (usize, usize)| {
-            let (row, to) = ((components.len() - component) as f64, minutes.min(from + stride));
-            let corners = ((from as f64 + 0.5 + margin, row - thickness), (to as f64 + 0.5 - margin, row + thickness));
-            run.minutes[from..to].iter().any(|minute| has(minute, component)).then_some(corners)
-        };
-        slots.filter_map(boxed).collect::<Vec<_>>()
-    };
-    let stalls = marks(0.4, 0.0, &|minute, component| minute.stalls.iter().any(|stall| stall.component == component));
-    chart.explain("area activation", "activated");
+    let (mut stalls, mut activations, mut is_cut) = (Vec::new(), Vec::new(), false);
+    for (stretch, from) in run.minutes.chunks(stride).zip((0..).step_by(stride)) {
+        let (left, right) = (from as f64 + 0.5, (from + stretch.len()) as f64 + 0.5);
+        for component in 0..components.len() {
+            let row = (components.len() - component) as f64;
+            if stretch.iter().flat_map(|minute| &minute.stalls).any(|stall| stall.component == component) {
+                stalls.push(((left, row - 0.45), (right, row + 0.45)));
+            }
+            let units = stretch.iter().flat_map(|minute| &minute.activated).filter(|&&unit| unit == component).count();
+            is_cut |= units > STACKED;
+            let marks = units.min(STACKED);
+            let step = 0.8 / marks.max(2) as f64;
+            activations.extend((0..marks).map(|mark| {
+                let low = row + (mark as f64 - marks as f64 / 2.0) * step;
+                ((left + 0.12, low + 0.15 * step), (right - 0.12, low + 0.85 * step))
+            }));
+        }
+    }
+    chart.explain("area activation", "a unit is activated");
     if !stalls.is_empty() {
         chart.areas("tight", stalls);
         chart.explain("area tight", "units could not run");
     }
-    chart.areas("activation", marks(0.22, 0.12, &|minute, component| minute.activated.contains(&component)));
+    chart.areas("activation", activations);
+    let notes = [
+        (stride > 1).then(|| format!("Each column is {}.", run.level.ticks(stride))),
+        is_cut.then(|| format!("A stack of {STACKED} marks may stand for more units.")),
+    ];
     let title = if is_proven { "The best schedule" } else { "The best schedule found" };
-    chart.render(title, thinned(minutes, &format!("Each mark stands for several {}.", plural(&run.level.tick))))
+    chart.render(title, Some(&notes.into_iter().flatten().collect::<Vec<_>>().join(" ")))
 }
 
 fn stocks(run: &Replay<'_>, resources: &[usize]) -> Markup {

@@ -17,7 +17,7 @@ const LISTED: usize = 100;
 pub struct Lints {
     pub told: Told,
     listed: Vec<Warning>,
-    count: usize,
+    pub count: usize,
 }
 
 impl Lints {
@@ -42,11 +42,11 @@ impl Lints {
         };
         let (open, folded) = self.listed.split_at(self.listed.len().min(OPEN));
         let class = if self.listed.iter().any(|warning| warning.is_denied) { "concern bad" } else { "concern warn" };
-        html! { @if self.count > 0 { section #lints { div class=(class) {
+        html! { @if self.count > 0 { div #lints class=(class) {
             h3 { (count(self.count, "lint", "lints")) }
             (list(open))
             @if !folded.is_empty() { details { summary { (folded.len()) " more" } (list(folded)) } }
             @if self.count > LISTED { p.note { (self.count - LISTED) " more are left out here. " code { "calibra check" } " lists them all." } }
-        } } } }
+        } } }
     }
 }

@@ -4,23 +4,28 @@
 //! says what it left out. All markup goes through `maud`, which escapes whatever is not marked as markup.
 
 mod attention;
+mod blocks;
 mod chart;
 mod curves;
 mod dungeon;
 mod energy;
 mod gallery;
 mod grid;
+mod heat;
 mod lints;
+mod numbers;
 mod position;
+mod purchases;
 mod results;
 mod sweeps;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use maud::{DOCTYPE, PreEscaped, html};
 
-use self::attention::{Attention, Concern};
+use self::attention::{Attention, Concern, Standing};
 use self::curves::Curves;
-use self::gallery::{Gallery, Subject};
+use self::gallery::{Gallery, Prominence, Subject};
+use self::heat::Heat;
 use self::lints::Lints;
 use self::position::Position;
 use self::results::Results;
@@ -59,36 +64,53 @@ impl Entry {
 
 #[derive(Default)]
 pub struct Page {
-    levels: IndexSet<LevelId>,
+    /// With whether each has been seen as written.
+    levels: IndexMap<LevelId, bool>,
     entries: usize,
     attention: Attention,
     lints: Lints,
     curves: Curves,
+    heat: Heat,
     sweeps: Sweeps,
     results: Results,
     gallery: Gallery,
 }
 
 impl Page {
+    /// The page judges and draws the levels as written. What a sweep makes of them stands beside that.
     pub fn add(&mut self, Entry { id, rows, expect, settings, subject, warnings }: Entry) {
-        self.lints.add(&warnings);
-        let Some(last) = rows.last() else { return };
-        let (level, is_first_of_level) = self.levels.insert_full(id);
+        let (Some(last), is_swept) = (rows.last(), !settings.is_empty()) else { return self.lints.add(&warnings) };
+        let slot = self.levels.entry(id);
+        let (level, is_seen) = (slot.index(), slot.or_default());
+        let is_first_of_level = !is_swept && !std::mem::replace(is_seen, true);
         self.entries += 1;
-        let position = Position { level, entry: self.entries, is_first_of_level };
+        let position = Position { level, entry: Some(self.entries), is_first_of_level };
         for checked in &rows {
-            self.attention.add(checked, position);
+            let position = Position { entry: position.entry.filter(|_| std::ptr::eq(checked, last)), ..position };
+            let standing = Standing::of(checked, expect.is_some());
+            if is_swept {
+                self.sweeps.add(&checked.row, &settings, expect.as_ref().filter(|_| position.entry.is_some()), level);
+            } else {
+                self.attention.add(checked, standing, position);
+            }
             self.lints.told.note(&checked.row);
+            self.results.add(checked, standing, position);
         }
-        self.curves.add(&last.row, expect.as_ref(), position);
-        self.sweeps.add(&last.row, settings, position);
-        let concern = rows.iter().filter_map(Concern::of).min();
-        if let Some(subject) = subject.filter(|_| position.is_first_of_level || concern.is_some()) {
-            let is_featured = concern.is_some_and(|concern| self.attention.is_open(concern));
-            self.gallery.add(subject, last, concern, is_featured, position);
+        if !is_swept {
+            self.lints.add(&warnings);
+            self.curves.add(&last.row, expect.as_ref(), position);
+            self.heat.add(id, last, position);
         }
-        for checked in rows {
-            self.results.add(&checked, position);
+        if let Some(subject) = subject {
+            let concern = rows.iter().filter_map(Concern::of).min();
+            let prominence = match concern.filter(|_| !is_swept) {
+                Some(concern) if self.attention.is_open(concern) => Prominence::Featured(concern),
+                Some(concern) => Prominence::Concern(concern),
+                None if is_first_of_level => Prominence::Level,
+                None if is_swept => Prominence::Variant,
+                None => Prominence::Mode,
+            };
+            self.gallery.add(subject, last, prominence, (level, self.entries));
         }
     }
 
@@ -107,21 +129,22 @@ impl Page {
                     title { "Difficulty report" }
                     link rel="icon" href="data:,";
                     style { (PreEscaped(include_str!("page.css"))) }
-                    noscript { style { "#results tr[hidden] { display: table-row }" } }
+                    noscript { style { "#results tr[hidden] { display: var(--row) }" } }
                 }
                 body {
                     header {
                         h1 { "Difficulty report" }
-                        p { (count(self.levels.len(), "level", "levels")) ", " (count(self.results.count, "result", "results")) }
+                        p { (count(self.levels.len(), "level", "levels")) ", " (count(self.results.count - self.sweeps.count, "result", "results"))
+                            @if self.sweeps.count > 0 { ", and " (self.sweeps.count) " more from the sweep" } }
                         nav aria-label="Sections" {
-                            a href="#attention" { "Attention" } a href="#curves" { "Curves" }
+                            a href="#attention" { "Attention" } a href="#curves" { "Curves" } a href="#heat" { "Heroes and modes" }
                             a href="#results" { "Results" } a href="#levels" { "Levels" }
                         }
                     }
                     main {
-                        (self.attention.render(&pictures))
-                        (self.lints.render())
+                        (self.attention.render(&pictures, &self.lints))
                         (self.curves.render())
+                        (self.heat.render(&pictures))
                         (self.sweeps.render())
                         (self.results.render(&pictures))
                         (gallery)

@@ -2,10 +2,11 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::attention::Concern;
+use super::attention::{Concern, Standing};
+use super::numbers::value;
 use super::position::{Pictures, Position};
-use crate::calibrate::check::{Checked, Verdict};
-use crate::columns::{Column, named};
+use crate::calibrate::check::Checked;
+use crate::columns::named;
 use crate::words::shown;
 
 /// Rows laid out at first: a browser reads many more than it can lay out quickly. `table.js` shows the rest.
@@ -14,10 +15,9 @@ const MOST_BYTES: usize = 6_000_000;
 /// No row is shorter than this, so no more rows than fit need be kept.
 const LEAST_ROW_BYTES: usize = 130;
 
-/// The check and the reason follow these. Those in `OPTIONAL` are left out when empty; `page.css` and `table.js` count
-/// the others from the right.
-const COLUMNS: &str = "level file kind mode hero variant horizon required available difficulty win_chance status";
-const OPTIONAL: std::ops::Range<usize> = 3..7;
+/// The report's columns that stand before the check, and between it and the reason. One that no row fills is left out.
+const COLUMNS: [&str; 2] =
+    ["level mode hero variant horizon", "status difficulty win_chance required available novice_chance kind file"];
 
 #[derive(Default)]
 pub struct Results {
@@ -32,19 +32,16 @@ struct Line {
 }
 
 impl Results {
-    pub fn add(&mut self, checked: &Checked, position: Position) {
+    pub fn add(&mut self, checked: &Checked, standing: Standing, position: Position) {
         self.count += 1;
         if self.lines.len() * LEAST_ROW_BYTES > MOST_BYTES {
             return;
         }
         let (row, concern) = (&checked.row, Concern::of(checked));
-        let verdict = concern.map(Concern::title).or(match checked.verdict {
-            Some(Verdict::Passed) => Some("on target"),
-            Some(Verdict::Unchecked) => Some("unchecked"),
-            _ => None,
-        });
-        let last = [verdict.map(String::from), row.message.clone().or(row.bottleneck.clone())];
-        let cells = named(COLUMNS).map(|column| column.shown(row)).chain(last);
+        let [before, after] = COLUMNS.map(|keys| named(keys).map(|column| value(column, row)));
+        let check = concern.map_or(standing.title(), Concern::title).to_owned();
+        let cells = before.chain([Some(check)]).chain(after).chain([row.message.clone().or(row.bottleneck.clone())]);
+        let concern = concern.filter(|_| row.variant.is_none());
         self.lines.push(Line {
             cells: cells.map(|cell| shown(&cell.unwrap_or_default())).collect(),
             concern,
@@ -69,24 +66,41 @@ impl Results {
     }
 
     pub fn render(&self, pictures: &Pictures) -> Markup {
-        let is_used = |column: &usize| {
-            !OPTIONAL.contains(column) || self.lines.iter().any(|line| !line.cells[*column].is_empty())
-        };
-        let titles = named(COLUMNS).map(Column::title).chain(["check", "why"].map(String::from));
-        let titles: Vec<String> = titles.map(|title| title[..1].to_uppercase() + &title[1..]).collect();
+        let [before, after] = COLUMNS.map(|keys| named(keys).map(|column| (column.title(), !column.is_text())));
+        let titles = before.chain([("check".to_owned(), false)]).chain(after).chain([("why".to_owned(), false)]);
+        let titles: Vec<_> =
+            titles.map(|(title, is_number)| (title[..1].to_uppercase() + &title[1..], is_number)).collect();
+        let is_used = |&column: &usize| column == 0 || self.lines.iter().any(|line| !line.cells[column].is_empty());
         let columns: Vec<usize> = (0..titles.len()).filter(is_used).collect();
+        // A class on each cell would take a quarter of the page, so each column gets its look here.
+        let look = |(&column, place): (&usize, usize)| {
+            let (title, is_number) = &titles[column];
+            let look = match title.as_str() {
+                "Check" => "color:var(--tone);font-weight:600",
+                "File" | "Kind" | "Why" => "color:var(--soft)",
+                _ if *is_number => "text-align:var(--numbers)",
+                _ => "",
+            };
+            format!("#results tr>:nth-child({place}){{--title:\"{title}\";{look}}}")
+        };
+        let looks: String = columns.iter().zip(1..).map(look).collect();
         let whole = Some(self.body(&columns, true, pictures)).filter(|(_, rows)| *rows == self.count);
         let with_notes = whole.is_some();
         let (body, rows) = whole.unwrap_or_else(|| self.body(&columns, false, pictures));
         html! { section #results {
             h2 { "Every result" }
+            style { (PreEscaped(looks)) }
             div #controls hidden {
-                label { "Filter " input #filter type="search" placeholder="level, file, mode, status…"; }
+                label { "Filter " input #filter type="search" placeholder="the start of any word"; }
+                label { "in " select #column aria-label="Column" {
+                    option value="" { "every column" }
+                    @for (place, &column) in columns.iter().enumerate() { option value=(place) { (titles[column].0) } }
+                } }
                 label { input #concerns type="checkbox"; " Only what needs attention" }
                 span #shown role="status" {}
             }
             div.scroll tabindex="0" role="region" aria-label="Table of results" { table {
-                thead { tr { @for &column in &columns { th scope="col" { (titles[column]) } } } }
+                thead { tr { @for &column in &columns { th.number[titles[column].1] scope="col" { (titles[column].0) } } } }
                 tbody { (PreEscaped(body)) }
             } }
             button #more type="button" hidden { "Show more" }

@@ -4,115 +4,190 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
-use super::position::Position;
-use crate::level::Kind;
+use crate::fraction::approximate;
+use crate::level::{Expect, Kind, Measure};
 use crate::outcome::Sense;
 use crate::row::Row;
-use crate::words::shown;
+use crate::words::{list, percent, shown};
 
 const LEVELS_SHOWN: usize = 12;
+const MOST_BYTES: usize = 900_000;
+/// Charts of one figure of one level; and the points of a line that get a dot and their value.
+const MOST_CHARTS: usize = 6;
+const LABELLED: usize = 12;
 
 #[derive(Default)]
 pub struct Sweeps {
+    pub count: usize,
     levels: IndexMap<usize, Swept>,
-    left_out: usize,
+    left_out: IndexSet<usize>,
 }
 
 struct Swept {
     name: String,
-    /// What the computed number is.
-    computed: String,
+    /// Of the computed number, the difficulty and the win chance.
+    titles: [String; 3],
     trials: Vec<Trial>,
 }
 
 struct Trial {
+    /// With its hero.
     mode: Option<String>,
+    horizon: Option<u32>,
     settings: Vec<(String, String)>,
-    /// The computed number, the difficulty and the win chance.
-    figures: [Option<f64>; 3],
+    /// Each figure, with its intended range.
+    figures: [(Option<f64>, Option<Point>); 3],
+}
+
+struct Line<'a> {
+    first: &'a Trial,
+    points: Vec<Point>,
 }
 
 impl Sweeps {
-    pub fn add(&mut self, row: &Row, settings: Vec<(String, String)>, position: Position) {
-        if settings.is_empty() {
+    pub fn add(&mut self, row: &Row, settings: &[(String, String)], expect: Option<&Expect>, level: usize) {
+        self.count += 1;
+        if self.levels.len() == LEVELS_SHOWN && !self.levels.contains_key(&level) {
+            self.left_out.insert(level);
             return;
         }
-        if self.levels.len() == LEVELS_SHOWN && !self.levels.contains_key(&position.level) {
-            self.left_out += usize::from(position.is_first_of_level);
-            return;
-        }
-        let swept = self.levels.entry(position.level).or_insert_with(|| {
-            let side = if row.kind.map(Kind::sense) == Some(Sense::Most) { "most made" } else { "required" };
+        let (computed, side) = match row.kind.map(Kind::sense) {
+            Some(Sense::Most) => (Measure::Available, "most made"),
+            _ => (Measure::Required, "required"),
+        };
+        let swept = self.levels.entry(level).or_insert_with(|| {
             let computed = format!("{} {side}", row.unit.as_deref().unwrap_or_default());
-            Swept { name: row.level.clone(), computed, trials: Vec::new() }
+            Swept {
+                name: row.level.clone(),
+                titles: [computed, "difficulty".into(), "win chance".into()],
+                trials: Vec::new(),
+            }
         });
-        let figures = [row.computed().map(|number| number as f64), row.difficulty(), row.win_chance];
-        swept.trials.push(Trial { mode: row.mode_and_hero(), settings, figures });
+        let band = |wanted| {
+            let (_, range) = expect?.ranges.iter().find(|(measure, _)| *measure == wanted)?;
+            Some((approximate(&range.low), approximate(&range.high)))
+        };
+        let figures = [
+            (row.computed().map(|number| number as f64), band(computed)),
+            (row.difficulty(), band(Measure::Difficulty)),
+            (row.win_chance, band(Measure::WinChance)),
+        ];
+        swept.trials.push(Trial {
+            mode: row.mode_and_hero(),
+            horizon: row.horizon,
+            settings: settings.to_vec(),
+            figures,
+        });
     }
 
     pub fn render(&self) -> Markup {
+        let mut bytes = 0;
+        let drawn = self.levels.values().map(Swept::render).take_while(|markup| {
+            bytes += markup.0.len();
+            bytes <= MOST_BYTES
+        });
+        let drawn: Vec<Markup> = drawn.collect();
+        let left_out = self.left_out.len() + self.levels.len() - drawn.len();
         html! { @if !self.levels.is_empty() { section #sweeps {
             h2 { "What if" }
-            @for swept in self.levels.values() {
-                article { h3 { (shown(&swept.name)) } div.figures { @for figure in 0..3 { @if let Some(chart) = swept.chart(figure) { (chart) } } } }
-            }
-            @if self.left_out > 0 { p.note { "The sweeps of " (self.left_out) " more levels are left out here. They are in the table." } }
+            @for markup in &drawn { (markup) }
+            @if left_out > 0 { p.note { "The sweeps of " (left_out) " more levels are left out here. They are in the table." } }
         } } }
     }
 }
 
 impl Swept {
-    /// Plots against the key with the most values; the other keys and the modes give a line each.
-    fn chart(&self, figure: usize) -> Option<Markup> {
+    /// Plots against the key with the most values. The other keys, the modes, heroes and horizons give a line each.
+    fn render(&self) -> Markup {
         let values =
             |key: usize| self.trials.iter().map(|trial| trial.settings[key].1.as_str()).collect::<IndexSet<_>>();
-        let (key, values) =
-            (0..self.trials[0].settings.len()).map(|key| (key, values(key))).max_by_key(|(_, values)| values.len())?;
+        let keys = (0..self.trials[0].settings.len()).map(|key| (key, values(key)));
+        let Some((key, values)) = keys.max_by_key(|(_, values)| values.len()) else { return Markup::default() };
         let numbers: Option<Vec<f64>> =
-            values.iter().map(|value| value.parse::<i64>().ok().map(|number| number as f64)).collect();
-        let mut lines: IndexMap<String, Vec<Point>> = IndexMap::new();
-        for trial in &self.trials {
-            let slot = values.get_index_of(trial.settings[key].1.as_str())?;
-            let others = trial
-                .settings
-                .iter()
-                .enumerate()
-                .filter(|(other, _)| *other != key)
-                .map(|(_, (key, value))| format!("{key}={value}"));
-            let name = [trial.mode.clone().unwrap_or("as written".to_owned())]
-                .into_iter()
-                .chain(others)
-                .collect::<Vec<_>>()
-                .join(", ");
-            let x = numbers.as_ref().map_or(slot as f64 + 1.0, |numbers| numbers[slot]);
-            lines.entry(name).or_default().extend(trial.figures[figure].map(|y| (x, y)));
-        }
-        let highest = lines.values().take(STYLES).flatten().map(|point| point.1).reduce(f64::max)?;
-        let (name, title) = (&self.trials[0].settings[key].0, [&self.computed, "difficulty", "win chance"][figure]);
-        let x = match &numbers {
-            Some(numbers) => {
-                Axis::whole(name, numbers.iter().copied().reduce(f64::min)?, numbers.iter().copied().reduce(f64::max)?)
-            }
+            values.iter().map(|value| value.parse::<i64>().ok().map(|it| it as f64)).collect();
+        let (name, mut charts, mut flat, mut is_cut) = (&self.trials[0].settings[key].0, Vec::new(), Vec::new(), false);
+        let x = || match &numbers {
+            Some(all) => Axis::whole(
+                name,
+                all.iter().copied().fold(f64::MAX, f64::min),
+                all.iter().copied().fold(f64::MIN, f64::max),
+            ),
             None if values.len() <= 20 => Axis::named(name, values.iter().copied()),
             None => Axis::whole(&format!("{name}: place among the values"), 1.0, values.len() as f64),
         };
-        let y = if figure == 2 {
-            Axis::percent(title)
-        } else {
-            Axis::up_to(title, highest, if figure == 0 { 1.0 } else { 0.0 })
-        };
-        let mut chart = Chart::new(x, y, Chart::HALF);
-        for (style, (name, line)) in lines.iter_mut().take(STYLES).enumerate() {
-            let class = format!("s{style}");
-            line.sort_by(|a, b| a.0.total_cmp(&b.0));
-            chart.line(&class, &thin(line.iter().copied(), line.len(), 60));
-            for &point in line.iter().filter(|_| line.len() <= 12) {
-                chart.dot(&class, point, &((point.1 * 1e4).round() / 1e4).to_string());
+        for (figure, title) in self.titles.iter().enumerate() {
+            let mut lines: IndexMap<String, Line<'_>> = IndexMap::new();
+            for trial in &self.trials {
+                let slot = values.get_index_of(trial.settings[key].1.as_str()).unwrap_or(0);
+                let place = numbers.as_ref().map_or(slot as f64 + 1.0, |numbers| numbers[slot]);
+                let line = lines.entry(trial.name(key)).or_insert(Line { first: trial, points: Vec::new() });
+                line.points.extend(trial.figures[figure].0.map(|value| (place, value)));
             }
-            chart.explain(&format!("line {class}"), name);
+            lines.retain(|_, line| !line.points.is_empty());
+            if values.len() > 1 && lines.values().all(|line| line.points.len() == values.len() && line.is_flat()) {
+                flat.extend((!lines.is_empty()).then_some(title));
+                continue;
+            }
+            // Where one chart cannot hold all the lines, each mode gets its own.
+            let lines: Vec<(String, Line<'_>)> = lines.into_iter().collect();
+            let groups = lines.chunk_by(|a, b| lines.len() <= STYLES || a.1.first.mode == b.1.first.mode);
+            is_cut |= groups.clone().count() > MOST_CHARTS || groups.clone().any(|group| group.len() > STYLES);
+            let last_lines = groups.take(MOST_CHARTS).map(|group| &group[group.len().saturating_sub(STYLES)..]);
+            charts.extend(
+                last_lines.map(|group| chart(group, x(), figure, title).render(&format!("{title} by {name}"), None)),
+            );
         }
-        let note = (lines.len() > STYLES)
-            .then(|| format!("{} more lines are left out. They are in the table.", lines.len() - STYLES));
-        Some(chart.render(&format!("{title} by {name}"), note.as_deref()))
+        html! { article {
+            h3 { (shown(&self.name)) }
+            @if !flat.is_empty() { p.note { "The same for every " code { (shown(name)) } ": " (shown(&list(&flat))) "." } }
+            div.figures { @for chart in &charts { (chart) } }
+            @if is_cut { p.note { "More lines are left out. They are in the table." } }
+        } }
     }
+}
+
+impl Trial {
+    /// All that tells it from the others, but for the `key` that is plotted.
+    fn name(&self, key: usize) -> String {
+        let others = self.settings.iter().enumerate().filter(|(other, _)| *other != key);
+        let others = others.map(|(_, (key, value))| format!("{key}={value}"));
+        let parts = [self.mode.clone().unwrap_or("as written".to_owned())].into_iter().chain(others);
+        parts.chain(self.horizon.map(|minutes| format!("horizon {minutes}"))).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Line<'_> {
+    fn is_flat(&self) -> bool {
+        self.points.iter().all(|point| point.1.total_cmp(&self.points[0].1).is_eq())
+    }
+}
+
+fn chart(lines: &[(String, Line<'_>)], x: Axis, figure: usize, title: &str) -> Chart {
+    let band = lines.iter().find_map(|(name, line)| Some((name, line.first.figures[figure].1?)));
+    let heights = lines.iter().flat_map(|(_, line)| &line.points).map(|point| point.1);
+    let highest = heights.chain(band.map(|(_, (low, _))| low)).fold(0.0, f64::max);
+    let y = if figure == 2 {
+        Axis::percent(title)
+    } else {
+        Axis::up_to(title, highest, if figure == 0 { 1.0 } else { 0.0 })
+    };
+    let mut chart = Chart::new(x, y, Chart::HALF);
+    if let Some((name, (low, high))) = band {
+        chart.areas("band", [((f64::MIN, low), (f64::MAX, high))]);
+        chart.explain("area band", &format!("intended, {name}"));
+    }
+    let spell = |value: f64| if figure == 2 { percent(value) } else { ((value * 100.0).round() / 100.0).to_string() };
+    for (style, (name, line)) in lines.iter().enumerate() {
+        let (class, mut points) = (format!("s{style}"), line.points.clone());
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        chart.line(&class, &thin(points.iter().copied(), points.len(), 60));
+        for (at, &point) in points.iter().enumerate() {
+            if points.len() <= LABELLED || at == 0 || at + 1 == points.len() {
+                chart.dot(&class, point, &format!("{name}: {}", spell(point.1)));
+                chart.label(point, &spell(point.1));
+            }
+        }
+        chart.explain(&format!("line {class}"), name);
+    }
+    chart
 }

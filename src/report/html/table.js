@@ -4,6 +4,7 @@
   const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   const filter = /** @type {HTMLInputElement} */ (byId("filter"));
   const concerns = /** @type {HTMLInputElement} */ (byId("concerns"));
+  const column = /** @type {HTMLSelectElement} */ (byId("column"));
   const table = /** @type {HTMLTableElement} */ (document.querySelector("#results table"));
   const body = table.tBodies[0];
   const headers = [...table.rows[0].cells];
@@ -12,38 +13,47 @@
   const collator = new Intl.Collator("en", { numeric: true });
   let order = rows;
   let limit = page;
-  /** @type {Map<HTMLTableRowElement, string>} */
+  /** @type {Map<HTMLTableRowElement, string[]>} */
   const texts = new Map();
+
+  /** The words without case or accents, each after a space. @type {(text: string) => string} */
+  const fold = (text) =>
+    ` ${text.normalize("NFKD").toLowerCase()}`.replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ");
 
   /** @type {(row: HTMLTableRowElement) => string} */
   const textOf = (row) => {
-    const text = texts.get(row) ?? Array.from(row.cells, (cell) => cell.textContent).join(" ").toLowerCase();
-    texts.set(row, text);
-    return text;
+    const cells = texts.get(row) ?? Array.from(row.cells, (cell) => fold(cell.textContent ?? ""));
+    texts.set(row, cells);
+    return column.value ? cells[Number(column.value)] : cells.join("");
   };
 
-  /** Only the rows on view are in the document, so that a long table stays quick. @type {() => void} */
-  const show = () => {
-    const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  /** Only the rows on view are in the document, so that a long table stays quick. @type {(most?: number) => void} */
+  const show = (most = limit) => {
+    // Chinese, Japanese and Thai put no spaces between words, so there a match may start anywhere.
+    const unspaced = /^ (?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])/u;
+    const words = filter.value.split(/\s+/).map((word) => fold(word).replace(unspaced, "").trimEnd()).filter(Boolean);
     const matches = order.filter(
       (row) => (!concerns.checked || row.className) && words.every((word) => textOf(row).includes(word)),
     );
-    const shown = matches.slice(0, limit);
-    for (const row of shown) row.hidden = false;
-    body.replaceChildren(...shown);
-    byId("shown").textContent = `Showing ${shown.length} of ${matches.length}`;
-    byId("more").hidden = shown.length === matches.length;
+    const shown = document.createDocumentFragment();
+    for (const row of matches.slice(0, most)) {
+      row.hidden = false;
+      shown.append(row);
+    }
+    byId("shown").textContent = `Showing ${shown.childElementCount} of ${matches.length}`;
+    byId("more").hidden = shown.childElementCount === matches.length;
+    body.replaceChildren(shown);
   };
 
-  /** Empty cells go last, whichever way a column is sorted. @type {(column: number) => void} */
-  const sort = (column) => {
-    const sign = headers[column].ariaSort === "ascending" ? -1 : 1;
+  /** Empty cells go last, whichever way a column is sorted. @type {(place: number) => void} */
+  const sort = (place) => {
+    const sign = headers[place].ariaSort === "ascending" ? -1 : 1;
     for (const header of headers) header.ariaSort = null;
-    headers[column].ariaSort = sign > 0 ? "ascending" : "descending";
-    const isNumber = column >= headers.length - 7 && column < headers.length - 3;
+    headers[place].ariaSort = sign > 0 ? "ascending" : "descending";
+    const isNumber = headers[place].classList.contains("number");
     const keyed = rows.map((row) => {
-      const text = row.cells[column].textContent ?? "";
-      return { row, text, number: Number.parseFloat(text.replace(">99.99", "99.999")) };
+      const text = row.cells[place].textContent ?? "";
+      return { row, text, number: Number.parseFloat(text.replace(">99.99", "99.999").replace(/^\D+/, "")) };
     });
     keyed.sort(
       (a, b) =>
@@ -54,12 +64,12 @@
     show();
   };
 
-  headers.forEach((header, column) => {
+  headers.forEach((header, place) => {
     const button = document.createElement("button");
     button.type = "button";
     button.append(...header.childNodes);
     header.append(button);
-    header.addEventListener("click", () => sort(column));
+    header.addEventListener("click", () => sort(place));
   });
   byId("controls").addEventListener("input", () => {
     limit = page;
@@ -69,6 +79,10 @@
     limit += 5 * page;
     show();
   });
+  addEventListener("beforeprint", () => show(rows.length));
+  addEventListener("afterprint", () => show());
+  // After Back, the browser fills in the controls again without telling anyone.
+  addEventListener("pageshow", () => setTimeout(() => show()));
   byId("controls").hidden = false;
   show();
 })();
