@@ -59,12 +59,20 @@ def first_second(calibra: Path, scratch: Path) -> list[str]:
         level = natural_levels.make(row["family"], int(row["size"]), int(row["horizon"]), int(row["seed"]))
         shortfalls.append(1 - solved(calibra, scratch, level, 1).best / int(row["best_known"]))
     worst = max(shortfalls)
-    return [f"the {len(shortfalls)} of `natural.csv`, in 1 s", f"at worst {worst:.1%} below the best known", target("2%", worst <= 0.02)]
+    return [
+        f"the {len(shortfalls)} of `natural.csv`, in 1 s",
+        f"at worst {worst:.1%} below the best known",
+        target("2%", worst <= 0.02),
+    ]
 
 
 def proofs(name: str, results: list[Result], limit: int) -> list[str]:
     proven, slowest = sum(result.proven for result in results), max(result.seconds for result in results)
-    return [name, f"{proven} of {len(results)} proven, the slowest in {duration(slowest)}", target(f"{limit} s", proven == len(results))]
+    return [
+        name,
+        f"{proven} of {len(results)} proven, the slowest in {duration(slowest)}",
+        target(f"{limit} s", proven == len(results)),
+    ]
 
 
 def idle_games(calibra: Path, scratch: Path) -> list[list[str]]:
@@ -76,7 +84,10 @@ def idle_games(calibra: Path, scratch: Path) -> list[list[str]]:
     rows.append(proofs("`bakery`, at each horizon", results, DEFAULT_LIMIT))
     levels = [natural_levels.make("upgraded", 8, 10_000, seed) for seed in range(5)]
     results = [solved(calibra, scratch, level, DEFAULT_LIMIT) for level in levels]
-    widest, lead = max(map(gap, results)), min(result.best / quickest_payback(level) for result, level in zip(results, levels))
+    widest, lead = (
+        max(map(gap, results)),
+        min(result.best / quickest_payback(level) for result, level in zip(results, levels)),
+    )
     figure = f"a gap of at most {widest:.1%}, and at least {lead:.2f}× the quickest payback"
     return [*rows, ["`upgraded 8 10000`, 5 seeds", figure, target("10%, and 1×", widest < 0.1 and lead >= 1)]]
 
@@ -86,7 +97,20 @@ def geodes(calibra: Path, scratch: Path) -> list[str]:
     trivial.write_text(natural_levels.toml(natural_levels.make("chain", 1, 1, 0)), encoding="utf-8")
     jobs = [Job([calibra, "solve", trivial, "--format", "csv", "--quiet"])]
     for name, horizon in [(name, horizon) for name in ("geodes-1", "geodes-2") for horizon in ("24", "32")]:
-        jobs.append(Job([calibra, "solve", grid_levels.CASES / f"{name}.toml", "--horizon", horizon, "--format", "csv", "--quiet"]))
+        jobs.append(
+            Job(
+                [
+                    calibra,
+                    "solve",
+                    grid_levels.CASES / f"{name}.toml",
+                    "--horizon",
+                    horizon,
+                    "--format",
+                    "csv",
+                    "--quiet",
+                ]
+            )
+        )
     floor, *times = (timing.seconds for timing in medians(jobs, 51))
     figure = f"at most {duration(max(times))}, {max(times) / floor:.1f}× a trivial level"
     return ["the geode levels", figure, target("2×", max(times) <= 2 * floor)]
@@ -94,7 +118,9 @@ def geodes(calibra: Path, scratch: Path) -> list[str]:
 
 def factories(calibra: Path, scratch: Path) -> None:
     families = {
-        f"`{family} {size} 60`": [solved(calibra, scratch, natural_levels.make(family, size, 60, seed), DEFAULT_LIMIT) for seed in SEEDS]
+        f"`{family} {size} 60`": [
+            solved(calibra, scratch, natural_levels.make(family, size, 60, seed), DEFAULT_LIMIT) for seed in SEEDS
+        ]
         for family, size in FACTORIES
     }
     families["all"] = [result for results in families.values() for result in results]
@@ -102,7 +128,9 @@ def factories(calibra: Path, scratch: Path) -> None:
     for name, results in families.items():
         share, mean = statistics.mean(result.proven for result in results), statistics.mean(map(gap, results))
         rows.append([name, f"{share:.0%}", target("75%", share >= 0.75), f"{mean:.2%}", target("1%", mean < 0.01)])
-    table(f"Factories and build orders in {DEFAULT_LIMIT} s", ["levels", "proven", "target", "mean gap", "target"], rows)
+    table(
+        f"Factories and build orders in {DEFAULT_LIMIT} s", ["levels", "proven", "target", "mean gap", "target"], rows
+    )
 
 
 def run(calibra: Path, scratch: Path) -> None:
