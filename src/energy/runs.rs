@@ -28,7 +28,7 @@ pub struct Drink {
 /// Carries the share of runs in each position from the first encounter on, unless the level is too large.
 pub fn runs(game: Game<'_>) -> Option<Runs> {
     let (count, width, length) = (game.hazards.iter().len(), game.flasks + 1, game.energy as usize);
-    let size = [count, width, length.max(16)]
+    let size = [count.max(1), width, length.max(16)]
         .iter()
         .fold(game.lives as u64, |size, &factor| size.saturating_mul(factor as u64));
     if size > limits::FIGHT_STATES {

@@ -1,6 +1,7 @@
 //! The energy solvers against a brute force that throws every face of every die.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 use num_traits::{One, ToPrimitive, Zero};
 use proptest::prelude::*;
@@ -8,11 +9,13 @@ use proptest::prelude::*;
 use super::least::{least_energy, least_energy_on, trial};
 use super::rules::{self, Hero};
 use super::*;
+use crate::budget::Budget;
 use crate::confidence::Confidence;
 use crate::fraction::{Fraction, fraction};
 use crate::hero::dice::Group;
 use crate::hero::{Dice, Effect, Scaling};
 use crate::odds::Odds;
+use crate::outcome::{Insight, Outcome};
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
@@ -177,6 +180,15 @@ fn a_level_past_the_size_limit_has_no_chance_given() {
 }
 
 #[test]
+fn a_level_without_encounters_is_explained_however_many_lives_it_has() {
+    let flasks = Some(Flasks { count: 100, heal: Effect::Heal(Dice::fixed(1)) });
+    let answer = Answer::solve(Energy { flasks, ..level_of(1_000_000_000, Vec::new(), 1) });
+    let lives = [999_999_999, 1_000_000_001].map(|lives| Insight::OtherLives { lives, required: 1 });
+    let grants = [0.5, 0.9, 0.99].map(|chance| Insight::GrantForChance { chance, grant: 1 });
+    assert_eq!(answer.insights(Some(10), &Budget::new(Duration::ZERO)), [&lives[..], &grants[..]].concat());
+}
+
+#[test]
 fn the_largest_contest_level_needs_a_trillion() {
     assert_eq!(least_energy(&vec![-10_000_000; 100_000], 1), 1_000_000_000_001);
     assert_eq!(least_energy(&vec![-10_000_000; 100_000], 100_000), 10_000_001);
@@ -185,7 +197,7 @@ fn the_largest_contest_level_needs_a_trillion() {
 /// The same chance with every roll listed outcome by outcome, and nothing skipped.
 fn chance_by_convolution(level: &Energy, energy: usize) -> f64 {
     let outcomes = |effect: Effect| {
-        let mut sums = std::collections::BTreeMap::from([(effect.dice().bonus, 1.0)]);
+        let mut sums = BTreeMap::from([(effect.dice().bonus, 1.0)]);
         for Group { faces, subtracted, .. } in
             effect.dice().groups.iter().flat_map(|&group| vec![group; group.count as usize])
         {
