@@ -16,13 +16,13 @@ use crate::hero::foes::Strength;
 /// Nodes beyond the frontier that are looked at for side trips.
 const SIGHT: usize = 2000;
 
-/// A winning order, if this player finds one with `health`. Each `whim` other than 0 weighs the fights a little
+/// A winning order, if this player finds one with `health`. Each `noise_seed` other than 0 weighs the fights a little
 /// differently, and so takes other ways.
-pub fn play(game: Game, health: i64, whim: u64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, Exhausted> {
+pub fn play(game: Game, health: i64, noise_seed: u64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, Exhausted> {
     let seen = vec![false; game.graph.nodes.len()];
     let mut player = Player { game, state: game.start(health), order: Vec::new(), seen };
     let hardest = (0..game.graph.nodes.len()).map(|node| player.deed(node).damage()).max().unwrap_or(0);
-    let to_goal = distances_to_goal(game, hardest, whim, effort)?;
+    let to_goal = distances_to_goal(game, hardest, noise_seed, effort)?;
     let mut errand: Vec<NodeId> = Vec::new();
     while !game.settle(&mut player.state, &mut player.order) {
         effort.spend(to_goal.len() / 64 + player.state.frontier().count())?;
@@ -48,7 +48,7 @@ pub fn play(game: Game, health: i64, whim: u64, effort: &mut Effort) -> Result<O
 }
 
 /// The damage on the best way from each node to the goal, its own included. A door counts as a fight, for its key.
-fn distances_to_goal(game: Game, hardest: i64, whim: u64, effort: &mut Effort) -> Result<Vec<i64>, Exhausted> {
+fn distances_to_goal(game: Game, hardest: i64, noise_seed: u64, effort: &mut Effort) -> Result<Vec<i64>, Exhausted> {
     let nodes = &game.graph.nodes;
     let weight = |node: NodeId| {
         let plain = match game.cells.at_strength(nodes[node].deed, Strength::default()) {
@@ -56,8 +56,8 @@ fn distances_to_goal(game: Game, hardest: i64, whim: u64, effort: &mut Effort) -
             deed => deed.damage(),
         };
         let mut hasher = DefaultHasher::new();
-        (whim, node).hash(&mut hasher);
-        if whim == 0 { plain } else { plain + plain * (hasher.finish() % 256) as i64 / 128 }
+        (noise_seed, node).hash(&mut hasher);
+        if noise_seed == 0 { plain } else { plain + plain.saturating_mul((hasher.finish() % 256) as i64) / 128 }
     };
     let mut distances = vec![FAR; nodes.len()];
     let mut heap: BinaryHeap<_> = (0..nodes.len()).filter(|&id| nodes[id].is_exit).map(|id| Reverse((0, id))).collect();
@@ -101,24 +101,24 @@ impl Player<'_> {
     }
 
     /// The potions on the frontier, and what they heal.
-    fn flasks(&self) -> impl Iterator<Item = (NodeId, i64)> {
-        let potions = self.state.frontier().filter(|&node| !self.game.graph.nodes[node].is_exit);
-        potions.map(|node| (node, self.deed(node).heal())).filter(|&(_, heal)| heal > 0)
+    fn potions(&self) -> impl Iterator<Item = (NodeId, i64)> {
+        let nodes = self.state.frontier().filter(|&node| !self.game.graph.nodes[node].is_exit);
+        nodes.map(|node| (node, self.deed(node).heal())).filter(|&(_, heal)| heal > 0)
     }
 
     fn worth(&self) -> i64 {
-        self.state.health + self.flasks().map(|(_, heal)| heal).sum::<i64>()
+        self.state.health + self.potions().map(|(_, heal)| heal).sum::<i64>()
     }
 
     /// Enters a node of the frontier, after drinking what that takes. Gives false if it cannot be done.
     fn enter(&mut self, node: NodeId) -> bool {
         while !self.game.can_enter(&self.state, node) {
             // Nodes are numbered outwards from the start, so a near number tends to be a short walk.
-            let fit = |&(flask, heal): &(NodeId, i64)| {
-                ((self.state.health + heal).max(self.game.cap), Reverse(heal), flask.abs_diff(node))
+            let fit = |&(potion, heal): &(NodeId, i64)| {
+                ((self.state.health + heal).max(self.game.cap), Reverse(heal), potion.abs_diff(node))
             };
-            let Some((flask, _)) = self.flasks().min_by_key(fit) else { return false };
-            self.enter(flask);
+            let Some((potion, _)) = self.potions().min_by_key(fit) else { return false };
+            self.enter(potion);
         }
         self.order.push(node);
         self.game.enter(&mut self.state, node, |_| {});

@@ -46,9 +46,9 @@ enum Move {
     Enter(NodeId),
     /// Sets about drinking for a fight that would kill the hero now.
     Prepare(NodeId),
-    /// Drinks this one of the fork's flasks.
+    /// Drinks this one of the fork's potions.
     Drink {
-        flask: usize,
+        potion: usize,
         fight: NodeId,
     },
 }
@@ -60,7 +60,7 @@ struct Fork {
     played: usize,
     moves: Vec<Move>,
     /// Potions on the frontier that open no way, largest first.
-    flasks: Vec<NodeId>,
+    potions: Vec<NodeId>,
     /// Whether the moves are all that there are, not just those that carry on an errand or a drink.
     is_complete: bool,
 }
@@ -126,11 +126,11 @@ impl Search {
                         self.arrive(game, state, Some(fork), &mut order, verdict_only, effort)?
                     }
                 }
-                Move::Prepare(fight) => Arrival::Fork(Fork::drinking(game, state, order.len(), fight, &fork.flasks)),
-                Move::Drink { flask, fight } => {
-                    order.push(fork.flasks[flask]);
-                    game.enter(&mut state, fork.flasks[flask], |_| {});
-                    Arrival::Fork(Fork::drinking(game, state, order.len(), fight, &fork.flasks[flask + 1..]))
+                Move::Prepare(fight) => Arrival::Fork(Fork::drinking(game, state, order.len(), fight, &fork.potions)),
+                Move::Drink { potion, fight } => {
+                    order.push(fork.potions[potion]);
+                    game.enter(&mut state, fork.potions[potion], |_| {});
+                    Arrival::Fork(Fork::drinking(game, state, order.len(), fight, &fork.potions[potion + 1..]))
                 }
             };
         }
@@ -175,7 +175,13 @@ impl Search {
         let carries_on = |node: NodeId| errand.is_none_or(|from| !from.state.reached[node]);
         let moves = leads.into_iter().filter(|&node| carries_on(node) && game.can_enter(&state, node));
         let moves = moves.map(Move::Enter).collect();
-        Ok(Arrival::Fork(Fork { state, played: order.len(), moves, flasks: Vec::new(), is_complete: errand.is_none() }))
+        Ok(Arrival::Fork(Fork {
+            state,
+            played: order.len(),
+            moves,
+            potions: Vec::new(),
+            is_complete: errand.is_none(),
+        }))
     }
 
     fn remember(&mut self, game: Game, state: &State, is_won: bool) {
@@ -197,33 +203,34 @@ impl Search {
 }
 
 impl Fork {
-    fn under_cap(game: Game, state: State, played: usize, leads: &[NodeId], mut flasks: Vec<NodeId>) -> Self {
-        flasks.retain(|&node| game.deed(&state, node).heal() > 0);
-        flasks.sort_by_key(|&node| Reverse(game.deed(&state, node).heal()));
+    fn under_cap(game: Game, state: State, played: usize, leads: &[NodeId], mut potions: Vec<NodeId>) -> Self {
+        potions.retain(|&node| game.deed(&state, node).heal() > 0);
+        potions.sort_by_key(|&node| Reverse(game.deed(&state, node).heal()));
         let moves = leads.iter().filter_map(|&node| match game.deed(&state, node).damage() {
             _ if game.can_enter(&state, node) => Some(Move::Enter(node)),
             damage => (1..game.cap).contains(&damage).then_some(Move::Prepare(node)),
         });
-        Self { moves: moves.collect(), state, played, flasks, is_complete: true }
+        Self { moves: moves.collect(), state, played, potions, is_complete: true }
     }
 
-    /// The next step towards surviving `fight`. Drinking the larger flasks first, and stopping as soon as it is enough,
-    /// gives each set of flasks with none to spare exactly once. Of equal flasks, one stands for all.
-    fn drinking(game: Game, state: State, played: usize, fight: NodeId, flasks: &[NodeId]) -> Self {
-        let heal = |flask: usize| game.deed(&state, flasks[flask]).heal();
+    /// The next step towards surviving `fight`. Drinking the larger potions first, and stopping as soon as it is enough,
+    /// gives each set of potions with none to spare exactly once. Of equal potions, one stands for all.
+    fn drinking(game: Game, state: State, played: usize, fight: NodeId, potions: &[NodeId]) -> Self {
+        let heal = |potion: usize| game.deed(&state, potions[potion]).heal();
         let lacking = game.deed(&state, fight).damage() + 1 - state.health;
         let moves = if lacking <= 0 {
             vec![Move::Enter(fight)]
         } else {
-            let mut choices: Vec<usize> = (0..flasks.len()).filter(|&at| at == 0 || heal(at) != heal(at - 1)).collect();
-            // Large flasks are the hardest to use without spilling, so the largest that fits is tried first.
+            let mut choices: Vec<usize> =
+                (0..potions.len()).filter(|&at| at == 0 || heal(at) != heal(at - 1)).collect();
+            // Large potions are the hardest to use without spilling, so the largest that fits is tried first.
             choices.sort_by_key(|&at| (Reverse((state.health + heal(at)).max(game.cap)), heal(at)));
-            choices.into_iter().map(|flask| Move::Drink { flask, fight }).collect()
+            choices.into_iter().map(|potion| Move::Drink { potion, fight }).collect()
         };
-        Self { state, played, moves, flasks: flasks.to_vec(), is_complete: false }
+        Self { state, played, moves, potions: potions.to_vec(), is_complete: false }
     }
 
     fn bytes(&self) -> usize {
-        self.state.bytes() + self.moves.capacity() * size_of::<Move>() + size_of_val(self.flasks.as_slice())
+        self.state.bytes() + self.moves.capacity() * size_of::<Move>() + size_of_val(self.potions.as_slice())
     }
 }

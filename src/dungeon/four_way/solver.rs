@@ -32,8 +32,8 @@ pub struct Solver<'a> {
     bound: i64,
     /// The least health that there is no need to ask about.
     ceiling: i64,
-    /// How many greedy players have had their turn.
-    whims: u64,
+    /// The seed of the next greedy player.
+    seed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl<'a> Solver<'a> {
     pub fn new(cells: &'a Cells<'a>, budget: &'a Budget<'a>, effort: Effort) -> Self {
         let ceiling = if let MaxHealth::Fixed(cap) = cells.dungeon.max_health { cap + 1 } else { ENOUGH + 1 };
         let bound = 1 + cells.deed(cells.dungeon.start).damage();
-        Self { cells, budget, effort, allowance: FIRST_ALLOWANCE, best: None, bound, ceiling, whims: 0 }
+        Self { cells, budget, effort, allowance: FIRST_ALLOWANCE, best: None, bound, ceiling, seed: 0 }
     }
 
     pub fn into_solution(self) -> Solution {
@@ -170,13 +170,13 @@ impl<'a> Solver<'a> {
             let (mut least, mut health) = (self.bound, self.ceiling - 1);
             while health >= least {
                 let game = Game::new(self.cells, graph, health);
-                match forage::play(game, health, self.whims, &mut self.effort)? {
+                match forage::play(game, health, self.seed, &mut self.effort)? {
                     Some(order) => self.offer_order(graph, order)?,
                     None => least = health + 1,
                 }
                 health = least.midpoint(self.ceiling).min(self.ceiling - 1);
             }
-            self.whims += 1;
+            self.seed += 1;
         }
         Ok(())
     }

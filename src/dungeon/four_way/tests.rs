@@ -1,6 +1,7 @@
 //! Each part on its own against the brute force, since in a whole solve a good first path can hide a wrong pruning.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
@@ -13,7 +14,7 @@ use super::{forage, trim, walk};
 use crate::dungeon::cells::Cells;
 use crate::dungeon::effort::Effort;
 use crate::dungeon::tests::{any_dungeon, can_win, path_wins};
-use crate::dungeon::{Dungeon, MaxHealth, Moves};
+use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
 
 fn any_map() -> impl Strategy<Value = Dungeon> {
     prop_oneof![any_dungeon(Moves::FourWay, 4, 4), any_dungeon(Moves::FourWay, 2, 8), any_dungeon(Moves::FourWay, 5, 3)]
@@ -57,6 +58,20 @@ fn least_on_credit(cells: &Cells, graph: &Graph) -> Option<i64> {
         sets.extend(larger.filter(|set| seen.insert(set.clone())));
     }
     least
+}
+
+#[test]
+fn the_greedy_player_weighs_a_huge_fight_without_overflow() {
+    let damage = 50_000_000_000_000_000;
+    let features = vec![Feature::new("titan", Action::fixed(-damage))];
+    let map = Map { features, ..Map::plain(3, vec![0, Cell::Feature(0).pack(), 0]) };
+    let dungeon = Dungeon::new(Arc::new(map), Moves::FourWay);
+    let (cells, effort) = (Cells::new(&dungeon), &mut Effort::of(u64::MAX));
+    let graph = Graph::new(&cells, MOST_NODES, effort).unwrap();
+    for seed in 0..30 {
+        let order = forage::play(Game::new(&cells, &graph, damage + 1), damage + 1, seed, effort).unwrap();
+        assert_eq!(order, Some(vec![0, 1, 2]));
+    }
 }
 
 proptest! {
