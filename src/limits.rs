@@ -36,7 +36,7 @@ pub const FILE_BYTES: u64 = 2 << 30;
 pub const CHANCE_SIZE: u64 = 2_000_000_000;
 /// Lives × encounters, for a win chance that each further life still raises.
 pub const CHANCE_STEPS: usize = 30_000_000;
-/// Energy, for a win chance: its tables take 16 bytes a point.
+/// Energy, for a win chance: its tables take up to 24 bytes a point.
 pub const CHANCE_ENERGY: i64 = 250_000_000;
 /// Lives × energy × the outcomes of all rolls that must be listed one by one, for a win chance.
 pub const CHANCE_OUTCOMES: u64 = 50_000_000_000;

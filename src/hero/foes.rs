@@ -115,7 +115,7 @@ impl Enemy {
         // Damage grows with each of the three parts, so their kinds that differ most are enough.
         let rounds = || self.strikes.iter().map(Turn::extremes);
         let widest = rounds().max_by_key(|(weakest, strongest)| strongest - weakest);
-        let rounds = [rounds().min(), rounds().max_by_key(|&(_, strongest)| strongest), widest];
+        let rounds = [rounds().min(), rounds().max(), rounds().max_by_key(|&(_, strongest)| strongest), widest];
         let mut begins = self.begins.clone();
         begins.sort_by_key(|begins| begins.map(|chance| chance.is_some()));
         begins.dedup_by_key(|begins| begins.map(|chance| chance.is_some()));
