@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
+use super::Cell;
 use super::cells::{Cells, Deed};
 use super::effort::Effort;
 use super::map::Actor;
 use super::regions::{Links, MOST_NODES, NodeId, Regions, START};
 use super::trail::Trail;
-use super::{Action, Cell};
 use crate::hero::foes::Strength;
 
 /// Something that acts once.
@@ -68,9 +68,8 @@ impl<'a> Layout<'a> {
                 let new = things.len() as u32;
                 held.push(if let Actor::Object(object) = actor { *objects.entry(object).or_insert(new) } else { new });
                 if held.last() == Some(&new) {
-                    let deeds = cells.deeds(content);
-                    let is_enemy = map.action(content).map_or(matches!(content, Cell::Amount(..0)), Action::is_enemy);
-                    things.push(Thing { content, deeds, is_obstacle: is_enemy || deeds[0].door().is_some() });
+                    let is_obstacle = map.is_enemy(content) || map.is_door(content);
+                    things.push(Thing { content, deeds: cells.deeds(content), is_obstacle });
                 }
             }
             holdings.push(first..held.len() as u32);

@@ -23,7 +23,7 @@ pub struct Dungeon {
     /// For every fighter and gain that stands on the map.
     pub foes: Arc<Foes>,
     pub confidence: Confidence,
-    /// The worst, but in copies that are made to ask other questions.
+    /// [`Luck::Worst`] as loaded. Bounds and the questions about doors use copies with other luck.
     pub luck: Luck,
 }
 

@@ -183,6 +183,23 @@ impl Map {
         self.action(content).is_some_and(Action::is_lock)
     }
 
+    pub(super) fn is_door(&self, content: Cell) -> bool {
+        matches!(self.action(content), Some(Action::Door(_)))
+    }
+
+    pub(super) fn is_enemy(&self, content: Cell) -> bool {
+        self.action(content).map_or(matches!(content, Cell::Amount(..0)), Action::is_enemy)
+    }
+
+    /// Whether this acts once for all the cells that it stands in.
+    pub(super) fn is_object(&self, content: Cell) -> bool {
+        self.feature_of(content).is_some_and(|feature| feature.is_one_object)
+    }
+
+    pub(super) fn drops_key(&self, content: Cell) -> bool {
+        self.feature_of(content).is_some_and(|feature| feature.drops.is_some())
+    }
+
     /// The features that stand on the map, each with how often it acts.
     pub fn census(&self) -> impl Iterator<Item = (&Feature, usize)> {
         let mut counts = vec![0; self.features.len()];

@@ -145,10 +145,7 @@ impl Answer {
     /// A cell under the name of one of its contents; by default its door, or else its first enemy.
     fn spot(&self, cell: usize, content: Option<Cell>) -> Spot {
         let map = &self.level.map;
-        let rank = |content: &Cell| match map.action(*content) {
-            Some(super::Action::Door(_)) => 0,
-            action => 1 + u8::from(!action.map_or(matches!(content, Cell::Amount(..0)), super::Action::is_enemy)),
-        };
+        let rank = |&content: &Cell| (!map.is_door(content), !map.is_enemy(content));
         let name = match content.or_else(|| map.contents(cell).min_by_key(rank)) {
             Some(Cell::Feature(feature)) => map.features[feature].title(),
             Some(Cell::Amount(amount)) if amount != 0 => format!("{amount:+}"),

@@ -24,13 +24,13 @@ pub struct Move<P> {
 
 pub trait Choices {
     type Position;
-    /// Alike for positions that are. It rises with every move.
+    /// Equal for equivalent positions. It rises with every move.
     type Key: Ord;
 
     fn key(position: &Self::Position) -> Self::Key;
     /// The move into the start, if that is legal.
     fn opening(&self) -> Option<Move<Self::Position>>;
-    /// In the same order for positions that are alike.
+    /// In the same order for equivalent positions.
     fn moves(&self, position: &Self::Position) -> Vec<Move<Self::Position>>;
     /// The time that finding a move takes, in multiplications.
     fn cost(&self) -> u64;
@@ -120,12 +120,10 @@ impl<'a> FourWay<'a> {
         for node in 0..layout.count() {
             layout.things(node).filter_map(|thing| thing.deeds[0].door()).for_each(|colour| doors[colour].push(node));
         }
-        let is_object =
-            |thing: &Thing| layout.cells.dungeon.map.feature_of(thing.content).is_some_and(|it| it.is_one_object);
         let is_reward = |thing: &Thing| {
             !thing.is_obstacle
                 || thing.deeds.iter().any(|deed| deed.is_reward())
-                || (layout.has_shared_things && is_object(thing))
+                || (layout.has_shared_things && layout.cells.dungeon.map.is_object(thing.content))
         };
         let rewards =
             (0..layout.count()).filter(|&node| Some(node) == layout.goal || layout.things(node).any(is_reward));

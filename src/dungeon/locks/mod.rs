@@ -89,11 +89,10 @@ pub fn unreachable(dungeon: &Dungeon) -> Vec<(usize, Cell)> {
         let is_lost = |cell: usize| layout.regions.node(cell).is_none_or(|node| is_lost[node]);
         let cells = || (0..map.cells.len()).filter(|&cell| map.actor(cell).is_some());
         let objects = cells().filter(|&cell| !is_lost(cell)).flat_map(|cell| map.contents(cell));
-        let is_object = |content: &Cell| map.feature_of(*content).is_some_and(|feature| feature.is_one_object);
-        let mut told: HashSet<Cell> = objects.filter(is_object).collect();
+        let mut told: HashSet<Cell> = objects.filter(|&content| map.is_object(content)).collect();
         let things =
             cells().filter(|&cell| is_lost(cell)).flat_map(|cell| map.contents(cell).map(move |it| (cell, it)));
-        things.filter(|(_, content)| !is_object(content) || told.insert(*content)).collect()
+        things.filter(|&(_, content)| !map.is_object(content) || told.insert(content)).collect()
     };
     with_doors(dungeon, list).unwrap_or_default()
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use self::unfold::Unfolded;
-use super::{Action, Cell, Dungeon, Map, MaxHealth, Moves, Solution, need, rules};
+use super::{Cell, Dungeon, Map, MaxHealth, Moves, Solution, need, rules};
 use crate::hero::Luck;
 use crate::limits;
 
@@ -51,13 +51,11 @@ fn health_for(dungeon: &Dungeon, path: &[usize]) -> Option<i64> {
 /// Says why nothing wins, with the real map's cells: the solver looks at its walls, and one door or key in each cell.
 fn impossible(dungeon: &Dungeon, solver: impl Fn(&Dungeon) -> Solution) -> Solution {
     let map = &dungeon.map;
-    let drops = |content| map.feature_of(content).is_some_and(|feature| feature.drops.is_some());
     let lock = |cell: usize| {
-        let locks: Vec<Cell> = map.contents(cell).filter(|&content| map.is_lock(content) || drops(content)).collect();
-        let is_door =
-            |content: &&Cell| map.feature_of(**content).is_some_and(|it| matches!(it.action, Action::Door(_)));
+        let locks: Vec<Cell> =
+            map.contents(cell).filter(|&content| map.is_lock(content) || map.drops_key(content)).collect();
         let bare = if map.cell(cell) == Cell::Wall { Cell::Wall } else { Cell::Amount(0) };
-        (locks.iter().find(is_door).or(locks.first()).copied().unwrap_or(bare).pack(), locks.len())
+        (locks.iter().find(|&&lock| map.is_door(lock)).or(locks.first()).copied().unwrap_or(bare).pack(), locks.len())
     };
     let (cells, counts): (Vec<i32>, Vec<usize>) = (0..map.cells.len()).map(lock).unzip();
     let bare = Map { cells, stacked: BTreeMap::new(), ..Map::clone(map) };

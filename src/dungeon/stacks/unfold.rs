@@ -7,7 +7,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::dungeon::map::Actor;
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, Moves};
 use crate::hero::Scaling;
 use crate::hero::foes::Strength;
@@ -103,24 +102,22 @@ impl Unfolded {
 /// Where the hero can turn back, costs come before rewards as far as that is never worse for one who walks on.
 fn chain(dungeon: &Dungeon, cell: usize, features: &mut Vec<Feature>) -> Vec<Cell> {
     let map = &dungeon.map;
-    let drops = |content: Cell| map.feature_of(content).is_some_and(|feature| feature.drops.is_some());
     let mut has_key = false;
     let mut ranked = Vec::new();
     for content in map.contents(cell) {
-        has_key |= matches!(map.action(content), Some(Action::Key(_) | Action::MasterKey(_))) || drops(content);
+        has_key |= matches!(map.action(content), Some(Action::Key(_) | Action::MasterKey(_))) || map.drops_key(content);
         // A door that comes after a key may need it.
-        let is_first = matches!(map.action(content), Some(Action::Door(_))) && !has_key;
+        let is_first = map.is_door(content) && !has_key;
         ranked.push((if is_first { 0 } else { 1 + u8::from(map.is_lock(content)) }, content));
     }
     ranked.sort_by_key(|&(rank, _)| rank);
 
-    let is_shared = |content| matches!(map.actor_of(cell, content), Some(Actor::Object(_)));
-    let is_amount = |content| matches!(map.action(content), None | Some(Action::Effect(_))) && !drops(content);
-    let adds_up = |content| dungeon.moves == Moves::FourWay && !is_shared(content) && is_amount(content);
+    let is_amount = |content| matches!(map.action(content), None | Some(Action::Effect(_))) && !map.drops_key(content);
+    let adds_up = |content| dungeon.moves == Moves::FourWay && !map.is_object(content) && is_amount(content);
     let mut chain = Vec::new();
     for run in ranked.chunk_by(|a, b| adds_up(a.1) && adds_up(b.1)) {
         match run[0].1 {
-            content if is_shared(content) => chain.push(content),
+            content if map.is_object(content) => chain.push(content),
             content @ Cell::Feature(feature) if !is_amount(content) => {
                 let object = Feature { is_one_object: true, ..features[feature].clone() };
                 chain.push(add(features, object));
