@@ -20,7 +20,9 @@
 //! # Design
 //!
 //! Data flows one way: `load` reads and validates, `energy`, `grid` and `dungeon` solve, `calibrate` turns solutions
-//! into results and verdicts, `rebalance` compares those of several versions, and `report` presents them. `api` and `cli` are two front ends over that same flow.
+//! into results and verdicts, `rebalance` compares those of several versions, and `report` presents them. `api` and
+//! `cli` are two front ends over that same flow.
+//!
 //! Each kind of level keeps its rules once, as a plain step function that replays use and that its solver is tested
 //! against. Solvers know nothing of files or terminals.
 

@@ -42,7 +42,7 @@ pub const CHANCE_ENERGY: i64 = 250_000_000;
 pub const CHANCE_OUTCOMES: u64 = 50_000_000_000;
 /// Outcomes listed for the distinct rolls of one level, for a win chance.
 pub const ROLL_OUTCOMES: usize = 20_000_000;
-/// Lives × required energy × encounters, for the dozens of win chances behind an energy that nobody asked for.
+/// Lives × required energy × encounters, for a search or a chart over grants, which takes dozens of win chances.
 pub const CHANCE_SEARCH: u64 = 200_000_000;
 /// Characters in a formula, and brackets or calls inside one another.
 pub const FORMULA_LENGTH: usize = 2_000;
@@ -59,6 +59,7 @@ pub const STRIKES: i64 = 1_000;
 pub const ROUNDS: i64 = 1_000_000;
 /// Enemies in a group.
 pub const GROUP: usize = 32;
+/// Flasks that a hero carries.
 pub const FLASKS: i64 = 100;
 /// Lives × flasks × encounters.
 pub const FLASK_CHOICES: usize = 20_000_000;

@@ -14,7 +14,8 @@ use crate::paths::relative;
 pub enum Status {
     /// The computed number is proven.
     Optimal,
-    /// Time ran out, or the level is too large. The witness achieves the computed number, and the optimum lies between that and the bound.
+    /// Time ran out, or the level is too large. The witness achieves the computed number, and the optimum lies between
+    /// that and the bound.
     Bounded,
     /// Time ran out before any way to win was found.
     #[default]
@@ -45,7 +46,7 @@ impl fmt::Display for Status {
     }
 }
 
-/// The result for one level, mode, variant and horizon: a row of the report.
+/// The result for one level, hero, mode, variant and horizon: a row of the report.
 ///
 /// It serializes as an object of the JSON report.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -105,7 +106,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// `required` divided by `available`. At 1 or below, perfect play is certain to win.
+    /// `required` divided by `available`. At 1 or below, the best play wins with at least the `confidence`.
     #[must_use]
     pub fn difficulty(&self) -> Option<f64> {
         self.ratio().map(|(required, available)| required as f64 / available as f64)

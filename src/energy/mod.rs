@@ -1,7 +1,7 @@
 //! Energy levels: the least starting energy that wins surely enough, and the chance of a win under fair dice.
 //!
 //! `least` and `flasks` solve a level under fixed dice. `chance` gives the odds of a plain level at any size, and
-//! `strategy` those of one with fights or choices, over which `confidence` searches.
+//! `strategy` those of one with fights or choices, over which `crate::confidence` searches.
 
 mod answer;
 mod chance;

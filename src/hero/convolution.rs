@@ -13,7 +13,7 @@ pub const LONG: usize = 768;
 /// Vectors of sums that are worked out side by side. Each sum takes its terms in the same order, whatever their width.
 const VECTORS: usize = 4;
 
-/// The first `length` sums `a[i] * b[j]` over `i + j`. Neither may be empty.
+/// The first `length` sums `a[i] * b[j]` over `i + j`. There are none if either is empty.
 pub fn convolve(a: &[f64], b: &[f64], length: usize) -> Vec<f64> {
     let (a, b) = (&a[..a.len().min(length)], &b[..b.len().min(length)]);
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };

@@ -9,7 +9,7 @@ pub struct Dice {
     pub bonus: i64,
 }
 
-/// Like dice in a roll: the `2d6` of `2d6+3`.
+/// The dice of one size in a roll: the `2d6` of `2d6+3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Group {
     pub count: u32,

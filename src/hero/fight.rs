@@ -40,7 +40,7 @@ pub struct Turns {
 
 #[derive(Debug)]
 pub struct Fight {
-    /// Alike for two fights only if they are the same.
+    /// What fights are compared and hashed by. A dungeon's fights are never compared, and have 0.
     fingerprint: u128,
     /// Cut off where it is fatal to any hero.
     pub damage: Distribution,

@@ -51,7 +51,7 @@ pub struct Extremes {
 
 #[derive(Debug, Default)]
 pub struct Foes {
-    /// Alike for two only if they are the same.
+    /// Stands for all the rest in a hash.
     pub fingerprint: u128,
     pub enemies: IndexMap<Fighter, Enemy>,
     pub gains: IndexSet<Gain>,
@@ -112,7 +112,7 @@ impl Foes {
 impl Enemy {
     /// Nothing if no strength beats it.
     pub fn extremes(&self) -> Option<Extremes> {
-        // Damage grows with each of the three parts, so their kinds that differ most are enough.
+        // Damage grows with each of the three parts, so only the extreme rungs of each need be tried.
         let rounds = || self.strikes.iter().map(Turn::extremes);
         let widest = rounds().max_by_key(|(weakest, strongest)| strongest - weakest);
         let rounds = [rounds().min(), rounds().max(), rounds().max_by_key(|&(_, strongest)| strongest), widest];
