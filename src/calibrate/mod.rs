@@ -10,6 +10,7 @@ mod identity;
 mod memo;
 mod observer;
 mod options;
+mod pairing;
 mod piece;
 mod purpose;
 mod reach;
@@ -24,5 +25,6 @@ pub use memo::Memo;
 #[cfg(feature = "cli")]
 pub use observer::Observer;
 pub use options::{Extra, Goal, Options, Purpose};
+pub use pairing::Pairing;
 pub use reach::Reach;
 pub use solved::{LevelId, Solved};
