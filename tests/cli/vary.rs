@@ -102,6 +102,8 @@ fn a_denied_lint_fails_a_value() {
     let project = Project::level(include_str!("../cases/whole-dungeons/wrong-door.toml"));
     project.edit("levels/a.toml", "health = 5", "health = 5\nstart_keys.small = 0\nlints.soft_lock = 'deny'");
     project.run("tune --vary start_keys.small=0..2").exits(0).prints(&["0 → 1", "a player can get stuck"]);
+    let unchecked = Project::level("kind = 'energy'\nlives = 1\nencounters = [-4]\nlints.unchecked = 'deny'");
+    unchecked.run("tune --vary lives=1..2").exits(1).prints(&["No combination passes", "no grant"]);
 }
 
 #[test]

@@ -89,7 +89,8 @@ fn failure(mut solved: Solved) -> Option<Failed> {
     let denied: Vec<Error> = solved.warnings.into_iter().filter(|it| it.is_denied).map(|it| it.error).collect();
     let of_doubt = |doubt| if matches!(doubt, &Insight::SoftLock { .. }) { Lint::SoftLock } else { Lint::Unreachable };
     let is_unproven = checked.row.is_unproven() || checked.row.is_chance_of_one_play;
-    let mut lints = checked.doubts.iter().map(of_doubt).chain(is_unproven.then_some(Lint::Unproven));
+    let unchecked = (checked.verdict == Some(Verdict::Unchecked)).then_some(Lint::Unchecked);
+    let mut lints = checked.doubts.iter().map(of_doubt).chain(is_unproven.then_some(Lint::Unproven)).chain(unchecked);
     let fails = matches!(checked.verdict, Some(Verdict::Failed | Verdict::Broken))
         || !denied.is_empty()
         || lints.any(|lint| checked.policy.get(lint) == Severity::Deny);
