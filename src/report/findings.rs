@@ -27,6 +27,7 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
     let is_lucky = matches!(finding, Finding::Unwinnable { luckiest: Some(_) });
     let lost =
         if row.status == Status::Bounded && !is_lucky { "it is not proven winnable" } else { "it cannot be won" };
+    let to_win = row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default();
     match finding {
         Finding::NoWin if row.status == Status::Impossible => format!("it is impossible: {why}"),
         Finding::NoWin => format!("it is not known to be winnable: {why}"),
@@ -49,13 +50,21 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
             format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
         }
         Finding::Uncertain { must_be_asked_for: true } => format!(
-            "it grants {available} {unit}{}, and with no `win_chance` under [expect] it must grant the {required} that {}",
-            row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default(),
+            "it grants {available} {unit}{to_win}, and with no `win_chance` under [expect] it must grant the {required} that {}",
             match row.confidence {
                 Some(confidence @ ..1.0) => format!("win {} of runs", words::share(confidence)),
                 _ => "the best path needs under the worst dice".to_owned(),
             }
         ),
+        Finding::Uncertain { .. } if let Some(confidence @ ..1.0) = row.confidence => format!(
+            "it grants {available} {unit}{to_win}, and with no [expect] it must grant the {required} that win {} of runs",
+            words::share(confidence)
+        ),
+        Finding::Uncertain { .. } => {
+            format!(
+                "with no [expect] the win must be certain, but it grants {available} {unit}{to_win} and the worst dice need {required}"
+            )
+        }
         Finding::Bypassed { name, moves: Some(moves) } => {
             format!(
                 "the goal can be reached without meeting {}, by the path {}",
@@ -64,18 +73,6 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
             )
         }
         Finding::Bypassed { name, .. } => format!("it is not proven that every way meets {}", words::quote(name)),
-        Finding::Uncertain { .. } if let Some(confidence @ ..1.0) = row.confidence => format!(
-            "it grants {available} {unit}{}, and with no [expect] it must grant the {required} that win {} of runs",
-            row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default(),
-            words::share(confidence)
-        ),
-        Finding::Uncertain { .. } => {
-            let chance =
-                row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default();
-            format!(
-                "with no [expect] the win must be certain, but it grants {available} {unit}{chance} and the worst dice need {required}"
-            )
-        }
         Finding::Outside { measure, range, is_curve } => {
             outside(row, *measure, range, if *is_curve { "the curve wants" } else { "expected" })
         }
@@ -126,7 +123,9 @@ pub fn changes(row: &Row, changes: &[Change]) -> String {
 pub fn remedy(row: &Row, failure: &Failure) -> String {
     let key = row.grant_key();
     match (failure.remedy, &row.mode, matches!(failure.finding, Finding::NoWin)) {
-        (Remedy::Grant(grant), Some(mode), _) => format!("set {key} = {grant} under [modes.{mode}]"),
+        (Remedy::Grant(grant), Some(mode), _) => {
+            format!("set {key} = {grant} under [modes.{}]", toml_edit::Key::new(mode))
+        }
         (Remedy::Grant(grant), None, _) => format!("set {key} = {grant}"),
         (Remedy::GrantAsWritten(grant), ..) => {
             format!("set {key} = {grant} in the level as written, which needs that too")

@@ -60,6 +60,8 @@ fn a_mode_is_held_to_its_own_expectation_only() {
     Project::level(&level).run("check").exits(0).prints(&["2 passed"]);
     let strict = Project::level(&format!("{level}expect.difficulty = [0.2, 0.3]"));
     strict.run("check").exits(1).prints(&["a (easy)", "a.toml:7", "set health = 28 under [modes.easy]"]);
+    strict.edit("levels/a.toml", "modes.easy", "modes.'very easy'");
+    strict.run("check").exits(1).prints(&["under [modes.\"very easy\"]"]);
 }
 
 #[test]
