@@ -104,3 +104,12 @@ fn tuning_proposes_refuses_and_writes() {
     assert_eq!(campaign.tune(Goal::WinChance(f64::NAN)).unwrap_err().kind(), ErrorKind::Usage);
     Campaign::new([Level::dungeon("nowhere", [[-1]])]).tune(Goal::Difficulty(1.0)).unwrap().write().unwrap();
 }
+
+#[test]
+fn a_mode_that_takes_the_dice_out_of_a_level_takes_it_out_of_the_clear_rate() {
+    let cellar = "kind = 'dungeon'\nhealth = 3\nmap = [[0, 'rat']]\nthings.rat.damage = 'd4'\n\
+                  [modes.easy]\nthings.rat = { damage = 1 }";
+    let duel = Level::energy("duel", 1, [-10]).set("energy", 4).set("modes.easy.energy", 9);
+    let rates = Campaign::new([Level::from_toml("cellar", cellar), duel]).solve().unwrap().clear_rates();
+    assert_eq!(rates.iter().map(|rate| format!("{:.6}", rate.chance)).collect::<Vec<_>>(), ["0.150000", "0.800000"]);
+}

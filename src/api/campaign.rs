@@ -51,14 +51,7 @@ impl Campaign {
     }
 
     fn of(listing: Listing) -> Self {
-        let extras = vec![
-            Extra::WinChance,
-            Extra::NoviceChance,
-            Extra::SoftLock,
-            Extra::Bottleneck,
-            Extra::Witness,
-            Extra::Meta,
-        ];
+        let extras = [&Extra::COLUMNS[..], &[Extra::Witness, Extra::Meta]].concat();
         Self { listing, options: Options { extras, ..Options::default() } }
     }
 

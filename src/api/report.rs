@@ -34,9 +34,8 @@ impl Report {
     /// For each mode and hero, the chance of winning every level in turn.
     #[must_use]
     pub fn clear_rates(&self) -> Vec<ClearRate> {
-        clear_rates(
-            &self.results.iter().flat_map(|solved| solved.rows.iter().map(|row| (solved.id, row))).collect::<Vec<_>>(),
-        )
+        let rows = self.results.iter().flat_map(|it| it.rows.iter().map(|row| (it.id, &*it.settings, row)));
+        clear_rates(&rows.collect::<Vec<_>>())
     }
 
     /// Every file and folder that the results depend on, for `cargo::rerun-if-changed`.

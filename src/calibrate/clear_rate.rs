@@ -1,6 +1,6 @@
 //! How often a hero gets through a whole campaign.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::solved::LevelId;
@@ -27,34 +27,37 @@ pub struct ClearRate {
 /// Of a sweep with more combinations than this, clear rates are of no use.
 const MOST_VARIANTS: usize = 64;
 
+/// The keys that sweeps set for a row, each with its value.
+type Settings = [(String, String)];
+
 /// A rate for each mode, hero and variant of `rows`, which are in the campaign's order.
-pub fn clear_rates(rows: &[(LevelId, &Row)]) -> Vec<ClearRate> {
-    let rows = || rows.iter().filter(|(_, row)| row.win_chance.is_some());
-    let values = |pick: fn(&Row) -> &Option<String>| {
-        let given: IndexSet<&String> = rows().filter_map(|(_, row)| pick(row).as_ref()).collect();
-        if given.is_empty() { vec![None] } else { given.into_iter().map(Some).collect() }
-    };
-    let (heroes, mut variants) = (values(|row| &row.hero), values(|row| &row.variant));
+pub fn clear_rates(rows: &[(LevelId, &Settings, &Row)]) -> Vec<ClearRate> {
+    let with_chance = || rows.iter().filter(|(.., row)| row.win_chance.is_some());
+    let modes: IndexSet<_> = with_chance().map(|(.., row)| row.mode.as_ref()).collect();
+    let mut heroes: IndexSet<_> = with_chance().map(|(.., row)| row.hero.as_ref()).collect();
+    if heroes.len() > 1 {
+        heroes.retain(Option::is_some);
+    }
     // A level that takes only some of the sweeps has a variant that is part of the others'.
-    let longest = variants.iter().map(|variant| settings(*variant).count()).max();
-    variants.retain(|variant| Some(settings(*variant).count()) == longest);
-    let modes: IndexSet<Option<&String>> = rows().map(|(_, row)| row.mode.as_ref()).collect();
+    let longest = with_chance().map(|(_, settings, _)| settings.len()).max();
+    let whole = with_chance().filter(|(_, settings, _)| Some(settings.len()) == longest);
+    let variants: IndexMap<_, _> = whole.map(|(_, settings, row)| (row.variant.as_ref(), *settings)).collect();
     let mut rates = Vec::new();
     for (&mode, &hero) in modes.iter().flat_map(|mode| heroes.iter().map(move |hero| (mode, hero))) {
-        for &variant in variants.iter().filter(|_| variants.len() <= MOST_VARIANTS) {
-            let applies = |row: &Row| {
+        for (&variant, settings) in variants.iter().filter(|_| variants.len() <= MOST_VARIANTS) {
+            let applies = |own: &Settings, row: &Row| {
                 (row.hero.is_none() || row.hero.as_ref() == hero)
                     && (row.mode.is_none() || row.mode.as_ref() == mode)
-                    && settings(row.variant.as_ref()).all(|own| settings(variant).any(|other| other == own))
+                    && own.iter().all(|setting| settings.contains(setting))
             };
-            let played: Vec<_> = rows().filter(|(_, row)| applies(row)).collect();
+            let played: Vec<_> = rows.iter().filter(|(_, own, row)| applies(own, row)).collect();
             // A level without the mode is played as written.
             let played = played
                 .chunk_by(|a, b| a.0 == b.0)
-                .filter_map(|level| level.iter().max_by_key(|(_, row)| row.mode.is_some()));
+                .filter_map(|level| level.iter().max_by_key(|(.., row)| row.mode.is_some()));
             let [hero, mode, variant] = [hero, mode, variant].map(Option::<&String>::cloned);
             let mut rate = ClearRate { hero, mode, variant, chance: 1.0, most_end_at: None, share_ending_there: 0.0 };
-            for (_, row) in played {
+            for (.., row) in played {
                 let ending = rate.chance * (1.0 - row.win_chance.unwrap_or(1.0));
                 if ending > rate.share_ending_there {
                     (rate.most_end_at, rate.share_ending_there) = (Some(row.level.clone()), ending);
@@ -65,8 +68,4 @@ pub fn clear_rates(rows: &[(LevelId, &Row)]) -> Vec<ClearRate> {
         }
     }
     rates
-}
-
-fn settings(variant: Option<&String>) -> impl Iterator<Item = &str> {
-    variant.into_iter().flat_map(|variant| variant.split(' '))
 }

@@ -27,6 +27,11 @@ pub enum Extra {
     Meta,
 }
 
+impl Extra {
+    /// What fills in every column of the report.
+    pub const COLUMNS: [Self; 4] = [Self::WinChance, Self::NoviceChance, Self::SoftLock, Self::Bottleneck];
+}
+
 /// What is to be made of the results.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {

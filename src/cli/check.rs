@@ -93,7 +93,7 @@ impl Check {
         let read = |path| Baseline::read(PathBuf::as_path(path), tolerance, listing.project());
         let mut baseline = self.baseline.as_ref().map(read).transpose()?;
         let extras: &[Extra] = match self.format {
-            Format::Json => &[Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Meta],
+            Format::Json => &[&Extra::COLUMNS[..], &[Extra::Meta]].concat(),
             _ if baseline.is_some() => &[Extra::WinChance, Extra::SoftLock],
             _ => &[],
         };

@@ -33,8 +33,8 @@ enum Format {
 
 impl Impact {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let all = [Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Meta];
-        let options = self.selection.options(&[], if self.format == Format::Text { &all[..1] } else { &all });
+        let all = [&Extra::COLUMNS[..], &[Extra::Meta]].concat();
+        let options = self.selection.options(&[], if self.format == Format::Text { &[Extra::WinChance] } else { &all });
         // The header waits for the first line, so that a refused request prints nothing.
         let (mut array, mut header, mut gap) = (json::Array::default(), rebalancing::impact_header(), "");
         session.with_batch(&options, |batch, console| {

@@ -52,14 +52,8 @@ impl Solve {
             }
             Format::Text => explain(session, &options(&[Extra::WinChance, Extra::SoftLock]))?,
             Format::Json => {
-                let mut options = options(&[
-                    Extra::WinChance,
-                    Extra::NoviceChance,
-                    Extra::SoftLock,
-                    Extra::Bottleneck,
-                    Extra::Witness,
-                    Extra::Meta,
-                ]);
+                let mut options = options(&Extra::COLUMNS);
+                options.extras.extend([Extra::Witness, Extra::Meta]);
                 options.extras.extend(self.explain.then_some(Extra::Insights));
                 let mut array = json::Array::default();
                 let digest = |solved: Solved| json::objects(&solved.rows);
@@ -70,7 +64,7 @@ impl Solve {
                 _ = array.close(session.console);
             }
             Format::Csv => {
-                let options = options(&[Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck]);
+                let options = options(&Extra::COLUMNS);
                 // The header waits for the first line, so that a refused request prints nothing.
                 let mut header = csv::header();
                 session.solve(
@@ -109,29 +103,32 @@ fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
     /// No other result need keep its level.
     const EXPLAINED: usize = 12;
     let (seen, started) = (AtomicUsize::new(0), Instant::now());
-    let mut results = session.collect(options, |Solved { id, rows, calibration, .. }| {
+    let mut results = session.collect(options, |Solved { id, rows, calibration, settings, .. }| {
         let is_kept = rows
             .first()
             .is_some_and(|row| seen.fetch_add(1, Ordering::Relaxed) < if row.hero.is_some() { EXPLAINED } else { 1 });
-        (!rows.is_empty()).then_some((id, rows, calibration.filter(|_| is_kept)))
+        (!rows.is_empty()).then_some((id, rows, calibration.filter(|_| is_kept), settings))
     })?;
     let is_sound = results
         .iter()
-        .all(|(_, rows, calibration)| calibration.is_some() && rows.iter().all(|row| row.error.is_none()));
-    let is_one = results.array_windows().all(|[(a, one, _), (b, other, _)]| {
+        .all(|(_, rows, calibration, _)| calibration.is_some() && rows.iter().all(|row| row.error.is_none()));
+    let is_one = results.array_windows().all(|[(a, one, ..), (b, other, ..)]| {
         (a, &one[0].mode, &one[0].variant) == (b, &other[0].mode, &other[0].variant)
     });
     if !(is_sound && is_one) {
-        let rows: Vec<_> = results.iter().flat_map(|(id, rows, _)| rows.iter().map(|row| (*id, row))).collect();
+        let rows = results.iter().flat_map(|(id, rows, _, settings)| rows.iter().map(|row| (*id, &**settings, row)));
+        let rows: Vec<_> = rows.collect();
         // One error has been told already.
         if rows.len() > 1 {
-            session.console.print(&text::summary(&rows, &clear_rates(&rows)));
+            let rates = clear_rates(&rows);
+            let rows: Vec<_> = rows.into_iter().map(|(id, _, row)| (id, row)).collect();
+            session.console.print(&text::summary(&rows, &rates));
         }
         return Ok(());
     }
     let mut pages = Vec::new();
     for (rows, calibration) in
-        results.iter_mut().filter_map(|(_, rows, calibration)| Some((rows, calibration.as_ref()?)))
+        results.iter_mut().filter_map(|(_, rows, calibration, _)| Some((rows, calibration.as_ref()?)))
     {
         let (idle, answer, last) = (AtomicUsize::new(options.threads() - 1), calibration.answer(), rows.len() - 1);
         // An explanation's own search gets what the solver left of the time, or else a sliver more.

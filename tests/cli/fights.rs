@@ -1,6 +1,6 @@
 //! Fights and heroes in every command. `tests/fights` holds the numbers to a brute force.
 
-use crate::project::{Project, REPOSITORY, column};
+use crate::project::{Project, REPOSITORY, column, has_all};
 
 const RULES: &str = "levels = ['levels']
 [combat]
@@ -91,6 +91,18 @@ fn sweeps_reach_the_projects_heroes_and_enemies() {
     let ogres = chances(&project, "--hero knight --set things.ogre.hp=19..21");
     assert!(ogres.is_sorted_by(|a, b| a > b) && ogres[1..2] == chances(&project, "--hero knight"), "{ogres:?}");
     project.run("solve --set heroes.wizard.aym=1").complains(&["heroes.wizard.aym"]);
+}
+
+#[test]
+fn each_swept_formula_has_its_own_clear_rate() {
+    let project = game(DUEL);
+    project.write("levels/b.toml", DUEL);
+    let arguments = "--hero wizard --set 'combat.hit=d100 <= a.aim + 10,d100 <= a.aim'";
+    let (run, all) = (project.run(&format!("solve {arguments}")), chances(&project, arguments));
+    let rates = run.exits(0).out.split_once("clear rate").unwrap().1;
+    for (line, chance) in [1, 2].into_iter().zip(all) {
+        has_all(rates.lines().nth(line).unwrap(), &[&format!("{:.2}%", 100.0 * chance * chance)]);
+    }
 }
 
 #[test]
