@@ -1,7 +1,5 @@
 //! Maps from editors, pictures and sheets, and `calibra legend`.
 
-use std::fs;
-
 use serde_json::Value;
 
 use crate::project::{Project, REPOSITORY, column, has_all};
@@ -11,9 +9,7 @@ const FOUR_WAY: &str = "kind = 'dungeon'\nmoves = 'four-way'\n";
 /// A copy of a folder under `tests/fixtures`.
 fn fixture(folder: &str) -> Project {
     let project = Project::new(&[]);
-    for entry in fs::read_dir(format!("{REPOSITORY}/tests/fixtures/{folder}")).unwrap().map(Result::unwrap) {
-        project.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
-    }
+    project.copy_from(&format!("{REPOSITORY}/tests/fixtures/{folder}"), ".");
     project
 }
 

@@ -15,10 +15,7 @@ fn with(name: &str, table: &str, keys: &str) -> Project {
 
 #[test]
 fn bestiaries() {
-    let with = |text| {
-        let level = "kind = 'energy'\nlives = 1\nencounters = ['rat', 'tea', 'rat']";
-        Project::new(&[("calibra.toml", "things_file = 'b.csv'"), ("b.csv", text), ("levels/a.toml", level)])
-    };
+    let with = |text| with("b.csv", text, "");
     assert_eq!(
         with("Monsters;;;\n;;;\n HEAL ;Notes;Name;Damage\n-;\"a; b\";rat;2D4\n;;;\n3,0;;tea;0\n").values(""),
         "14"

@@ -68,7 +68,7 @@ fn one_typo_is_one_error_in_an_editor_and_it_names_the_key() {
 #[test]
 fn help_version_and_completions() {
     let project = Project::new(&[]);
-    for command in ["solve", "report", "check", "tune", "replay", "judge", "init", "schema", "completions"] {
+    for command in "solve report check tune impact diff replay legend judge init schema completions".split(' ') {
         project.run(&format!("{command} --help")).exits(0).prints(&["Example", &format!("calibra {command} ")]);
     }
     project.run("--version").prints(&[env!("CARGO_PKG_VERSION")]);
