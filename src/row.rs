@@ -98,6 +98,8 @@ pub struct Row {
     pub insights: Vec<Insight>,
     /// Whether the grant is the hero's `hp`.
     pub(crate) is_granted_by_hero: bool,
+    /// Whether the level is a `[[level]]` of its file.
+    pub(crate) is_listed: bool,
     /// Whether the level is too large for more than one play's chance to give `required`; and to give `win_chance`.
     pub(crate) rests_on_one_play: bool,
     pub(crate) is_chance_of_one_play: bool,

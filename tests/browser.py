@@ -30,8 +30,9 @@ OGRE = {
     "height": 2,
     "tilewidth": 16,
     "tileheight": 16,
-    "tilesets": [],
+    "tilesets": [{"firstgid": 1, "name": "stones", "tilecount": 1, "tilewidth": 16, "tileheight": 16}],
     "layers": [
+        {"type": "tilelayer", "name": "ground", "width": 4, "height": 2, "data": [1] * 8},
         {
             "type": "objectgroup",
             "name": "things",
@@ -50,7 +51,8 @@ ODDITIES = {
 }
 PICTURES = {
     "ogre.tmj": json.dumps(OGRE),
-    "ogre.toml": "kind = 'dungeon'\nmap_file = 'ogre.tmj'\nlegend = { ogre = -7, start = 'start', goal = 'goal' }\n",
+    "ogre.toml": "kind = 'dungeon'\nmoves = 'four-way'\nmap_file = 'ogre.tmj'\n"
+    "legend = { ground = 'floor', ogre = -7, start = 'start', goal = 'goal' }\n",
     "cellar.toml": "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 5\nmap = '.D.SkgD.G'\n"
     "legend = { k = { key = 'red' }, D = { door = 'red' }, g = -3 }\n",
 }

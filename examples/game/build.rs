@@ -29,8 +29,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// `CRYPT_REQUIRED` is the least that wins, and `MINE_MOST_IN_30` the most that a grid makes in 30 minutes.
+/// A level with heroes gives one for each, such as `ARENA_WITCH_REQUIRED`.
 fn constant(row: &calibra::Row) -> String {
-    let level = row.level.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let name = row.hero.as_ref().map_or(row.level.clone(), |hero| format!("{} {hero}", row.level));
+    let level = name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let prefix = if level.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "LEVEL_" };
     match row.horizon {
         Some(minutes) => format!("{prefix}{level}_MOST_IN_{minutes}"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::load::difference::text;
-use crate::rebalance::vary::{Plan, Verdict};
+use crate::rebalance::vary::{Plan, Proposal};
 use crate::report::lints::of_failed;
 
 /// What [`Campaign::vary`](crate::Campaign::vary) found.
@@ -50,7 +50,7 @@ pub struct Limit {
 
 impl Balance {
     pub(super) fn new(plan: Plan) -> Self {
-        let varied = |Verdict { dial, chosen, is_changed, passing, ends, .. }: &Verdict| {
+        let varied = |Proposal { dial, chosen, is_changed, passing, ends, .. }: &Proposal| {
             let spell = |value: &usize| dial.sweep.setting(*value).spelling.to_owned();
             let limits = ends.iter().map(|(value, _, failed)| Limit {
                 value: spell(value),

@@ -100,6 +100,7 @@ impl Piece<'_> {
                 mode: variation.mode.map(String::from),
                 hero: variation.hero.filter(|_| hero != HeroRole::None).map(String::from),
                 is_granted_by_hero: hero == HeroRole::Grants,
+                is_listed: !written.is_alone(),
                 variant: variant.clone(),
                 meta: options.extras.contains(&Extra::Meta).then(|| written.meta()).flatten(),
                 ..Row::default()

@@ -34,7 +34,7 @@ pub struct Report {
 impl Report {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
         let (listing, formats) = (session.listing.clone()?, &self.format);
-        let mut extras = vec![Extra::WinChance, Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck];
+        let mut extras = Extra::COLUMNS.to_vec();
         extras.extend([Extra::Witness, Extra::Meta].into_iter().filter(|_| formats.contains(&Format::Json)));
         let purpose = if formats.contains(&Format::Html) { Purpose::Check } else { Purpose::Solve };
         let mut options = Options { purpose, ..self.selection.options_in_all_modes(&self.whatif.set, &extras) };

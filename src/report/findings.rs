@@ -124,7 +124,8 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
     let key = row.grant_key();
     match (failure.remedy, &row.mode, matches!(failure.finding, Finding::NoWin)) {
         (Remedy::Grant(grant), Some(mode), _) => {
-            format!("set {key} = {grant} under [modes.{}]", toml_edit::Key::new(mode))
+            let level = if row.is_listed { "level." } else { "" };
+            format!("set {key} = {grant} under [{level}modes.{}]", toml_edit::Key::new(mode))
         }
         (Remedy::Grant(grant), None, _) => format!("set {key} = {grant}"),
         (Remedy::GrantAsWritten(grant), ..) => {

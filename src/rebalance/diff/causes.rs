@@ -65,10 +65,11 @@ impl<'a> Causes<'a> {
         }
         found.extend(self.of_maps([old, new], found.is_empty()).into_iter().map(|cause| (cause, Reach::default())));
         for mode in self.shifted_curves([old, new]) {
-            if !found
-                .iter()
-                .any(|(cause, reach)| reach.covers(mode.as_deref(), None) && self.all[*cause].key.contains("curve"))
-            {
+            let is_curve = |cause: usize| {
+                let steps: Vec<&str> = self.all[cause].key.split('.').collect();
+                self.of_curve == Some(cause) || matches!(steps[..], ["curve", ..] | ["modes", _, "curve", ..])
+            };
+            if !found.iter().any(|(cause, reach)| reach.covers(mode.as_deref(), None) && is_curve(*cause)) {
                 let place = Place { file: new.written.project.path().map(Path::to_owned), ..Place::default() };
                 self.of_curve = self
                     .of_curve

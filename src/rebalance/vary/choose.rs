@@ -9,7 +9,8 @@ use num_traits::Zero;
 
 use crate::fraction::Fraction;
 
-pub struct Dial {
+/// What the choice needs to know of a dial.
+pub struct Scale {
     pub is_shared: bool,
     /// For each value; nothing for today's.
     pub distances: Vec<Option<Fraction>>,
@@ -32,7 +33,7 @@ pub struct Choice {
 }
 
 /// The values of the `chosen` dials in the combination with this number.
-pub fn combination(dials: &[Dial], chosen: &[usize], mut number: usize) -> Vec<(usize, usize)> {
+pub fn combination(dials: &[Scale], chosen: &[usize], mut number: usize) -> Vec<(usize, usize)> {
     let mut values: Vec<(usize, usize)> = chosen.iter().map(|&dial| (dial, 0)).collect();
     for (dial, value) in values.iter_mut().rev() {
         (*value, number) = (number % dials[*dial].distances.len(), number / dials[*dial].distances.len());
@@ -40,18 +41,18 @@ pub fn combination(dials: &[Dial], chosen: &[usize], mut number: usize) -> Vec<(
     values
 }
 
-pub fn count(dials: &[Dial], chosen: &[usize]) -> usize {
+pub fn count(dials: &[Scale], chosen: &[usize]) -> usize {
     chosen.iter().map(|&dial| dials[dial].distances.len()).product()
 }
 
 impl Trials {
     /// How many results fail when each dial has this `value`.
-    pub fn failures_with(&self, dials: &[Dial], value: impl Fn(usize) -> usize) -> u32 {
+    pub fn failures_with(&self, dials: &[Scale], value: impl Fn(usize) -> usize) -> u32 {
         self.failures[self.dials.iter().fold(0, |number, &dial| number * dials[dial].distances.len() + value(dial))]
     }
 }
 
-pub fn choose(dials: &[Dial], levels: &[Trials]) -> Choice {
+pub fn choose(dials: &[Scale], levels: &[Trials]) -> Choice {
     // Each dial's group is named after one of its dials.
     let mut groups: Vec<usize> = (0..dials.len()).collect();
     let root = |groups: &[usize], dial| {
@@ -85,14 +86,14 @@ struct Setting {
 }
 
 impl Setting {
-    fn new(dials: &[Dial], mut values: Vec<(usize, usize)>) -> Self {
+    fn new(dials: &[Scale], mut values: Vec<(usize, usize)>) -> Self {
         values.sort_unstable();
         let distances = || values.iter().filter_map(|&(dial, value)| dials[dial].distances[value].as_ref());
         Self { changes: distances().count(), distance: distances().fold(Fraction::zero(), |sum, it| sum + it), values }
     }
 }
 
-fn choose_for(dials: &[Dial], levels: &[&Trials], choice: &mut Choice) {
+fn choose_for(dials: &[Scale], levels: &[&Trials], choice: &mut Choice) {
     let mut shared: Vec<usize> =
         levels.iter().flat_map(|it| &it.dials).copied().filter(|&at| dials[at].is_shared).collect();
     shared.sort_unstable();

@@ -26,7 +26,7 @@ const MOST_PULLS: usize = 4;
 
 #[derive(Debug)]
 pub struct Plan {
-    pub places: Vec<Verdict>,
+    pub places: Vec<Proposal>,
     /// The results that fail even with the chosen values. Only the first of each level is kept.
     pub failures: Vec<Failed>,
     pub failing: u64,
@@ -35,7 +35,7 @@ pub struct Plan {
 /// What was found for one place. Values are by their places in the sweep, and lists of them ascend.
 #[derive(Debug)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows readers and pulls"))]
-pub struct Verdict {
+pub struct Proposal {
     pub dial: Dial,
     pub readers: usize,
     pub chosen: usize,
@@ -63,8 +63,8 @@ pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Plan> {
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };
     let bench = Bench { batch, places: &places, dials: &dials, readers: &readers, projects: Mutex::default() };
     let distances = |dial: &Dial| (0..dial.sweep.count()).map(|value| dial.distance(value)).collect();
-    let scales: Vec<choose::Dial> =
-        dials.iter().map(|dial| choose::Dial { is_shared: dial.level.is_none(), distances: distances(dial) }).collect();
+    let scales: Vec<choose::Scale> =
+        dials.iter().map(|dial| choose::Scale { is_shared: dial.level.is_none(), distances: distances(dial) }).collect();
     let blank = |dials: &Vec<usize>| Trials { dials: dials.clone(), failures: vec![0; count(&scales, dials)] };
     let mut levels: Vec<Trials> = readers.iter().map(|reader| blank(&reader.dials)).collect();
 
@@ -81,7 +81,7 @@ pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Plan> {
 
 struct Findings<'a> {
     bench: &'a Bench<'a>,
-    scales: &'a [choose::Dial],
+    scales: &'a [choose::Scale],
     levels: &'a [Trials],
     choice: Choice,
 }
@@ -119,7 +119,7 @@ impl Findings<'_> {
             let passing: Vec<usize> = order.iter().copied().filter(|&value| passes[value]).collect();
             let pulls = if passing.is_empty() { self.pulls(index, &order, readers) } else { Vec::new() };
             let is_changed = self.scales[index].distances[chosen].is_some();
-            places.push(Verdict {
+            places.push(Proposal {
                 dial: dial.clone(),
                 readers: readers.len(),
                 chosen,

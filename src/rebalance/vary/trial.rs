@@ -84,15 +84,18 @@ impl Bench<'_> {
     }
 }
 
-fn failure(mut solved: Solved) -> Option<Failed> {
-    let checked = solved.checked.pop()?;
+/// The longest horizon that fails. A shorter one can only fail by a lint.
+fn failure(solved: Solved) -> Option<Failed> {
     let denied: Vec<Error> = solved.warnings.into_iter().filter(|it| it.is_denied).map(|it| it.error).collect();
+    let checked = solved.checked.into_iter().rfind(|checked| !denied.is_empty() || fails(checked))?;
+    Some(Failed { checked, denied })
+}
+
+fn fails(checked: &Checked) -> bool {
     let of_doubt = |doubt| if matches!(doubt, &Insight::SoftLock { .. }) { Lint::SoftLock } else { Lint::Unreachable };
     let is_unproven = checked.row.is_unproven() || checked.row.is_chance_of_one_play;
     let unchecked = (checked.verdict == Some(Verdict::Unchecked)).then_some(Lint::Unchecked);
     let mut lints = checked.doubts.iter().map(of_doubt).chain(is_unproven.then_some(Lint::Unproven)).chain(unchecked);
-    let fails = matches!(checked.verdict, Some(Verdict::Failed | Verdict::Broken))
-        || !denied.is_empty()
-        || lints.any(|lint| checked.policy.get(lint) == Severity::Deny);
-    fails.then_some(Failed { checked, denied })
+    matches!(checked.verdict, Some(Verdict::Failed | Verdict::Broken))
+        || lints.any(|lint| checked.policy.get(lint) == Severity::Deny)
 }

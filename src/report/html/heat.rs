@@ -13,7 +13,7 @@ use crate::words::{clip, percent, shown};
 
 const MOST_LEVELS: usize = 120;
 const MOST_COLUMNS: usize = 48;
-/// Results with a win chance that are kept for the clear rates.
+/// Results that are kept for the clear rates: those with a win chance, and their modes.
 const MOST_CHANCES: usize = 50_000;
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Heat {
         let Row { level, mode, hero, win_chance, .. } = row;
         self.modes.insert(mode.clone());
         self.heroes.extend(hero.clone());
-        if win_chance.is_some() && self.chances.len() <= MOST_CHANCES {
+        if (win_chance.is_some() || self.chances.last().is_some_and(|last| last.0 == id)) && self.chances.len() <= MOST_CHANCES {
             let (level, mode, hero) = (level.clone(), mode.clone(), hero.clone());
             self.chances.push((id, Row { level, mode, hero, win_chance: *win_chance, ..Row::default() }));
         }
@@ -70,7 +70,7 @@ impl Heat {
         let is_narrowed = modes.len() < self.modes.len() || heroes.len() < self.heroes.len();
         let has_rates = !is_narrowed && self.chances.len() <= MOST_CHANCES;
         let rates =
-            clear_rates(&self.chances.iter().filter(|_| has_rates).map(|(id, row)| (*id, row)).collect::<Vec<_>>());
+            clear_rates(&self.chances.iter().filter(|_| has_rates).map(|(id, row)| (*id, &[][..], row)).collect::<Vec<_>>());
         let rates = || {
             modes.iter().flat_map(|&mode| heroes.iter().map(move |&hero| (mode, hero))).map(|(mode, hero)| {
                 rates.iter().find(|rate| rate.mode == *mode && (rate.hero.is_none() || rate.hero.as_ref() == hero))

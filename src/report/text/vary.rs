@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::style::{BOLD, RED};
 use crate::load::difference::text;
-use crate::rebalance::vary::{Dial, Failed, Plan, Verdict};
+use crate::rebalance::vary::{Dial, Failed, Plan, Proposal};
 use crate::report::lints::of_failed;
 use crate::words::{count, printable, shown};
 
@@ -23,7 +23,7 @@ pub fn page(plan: &Plan) -> String {
     page
 }
 
-fn place(Verdict { dial, readers, chosen, is_changed, passing, ends, pulls }: &Verdict, page: &mut String) {
+fn place(Proposal { dial, readers, chosen, is_changed, passing, ends, pulls }: &Proposal, page: &mut String) {
     let (today, spell) = (shown(&text(&dial.slot.today)), |value: usize| shown(dial.sweep.setting(value).spelling));
     let today = if today.is_empty() { "empty".to_owned() } else { today };
     let change = if *is_changed { format!("{today} → {}", spell(*chosen)) } else { format!("stays {today}") };
