@@ -26,7 +26,7 @@ const FOREIGN_FILES: &str =
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<LevelFile>,
-    /// The paths that were asked for, and the project files and bestiaries read on the way.
+    /// The paths that were asked for, and the project files and tables read on the way.
     pub inputs: Vec<PathBuf>,
     /// The files that look like levels, and were passed over.
     skipped: Vec<Warning>,

@@ -21,7 +21,7 @@ const FORMULAS: [(&str, &str); 5] =
 #[derive(Debug)]
 pub struct Combat {
     /// In the order of `FORMULAS`.
-    formulas: Vec<Arc<Written>>,
+    formulas: Vec<Arc<WrittenFormula>>,
     defaults: Profile,
     /// The stats that any formula of the project or the level names.
     named: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Combat {
 }
 
 #[derive(Debug)]
-struct Written {
+struct WrittenFormula {
     formula: Formula,
     text: String,
     /// Missing for a formula that is not given.
@@ -60,9 +60,10 @@ impl Combat {
         site.read::<CombatSpec>()?;
         let formula = |(index, (key, default)): (usize, (&'static str, &str))| match (node.get(key), base) {
             (None, Some(base)) => Ok(base.formulas[index].clone()),
-            (given, _) => Written::read(key, given.map(|node| Site { node, ..site }), default).map(Arc::new),
+            (given, _) => WrittenFormula::read(key, given.map(|node| Site { node, ..site }), default).map(Arc::new),
         };
-        let formulas: Vec<Arc<Written>> = FORMULAS.into_iter().enumerate().map(formula).collect::<Result<_>>()?;
+        let formulas: Vec<Arc<WrittenFormula>> =
+            FORMULAS.into_iter().enumerate().map(formula).collect::<Result<_>>()?;
         let defaults = match (node.get("defaults"), base.map(|base| &base.defaults)) {
             (Some(node), base) => Profile::from_toml("defaults", Site { node, ..site }, base)?,
             (None, base) => base.cloned().unwrap_or_default(),
@@ -96,7 +97,7 @@ impl Combat {
 
     /// Refuses a formula that names `roll` where there is none.
     pub fn check_roll(&self) -> Result<()> {
-        for Written { formula: Formula { key, roll, .. }, .. } in self.formulas.iter().map(Arc::as_ref) {
+        for WrittenFormula { formula: Formula { key, roll, .. }, .. } in self.formulas.iter().map(Arc::as_ref) {
             let error = match (*key, &self.formulas[0].origin) {
                 ("hit" | "damage", Some(_)) => continue,
                 ("hit" | "damage", None) => {
@@ -175,7 +176,7 @@ fn lacking(fighter: &Profile, stat: &str) -> Error {
     }
 }
 
-impl Written {
+impl WrittenFormula {
     fn read(key: &'static str, site: Option<Site<'_>>, default: &str) -> Result<Self> {
         let text = match site.map(|site| (site, &site.node.value)) {
             None => default.to_owned(),

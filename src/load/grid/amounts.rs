@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::quantity::Written;
+use super::quantity::WrittenAmount;
 use crate::error::{Error, Result};
 use crate::grid::Resource;
 use crate::limits;
@@ -11,7 +11,7 @@ use crate::load::toml::{Node, Site};
 use crate::words::{quote, suggest};
 
 /// Amounts by the name of their resource.
-pub type Table<'a> = IndexMap<&'a str, Written<'a>>;
+pub type Table<'a> = IndexMap<&'a str, WrittenAmount<'a>>;
 
 /// A component's amounts.
 pub struct Tables<'a> {
@@ -41,13 +41,15 @@ impl<'a> Amounts<'a> {
         let listed: IndexMap<_, _> = entries(level, "resources").collect();
         let stocks = |key: &str, limit| {
             let given = listed.iter().filter(|(_, stock)| stock.node.get(key).is_some());
-            given.map(|(&name, stock)| Ok((name, Written::read(stock.get(key), limit)?))).collect::<Result<Table>>()
+            given
+                .map(|(&name, stock)| Ok((name, WrittenAmount::read(stock.get(key), limit)?)))
+                .collect::<Result<Table>>()
         };
         let tables = |index| {
             let table = |key| {
                 let amounts = entries(level.get("component").item(index), key);
                 amounts
-                    .map(|(name, site)| Ok((name, Written::read(site, limits::QUANTITY)?)))
+                    .map(|(name, site)| Ok((name, WrittenAmount::read(site, limits::QUANTITY)?)))
                     .collect::<Result<Table>>()
             };
             Ok(Tables {

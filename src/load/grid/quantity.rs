@@ -7,12 +7,12 @@ use crate::words::clip;
 
 /// An amount, and where it stands.
 #[derive(Clone, Copy)]
-pub struct Written<'a> {
+pub struct WrittenAmount<'a> {
     pub site: Site<'a>,
     pub thousandths: i128,
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenAmount<'a> {
     /// The amount at `site`, which is at most `limit`.
     pub fn read(site: Site<'a>, limit: i64) -> Result<Self> {
         let (found, thousandths) = match &site.node.value {

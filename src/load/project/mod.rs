@@ -98,7 +98,7 @@ impl Project {
         }
     }
 
-    /// Reads a project file, adding it and its `things_file` to `inputs`.
+    /// Reads a project file, adding it and its tables to `inputs`.
     pub fn read(path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self> {
         Self::read_from(path, Sources { inputs, known: Vec::new() })
     }

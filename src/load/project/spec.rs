@@ -35,7 +35,7 @@ table! {
         /// Heroes and their stats. A list has a value for each `rank`.
         #[serde(default)]
         pub heroes: Heroes,
-        /// The win chance that an energy level's required energy must secure.
+        /// The win chance that a level's required energy or health must secure.
         pub confidence: Option<Number>,
         /// What symbols and editor names stand for in all dungeons.
         #[serde(default)]

@@ -1,4 +1,4 @@
-//! CSV and TSV, as spreadsheets save them. Maps, bestiaries and baselines are all read through this.
+//! CSV and TSV, as spreadsheets save them. Maps, tables of things and baselines are all read through this.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use crate::error::{Excerpt, Place, Result};
 use crate::load::text::{self, Encoding};
 
-/// The text of a TOML file, or of a level built in code. Copies share it.
+/// The text of a TOML file, a table or a level built in code. Copies share it.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::shared::Shared;
+use super::shared::FileCache;
 use crate::error::{Error, Result};
 use crate::load::text;
 use crate::words::clip;
@@ -21,7 +21,7 @@ pub enum Form {
 
 impl Form {
     pub fn of(path: &Path) -> Result<Self> {
-        static JSON: Shared<Form> = Shared::new();
+        static JSON: FileCache<Form> = FileCache::new();
         match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
             "csv" | "tsv" => Ok(Self::Sheet),
             "txt" => Ok(Self::Picture),

@@ -16,7 +16,7 @@ const MOST_FILES: usize = 64;
 const MOST_BYTES: u64 = 64 << 20;
 
 /// The least recently used first.
-pub struct Shared<T>(Mutex<Vec<Entry<T>>>);
+pub struct FileCache<T>(Mutex<Vec<Entry<T>>>);
 
 struct Entry<T> {
     /// As the level spells it, since errors repeat that, and from the root.
@@ -33,7 +33,7 @@ struct Stamp {
     changed: SystemTime,
 }
 
-impl<T> Shared<T> {
+impl<T> FileCache<T> {
     pub const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_file_is_read_once_until_it_changes() {
-        let (folder, shared, reads) = (tempfile::tempdir().unwrap(), Shared::new(), Cell::new(0));
+        let (folder, shared, reads) = (tempfile::tempdir().unwrap(), FileCache::new(), Cell::new(0));
         let path = folder.path().join("a");
         let get = || {
             let read = || Ok(fs::read_to_string(&path).unwrap()).inspect(|_| reads.set(reads.get() + 1));
@@ -122,7 +122,7 @@ mod tests {
 
     #[test]
     fn only_so_many_files_are_kept() {
-        let (folder, shared) = (tempfile::tempdir().unwrap(), Shared::new());
+        let (folder, shared) = (tempfile::tempdir().unwrap(), FileCache::new());
         let paths: Vec<PathBuf> = (0..=MOST_FILES).map(|number| folder.path().join(number.to_string())).collect();
         paths.iter().try_for_each(|path| fs::write(path, "")).unwrap();
         settle(&paths[MOST_FILES]);

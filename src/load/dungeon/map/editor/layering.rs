@@ -87,7 +87,7 @@ impl Layering<'_> {
         Ok(drawing)
     }
 
-    /// Warns of a map without any.
+    /// Warns of a map without walls.
     pub fn expect_walls(&mut self, drawing: &Drawing) {
         if !drawing.map.cells.contains(&Cell::Wall.pack()) {
             let remedy = "say in the legend what the walls are; `calibra legend` lists all that the map has";

@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::load::dungeon::map::editor::files::{beside, parse_json, read_input};
 use crate::load::dungeon::map::editor::scene::{Placed, Scene};
 use crate::load::dungeon::map::notes::Inputs;
-use crate::load::dungeon::map::shared::Shared;
+use crate::load::dungeon::map::shared::FileCache;
 use crate::load::text;
 use crate::words::{list, quote, suggest};
 
-static PROJECTS: Shared<Project> = Shared::new();
+static PROJECTS: FileCache<Project> = FileCache::new();
 
 struct Project {
     catalogue: Catalogue,

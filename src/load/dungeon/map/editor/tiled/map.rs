@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::element::Element;
 use super::files::Files;
 use super::layer::Layer;
-use super::object::Written;
+use super::object::WrittenObject;
 use super::projection::Projection;
 use super::tileset::{Known, Tilesets, UNFLIPPED};
 use super::types::Types;
@@ -76,7 +76,7 @@ impl Reader<'_, '_> {
                 self.templates.insert(path.clone(), template);
             }
             let template = path.map(|path| &self.templates[&path]).map(|(object, tilesets)| (object, tilesets));
-            let written = Written([(element, &self.tilesets)].into_iter().chain(template).collect());
+            let written = WrittenObject([(element, &self.tilesets)].into_iter().chain(template).collect());
             let object = written.object(layer, self.types, self.projection)?;
             count_values(&mut self.values, object.label.size())?;
             objects.push((self.projection.to_screen([element.number("x")?, element.number("y")?])[1], object));

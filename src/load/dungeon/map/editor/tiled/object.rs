@@ -12,9 +12,9 @@ use crate::load::dungeon::map::editor::scene::Object;
 use crate::load::dungeon::map::editor::shape::{Figure, Outline};
 
 /// An object as the map writes it, and then its template if it has one. Each has the tilesets that its `gid` counts in.
-pub struct Written<'a>(pub Vec<(&'a Element, &'a Tilesets)>);
+pub struct WrittenObject<'a>(pub Vec<(&'a Element, &'a Tilesets)>);
 
-impl Written<'_> {
+impl WrittenObject<'_> {
     pub fn object(&self, layer: &Layer, types: &Types, projection: Projection) -> Result<Object> {
         let (own, tile) = (self.0[0].0, self.tile()?);
         let sources = || self.elements().chain(tile.and_then(|(tileset, id)| tileset.tile(id)));

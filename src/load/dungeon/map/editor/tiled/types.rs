@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::load::dungeon::map::editor::files::parse_json;
 use crate::load::dungeon::map::editor::label::Property;
 use crate::load::dungeon::map::notes::Inputs;
-use crate::load::dungeon::map::shared::Shared;
+use crate::load::dungeon::map::shared::FileCache;
 use crate::load::text;
 use crate::paths::absolute;
 
@@ -43,8 +43,8 @@ struct Type {
 impl Types {
     /// Those of the `.tiled-project` in the map's folder, or in the nearest folder above that has one.
     pub fn nearest(map: &Path, inputs: &mut Inputs) -> Result<Arc<Self>> {
-        static FOLDERS: Shared<Option<PathBuf>> = Shared::new();
-        static PROJECTS: Shared<Types> = Shared::new();
+        static FOLDERS: FileCache<Option<PathBuf>> = FileCache::new();
+        static PROJECTS: FileCache<Types> = FileCache::new();
         let search = |folder: &Path| {
             let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
             paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tiled-project"))).min()
