@@ -26,7 +26,7 @@ pub fn hero(site: Site<'_>, shared: &Heroes, name: &str) -> Result<Arc<Profile>>
 }
 
 fn own(site: Site<'_>) -> &[(String, Node)] {
-    site.node.get("heroes").map_or(&[], Node::entries)
+    site.node.entries_of("heroes")
 }
 
 pub fn hero_hp(hero: &Profile, rank: usize) -> Result<Option<i64>> {
@@ -43,7 +43,7 @@ pub fn check_heroes(site: Site<'_>, shared: &Heroes, combat: Option<&Combat>) ->
         Combat::check_keys(combat, &Profile::from_toml(name, Site { node, ..site }, None)?)?;
     }
     let names = || shared.keys().chain(own(site).iter().map(|(name, _)| name)).map(String::as_str);
-    let expected = site.node.get("expect").and_then(|expect| expect.get("heroes")).map_or(&[][..], Node::entries);
+    let expected = site.node.get("expect").map_or(&[][..], |expect| expect.entries_of("heroes"));
     expected.iter().find(|(name, _)| names().all(|known| known != name)).map_or(Ok(()), |(name, node)| {
         let error = Site { node, ..site }.key_error(format!("there is no hero called {}", quote(name)));
         Err(error.fix("describe them under [heroes]").or_fix(suggest(name, names())))

@@ -4,8 +4,8 @@ use super::spec::{ExpectSpec, RangesSpec, Stock};
 use crate::error::{Error, Result};
 use crate::fraction::{decimal, fraction};
 use crate::level::{Expect, Interval, Kind, Measure};
+use crate::load::toml::Site;
 use crate::load::toml::forms::{Number, OneOrMany, Pair};
-use crate::load::toml::{Node, Site};
 use crate::words::plain_key;
 
 /// The `[expect]` of the level at `site`. An empty one is none.
@@ -35,7 +35,7 @@ pub fn names_to_meet<'a>(site: Site<'a>, written: Option<&'a ExpectSpec>) -> Vec
 
 /// What the level at `site` expects of one hero in particular.
 pub fn expect_of_hero(site: Site<'_>, hero: &str) -> Result<Option<Expect>> {
-    let heroes = site.node.get("expect").and_then(|expect| expect.get("heroes")).map_or(&[][..], Node::entries);
+    let heroes = site.node.get("expect").map_or(&[][..], |expect| expect.entries_of("heroes"));
     let Some((_, node)) = heroes.iter().find(|(name, _)| name == hero) else { return Ok(None) };
     ranges(Site { node, ..site }, &Site { node, ..site }.read()?, kind(site))
 }

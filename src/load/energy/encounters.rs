@@ -80,11 +80,9 @@ impl Encounters<'_> {
                 Error::invalid(format!("{} has no `hp`, so it cannot fight", quote(name)))
                     .fix("give it some, or meet it alone")
             };
-            let error = || {
-                self.vocabulary
-                    .get(name)
-                    .map_or_else(|| self.vocabulary.thing(name).err(), |_| None)
-                    .unwrap_or_else(no_hp)
+            let error = || match self.vocabulary.thing(name) {
+                Err(unknown) if self.vocabulary.get(name).is_none() => unknown,
+                _ => no_hp(),
             };
             self.vocabulary.fighter(name).ok_or_else(|| site.item(index).blame(error()))
         };

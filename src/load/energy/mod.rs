@@ -41,8 +41,8 @@ pub fn level(
         }
     }
     if let Some(arena) = arena {
-        let fighters = vocabulary.own_fighters().chain(reader.has_fight.then_some(arena.hero));
-        fighters.into_iter().try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))?;
+        let mut fighters = vocabulary.own_fighters().chain(reader.has_fight.then_some(arena.hero));
+        fighters.try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))?;
     }
     let asked = Asked::new(site, spec.confidence, shared, reader.has_fight)?;
     let energy = Energy {

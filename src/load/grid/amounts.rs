@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::grid::Resource;
 use crate::limits;
 use crate::lint::Lint;
-use crate::load::toml::{Node, Site};
+use crate::load::toml::Site;
 use crate::words::{quote, suggest};
 
 /// Amounts by the name of their resource.
@@ -32,8 +32,7 @@ pub struct Amounts<'a> {
 
 /// The entries of the table under `key`, if there is one.
 pub fn entries<'a>(site: Site<'a>, key: &str) -> impl Iterator<Item = (&'a str, Site<'a>)> + use<'a> {
-    let entries = site.node.get(key).into_iter().flat_map(Node::entries);
-    entries.map(move |(name, node)| (name.as_str(), Site { node, ..site }))
+    site.node.entries_of(key).iter().map(move |(name, node)| (name.as_str(), Site { node, ..site }))
 }
 
 impl<'a> Amounts<'a> {

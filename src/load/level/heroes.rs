@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::level::{Kind, Level, Puzzle};
 use crate::lint::Lint;
 use crate::load::combat::{Combat, hero, hero_hp};
-use crate::load::common::profile::Profile;
+use crate::load::common::profile::{PATCH, Profile};
 use crate::load::common::spec::{CombatSpec, RangesSpec};
 use crate::load::common::{HeroRole, Loaded, expect_of_hero};
 use crate::load::toml::{Key, Node, Site, field_names};
@@ -23,7 +23,7 @@ impl Written {
 
     /// The project's heroes and then its own, unless it cannot depend on any.
     pub fn heroes(&self) -> Vec<&str> {
-        let own = self.site().node.get("heroes").map_or(&[][..], Node::entries).iter().map(|(name, _)| name);
+        let own = self.site().node.entries_of("heroes").iter().map(|(name, _)| name);
         let all = self.project.heroes.keys().chain(own.filter(|&name| !self.project.heroes.contains_key(name)));
         let all: Vec<&str> = all.map(String::as_str).collect();
         let may_matter = || self.lacks_grant(self.site()) || (self.kind() != Ok(Kind::Grid) && self.has_combat());
@@ -85,17 +85,17 @@ impl Written {
             return levels.into_iter().filter_map(|(_, level)| level.ok()).flat_map(things).collect();
         }
         let (level, mut names) = (self.site().node, FxHashSet::default());
-        mentions(level, &mut names);
-        let own =
-            |name: &str| level.get("things").and_then(|things| things.get(name)).map(|thing| thing.get("hp").is_some());
-        let has_hp =
-            |name: &&str| own(name).unwrap_or_else(|| self.project.things.get(*name).is_some_and(|thing| thing.has_hp));
-        names
-            .into_iter()
-            .filter(|_| self.kind() == Ok(Kind::Energy) && self.has_combat())
-            .filter(has_hp)
-            .map(String::from)
-            .collect()
+        if self.kind() == Ok(Kind::Energy) && self.has_combat() {
+            mentions(level, &mut names);
+        }
+        names.into_iter().filter(|name| self.has_hp(level, name) == Some(true)).map(String::from).collect()
+    }
+
+    /// Whether the thing with this name, in `level` or else in the project, has `hp`; if there is such a thing.
+    pub(super) fn has_hp(&self, level: &Node, name: &str) -> Option<bool> {
+        let own = level.entries_of("things").iter().find(|(own, _)| own == name);
+        let own = own.map(|(_, thing)| thing).filter(|thing| thing.get(PATCH).is_none());
+        own.map(|thing| thing.get("hp").is_some()).or_else(|| Some(self.project.things.get(name)?.has_hp))
     }
 
     pub(super) fn accepts_for_fights(&self, key: &Key) -> bool {

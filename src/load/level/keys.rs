@@ -31,7 +31,7 @@ pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
 
 /// The same, less the project's things, which may be thousands.
 fn own(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
-    let table = |key| level.get(key).map_or(&[][..], Node::entries);
+    let table = |key| level.entries_of(key);
     let mut keys: Vec<Key> = variable_keys(kind).map(|key| Key::new([key])).collect();
     keys.extend(field_names::<RangesSpec>().iter().map(|&field| Key::new(["expect", field])));
     let mut add_symbols = |group: &str, symbols: &[(String, Node)]| {

@@ -10,7 +10,6 @@ use super::written::{Variation, Written};
 use crate::level::{Kind, Puzzle};
 use crate::load::combat::Combat;
 use crate::load::common::record::column_key;
-use crate::load::common::spec::Rank;
 use crate::load::common::{HeroRole, Loaded};
 use crate::load::project::FAULT;
 use crate::load::toml::{Node, Site, Value};
@@ -74,8 +73,7 @@ impl Written {
         };
         let site = Site { node: &node, ..self.site() };
         let combat = Combat::read(site, self.project.combat.as_ref());
-        let rank =
-            node.get("rank").and_then(|_| site.get("rank").read::<Rank>().ok()).map_or(1, |rank| rank.0 as usize);
+        let rank = self.rank(node.get("rank")).unwrap_or(1);
         let is_granted_by_heroes = self.is_granted_by_heroes(site);
         let mut outline =
             Outline { is_granted_by_heroes, is_broken: combat.is_err(), ranks: [rank].into(), ..Outline::default() };
@@ -109,9 +107,7 @@ impl Written {
         let (mut names, mut has_hp) = (FxHashSet::default(), false);
         level.get("encounters").into_iter().for_each(|encounters| mentions(encounters, &mut names));
         for name in names {
-            let shared = self.project.things.get(name).map(|thing| thing.has_hp);
-            let own = level.get("things").and_then(|things| things.get(name)).map(|thing| thing.get("hp").is_some());
-            if let Some(fights) = own.or(shared) {
+            if let Some(fights) = self.has_hp(level, name) {
                 outline.parts.insert(name.to_owned());
                 has_hp |= fights;
             }

@@ -12,7 +12,7 @@ use crate::words::{near, quote, suggest};
 
 /// The level's own things that neither it nor any of its modes uses.
 pub fn things(level: Site<'_>, project: &Project, loaded: &Loaded) -> Vec<Error> {
-    let things = level.node.get("things").map_or(&[][..], Node::entries);
+    let things = level.node.entries_of("things");
     unused(level, things.iter().map(|(name, node)| (name.as_str(), node)).collect(), project, loaded)
 }
 
@@ -76,7 +76,7 @@ pub fn mentions<'a>(node: &'a Node, used: &mut FxHashSet<&'a str>) {
 
 /// The level's own modes that are a slip away from one of the project's.
 pub fn modes(level: Site<'_>, project: &Project) -> Vec<Error> {
-    let own = level.node.get("modes").map_or(&[][..], Node::entries);
+    let own = level.node.entries_of("modes");
     let lint = |(name, node): &(String, Node)| {
         let is_slip = |mode: &&String| {
             let slips = if name.len().min(mode.len()) < 6 { 1 } else { 2 };

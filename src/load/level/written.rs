@@ -85,7 +85,7 @@ impl Written {
     }
 
     fn own_modes(&self) -> &[(String, Node)] {
-        self.site().node.get("modes").map_or(&[], Node::entries)
+        self.site().node.entries_of("modes")
     }
 
     pub(super) fn own_mode(&self, mode: Option<&str>) -> Option<&Node> {
@@ -108,6 +108,11 @@ impl Written {
         overrides.into_iter().find_map(|(key, node)| descend(node, steps.strip_prefix(&key.steps()[..])?))
     }
 
+    /// Its `rank` as it is `written`, or else 1.
+    pub(super) fn rank(&self, written: Option<&Node>) -> Result<usize> {
+        written.map_or(Ok(1), |node| Site { node, ..self.site() }.read().map(|rank: Rank| rank.0 as usize))
+    }
+
     /// The keys that lead to the grant of `row`.
     pub(super) fn grant_steps<'a>(&self, row: &'a Row) -> Vec<&'a str> {
         match &row.hero {
@@ -120,9 +125,7 @@ impl Written {
     pub fn own_grant(&self, row: &Row) -> Option<&Node> {
         let mode = row.mode.as_deref();
         let grant = self.own_value(mode, &self.grant_steps(row))?;
-        let rank = self.own_value(mode, &["rank"]).or(self.own_value(None, &["rank"]));
-        let rank =
-            rank.and_then(|node| Site { node, ..self.site() }.read::<Rank>().ok()).map_or(1, |rank| rank.0 as usize);
+        let rank = self.rank(self.own_value(mode, &["rank"]).or(self.own_value(None, &["rank"]))).unwrap_or(1);
         Some(grant.items().get(rank - 1).unwrap_or(grant))
     }
 
@@ -200,12 +203,7 @@ impl Written {
         let Mode { scaling, hp } = variation.mode.and_then(|mode| project.modes.get(mode)).copied().unwrap_or(unscaled);
         let combat = Combat::read(site, project.combat.as_ref())?;
         let hero = variation.hero.map(|name| hero(site, &project.heroes, name)).transpose()?.unwrap_or_default();
-        let rank = site
-            .node
-            .get("rank")
-            .map(|node| Site { node, ..site }.read::<Rank>())
-            .transpose()?
-            .map_or(1, |rank| rank.0 as usize);
+        let rank = self.rank(node.get("rank"))?;
         let arena = combat.as_deref().map(|combat| Arena {
             combat,
             hero: &hero,

@@ -88,7 +88,7 @@ impl Project {
 
     /// A thing or hero as one table: their row, with the project file's keys over it.
     fn described(&self, group: &str, name: &str) -> Option<Node> {
-        let written = self.file.as_ref()?.root.get(group).map_or(&[][..], Node::entries);
+        let written = self.file.as_ref()?.root.entries_of(group);
         let (own, record) = (written.iter().find(|(key, _)| key == name), self.record(group, name));
         let mut entries = IndexMap::new();
         if let Some(record) = record {

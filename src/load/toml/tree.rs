@@ -129,6 +129,11 @@ impl Node {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
+    /// The keys and values of the table under `key`, if there is one.
+    pub fn entries_of(&self, key: &str) -> &[(String, Self)] {
+        self.get(key).map_or(&[], Self::entries)
+    }
+
     /// A list's items; anything else has none.
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
