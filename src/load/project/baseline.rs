@@ -108,7 +108,7 @@ fn figure(text: &str, is_count: bool) -> Option<Figure> {
     let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
     let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
     let is_grouped = is_count && groups[1..].iter().all(is_group);
-    let plain = if is_grouped { groups.concat() } else { text.replace(',', ".").to_lowercase() };
+    let plain = if is_grouped { groups.concat() } else { text.replace(',', ".") }.to_lowercase();
     let (plain, scale) = plain.strip_suffix('%').map_or((plain.as_str(), 1.0), |percent| (percent.trim(), 0.01));
     let value = plain.parse::<f64>().ok().filter(|value| value.is_finite())? * scale;
     let (mantissa, exponent) = plain.split_once('e').map_or((plain, None), |(m, e)| (m, e.parse::<i32>().ok()));
@@ -124,4 +124,17 @@ fn figure(text: &str, is_count: bool) -> Option<Figure> {
         whole: whole(plain).filter(|_| scale >= 1.0 && exponent.is_none()),
         step,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_with_an_exponent_may_have_been_rounded() {
+        for text in ["2E+12", "2e+12", "2,00001E+12"] {
+            let Figure { whole, step, .. } = figure(text, true).unwrap();
+            assert_eq!((whole, step.round() as i64), (None, 10_000_000), "{text}");
+        }
+    }
 }
