@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::record::{Record, column_key};
 use crate::error::{Error, Place, Result};
 use crate::fingerprint::fingerprint;
+use crate::load::text::numbers::whole;
 use crate::load::toml::{Node, Site, Source, Value};
 use crate::words::{count, quote};
 
@@ -81,7 +82,8 @@ impl Profile {
     /// In a table, an `hp` that is empty or 0 is none.
     pub fn has_hp(&self) -> bool {
         let in_table = |record: &Record| {
-            record.cell("hp").map_or(true, |hp| hp.is_some_and(|hp| hp != "0")) || record.cell("hp.0") != Ok(None)
+            record.cell("hp").map_or(true, |hp| hp.is_some_and(|hp| whole(hp) != Some(0)))
+                || record.cell("hp.0") != Ok(None)
         };
         self.fields.iter().any(|field| field.key == "hp") || self.record.as_ref().is_some_and(in_table)
     }

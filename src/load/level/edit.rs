@@ -10,7 +10,7 @@ use super::document::Document;
 use super::written::Written;
 use crate::atomic::Staged;
 use crate::error::{Error, Result};
-use crate::load::toml::{Node, Value, edit};
+use crate::load::toml::{Value, edit};
 use crate::parallel;
 use crate::row::Row;
 
@@ -51,9 +51,9 @@ fn write(edits: &[Edit]) -> Result<()> {
 }
 
 fn rewrite(text: &str, edits: &[Edit]) -> Option<String> {
-    let replacement = |edit: &Edit| Some((edit.value_in(&edit.level)?.span.clone()?, edit.grant.to_string()));
+    let replacement = |edit: &Edit| Some((edit.level.own_grant(&edit.row)?.span?, edit.grant.to_string()));
     let text = edit::replace(text, edits.iter().filter_map(replacement).collect());
-    let mut additions = edits.iter().filter(|edit| edit.value_in(&edit.level).is_none()).peekable();
+    let mut additions = edits.iter().filter(|edit| edit.level.own_grant(&edit.row).is_none()).peekable();
     if additions.peek().is_none() {
         return Some(text);
     }
@@ -65,7 +65,9 @@ fn reads_back(text: &str, edits: &[Edit]) -> bool {
     document.entries.len() == edits[0].level.document.entries.len()
         && edits.iter().all(|edit| {
             let level = Written { document: document.clone(), ..edit.level.clone() };
-            edit.value_in(&level).is_some_and(|node| matches!(node.value, Value::Integer(grant) if grant == edit.grant))
+            level
+                .own_grant(&edit.row)
+                .is_some_and(|node| matches!(node.value, Value::Integer(grant) if grant == edit.grant))
         })
 }
 
@@ -73,10 +75,6 @@ impl Edit {
     #[cfg(feature = "cli")]
     pub fn file_length(&self) -> usize {
         self.level.document.source.text.len()
-    }
-
-    fn value_in<'a>(&self, level: &'a Written) -> Option<&'a Node> {
-        level.own_grant(&self.row)
     }
 
     fn add(&self, root: &mut Table) -> Option<()> {

@@ -15,7 +15,7 @@ const FIXED_KEYS: [&str; 5] = ["kind", "name", "modes", "lints", "meta"];
 pub fn accepts(level: &Node, kind: Kind, project: &Project, key: &Key) -> bool {
     let steps = key.steps();
     let is_times = matches!(steps[..], ["encounters", index, "times"]
-            if ["thing", "damage", "heal"].iter().any(|key| level.has(&["encounters", index, key])));
+            if ["thing", "damage", "heal", "fight", "one_of"].iter().any(|key| level.has(&["encounters", index, key])));
     let is_shared = matches!(steps[..], ["things", name, side] if kind != Kind::Grid
         && project.things.get(name).is_some_and(|thing| thing.effect.as_ref().map_or(true, |effect| effect.key() == side)));
     !FIXED_KEYS.contains(&steps[0])

@@ -9,6 +9,8 @@ mod keys;
 mod outline;
 mod scope;
 pub mod sweep;
+#[cfg(test)]
+mod tests;
 mod unused;
 mod values;
 mod without;

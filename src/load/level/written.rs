@@ -15,9 +15,10 @@ use crate::lint::Policy;
 use crate::load::combat::{Arena, Combat, check_heroes, hero};
 use crate::load::common::profile::PATCH;
 use crate::load::common::spec::Rank;
-use crate::load::common::things::Vocabulary;
+use crate::load::common::things::{Described, Vocabulary};
 use crate::load::common::{Loaded, policy};
 use crate::load::project::{Mode, Project, check_mode_name};
+use crate::load::slot::Slot;
 use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site, Value};
 use crate::load::{dungeon, energy, grid};
@@ -122,11 +123,12 @@ impl Written {
     }
 
     /// The grant of `row` in its mode's own table, or without a mode in the level's.
-    pub fn own_grant(&self, row: &Row) -> Option<&Node> {
+    pub fn own_grant(&self, row: &Row) -> Option<Node> {
         let mode = row.mode.as_deref();
         let grant = self.own_value(mode, &self.grant_steps(row))?;
         let rank = self.rank(self.own_value(mode, &["rank"]).or(self.own_value(None, &["rank"]))).unwrap_or(1);
-        Some(grant.items().get(rank - 1).unwrap_or(grant))
+        let at_rank = Slot::find(Site { node: grant, ..self.site() }, &Key::new([(rank - 1).to_string()]));
+        Some(at_rank.map_or_else(|| grant.clone(), |slot| slot.today))
     }
 
     /// Where a part of the level stands for `row`, in its mode or else in the level; failing both, where the level does.
@@ -274,14 +276,7 @@ impl Written {
         let overrides = overrides.iter().map(|(key, value)| (key, *value));
         for (key, value) in overrides.chain(variation.settings.iter().map(|setting| (setting.key, setting.value))) {
             let blame = |error: Error| Site { node: value, ..self.site() }.blame(error.about(quote(&key.to_string())));
-            // One stat of a project's fighter is changed, and the others stay.
-            if let ["things", name, _] = key.steps()[..]
-                && !level.has(&["things", name])
-                && self.project.things.get(name).is_some_and(|thing| thing.has_hp)
-                && self.has_combat()
-            {
-                level.to_mut().set(&["things", name, PATCH], &Node::from(1)).map_err(blame)?;
-            }
+            self.keep_shared_keys(level.to_mut(), &key.steps()).map_err(blame)?;
             level.to_mut().set(&key.steps(), value).map_err(blame)?;
         }
         if let Some(part) = &self.without {
@@ -291,6 +286,29 @@ impl Written {
             }
         }
         Ok(level)
+    }
+
+    /// Before one key of a project's thing or legend entry is set in `level`, sees to it that the others stay.
+    fn keep_shared_keys(&self, level: &mut Node, steps: &[&str]) -> Result<()> {
+        match *steps {
+            [group, name, _] if level.has(&[group, name]) => Ok(()),
+            ["things", name, key] => match self.project.things.get(name) {
+                Some(thing) if thing.has_hp && self.has_combat() => level.set(&["things", name, PATCH], &Node::from(1)),
+                Some(Described { drops: Some(colour), .. }) if key == "damage" => {
+                    level.set(&["things", name, "drops"], &Node::from(colour.as_str()))
+                }
+                _ => Ok(()),
+            },
+            ["legend", name, key] => {
+                let shared =
+                    self.project.legend_entries().iter().find(|(symbol, entry)| symbol == name && entry.has(&[key]));
+                let Some((_, mut entry)) = shared.cloned() else { return Ok(()) };
+                // Its places are in another file.
+                entry.forget_spans();
+                level.set(&["legend", name], &entry)
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -83,7 +83,7 @@ impl Node {
         Some(node)
     }
 
-    fn forget_spans(&mut self) {
+    pub fn forget_spans(&mut self) {
         (self.span, self.key_span) = (None, None);
         match &mut self.value {
             Value::List(items) => items.iter_mut().for_each(Self::forget_spans),
