@@ -21,18 +21,21 @@ pub fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Ve
     scored.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
+/// A remedy for a misspelt `word`, if a candidate is near it.
+pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let has_loose_accent = |text: &str| text.contains(|c| ('\u{300}'..'\u{370}').contains(&c));
+    let nearest = *near(word, candidates).first()?;
+    let is_respelt = has_loose_accent(nearest) != has_loose_accent(word);
+    let accents = if is_respelt { " Its accents are stored in another way, so copy it" } else { "" };
+    Some(format!("did you mean {}?{accents}", quote(nearest)))
+}
+
 /// A remedy for an unknown `word`: the nearest candidate, or else the choice there is.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<&str> = candidates.into_iter().collect();
-    let has_loose_accent = |text: &str| text.contains(|c| ('\u{300}'..'\u{370}').contains(&c));
-    match near(word, candidates.iter().copied()).first() {
-        Some(nearest) if has_loose_accent(nearest) != has_loose_accent(word) => {
-            Some(format!("did you mean {}? Its accents are stored in another way, so copy it", quote(nearest)))
-        }
-        Some(nearest) => Some(format!("did you mean {}?", quote(nearest))),
-        None if candidates.is_empty() => None,
-        None => Some(format!("use one of {}", list(candidates.into_iter().map(quote)))),
-    }
+    let choice =
+        || (!candidates.is_empty()).then(|| format!("use one of {}", list(candidates.iter().map(|it| quote(it)))));
+    did_you_mean(word, candidates.iter().copied()).or_else(choice)
 }
 
 /// Items with commas between, cut short when there are many.

@@ -41,7 +41,7 @@ OGRE = {
                 {"id": 2, "type": "ogre", "x": 16, "y": 0, "width": 32, "height": 32},
                 {"id": 3, "type": "goal", "x": 48, "y": 16, "width": 16, "height": 16},
             ],
-        }
+        },
     ],
 }
 ODDITIES = {
@@ -52,7 +52,7 @@ ODDITIES = {
 PICTURES = {
     "ogre.tmj": json.dumps(OGRE),
     "ogre.toml": "kind = 'dungeon'\nmoves = 'four-way'\nmap_file = 'ogre.tmj'\n"
-    "legend = { ground = 'floor', ogre = -7, start = 'start', goal = 'goal' }\n",
+    "lints.ignored_in_map = 'allow'\nlegend = { ground = 'floor', ogre = -7, start = 'start', goal = 'goal' }\n",
     "cellar.toml": "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 5\nmap = '.D.SkgD.G'\n"
     "legend = { k = { key = 'red' }, D = { door = 'red' }, g = -3 }\n",
 }
@@ -84,8 +84,8 @@ def setUpModule():
     oddities, all_rows = report("oddities", files=ODDITIES)
     pictures, _ = report("pictures", files=PICTURES)
     sweep, _ = report("sweep", "--set", "lives=1..3", "--set", "activations_per_minute=1,2")
-    circuits = ROOT / "tests/cases/grid/circuits.toml"
-    unproven = report("unproven", circuits, "--horizon", "900", "--time-limit", "0.01")
+    circuits = {"circuits.toml": "target = 900\n" + (ROOT / "tests/cases/grid/circuits.toml").read_text()}
+    unproven = report("unproven", "--level", "circuits", "--horizon", "900", "--time-limit", "0.01", files=circuits)
 
 
 def column(page, title):
@@ -245,9 +245,9 @@ class Pictures(Page):
         expect(figure(card(page, "arena"), "Where runs end").locator(".ending")).to_have_count(1)
 
     def test_an_unproven_number_is_its_interval(self):
-        page, (row,) = self.open(unproven[0]), unproven[1]
-        self.assertEqual(column(page, "Available"), [f"{row['available']} to {row['bound']}"])
-        expect(page.locator("#curves svg.chart .interval")).to_have_count(1)
+        page, row = self.open(unproven[0]), unproven[1][0]
+        self.assertEqual(column(page, "Available")[0], f"{row['available']} to {row['bound']}")
+        expect(page.locator("#curves svg.chart .interval")).to_have_count(len(unproven[1]))
 
 
 class Verdicts(Page):

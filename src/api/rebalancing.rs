@@ -38,7 +38,7 @@ impl Campaign {
     ///
     /// ```
     /// let impacts = calibra::Campaign::load("levels/16-gem-spire.toml")?.impact()?;
-    /// assert_eq!((impacts[0].without.as_str(), impacts[0].verdict), ("r", calibra::Weight::Essential));
+    /// assert_eq!((impacts[0].without.as_str(), impacts[0].verdict), ("k", calibra::Weight::Essential));
     /// # Ok::<(), calibra::Error>(())
     /// ```
     ///

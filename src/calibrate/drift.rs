@@ -130,7 +130,8 @@ fn is_near(old: &Figure, new: &str, tolerance: f64) -> bool {
         return true;
     }
     if let (Some(old), Ok(new)) = (old.whole, new.parse::<i64>()) {
-        return fraction(new.saturating_sub(old).saturating_abs(), 1) <= fraction(old.saturating_abs(), 1) * decimal(tolerance);
+        return fraction(new.saturating_sub(old).saturating_abs(), 1)
+            <= fraction(old.saturating_abs(), 1) * decimal(tolerance);
     }
     // A spreadsheet never rounds a chance to 0, so that stands for no chance at all.
     let rounding = if old.value == 0.0 { 0.0 } else { old.step * 0.501 };

@@ -206,6 +206,22 @@ fn the_markdown_keeps_names_as_text_and_fits_a_comment() {
 }
 
 #[test]
+fn a_shifted_curve_is_not_blamed_on_a_thing_with_curve_in_its_name() {
+    let level = |encounter| format!("kind = 'energy'\nlives = 1\nenergy = 20\nencounters = [{encounter}]\n");
+    let rules = "things.curved_sword.damage = 10\ncurve = { difficulty = [0.2, 0.9], tolerance = 0.1 }";
+    let project = Project::new(&[
+        ("calibra.toml", rules),
+        ("levels/1.toml", &level("-3")),
+        ("levels/2.toml", &level("'curved_sword'")),
+        ("levels/4.toml", &level("-17")),
+    ]);
+    project.commit();
+    project.edit("calibra.toml", "= 10", "= 11");
+    project.write("levels/3.toml", level("-13"));
+    project.run("diff").exits(0).prints(&["things.curved_sword.damage 10 → 11", "places on the curve"]);
+}
+
+#[test]
 fn a_baseline_fails_each_level_once_and_annotates_the_worst_first() {
     let project = game();
     project.edit("calibra.toml", "curve = { difficulty = [0.2, 0.9], tolerance = 0.3 }", "");

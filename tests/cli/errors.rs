@@ -60,6 +60,8 @@ fn maps() {
     refused(&format!("{PRINCESS}goal = [3, 0]"), 3, &["outside the map"]);
     refused(&format!("{PRINCESS}max_health = 5\nhealth = 6"), 4, &["above the `max_health`"]);
     refused("kind = 'dungeon'\nmap = [[0, 'k']]\nlegend.k = { key = 'red' }", 2, &["four-way"]);
+    let gem = "kind = 'dungeon'\nmoves = 'four-way'\nmap = 'SeG'\nlegend.e.gain.attack = [1, 5]";
+    refused(gem, 4, &["a gain cannot be a list"]);
     refused("kind = 'dungeon'\nmap_file = 'gone.csv'", 2, &["no file `gone.csv`"]);
 }
 

@@ -27,7 +27,12 @@ fn the_page_leads_with_what_needs_attention_and_keeps_text_as_text() {
     let page = project.read("reports/difficulty.html");
     has_all(
         &page,
-        &["2 results need attention", "Fix: set health = 7", "&lt;/script&gt;&lt;img", "difficulty by health"],
+        &[
+            "2 results and 1 lint need attention",
+            "Fix: set health = 7",
+            "&lt;/script&gt;&lt;img",
+            "difficulty by health",
+        ],
     );
     assert!(!page.contains("<img") && !page.contains("http:") && !page.contains("https:"));
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::load::toml::Site;
 use crate::paths::absolute;
-use crate::words::{near, quote};
+use crate::words::{did_you_mean, quote};
 
 /// The path that the `text` at `site` names, from that file's folder. Backslashes part folders.
 pub fn named_path(site: Site<'_>, text: &str) -> PathBuf {
@@ -26,8 +26,7 @@ pub fn named_file(site: Site<'_>, text: &str, inputs: &mut Vec<PathBuf>) -> Resu
     let siblings = absolute(&path).parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let siblings: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let nearest =
-        near(&name, siblings.iter().map(String::as_str)).first().map(|name| format!("did you mean {}?", quote(name)));
+    let nearest = did_you_mean(&name, siblings.iter().map(String::as_str));
     let error = site.error(format!("there is no file {}", quote(text)));
     Err(error.fix("write its path from the folder of this file").or_fix(nearest))
 }

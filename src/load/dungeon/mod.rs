@@ -23,7 +23,7 @@ use super::toml::Site;
 use crate::dungeon::Action;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
-use crate::words::{near, quote};
+use crate::words::{did_you_mean, quote};
 
 /// Whether the level at `site` names an LDtk project, which gives a result for each of its levels.
 pub fn names_a_project(site: Site<'_>) -> bool {
@@ -77,7 +77,7 @@ pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loa
 fn unused_keys(site: Site<'_>, legend: &LegendSpec, names: &BTreeSet<String>) -> Vec<Error> {
     let warning = |key: &String| {
         let free = names.iter().filter(|&name| !legend.contains_key(name)).map(String::as_str);
-        let nearest = near(key, free).first().map(|name| format!("did you mean {}?", quote(name)));
+        let nearest = did_you_mean(key, free);
         let warning = site.get("legend").get(key).key_error(format!("{} matches nothing in the map", quote(key)));
         let remedy = "remove it, or spell it as the map does; `calibra legend` lists all that a map file has";
         warning.linted(Lint::UnusedLegend).fix(remedy).or_fix(nearest)

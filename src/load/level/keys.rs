@@ -50,7 +50,7 @@ fn own(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
         return keys;
     }
     let components = level.get("component").map_or(&[][..], Node::items);
-    let flows = ["cost", "consumes", "produces"];
+    let flows = ["cost", "consumes", "produces", "grants", "raises_cap"];
     let amounts = components.iter().flat_map(|component| flows.map(|flow| component.get(flow))).flatten();
     let mut resources: Vec<&str> =
         amounts.flat_map(Node::entries).chain(table("resources")).map(|(name, _)| name.as_str()).collect();

@@ -63,3 +63,11 @@ fn a_row_whose_hp_is_zero_in_any_spelling_does_not_fight() {
     let project = level("things_file = 'things.csv'", table, "kind = 'energy'").project;
     assert_eq!(["trap", "pit", "rat"].map(|name| project.things[name].has_hp), [false, false, true]);
 }
+
+#[test]
+fn a_grant_or_a_raised_cap_can_be_set_before_it_is_written() {
+    let level = level("", "", "kind = 'grid'\ncomponent = [{ name = 'depot', produces.ore = 1 }]");
+    for key in ["component.depot.grants.ore", "component.depot.raises_cap.ore"] {
+        assert!(level.accepts(&key.parse().unwrap()), "{key}");
+    }
+}

@@ -8,7 +8,7 @@ use crate::lint::Lint;
 use crate::load::common::Loaded;
 use crate::load::project::Project;
 use crate::load::toml::{Node, Site, Value};
-use crate::words::{near, quote, suggest};
+use crate::words::{did_you_mean, quote, suggest};
 
 /// The level's own things that neither it nor any of its modes uses.
 pub fn things(level: Site<'_>, project: &Project, loaded: &Loaded) -> Vec<Error> {
@@ -47,7 +47,7 @@ fn unused(level: Site<'_>, names: Vec<(&str, &Node)>, project: &Project, loaded:
         }
     }
     let lint = |(name, node): (&str, &Node)| {
-        let nearest = near(name, used.iter().copied()).first().map(|meant| format!("did you mean {}?", quote(meant)));
+        let nearest = did_you_mean(name, used.iter().copied());
         let error = Site { node, ..level }.key_error(format!("nothing uses {}", quote(name)));
         error.fix("use it, or remove it").or_fix(nearest).linted(Lint::UnusedName)
     };

@@ -63,8 +63,10 @@ pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Plan> {
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };
     let bench = Bench { batch, places: &places, dials: &dials, readers: &readers, projects: Mutex::default() };
     let distances = |dial: &Dial| (0..dial.sweep.count()).map(|value| dial.distance(value)).collect();
-    let scales: Vec<choose::Scale> =
-        dials.iter().map(|dial| choose::Scale { is_shared: dial.level.is_none(), distances: distances(dial) }).collect();
+    let scales: Vec<choose::Scale> = dials
+        .iter()
+        .map(|dial| choose::Scale { is_shared: dial.level.is_none(), distances: distances(dial) })
+        .collect();
     let blank = |dials: &Vec<usize>| Trials { dials: dials.clone(), failures: vec![0; count(&scales, dials)] };
     let mut levels: Vec<Trials> = readers.iter().map(|reader| blank(&reader.dials)).collect();
 

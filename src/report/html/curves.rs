@@ -28,9 +28,9 @@ pub struct Curves {
 
 #[derive(Default)]
 struct Curve {
-    /// By mode and hero. A level that is the same for all heroes is on the line of its mode alone.
-    /// A point's x is its level's place, from 1.
+    /// By mode. A point's x is its level's place, from 1.
     lines: IndexMap<Option<String>, Vec<Point>>,
+    has_heroes: bool,
     /// Levels as written that are tuned by another measure, and would only bend the line.
     apart: Vec<Point>,
     /// A level's place, and the ends of its intended range.
@@ -63,10 +63,13 @@ impl Curves {
                 curve.band.push((place, approximate(&band.low), approximate(&band.high)));
             }
             if let Some(value) = value {
-                let line = curve.lines.entry(row.mode_and_hero()).or_default();
-                if line.last().is_none_or(|last| last.0 < place) {
-                    line.push((place, value));
+                let line = curve.lines.entry(row.mode.clone()).or_default();
+                let harder = if measure == Measure::WinChance { f64::min } else { f64::max };
+                match line.last_mut().filter(|last| last.0 >= place) {
+                    Some(last) => last.1 = harder(last.1, value),
+                    None => line.push((place, value)),
                 }
+                curve.has_heroes |= row.hero.is_some();
             }
         }
     }
@@ -147,14 +150,15 @@ impl Curves {
         if !spikes.is_empty() {
             chart.explain("dot spike", "spike: much harder than both neighbours");
         }
-        chart.render(if is_chance { "Win chance" } else { "Difficulty" }, Some(&curve.left_out(spikes.len())))
+        chart.render(if is_chance { "Win chance" } else { "Difficulty" }, Some(&curve.notes(spikes.len())))
     }
 }
 
 impl Curve {
-    fn left_out(&self, spikes: usize) -> String {
+    fn notes(&self, spikes: usize) -> String {
         let is_thinned = self.lines.values().any(|line| line.len() > 2 * BUCKETS);
         let notes = [
+            self.has_heroes.then(|| "Where heroes differ, a line follows the one who has it hardest.".to_owned()),
             is_thinned.then(|| "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.".to_owned()),
             (spikes > SPIKES_MARKED)
                 .then(|| format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked.")),

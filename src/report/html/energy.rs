@@ -31,7 +31,7 @@ fn endings(answer: &Answer, energy: i64) -> Markup {
     let Some(ends) = answer.ends(energy, MOST_POSITIONS) else {
         return html! { p.note { "Where runs end is left out: this level is too large." } };
     };
-    let name = |index: usize| format!("{} {}", index + 1, answer.level.name(index).unwrap_or_default());
+    let name = |index: usize| format!("{}. {}", index + 1, answer.level.name(index).unwrap_or_default());
     let (names, stride): (Vec<String>, _) =
         ((0..ends.len().min(NAMED)).map(name).collect(), ends.len().div_ceil(BUCKETS).max(1));
     let x = match ends.len() {

@@ -41,7 +41,9 @@ impl Heat {
         let Row { level, mode, hero, win_chance, .. } = row;
         self.modes.insert(mode.clone());
         self.heroes.extend(hero.clone());
-        if (win_chance.is_some() || self.chances.last().is_some_and(|last| last.0 == id)) && self.chances.len() <= MOST_CHANCES {
+        if (win_chance.is_some() || self.chances.last().is_some_and(|last| last.0 == id))
+            && self.chances.len() <= MOST_CHANCES
+        {
             let (level, mode, hero) = (level.clone(), mode.clone(), hero.clone());
             self.chances.push((id, Row { level, mode, hero, win_chance: *win_chance, ..Row::default() }));
         }
@@ -69,8 +71,9 @@ impl Heat {
         let modes: Vec<&Option<String>> = self.modes.iter().take(MOST_COLUMNS / heroes.len()).collect();
         let is_narrowed = modes.len() < self.modes.len() || heroes.len() < self.heroes.len();
         let has_rates = !is_narrowed && self.chances.len() <= MOST_CHANCES;
-        let rates =
-            clear_rates(&self.chances.iter().filter(|_| has_rates).map(|(id, row)| (*id, &[][..], row)).collect::<Vec<_>>());
+        let rates = clear_rates(
+            &self.chances.iter().filter(|_| has_rates).map(|(id, row)| (*id, &[][..], row)).collect::<Vec<_>>(),
+        );
         let rates = || {
             modes.iter().flat_map(|&mode| heroes.iter().map(move |&hero| (mode, hero))).map(|(mode, hero)| {
                 rates.iter().find(|rate| rate.mode == *mode && (rate.hero.is_none() || rate.hero.as_ref() == hero))

@@ -14,9 +14,9 @@ use crate::load::common::amount;
 use crate::load::common::profile::Profile;
 use crate::load::common::things::{self, Vocabulary, drops_in_vain};
 use crate::load::dungeon::spec::SymbolSpec;
-use crate::load::toml::Site;
 use crate::load::toml::forms::{Shorthand, Word};
-use crate::words::{near, plain_key, quote, suggest};
+use crate::load::toml::{Node, Site, Value};
+use crate::words::{did_you_mean, plain_key, quote, suggest};
 
 pub fn meaning(
     site: Site<'_>,
@@ -64,7 +64,7 @@ fn named(word: &Word, vocabulary: &Vocabulary) -> Result<Result<Meaning>> {
         Some((_, meaning)) => return Ok(Ok(meaning.clone())),
         None => {}
     }
-    let nearest = || near(&name, built_in.map(|(word, _)| word)).first().map(|word| format!("did you mean `{word}`?"));
+    let nearest = || did_you_mean(&name, built_in.map(|(word, _)| word));
     existing_thing(&name, vocabulary).map_err(|error| error.or_fix(nearest()))
 }
 
@@ -93,6 +93,13 @@ fn described(site: Site<'_>, symbol: &str, table: &SymbolSpec, vocabulary: &Voca
 }
 
 fn gain(site: Site<'_>, vocabulary: &Vocabulary) -> Result<Result<Gain>> {
+    let is_list = |node: &Node| matches!(node.value, Value::List(_) | Value::Numbers(_));
+    if let Some((key, _)) = site.node.entries().iter().find(|(_, node)| is_list(node)) {
+        return Err(site
+            .get(key)
+            .error("a gain cannot be a list")
+            .fix("write one number: it is the same at every rank"));
+    }
     let (written, mut gain) = (Profile::from_toml("gain", site, None)?, Gain::new());
     let stats = || vocabulary.stats.iter().flatten().map(String::as_str).filter(|&stat| stat != "hp");
     for (key, place) in written.keys() {

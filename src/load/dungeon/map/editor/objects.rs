@@ -67,7 +67,7 @@ impl Painter<'_> {
             self.remarks.ignored(
                 &format!("{} outside the map", object.label.kind),
                 object.label.line,
-                Remarks::NAME_IT,
+                "move it inside, or call it \"scenery\" in the legend",
             );
         } else if reading.is(&Meaning::Wall) {
             cells
