@@ -116,7 +116,7 @@ impl<'a> Run<'a> {
                     .all(|hero| level.load(&Variation { hero: hero.as_deref(), ..plain.clone() }).error() == error)
         };
         let is_wanted = loaded.levels.len() > 1 || variations.wants(&variation, loaded.hero);
-        match (variations.count() > 1 && *task.is_broken.get_or_init(is_broken), index) {
+        match (variations.are_several() && *task.is_broken.get_or_init(is_broken), index) {
             (false, _) if is_wanted => {
                 let results = Piece { run: self, file, task, variation: &variation }.conclude(loaded).into_iter();
                 results.map(|solved| Solved { is_unswept: variations.is_unswept(&variation), ..solved }).collect()

@@ -50,14 +50,16 @@ pub fn clear_rates(rows: &[(LevelId, &Settings, &Row)]) -> Vec<ClearRate> {
                     && (row.mode.is_none() || row.mode.as_ref() == mode)
                     && own.iter().all(|setting| settings.contains(setting))
             };
-            let played: Vec<_> = rows.iter().filter(|(_, own, row)| applies(own, row)).collect();
             // A level without the mode is played as written.
-            let played = played
-                .chunk_by(|a, b| a.0 == b.0)
-                .filter_map(|level| level.iter().max_by_key(|(.., row)| row.mode.is_some()));
+            let mut played: IndexMap<LevelId, &Row> = IndexMap::new();
+            for &(id, _, row) in rows.iter().filter(|(_, own, row)| applies(own, row)) {
+                if row.mode.is_some() || !played.contains_key(&id) {
+                    played.insert(id, row);
+                }
+            }
             let [hero, mode, variant] = [hero, mode, variant].map(Option::<&String>::cloned);
             let mut rate = ClearRate { hero, mode, variant, chance: 1.0, most_end_at: None, share_ending_there: 0.0 };
-            for (.., row) in played {
+            for row in played.values() {
                 let ending = rate.chance * (1.0 - row.win_chance.unwrap_or(1.0));
                 if ending > rate.share_ending_there {
                     (rate.most_end_at, rate.share_ending_there) = (Some(row.level.clone()), ending);
@@ -68,4 +70,23 @@ pub fn clear_rates(rows: &[(LevelId, &Settings, &Row)]) -> Vec<ClearRate> {
         }
     }
     rates
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The maps of an LDtk project come mode by mode.
+    #[test]
+    fn a_level_counts_once_though_its_rows_stand_apart() {
+        let row = |mode: Option<&str>, chance| Row {
+            mode: mode.map(String::from),
+            win_chance: Some(chance),
+            ..Row::default()
+        };
+        let rows = [row(None, 0.5), row(None, 0.5), row(Some("hard"), 0.25), row(Some("hard"), 0.25)];
+        let rows = rows.iter().zip([0, 1, 0, 1]).map(|(row, map)| (LevelId { file: 0, table: 0, map }, &[][..], row));
+        let rates = clear_rates(&rows.collect::<Vec<_>>());
+        assert_eq!(rates.iter().map(|rate| rate.chance).collect::<Vec<_>>(), [0.25, 0.0625]);
+    }
 }

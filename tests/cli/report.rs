@@ -62,3 +62,38 @@ fn the_page_stays_small_and_says_what_it_left_out() {
     assert!(page.len() < 10_000_000);
     has_all(&page, &["are left out", "mean of 10 × 10 cells", "thinned out"]);
 }
+
+#[test]
+fn the_csv_is_the_same_with_the_page_and_without() {
+    let project = Project::level("kind = 'energy'\nlives = 1\nencounters = ['nope']");
+    let [with, without] = ["", "--format csv"].map(|format| {
+        project.run(&format!("report --set lives=2 {format}")).exits(2);
+        project.read("reports/difficulty.csv")
+    });
+    assert_eq!(with, without);
+}
+
+#[test]
+fn the_levels_as_written_lead_the_curves() {
+    let project = Project::new(&[
+        ("levels/a.toml", &format!("modes.hard.health = 9\n{PRINCESS}")),
+        ("levels/b.toml", &format!("health = 9\n{PRINCESS}")),
+    ]);
+    project.run("report").exits(0);
+    has_all(&project.read("reports/difficulty.html"), &["\"line s0\" d=\"M0 6H26\"></path></svg>as written"]);
+}
+
+#[test]
+fn one_huge_picture_leaves_room_for_the_others() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut row = || (0..100).map(|_| dice.choice("abcdef".chars()).unwrap()).collect::<String>() + "\n";
+    let mut floor = |ends: &str| {
+        format!("[[floors]]\nmap = '''\n{ends:.<100}\n{}'''\n", (1..100).map(|_| row()).collect::<String>())
+    };
+    let floors: String = (0..24).map(|number| floor(if number == 0 { "SG" } else { "." })).collect();
+    let legend = "legend = { a = -9, b = -6, c = -2, d = 2, e = 6, f = 9 }";
+    let huge = format!("kind = 'dungeon'\nlints.unreachable = 'allow'\n{legend}\n{floors}");
+    let project = Project::new(&[("levels/a.toml", &huge), ("levels/b.toml", PRINCESS)]);
+    project.run("report").exits(0);
+    has_all(&project.read("reports/difficulty.html"), &["This page draws 1 picture for 2 levels"]);
+}

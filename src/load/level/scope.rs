@@ -48,6 +48,11 @@ impl Variations<'_> {
         self.modes.len() * self.heroes.len() * (self.combinations + self.unswept)
     }
 
+    /// Whether more than one was asked for. The level beside its sweep was not.
+    pub fn are_several(&self) -> bool {
+        self.modes.len() * self.heroes.len() * self.combinations > 1
+    }
+
     pub fn modes(&self) -> impl Iterator<Item = Option<&str>> {
         self.modes.iter().map(Option::as_deref)
     }

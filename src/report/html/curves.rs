@@ -28,7 +28,7 @@ pub struct Curves {
 
 #[derive(Default)]
 struct Curve {
-    /// By mode. A point's x is its level's place, from 1.
+    /// By mode, with the levels as written first. A point's x is its level's place, from 1.
     lines: IndexMap<Option<String>, Vec<Point>>,
     has_heroes: bool,
     /// Levels as written that are tuned by another measure, and would only bend the line.
@@ -70,6 +70,9 @@ impl Curves {
                     None => line.push((place, value)),
                 }
                 curve.has_heroes |= row.hero.is_some();
+                if let Some(place) = curve.lines.get_index_of(&None::<String>) {
+                    curve.lines.move_index(place, 0);
+                }
             }
         }
     }

@@ -77,7 +77,7 @@ pub fn figure(answer @ Answer { level, .. }: &Answer, grant: Option<i64>) -> Mar
             (drawn)
         } } }
         @if floors.len() > MOST_FLOORS { p.note { "Floors past the first " (MOST_FLOORS) " are left out." } }
-        @if marks.stops.len() == MOST_STOPS { p.note { "Numbers past the route's first " (MOST_STOPS) " things are left out." } }
+        @if marks.stops.len() == MOST_STOPS { p.note { "The route's numbers stop at " (MOST_STOPS) "." } }
     } }
 }
 
@@ -154,7 +154,8 @@ impl Marks<'_> {
     /// The route's lines on a floor, and their arrowheads. Stairs and portals break the line.
     fn route(&self, blocks: &Blocks<'_>, scale: f64) -> (Vec<String>, String, usize) {
         let legs = self.path.chunk_by(|&from, &to| {
-            [1, self.level.map.columns].contains(&from.abs_diff(to)) && blocks.has(from) == blocks.has(to)
+            let ([a, b], [c, d]) = (self.level.map.position(from), self.level.map.position(to));
+            a.abs_diff(c) + b.abs_diff(d) == 1 && blocks.has(from) == blocks.has(to)
         });
         let legs: IndexSet<Vec<(usize, usize)>> =
             legs.filter(|leg| blocks.has(leg[0])).map(|leg| blocks.turns(leg)).collect();
@@ -239,7 +240,7 @@ impl Marks<'_> {
             }
             @if blocks.side > 1 { p.note { "Thinned out: each square is the mean of " (blocks.side) " × " (blocks.side) " cells, shaded from the mildest to the strongest." } }
             @if turns > MOST_TURNS { p.note { "Some of the path's " (turns) " turns are left out." } }
-            @if are_badges_cut { p.note { "Keys and doors past the first " (MOST_BADGES) " are left out." } }
+            @if are_badges_cut { p.note { "Lettered marks past the first " (MOST_BADGES) " are left out." } }
         }
     }
 

@@ -91,6 +91,10 @@ impl Gallery {
         let (mut drawn, mut pictures, mut bytes, mut on_view) = (BTreeMap::new(), Pictures::default(), 0, 0);
         for ((prominence, _, place @ (_, entry)), card) in self.cards {
             let markup = card.render(entry, prominence <= Prominence::Level);
+            // One huge picture does not cost the others their place.
+            if markup.0.len() > MOST_BYTES / 2 && bytes + markup.0.len() > MOST_BYTES {
+                continue;
+            }
             bytes += markup.0.len();
             if bytes > MOST_BYTES {
                 break;

@@ -23,6 +23,7 @@ pub struct Heat {
     is_cut: bool,
     modes: IndexSet<Option<String>>,
     heroes: IndexSet<String>,
+    with_chance: IndexSet<LevelId>,
     chances: Vec<(LevelId, Row)>,
 }
 

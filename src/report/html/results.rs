@@ -11,7 +11,7 @@ use crate::words::shown;
 
 /// Rows laid out at first: a browser reads many more than it can lay out quickly. `table.js` shows the rest.
 const AT_FIRST: usize = 200;
-const MOST_BYTES: usize = 6_000_000;
+const MOST_BYTES: usize = 5_300_000;
 /// No row is shorter than this, so no more rows than fit need be kept.
 const LEAST_ROW_BYTES: usize = 130;
 
@@ -107,7 +107,7 @@ impl Results {
             @if !with_notes { p.note {
                 "To keep this page small, bottlenecks and messages are left out"
                 @if rows < self.count { ", and so are the last " (self.count - rows) " results" }
-                ". " code { "difficulty.csv" } " has them all."
+                ". See " code { "difficulty.csv" } "."
             } }
         } }
     }
