@@ -62,7 +62,7 @@ fn a_mode_is_held_to_its_own_expectation_only() {
     strict.run("check").exits(1).prints(&["a (easy)", "a.toml:7", "set health = 28 under [modes.easy]"]);
     strict.edit("levels/a.toml", "modes.easy", "modes.'very easy'");
     strict.run("check").exits(1).prints(&["under [modes.\"very easy\"]"]);
-    let listed = format!("[[level]]\n{level}expect.difficulty = [0.2, 0.3]\n");
+    let listed = format!("[[level]]\n{}expect.difficulty = [0.2, 0.3]\n", level.replace("[modes", "[level.modes"));
     Project::level(&listed).run("check").exits(1).prints(&["set health = 28 under [level.modes.easy]"]);
 }
 

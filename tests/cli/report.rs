@@ -86,7 +86,7 @@ fn the_levels_as_written_lead_the_curves() {
 #[test]
 fn one_huge_picture_leaves_room_for_the_others() {
     let mut dice = fastrand::Rng::with_seed(1);
-    let mut row = || (0..100).map(|_| dice.choice("abcdef".chars()).unwrap()).collect::<String>() + "\n";
+    let mut row = || (0..100).map(|_| dice.char('a'..='f')).collect::<String>() + "\n";
     let mut floor = |ends: &str| {
         format!("[[floors]]\nmap = '''\n{ends:.<100}\n{}'''\n", (1..100).map(|_| row()).collect::<String>())
     };

@@ -42,9 +42,8 @@ impl Heat {
         let Row { level, mode, hero, win_chance, .. } = row;
         self.modes.insert(mode.clone());
         self.heroes.extend(hero.clone());
-        if (win_chance.is_some() || self.chances.last().is_some_and(|last| last.0 == id))
-            && self.chances.len() <= MOST_CHANCES
-        {
+        if (win_chance.is_some() || self.with_chance.contains(&id)) && self.chances.len() <= MOST_CHANCES {
+            self.with_chance.insert(id);
             let (level, mode, hero) = (level.clone(), mode.clone(), hero.clone());
             self.chances.push((id, Row { level, mode, hero, win_chance: *win_chance, ..Row::default() }));
         }
