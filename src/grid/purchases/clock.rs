@@ -94,6 +94,18 @@ impl Clock {
         }
         low
     }
+
+    /// An income above `least`, and above any `y` for which `M(y) + result / y` is within `time`. That sum rises for
+    /// good once `y² μ(y)` has passed `result`.
+    pub fn highest_income(&self, result: f64, time: f64, least: f64) -> f64 {
+        let (mut low, mut high) = (least, 1e30);
+        for _ in 0..16 {
+            let income = (low * high).sqrt();
+            let is_rising = income * income * self.price(income) > result;
+            if is_rising && self.time(income) + result / income > time { high = income } else { low = income }
+        }
+        high * 1.001
+    }
 }
 
 impl Piece {

@@ -10,6 +10,9 @@
 //! for any [`Clock`] `M`, where a purchase's *lead* is the time by which it beats that clock. Components that boost one
 //! another form a *family*. For each, dynamic programming finds the greatest sum of leads from any numbers owned and any
 //! income, as if the other families could supply whatever income suits it. That bounds `w` for each `y`.
+//!
+//! It also puts a ceiling on `y` in any play that beats a known result. Purchases above the ceiling then leave the tables,
+//! which lowers it again. Without that, the leads of buildings that no play can afford would swamp the bound.
 
 use super::clock::{Clock, Step};
 use super::position::Position;
@@ -20,6 +23,11 @@ use crate::grid::recipe::amount_of;
 /// The tables have at most so many entries, in so many bands of income.
 const ENTRIES: usize = 500_000;
 const BANDS: std::ops::RangeInclusive<usize> = 24..=256;
+/// The bands end at the ceiling, or at so many times the plan's last income: the first without a ceiling.
+const FIRST_REACH: f64 = 2.0;
+const REACH: f64 = 30.0;
+/// The tables are made again while that lowers the ceiling to this share or less.
+const PROGRESS: f64 = 0.9;
 /// The incomes at which the final result is tabulated.
 const ENDINGS: usize = 4096;
 /// A share of the time, and of the result, that is far more than round-off can lose.
@@ -31,6 +39,8 @@ pub struct Payback {
     bands: Bands,
     /// Rising times `M(y) + w / y`, each with the greatest `w` that it allows. That is convex, so chords lie above it.
     endings: Vec<(f64, f64)>,
+    /// The tables leave out plays that end with no more than this.
+    known: i64,
 }
 
 /// Ranges of income, each a fixed factor above the last. The last has no end.
@@ -42,6 +52,10 @@ struct Bands {
 }
 
 impl Bands {
+    fn new(least: f64, most: f64, count: usize) -> Self {
+        Self { least, log_width: (most / least).ln() / count as f64, count }
+    }
+
     fn start(self, band: usize) -> f64 {
         if band == self.count { f64::INFINITY } else { self.least * (self.log_width * band as f64).exp() }
     }
@@ -69,7 +83,7 @@ impl Payback {
         if model.recipes.iter().any(|recipe| amount_of(&recipe.grants, model.goal()) > 0) {
             return None;
         }
-        let mut families = families(model)?;
+        let families = families(model)?;
         let states: usize = families.iter().map(|family| family.incomes.len()).sum();
         let mut owned: Vec<i64> = model.recipes.iter().map(|recipe| recipe.start).collect();
         let (mut steps, mut now) = (Vec::new(), income(model, 0..owned.len(), &owned));
@@ -85,46 +99,59 @@ impl Payback {
         }
         let (clock, count) =
             (Clock::new(&steps, now, result.max(1) as f64), (ENTRIES / states.max(1)).min(*BANDS.end()));
-        let bands = Bands { least, log_width: (2.0 * now / least).ln() / count as f64, count };
-        for family in &mut families {
-            family.tabulate(model, &clock, bands);
-        }
         let ending = |index: usize| {
             let income = least * (100.0 * now / least).powf(index as f64 / ENDINGS as f64);
             (clock.time(income) + income * clock.price(income), income * income * clock.price(income))
         };
-        Some(Self { endings: (0..=ENDINGS).map(ending).collect(), clock, families, bands })
+        let (endings, bands) = ((0..=ENDINGS).map(ending).collect(), Bands::new(least, FIRST_REACH * now, count));
+        let mut payback = Self { endings, clock, families, bands, known: result };
+        let (start, mut ceiling) = (Position::new(model).ok()?, f64::MAX);
+        loop {
+            for family in &mut payback.families {
+                family.tabulate(model, &payback.clock, payback.bands, ceiling);
+            }
+            let highest =
+                payback.time(model, &start).map(|time| payback.clock.highest_income(result as f64, time, now));
+            let Some(lower) = highest.filter(|&lower| lower <= PROGRESS * ceiling) else { return Some(payback) };
+            (ceiling, payback.bands) = (lower, Bands::new(least, lower.min(REACH * now), count));
+        }
     }
 
     /// No play from here ends with more.
     #[inline]
     pub fn bound(&self, model: &Model, at: &Position) -> i64 {
+        let Some(time) = self.time(model, at) else { return i64::MAX };
+        let next = self.endings.partition_point(|ending| ending.0 < time);
+        let (Some(&(to, most)), (from, least)) = (self.endings.get(next), self.endings[next.saturating_sub(1)]) else {
+            return i64::MAX;
+        };
+        let result = if next == 0 { most } else { least + (most - least) * (time - from) / (to - from) };
+        ((result * (1.0 + MARGIN)) as i64).max(self.known)
+    }
+
+    /// The most that `M(y) + w / y` can be in a play from here, if the tables cover this position.
+    #[inline]
+    fn time(&self, model: &Model, at: &Position) -> Option<f64> {
         let (mut income, mut states) = (0.0, [0; crate::limits::GRID_PARTS]);
         for (family, state) in self.families.iter().zip(&mut states) {
             for &(component, most, stride) in &family.members {
                 let bought = (at.owned()[component] - model.recipes[component].start) as usize;
                 if bought > most {
-                    return i64::MAX;
+                    return None;
                 }
                 *state += bought * stride;
             }
             income += family.incomes[*state];
         }
         if income < self.bands.least {
-            return i64::MAX;
+            return None;
         }
         let band = self.bands.of(income);
         let leads =
             self.families.iter().zip(states).map(|(family, state)| family.leads[state * self.bands.count + band]);
         let spare = (model.rounds - at.round) as f64 + at.stocks()[model.goal()] as f64 / income + leads.sum::<f64>();
         let allowed = self.clock.time(income);
-        let time = spare + allowed + MARGIN * (spare + allowed.abs() + self.endings[ENDINGS].0);
-        let next = self.endings.partition_point(|ending| ending.0 < time);
-        let (Some(&(to, most)), (from, least)) = (self.endings.get(next), self.endings[next.saturating_sub(1)]) else {
-            return i64::MAX;
-        };
-        let result = if next == 0 { most } else { least + (most - least) * (time - from) / (to - from) };
-        (result * (1.0 + MARGIN)) as i64
+        Some(spare + allowed + MARGIN * (spare + allowed.abs() + self.endings[ENDINGS].0))
     }
 }
 
@@ -184,7 +211,7 @@ impl Family {
         Some(Self { incomes: incomes.collect::<Option<_>>()?, members, leads: Vec::new() })
     }
 
-    fn tabulate(&mut self, model: &Model, clock: &Clock, bands: Bands) {
+    fn tabulate(&mut self, model: &Model, clock: &Clock, bands: Bands, ceiling: f64) {
         let starts: Vec<f64> = (0..=bands.count).map(|band| bands.start(band)).collect();
         self.leads = vec![0.0; self.incomes.len() * bands.count];
         for state in (0..self.incomes.len()).rev() {
@@ -196,8 +223,9 @@ impl Family {
                 let (gain, cost) =
                     (self.incomes[state + stride] - self.incomes[state], amount_of(cost, model.goal()) as f64);
                 let best = clock.best_income(gain, cost, bands.least);
-                for band in 0..bands.count {
-                    let lead = clock.lead(Step { income: best.clamp(starts[band], starts[band + 1]), gain, cost });
+                for band in (0..bands.count).take_while(|&band| starts[band] <= ceiling - gain) {
+                    let income = best.clamp(starts[band], starts[band + 1].min(ceiling - gain));
+                    let lead = clock.lead(Step { income, gain, cost });
                     let rest = self.leads[(state + stride) * bands.count + bands.of(starts[band] + gain).max(band)];
                     let entry = &mut self.leads[state * bands.count + band];
                     *entry = entry.max(lead + rest);

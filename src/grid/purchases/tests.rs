@@ -6,11 +6,11 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::grid::Grid;
 use crate::grid::model::Model;
 use crate::grid::rules::State;
 use crate::grid::tests::ample;
-use crate::grid::tests::levels::{brute_force, idle_level, next_minute, saving_level};
+use crate::grid::tests::levels::{brute_force, component, grid, grow, idle_level, next_minute, saving_level};
+use crate::grid::{Component, Grid};
 use crate::testing::seeded;
 
 fn levels() -> impl Strategy<Value = (Grid, u32)> {
@@ -48,6 +48,21 @@ fn best_from(model: &Model, state: State) -> i64 {
     let ends =
         (state.minute as usize..=model.rounds).fold(HashSet::from([state]), |games, _| next_minute(model.grid, &games));
     ends.iter().map(|game| game.stocks[model.goal()]).max().unwrap()
+}
+
+#[test]
+fn a_building_that_no_play_can_afford_leaves_the_payback_bound_tight() {
+    let mut level = grid(&["gold"], vec![Component { start: 1, max: Some(1), ..component("", &[0], &[0], &[4]) }]);
+    for (cost, makes, percent) in [(50, 1, 115), (30_000_000, 100_000, 150)] {
+        let mut building = component("", &[cost], &[0], &[makes]);
+        grow(&mut building, &level.resources, percent);
+        level.components.push(building);
+    }
+    let model = Model::new(&level, 2_000);
+    let plan = greedy(&Shop::new(&model).unwrap(), Rule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
+    let result = plan.result(&model).unwrap().unwrap();
+    let bound = Payback::new(&model, &plan, result).unwrap().bound(&model, &Position::new(&model).unwrap());
+    assert!(bound < result + result / 20, "{bound} for {result}");
 }
 
 proptest! {
