@@ -6,8 +6,8 @@ use super::anneal::Annealer;
 use super::game::Plan;
 use super::model::Model;
 
-/// Passes do so much work before any annealing, since they settle most levels by then. Work is counted in a linear
-/// program's multiplications.
+/// Passes do so much work before any annealing, since they settle most levels by then; less if they leave a wide gap.
+/// Work is counted in a linear program's multiplications.
 pub const HEAD_START: usize = 120_000_000;
 /// At this gap, as a share of the bound, annealing gets as much work as they do; at any, at most so many times that.
 const WIDE_GAP: f64 = 0.05;
@@ -38,7 +38,7 @@ impl<'a> Fallback<'a> {
     /// Counts a pass's work, and anneals from the best plan if that is due, until the goal's final stock is `enough`.
     pub fn after_pass(&mut self, work: usize, gap: f64, best: &Plan, enough: i64, deadline: Instant) -> Option<Plan> {
         self.unshared += work;
-        self.has_begun |= self.unshared >= HEAD_START;
+        self.has_begun |= self.unshared as f64 * (gap / WIDE_GAP).max(1.0) >= HEAD_START as f64;
         let annealer = self.annealer.as_mut().filter(|_| self.has_begun)?;
         annealer.adopt(best);
         let work = std::mem::take(&mut self.unshared) as f64 * (gap / WIDE_GAP).min(MOST_SHARE) * annealer.promise();
