@@ -58,7 +58,7 @@ fn requests_past_a_limit() {
 
 #[test]
 fn a_sparse_sheet_cannot_ask_for_a_vast_map() {
-    let sheet = format!("{}5\n{}", ",".repeat(200_000), "5\n".repeat(200_000));
+    let sheet = format!("{}5\n{}", ",".repeat(500_000), "5\n".repeat(500_000));
     let project = Project::new(&[("levels/a.toml", "kind = 'dungeon'\nmap_file = 'm.csv'"), ("levels/m.csv", &sheet)]);
     project.run_after(CAPS, "solve --jobs 2", b"").complains(&["m.csv", "limit"]);
 }

@@ -57,10 +57,13 @@ impl Sheet {
     /// Every row but those on lines of nothing but spaces.
     pub fn rows(&self) -> impl Iterator<Item = Result<Record>> {
         let mut builder = csv::ReaderBuilder::new();
-        let reader =
+        let mut reader =
             builder.has_headers(false).flexible(true).delimiter(self.delimiter).from_reader(self.text.as_bytes());
         let is_spaces = |cells: &StringRecord| cells.len() == 1 && cells[0].trim().is_empty();
-        reader.into_records().filter(move |cells| !cells.as_ref().is_ok_and(is_spaces)).map(|cells| {
+        let mut buffer = StringRecord::new();
+        // The reader's own iterator would copy room for the widest row so far into every row.
+        let next = move || reader.read_record(&mut buffer).map(|is_read| is_read.then(|| fitted(&buffer))).transpose();
+        std::iter::from_fn(next).filter(move |cells| !cells.as_ref().is_ok_and(is_spaces)).map(|cells| {
             let cells = cells.map_err(|error| Error::invalid(format!("this is not a sheet: {error}")))?;
             // A record's position is that of the line ends before it.
             let (line, start) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
@@ -103,6 +106,14 @@ impl Sheet {
         let names = list(needed.iter().map(|name| format!("`{name}`")));
         Err(Error::invalid("the sheet has no header row").fix(format!("add one above the rows, with {names}")))
     }
+}
+
+/// A copy with no room to spare.
+fn fitted(record: &StringRecord) -> StringRecord {
+    let mut copy = StringRecord::with_capacity(record.as_slice().len(), record.len());
+    copy.extend(record);
+    copy.set_position(record.position().cloned());
+    copy
 }
 
 /// Where a cell of the row at `start` stands, without the spaces round it; and how many delimiters a shorter row lacks.
