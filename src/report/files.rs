@@ -1,4 +1,5 @@
-//! The files of a report. Nothing is replaced until all of them are whole.
+//! The files of a report. Nothing is replaced until all of them are whole, but a page that cannot be drawn does not hold
+//! the others back.
 
 use std::fs;
 use std::io::Write;
@@ -10,7 +11,7 @@ use super::spool::{self, Spool, copy};
 use super::{csv, html, json};
 use crate::atomic::Staged;
 use crate::calibrate::Solved;
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result, Warning, guarded};
 
 /// A file format for reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +40,7 @@ impl Format {
 #[derive(Default)]
 pub struct Piece {
     csv: Vec<u8>,
-    html: Option<Box<html::Entry>>,
+    html: Option<Result<Box<html::Entry>>>,
     json: Vec<String>,
 }
 
@@ -50,7 +51,7 @@ impl Piece {
             match format {
                 Format::Csv | Format::Json if solved.is_unswept => {}
                 Format::Csv => piece.csv = csv::lines(&solved.rows, false),
-                Format::Html => piece.html = Some(Box::new(html::Entry::new(solved))),
+                Format::Html => piece.html = Some(guarded(|| Ok(Box::new(html::Entry::new(solved))))),
                 Format::Json => piece.json = json::objects(&solved.rows),
             }
         }
@@ -62,7 +63,8 @@ pub struct Files<'a> {
     folder: &'a Path,
     formats: IndexSet<Format>,
     csv: Spool,
-    html: html::Page,
+    /// The page, until drawing it fails.
+    html: Result<html::Page>,
     json: Spool,
     array: json::Array,
 }
@@ -75,7 +77,7 @@ impl<'a> Files<'a> {
             folder,
             formats,
             csv: spool::new(folder),
-            html: html::Page::default(),
+            html: Ok(html::Page::default()),
             json: spool::new(folder),
             array: json::Array::default(),
         })
@@ -83,8 +85,10 @@ impl<'a> Files<'a> {
 
     pub fn add(&mut self, piece: Piece) -> Result<()> {
         let Piece { csv, html, json } = piece;
-        if let Some(entry) = html {
-            self.html.add(*entry);
+        if let (Some(entry), Ok(page)) = (html, &mut self.html)
+            && let Err(fault) = guarded(|| entry.map(|entry| page.add(*entry)))
+        {
+            self.html = Err(fault);
         }
         let added = self.csv.write_all(&csv).and_then(|()| self.array.extend(&mut self.json, &json));
         added.map_err(|error| Error::io("write into", self.folder, &error))
@@ -92,17 +96,64 @@ impl<'a> Files<'a> {
 
     /// Replaces the files, and gives their paths. `warnings` are those of no one level.
     pub fn finish(mut self, warnings: &[Warning]) -> Result<Vec<PathBuf>> {
+        let mut page = Ok(String::new());
+        if self.formats.contains(&Format::Html) {
+            page = guarded(|| Ok(self.html?.render(warnings)));
+        }
+        if page.is_err() {
+            self.formats.shift_remove(&Format::Html);
+        }
         let paths: Vec<PathBuf> = self.formats.iter().map(|format| self.folder.join(format.file_name())).collect();
         let stage = |(format, path): (&Format, &PathBuf)| {
             Staged::new(path, |file| match format {
                 // The byte-order mark makes Excel read accents.
                 Format::Csv => write!(file, "\u{feff}{}", csv::header()).and_then(|()| copy(&mut self.csv, file)),
-                Format::Html => file.write_all(std::mem::take(&mut self.html).render(warnings).as_bytes()),
+                Format::Html => file.write_all(page.as_deref().unwrap_or_default().as_bytes()),
                 Format::Json => copy(&mut self.json, file).and_then(|()| std::mem::take(&mut self.array).close(file)),
             })
         };
         let staged: Vec<Staged> = self.formats.iter().zip(&paths).map(stage).collect::<Result<_>>()?;
         staged.into_iter().try_for_each(Staged::commit)?;
-        Ok(paths)
+        match page {
+            Ok(_) => Ok(paths),
+            Err(fault) => {
+                let page = self.folder.join(Format::Html.file_name());
+                Err(fault.about("the page could not be drawn, so this file alone was not written").in_file(&page))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::calibrate::check::Checked;
+    use crate::error::{ErrorKind, Place};
+    use crate::lint::Policy;
+    use crate::row::Row;
+
+    /// The results of one level always have the same swept keys, and drawing them panics where they have not.
+    #[test]
+    fn a_fault_in_drawing_costs_only_the_page() {
+        let folder = tempfile::tempdir().unwrap();
+        let formats = [Format::Html, Format::Csv, Format::Json];
+        let mut files = Files::new(folder.path(), &formats).unwrap();
+        for keys in [&["lives", "energy"][..], &["lives"]] {
+            let row = Row { level: "cellar".into(), ..Row::default() };
+            let solved = Solved {
+                checked: vec![Checked::new(&row, Place::default(), Policy::default())],
+                rows: vec![row],
+                settings: keys.iter().map(|&key| (key.to_owned(), "1".to_owned())).collect(),
+                ..Solved::default()
+            };
+            files.add(Piece::new(&solved, &formats)).unwrap();
+        }
+        let error = files.finish(&[]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Internal);
+        assert!(error.to_string().contains("difficulty.html: the page could not be drawn"), "{error}");
+        let read = |format: Format| fs::read_to_string(folder.path().join(format.file_name()));
+        assert_eq!(read(Format::Csv).unwrap().matches("cellar").count(), 2);
+        assert_eq!(read(Format::Json).unwrap().matches("cellar").count(), 2);
+        assert!(read(Format::Html).is_err());
     }
 }

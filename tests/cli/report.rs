@@ -97,3 +97,28 @@ fn one_huge_picture_leaves_room_for_the_others() {
     project.run("report").exits(0);
     has_all(&project.read("reports/difficulty.html"), &["This page draws 1 picture for 2 levels"]);
 }
+
+#[test]
+fn the_page_tells_of_every_measure_that_is_missed() {
+    let corridor = "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 9\nmap = 'S.G'\n";
+    let levels = [
+        ("energy", format!("energy = 7\n{ROAD}")),
+        ("dungeon", corridor.to_owned()),
+        ("grid", format!("target = 50\n{NORTH_POLE}")),
+    ];
+    let ranges = [
+        ("difficulty = [7, 8]", "energy dungeon grid"),
+        ("required = [700, 800]", "energy dungeon grid"),
+        ("available = [700, 800]", "energy dungeon grid"),
+        ("win_chance = [0.1, 0.2]", "energy dungeon"),
+        ("novice_chance = [0.1, 0.2]", "energy dungeon"),
+        ("earliest = [1, 2]", "grid"),
+    ];
+    for (range, kinds) in ranges {
+        for (_, level) in levels.iter().filter(|(kind, _)| kinds.contains(kind)) {
+            let project = Project::level(&format!("expect.{range}\n{level}"));
+            project.run("report").exits(0);
+            has_all(&project.read("reports/difficulty.html"), &["<b>1</b>off target", ", expected "]);
+        }
+    }
+}

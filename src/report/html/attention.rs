@@ -116,7 +116,10 @@ pub fn reason(Checked { row, failures, .. }: &Checked) -> (String, Option<String
 /// A chance that is outside its range.
 fn in_percent(row: &Row, finding: &Finding) -> Option<String> {
     let Finding::Outside { measure, range, is_curve } = finding else { return None };
-    let found = value_of(measure.key(), row).filter(|_| measure.is_chance())?;
+    if !measure.is_chance() {
+        return None;
+    }
+    let found = value_of(measure.key(), row)?;
     let [low, high] = [&range.low, &range.high].map(|end| percent(approximate(end)));
     let wants = if *is_curve { "the curve wants" } else { "expected" };
     Some(format!("the {} is {found}, {wants} {low} to {high}", measure.key().replace('_', " ")))
