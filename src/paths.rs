@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// `path` from the root, without `.` and `..`. Links are not followed, so a linked folder keeps its place.
 pub fn absolute(path: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(Path::new(".").join(path)).as_deref().unwrap_or(path))
@@ -11,6 +13,11 @@ pub fn absolute(path: &Path) -> PathBuf {
 /// The way to `path` from the absolute folder `from`, with `/` on every system.
 pub fn relative(path: &Path, from: &Path) -> String {
     pathdiff::diff_paths(absolute(path), from).unwrap_or_default().to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// A name in lower case and with composed accents. macOS may store `é` as `e` and an accent.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
 }
 
 /// The order in which people count: `level2` before `level10`, whatever the letter case.

@@ -1,7 +1,6 @@
 //! Where each level stands on its project's curves, and what is intended there.
 
 use std::collections::HashMap;
-use std::fs;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -47,7 +46,7 @@ impl Places {
             let read = |file: &LevelFile| {
                 let stops =
                     |levels: Vec<Written>| levels.iter().map(|level| stops(level, is_pinned)).collect::<Vec<_>>();
-                (fs::canonicalize(&file.path), file.stem(), file.levels().map(stops))
+                (file.real_path(), file.stem(), file.levels().map(stops))
             };
             let (mut all, mut broken) = (Vec::new(), None);
             parallel::map(threads, &listing.levels_of(project), read, |(path, name, levels)| {
@@ -73,7 +72,7 @@ impl Places {
     /// What the curve of a mode asks of the result numbered `map` of a level, if the level is on one.
     pub fn expect(&self, level: &Written, map: usize, mode: Option<&str>, prefers_chance: bool) -> Option<Expect> {
         let curve = level.project.curve(mode).filter(|_| !self.files.is_empty())?;
-        let (course, firsts) = self.files.get(&fs::canonicalize(level.path()).ok()?)?;
+        let (course, firsts) = self.files.get(&level.project.real_path(level.path()).ok()?)?;
         let (course, place) = (&self.courses[*course], firsts.get(level.index)? + map);
         let (measure, points) = curve.line_for(prefers_chance)?;
         let middle = match points {

@@ -1,6 +1,6 @@
 //! One run of a command over its levels.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
 use crate::error::{Result, Warning};
 use crate::lint::Lint;
 use crate::load::Listing;
+use crate::load::disk::{Access, Journal};
 use crate::row::Row;
 
 pub struct Session<'a> {
@@ -19,7 +20,7 @@ pub struct Session<'a> {
     pub listing: Result<&'a Listing>,
     pub quiet: bool,
     /// Only while watching: the answers of earlier runs, and where to note the files that this one reads.
-    pub watch: Option<(&'a Memo, &'a mut BTreeSet<PathBuf>)>,
+    pub watch: Option<(&'a Memo, &'a Journal)>,
 }
 
 impl Session<'_> {
@@ -53,15 +54,14 @@ impl Session<'_> {
         digest: impl Fn(Solved) -> T + Sync,
         mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let digest = |mut solved: Solved| {
+        let digest = |solved: Solved| {
             let errors: Vec<Row> =
                 solved.rows.iter().filter(|row| row.error.is_some() && !solved.is_unswept).cloned().collect();
-            (errors, std::mem::take(&mut solved.inputs), digest(solved))
+            (errors, digest(solved))
         };
         let mut told = HashSet::new();
-        let mut read = BTreeSet::new();
-        let outcome = self.with_batch(options, |batch, console| {
-            batch.run(digest, |(errors, inputs, result)| {
+        self.with_batch(options, |batch, console| {
+            batch.run(digest, |(errors, result)| {
                 for row in &errors {
                     // A fault that all of a level's modes or horizons share is told once.
                     if let Some(error) =
@@ -72,12 +72,9 @@ impl Session<'_> {
                         console.error(&if is_named_by_file { error.clone() } else { error.clone().about(row.label()) });
                     }
                 }
-                read.extend(inputs);
                 deliver(result, console)
             })
-        });
-        self.note_inputs(read);
-        outcome
+        })
     }
 
     /// Does some `work` on the levels, under a progress bar.
@@ -111,9 +108,12 @@ impl Session<'_> {
         Ok(all)
     }
 
+    /// Watches files that are read outside any project, such as a baseline.
     pub fn note_inputs(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        if let Some((_, inputs)) = &mut self.watch {
-            inputs.extend(paths);
+        if let Some((_, journal)) = self.watch {
+            for path in paths {
+                journal.note(&Access::File(path));
+            }
         }
     }
 

@@ -1,13 +1,13 @@
 //! Running a command once, or again whenever its files change.
 //!
-//! Files are polled, which also works on network drives. What counts is whether the levels, or the files that they
-//! name, differ from what the last run saw. So saving by renaming needs no special care, and a report starts nothing.
+//! Files are polled, which also works on network drives. What counts is whether the list of levels, or anything that
+//! the last run read, differs from what it saw. So saving by renaming needs no special care, and a report starts nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread::sleep;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use super::args::Selection;
 use super::console::{Console, Exit};
@@ -15,6 +15,7 @@ use super::session::Session;
 use crate::calibrate::Memo;
 use crate::error::Result;
 use crate::load::Listing;
+use crate::load::disk::{Disk, Journal};
 
 /// The least time between two looks, and how long an editor gets to finish saving.
 const PAUSE: Duration = Duration::from_millis(60);
@@ -35,30 +36,22 @@ pub fn run(
         std::mem::forget(listing);
         return outcome;
     }
-    let (mut memo, mut named) = (Memo::new(REMEMBERED), BTreeSet::new());
+    let mut memo = Memo::new(REMEMBERED);
     loop {
-        let mut seen = snapshot(selection, &named);
-        let (listing, listed) = list(selection);
-        named.clear();
-        let watch = Some((&memo, &mut named));
+        let journal = Arc::new(Journal::default());
+        let (listing, listed) = Disk::Watched(journal.clone()).enter(|| list(selection));
+        let watch = Some((&memo, &*journal));
         let outcome = command(&mut Session { console, listing: listed.map(|()| &listing), quiet, watch });
         let exit = console.conclude(outcome);
         if console.flow() == ControlFlow::Break(()) {
             return Ok(exit);
-        }
-        // Files that were stamped before they were read keep that stamp, so a save during the run is not missed.
-        let now = snapshot(selection, &named);
-        let is_listed = |path: &PathBuf| listing.files.iter().any(|file| file.path == *path);
-        seen.retain(|path, _| now.contains_key(path) || is_listed(path));
-        for path in &named {
-            seen.entry(path.clone()).or_insert_with(|| stamp(path));
         }
         let (solved, reused) = memo.end_round();
         if !quiet {
             console.say(&format!("Solved {solved}, unchanged {reused}. Watching for changes; Ctrl-C stops.\n"));
         }
         let mut looked = Instant::now();
-        while snapshot(selection, &named) == seen {
+        while !journal.is_out_of_date() && paths(&list(selection).0).eq(paths(&listing)) {
             // Looking at a large project takes no more than a tenth of the time.
             sleep(PAUSE.max(looked.elapsed() * 9));
             looked = Instant::now();
@@ -73,16 +66,6 @@ fn list(selection: &Selection) -> (Listing, Result<()>) {
     (listing, listed)
 }
 
-/// When a file was last changed, its length, and which file it is; nothing for a folder or a missing file.
-type Stamp = Option<(Option<SystemTime>, u64, Option<SystemTime>)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok().filter(|metadata| !metadata.is_dir())?;
-    Some((metadata.modified().ok(), metadata.len(), metadata.created().ok()))
-}
-
-fn snapshot(selection: &Selection, named: &BTreeSet<PathBuf>) -> BTreeMap<PathBuf, Stamp> {
-    let (listing, _) = list(selection);
-    let paths = listing.files.iter().map(|file| &file.path).chain(&listing.inputs).chain(named);
-    paths.map(|path| (path.clone(), stamp(path))).collect()
+fn paths(listing: &Listing) -> impl Iterator<Item = &PathBuf> {
+    listing.files.iter().map(|file| &file.path).chain(&listing.inputs)
 }

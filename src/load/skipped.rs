@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::text;
+use super::text::{self, disk};
 use crate::error::Error;
 use crate::level::Kind;
 use crate::lint::Lint;
@@ -20,8 +20,10 @@ pub fn lints(path: &Path, is_folder: bool) -> Vec<Error> {
         looks_like_level(path).then(|| error.fix(remedy).in_file(path).linted(Lint::SkippedFile))
     };
     if is_folder {
-        let entries = path.read_dir().into_iter().flatten().flatten().filter(|_| !name.starts_with('.'));
-        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+        if name.starts_with('.') {
+            return Vec::new();
+        }
+        let mut files: Vec<_> = disk::list(path).into_iter().flatten().map(|(name, _)| path.join(name)).collect();
         files.sort();
         let why = format!("folders called `{name}` belong to other tools");
         return files.iter().filter_map(|file| lint(file, &why, "rename the folder")).collect();
@@ -49,6 +51,6 @@ fn looks_like_level(path: &Path) -> bool {
     is_named_so
         && !COPIES.iter().any(|ending| name.ends_with(ending))
         && !name.starts_with(".calibra-")
-        && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+        && disk::locate(path).and_then(std::fs::metadata).is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
         && text::read(path).is_ok_and(|text| text.lines().filter(|line| line.contains('=')).any(says_its_kind))
 }

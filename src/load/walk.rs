@@ -3,17 +3,17 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use walkdir::{DirEntry, WalkDir};
 
 use super::level::{LevelFile, Origin};
 use super::project::{PROJECT_FILE, Project};
 use super::skipped;
+use super::text::disk::{self, Kind};
 use crate::error::{Error, Result, Warning};
+use crate::lint::Policy;
 use crate::paths::{absolute, natural_order, relative};
 
 /// Folders that hold other tools' files. Hidden ones are passed over too.
@@ -28,8 +28,8 @@ pub struct Listing {
     pub files: Vec<LevelFile>,
     /// The paths that were asked for, and the project files and tables read on the way.
     pub inputs: Vec<PathBuf>,
-    /// The files that look like levels, and were passed over.
-    skipped: Vec<Warning>,
+    /// These are opened only if warnings are asked for.
+    skipped: Vec<Skipped>,
     config: Option<Arc<Project>>,
     /// By the folder of their file; levels without one are under `None`.
     projects: HashMap<Option<PathBuf>, Arc<Project>>,
@@ -37,6 +37,14 @@ pub struct Listing {
     searched: HashMap<PathBuf, Option<PathBuf>>,
     /// Files and folders, with links followed.
     seen: FxHashSet<OsString>,
+}
+
+/// A file or folder that the search passed over.
+#[derive(Debug)]
+struct Skipped {
+    path: PathBuf,
+    is_folder: bool,
+    policy: Policy,
 }
 
 impl Listing {
@@ -55,7 +63,7 @@ impl Listing {
         }
         for path in paths {
             let project = self.project_above(path)?;
-            if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) && path.is_file() {
+            if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) && disk::is_file(path) {
                 self.add_project(&project)?;
             } else {
                 self.add_path(path, &project)?;
@@ -82,7 +90,7 @@ impl Listing {
 
     /// The project in just this folder. Its file may have the `name` of another's.
     pub fn project_in(folder: &Path, name: Option<&OsStr>) -> Result<Project> {
-        let named = name.map(|name| folder.join(name)).filter(|file| file.is_file());
+        let named = name.map(|name| folder.join(name)).filter(|file| disk::is_file(file));
         let file = named.or_else(|| Self::default().project_file_in(folder));
         file.map_or_else(|| Ok(Project::bare_in(folder)), |file| Project::read(&file, &mut Vec::new()))
     }
@@ -103,8 +111,10 @@ impl Listing {
 
     /// The lints of the folders and projects. Each row of a table that cannot be read is among them, used or not.
     pub fn warnings(&self) -> Vec<Warning> {
-        let skipped =
-            self.skipped.iter().filter(|lint| !self.files.iter().any(|file| lint.error.file() == Some(&file.path)));
+        let skipped = self.skipped.iter().flat_map(|Skipped { path, is_folder, policy }| {
+            skipped::lints(path, *is_folder).into_iter().filter_map(|lint| Warning::new(lint, *policy))
+        });
+        let skipped = skipped.filter(|lint| !self.files.iter().any(|file| lint.error.file() == Some(&file.path)));
         let mut projects: Vec<&Project> =
             self.projects().chain(self.files.first().map(|file| &file.project)).map(Arc::as_ref).collect();
         projects.sort_by_key(|project| &project.root);
@@ -112,7 +122,7 @@ impl Listing {
         let lints = projects
             .into_iter()
             .flat_map(|project| project.lints.iter().filter_map(|lint| Warning::new(lint.clone(), project.policy)));
-        skipped.cloned().chain(lints).collect()
+        skipped.chain(lints).collect()
     }
 
     /// The projects that the files belong to.
@@ -132,12 +142,12 @@ impl Listing {
 
     /// A project file and its tables are never levels, whatever they are called.
     fn pass_over(&mut self, project: &Project) {
-        self.seen.extend(project.inputs.iter().flat_map(fs::canonicalize).map(PathBuf::into_os_string));
+        self.seen.extend(project.inputs.iter().flat_map(|path| project.real_path(path)).map(PathBuf::into_os_string));
     }
 
     /// Adds the files and folders that a project calls its levels.
     fn add_project(&mut self, project: &Arc<Project>) -> Result<()> {
-        project.levels.iter().try_for_each(|path| self.add_path(path, project))
+        project.disk.enter(|| project.levels.iter().try_for_each(|path| self.add_path(path, project)))
     }
 
     fn project_above(&mut self, path: &Path) -> Result<Arc<Project>> {
@@ -162,14 +172,14 @@ impl Listing {
     /// The project file, in any letter case: it must count on every system alike.
     fn project_file_in(&mut self, folder: &Path) -> Option<PathBuf> {
         let search = || {
-            let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+            let names = disk::list(folder).into_iter().flatten().map(|(name, _)| name);
             names
                 .filter(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
                 .map(|name| folder.join(name))
-                .filter(|file| file.is_file())
+                .filter(|file| disk::is_file(file))
                 .min()
         };
-        let exact = Some(folder.join(PROJECT_FILE)).filter(|file| file.is_file());
+        let exact = Some(folder.join(PROJECT_FILE)).filter(|file| disk::is_file(file));
         exact.or_else(|| self.searched.entry(folder.to_owned()).or_insert_with(search).clone())
     }
 
@@ -184,64 +194,64 @@ impl Listing {
 
     /// Whether `path` may lead to levels: false only if it has been searched now, in vain.
     fn walk(&mut self, path: &Path, project: &Arc<Project>) -> Result<bool> {
-        // The folders that the walk is in, each with where its links lead.
-        let (mut folders, mut has_levels): (Vec<(LevelFile, PathBuf)>, _) = (Vec::new(), false);
-        // Links are followed here, since `walkdir` would list a broken one out of order.
-        let mut entries = WalkDir::new(path).sort_by(order).into_iter();
-        while let Some(entry) = entries.next() {
-            folders.truncate(entry.as_ref().map_or_else(walkdir::Error::depth, DirEntry::depth));
-            let project = folders.last().map_or(project, |(folder, _)| &folder.project);
-            match (entry, folders.last()) {
-                (Err(error), _) => {
-                    let lost = error.path().unwrap_or(path);
-                    let error = error.io_error().map(|cause| Error::io("read", lost, cause));
-                    self.files.extend(error.map(|error| found(lost, project, Origin::Unreachable(error))));
-                    has_levels = true;
+        match disk::kind(path) {
+            Ok(Kind::Folder) => return self.walk_folder(path, project),
+            Ok(_) => self.add_file(path, project),
+            Err(error) => self.add_unreachable(path, project, &error),
+        }
+        Ok(true)
+    }
+
+    fn walk_folder(&mut self, folder: &Path, project: &Arc<Project>) -> Result<bool> {
+        let project =
+            if self.project_file_in(folder).is_some() { self.project_above(folder)? } else { project.clone() };
+        let real = real_path(folder);
+        if !self.seen.insert(real.clone().into()) {
+            return Ok(true);
+        }
+        let mut entries = match disk::list(folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                self.add_unreachable(folder, &project, &error);
+                return Ok(true);
+            }
+        };
+        entries.sort_by(|(a, _), (b, _)| order(a, b));
+        let mut prefix = relative(folder, &project.root);
+        if !prefix.is_empty() {
+            prefix.push('/');
+        }
+        let mut has_levels = false;
+        for (name, kind) in entries {
+            let path = folder.join(&name);
+            let is_folder = kind == Kind::Folder || (kind == Kind::Link && disk::is_folder(&path));
+            if !is_wanted(&name, if is_folder { Kind::Folder } else { kind }) {
+                self.skipped.push(Skipped { path, is_folder, policy: project.policy });
+            } else if is_folder {
+                has_levels |= self.walk_folder(&path, &project)?;
+            } else if kind == Kind::Link {
+                self.add_file(&path, &project);
+                has_levels = true;
+            } else {
+                // There may be a hundred thousand of these, so their names are made without asking the system.
+                if self.seen.insert(real.join(&name).into()) {
+                    let name = format!("{prefix}{}", name.to_string_lossy());
+                    self.files.push(LevelFile { path, name, project: project.clone(), origin: Origin::Disk });
                 }
-                (Ok(entry), Some(_)) if !is_wanted(&entry) => {
-                    self.skipped.extend(
-                        skipped::lints(entry.path(), is_folder(&entry))
-                            .into_iter()
-                            .filter_map(|lint| Warning::new(lint, project.policy)),
-                    );
-                    if entry.file_type().is_dir() {
-                        entries.skip_current_dir();
-                    }
-                }
-                (Ok(entry), Some(_)) if entry.path_is_symlink() && is_folder(&entry) => {
-                    has_levels |= self.walk(entry.path(), project)?;
-                }
-                (Ok(entry), Some((folder, real))) if entry.file_type().is_file() => {
-                    let name = [
-                        folder.name.as_str(),
-                        if folder.name.is_empty() { "" } else { "/" },
-                        &entry.file_name().to_string_lossy(),
-                    ];
-                    let (name, real) = (name.concat(), real.join(entry.file_name()));
-                    let file =
-                        LevelFile { path: entry.into_path(), name, project: project.clone(), origin: Origin::Disk };
-                    self.files.extend(self.seen.insert(real.into()).then_some(file));
-                    has_levels = true;
-                }
-                (Ok(entry), _) => {
-                    let (path, real) =
-                        (entry.path(), fs::canonicalize(entry.path()).unwrap_or(entry.path().to_owned()));
-                    let project = if is_folder(&entry) && self.project_file_in(path).is_some() {
-                        self.project_above(path)?
-                    } else {
-                        project.clone()
-                    };
-                    let (file, is_new) = (found(path, &project, Origin::Disk), self.seen.insert(real.clone().into()));
-                    has_levels |= !(is_folder(&entry) && is_new);
-                    match (is_folder(&entry), is_new) {
-                        (true, true) => folders.push((file, real)),
-                        (true, false) => entries.skip_current_dir(),
-                        (false, _) => self.files.extend(is_new.then_some(file)),
-                    }
-                }
+                has_levels = true;
             }
         }
         Ok(has_levels)
+    }
+
+    fn add_file(&mut self, path: &Path, project: &Arc<Project>) {
+        if self.seen.insert(real_path(path).into()) {
+            self.files.push(found(path, project, Origin::Disk));
+        }
+    }
+
+    fn add_unreachable(&mut self, path: &Path, project: &Arc<Project>, cause: &std::io::Error) {
+        self.files.push(found(path, project, Origin::Unreachable(Error::io("read", path, cause))));
     }
 }
 
@@ -249,12 +259,12 @@ fn found(path: &Path, project: &Arc<Project>, origin: Origin) -> LevelFile {
     LevelFile { path: path.to_owned(), name: relative(path, &project.root), project: project.clone(), origin }
 }
 
-fn is_folder(entry: &DirEntry) -> bool {
-    entry.file_type().is_dir() || (entry.file_type().is_symlink() && entry.path().is_dir())
+fn real_path(path: &Path) -> PathBuf {
+    disk::real_path(path).unwrap_or_else(|_| path.to_owned())
 }
 
-fn order(a: &DirEntry, b: &DirEntry) -> Ordering {
-    let [a, b] = [a, b].map(|entry| entry.file_name().as_encoded_bytes());
+fn order(a: &OsStr, b: &OsStr) -> Ordering {
+    let [a, b] = [a, b].map(OsStr::as_encoded_bytes);
     natural_order(stem(a).unwrap_or(a), stem(b).unwrap_or(b)).then(a.cmp(b))
 }
 
@@ -264,13 +274,13 @@ fn stem(name: &[u8]) -> Option<&[u8]> {
 }
 
 /// Whether this is a level, or may hold some.
-fn is_wanted(entry: &DirEntry) -> bool {
-    let (name, kind) = (entry.file_name().as_encoded_bytes(), entry.file_type());
+fn is_wanted(name: &OsStr, kind: Kind) -> bool {
+    let name = name.as_encoded_bytes();
     let is_level = |stem: &[u8]| !FOREIGN_FILES.split(' ').any(|foreign| stem.eq_ignore_ascii_case(foreign.as_bytes()));
     match name {
         [b'.', ..] => false,
-        _ if is_folder(entry) => !FOREIGN_FOLDERS.iter().any(|foreign| foreign.as_bytes() == name),
-        _ => (kind.is_file() || kind.is_symlink()) && stem(name).is_some_and(is_level),
+        _ if kind == Kind::Folder => !FOREIGN_FOLDERS.iter().any(|foreign| foreign.as_bytes() == name),
+        _ => kind != Kind::Other && stem(name).is_some_and(is_level),
     }
 }
 

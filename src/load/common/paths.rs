@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
+use crate::load::text::disk;
 use crate::load::toml::Site;
 use crate::paths::absolute;
 use crate::words::{did_you_mean, quote};
@@ -20,11 +21,11 @@ pub fn named_path(site: Site<'_>, text: &str) -> PathBuf {
 pub fn named_file(site: Site<'_>, text: &str, inputs: &mut Vec<PathBuf>) -> Result<PathBuf> {
     let path = named_path(site, text);
     inputs.push(path.clone());
-    if path.is_file() {
+    if disk::is_file(&path) {
         return Ok(path);
     }
-    let siblings = absolute(&path).parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let siblings: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let siblings = absolute(&path).parent().and_then(|folder| disk::list(folder).ok()).unwrap_or_default();
+    let siblings: Vec<String> = siblings.iter().map(|(name, _)| name.to_string_lossy().into_owned()).collect();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let nearest = did_you_mean(&name, siblings.iter().map(String::as_str));
     let error = site.error(format!("there is no file {}", quote(text)));

@@ -1,5 +1,6 @@
 //! A file of levels, before it is read.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -49,9 +50,14 @@ impl LevelFile {
         matches!(self.origin, Origin::Disk)
     }
 
+    /// Its path from the root, with links followed.
+    pub fn real_path(&self) -> io::Result<PathBuf> {
+        self.project.real_path(&self.path)
+    }
+
     pub fn levels(&self) -> Result<Vec<Written>> {
         let document = Arc::new(guarded(|| match &self.origin {
-            Origin::Disk => Document::read(&self.path),
+            Origin::Disk => self.project.disk.enter(|| Document::read(&self.path)),
             Origin::Memory(draft) => Document::from_text(&self.path, &draft.text, &draft.built),
             Origin::Unreachable(error) => Err(error.clone()),
         })?);

@@ -3,6 +3,7 @@
 use super::written::{Variation, Written};
 use crate::limits;
 use crate::load::common::named_path;
+use crate::load::text::disk;
 use crate::load::toml::{Node, Site, Value};
 
 impl Written {
@@ -12,7 +13,8 @@ impl Written {
         let map_file = self.own_value(variation.mode, &["map_file"]).or(site.node.get("map_file"));
         let floors = site.node.get("floors").map_or(&[][..], Node::items);
         let files = floors.iter().map(|floor| floor.get("map_file").unwrap_or(floor)).chain(map_file);
-        let files = files.filter_map(|node| named_path(Site { node, ..site }, node.text()?).metadata().ok());
+        let paths = files.filter_map(|node| Some(named_path(Site { node, ..site }, node.text()?)));
+        let files = paths.filter_map(|path| self.project.disk.enter(|| disk::locate(&path)).ok()?.metadata().ok());
         let times = variation.settings.iter().filter(|setting| setting.key.steps().ends_with(&["times"]));
         let items = times.map(|setting| times_in(setting.value)).chain([items_in(site.node), mode.map_or(0, items_in)]);
         items

@@ -19,6 +19,7 @@ use crate::load::common::things::{Described, Vocabulary};
 use crate::load::common::{Loaded, policy};
 use crate::load::project::{Mode, Project, check_mode_name};
 use crate::load::slot::Slot;
+use crate::load::text::disk;
 use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site, Value};
 use crate::load::{dungeon, energy, grid};
@@ -78,7 +79,7 @@ impl Written {
 
     /// The names of its results: its own, or those of the maps in an LDtk project.
     pub fn names(&self) -> Vec<String> {
-        if !dungeon::names_a_project(self.site()) {
+        if !self.project.disk.enter(|| dungeon::names_a_project(self.site())) {
             return vec![self.name().to_owned()];
         }
         let levels = self.load(&Variation::default()).levels;
@@ -182,7 +183,10 @@ impl Written {
 
     /// `loaded` is empty, and says whether symbols are to be listed.
     pub(super) fn load_into(&self, variation: &Variation<'_>, mut loaded: Loaded) -> Loaded {
-        if let Err(error) = guarded(|| self.try_load(variation, &mut loaded)) {
+        let load = || guarded(|| self.try_load(variation, &mut loaded));
+        let (outcome, accesses) = self.project.disk.enter(|| disk::record(load));
+        disk::add_files(accesses, &mut loaded.inputs);
+        if let Err(error) = outcome {
             loaded.levels = vec![(None, Err(error))];
         } else if self.without.is_some() {
             self.keep_terms(variation, &mut loaded);

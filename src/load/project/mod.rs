@@ -8,6 +8,7 @@ mod table;
 mod things;
 mod values;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ use super::common::profile::Profile;
 use super::common::things::Shared;
 use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
+use super::text::disk::{self, Disk};
 use super::toml::{Node, Site, Source, parse};
 use crate::error::{Error, Result};
 use crate::hero::Scaling;
@@ -49,9 +51,11 @@ pub struct Project {
     pub policy: Policy,
     /// Those of the project file and its tables, with a `bad_row` for every row that cannot be read.
     pub lints: Vec<Error>,
-    /// The project file and its tables.
+    /// Every file that was read for it.
     pub inputs: Vec<PathBuf>,
-    /// Their texts.
+    /// The version of the files that it was read from. Its levels are read from the same.
+    pub disk: Disk,
+    /// The texts of the project file and its tables.
     sources: Vec<Source>,
     file: Option<ProjectFile>,
 }
@@ -93,24 +97,30 @@ impl Project {
             policy: Policy::default(),
             lints: Vec::new(),
             inputs: Vec::new(),
+            disk: Disk::current(),
             sources: Vec::new(),
             file: None,
         }
     }
 
-    /// Reads a project file, adding it and its tables to `inputs`.
+    /// Reads a project file, adding to `inputs` every file that is read or looked for, even if that fails.
     pub fn read(path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self> {
-        Self::read_from(path, Sources { inputs, known: Vec::new() })
+        let mut own = Vec::new();
+        let (project, accesses) =
+            disk::record(|| Self::read_from(path, Sources { inputs: &mut own, known: Vec::new() }));
+        disk::add_files(accesses, &mut own);
+        inputs.extend_from_slice(&own);
+        Ok(Self { inputs: own, ..project? })
     }
 
     /// The project as it would be if some of its files held these texts.
     pub fn with(&self, edited: Vec<Source>) -> Result<Self> {
         let sources = Sources { inputs: &mut Vec::new(), known: [edited, self.sources.clone()].concat() };
-        Ok(Self { fights: self.fights.clone(), ..Self::read_from(self.path().unwrap_or(&self.root), sources)? })
+        let project = self.disk.enter(|| Self::read_from(self.path().unwrap_or(&self.root), sources))?;
+        Ok(Self { fights: self.fights.clone(), inputs: self.inputs.clone(), ..project })
     }
 
     fn read_from(path: &Path, mut sources: Sources<'_>) -> Result<Self> {
-        let earlier = sources.inputs.len();
         sources.inputs.push(path.to_owned());
         let source = sources.read(path)?;
         let root = parse(&source)?;
@@ -159,7 +169,8 @@ impl Project {
             heroes,
             fights: Arc::default(),
             curves,
-            inputs: sources.inputs[earlier..].to_vec(),
+            inputs: Vec::new(),
+            disk: Disk::current(),
             sources: sources.known,
             file: Some(ProjectFile {
                 confidence: confidence(site, spec.confidence)?,
@@ -172,6 +183,11 @@ impl Project {
 
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(|file| file.source.path.as_path())
+    }
+
+    /// `path` from the root, with links followed as they are in this project's version of the files.
+    pub fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        self.disk.enter(|| disk::real_path(path))
     }
 
     pub fn curve(&self, mode: Option<&str>) -> Option<&Curve> {

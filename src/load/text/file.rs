@@ -6,6 +6,7 @@ use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::disk;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -19,7 +20,7 @@ pub struct Encoding {
 /// Opens a regular file within the size limit, and gives its length.
 pub fn open(path: &Path) -> Result<(File, u64)> {
     let failed = |error| Error::io("read", path, &error);
-    let file = File::open(path).map_err(failed)?;
+    let file = disk::open(path).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
     if length > limits::FILE_BYTES { Err(too_large(path)) } else { Ok((file, length)) }
 }
@@ -54,6 +55,12 @@ pub fn decode(bytes: &[u8]) -> Result<(String, Encoding)> {
         return Err(Error::invalid(cause).fix("save it again as plain text in UTF-8"));
     }
     Ok((text.into_owned(), Encoding { charset, has_mark: encoding_rs::Encoding::for_bom(bytes).is_some() }))
+}
+
+/// Whether two files say the same. Git may change a text's line ends and encoding as it checks it out.
+pub fn is_same_content(a: &[u8], b: &[u8]) -> bool {
+    let text = |bytes| decode(bytes).ok().map(|(text, _)| text.replace("\r\n", "\n"));
+    a == b || text(a).is_some_and(|a| Some(a) == text(b))
 }
 
 impl Encoding {

@@ -89,7 +89,13 @@ impl<'a> Causes<'a> {
             let is_shared = old.contains(name) && new.contains(name);
             let place = Place { file: Some(self.sides[1].root.join(name)), ..Place::default() };
             if is_shared && !self.of_files.contains_key(name) {
-                let [before, after] = self.sides.map(|side| std::fs::read(side.root.join(name)).ok());
+                let [before, after] = [0, 1].map(|at| {
+                    levels[at]
+                        .written
+                        .project
+                        .disk
+                        .enter(|| crate::load::read_bytes(&self.sides[at].root.join(name)).ok())
+                });
                 let cause = (before != after).then(|| self.add(1, "the map", [None, None], &place));
                 self.of_files.insert(name.clone(), cause);
             }

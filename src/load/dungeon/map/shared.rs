@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use crate::error::{ErrorKind, Result};
+use crate::load::text::disk::{self, Accesses};
 use crate::paths::absolute;
 
 /// The files that are kept of each sort, and their bytes. The latest is kept whatever its size.
@@ -22,8 +23,10 @@ struct Entry<T> {
     /// As the level spells it, since errors repeat that, and from the root.
     paths: [PathBuf; 2],
     stamp: Stamp,
-    value: Arc<OnceLock<Result<Arc<T>>>>,
+    value: Slot<T>,
 }
+
+type Slot<T> = Arc<OnceLock<(Result<Arc<T>>, Accesses)>>;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
@@ -40,19 +43,21 @@ impl<T> FileCache<T> {
 
     /// What `read` makes of the file or folder at `path`. Threads that ask together wait for one of them to read it.
     pub fn get(&self, path: &Path, read: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        let Some(stamp) = path.metadata().ok().as_ref().and_then(Stamp::of).filter(Stamp::is_settled) else {
+        let Ok(stored) = disk::locate(path) else { return read().map(Arc::new) };
+        let Some(stamp) = stored.metadata().ok().as_ref().and_then(Stamp::of).filter(Stamp::is_settled) else {
             return read().map(Arc::new);
         };
-        let value = self.slot([path.to_owned(), absolute(path)], stamp);
-        let found = value.get_or_init(|| read().map(Arc::new)).clone();
+        let value = self.slot([path.to_owned(), absolute(&stored)], stamp);
+        let (found, accesses) = value.get_or_init(|| disk::record(|| read().map(Arc::new)));
+        disk::replay(accesses);
         // Another program may have held the file open.
         if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::Io) {
             self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|entry| !Arc::ptr_eq(&entry.value, &value));
         }
-        found
+        found.clone()
     }
 
-    fn slot(&self, paths: [PathBuf; 2], stamp: Stamp) -> Arc<OnceLock<Result<Arc<T>>>> {
+    fn slot(&self, paths: [PathBuf; 2], stamp: Stamp) -> Slot<T> {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = entries.iter().position(|entry| entry.paths == paths).map(|at| entries.remove(at));
         let value = known.filter(|entry| entry.stamp == stamp).map(|entry| entry.value).unwrap_or_default();

@@ -45,10 +45,7 @@ impl Types {
     pub fn nearest(map: &Path, inputs: &mut Inputs) -> Result<Arc<Self>> {
         static FOLDERS: FileCache<Option<PathBuf>> = FileCache::new();
         static PROJECTS: FileCache<Types> = FileCache::new();
-        let search = |folder: &Path| {
-            let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-            paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tiled-project"))).min()
-        };
+        let search = |folder: &Path| text::disk::search(folder, &["tiled-project"]).into_iter().next();
         let found = |folder| Option::clone(&*FOLDERS.get(folder, || Ok(search(folder))).ok()?);
         let map = absolute(map);
         let Some(path) = map.ancestors().skip(1).find_map(found) else { return Ok(Arc::default()) };
