@@ -85,5 +85,5 @@ fn problem(tag: &str, errors: &[Error]) -> String {
 
 /// XML has no way at all to write most control characters, or the two non-characters.
 fn escape(text: &str) -> String {
-    quick_xml::escape::escape(&printable(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    quick_xml::escape::escape(printable(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use quick_xml::XmlVersion;
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::damaged;
@@ -90,9 +92,9 @@ impl Element {
     /// The root of an XML document.
     pub fn parse(text: &str) -> Result<Self> {
         let mut reader = quick_xml::Reader::from_str(text);
-        reader.expand_empty_elements(true);
+        reader.config_mut().expand_empty_elements = true;
         Self::read_root(&mut reader, text.as_bytes()).map_err(|error| {
-            let before = &text[..text.floor_char_boundary(reader.buffer_position())];
+            let before = &text[..text.floor_char_boundary(reader.buffer_position() as usize)];
             error.on_line(1 + before.matches('\n').count())
         })
     }
@@ -108,16 +110,24 @@ impl Element {
                         .fix("use fewer groups inside one another"));
                 }
                 (Event::Start(tag), _) => {
-                    let start = reader.buffer_position().saturating_sub(tag.len()).clamp(counted, text.len());
+                    let start =
+                        (reader.buffer_position() as usize).saturating_sub(tag.len()).clamp(counted, text.len());
                     (line, counted) = (line + text[counted..start].split(|&byte| byte == b'\n').count() - 1, start);
                     open.push(Self { line: Some(line), ..Self::opened_by(&tag).map_err(malformed)? });
                 }
-                (Event::Text(text), depth @ 1..) => open[depth - 1].text += text.unescape().map_err(malformed)?.trim(),
-                (Event::CData(text), depth @ 1..) => open[depth - 1].text += &String::from_utf8_lossy(&text),
-                (Event::End(_), 1) => return Ok(open.remove(0)),
-                (Event::End(_), depth @ 2..) => {
-                    let closed = open.remove(depth - 1);
-                    open[depth - 2].children.push(closed);
+                (Event::Text(text), depth @ 1..) => open[depth - 1].text += &text.xml10_content(),
+                (Event::CData(text), depth @ 1..) => open[depth - 1].text += &text.xml10_content(),
+                (Event::GeneralRef(name), depth @ 1..) => {
+                    let reference = format!("&{};", &*name);
+                    open[depth - 1].text += &unescape(&reference).map_err(|error| malformed(error.into()))?;
+                }
+                (Event::End(_), depth @ 1..) => {
+                    let mut closed = open.remove(depth - 1);
+                    closed.text = closed.text.trim().to_owned();
+                    match open.last_mut() {
+                        Some(parent) => parent.children.push(closed),
+                        None => return Ok(closed),
+                    }
                 }
                 (Event::Eof, 0) => return Err(damaged("it is neither XML nor JSON")),
                 (Event::Eof, _) => return Err(damaged("it ends too early")),
@@ -127,11 +137,11 @@ impl Element {
     }
 
     fn opened_by(tag: &BytesStart) -> quick_xml::Result<Self> {
-        let mut element = Self::named(&String::from_utf8_lossy(tag.name().as_ref()));
+        let mut element = Self::named(tag.name().as_ref());
         // The check for repeated attributes takes quadratic time.
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute?;
-            element.set(&String::from_utf8_lossy(attribute.key.as_ref()), attribute.unescape_value()?);
+            element.set(attribute.key.as_ref(), attribute.normalized_value(XmlVersion::Implicit1_0)?);
         }
         Ok(element)
     }
