@@ -120,3 +120,21 @@ fn an_object_overrides_its_fighters_stats() {
     with(json!([{ "name": "hp", "type": "string", "value": "lots" }]));
     project.run("solve").complains(&["a.tmj", "`hp`"]);
 }
+
+#[test]
+fn swapped_stairs_are_a_warning_and_stairs_out_of_the_dungeon_are_not() {
+    let warnings = |floors: [&str; 2], legend: &str| {
+        let [lower, upper] = floors.map(|map| format!("{{ map = '{map}' }}"));
+        let legend = format!("legend = {{ {legend}, A = {{ portal = 'p' }} }}");
+        four_way(&format!("floors = [{lower}, {upper}]\n{legend}")).run("solve --format value").err
+    };
+    for (floors, cause) in [
+        (["S.u.A", "d.G.A"], "at [0, 0, 2] leads down from the lowest floor"),
+        (["S.udA", "d.G.A"], "at [1, 0, 0] leads up from the highest floor"),
+        (["Sdu.A", "uGd.A"], "lie right below the next floor's stairs up"),
+    ] {
+        assert_eq!(warnings(floors, "u = 'up', d = 'down'"), "");
+        let swapped = warnings(floors, "u = 'down', d = 'up'");
+        assert!(swapped.contains(cause) && swapped.contains(r#"swap "up" and "down""#), "{swapped}");
+    }
+}

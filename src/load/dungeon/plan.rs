@@ -13,7 +13,7 @@ use crate::words::{list, quote};
 pub struct Plan {
     pub map: Arc<Map>,
     pub marks: Vec<Mark>,
-    /// On stairs and portals that lead nowhere.
+    /// On stairs and portals that lead nowhere, or the wrong way.
     pub warnings: Vec<Error>,
 }
 
@@ -55,8 +55,41 @@ impl Plan {
                 map.passages.extend(joined.iter().map(|&cell| (cell, joined.clone())));
             }
         }
+        warnings.extend(swapped_stairs(&map, &marks));
         Ok(Self { map: Arc::new(map), marks, warnings })
     }
+}
+
+/// Warnings on stairs that lead out of the dungeon. Those are fine as its entrance or exit, or where its floors are part
+/// of a taller tower, so this takes a second sign that `up` and `down` were mixed up.
+fn swapped_stairs(map: &Map, marks: &[Mark]) -> Vec<Error> {
+    let Some(top) = map.floors.len().checked_sub(1) else { return Vec::new() };
+    let stairs = |sign: Sign, floor: usize| marks.iter().find(|it| it.sign == sign && map.floor_of(it.cell).0 == floor);
+    let warning = |cause: String, remedy: &str| {
+        let remedy = format!("swap \"up\" and \"down\", or list the floors from the lowest up; {remedy}");
+        Error::invalid(cause).fix(remedy).linted(Lint::IgnoredInMap)
+    };
+    let mut warnings = Vec::new();
+    for (floor, outward, inward, what) in [
+        (0, Sign::Down, Sign::Up, "down from the lowest floor, which has no stairs up"),
+        (top, Sign::Up, Sign::Down, "up from the highest floor, which has no stairs down"),
+    ] {
+        if let (Some(mark), None) = (stairs(outward, floor), stairs(inward, floor)) {
+            let cause = format!("{} leads {what}", mark.title(map));
+            warnings.push(warning(cause, "if it is not meant to join two floors, call it \"floor\""));
+        }
+    }
+    // Whether the stairs of this sign on a floor lie right below the opposite stairs on the next.
+    let line_up = |lower: Sign, upper: Sign, floor: usize| match (stairs(lower, floor), stairs(upper, floor + 1)) {
+        (Some(lower), Some(upper)) => map.address(lower.cell)[1..] == map.address(upper.cell)[1..],
+        _ => false,
+    };
+    let fit_only_if_swapped = |floor| line_up(Sign::Down, Sign::Up, floor) && !line_up(Sign::Up, Sign::Down, floor);
+    if warnings.is_empty() && (0..top).all(fit_only_if_swapped) {
+        let cause = "each floor's stairs down, and not its stairs up, lie right below the next floor's stairs up";
+        warnings.push(warning(cause.to_owned(), "if they are right, remove the stairs down from the lowest floor"));
+    }
+    warnings
 }
 
 fn check(map: &Map, passage: &Passage<'_>, ends: &[&Mark]) -> Result<()> {
