@@ -61,6 +61,10 @@ lints! {
     SoftLock = "soft_lock",
     /// Keys, doors and things that no order of doors reaches.
     Unreachable = "unreachable",
+    /// A layer of an editor's map whose offset moves something into other cells.
+    LayerOffset = "layer_offset",
+    /// A class or an enum in a Tiled map whose definition was not found.
+    UnknownType = "unknown_type",
 }
 
 impl fmt::Display for Lint {

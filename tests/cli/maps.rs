@@ -1,6 +1,6 @@
 //! Maps from editors, pictures and sheets, and `calibra legend`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::project::{Project, REPOSITORY, column, has_all};
 
@@ -231,4 +231,202 @@ fn a_row_that_cannot_be_read_fails_only_the_map_that_uses_it() {
     let rows = project.rows("");
     assert_eq!(column(&rows, "required"), "3 null");
     has_all(&column(&rows, "message"), &["things.csv:3", "lots"]);
+}
+
+/// A corridor of five cells from `Start` to `Exit` in `maps/m.tmx`, above a row with no tiles. `objects` lie in it.
+fn corridor(objects: &str, legend: &str) -> Project {
+    let map = format!(
+        r#"<map orientation="orthogonal" width="5" height="2" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" name="t" tilewidth="16" tileheight="16"><tile id="1" type="Bat"/></tileset>
+        <layer name="Ground" width="5" height="2"><data encoding="csv">1,1,1,1,1,0,0,0,0,0</data></layer>
+        <objectgroup name="Things"><object name="Start" x="8" y="8"/><object name="Exit" x="72" y="8"/>{objects}
+        </objectgroup></map>"#
+    );
+    let level = format!("{FOUR_WAY}map_file = 'maps/m.tmx'\n[legend]\nStart = 'start'\nExit = 'goal'\n{legend}");
+    Project::new(&[("level.toml", &level), ("maps/m.tmx", &map)])
+}
+
+/// A goblin in the middle of the corridor.
+fn goblin(properties: &str) -> String {
+    format!(r#"<object type="Goblin" x="40" y="8"><properties>{properties}</properties></object>"#)
+}
+
+/// A Tiled project that lists `folder`, and whose class `Goblin` does `damage` where it is used as `usage`.
+fn tiled_project(folder: &str, usage: &str, damage: i64) -> String {
+    let members = json!([{"name": "damage", "type": "int", "value": damage}]);
+    let class = json!({"type": "class", "name": "Goblin", "useAs": [usage], "members": members});
+    json!({"folders": [folder], "propertyTypes": [class]}).to_string()
+}
+
+fn add_to_level(project: &Project, line: &str) {
+    project.edit("level.toml", "[legend]", &format!("{line}\n[legend]"));
+}
+
+#[track_caller]
+fn solves_quietly(project: &Project, value: &str) {
+    assert_eq!(solve(project), (value.to_owned(), String::new()));
+}
+
+#[track_caller]
+fn solves_with_warning(project: &Project, value: &str, parts: &[&str]) {
+    let (found, warnings) = solve(project);
+    assert_eq!(found, value);
+    has_all(&warnings, parts);
+}
+
+#[test]
+fn a_class_lends_its_defaults_only_where_it_may_be_used() {
+    let project = corridor(&goblin(""), "Goblin = { damage = 2 }");
+    for (usage, value) in [("object", "10"), ("tile", "3"), ("property", "3"), ("wangset", "3")] {
+        project.write("g.tiled-project", tiled_project(".", usage, 9));
+        solves_quietly(&project, value);
+    }
+    let project = corridor("", "Goblin = { damage = 2 }");
+    project.edit("maps/m.tmx", "Bat", "Goblin");
+    project.edit("maps/m.tmx", "1,1,1,1,1", "1,1,2,1,1");
+    for (usage, value) in [("object", "3"), ("tile", "10")] {
+        project.write("g.tiled-project", tiled_project(".", usage, 9));
+        solves_quietly(&project, value);
+    }
+}
+
+#[test]
+fn an_object_that_shows_another_tile_keeps_the_class_of_its_template() {
+    let project = corridor(r#"<object template="a.tx" gid="2" x="32" y="16"/>"#, "Ogre = { damage = 7 }");
+    let tileset = r#"<tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="0" type="Ogre"/></tileset>"#;
+    project.write("maps/a.tx", format!(r#"<template>{tileset}<object gid="1" width="16" height="16"/></template>"#));
+    solves_quietly(&project, "8");
+}
+
+#[test]
+fn the_project_that_lists_a_map_is_found_or_can_be_named() {
+    let project = corridor(&goblin(""), "Goblin = { damage = 2 }");
+    project.write("art/other.tiled-project", tiled_project(".", "object", 50));
+    solves_quietly(&project, "3");
+    project.write("above.tiled-project", tiled_project("art", "object", 4));
+    solves_quietly(&project, "5");
+    project.write("editor/game.tiled-project", tiled_project("../maps", "object", 9));
+    solves_quietly(&project, "10");
+    project.write("second.tiled-project", tiled_project("maps", "object", 6));
+    solves_quietly(&project, "7");
+    add_to_level(&project, "map_project = 'art/other.tiled-project'");
+    solves_quietly(&project, "51");
+    project.edit("level.toml", "art/other", "art/gone");
+    project.run("solve level.toml").exits(2).complains(&["level.toml:4", "gone.tiled-project"]);
+}
+
+#[test]
+fn a_type_that_no_project_defines_is_a_warning_until_the_project_is_named() {
+    let project = corridor(&goblin(r#"<property name="door" type="int" propertytype="Lock" value="0"/>"#), "");
+    solves_with_warning(&project, "1", &["unknown_type", "m.tmx:4", "`Lock`", "map_project"]);
+    let lock = json!({"type": "enum", "name": "Lock", "storageType": "int", "values": ["Red"]});
+    project.write("tools/tiled/g.tiled-project", json!({"propertyTypes": [lock]}).to_string());
+    add_to_level(&project, "map_project = 'tools/tiled/g.tiled-project'");
+    solves_quietly(&project, "impossible");
+}
+
+#[test]
+fn object_types_are_read_in_either_format_and_missed_if_they_are_gone() {
+    let project = corridor(&goblin(""), "Goblin = { damage = 2 }");
+    let types = tiled_project(".", "object", 4).replacen('{', r#"{"objectTypesFile": "data/types","#, 1);
+    project.write("g.tiled-project", types);
+    solves_with_warning(&project, "5", &["unknown_type", "object types", "objectTypesFile"]);
+    for types in [
+        r#"<objecttypes><objecttype name="Goblin"><property name="damage" default="9"/></objecttype></objecttypes>"#,
+        r#"[{"name": "Goblin", "properties": [{"name": "damage", "type": "int", "value": 9}]}]"#,
+    ] {
+        project.write("data/types", types);
+        solves_quietly(&project, "10");
+    }
+}
+
+#[test]
+fn a_value_called_none_is_not_set() {
+    for value in ["None", "NONE", "Nothing"] {
+        let door = format!(r#"<property name="door" value="{value}"/>"#);
+        assert_eq!(solve(&corridor(&goblin(&door), "")).0, "1", "{value}");
+    }
+}
+
+#[test]
+fn a_member_that_would_act_is_a_warning_with_a_key_that_matches_it() {
+    let stats = r#"<property name="stats" type="class" propertytype="Stats"/>"#;
+    let class = |name: &str, member: Value| json!({"type": "class", "name": name, "members": [member]});
+    let types = json!({"propertyTypes": [
+        class("Stats", json!({"name": "hit", "type": "class", "propertyType": "Hit", "value": {"damage": 40}})),
+        class("Hit", json!({"name": "damage", "type": "int", "value": 1})),
+    ]});
+    let with = |properties: &str, legend: &str| {
+        let project = corridor(&goblin(properties), legend);
+        project.write("g.tiled-project", types.to_string());
+        project
+    };
+    let key = r#""Goblin:stats.hit.damage=40""#;
+    solves_with_warning(&with(stats, "Goblin = { damage = 5 }"), "6", &["ignored `stats.hit.damage`", key]);
+    solves_quietly(&with(stats, &format!("{key} = {{ damage = 40 }}")), "41");
+    solves_quietly(&with(&format!(r#"{stats}<property name="damage" value="40"/>"#), "Goblin = { damage = 5 }"), "41");
+    solves_quietly(&with(stats, "Goblin = 'scenery'"), "1");
+
+    let project = with(stats, "");
+    project.edit("g.tiled-project", r#""propertyType":"Hit""#, r#""propertyType":"Stats""#);
+    project.run("solve level.toml").exits(2).complains(&["m.tmx:4", "none that holds itself"]);
+}
+
+#[test]
+fn text_in_a_property_keeps_its_spaces_and_loses_its_carriage_returns() {
+    let note = "<property name=\"note\">a &amp; b\r\nc &#233;</property>";
+    solves_quietly(&corridor(&goblin(note), r#""Goblin:note=a & b\nc é" = { damage = 4 }"#), "5");
+}
+
+#[test]
+fn an_offset_that_moves_walls_is_a_warning_until_the_level_decides() {
+    let tiles = r#"<layer name="Rock" width="5" height="2"><data encoding="csv">0,0,0,0,0,0,0,1,0,0</data></layer>"#;
+    let object = r#"<objectgroup name="Rock"><object x="32" y="16" width="16" height="16"/></objectgroup>"#;
+    for layer in [tiles, object] {
+        let raised = |pixels: i32, setting: &str| {
+            let project = corridor("", "Rock = 'wall'");
+            project.edit("maps/m.tmx", "</map>", &format!(r#"<group offsety="-{pixels}">{layer}</group></map>"#));
+            add_to_level(&project, setting);
+            project
+        };
+        solves_with_warning(&raised(12, ""), "impossible", &["layer_offset", "layer `Rock`", "map_offsets = false"]);
+        solves_quietly(&raised(12, "map_offsets = false"), "1");
+        solves_quietly(&raised(12, "map_offsets = true"), "impossible");
+        solves_quietly(&raised(4, ""), "1");
+    }
+}
+
+#[test]
+fn raised_scenery_is_a_warning_only_where_it_makes_ground() {
+    let raised = |tiles: &str| {
+        let project = corridor("", "");
+        let layer = format!(r#"<layer offsetx="16" width="5" height="2"><data encoding="csv">{tiles}</data></layer>"#);
+        project.edit("maps/m.tmx", "</map>", &format!("{layer}</map>"));
+        project
+    };
+    solves_quietly(&raised("0,1,0,0,0,0,0,0,0,0"), "1");
+    solves_with_warning(&raised("0,0,0,0,0,0,1,0,0,0"), "1", &["layer_offset"]);
+}
+
+#[test]
+fn the_offsets_of_an_ldtk_layer_can_be_turned_off() {
+    let project = vault("vault.ldtk");
+    let mut map: Value = serde_json::from_str(&project.read("vault.ldtk")).unwrap();
+    let layers = map["levels"][0]["layerInstances"].as_array_mut().unwrap();
+    layers.iter_mut().find(|layer| layer["__type"] == "IntGrid").unwrap()["__pxTotalOffsetY"] = json!(-40);
+    project.write("vault.ldtk", map.to_string());
+    project.run("solve level.toml").complains(&["layer_offset"]);
+    project.edit("level.toml", "map_file", "map_offsets = false\nmap_file");
+    solves_quietly(&project, "10");
+}
+
+#[test]
+fn diff_sees_a_change_in_a_project_that_lies_elsewhere() {
+    let project = corridor(&goblin(""), "");
+    project.write("calibra.toml", "");
+    project.write("levels/a.toml", project.read("level.toml").replace("maps/", "../maps/"));
+    project.write("editor/game.tiled-project", tiled_project("../maps", "object", 9));
+    project.commit();
+    project.write("editor/game.tiled-project", tiled_project("../maps", "object", 46));
+    project.run("diff HEAD").prints(&["game.tiled-project", "10", "47"]);
 }

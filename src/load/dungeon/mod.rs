@@ -18,7 +18,7 @@ use self::sources::Sources;
 use self::spec::{DungeonSpec, LegendSpec};
 use super::combat::Combat;
 use super::common::things::Vocabulary;
-use super::common::{HeroRole, Loaded, named_path, names_to_meet};
+use super::common::{HeroRole, Loaded, named_file, named_path, names_to_meet};
 use super::toml::Site;
 use crate::dungeon::Action;
 use crate::error::{Error, Result};
@@ -39,9 +39,11 @@ pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loa
         legend.watched.extend(names_to_meet(site, spec.expect.as_ref()).into_iter().map(|(name, _)| name.to_owned()));
         Ok(legend)
     };
+    let project = spec.map_project.as_ref().map(|name| named_file(site.get("map_project"), name, &mut loaded.inputs));
     let mut sources = Sources {
         spec: &spec,
         legend: &legend,
+        project: project.transpose()?,
         cache: context.cache,
         loaded,
         forms: Vec::new(),

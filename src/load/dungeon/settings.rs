@@ -70,6 +70,8 @@ impl<'a> Settings<'a> {
             ("map_world", spec.map_world == Some(true), &[Form::Ldtk][..], "an LDtk project"),
             ("map_labels", spec.map_labels.is_some(), &[Form::Sheet], "a sheet"),
             ("map_stack", spec.map_stack == Some(true), &[Form::Tiled, Form::Ldtk], "a Tiled or LDtk map"),
+            ("map_offsets", spec.map_offsets.is_some(), &[Form::Tiled, Form::Ldtk], "a Tiled or LDtk map"),
+            ("map_project", spec.map_project.is_some(), &[Form::Tiled], "a Tiled map"),
         ] {
             if is_given && !owners.iter().any(|owner| forms.contains(owner)) {
                 return Err(site.get(key).key_error(format!("`{key}` is only for {name}")).fix("remove it"));

@@ -1,10 +1,11 @@
 //! Where a dungeon's map comes from: the level's own table, a file, or several floors of either.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::cache::MapCache;
-use super::map::{self, Drawing, Form, Legend, Request, Symbols};
+use super::map::{self, Drawing, Form, Legend, Options, Request, Symbols};
 use super::plan::Plan;
 use super::spec::{DungeonSpec, FloorSpec};
 use crate::error::{Error, Result};
@@ -20,6 +21,8 @@ pub type Plans = Vec<(Option<String>, Result<Arc<Plan>>)>;
 pub struct Sources<'a> {
     pub spec: &'a DungeonSpec,
     pub legend: &'a dyn Fn() -> Result<Legend>,
+    /// `map_project`.
+    pub project: Option<PathBuf>,
     pub cache: &'a MapCache,
     pub loaded: &'a mut Loaded,
     /// Of each map that was read.
@@ -114,9 +117,11 @@ impl Sources<'_> {
     fn file(&mut self, site: Site<'_>, name: &str, level: Option<&str>) -> Result<Plans> {
         let (spec, path) = (self.spec, named_file(site, name, &mut self.loaded.inputs)?);
         let form = Form::of(&path).map_err(|error| site.blame(error))?;
-        let [stacks, is_world] = [spec.map_stack, spec.map_world].map(|flag| flag == Some(true));
+        let is_world = spec.map_world == Some(true);
+        let options =
+            Options { stacks: spec.map_stack == Some(true), offsets: spec.map_offsets, project: self.project.clone() };
         let (legend, chosen) = ((self.legend)()?, level.map(String::from));
-        let request = Request { path, form, legend, level: chosen, labels: spec.map_labels, stacks, is_world };
+        let request = Request { path, form, legend, level: chosen, labels: spec.map_labels, options, is_world };
         let read = self.cache.read(request, spec.floors.as_ref().map_or(1, Vec::len));
         self.forms.push(form);
         self.names.extend(read.notes.names.iter().cloned());

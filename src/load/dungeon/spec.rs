@@ -17,7 +17,7 @@ level! {
         pub health: Option<Grant>,
         /// The map: rows of numbers, "#" and names, or a picture with one symbol for each cell.
         pub map: Option<Matrix>,
-        /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj, .ldtk or an editor's .json.
+        /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj, .ldtk or an editor's .json or .xml.
         pub map_file: Option<String>,
         /// The one level of an LDtk project to solve, or with `map_world` the one world. By default each gives a result.
         pub map_level: Option<String>,
@@ -29,6 +29,10 @@ level! {
         pub map_labels: Option<bool>,
         /// Whether all that stands in a cell of an editor's map acts. By default only the topmost does.
         pub map_stack: Option<bool>,
+        /// Whether the offsets of layers in an editor's map count (true) or are only for looks (false).
+        pub map_offsets: Option<bool>,
+        /// The .tiled-project with the classes and enums of a Tiled map, relative to this file. By default it is looked for.
+        pub map_project: Option<String>,
         /// How the hero walks. Matrices and sheets default to right-down; pictures and editor maps must say.
         pub moves: Option<MovesSpec>,
         /// The starting cell: [row, column], or [floor, row, column], from 0.

@@ -25,13 +25,13 @@ impl Form {
         match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
             "csv" | "tsv" => Ok(Self::Sheet),
             "txt" => Ok(Self::Picture),
-            "tmx" | "tmj" => Ok(Self::Tiled),
+            "tmx" | "tmj" | "xml" => Ok(Self::Tiled),
             "ldtk" => Ok(Self::Ldtk),
             "json" => JSON.get(path, || Self::of_json(path).map_err(|error| error.in_file(path))).map(|form| *form),
             "ldtkl" => Err(Error::invalid("this is one level of an LDtk project, without the project's definitions")
                 .fix("name the .ldtk file, and choose the level with `map_level`")),
             _ => Err(Error::invalid("calibra does not read maps with this ending")
-                .fix("save or export it as .csv, .tsv, .txt, .tmx, .tmj, .ldtk or .json")),
+                .fix("save or export it as .csv, .tsv, .txt, .tmx, .tmj, .xml, .ldtk or .json")),
         }
     }
 

@@ -21,6 +21,7 @@ mod sheet;
 mod symbols;
 
 pub use self::drawing::{Drawing, Mark};
+pub use self::editor::Options;
 pub use self::form::Form;
 pub use self::legend::Legend;
 pub use self::matrix::matrix;

@@ -21,8 +21,7 @@ pub struct Request {
     pub level: Option<String>,
     /// `map_labels`.
     pub labels: Option<bool>,
-    /// `map_stack`.
-    pub stacks: bool,
+    pub options: editor::Options,
     /// `map_world`.
     pub is_world: bool,
 }
@@ -34,10 +33,10 @@ impl Request {
             Form::Matrix | Form::Sheet => sheet::read(&self.path, &mut symbols, self.labels, &mut notes.warnings),
             Form::Picture => picture::picture(&text::read(&self.path)?, &mut symbols),
             Form::Ldtk if self.is_world => {
-                return editor::read_worlds(&self.path, self.level.as_deref(), &self.legend, self.stacks, notes);
+                return editor::read_worlds(&self.path, self.level.as_deref(), &self.legend, &self.options, notes);
             }
             Form::Tiled | Form::Ldtk => {
-                return editor::read(&self.path, self.form, self.level.as_deref(), &self.legend, self.stacks, notes);
+                return editor::read(&self.path, self.form, self.level.as_deref(), &self.legend, &self.options, notes);
             }
         };
         notes.names = symbols.into_names();

@@ -36,10 +36,10 @@ pub fn count(
 ) -> Result<Option<(usize, [usize; 2])>> {
     let (mut work, mut void) = (Work::default(), None);
     let is_value = |label: &Label, _: &HashSet<&str>| label.name(Role::Own).is_some();
-    let outcomes = scenes(path, form, level, &is_value, &mut Vec::new(), &mut |level, scene| {
+    let outcomes = scenes(path, form, level, None, &is_value, &mut Vec::new(), &mut |level, scene| {
         let objects = || scene.objects.iter().filter(|object| !object.label.is_parallax);
-        let lattice = Lattice::of(scene, objects().map(|object| &object.figure).filter(|_| scene.layers.is_empty()));
-        work.add(scene, lattice, objects().map(|object| lattice.strokes(&object.figure, true)))?;
+        let lattice = Lattice::of(&scene, objects().map(|object| &object.figure).filter(|_| scene.layers.is_empty()));
+        work.add(&scene, lattice, objects().map(|object| lattice.strokes(&object.figure, true)))?;
         let position = |cell: usize| [cell / lattice.size[0], cell % lattice.size[0]];
         let mut sight = |label: &Label, offers, count, cells, first: Option<usize>| {
             let acts = Reading::of(label, Vec::new()).is_ok_and(|reading| reading.is_drawn());

@@ -68,7 +68,7 @@ pub fn matches(label: &Label, legend: &Legend, taken: &HashSet<&str>) -> Vec<Mat
         }
         offer(plain, text, legend.get(text), None);
         let rank = if name.role == Role::Own { Rank::Value(at) } else { Rank::Plain(Role::Layer, 0) };
-        for (index, property) in label.properties.iter().enumerate() {
+        for (index, property) in label.properties.iter().enumerate().filter(|(_, property)| !property.is_member) {
             for value in property.spellings().filter(|_| name.role == Role::Own || property.is_from_layer) {
                 let key = format!("{text}:{value}");
                 offer(rank, &key, legend.get(&key), Some(index));

@@ -65,6 +65,10 @@ pub struct Property {
     /// Whether it points at an object, a place or a file, or has members. It is then neither an amount nor a colour.
     pub is_opaque: bool,
     pub is_from_layer: bool,
+    /// Whether it is a member of another property. Its name is then a path, such as `stats.damage`.
+    pub is_member: bool,
+    /// The name of its class or enum, if no project defines that.
+    pub unknown_type: Option<String>,
 }
 
 impl Label {
@@ -128,12 +132,14 @@ impl Property {
     /// The value of one that has members.
     pub const PARTS: &str = "{…}";
 
-    /// Editors give every instance every field, so a value that is empty, false or 0 is not set.
+    /// Editors give every instance every field, so a value that is empty, false or 0 is not set. An enum always has one
+    /// of its values, so it says the same with a word such as `None`.
     pub fn set_values(&self) -> impl Iterator<Item = &str> {
+        const UNSET: [&str; 6] = ["", "false", "none", "nothing", "no", "null"];
         self.values
             .iter()
             .map(|value| value.trim())
-            .filter(|value| !matches!(*value, "" | "false") && value.parse() != Ok(0.0))
+            .filter(|value| !UNSET.iter().any(|word| word.eq_ignore_ascii_case(value)) && value.parse() != Ok(0.0))
     }
 
     /// All that a key of the legend may call its value.

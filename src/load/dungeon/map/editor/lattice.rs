@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::scene::Scene;
 use super::shape::{Figure, extent};
+use super::slivers::Footprint;
 
 /// The part of a cell that is put down to rounding.
-const SLACK: f64 = 1e-6;
+pub const SLACK: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 pub struct Lattice {
@@ -78,14 +79,14 @@ impl Lattice {
         })
     }
 
-    /// The cells whose centres lie in a figure, and at least one. A thin wall covers all that it passes through.
+    /// The cells whose centres lie in a figure, and at least one. A thin wall also covers those that it passes
+    /// through, unless it only grazes them.
     pub fn covered(self, figure: &Figure, is_wall: bool) -> Vec<usize> {
         let inside = self.cells_in(figure.bounds()).filter(|&(_, centre)| figure.contains(centre));
         let mut cells: Vec<usize> = inside.map(|(cell, _)| cell).collect();
         let is_traced = is_wall && figure.is_thinner_than(self.cell);
         if is_traced {
-            let has_inside = figure.has_inside();
-            figure.edges().into_iter().for_each(|edge| self.trace(edge, has_inside, &mut cells));
+            cells.extend(self.passed_through(figure, &cells));
         }
         // The middle of a bent figure need not be part of it.
         if cells.is_empty() || (!is_traced && figure.contains(figure.centre())) {
@@ -94,6 +95,18 @@ impl Lattice {
         cells.sort_unstable();
         cells.dedup();
         cells
+    }
+
+    /// The cells that a thin wall closes besides those `inside` it, which are in order.
+    fn passed_through(self, figure: &Figure, inside: &[usize]) -> Vec<usize> {
+        let has_inside = figure.has_inside();
+        let mut footprint = Footprint::default();
+        for edge in figure.edges() {
+            self.trace(edge, has_inside, &mut footprint);
+        }
+        let cell = |place: [i64; 2]| self.cell_of_scaled(place.map(|index| index as f64));
+        let is_inside = |place| cell(place).is_some_and(|cell| inside.binary_search(&cell).is_ok());
+        footprint.closed(is_inside).filter_map(cell).collect()
     }
 
     /// The work of [`Self::covered`].
@@ -111,18 +124,21 @@ impl Lattice {
 
     /// Adds the cells that an edge passes through. Along the side of a cell, the rim of an area adds none, and a line
     /// adds the cell below or to the right.
-    fn trace(self, edge: [[f64; 2]; 2], has_inside: bool, cells: &mut Vec<usize>) {
+    fn trace(self, edge: [[f64; 2]; 2], has_inside: bool, footprint: &mut Footprint) {
         let [from, to] = edge.map(|end| self.scaled(end));
         let way = [0, 1].map(|axis| to[axis] - from[axis]);
+        let point = |share: f64| [0, 1].map(|axis| from[axis] + share * way[axis]);
         let mut cuts = vec![0.0, 1.0];
         for (axis, lines) in self.crossed(edge).into_iter().enumerate() {
             cuts.extend(lines.map(|line| (line as f64 - from[axis]) / way[axis]));
         }
         cuts.sort_by(f64::total_cmp);
         for piece in cuts.windows(2).filter(|piece| (piece[1] - piece[0]) * way[0].hypot(way[1]) > 4.0 * SLACK) {
-            let middle = [0, 1].map(|axis| from[axis] + piece[0].midpoint(piece[1]) * way[axis]);
+            let middle = point(piece[0].midpoint(piece[1]));
             if !(has_inside && middle.iter().any(|index| (index - index.round()).abs() < SLACK)) {
-                cells.extend(self.cell_of_scaled(middle.map(|index| index + SLACK)));
+                let place =
+                    [0, 1].map(|axis| ((middle[axis] + SLACK).floor() as i64).clamp(-1, self.size[axis] as i64));
+                footprint.add(place, [point(piece[0]), point(piece[1])]);
             }
         }
     }

@@ -4,7 +4,7 @@ use super::lattice::Lattice;
 use super::meaning::Reading;
 use super::remarks::Remarks;
 use super::scene::{Object, Scene};
-use super::{objects, offers, tiles};
+use super::{Options, objects, offers, offsets, tiles};
 use crate::dungeon::Cell;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -28,8 +28,7 @@ pub struct Work {
 /// Draws the scenes of one file.
 pub struct Layering<'a> {
     pub legend: &'a Legend,
-    /// `map_stack`.
-    pub stacks: bool,
+    pub options: &'a Options,
     pub remarks: Remarks,
     pub work: Work,
 }
@@ -56,6 +55,7 @@ impl Work {
 
 impl Layering<'_> {
     pub fn draw(&mut self, scene: &Scene) -> Result<Drawing> {
+        scene.warnings.iter().for_each(|warning| self.remarks.keep(warning));
         let taken = scene.taken_names();
         let mut objects: Vec<(&Object, Reading)> = Vec::new();
         for object in &scene.objects {
@@ -82,8 +82,11 @@ impl Layering<'_> {
             let void = self.legend.get(Scene::VOID).unwrap_or(Ok(Meaning::Wall))?;
             (0..has_tile.len()).filter(|&cell| !has_tile[cell]).for_each(|cell| drawing.draw(cell, Scene::VOID, &void));
         }
-        objects::draw(&mut drawing, lattice, &objects, self.stacks, &mut self.remarks)?;
+        objects::draw(&mut drawing, lattice, &objects, self.options.stacks, &mut self.remarks)?;
         self.find_open_walls(scene, &palettes, lattice, &drawing);
+        if self.options.offsets.is_none() {
+            offsets::warn(scene, lattice, &palettes, &objects, &mut self.remarks);
+        }
         Ok(drawing)
     }
 

@@ -2,13 +2,15 @@
 
 use super::keys::{Match, Rank};
 use super::label::{Label, Property, Role};
+use super::stats::overrule;
 use crate::dungeon::{Action, Feature};
 use crate::error::{Error, Result};
 use crate::hero::{Dice, Effect};
 use crate::load::common::things;
 use crate::load::dungeon::map::meaning::Meaning;
 
-const PROPERTIES: [&str; 4] = ["damage", "heal", "key", "door"];
+/// The properties that act without an entry in the legend.
+pub const PROPERTIES: [&str; 4] = ["damage", "heal", "key", "door"];
 
 #[derive(Debug, Default)]
 pub struct Reading {
@@ -78,6 +80,13 @@ impl Reading {
             }
         }
         Ok(Self { meanings: if refined.is_empty() { vec![listed] } else { refined }, name, rivals })
+    }
+
+    /// The same, with those of a fighter's `stats` that the label sets.
+    pub fn with_stats(label: &Label, matches: Vec<Match>, stats: &[String]) -> Result<Self> {
+        let mut reading = Self::of(label, matches)?;
+        reading.meanings.iter_mut().try_for_each(|meaning| overrule(meaning, label, stats))?;
+        Ok(reading)
     }
 
     /// Whether it changes the cells that it covers.

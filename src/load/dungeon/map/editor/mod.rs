@@ -10,12 +10,15 @@ mod lattice;
 mod layering;
 mod ldtk;
 mod meaning;
+mod members;
 mod objects;
 pub mod offers;
+mod offsets;
 mod read;
 mod remarks;
 mod scene;
 mod shape;
+mod slivers;
 mod stats;
 #[cfg(test)]
 mod tests;
@@ -23,4 +26,4 @@ mod tiled;
 mod tiles;
 mod world;
 
-pub use self::read::{read, read_worlds};
+pub use self::read::{Options, read, read_worlds};

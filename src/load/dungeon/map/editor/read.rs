@@ -1,7 +1,7 @@
 //! An editor's file to scenes, and those to drawings.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::keys::matches;
 use super::label::Label;
@@ -17,19 +17,34 @@ use crate::load::dungeon::map::legend::Legend;
 use crate::load::dungeon::map::notes::{Inputs, Notes};
 use crate::words::quote;
 
-/// `level` is `map_level`, and `stacks` is `map_stack`.
+/// How a level wants its editor's maps read.
+#[derive(Debug, Default, PartialEq)]
+pub struct Options {
+    /// `map_stack`.
+    pub stacks: bool,
+    /// `map_offsets`.
+    pub offsets: Option<bool>,
+    /// `map_project`.
+    pub project: Option<PathBuf>,
+}
+
+/// `level` is `map_level`.
 pub fn read(
     path: &Path,
     form: Form,
     level: Option<&str>,
     legend: &Legend,
-    stacks: bool,
+    options: &Options,
     notes: &mut Notes,
 ) -> Result<Drawings> {
-    let mut layering = Layering { legend, stacks, remarks: Remarks::default(), work: Work::default() };
-    let drawings = scenes(path, form, level, &has_use(legend), &mut notes.inputs, &mut |name, scene| {
+    let mut layering = Layering { legend, options, remarks: Remarks::default(), work: Work::default() };
+    let project = options.project.as_deref();
+    let drawings = scenes(path, form, level, project, &has_use(legend), &mut notes.inputs, &mut |name, mut scene| {
+        if options.offsets == Some(false) {
+            scene.remove_offsets();
+        }
         layering.remarks.level = name.map(|name| format!(" in level {}", quote(name))).unwrap_or_default();
-        layering.draw(scene).inspect(|drawing| layering.expect_walls(drawing))
+        layering.draw(&scene).inspect(|drawing| layering.expect_walls(drawing))
     });
     layering.remarks.conclude(path, notes);
     drawings
@@ -40,11 +55,16 @@ pub fn read_worlds(
     path: &Path,
     world: Option<&str>,
     legend: &Legend,
-    stacks: bool,
+    options: &Options,
     notes: &mut Notes,
 ) -> Result<Drawings> {
-    let mut layering = Layering { legend, stacks, remarks: Remarks::default(), work: Work::default() };
-    let worlds = ldtk::worlds(path, world, &has_use(legend), &mut notes.inputs, &mut |levels| {
+    let mut layering = Layering { legend, options, remarks: Remarks::default(), work: Work::default() };
+    let worlds = ldtk::worlds(path, world, &has_use(legend), &mut notes.inputs, &mut |mut levels| {
+        if options.offsets == Some(false) {
+            for level in &mut levels {
+                level.scene.remove_offsets();
+            }
+        }
         world::draw(levels, &mut layering)
     });
     layering.remarks.conclude(path, notes);
@@ -60,14 +80,15 @@ pub fn scenes<T>(
     path: &Path,
     form: Form,
     level: Option<&str>,
+    project: Option<&Path>,
     has_use: ldtk::HasUse<'_>,
     inputs: &mut Inputs,
-    take: &mut dyn FnMut(Option<&str>, &Scene) -> Result<T>,
+    take: &mut dyn FnMut(Option<&str>, Scene) -> Result<T>,
 ) -> Result<Vec<(Option<String>, Result<T>)>> {
     match (form, level) {
         (Form::Ldtk, _) => ldtk::read(path, level, has_use, inputs, take),
         (_, None) => {
-            tiled::read(path, inputs).and_then(|scene| take(None, &scene)).map(|found| vec![(None, Ok(found))])
+            tiled::read(path, project, inputs).and_then(|scene| take(None, scene)).map(|found| vec![(None, Ok(found))])
         }
         (_, Some(_)) => Err(Error::invalid("a Tiled map holds one level, so there is none to choose")
             .fix("remove `map_level`, which is for LDtk projects")),

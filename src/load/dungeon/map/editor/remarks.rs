@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::keys::matches;
-use super::label::Label;
+use super::label::{Label, Property, Role};
 use super::meaning::Reading;
-use super::stats::overrule;
+use super::members;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
 use crate::load::dungeon::map::legend::Legend;
 use crate::load::dungeon::map::notes::Notes;
-use crate::words::quote;
+use crate::words::{list, quote};
 
 #[derive(Default)]
 pub struct Remarks {
@@ -36,8 +36,9 @@ impl Remarks {
             }
             return Ok(Reading::default());
         }
-        let mut reading = Reading::of(label, found)?;
-        reading.meanings.iter_mut().try_for_each(|meaning| overrule(meaning, label, legend.stats()))?;
+        let reading = Reading::with_stats(label, found, legend.stats())?;
+        self.note_unknown_types(label);
+        self.note_members(label, &members::passed_over(label, &reading, legend, taken));
         if reading.meanings.is_empty() && !label.kind.is_empty() {
             self.ignored(&label.kind, label.line, Self::NAME_IT);
         }
@@ -53,6 +54,34 @@ impl Remarks {
             self.warn(Lint::AmbiguousMap, cause, None, label.line, remedy);
         }
         Ok(reading)
+    }
+
+    fn note_unknown_types(&mut self, label: &Label) {
+        for name in label.properties.iter().filter_map(|property| property.unknown_type.as_ref()) {
+            let cause = format!("found no Tiled project that defines the property type {}", quote(name));
+            let remedy =
+                "name the project that has its values and defaults, as in map_project = \"game.tiled-project\"";
+            self.warn(Lint::UnknownType, cause, None, label.line, remedy);
+        }
+    }
+
+    fn note_members(&mut self, label: &Label, members: &[&Property]) {
+        if members.is_empty() {
+            return;
+        }
+        let names = list(members.iter().map(|member| quote(&member.name)));
+        let fields: Vec<String> = members.iter().map(|it| format!("{}={}", it.name, it.values[0])).collect();
+        let owner = label.name(Role::Own).map(|name| format!("{name}:")).unwrap_or_default();
+        let remedy = format!(
+            "a member of a property does not act: make it a property of its own, or give {:?} a meaning in the legend",
+            owner + &fields.join(",")
+        );
+        self.ignored(&format!("{names} of {}", label.title()), label.line, &remedy);
+    }
+
+    /// Keeps a warning that a reader has worded.
+    pub fn keep(&mut self, warning: &Error) {
+        self.warnings.insert(warning.message().to_owned(), warning.clone());
     }
 
     pub const NAME_IT: &str = "give it a meaning in the legend, or call it \"scenery\" there";

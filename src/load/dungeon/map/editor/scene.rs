@@ -22,6 +22,8 @@ pub struct Scene {
     pub layers: Vec<TileLayer>,
     /// The lowest first.
     pub objects: Vec<Object>,
+    /// On what its reader passed over.
+    pub warnings: Vec<Error>,
 }
 
 /// A level in its world.
@@ -46,6 +48,8 @@ pub struct TileLayer {
     pub kind: String,
     /// The size of a tile.
     pub tile: [f64; 2],
+    /// How far the layer is moved. The corners of its patches include this.
+    pub offset: [f64; 2],
     /// The kinds of tile in the layer.
     pub palette: Vec<Label>,
     pub patches: Vec<Patch>,
@@ -64,12 +68,33 @@ pub struct Object {
     pub label: Label,
     /// What tells it from the others of its kind in the editor, such as `id 7`.
     pub identity: String,
+    /// The name of its layer.
+    pub layer: String,
+    /// How far its layer is moved. The figure includes this.
+    pub offset: [f64; 2],
     pub figure: Figure,
 }
 
 impl Scene {
     /// The legend's key for a cell with no tile.
     pub const VOID: &str = "empty";
+
+    /// Puts everything where it would be if no layer had an offset, nor any tileset in a layer of tiles.
+    pub fn remove_offsets(&mut self) {
+        self.origin = [0.0; 2];
+        for layer in &mut self.layers {
+            let offset = std::mem::take(&mut layer.offset);
+            for patch in &mut layer.patches {
+                patch.corner = [0, 1].map(|axis| patch.corner[axis] - offset[axis]);
+            }
+            for tile in layer.palette.iter_mut().filter_map(|label| label.tile.as_mut()) {
+                tile.shift = [0.0; 2];
+            }
+        }
+        for object in &mut self.objects {
+            object.figure.move_back(std::mem::take(&mut object.offset));
+        }
+    }
 
     /// The names of all but tilesets and auto-layers.
     pub fn taken_names(&self) -> HashSet<&str> {
@@ -98,6 +123,12 @@ impl TileLayer {
                 Some(([corner(0), corner(1)], tile))
             })
         })
+    }
+
+    /// How far the offsets of the layer and of its tileset move a tile of the palette.
+    pub fn offset_of(&self, tile: usize) -> [f64; 2] {
+        let shift = self.palette[tile].tile.as_ref().map_or([0.0; 2], |tile| tile.shift);
+        [0, 1].map(|axis| self.offset[axis] + shift[axis])
     }
 
     /// The top left and bottom right corners of a patch.

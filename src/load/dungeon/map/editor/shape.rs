@@ -45,6 +45,10 @@ impl Figure {
         Self { axes, ..self }
     }
 
+    pub fn move_back(&mut self, offset: [f64; 2]) {
+        self.anchor = [0, 1].map(|axis| self.anchor[axis] - offset[axis]);
+    }
+
     fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| self.anchor[axis] + x * self.axes[0][axis] + y * self.axes[1][axis])
     }

@@ -174,6 +174,8 @@ impl Catalogue {
         Object {
             label,
             identity: format!("x {}, y {}", entity.px[0], entity.px[1]),
+            layer: layer.identifier.clone(),
+            offset: offset(layer),
             figure: Figure::boxed(Outline::Rectangle, anchor, size, entity.pivot.map(f64::from)),
         }
     }
@@ -185,7 +187,13 @@ fn offset(layer: &Layer) -> [f64; 2] {
 
 fn empty(layer: &Layer) -> TileLayer {
     let kind = format!("layer {}", quote(&layer.identifier));
-    TileLayer { kind, tile: [layer.grid_size.get().into(); 2], palette: Vec::new(), patches: Vec::new() }
+    TileLayer {
+        kind,
+        tile: [layer.grid_size.get().into(); 2],
+        offset: offset(layer),
+        palette: Vec::new(),
+        patches: Vec::new(),
+    }
 }
 
 fn property(field: &Field) -> Property {

@@ -40,11 +40,11 @@ pub fn read<T>(
     map_level: Option<&str>,
     has_use: HasUse<'_>,
     inputs: &mut Inputs,
-    take: &mut dyn FnMut(Option<&str>, &Scene) -> Result<T>,
+    take: &mut dyn FnMut(Option<&str>, Scene) -> Result<T>,
 ) -> Result<Vec<(Option<String>, Result<T>)>> {
     let project = Project::open(path, inputs)?;
     let outcomes = project.choose(map_level)?.iter().map(|(name, level)| {
-        let outcome = project.with_scene(path, level, has_use, inputs, |scene| take(Some(name), &scene));
+        let outcome = project.with_scene(path, level, has_use, inputs, |scene| take(Some(name), scene));
         (Some(name.clone()), outcome.map_err(|error| error.about(format!("level {}", quote(name))).in_file(path)))
     });
     Ok(outcomes.collect())

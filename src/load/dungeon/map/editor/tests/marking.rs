@@ -120,7 +120,9 @@ fn a_property_comes_from_the_nearest_that_has_it() {
             set("template", first <= 1)
         );
         let members = if first <= 3 { json!([{"name": "key", "type": "string", "value": "class"}]) } else { json!([]) };
-        let types = json!({"propertyTypes": [{"type": "class", "name": "Chest", "members": members}]}).to_string();
+        let types =
+            json!({"propertyTypes": [{"type": "class", "name": "Chest", "useAs": ["object"], "members": members}]})
+                .to_string();
         let objects = format!(
             r#"{}<object template="a.tx" y="10">{}</object>"#,
             set("layer", first <= 4),

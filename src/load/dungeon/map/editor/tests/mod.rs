@@ -53,7 +53,8 @@ fn read_files(files: &[(&str, &[u8])], legend: &Legend, map_level: Option<&str>)
         std::fs::write(path, bytes).unwrap();
     }
     let (path, mut notes) = (folder.path().join(files[0].0), Notes::default());
-    let drawings = Form::of(&path).and_then(|form| super::read(&path, form, map_level, legend, false, &mut notes));
+    let drawings = Form::of(&path)
+        .and_then(|form| super::read(&path, form, map_level, legend, &super::Options::default(), &mut notes));
     let warnings = notes.warnings.iter().map(|warning| format!("{}: {}", warning.lint().unwrap(), warning.message()));
     let inputs = notes.inputs.iter().filter_map(|input| Some(input.strip_prefix(folder.path()).ok()?.to_owned()));
     (drawings.map(|drawings| MapFile { drawings, warnings: warnings.collect() }), inputs.collect())

@@ -122,8 +122,8 @@ impl Element {
                     open[depth - 1].text += &unescape(&reference).map_err(|error| malformed(error.into()))?;
                 }
                 (Event::End(_), depth @ 1..) => {
-                    let mut closed = open.remove(depth - 1);
-                    closed.text = closed.text.trim().to_owned();
+                    let element = open.remove(depth - 1);
+                    let closed = Self { text: element.text.trim().to_owned(), ..element };
                     match open.last_mut() {
                         Some(parent) => parent.children.push(closed),
                         None => return Ok(closed),

@@ -165,7 +165,8 @@ fn tiles(tiles: Value, properties: BTreeMap<String, Value>) -> Result<Vec<Node>>
     Ok(by_id.into_iter().map(with_id).collect())
 }
 
-/// From a list of properties or of a class's members; or, before Tiled 1.2, a table of values by name.
+/// From a list of properties or of a class's members; or from a table of values by name, as a class's value is
+/// written, and as all properties were before Tiled 1.2.
 pub fn properties(properties: &Value) -> Element {
     let children = match properties {
         Value::Array(list) => list.iter().map(property).collect(),
@@ -189,7 +190,10 @@ fn property(written: &Value) -> Element {
             let item = |item: &Value| if item.is_object() { property(item) } else { property(&json!({"value": item})) };
             element.children = items.iter().map(item).collect();
         }
-        Value::Object(_) => element.set("type", "class"),
+        members @ Value::Object(_) => {
+            element.set("type", "class");
+            element.children.push(properties(members));
+        }
         _ => {}
     }
     element

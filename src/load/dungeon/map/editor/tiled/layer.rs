@@ -2,7 +2,8 @@
 
 use super::element::Element;
 use super::projection::Projection;
-use super::types::Types;
+use super::properties;
+use super::types::{Types, Usage};
 use crate::error::Result;
 use crate::load::dungeon::map::editor::label::{Label, Property, Role};
 
@@ -28,10 +29,12 @@ impl Layer {
             "objectgroup" => &[element.class()],
             _ => &[],
         };
+        let defaults = types.class(Usage::Layer, element.class());
         Ok(Self {
             name: element.get("name").to_owned(),
             offset: [0, 1].map(|axis| self.offset[axis] + offset[axis]),
-            properties: types.properties([element], element.class(), &self.properties),
+            properties: properties::resolve(types, [element], defaults, &self.properties)
+                .map_err(|error| element.blame(error))?,
             groups: own.iter().map(|&name| name.to_owned()).chain(self.groups.iter().cloned()).collect(),
             speed: Some([0, 1].map(|axis| speed[axis] * outer[axis]))
                 .filter(|speed| speed.iter().any(|it| (it - 1.0).abs() > 1e-6)),

@@ -9,8 +9,8 @@ use super::layer::Layer;
 use super::object::WrittenObject;
 use super::projection::Projection;
 use super::tileset::{Known, Tilesets, UNFLIPPED};
-use super::types::Types;
-use super::{damaged, data};
+use super::types::{Types, Usage};
+use super::{damaged, data, properties};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::load::dungeon::map::drawing::cell_count;
@@ -23,14 +23,16 @@ use crate::words::quote;
 /// The names and values of all the objects and kinds of tile in a map. A class or a layer lends its own to each.
 const MOST_VALUES: usize = 10_000_000;
 
-pub fn read(path: &Path, inputs: &mut Inputs) -> Result<Scene> {
+/// `project` is `map_project`.
+pub fn read(path: &Path, project: Option<&Path>, inputs: &mut Inputs) -> Result<Scene> {
     Files { map: path, inputs }.read(path, "map", |files, mut map| {
         let (projection, mut known) = (Projection::of(&map)?, Known::new());
         let size = [map.whole("width", 0)? as usize, map.whole("height", 0)? as usize];
         let size = (map.get("infinite") != "1").then_some(size);
-        let scene = Scene { cell: projection.cell(), size, is_void_solid: true, ..Scene::default() };
+        let mut scene = Scene { cell: projection.cell(), size, is_void_solid: true, ..Scene::default() };
         let tilesets = Tilesets::take(&mut map, path, files, &mut known)?;
-        let (types, templates) = (&Types::nearest(path, files.inputs)?, HashMap::new());
+        let types = &Types::of(path, project, files.inputs, &mut scene.warnings)?;
+        let templates = HashMap::new();
         let mut reader = Reader { files, types, projection, known, tilesets, templates, scene, tiles: 0, values: 0 };
         reader.add_layers(&map, &Layer::default())?;
         Ok(reader.scene)
@@ -121,7 +123,7 @@ impl Reader<'_, '_> {
             count_values(&mut self.values, label.size()).map(|()| label)
         });
         let (kind, palette) = (format!("layer {}", quote(&layer.name)), palette.map_err(|error| element.blame(error))?);
-        self.scene.layers.push(TileLayer { kind, tile, palette, patches });
+        self.scene.layers.push(TileLayer { kind, tile, offset: layer.offset, palette, patches });
         Ok(())
     }
 
@@ -142,7 +144,8 @@ impl Reader<'_, '_> {
         let (tileset, id) = self.tilesets.find(number)?;
         let class = tileset.tile(id).map(Element::class).unwrap_or_default();
         let label = layer.around(Label::new("tile", &[class]).named(Role::Layer, [&layer.name, element.class()]));
-        let properties = self.types.properties(tileset.tile(id), class, &layer.properties);
+        let defaults = self.types.class(Usage::Tile, class);
+        let properties = properties::resolve(self.types, tileset.tile(id), defaults, &layer.properties)?;
         let mut label = tileset.describe(id, Label { properties, line: element.line, ..label });
         // An offset on a picture of another size only fits that picture to its cell.
         let is_cell =

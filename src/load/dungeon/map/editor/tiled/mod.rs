@@ -7,7 +7,9 @@ mod json;
 mod layer;
 mod map;
 mod object;
+mod project;
 mod projection;
+mod properties;
 mod tileset;
 mod types;
 

@@ -1,11 +1,11 @@
 //! An object, with what it takes from its template, its tile and its layer.
 
-use super::data;
 use super::element::Element;
 use super::layer::Layer;
 use super::projection::Projection;
 use super::tileset::{Tileset, Tilesets, UNFLIPPED};
-use super::types::Types;
+use super::types::{Types, Usage};
+use super::{data, properties};
 use crate::error::Result;
 use crate::load::dungeon::map::editor::label::Label;
 use crate::load::dungeon::map::editor::scene::Object;
@@ -16,20 +16,24 @@ pub struct WrittenObject<'a>(pub Vec<(&'a Element, &'a Tilesets)>);
 
 impl WrittenObject<'_> {
     pub fn object(&self, layer: &Layer, types: &Types, projection: Projection) -> Result<Object> {
-        let (own, tile) = (self.0[0].0, self.tile()?);
-        let sources = || self.elements().chain(tile.and_then(|(tileset, id)| tileset.tile(id)));
+        let own = self.0[0].0;
+        let tile = first_tile(&self.0)?;
+        let sources = self.elements().chain(tile.and_then(|(tileset, id)| tileset.tile(id)));
         let name = self.having("name").get("name");
-        let class = sources().map(Element::class).find(|class| !class.is_empty()).unwrap_or_default();
+        let class = self.class()?;
         let label = if name.is_empty() && class.is_empty() {
             Label::new("unnamed object in layer", &[if layer.name.is_empty() { "unnamed" } else { &layer.name }])
         } else {
             Label::new("object", &[name, class])
         };
-        let properties = types.properties(sources(), class, &layer.properties);
+        let properties = properties::resolve(types, sources, types.class(Usage::Object, class), &layer.properties)
+            .map_err(|error| own.blame(error))?;
         let label = Label { properties, is_object: true, line: own.line, ..layer.around(label) };
         Ok(Object {
             label: tile.into_iter().fold(label, |label, (tileset, id)| tileset.describe(id, label)),
             identity: format!("id {}", own.number("id")?),
+            layer: layer.name.clone(),
+            offset: layer.offset,
             figure: self
                 .figure([layer.offset[0] + own.number("x")?, layer.offset[1] + own.number("y")?], projection)?,
         })
@@ -44,21 +48,20 @@ impl WrittenObject<'_> {
         self.elements().find(|element| element.attributes.contains_key(attribute)).unwrap_or(self.0[0].0)
     }
 
-    fn tile(&self) -> Result<Option<(&Tileset, u32)>> {
-        for (element, tilesets) in &self.0 {
-            let Some(gid) = element.attributes.get("gid") else { continue };
-            let number = data::number(gid).map_err(|error| element.blame(error))? & UNFLIPPED;
-            if number != 0 {
-                return tilesets.find(number).map(Some).map_err(|error| element.blame(error));
-            }
+    /// Its own class or its template's, or else that of a tile. With a template it is the template's tile that counts,
+    /// even if the object shows another.
+    fn class(&self) -> Result<&str> {
+        if let Some(class) = self.elements().map(Element::class).find(|class| !class.is_empty()) {
+            return Ok(class);
         }
-        Ok(None)
+        let tile = first_tile(&self.0[self.0.len() - 1..])?;
+        Ok(tile.and_then(|(tileset, id)| tileset.tile(id)).map(Element::class).unwrap_or_default())
     }
 
     fn figure(&self, anchor: [f64; 2], projection: Projection) -> Result<Figure> {
         let number = |attribute| self.having(attribute).number(attribute);
         let (size, turn) = ([number("width")?, number("height")?], projection.turn(number("rotation")?));
-        if let Some((tileset, id)) = self.tile()? {
+        if let Some((tileset, id)) = first_tile(&self.0)? {
             return Ok(picture(tileset, id, anchor, size, projection)?.turned(turn));
         }
         let is_shape =
@@ -74,6 +77,18 @@ impl WrittenObject<'_> {
         };
         Ok(figure.turned(turn))
     }
+}
+
+/// The tile of the first of these that has one.
+fn first_tile<'a>(written: &[(&Element, &'a Tilesets)]) -> Result<Option<(&'a Tileset, u32)>> {
+    for (element, tilesets) in written {
+        let Some(gid) = element.attributes.get("gid") else { continue };
+        let number = data::number(gid).map_err(|error| element.blame(error))? & UNFLIPPED;
+        if number != 0 {
+            return tilesets.find(number).map(Some).map_err(|error| element.blame(error));
+        }
+    }
+    Ok(None)
 }
 
 /// Where a tile object is drawn. On an isometric map it stands upright, on the cell at its foot.

@@ -1,4 +1,5 @@
-//! How a map's plane lies on the screen. An isometric map is a square grid, seen from a corner.
+//! How a map's plane lies on the screen. An isometric map is a square grid seen from a corner, and an oblique map is
+//! a square grid that is sheared.
 
 use super::damaged;
 use super::element::Element;
@@ -10,20 +11,32 @@ pub struct Projection {
     pub is_isometric: bool,
     /// The size of a cell on the screen.
     pub tile: [f64; 2],
+    /// How far right the plane moves for each pixel down, and how far down for each pixel to the right.
+    shear: [f64; 2],
 }
 
 impl Projection {
     pub fn of(map: &Element) -> Result<Self> {
         let is_isometric = match map.get("orientation") {
-            "orthogonal" => false,
+            "orthogonal" | "oblique" => false,
             "isometric" => true,
             "" => return Err(damaged("the map has no `orientation`")),
             other => {
-                return Err(Error::invalid(format!("the map is {}, not a square grid", quote(other)))
-                    .fix("the hero moves up, down, left and right, so draw it as an orthogonal or isometric map"));
+                return Err(Error::invalid(format!("the map is {}, not a square grid", quote(other))).fix(
+                    "the hero moves up, down, left and right, so draw it as an orthogonal, isometric or oblique map",
+                ));
             }
         };
-        Ok(Self { is_isometric, tile: [map.whole("tilewidth", 1)?, map.whole("tileheight", 1)?].map(f64::from) })
+        let tile = [map.whole("tilewidth", 1)?, map.whole("tileheight", 1)?].map(f64::from);
+        let mut shear = [0.0; 2];
+        if map.get("orientation") == "oblique" {
+            shear = [map.number("skewx")? / tile[1], map.number("skewy")? / tile[0]];
+        }
+        if (1.0 - shear[0] * shear[1]).abs() < 1e-9 {
+            return Err(Error::invalid("the map is skewed so far that its cells are flat")
+                .fix("change the skew in the map's properties in Tiled"));
+        }
+        Ok(Self { is_isometric, tile, shear })
     }
 
     /// The size of a cell in the plane where objects are placed. Both axes of an isometric one count in tile heights.
@@ -33,12 +46,20 @@ impl Projection {
 
     /// A way across the screen, as a way across the plane.
     pub fn to_plane(self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let across = x * self.tile[1] / self.tile[0];
-        if self.is_isometric { [y + across, y - across] } else { [x, y] }
+        if self.is_isometric {
+            let across = x * self.tile[1] / self.tile[0];
+            return [y + across, y - across];
+        }
+        let determinant = 1.0 - self.shear[0] * self.shear[1];
+        [(x - self.shear[0] * y) / determinant, (y - self.shear[1] * x) / determinant]
     }
 
     pub fn to_screen(self, [x, y]: [f64; 2]) -> [f64; 2] {
-        if self.is_isometric { [(x - y) * self.tile[0] / self.tile[1] / 2.0, x.midpoint(y)] } else { [x, y] }
+        if self.is_isometric {
+            [(x - y) * self.tile[0] / self.tile[1] / 2.0, x.midpoint(y)]
+        } else {
+            [x + self.shear[0] * y, y + self.shear[1] * x]
+        }
     }
 
     /// Where a clockwise turn on the screen takes the plane's two axes.

@@ -1,120 +1,136 @@
-//! The classes and enums of the Tiled project that a map belongs to, and properties as those complete them.
+//! The classes and enums that a Tiled project defines.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::element::Element;
-use super::{EDITOR, json};
-use crate::error::Result;
-use crate::load::dungeon::map::editor::files::parse_json;
-use crate::load::dungeon::map::editor::label::Property;
+use super::project::Project;
+use super::{EDITOR, damaged, json};
+use crate::error::{Error, Result};
+use crate::lint::Lint;
+use crate::load::dungeon::map::editor::files::{parse_json, read_input};
 use crate::load::dungeon::map::notes::Inputs;
-use crate::load::dungeon::map::shared::FileCache;
-use crate::load::text;
-use crate::paths::absolute;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Types {
     /// The members of each class, as the `properties` of an element.
-    classes: HashMap<String, Element>,
-    enums: HashMap<String, Type>,
+    classes: HashMap<(Usage, String), Arc<Element>>,
+    enums: HashMap<String, Definition>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Project {
-    property_types: Vec<Type>,
+/// What a class is the class of. Two classes may share a name if they are for different uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Usage {
+    Property,
+    Layer,
+    Object,
+    Tile,
+    #[serde(other)]
+    Other,
 }
 
-#[derive(Default, Deserialize)]
+/// A class or an enum, as a project writes it.
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Type {
+pub struct Definition {
     name: String,
     #[serde(rename = "type")]
     kind: String,
-    members: serde_json::Value,
-    values: Vec<String>,
-    values_as_flags: bool,
+    use_as: Option<Vec<Usage>>,
+    members: Value,
+    pub values: Vec<String>,
+    pub values_as_flags: bool,
 }
 
 impl Types {
-    /// Those of the `.tiled-project` in the map's folder, or in the nearest folder above that has one.
-    pub fn nearest(map: &Path, inputs: &mut Inputs) -> Result<Arc<Self>> {
-        static FOLDERS: FileCache<Option<PathBuf>> = FileCache::new();
-        static PROJECTS: FileCache<Types> = FileCache::new();
-        let search = |folder: &Path| text::disk::search(folder, &["tiled-project"]).into_iter().next();
-        let found = |folder| Option::clone(&*FOLDERS.get(folder, || Ok(search(folder))).ok()?);
-        let map = absolute(map);
-        let Some(path) = map.ancestors().skip(1).find_map(found) else { return Ok(Arc::default()) };
+    /// Those of the map's project, which is looked for unless it is `given`.
+    pub fn of(map: &Path, given: Option<&Path>, inputs: &mut Inputs, warnings: &mut Vec<Error>) -> Result<Arc<Self>> {
+        let Some(path) = given.map(Path::to_owned).or_else(|| Project::find(map)) else { return Ok(Arc::default()) };
         inputs.push(path.clone());
-        PROJECTS
-            .get(&path, || parse_json(EDITOR, &text::read(&path)?).map(Self::new).map_err(|error| error.in_file(&path)))
+        let project = Project::open(&path)?;
+        let mut types = project.types.clone();
+        if let Some(file) = &project.object_types {
+            match read_input(file, inputs).and_then(|text| object_types(&text)) {
+                Ok(classes) => Arc::make_mut(&mut types).add_object_types(classes),
+                // Tiled, too, opens the project without them.
+                Err(error) => {
+                    let cause = format!("ignored the object types in {}: {}", file.display(), error.message());
+                    let remedy = "restore that file, or remove `objectTypesFile` from the project";
+                    warnings.push(Error::invalid(cause).fix(remedy).linted(Lint::UnknownType).in_file(&project.path));
+                }
+            }
+        }
+        Ok(types)
     }
 
-    fn new(project: Project) -> Self {
+    pub fn new(definitions: Vec<Definition>) -> Self {
         let mut types = Self::default();
-        for found in project.property_types {
-            if found.kind == "class" {
-                types.classes.insert(
-                    found.name,
-                    Element { children: vec![json::properties(&found.members)], ..Element::default() },
-                );
-            } else {
-                types.enums.insert(found.name.clone(), found);
+        for definition in definitions {
+            if definition.kind != "class" {
+                types.enums.insert(definition.name.clone(), definition);
+                continue;
+            }
+            let class = class_of(json::properties(&definition.members));
+            // Before `useAs`, a class could only be the type of a property.
+            for usage in definition.use_as.unwrap_or_else(|| vec![Usage::Property]) {
+                types.classes.entry((usage, definition.name.clone())).or_insert_with(|| class.clone());
             }
         }
         types
     }
 
-    /// The properties of `owners`, then the defaults of `class`, then those of `layer`, in the order of their names.
-    /// The first that has a name gives its value.
-    pub fn properties<'a>(
-        &'a self,
-        owners: impl IntoIterator<Item = &'a Element>,
-        class: &str,
-        layer: &[Property],
-    ) -> Vec<Property> {
-        let mut found = BTreeMap::new();
-        let sets =
-            owners.into_iter().chain(self.classes.get(class)).flat_map(|owner| owner.children_named("properties"));
-        for element in sets.flat_map(|set| &set.children) {
-            found.entry(element.get("name")).or_insert_with(|| self.property(element));
+    /// Object types are classes for objects and tiles, and replace the project's own.
+    fn add_object_types(&mut self, classes: Vec<(String, Element)>) {
+        for (name, properties) in classes {
+            let class = class_of(properties);
+            self.classes.insert((Usage::Object, name.clone()), class.clone());
+            self.classes.insert((Usage::Tile, name), class);
         }
-        for property in layer {
-            found.entry(&property.name).or_insert_with(|| Property { is_from_layer: true, ..property.clone() });
-        }
-        found.into_values().collect()
     }
 
-    fn property(&self, element: &Element) -> Property {
-        let mut property = Property { name: element.get("name").to_owned(), ..Property::default() };
-        self.add_value(element, &mut property);
-        property
+    /// An element whose properties are the defaults of a class.
+    pub fn class(&self, usage: Usage, name: &str) -> Option<&Element> {
+        self.classes.get(&(usage, name.to_owned())).map(Arc::as_ref)
     }
 
-    /// Adds the value of a property, or of an item in its list.
-    fn add_value(&self, element: &Element, property: &mut Property) {
-        let text = element.attributes.get("value").unwrap_or(&element.text);
-        let (kind, custom) = (element.get("type"), element.get("propertytype"));
-        property.is_opaque |= matches!(kind, "object" | "file" | "class");
-        let names: Vec<String> = match (kind, self.enums.get(custom), text.parse::<u32>()) {
-            ("list", ..) => return element.children.iter().for_each(|item| self.add_value(item, property)),
-            ("object", _, Ok(0)) => return,
-            ("class", ..) => return property.values.push(Property::PARTS.to_owned()),
-            ("int", Some(Type { values, values_as_flags: true, .. }), Ok(bits)) => {
-                values.iter().zip(0..32).filter(|(_, bit)| bits >> bit & 1 == 1).map(|(name, _)| name.clone()).collect()
-            }
-            ("int", Some(Type { values, .. }), Ok(index)) if let Some(name) = values.get(index as usize) => {
-                vec![name.clone()]
-            }
-            // Flags that are stored by name.
-            _ if !custom.is_empty() && text.contains(',') => text.split(',').map(str::to_owned).collect(),
-            _ => return property.values.push(text.clone()),
-        };
-        property.values.extend(names);
-        property.stored = Some(text.clone());
+    pub fn enumeration(&self, name: &str) -> Option<&Definition> {
+        self.enums.get(name)
     }
+}
+
+fn class_of(properties: Element) -> Arc<Element> {
+    Arc::new(Element { children: vec![properties], ..Element::default() })
+}
+
+/// The name and the `properties` of each type in a file of object types, which is JSON or XML.
+fn object_types(text: &str) -> Result<Vec<(String, Element)>> {
+    #[derive(Deserialize)]
+    struct ObjectType {
+        name: String,
+        #[serde(default)]
+        properties: Value,
+    }
+    if text.trim_start().starts_with('[') {
+        let written: Vec<ObjectType> = parse_json(EDITOR, text)?;
+        return Ok(written.into_iter().map(|it| (it.name, json::properties(&it.properties))).collect());
+    }
+    let root = Element::parse(text)?;
+    if root.name != "objecttypes" {
+        return Err(damaged("it holds no object types"));
+    }
+    let mut types = Vec::new();
+    for mut element in root.children {
+        for property in &mut element.children {
+            let default = property.get("default").to_owned();
+            property.set("value", default);
+        }
+        let name = element.get("name").to_owned();
+        types.push((name, Element { children: element.children, ..Element::named("properties") }));
+    }
+    Ok(types)
 }
