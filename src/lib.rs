@@ -53,6 +53,7 @@ mod odds;
 mod outcome;
 mod parallel;
 mod paths;
+mod pruning;
 mod rebalance;
 mod report;
 mod row;

@@ -13,6 +13,7 @@ use super::Grid;
 use super::level::Amounts;
 use super::recipe::{Flow, Recipe, amount_of};
 use super::structure::harmless;
+use crate::pruning::fired;
 
 /// A position at the start of a round.
 #[derive(Clone, Copy)]
@@ -186,8 +187,11 @@ impl<'a> Model<'a> {
 
     /// The units that a component's last quota has room for, but that a fleet is locked out of.
     fn forfeited(&self, fleet: &[i64], component: usize) -> i64 {
-        let room = || (self.quotas[component][0].most - self.owned(fleet, component)).max(0);
-        if self.is_locked_out(fleet, component) { room() } else { 0 }
+        if !self.is_locked_out(fleet, component) {
+            return 0;
+        }
+        fired("minutes: the unit is locked out");
+        (self.quotas[component][0].most - self.owned(fleet, component)).max(0)
     }
 
     /// Whether a fleet falls short of a quota that is due when `left` rounds remain.

@@ -8,6 +8,7 @@ use super::graph::{Graph, NodeId, START};
 use crate::dungeon::MaxHealth;
 use crate::dungeon::cells::{Cells, Deed};
 use crate::hero::foes::Strength;
+use crate::pruning::fired;
 
 /// A graph, and what the cap does in it.
 #[derive(Clone, Copy)]
@@ -135,6 +136,12 @@ impl<'a> Game<'a> {
                     order.push(node);
                     if is_exit {
                         return true;
+                    }
+                    match self.deed(state, node) {
+                        Deed::Potion(_) => fired("dungeons: a potion is safe to drink"),
+                        Deed::Fight(1..) => fired("dungeons: the hero outlasts every fight"),
+                        Deed::Door(_) => fired("dungeons: there is a key for every door"),
+                        _ => {}
                     }
                     self.enter(state, node, |next| queue.push_back(next));
                 }

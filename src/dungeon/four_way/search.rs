@@ -20,6 +20,7 @@ use super::graph::NodeId;
 use super::leads::leads;
 use super::outlook;
 use crate::dungeon::effort::{Effort, Exhausted};
+use crate::pruning::fired;
 
 /// Bytes for each of the two memories, and for the line of play being tried.
 const MOST_BYTES: usize = 80 << 20;
@@ -150,8 +151,12 @@ impl Search {
             return Ok(Arrival::Won);
         }
         match self.memories[usize::from(game.spills)].get(&state.entered) {
-            Some(known) if game.cap <= known.cap && state.health <= known.lost_with => return Ok(Arrival::Lost),
+            Some(known) if game.cap <= known.cap && state.health <= known.lost_with => {
+                fired("dungeons: lost before with as much health");
+                return Ok(Arrival::Lost);
+            }
             Some(known) if verdict_only && game.cap == known.cap && state.health >= known.won_with => {
+                fired("dungeons: won before with as little health");
                 return Ok(Arrival::Won);
             }
             _ => {}
@@ -162,17 +167,28 @@ impl Search {
             outlook::is_hopeless(game, &state, effort)?
         };
         if is_lost {
+            fired(if game.spills {
+                "dungeons: lost even if nothing spills"
+            } else {
+                "dungeons: the outlook is hopeless"
+            });
             self.remember(game, &state, false);
             return Ok(Arrival::Lost);
         }
         effort.spend(game.graph.size())?;
         let (leads, idle) = leads(game, &state);
+        if !idle.is_empty() {
+            fired("dungeons: a node opens no way");
+        }
         if game.spills {
             return Ok(Arrival::Fork(Fork::under_cap(game, state, order.len(), &leads, idle)));
         }
         let is_reward = |&node: &NodeId| game.graph.nodes[node].deed.is_reward();
         let errand = from.filter(|from| !game.cells.gains_may_hurt() && !order[from.played..].iter().any(is_reward));
         let carries_on = |node: NodeId| errand.is_none_or(|from| !from.state.reached[node]);
+        if !leads.iter().all(|&node| carries_on(node)) {
+            fired("dungeons: an errand is finished first");
+        }
         let moves = leads.into_iter().filter(|&node| carries_on(node) && game.can_enter(&state, node));
         let moves = moves.map(Move::Enter).collect();
         Ok(Arrival::Fork(Fork {

@@ -74,17 +74,28 @@ fn the_greedy_player_weighs_a_huge_fight_without_overflow() {
     }
 }
 
+#[test]
+fn every_answer_is_the_brute_forces() {
+    let rules = [
+        "dungeons: lost before with as much health",
+        "dungeons: won before with as little health",
+        "dungeons: lost even if nothing spills",
+        "dungeons: the outlook is hopeless",
+        "dungeons: a node opens no way",
+        "dungeons: an errand is finished first",
+        "dungeons: a potion is safe to drink",
+        "dungeons: the hero outlasts every fight",
+        "dungeons: there is a key for every door",
+    ];
+    let cases = (any_map(), prop::collection::vec(1..20_i64, 6), 1..12_usize);
+    crate::testing::check_pruning(1000, &rules, &cases, |(dungeon, healths, surroundings)| {
+        check(&dungeon, &healths, surroundings);
+        Ok(())
+    });
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(1000))]
-
-    #[test]
-    fn every_answer_is_the_brute_forces(
-        dungeon in any_map(),
-        healths in prop::collection::vec(1..20_i64, 6),
-        surroundings in 1..12_usize,
-    ) {
-        check(&dungeon, &healths, surroundings);
-    }
 
     #[test]
     fn the_best_haul_is_that_of_all_sets_and_a_bound(dungeon in any_map()) {

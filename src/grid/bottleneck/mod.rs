@@ -15,7 +15,7 @@ use super::game::Plan;
 use super::model::Model;
 use super::solve::Solution;
 
-/// So many limits are tried, each on so much work and no more trials.
+/// So many limits are tried, and as many one-time upgrades, each on so much work and no more trials.
 const SUSPECTS: usize = 8;
 const WORK: usize = 200_000;
 const TRIALS: usize = 300;
@@ -45,16 +45,18 @@ fn confirmed(grid: &Grid, solution: &Solution) -> Option<(Hindrance, usize)> {
     let model = Model::new(grid, horizon as u32);
     let mut met = Vec::from_iter(tally(&model, &Plan::from_schedule(&model, &solution.schedule))?);
     // A goal at its cap needs no other explanation. Any activation at all uses up a rate of one, so the rate comes
-    // last unless that is the rule.
+    // late unless that is the rule. An upgrade that is meant to be bought once comes last: a designer cannot act on it.
     let is_full = grid.resources[grid.maximize].cap == Some(grid.stock_for(solution.best));
+    let is_upgrade = |hindrance| matches!(hindrance, Hindrance::Max(c) if grid.components[c].max == Some(1));
     let rank = |&(hindrance, minutes): &(Hindrance, usize)| {
         let is_telling = hindrance != Hindrance::Rate || 2 * minutes >= horizon;
         (is_full && hindrance == Hindrance::Cap(grid.maximize), is_telling, minutes, hindrance)
     };
     met.sort_by_key(|met| std::cmp::Reverse(rank(met)));
+    let (upgrades, others): (Vec<_>, Vec<_>) = met.into_iter().partition(|&(hindrance, _)| is_upgrade(hindrance));
     let binds =
         |(hindrance, _): &(Hindrance, usize)| hindrance.lifted(grid).iter().all(|it| gains(it, horizon, solution));
-    met.into_iter().take(SUSPECTS).find(binds)
+    others.into_iter().take(SUSPECTS).chain(upgrades.into_iter().take(SUSPECTS)).find(binds)
 }
 
 /// Whether a play near the solution's is found to beat its bound on another level or horizon.

@@ -21,6 +21,16 @@ fn the_limit_that_is_met_most_often_is_named() {
 }
 
 #[test]
+fn a_one_time_upgrade_is_named_only_if_nothing_else_binds() {
+    let mine = Component { start: 1, max: Some(1), ..component("mine", &[0], &[0], &[2]) };
+    let drill = Component { max: Some(1), boosts: vec![(0, 2)], ..component("drill", &[5], &[0], &[0]) };
+    let mut level = grid(&["gold"], vec![mine, drill]);
+    assert!(bottleneck(&level, &proven(&level, 30)).starts_with("too little gold"));
+    level.components[1].cost[0] = 0;
+    assert!(bottleneck(&level, &proven(&level, 30)).starts_with("drill at its max"));
+}
+
+#[test]
 fn nothing_is_blamed_that_the_bound_does_not_support() {
     let unproven = |bound| bottleneck(&north_pole(), &Solution { bound, ..proven(&north_pole(), 30) });
     assert_eq!(unproven(900), "not known: the best found makes 96, and the optimum is 96 to 900");

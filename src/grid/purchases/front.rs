@@ -4,6 +4,9 @@
 //! cost the same in both and add the same, so the difference between their stocks is a straight line in time. If the
 //! earlier has no less of a resource now, and no less at the end when neither buys anything more, it never has less, and
 //! can follow whatever the other does. A cap bends that line, so a capped resource needs no less stock and no less income.
+//!
+//! A grant that is on its way arrives sooner in the earlier position, when a cap may cut off more of it. Positions that
+//! wait for such a grant are therefore compared only within one round.
 
 use rustc_hash::FxHashMap;
 
@@ -53,6 +56,9 @@ impl Fronts {
         self.key.clear();
         self.key.extend(shop.counted.iter().map(|&component| at.owned()[component]));
         self.key.extend(at.waiting().flat_map(|(arrival, component)| [(arrival - at.round) as i64, component as i64]));
+        if at.waiting().any(|(_, component)| shop.grant_may_spill[component]) {
+            self.key.push(at.round as i64);
+        }
         let front = self.numbers.get(&self.key[..]).copied().unwrap_or_else(|| {
             self.numbers.insert(self.key[..].into(), self.all.len());
             self.all.push(Vec::new());

@@ -5,6 +5,10 @@
 //! cannot be cut off by a cap, so every later purchase can still be paid for and the result is no lower. A position
 //! therefore only chooses *which* unit comes next, and the length of the waits costs nothing.
 //!
+//! The exception is a unit that grants a resource with a cap. If it arrives sooner, the cap may cut off a grant for
+//! which there would later be room. The argument above leaves such a purchase in its round, so a position also chooses
+//! *when* to make it.
+//!
 //! Positions are taken in order of time. Like a pass of [`search`](super::search), this drops those that a bound or
 //! another position rules out, and keeps at most `width` of the rest at each point of the game.
 
@@ -31,6 +35,7 @@ pub use shop::Shop;
 
 use super::game::Plan;
 use super::rules::Overflow;
+use crate::pruning::fired;
 
 /// The memory for the positions to come, the fronts and the history.
 const BYTES: usize = 600 << 20;
@@ -177,6 +182,8 @@ impl Progress<'_> {
             layer.nodes.push(Node { bound, link, row: (start, layer.rows.len() as u32) });
             layer.slots = at.slots;
             self.layer_bytes += layer.bytes() - before;
+        } else {
+            fired("purchases: the bound is too low");
         }
         Ok(())
     }
@@ -195,12 +202,46 @@ impl Progress<'_> {
             for &ware in shop.wares.iter().filter(|&&ware| !shop.is_pointless(at, ware)) {
                 next.load(round, layer.slots, &at.row);
                 self.made += at.work();
-                if let Some(round) = next.buy(shop.model, ware)? {
-                    self.consider(&next, Link { parent, round: round as u16, component: ware as u8 }, node.bound)?;
+                let Some(round) = next.buy(shop.model, ware)? else { continue };
+                let link = Link { parent, round: round as u16, component: ware as u8 };
+                self.consider(&next, link, node.bound)?;
+                if shop.grant_may_spill[ware] {
+                    self.buy_later(at, link, node.bound)?;
                 }
             }
         }
         Ok(true)
+    }
+
+    /// Tries a purchase in the rounds after its `earliest`. A narrow pass tries only the first few of them.
+    fn buy_later(&mut self, at: &Position, earliest: Link, bound: i64) -> Result<(), Overflow> {
+        let model = self.pass.shop.model;
+        let ware = usize::from(earliest.component);
+        let delay = model.recipes[ware].delay;
+        let first_round = usize::from(earliest.round) + 1;
+        let mut waited = at.clone();
+        for round in first_round..model.rounds - delay {
+            waited.wait_until(model, round)?;
+            // Only a cap that rises, or a purchase while the unit is on its way, can make room for the grant.
+            if delay == 0 && model.activations == 1 && waited.waiting().next().is_none() {
+                fired("purchases: waiting makes no room");
+                break;
+            }
+            let bound = bound.min(self.bounds.of(&waited));
+            if bound < self.wanted {
+                break;
+            }
+            if round - first_round >= self.pass.width.isqrt() {
+                self.lost = self.lost.max(bound);
+                break;
+            }
+            let mut next = waited.clone();
+            self.made += waited.work();
+            if let Some(round) = next.buy(model, ware)? {
+                self.consider(&next, Link { round: round as u16, ..earliest }, bound)?;
+            }
+        }
+        Ok(())
     }
 
     /// The best `width` nodes of those that no bound and no other position rules out, unless the pass must stop.
@@ -213,6 +254,9 @@ impl Progress<'_> {
         }
         let (kept, compared) = self.fronts.sift(shop.model.resources(), round);
         self.compared += compared;
+        if kept.len() < alive.len() {
+            fired("purchases: another position is as good");
+        }
         let mut nodes: Vec<Node> = kept.into_iter().map(|place| *alive[place]).collect();
         if self.purses.is_some() {
             for node in &mut nodes {
@@ -221,6 +265,9 @@ impl Progress<'_> {
                 }
                 at.load(round, layer.slots, layer.row(node));
                 node.bound = node.bound.min(self.purses.as_mut().map_or(i64::MAX, |purses| purses.bound(shop, at)));
+                if node.bound < self.wanted {
+                    fired("purchases: the purses' bound is too low");
+                }
             }
             nodes.retain(|node| node.bound >= self.wanted);
         }

@@ -4,7 +4,8 @@
 
 use super::position::Position;
 use crate::grid::model::Model;
-use crate::grid::recipe::amount_of;
+use crate::grid::recipe::{Recipe, amount_of};
+use crate::pruning::fired;
 
 pub struct Shop<'a> {
     pub model: &'a Model<'a>,
@@ -14,6 +15,8 @@ pub struct Shop<'a> {
     pub counted: Vec<usize>,
     /// For each component, whether a unit can add to the goal without any further purchase.
     pub adds_goal: Vec<bool>,
+    /// For each component, whether it grants a resource that has a cap, so that sooner may be worse.
+    pub grant_may_spill: Vec<bool>,
     /// For each component, the fewest rounds that must be left for a unit to bear on the result.
     pub lead_times: Vec<usize>,
     /// For each component, whether all that its units do is produce.
@@ -54,8 +57,10 @@ impl<'a> Shop<'a> {
         let adds_goal: Vec<bool> = adds_goal.collect();
         let lead_times = lead_times(model, &wares, &adds_goal, &only_produces);
         let appetites = (0..model.resources()).map(appetite).collect();
+        let may_spill = |recipe: &Recipe| recipe.grants.iter().any(|&(resource, _)| model.caps[resource].is_some());
         Some(Self {
             model,
+            grant_may_spill: recipes.iter().map(may_spill).collect(),
             counted: wares.iter().copied().filter(is_counted).collect(),
             wares,
             adds_goal,
@@ -87,8 +92,19 @@ impl<'a> Shop<'a> {
             let lasts = |most: i128| stock >= most && stock + income * i128::from(left - 1) >= most * i128::from(left);
             self.appetites[resource].is_some_and(|most| lasts(most.into()))
         };
-        (left as usize) < self.lead_times[component]
-            || (self.only_produces[component] && recipe.most_produced.iter().all(is_needless))
+        if (left as usize) < self.lead_times[component] {
+            fired("purchases: the unit is too late");
+            return true;
+        }
+        if !self.only_produces[component] || !recipe.most_produced.iter().all(is_needless) {
+            return false;
+        }
+        if amount_of(&recipe.produces, model.goal()) > 0 {
+            fired("purchases: the unit cannot repay its cost");
+        } else {
+            fired("purchases: enough of its product comes in");
+        }
+        true
     }
 }
 

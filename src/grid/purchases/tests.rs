@@ -9,12 +9,14 @@ use super::*;
 use crate::grid::model::Model;
 use crate::grid::rules::State;
 use crate::grid::tests::ample;
+use crate::grid::tests::crowded::crowded_level;
 use crate::grid::tests::levels::{brute_force, component, grid, grow, idle_level, next_minute, saving_level};
 use crate::grid::{Component, Grid};
-use crate::testing::seeded;
+use crate::testing::{check_pruning, seeded};
 
 fn levels() -> impl Strategy<Value = (Grid, u32)> {
-    prop_oneof![2 => saving_level(), 1 => idle_level()].prop_map(|(grid, horizon)| (grid, horizon.max(2)))
+    prop_oneof![2 => saving_level(), 1 => idle_level(), 3 => crowded_level(0.0)]
+        .prop_map(|(grid, horizon)| (grid, horizon.max(2)))
 }
 
 fn pass(shop: &Shop, wanted: i64, width: usize, allowance: usize) -> Outcome {
@@ -65,16 +67,30 @@ fn a_building_that_no_play_can_afford_leaves_the_payback_bound_tight() {
     assert!(bound < result + result / 20, "{bound} for {result}");
 }
 
+#[test]
+fn a_wide_pass_finds_the_optimum() {
+    let rules = [
+        "purchases: the bound is too low",
+        "purchases: the purses' bound is too low",
+        "purchases: another position is as good",
+        "purchases: the unit is too late",
+        "purchases: the unit cannot repay its cost",
+        "purchases: enough of its product comes in",
+        "purchases: waiting makes no room",
+    ];
+    check_pruning(600, &rules, &(levels(), prop_oneof![Just(0), 0..30_i64]), |((grid, horizon), below)| {
+        let model = Model::new(&grid, horizon);
+        let most = brute_force(&grid, horizon)[horizon as usize - 1];
+        let outcome = pass(&Shop::new(&model).unwrap(), most - below, usize::MAX, usize::MAX);
+        let found = outcome.plan.map(|plan| grid.result(plan.result(&model).unwrap().unwrap()));
+        prop_assert_eq!(found, Some(grid.result(most)));
+        prop_assert_eq!(grid.result(model.attainable(outcome.bound)), grid.result(most));
+        Ok(())
+    });
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
-
-    #[test]
-    fn a_wide_pass_finds_the_optimum((grid, horizon) in levels(), below in prop_oneof![Just(0), 0..30_i64]) {
-        let (model, most) = (Model::new(&grid, horizon), brute_force(&grid, horizon)[horizon as usize - 1]);
-        let outcome = pass(&Shop::new(&model).unwrap(), most - below, usize::MAX, usize::MAX);
-        let found = outcome.plan.unwrap().result(&model).unwrap().unwrap();
-        prop_assert_eq!([found, model.attainable(outcome.bound)].map(|stock| grid.result(stock)), [grid.result(most); 2]);
-    }
 
     #[test]
     fn any_pass_gives_a_true_bound((grid, horizon) in levels(), width in 1..4_usize, allowance in 0..400_usize) {

@@ -6,6 +6,7 @@
 
 use super::layer::Group;
 use crate::grid::model::Model;
+use crate::pruning::fired;
 
 /// How many of the nearest nodes are tried as stand-ins, which keeps a large group from taking quadratic time.
 const NEIGHBOURS: usize = 128;
@@ -27,7 +28,9 @@ pub fn thin(model: &Model, brood: &Group) -> Group {
     let mut kept: Vec<(u64, usize)> = Vec::with_capacity(order.len());
     for (key, node) in order {
         let mut alike = kept.iter().rev().take(NEIGHBOURS).take_while(|&&(other, _)| packing.agree(other, key));
-        if !alike.any(|&(other, richer)| packing.at_least(other, key) && covers(richer, node)) {
+        if alike.any(|&(other, richer)| packing.at_least(other, key) && covers(richer, node)) {
+            fired("minutes: another position is as good");
+        } else {
             kept.push((key, node));
         }
     }

@@ -10,6 +10,7 @@ use super::{Halt, Pass};
 use crate::grid::model::Model;
 use crate::grid::recipe::{Flow, covers};
 use crate::grid::rules::Overflow;
+use crate::pruning::fired;
 
 /// One choice, made by every node of a group that can afford it.
 #[derive(Clone, Copy)]
@@ -30,8 +31,17 @@ pub fn moves(model: &Model, layer: &Layer) -> Vec<Move> {
     // consumes what it costs, though, passing leaves the same units running and at least as much in stock.
     let useful = |fleet: &[i64], component: usize| {
         let recipe = &model.recipes[component];
-        (recipe.delay < layer.left && !model.is_saturated(fleet, component))
-            || recipe.cost.iter().any(|&(resource, _)| model.consumed[resource])
+        if recipe.cost.iter().any(|&(resource, _)| model.consumed[resource]) {
+            true
+        } else if recipe.delay >= layer.left {
+            fired("minutes: the unit is too late");
+            false
+        } else if model.is_saturated(fleet, component) {
+            fired("minutes: the unit is past saturation");
+            false
+        } else {
+            true
+        }
     };
     for (index, group) in layer.groups.iter().enumerate() {
         let possible = |&component: &usize| {

@@ -7,6 +7,7 @@ use super::layer::Group;
 use crate::grid::model::Model;
 use crate::grid::relax::Prices;
 use crate::grid::relax::lanes::{LANES, Lanes, vectorised};
+use crate::pruning::fired;
 
 /// A pool keeps this many prices even if they go unused, and no more than [`MOST`] however busy.
 const FEWEST: usize = 16;
@@ -136,6 +137,7 @@ impl<'a> Appraiser<'a> {
             if least < best.0 {
                 best = (least, block, values);
                 if least < wanted {
+                    fired("minutes: the bound is too low");
                     self.favourite = block;
                     break;
                 }

@@ -15,7 +15,7 @@ use crate::grid::model::{MARKS, Model, Position, Quota};
 
 use crate::grid::tests::ample;
 use crate::grid::tests::levels::{brute_force, every_game, north_pole, small_level};
-use crate::testing::seeded;
+use crate::testing::{check_pruning, seeded};
 
 fn pass(model: &Model, wanted: i64, width: usize, budget: &Budget) -> Outcome {
     let game = Game::new(model).unwrap();
@@ -36,17 +36,27 @@ fn threads_do_not_change_a_pass() {
     assert_eq!((alone.plan, alone.bound), (shared.plan, shared.bound));
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn a_wide_pass_finds_the_optimum((grid, horizon) in small_level(), below in prop_oneof![Just(0), 0..30_i64]) {
+#[test]
+fn a_wide_pass_finds_the_optimum() {
+    let rules = [
+        "minutes: the bound is too low",
+        "minutes: another position is as good",
+        "minutes: the unit is too late",
+        "minutes: the unit is past saturation",
+        "minutes: the unit is locked out",
+    ];
+    check_pruning(400, &rules, &(small_level(), prop_oneof![Just(0), 0..30_i64]), |((grid, horizon), below)| {
         let model = Model::new(&grid, horizon.max(2));
         let most = brute_force(&grid, horizon.max(2))[model.rounds];
         let outcome = pass(&model, most - below, usize::MAX, &ample());
         prop_assert_eq!((outcome.plan.unwrap().result(&model), outcome.bound), (Ok(Some(most)), most));
         prop_assert_eq!(pass(&model, most + 1, usize::MAX, &ample()).bound, most);
-    }
+        Ok(())
+    });
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn any_pass_gives_a_true_bound(

@@ -6,6 +6,7 @@ use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
 
+use super::crowded::crowded_level;
 use crate::fraction::fraction;
 use crate::grid::rules::State;
 use crate::grid::{Component, Grid, Resource, rising_costs};
@@ -97,15 +98,15 @@ pub fn greedy_heaters() -> Grid {
     grid
 }
 
-const RESOURCES: usize = 3;
-const COMPONENTS: usize = 4;
+pub const RESOURCES: usize = 3;
+pub const COMPONENTS: usize = 4;
 
 /// A small level with every key in play, and a horizon that brute force can reach.
 ///
 /// Its components are a source, two links of a chain to the goal, and a glutton, each with stray amounts added and
 /// in any order. Wholly random tables would mostly make nothing, and test nothing.
 pub fn small_level() -> impl Strategy<Value = (Grid, u32)> {
-    prop_oneof![3 => with_economies(small_chain()), 1 => tight_line()]
+    prop_oneof![3 => with_economies(small_chain()), 1 => tight_line(), 2 => crowded_level(0.35)]
 }
 
 /// A small level in which nothing is consumed: of one currency or of several, with every other key in play.
@@ -151,7 +152,7 @@ pub fn idle_level() -> impl Strategy<Value = (Grid, u32)> {
 }
 
 pub fn any_level() -> impl Strategy<Value = (Grid, u32)> {
-    prop_oneof![3 => small_level(), 2 => saving_level(), 1 => idle_level()]
+    prop_oneof![4 => small_level(), 2 => saving_level(), 1 => idle_level(), 2 => crowded_level(0.0)]
 }
 
 /// A mine and a line of works, all paid for in ore. Stores are so small that units soon saturate or lock others out.

@@ -1,5 +1,6 @@
 //! The solver against known answers and against brute force. Each pruning rule has further tests beside it.
 
+pub mod crowded;
 pub mod levels;
 
 use std::sync::atomic::AtomicUsize;
@@ -82,6 +83,17 @@ fn annealing_alone_makes_a_factory_with_a_battery_work() {
     let made = annealer.run(50_000, 180, None);
     assert!(made >= 180, "{made}");
     assert_eq!(replay(&level, &annealer.plan().to_schedule(&model)), Some(made));
+}
+
+#[test]
+fn a_grant_waits_for_the_cap_to_rise() {
+    let vault = Component { max: Some(1), delay: 2, raises_cap: vec![100], ..component("vault", &[0], &[0], &[0]) };
+    let chest = Component { max: Some(1), grants: vec![50], ..component("chest", &[0], &[0], &[0]) };
+    let mut level = grid(&["gold"], vec![vault, chest]);
+    level.resources[0].start = 1;
+    level.resources[0].cap = Some(1);
+    assert_eq!(proven(&level, 4).best, 51);
+    assert_eq!(earliest(&level, 51, 9, &proven(&level, 9), &ample()), Earliest { minute: Some(4), proven: true });
 }
 
 #[test]
