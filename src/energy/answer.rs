@@ -50,16 +50,8 @@ impl Answer {
 
     fn search(&self) -> Required {
         let (level, wanted) = (&self.level, self.level.confidence.0);
-        if let Some(enemy) =
-            level.fights().find_map(|fight| fight.unbeatable.as_ref()).filter(|_| self.ceiling < wanted + 1e-9)
-        {
-            let best =
-                (self.ceiling > 0.0).then(|| format!(", so the win chance is at most {}", percent(self.ceiling)));
-            return Required::Impossible(format!(
-                "the hero can never hurt {}{}",
-                quote(enemy),
-                best.unwrap_or_default()
-            ));
+        if let Some(why) = self.why_impossible() {
+            return Required::Impossible(why);
         }
         let search = || {
             // The usual damage, and some to spare.
@@ -68,6 +60,25 @@ impl Answer {
             confidence::least_grant(wanted, self.possible() - 1, self.certain, guess, |energy| self.chance(energy).ok())
         };
         if wanted >= 1.0 { self.certain } else { search() }.map_or(Required::TooLarge, Required::Energy)
+    }
+
+    /// Why no energy reaches the confidence, if a fight that cannot be won is drawn too often for that.
+    fn why_impossible(&self) -> Option<String> {
+        let wanted = self.level.confidence.0;
+        let enemy = self.level.fights().find_map(|fight| fight.unbeatable.as_ref())?;
+        let cause = format!("the hero can never hurt {}", quote(enemy));
+        if self.ceiling == 0.0 {
+            return Some(cause);
+        }
+        if wanted >= 1.0 || !confidence::reaches(self.ceiling, wanted) {
+            return Some(format!("{cause}, so the win chance is at most {}", percent(self.ceiling)));
+        }
+        // A fight without worst dice can fell any hero, so the chance comes ever nearer the ceiling and stays below it.
+        let has_endless_fight = self.level.fights().any(|fight| fight.most.is_none() && fight.unbeatable.is_none());
+        if has_endless_fight && confidence::reaches(wanted, self.ceiling) {
+            return Some(format!("{cause}, so the win chance stays below {}", percent(self.ceiling)));
+        }
+        None
     }
 
     pub fn energy(&self) -> Option<i64> {

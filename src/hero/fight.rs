@@ -9,10 +9,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::distribution::Distribution;
+use super::kill::turns_to_kill;
 use super::turn::{Amounts, Turn};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
-use crate::words::quote;
 
 /// Damage from here up fells any hero whose chance can be worked out.
 const FATAL: i64 = limits::FIGHT_ENERGY;
@@ -63,10 +63,7 @@ impl Turns {
         let (weakest, strongest) = hero.extremes();
         let turns = |hp: i64, damage: i64| (damage > 0).then(|| (hp + damage - 1) / damage);
         let Some(fewest) = turns(hp[0].0, strongest) else { return Ok(None) };
-        let chances = turns_to_kill(hp, hero).ok_or_else(|| {
-            let cause = format!("killing {} can take more than the limit of {} rounds", quote(name), limits::ROUNDS);
-            Error::invalid(cause).fix("let the hero hit more often, or harder")
-        })?;
+        let chances = turns_to_kill(hp, hero).map_err(|limit| limit.error(name))?;
         Ok(Some(Arc::new(Self { chances, fewest, most: turns(hp[hp.len() - 1].0, weakest) })))
     }
 
@@ -93,37 +90,6 @@ impl Duel {
         let turns = self.turns.as_ref().map_or(0, |turns| turns.size());
         self.damage.chances.len().saturating_mul(turns + 1).min(FATAL as usize) + turns
     }
-}
-
-/// First counts the turns that do damage, of which there are at most `hp`, and then the wait for each of them.
-fn turns_to_kill(hp: &Amounts, hero: &Turn) -> Option<Distribution> {
-    let blows = hero.total(hp[hp.len() - 1].0);
-    let idle = blows.chance(0);
-    let longest_wait = (46.0 / -idle.min(1.0).ln().min(-1e-9)).ceil() + 1.0;
-    if longest_wait > limits::ROUNDS as f64 {
-        return None;
-    }
-    let blows =
-        Distribution::below(i64::MAX, blows.outcomes().filter(|&(damage, _)| damage > 0)).scaled(1.0 / (1.0 - idle));
-    // Hit points count up from below, and the enemy dies at 0.
-    let mut alive = Distribution::below(0, hp.iter().map(|&(hp, chance)| (-hp, chance)));
-    let (mut kills, mut work) = (Vec::new(), 0);
-    while !alive.chances.is_empty() {
-        work += alive.chances.len() * blows.work(alive.chances.len());
-        if work as u64 > limits::FIGHT_WORK / 4 {
-            return None;
-        }
-        let survivors = alive.plus(&blows, 0);
-        // Until a blow can kill, any loss is rounding.
-        let can_kill = alive.least + alive.chances.len() as i64 + hero.extremes().1 > 0;
-        kills.push((kills.len() as i64 + 1, if can_kill { (alive.total() - survivors.total()).max(0.0) } else { 0.0 }));
-        alive = survivors;
-    }
-    let waits = (1..=longest_wait as i32).map(|turns| (turns.into(), (1.0 - idle) * idle.powi(turns - 1)));
-    let turns = Distribution::below(i64::MAX, waits)
-        .repeated(&Distribution::below(i64::MAX, kills.into_iter()), limits::ROUNDS);
-    let total = turns.total();
-    (total > 1.0 - 1e-10).then(|| turns.without_tail().scaled(1.0 / total))
 }
 
 impl Fight {

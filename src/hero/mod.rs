@@ -7,6 +7,7 @@ mod effect;
 pub mod fight;
 pub mod foes;
 pub mod formula;
+mod kill;
 pub mod ladder;
 mod notation;
 pub mod turn;

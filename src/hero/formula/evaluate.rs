@@ -12,8 +12,14 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{Fault, Form, Formula, Function, Number, Operator, Side, Stat, Stats, Term};
 use crate::error::Error;
+use crate::hero::convolution::convolve;
 use crate::hero::distribution::Distribution;
 use crate::limits;
+
+/// A sum of fewer pairs than this is always worked out pair by pair.
+const FEWEST_PAIRS_TO_CONVOLVE: usize = 1_000;
+/// Each value of a convolution takes about as long as so many pairs.
+const PAIRS_PER_CONVOLVED_VALUE: usize = 8;
 
 /// In rising order of value.
 pub type Outcomes = Rc<[(Number, f64)]>;
@@ -132,6 +138,36 @@ impl<'a> Evaluator<'a> {
         self.gather(left.iter().flat_map(|(a, p)| right.iter().map(move |(b, q)| (combine(a, b), p * q))), span)
     }
 
+    /// Adds or subtracts two wide rolls of whole numbers by convolution, if that is less work than taking each pair.
+    fn wide_sum(
+        &mut self,
+        left: &Outcomes,
+        operator: Operator,
+        right: &Outcomes,
+        span: &Range<usize>,
+    ) -> Result<Option<Outcomes>, Fault> {
+        let pairs = left.len() * right.len();
+        if pairs < FEWEST_PAIRS_TO_CONVOLVE || !matches!(operator, Operator::Add | Operator::Subtract) {
+            return Ok(None);
+        }
+        let (Some(left), Some(mut right)) = (WholeNumbers::new(left), WholeNumbers::new(right)) else {
+            return Ok(None);
+        };
+        let work = (left.chances.len() + right.chances.len()) * PAIRS_PER_CONVOLVED_VALUE;
+        if work > pairs {
+            return Ok(None);
+        }
+        if operator == Operator::Subtract {
+            right.negate();
+        }
+        self.spend(work, span)?;
+        let chances = convolve(&left.chances, &right.chances, usize::MAX);
+        // A tiny chance is lost in rounding, so the ways to make each sum are counted apart.
+        let ways = convolve(&left.occurs, &right.occurs, usize::MAX);
+        let sums = (left.least + right.least..).zip(chances).zip(ways).filter(|&(_, ways)| ways > 0.5);
+        self.gather(sums.map(|((sum, chance), _)| (Some(sum.into()), chance.max(0.0))), span).map(Some)
+    }
+
     fn arithmetic(&mut self, first: &Term, rest: &[(Operator, Term)]) -> Result<Outcomes, Fault> {
         let mut left = self.term(first)?;
         for (operator, term) in rest {
@@ -140,7 +176,12 @@ impl<'a> Evaluator<'a> {
                 let remedy = "keep it from 0, as in max(1, …), or test it first with if(…)";
                 return Err(self.fault(&term.span, "this can be 0, and the formula divides by it", remedy));
             }
-            left = self.pairs([&left, &right], &(first.span.start..term.span.end), |a, b| {
+            let span = &(first.span.start..term.span.end);
+            if let Some(sums) = self.wide_sum(&left, *operator, &right, span)? {
+                left = sums;
+                continue;
+            }
+            left = self.pairs([&left, &right], span, |a, b| {
                 let wholes = (a.is_integer() && b.is_integer()).then(|| (*a.numer(), *b.numer()));
                 match (operator, wholes) {
                     (Operator::Add, Some((a, b))) => Some((a + b).into()),
@@ -247,6 +288,39 @@ impl<'a> Evaluator<'a> {
                 )
             }
         }
+    }
+}
+
+/// Outcomes that are all whole, as a table from the least to the greatest.
+struct WholeNumbers {
+    least: i128,
+    chances: Vec<f64>,
+    /// 1 for a number that can occur, and 0 for one that cannot.
+    occurs: Vec<f64>,
+}
+
+impl WholeNumbers {
+    /// Nothing if an outcome is a fraction, or the table would be too long.
+    fn new(outcomes: &Outcomes) -> Option<Self> {
+        let least = floor(&outcomes[0].0);
+        let width = floor(&outcomes[outcomes.len() - 1].0) - least + 1;
+        if width > limits::FORMULA_OUTCOMES as i128 || !outcomes.iter().all(|(value, _)| value.is_integer()) {
+            return None;
+        }
+        let mut chances = vec![0.0; width as usize];
+        let mut occurs = chances.clone();
+        for (value, chance) in outcomes.iter() {
+            let index = (floor(value) - least) as usize;
+            chances[index] = *chance;
+            occurs[index] = 1.0;
+        }
+        Some(Self { least, chances, occurs })
+    }
+
+    fn negate(&mut self) {
+        self.least = 1 - self.least - self.chances.len() as i128;
+        self.chances.reverse();
+        self.occurs.reverse();
     }
 }
 
