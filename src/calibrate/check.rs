@@ -73,6 +73,8 @@ pub enum Remedy {
     HerosGrant(i64),
     /// No grant would.
     Redesign,
+    /// A novice's chance does not only rise with the grant, so a grant that was not tried may do.
+    NoneTriedFits,
     NewBaseline,
 }
 
@@ -178,9 +180,12 @@ pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>,
     } else if wants_chance && standard.odds.is_some_and(|odds| !odds.is_quick_to_search()) {
         Remedy::Tuning
     } else {
-        standard
-            .best_grant()
-            .map_or(Remedy::Redesign, if calibration.shares_grant { Remedy::SharedGrant } else { Remedy::Grant })
+        match standard.best_grant() {
+            Some(grant) if calibration.shares_grant => Remedy::SharedGrant(grant),
+            Some(grant) => Remedy::Grant(grant),
+            None if standard.novice_range().is_some() => Remedy::NoneTriedFits,
+            None => Remedy::Redesign,
+        }
     };
     (missed.into_iter().map(finding).collect(), remedy)
 }

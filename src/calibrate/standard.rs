@@ -1,12 +1,14 @@
 //! What is asked of a level, and which grants meet it.
 //!
-//! Every measure only rises or only falls as the grant grows. So each demand is missed either below some grant or
-//! above some grant, the grants that pass form one range, and bisection finds its ends. A novice's chance only rises on
-//! the whole, so a grant is always tried before it is advised.
+//! Every measure but one only rises or only falls as the grant grows. So each demand is missed either below some grant
+//! or above some grant, the grants that pass form one range, and bisection finds its ends.
+//!
+//! The exception is the novice's chance: more health makes a novice bolder, and may lower it. Bisection is only a first
+//! guess there. If that guess does not pass, other grants are tried one by one.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use num_traits::{Signed, ToPrimitive};
 
@@ -17,6 +19,11 @@ use crate::level::{Interval, Measure};
 use crate::odds::{Odds, settled};
 use crate::outcome::{Outcome, Sense};
 use crate::row::Row;
+
+/// For a novice's chance, a range of up to four times this many grants is tried whole. Of a longer one, this many are
+/// tried at its start, as many round the first guess, and twice as many in steps of one part in `STEP`.
+const TRIED: i64 = 32;
+const STEP: i64 = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Demand<'a> {
@@ -184,31 +191,43 @@ impl<'a> Standard<'a> {
         first(1..=self.highest_grant, |grant| self.value(measure, Some(grant)).is_none_or(&holds))
     }
 
-    /// The grants that are neither too low nor too high, if there are any.
-    pub fn passing_range(&self) -> Option<(i64, i64)> {
+    /// The range that the novice's chance is held to, if there is one.
+    pub fn novice_range(&self) -> Option<&Interval> {
+        self.demands.iter().find_map(|demand| match *demand {
+            Demand::Within(Measure::NoviceChance, range) => Some(range),
+            _ => None,
+        })
+    }
+
+    /// The grants that are neither too low nor too high for `demands`, if there are any.
+    fn passing_range(&self, demands: &[Demand<'_>]) -> Option<(i64, i64)> {
         let misses = |grant, miss| {
-            let at = |computed| self.demands.iter().any(|&d| self.miss_at(computed, d, Some(grant)) == Some(miss));
+            let at = |computed| demands.iter().any(|&demand| self.miss_at(computed, demand, Some(grant)) == Some(miss));
             at(self.computed[0]) || (self.sense == Sense::Most && at(self.computed[1]))
         };
         let low = first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
-        let high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
-        Some((low, high.map_or(self.highest_grant, |grant| grant - 1))).filter(|(low, high)| low <= high)
+        let too_high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
+        let high = too_high.map_or(self.highest_grant, |grant| grant - 1);
+        (low <= high).then_some((low, high))
     }
 
     /// The passing grant nearest the middle of the range, the easier on a tie; without a range, nearest the present
     /// grant.
     pub fn best_grant(&self) -> Option<i64> {
-        let (low, high) = self.passing_range()?;
+        shared_grant(std::slice::from_ref(self))
+    }
+
+    /// The best grant from `low` to `high`, if every measure only rises or only falls.
+    fn best_between(&self, low: i64, high: i64) -> Option<i64> {
         let aim = self.demands.iter().find_map(|demand| match *demand {
             Demand::Within(measure, range) if self.trend(measure).is_ne() => Some((measure, range.middle())),
             _ => None,
         });
-        let best = match aim {
-            Some((Measure::Earliest, middle)) => self.outcome.peak(middle.ceil().to_i64()?)?[0].clamp(low, high),
-            Some((measure, middle)) => self.nearest(measure, &middle, low, high)?,
-            None => self.grant?.clamp(low, high),
-        };
-        (self.can_advise && self.passes(Some(best))).then_some(best)
+        match aim {
+            Some((Measure::Earliest, middle)) => Some(self.outcome.peak(middle.ceil().to_i64()?)?[0].clamp(low, high)),
+            Some((measure, middle)) => self.nearest(measure, &middle, low, high),
+            None => Some(self.grant?.clamp(low, high)),
+        }
     }
 
     fn nearest(&self, measure: Measure, middle: &Fraction, low: i64, high: i64) -> Option<i64> {
@@ -228,11 +247,62 @@ impl<'a> Standard<'a> {
 
 /// The grant that passes all of `standards`, nearest the mean of what is best for each.
 pub fn shared_grant(standards: &[Standard<'_>]) -> Option<i64> {
-    let (mut low, mut high, mut sum) = (1, i64::MAX, 0);
+    if !standards.iter().all(|standard| standard.can_advise) {
+        return None;
+    }
+    match bisected_grant(standards) {
+        Some(grant) if all_pass(standards, grant) => Some(grant),
+        _ => tried_grant(standards),
+    }
+}
+
+fn all_pass(standards: &[Standard<'_>], grant: i64) -> bool {
+    standards.iter().all(|standard| standard.passes(Some(grant)))
+}
+
+fn bisected_grant(standards: &[Standard<'_>]) -> Option<i64> {
+    let mut low = 1;
+    let mut high = i64::MAX;
+    let mut sum = 0;
     for standard in standards {
-        let (least, most) = standard.passing_range()?;
-        (low, high, sum) = (low.max(least), high.min(most), sum + i128::from(standard.best_grant()?));
+        let (least, most) = standard.passing_range(&standard.demands)?;
+        low = low.max(least);
+        high = high.min(most);
+        sum += i128::from(standard.best_between(least, most)?);
     }
     let mean = ((sum + standards.len() as i128 / 2) / standards.len() as i128) as i64;
     (low <= high).then(|| mean.clamp(low, high))
+}
+
+/// Of the grants that are tried for a novice's chance, the passing one that is nearest the middle of its range.
+fn tried_grant(standards: &[Standard<'_>]) -> Option<i64> {
+    let (standard, range) = standards.iter().find_map(|standard| Some((standard, standard.novice_range()?)))?;
+    let mut low = 1;
+    let mut high = i64::MAX;
+    for standard in standards {
+        let mut others = standard.demands.clone();
+        others.retain(|demand| !matches!(demand, Demand::Within(Measure::NoviceChance, _)));
+        let (least, most) = standard.passing_range(&others)?;
+        low = low.max(least);
+        high = high.min(most);
+    }
+    let middle = range.middle();
+    let guess = standard.first_reaching(Measure::NoviceChance, &middle).unwrap_or(low);
+    let distance = |grant| standard.value(Measure::NoviceChance, Some(grant)).map(|chance| (chance - &middle).abs());
+    let easiest_first = grants_to_try(low, high, guess).into_iter().rev();
+    easiest_first.filter(|&grant| all_pass(standards, grant)).min_by_key(|&grant| distance(grant))
+}
+
+fn grants_to_try(low: i64, high: i64, guess: i64) -> BTreeSet<i64> {
+    if high - low < 4 * TRIED {
+        return (low..=high).collect();
+    }
+    let mut grants: BTreeSet<i64> = (low..low + TRIED).chain(guess - TRIED / 2..guess + TRIED / 2).collect();
+    let mut grant = low + TRIED;
+    for _ in 0..2 * TRIED {
+        grants.insert(grant);
+        grant = grant.saturating_add(grant / STEP);
+    }
+    grants.retain(|grant| (low..=high).contains(grant));
+    grants
 }

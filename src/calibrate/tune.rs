@@ -30,6 +30,8 @@ pub enum Reason {
     TooLarge,
     /// One grant serves several heroes, and none suits them all.
     NoneFitsAll,
+    /// A novice's chance does not only rise with the grant, so a grant that was not tried may fit.
+    NoneTriedFits,
     NoneFits {
         highest: i64,
     },
@@ -79,6 +81,9 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
         Some(grant) => Decision::Change(Box::new(with_grant(row, standard, grant))),
         None if is_unproven || standard.demands.iter().any(|&demand| standard.rests_on_unproven_peaks(demand)) => {
             Decision::Refuse(Reason::Unproven)
+        }
+        None if goal == Goal::Expectations && all.iter().any(|standard| standard.novice_range().is_some()) => {
+            Decision::Refuse(Reason::NoneTriedFits)
         }
         None if all.len() > 1 => Decision::Refuse(Reason::NoneFitsAll),
         None => Decision::Refuse(Reason::NoneFits { highest: standard.highest_grant }),

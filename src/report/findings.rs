@@ -144,6 +144,9 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
             "close that way, or put one on it; `calibra replay --path` walks it".to_owned()
         }
         (Remedy::Redesign, _, true) => format!("change the level or its rules; no `{key}` would do"),
+        (Remedy::NoneTriedFits, ..) => {
+            format!("no value of `{key}` that was tried meets all that is asked: change the level, or what is expected")
+        }
         (Remedy::Redesign, ..) => {
             format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it")
         }
@@ -162,6 +165,9 @@ pub fn reason(row: &Row, reason: Reason) -> String {
         Reason::SharedGrant => format!("one `{key}` serves several maps; give each its own level with `map_level`"),
         Reason::NoneFitsAll => format!("no one `{key}` suits every hero; remove it, and give each hero `hp`"),
         Reason::TooLarge => "the level is too large for an exact win chance".to_owned(),
+        Reason::NoneTriedFits => {
+            format!("no `{key}` that was tried fits, and a novice's chance does not only rise with it")
+        }
         Reason::NoneFits { highest: limits::GRANT } => format!("no whole `{key}` from 1 up fits"),
         Reason::NoneFits { highest } => format!("no whole `{key}` up to the `max_health` of {highest} fits"),
     }
