@@ -38,12 +38,24 @@ def tower_of(floors: int, seed: int) -> Table:
     return levels[0] | {"floors": [{"map": picture} for picture in maps], "legend": legend}
 
 
+def is_proven(row: Row) -> bool:
+    return row["status"] in ("optimal", "impossible")
+
+
+def is_decided(row: Row) -> bool:
+    """Whether the level is proven impossible, or is won and known to have a soft-lock or none."""
+    return bool(row["status"] == "impossible" or (row["status"] == "optimal" and row["soft_lock"] != "unknown"))
+
+
+def has_exact_chance(row: Row) -> bool:
+    return bool(row["status"] == "impossible" or (row["win_chance"] is not None and row["message"] is None))
+
+
 def run_families(calibra: Path, scratch: Path) -> None:
+    """Each share is of all the levels that were generated."""
+
     def rows(family: str, size: int, cap: str = "none", seeds: range = SEEDS) -> list[Row]:
         return [solve(calibra, scratch, natural_levels.make(family, size, cap, seed), 1) for seed in seeds]
-
-    def is_proven(row: Row) -> bool:
-        return row["status"] in ("optimal", "impossible")
 
     table = []
     for family, size in (("gems", 11), ("boss", 12)):
@@ -52,14 +64,12 @@ def run_families(calibra: Path, scratch: Path) -> None:
     for size in (11, 21):
         levels = [natural_levels.make("tower", size, "none", seed) for seed in SEEDS]
         needs = [(level, solve(calibra, scratch, level, 1)["required"]) for level in levels]
-        found = [solve(calibra, scratch, level | {"health": need}, 1) for level, need in needs if need]
+        found = [solve(calibra, scratch, level | {"health": need or 1}, 1) for level, need in needs]
         table.append(figures(f"`tower {size}` with a grant, proven", found, list(map(is_proven, found)), 1, 0.05))
-    found = [row for row in rows("locks", 21, seeds=range(200)) if row["soft_lock"]]
-    table.append(
-        figures("`locks 21`, `soft_lock` decided", found, [row["soft_lock"] != "unknown" for row in found], 0.99, 0.01)
-    )
-    found = [row for row in rows("rolls", 7) if row["status"] != "impossible"]
-    table.append(figures("`rolls 7`, an exact win chance", found, [row["message"] is None for row in found], 1, 1))
+    found = rows("locks", 21, seeds=range(200))
+    table.append(figures("`locks 21`, decided", found, list(map(is_decided, found)), 0.99, 0.01))
+    found = rows("rolls", 7)
+    table.append(figures("`rolls 7`, an exact win chance", found, list(map(has_exact_chance, found)), 1, 1))
     print_table(["levels", "share", "median", "slowest", "target"], table)
 
 
