@@ -41,7 +41,7 @@ lints! {
     IgnoredInMap = "ignored_in_map",
     /// Something in a map that can be read in two ways.
     AmbiguousMap = "ambiguous_map",
-    /// A row of a table that cannot be read, and that no level uses.
+    /// A row of a table that lacks cells; or one that cannot be read, and that no level uses.
     BadRow = "bad_row",
     /// A table without a column that it seems to need.
     MissingColumn = "missing_column",
@@ -65,6 +65,10 @@ lints! {
     LayerOffset = "layer_offset",
     /// A class or an enum in a Tiled map whose definition was not found.
     UnknownType = "unknown_type",
+    /// A number that is read as damage or healing, and is also the name of a thing.
+    AmbiguousName = "ambiguous_name",
+    /// A component of a grid that makes only what nothing wants.
+    UnusedOutput = "unused_output",
 }
 
 impl fmt::Display for Lint {

@@ -22,6 +22,7 @@ mod project;
 mod replay;
 mod report;
 mod saved_files;
+mod slips;
 mod solve;
 mod tables;
 mod tooling;

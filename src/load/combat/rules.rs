@@ -88,6 +88,11 @@ impl Combat {
         self.named.iter().map(String::as_str)
     }
 
+    /// The stats that the formulas name and that have a default.
+    pub fn defaulted(&self) -> impl Iterator<Item = &str> {
+        self.defaults.keys().map(|(key, _)| key).filter(|key| self.named().any(|named| named == *key))
+    }
+
     /// Points into the formula at fault, if it is written anywhere.
     pub fn locate(&self, Fault { key, span, error }: Fault) -> Error {
         let written = self.formulas.iter().find(|written| written.formula.key == key);

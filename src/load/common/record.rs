@@ -31,6 +31,8 @@ pub struct Record {
     pub start: usize,
     /// Why none of its cells can be trusted.
     pub fault: Option<Error>,
+    /// Why its cells, which are still read, may not be what was meant.
+    pub doubt: Option<Error>,
 }
 
 /// A header or key in any letter case, with spaces for `_`.
@@ -91,6 +93,19 @@ impl Columns {
         let is_slip = |header: &&str| header.len() < 200 && strsim::damerau_levenshtein(&column_key(header), key) <= 1;
         let holds = |word: &str| headers().find(|header| column_key(header).contains(word));
         [key].iter().chain(others).find_map(|word| holds(word)).or_else(|| headers().find(is_slip))
+    }
+
+    /// Whether `key`, or a list of it by rank, has a column.
+    pub fn provides(&self, key: &str) -> bool {
+        self.find(key) != Ok(None) || self.find(&format!("{key}.0")) != Ok(None)
+    }
+
+    /// The headers that are not known to hold one of `keys`, or anything that is mapped.
+    pub fn spare_headers<'a>(&'a self, keys: &[&str]) -> Vec<&'a str> {
+        let keys = keys.iter().copied().chain(self.mapping.keys().map(String::as_str));
+        let taken: Vec<usize> = keys.filter_map(|key| self.find(key).ok().flatten()).collect();
+        let spare = self.headers.iter().enumerate().filter(|(column, _)| !taken.contains(column));
+        spare.map(|(_, header)| header.as_str()).collect()
     }
 
     /// That there is no column for `key`, which `example` may be.

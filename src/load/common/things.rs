@@ -76,6 +76,14 @@ impl Vocabulary {
         self.described(name).filter(|thing| self.stats.is_some() && thing.has_hp)?.profile.as_deref()
     }
 
+    /// The amount that `word` stands for. A number in quotes is a name if a thing has that name.
+    pub fn amount(&self, word: &Word) -> Option<i64> {
+        match word {
+            Word::Text(name) if self.described(name).is_some() => None,
+            _ => word.number(),
+        }
+    }
+
     pub fn own_fighters(&self) -> impl Iterator<Item = &Profile> {
         self.own.values().filter_map(|thing| thing.profile.as_deref())
     }

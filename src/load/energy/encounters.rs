@@ -7,15 +7,14 @@ use crate::limits;
 use crate::load::combat::{Arena, Combat};
 use crate::load::common::amount;
 use crate::load::common::things::{self, Vocabulary};
-use crate::load::text::numbers::whole;
 use crate::load::toml::Site;
-use crate::load::toml::forms::{Shorthand, Word};
+use crate::load::toml::forms::Shorthand;
 use crate::words::quote;
 
 /// The number of an encounter that is only that.
-pub fn bare(site: Site<'_>, written: &Shorthand<EncounterSpec>) -> Option<Result<i32>> {
+pub fn bare(site: Site<'_>, written: &Shorthand<EncounterSpec>, vocabulary: &Vocabulary) -> Option<Result<i32>> {
     let Shorthand::Word(word) = written else { return None };
-    Some(amount(word.number()?).map_err(|error| site.blame(error)))
+    Some(amount(vocabulary.amount(word)?).map_err(|error| site.blame(error)))
 }
 
 pub struct Encounters<'a> {
@@ -28,10 +27,12 @@ pub struct Encounters<'a> {
 
 impl Encounters<'_> {
     pub fn thing(&mut self, site: Site<'_>, written: &Shorthand<EncounterSpec>) -> Result<Thing> {
+        if let Some(amount) = bare(site, written, self.vocabulary) {
+            return Ok(Thing { name: None, event: Event::bare(amount?) });
+        }
         match written {
             Shorthand::Table(table) => self.described(site, table),
-            Shorthand::Word(Word::Text(name)) if whole(name).is_none() => self.named(site, name),
-            Shorthand::Word(_) => Ok(Thing { name: None, event: Event::bare(bare(site, written).unwrap_or(Ok(0))?) }),
+            Shorthand::Word(name) => self.named(site, &name.to_string()),
         }
     }
 

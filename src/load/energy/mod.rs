@@ -30,7 +30,7 @@ pub fn level(
     let mut reader = Encounters { vocabulary: &vocabulary, arena, has_fight: false };
     let (mut encounters, mut distinct) = (Vec::with_capacity(count(list, &spec.encounters)?), IndexSet::new());
     for (index, written) in spec.encounters.iter().enumerate() {
-        if let Some(amount) = bare(list.item(index), written) {
+        if let Some(amount) = bare(list.item(index), written, &vocabulary) {
             encounters.push(Encounter::Bare(amount?));
             continue;
         }

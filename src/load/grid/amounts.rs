@@ -104,21 +104,38 @@ impl<'a> Amounts<'a> {
         }
     }
 
-    /// Resources that nothing wants and that are one letter from another, and caps that are raised and not set.
+    /// Resources that nothing wants where that seems to be a mistake, and caps that are raised and not set.
     pub fn lints(&self, goal: &str, names: &IndexSet<&'a str>) -> Vec<Error> {
-        let is_wanted = |name: &str| name == goal || self.wanted().any(|(wanted, _)| wanted == name);
-        let is_slip =
-            |a: &str, b: &str| a.len() >= 3 && strsim::damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase()) <= 1;
-        let typo = |&name: &&str| {
-            let meant = names.iter().find(|other| name.len() < 200 && is_wanted(other) && is_slip(name, other))?;
-            let site = self.made().find(|&(made, _)| made == name).map_or_else(|| self.listed[name], |(_, site)| site);
-            Some(site.key_error(format!("nothing uses {}", quote(name))).or_fix(suggest(name, [*meant])))
+        let wanted: IndexSet<&str> = self.wanted().map(|(name, _)| name).chain([goal]).collect();
+        let is_slip = |a: &str, b: &str| {
+            (3..200).contains(&a.len()) && strsim::damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase()) <= 1
         };
-        let uncapped = self.raised().filter(|(name, _)| !self.caps.contains_key(name)).map(|(name, site)| {
-            site.key_error(format!("{} has no cap to raise", quote(name))).fix("give it a `cap` under [resources]")
-        });
-        let typos = names.iter().filter(|name| !is_wanted(name)).filter_map(typo);
-        typos.chain(uncapped).map(|error| error.linted(Lint::UnusedName)).collect()
+        let mut lints = Vec::new();
+        for &name in names.iter().filter(|name| !wanted.contains(*name)) {
+            let unused = |site: Site<'_>| site.key_error(format!("nothing uses {}", quote(name)));
+            if let Some(&meant) = wanted.iter().find(|other| is_slip(name, other)) {
+                let made = self.made().find(|&(made, _)| made == name);
+                let site = made.map_or_else(|| self.listed[name], |(_, site)| site);
+                lints.push(unused(site).or_fix(suggest(name, [meant])).linted(Lint::UnusedName));
+            } else if let Some(site) = self.made_in_vain(name, &wanted) {
+                let remedy = format!("let something cost or consume it, or make {} instead", quote(goal));
+                lints.push(unused(site).fix(remedy).linted(Lint::UnusedOutput));
+            }
+        }
+        for (name, site) in self.raised().filter(|(name, _)| !self.caps.contains_key(name)) {
+            let error = site.key_error(format!("{} has no cap to raise", quote(name)));
+            lints.push(error.fix("give it a `cap` under [resources]").linted(Lint::UnusedName));
+        }
+        lints
+    }
+
+    /// Where a component makes the resource `name` and nothing that is `wanted`. A by-product is no mistake.
+    fn made_in_vain(&self, name: &str, wanted: &IndexSet<&str>) -> Option<Site<'a>> {
+        let is_useless = |tables: &&Tables<'a>| {
+            tables.produces.keys().chain(tables.grants.keys()).all(|output| !wanted.contains(output))
+        };
+        let mut useless = self.components.iter().filter(is_useless);
+        useless.find_map(|tables| Some(tables.produces.get(name).or(tables.grants.get(name))?.site))
     }
 
     /// A resource, counted in the largest parts that make all its amounts whole.

@@ -6,6 +6,7 @@ mod file;
 mod footprint;
 mod heroes;
 mod keys;
+mod numbers;
 mod outline;
 mod scope;
 pub mod sweep;

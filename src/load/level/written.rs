@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::document::{Document, Entry};
 use super::keys::{self, variable_keys};
 use super::sweep::Setting;
-use super::unused;
+use super::{numbers, unused};
 use crate::error::{Error, Place, Result, guarded};
 use crate::hero::Scaling;
 use crate::level::{Kind, Part};
@@ -243,6 +243,12 @@ impl Written {
                 .map(|mode| unused::overrides(site, mode, &self.heroes(), &self.project, loaded))
                 .unwrap_or_default(),
         });
+        lints.extend(numbers::taken_for_amounts(site, project, loaded));
+        if let Some(combat) = &combat
+            && node.get("combat").is_some()
+        {
+            lints.extend(project.misplaced_columns(combat));
+        }
         loaded.warnings.extend(lints);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod curve;
+mod headers;
 mod sources;
 pub mod spec;
 mod table;
@@ -21,6 +22,7 @@ pub use self::values::FAULT;
 use super::combat::{Combat, Fights, Heroes, hero};
 use super::common::confidence;
 use super::common::profile::Profile;
+use super::common::record::{Columns, Record};
 use super::common::things::Shared;
 use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
@@ -51,6 +53,8 @@ pub struct Project {
     pub policy: Policy,
     /// Those of the project file and its tables, with a `bad_row` for every row that cannot be read.
     pub lints: Vec<Error>,
+    /// The headers of its tables.
+    tables: Vec<Arc<Columns>>,
     /// Every file that was read for it.
     pub inputs: Vec<PathBuf>,
     /// The version of the files that it was read from. Its levels are read from the same.
@@ -96,6 +100,7 @@ impl Project {
             curves: Vec::new(),
             policy: Policy::default(),
             lints: Vec::new(),
+            tables: Vec::new(),
             inputs: Vec::new(),
             disk: Disk::current(),
             sources: Vec::new(),
@@ -134,7 +139,15 @@ impl Project {
         records.retain(|record| !own.contains_key(&record.name));
         let (mut things, mut lints) = things::from_records(&records, combat.as_deref());
         things.extend(own);
-        let heroes = heroes(site, &spec, &mut sources)?;
+        let keys = table::Keys { files: "heroes_file", columns: "heroes_columns" };
+        let files = spec.heroes_file.as_ref().map_or(&[][..], |files| &files.0);
+        let hero_records = table::read(site, &keys, files, &spec.heroes_columns, &mut sources)?;
+        let heroes = heroes(site, &spec, &hero_records, &mut lints)?;
+        let mut tables: Vec<_> = records.iter().chain(&hero_records).map(|record| record.columns.clone()).collect();
+        tables.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        if let Some(combat) = &combat {
+            lints.extend(tables.iter().flat_map(|columns| headers::misplaced_columns(columns, combat)));
+        }
         let mut curves = Vec::new();
         let of_modes = spec.modes.iter().map(|(name, mode)| (Some(name), site.get("modes").get(name), &mode.curve));
         for (mode, site, written) in [(None, site, &spec.curve)].into_iter().chain(of_modes) {
@@ -164,6 +177,7 @@ impl Project {
             things: Arc::new(things),
             policy: common::policy(site, Policy::default())?,
             lints,
+            tables,
             modes,
             combat,
             heroes,
@@ -190,6 +204,12 @@ impl Project {
         self.disk.enter(|| disk::real_path(path))
     }
 
+    /// The columns that a level's own `combat` seems to miss, but for those that the project already warns of.
+    pub(super) fn misplaced_columns(&self, combat: &Combat) -> Vec<Error> {
+        let lints = self.tables.iter().flat_map(|columns| headers::misplaced_columns(columns, combat));
+        lints.filter(|lint| !self.lints.contains(lint)).collect()
+    }
+
     pub fn curve(&self, mode: Option<&str>) -> Option<&Curve> {
         self.curves.iter().find(|(of, _)| of.as_deref() == mode).map(|(_, curve)| curve)
     }
@@ -208,14 +228,19 @@ impl Project {
 }
 
 /// The rows of `heroes_file`, with `[heroes]` over them.
-fn heroes(site: Site<'_>, spec: &ProjectSpec, sources: &mut Sources<'_>) -> Result<Heroes> {
-    let keys = table::Keys { files: "heroes_file", columns: "heroes_columns" };
-    let files = spec.heroes_file.as_ref().map_or(&[][..], |files| &files.0);
+fn heroes(site: Site<'_>, spec: &ProjectSpec, records: &[Record], lints: &mut Vec<Error>) -> Result<Heroes> {
     let mut heroes = Heroes::new();
-    for record in table::read(site, &keys, files, &spec.heroes_columns, sources)? {
-        // Every level with a fight uses every hero.
-        record.fault.clone().map_or(Ok(()), |fault| Err(record.blame(fault)))?;
-        heroes.insert(record.name.clone(), Profile::from_record(&record).into());
+    for record in records {
+        match record.fault.clone().map(|fault| record.blame(fault)) {
+            // Editors leave rows without a name in their tables, and those are no heroes.
+            Some(fault) if record.name.is_empty() => lints.push(fault.linted(Lint::BadRow)),
+            // Every level with a fight uses every hero.
+            Some(fault) => return Err(fault),
+            None => {
+                lints.extend(record.doubt.clone().map(|doubt| record.blame(doubt).linted(Lint::BadRow)));
+                heroes.insert(record.name.clone(), Profile::from_record(record).into());
+            }
+        }
     }
     for name in spec.heroes.keys() {
         heroes.insert(name.clone(), hero(site, &heroes, name)?);

@@ -1,5 +1,6 @@
 //! The rows of the project's `things_file`, as things.
 
+use super::headers::hit_points_header;
 use crate::error::{Error, Result};
 use crate::hero::{Dice, Effect};
 use crate::lint::Lint;
@@ -17,7 +18,8 @@ pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec
             continue;
         }
         let (profile, mut doubts) = (Profile::from_record(record), Vec::new());
-        let (effect, has_hp) = (effect(record, &mut doubts).map_err(|error| record.blame(error)), profile.has_hp());
+        let (effect, has_hp) =
+            (effect(record, combat, &mut doubts).map_err(|error| record.blame(error)), profile.has_hp());
         // Without a column for damage, a row with hit points is meant for fights, if only by some level's own rules.
         let fault = if has_hp && (combat.is_some() || record.columns.find("damage") == Ok(None)) {
             check_fighter(&profile, combat).err()
@@ -25,6 +27,7 @@ pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec
             lints.extend(doubts);
             effect.clone().err()
         };
+        let fault = fault.or_else(|| record.doubt.clone().map(|doubt| record.blame(doubt)));
         lints.extend(fault.map(|error| error.linted(Lint::BadRow)));
         if !record.name.is_empty() {
             // In most games' tables, a column of this name lists loot.
@@ -37,11 +40,14 @@ pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec
     (things, lints)
 }
 
-fn effect(record: &Record, lints: &mut Vec<Error>) -> Result<Effect> {
+fn effect(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) -> Result<Effect> {
     record.fault.clone().map_or(Ok(()), Err)?;
     let read = |key| record.cell(key)?.map(dice).transpose();
     let (damage, heal) = (read("damage")?, read("heal")?);
     let acts = |dice: &Option<Dice>| dice.as_ref().is_some_and(|dice| *dice != Dice::fixed(0));
+    if let (None, None, Some(combat)) = (&damage, &heal, combat) {
+        check_fights(record, combat)?;
+    }
     if !acts(&damage) && !acts(&heal) {
         check_harmless(record, damage.is_none() && heal.is_none(), lints)?;
     }
@@ -53,6 +59,17 @@ fn effect(record: &Record, lints: &mut Vec<Error>) -> Result<Effect> {
         }
         _ => Err(Error::invalid("it has both damage and heal").fix("empty one of the two cells")),
     }
+}
+
+/// A row that has hit points under another header, or a stat of the formulas, is meant to fight. What it lacks is `hp`.
+fn check_fights(record: &Record, combat: &Combat) -> Result<()> {
+    let columns = &record.columns;
+    let header = hit_points_header(columns, Some(combat));
+    let has_stat = combat.named().any(|stat| record.cell(stat) != Ok(None));
+    if header.is_some() || (has_stat && !columns.provides("hp")) {
+        return Err(columns.missing("hp", header));
+    }
+    Ok(())
 }
 
 /// A row that does nothing may only seem to, if its damage or healing is under another header.

@@ -55,7 +55,7 @@ fn named(word: &Word, vocabulary: &Vocabulary) -> Result<Result<Meaning>> {
         ("up", Meaning::Mark(Sign::Up)),
         ("down", Meaning::Mark(Sign::Down)),
     ];
-    if let Some(number) = word.number() {
+    if let Some(number) = vocabulary.amount(word) {
         return amount(number).map(|amount| Ok(Meaning::Amount(amount)));
     }
     let name = word.to_string();

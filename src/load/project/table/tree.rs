@@ -33,6 +33,7 @@ pub fn read(root: Site<'_>, columns: &dyn Fn(Vec<String>) -> Arc<Columns>) -> Re
             place: root.source.line(node.span.as_ref()),
             start: node.span.as_ref().map_or(0, |span| span.start),
             fault: None,
+            doubt: None,
         }
     };
     let records = found.into_iter().zip(cells).map(record).collect();
