@@ -155,6 +155,14 @@ impl Row {
         matches!(self.status, Status::Bounded | Status::Unknown)
     }
 
+    /// The minute of its [`Insight::Earliest`] and whether that is proven, if it has one.
+    pub(crate) fn earliest(&self) -> Option<(Option<u32>, bool)> {
+        self.insights.iter().find_map(|insight| match *insight {
+            Insight::Earliest { minute, proven } => Some((minute, proven)),
+            _ => None,
+        })
+    }
+
     pub(crate) fn ratio(&self) -> Option<(i64, i64)> {
         self.required.zip(self.available.filter(|&available| available > 0))
     }

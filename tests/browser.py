@@ -44,10 +44,11 @@ OGRE = {
         },
     ],
 }
+SPELLINGS = {"Forêt": "foret", "Łódź": "lodz", "Øresund": "ore", "Straße": "strasse", "Cœur": "coeur", "Æsir": "aesir"}
 ODDITIES = {
     "a.toml": f"kind = 'dungeon'\nname = '{HOSTILE}'\nhealth = 2\nmap = [[-999]]\n",
     "b.toml": "".join(CORRIDOR.format(f"corridor {index}", -(index * 7 % LEVELS)) for index in range(LEVELS)),
-    "c.toml": CORRIDOR.format("Forêt", -1) + CORRIDOR.format("orchard", -1) + CORRIDOR.format("hard climb", -1),
+    "c.toml": "".join(CORRIDOR.format(name, -1) for name in ["orchard", "hard climb", *SPELLINGS]),
 }
 PICTURES = {
     "ogre.tmj": json.dumps(OGRE),
@@ -84,8 +85,8 @@ def setUpModule():
     oddities, all_rows = report("oddities", files=ODDITIES)
     pictures, _ = report("pictures", files=PICTURES)
     sweep, _ = report("sweep", "--set", "lives=1..3", "--set", "activations_per_minute=1,2")
-    circuits = {"circuits.toml": "target = 900\n" + (ROOT / "tests/cases/grid/circuits.toml").read_text()}
-    unproven = report("unproven", "--level", "circuits", "--horizon", "900", "--time-limit", "0.01", files=circuits)
+    circuits = "target = 900\n" + (ROOT / "tests/cases/grid/circuits.toml").read_text().replace("[30, 45]", "900")
+    unproven = report("unproven", "--level", "circuits", "--time-limit", "0.01", files={"circuits.toml": circuits})
 
 
 def column(page, title):
@@ -103,6 +104,11 @@ def figure(within, caption):
 
 def fact(article, name):
     return article.locator(f"dt:text-is('{name}') + dd").text_content()
+
+
+def middle(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def row_of(rows, level, mode="", hero=""):
@@ -146,8 +152,10 @@ class Table(Page):
 
     def test_the_filter_goes_by_words_without_accents_and_by_column(self):
         page = self.open(oddities)
-        page.get_by_label("Filter").fill("foret")
-        self.assertEqual(column(page, "Level"), ["Forêt"])
+        for name, plain in SPELLINGS.items():
+            for typed in (name, name.upper(), plain):
+                page.get_by_label("Filter").fill(typed)
+                self.assertEqual(column(page, "Level"), [name])
         page.get_by_label("Filter").fill("PRINCESS hard")
         self.assertEqual((column(page, "Level"), column(page, "Mode")), (["princess"], ["hard"]))
         page.get_by_label("Filter").fill("hard")
@@ -172,6 +180,17 @@ class Table(Page):
         expect(picture).to_be_visible()
         shown = [fact(picture, "Required"), fact(picture, "Available")]
         self.assertEqual(shown, [f"{hard['required']} health", f"{hard['available']} health"])
+
+    def test_every_link_lands_on_its_title(self):
+        page = self.open(campaign)
+        links = page.locator("#results td a")
+        self.assertGreater(links.count(), 60)
+        for link in links.all():
+            link.click()
+            page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+            title = page.locator("article:target h3")
+            expect(title).to_contain_text(link.text_content())
+            self.assertTrue(0 <= title.bounding_box()["y"] < 600, title.text_content())
 
     def test_it_reads_without_scripts(self):
         page = self.open(oddities, java_script_enabled=False)
@@ -208,8 +227,31 @@ class Sizes(Page):
         self.assertEqual(sum(sheet.count("optimal") for sheet in sheets), len(all_rows))
         self.assertTrue(all("Status" in sheet for sheet in sheets))
 
+    def test_print_opens_what_is_folded(self):
+        files = {"lost.toml": "".join(CORRIDOR.format(f"pit{index}x", -999) for index in range(9))}
+        page = self.open(report("folded", files=files)[0])
+        expect(page.locator("#attention details li").last).to_be_hidden()
+        page.add_style_tag(content="main > :not(#attention) { display: none }")
+        text = "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages)
+        self.assertEqual(set(re.findall(r"pit(\d)x", text)), set("012345678"))
+
 
 class Pictures(Page):
+    def test_a_darker_cell_is_harder_on_a_light_page_and_on_a_dark_one(self):
+        lightness = r"cell => getComputedStyle(cell).backgroundColor.match(/\d+/g).reduce((sum, it) => sum + +it, 0)"
+        for scheme in ("light", "dark"):
+            page = self.open(oddities, color_scheme=scheme)
+            shades = [page.locator(f"#heat .heat{shade}").first.evaluate(lightness) for shade in range(6)]
+            self.assertEqual(shades, sorted(set(shades), reverse=True), scheme)
+
+    def test_a_map_numbers_its_rows_and_columns_as_messages_do(self):
+        cellar = card(self.open(pictures), "cellar").locator(".floors")
+        self.assertEqual(cellar.locator(".ruler .column").all_text_contents(), list("012345678"))
+        self.assertEqual(cellar.locator(".ruler .row").all_text_contents(), ["0"])
+        door = middle(cellar.locator(".fatal"))
+        self.assertAlmostEqual(middle(cellar.locator(".ruler .column").nth(1))[0], door[0], delta=2)
+        self.assertAlmostEqual(middle(cellar.locator(".ruler .row"))[1], door[1], delta=2)
+
     def test_each_activation_is_a_mark(self):
         command = ["cargo", "run", "--quiet", "--", "solve", "--level", "harbour", "--format", "json"]
         schedule = json.loads(subprocess.check_output(command, cwd=ROOT))[-1]["witness"]["schedule"]
@@ -276,6 +318,17 @@ class Verdicts(Page):
         marsh = self.open(flat).locator("#sweeps article")
         self.assertEqual(marsh.locator("figcaption").all_text_contents(), ["difficulty by health"])
         expect(marsh).to_contain_text("The same for every health: health required")
+
+    def test_the_point_nearest_to_a_label_is_its_own(self):
+        nearest = """labels => labels.map(label => {
+            const [x, y] = [+label.getAttribute("x"), label.getAttribute("y") - 4];
+            const far = dot => Math.hypot(dot.getPointAtLength(0).x - x, dot.getPointAtLength(0).y - y);
+            const dots = [...label.ownerSVGElement.querySelectorAll(".dot")].sort((a, b) => far(a) - far(b));
+            return [label.textContent, dots[0].textContent.split(": ").pop()];
+        })"""
+        pairs = self.open(sweep).locator("#sweeps .label").evaluate_all(nearest)
+        self.assertGreater(len(pairs), 100)
+        self.assertEqual([pair for pair in pairs if pair[0] != pair[1]], [])
 
 
 if __name__ == "__main__":

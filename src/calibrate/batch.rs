@@ -116,16 +116,28 @@ impl<'a> Run<'a> {
                     .all(|hero| level.load(&Variation { hero: hero.as_deref(), ..plain.clone() }).error() == error)
         };
         let is_wanted = loaded.levels.len() > 1 || variations.wants(&variation, loaded.hero);
-        match (variations.are_several() && *task.is_broken.get_or_init(is_broken), index) {
-            (false, _) if is_wanted => {
-                let results = Piece { run: self, file, task, variation: &variation }.conclude(loaded).into_iter();
-                results.map(|solved| Solved { is_unswept: variations.is_unswept(&variation), ..solved }).collect()
+        let is_unswept = variations.is_unswept(&variation);
+        if variations.are_several() && *task.is_broken.get_or_init(is_broken) {
+            let loads_at_own_horizons = variations.sweeps_horizons()
+                && level.load(&Variation { horizons: None, ..plain.clone() }).error().is_none();
+            if index == 0 {
+                let piece = Piece { run: self, file, task, variation: &plain };
+                let results = piece.conclude(Loaded { hero: HeroRole::None, ..loaded });
+                return results
+                    .into_iter()
+                    .map(|solved| Solved { has_swept_horizons: loads_at_own_horizons, ..solved })
+                    .collect();
             }
-            (true, 0) => {
-                Piece { run: self, file, task, variation: &plain }.conclude(Loaded { hero: HeroRole::None, ..loaded })
+            if !(is_unswept && loads_at_own_horizons) {
+                return Vec::new();
             }
-            _ => Vec::new(),
         }
+        if !is_wanted {
+            return Vec::new();
+        }
+        let has_swept_horizons = variations.sweeps_horizons() && !is_unswept;
+        let results = Piece { run: self, file, task, variation: &variation }.conclude(loaded);
+        results.into_iter().map(|solved| Solved { is_unswept, has_swept_horizons, ..solved }).collect()
     }
 
     fn unreadable(&self, &OpenFile { index, file, .. }: &OpenFile<'_>, error: Error) -> Solved {

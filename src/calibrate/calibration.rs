@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::options::Extra;
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::level::{Answer, Expect};
+use crate::level::{Answer, Expect, Measure};
 use crate::odds::Estimate;
 use crate::outcome::{Outcome, Proof};
 use crate::row::{Row, Status};
@@ -101,6 +101,14 @@ impl Calibration {
             row.note("so is `win_chance`");
         } else if row.is_chance_of_one_play {
             row.note("too large for the best player's chance: `win_chance` is that of the route that is shown");
+        }
+    }
+
+    /// Adds when the target can first be met, if the level is held to that. It takes a search.
+    pub fn add_earliest(&self, row: &mut Row) {
+        let is_expected = self.expect.as_ref().is_some_and(|expect| expect.holds(Measure::Earliest));
+        if is_expected && row.earliest().is_none() {
+            row.insights.extend(self.grant.and_then(|target| self.answer().outcome().earliest(target)));
         }
     }
 

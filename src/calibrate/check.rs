@@ -163,7 +163,7 @@ pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>,
         _ => {}
     }
     if missed.iter().any(|demand| matches!(demand, Demand::Within(Measure::Earliest, _))) {
-        row.insights = Vec::from_iter(calibration.grant.and_then(|target| outcome.earliest(target)));
+        calibration.add_earliest(row);
     }
     let finding = |demand| match demand {
         Demand::Winnable => (Finding::Unwinnable { luckiest: standard.odds.map(Odds::possible) }, Part::Grant),

@@ -14,6 +14,7 @@ mod pairing;
 mod piece;
 mod purpose;
 mod reach;
+pub mod settled;
 mod solved;
 mod standard;
 pub mod tune;

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::calibration::Calibration;
+use super::check::Checked;
 use super::curve::Places;
 use super::memo::Memo;
 use super::observer::Observer;
@@ -60,7 +61,7 @@ impl Piece<'_> {
         let mut results = self.solve(loaded);
         for solved in &mut results {
             match (self.run.options.purpose, &mut solved.calibration, solved.rows.last_mut()) {
-                (Purpose::Check, ..) => solved.checked = purpose::check(solved, self.task.level.policy(), &self),
+                (Purpose::Check, ..) => solved.checked = self.check(solved),
                 (Purpose::Tune(goal), Some(calibration), Some(row @ Row { error: None, .. })) => {
                     solved.decision = Some(purpose::tune(calibration, row, goal, &self));
                 }
@@ -68,6 +69,19 @@ impl Piece<'_> {
             }
         }
         results
+    }
+
+    /// A fault in judging breaks the verdicts, and leaves the rows as they are.
+    fn check(self, solved: &Solved) -> Vec<Checked> {
+        let level = &self.task.level;
+        guarded(|| Ok(purpose::check(solved, level.policy(), &self))).unwrap_or_else(|fault| {
+            let fault = fault.in_file(level.path());
+            let broken = |row: &Row| {
+                let row = row.clone().failed(fault.clone(), &level.project.root);
+                Checked::new(&row, fault.place().clone(), level.policy())
+            };
+            solved.rows.iter().map(broken).collect()
+        })
     }
 
     /// The same level in another variation.

@@ -34,6 +34,8 @@ pub struct Solved {
     pub settings: Vec<(String, String)>,
     /// Whether it was solved only to stand beside its sweep, and is no row of the report.
     pub is_unswept: bool,
+    /// Whether its horizons are not the level's own, and the level is solved at those too.
+    pub has_swept_horizons: bool,
     /// The map files that were read or looked for.
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Warning>,

@@ -5,7 +5,7 @@ use crate::calibrate::tune::Reason;
 use crate::error::{Error, ErrorKind};
 use crate::fraction::{Fraction, approximate, fraction};
 use crate::level::{Interval, Kind, Measure};
-use crate::outcome::{Insight, Sense};
+use crate::outcome::Sense;
 use crate::row::{Row, Status};
 use crate::{columns, limits, words};
 
@@ -80,12 +80,13 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
     }
 }
 
-fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String {
+/// What a measure comes to, or why it is empty.
+pub fn found(row: &Row, measure: Measure) -> String {
     let show = |row: &Row| match measure {
-        Measure::Earliest => Some(earliest(row)),
+        Measure::Earliest => Some(earliest(row).unwrap_or_else(|| "empty (there is no `target`)".to_owned())),
         _ => Some(columns::named(measure.key()).next()?.text(row)?.into_owned()),
     };
-    let found = match (show(row), show(&row.with_sides(row.bound, row.grant()))) {
+    match (show(row), show(&row.with_sides(row.bound, row.grant()))) {
         (Some(value), Some(bound)) if value != bound => format!("between {value} and {bound}"),
         (Some(value), _) => value,
         (None, _) if measure.is_chance() && row.grant().is_some() && row.message.is_none() => match measure {
@@ -93,7 +94,11 @@ fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String
             _ => "empty (only energy levels with flasks and four-way dungeons have one)".to_owned(),
         },
         (None, _) => row.message.as_ref().map_or("empty".to_owned(), |why| format!("empty ({why})")),
-    };
+    }
+}
+
+fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String {
+    let found = found(row, measure);
     let end = |end: &Fraction| match approximate(end).max(0.0) {
         _ if end.is_integer() && approximate(end) > 0.0 => end.to_string(),
         end if end.to_string().len() > 12 && end > 1e-3 => format!("{end:.6}"),
@@ -104,14 +109,14 @@ fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String
     format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(high))
 }
 
-fn earliest(row: &Row) -> String {
-    match row.insights[..] {
-        [Insight::Earliest { minute: Some(minute), proven: true }] => minute.to_string(),
-        [Insight::Earliest { minute: Some(minute), .. }] => format!("{minute} or less"),
-        [Insight::Earliest { proven: true, .. }] => "past the horizon".to_owned(),
-        [Insight::Earliest { .. }] => "not known".to_owned(),
-        _ => "empty (there is no `target`)".to_owned(),
-    }
+/// When the target can first be met, if that was worked out.
+pub fn earliest(row: &Row) -> Option<String> {
+    Some(match row.earliest()? {
+        (Some(minute), true) => minute.to_string(),
+        (Some(minute), false) => format!("{minute} or less"),
+        (None, true) => "past the horizon".to_owned(),
+        (None, false) => "not known".to_owned(),
+    })
 }
 
 pub fn changes(row: &Row, changes: &[Change]) -> String {

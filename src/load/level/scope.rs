@@ -9,6 +9,7 @@ use super::file::LevelFile;
 use super::sweep::Sweep;
 use super::written::{Variation, Written};
 use crate::error::{Error, Result};
+use crate::level::Kind;
 use crate::load::common::HeroRole;
 use crate::words::{list, near, quote, suggest};
 use crate::{limits, parallel};
@@ -25,7 +26,7 @@ pub struct Scope {
     /// The heroes to solve them for; none stands for all.
     pub heroes: Vec<String>,
     pub sweeps: Vec<Sweep>,
-    /// Whether a level that is swept is also solved without the sweep.
+    /// Whether a level that is swept, or given other horizons, is also solved without that.
     pub adds_unswept: bool,
     pub horizons: Option<Vec<u32>>,
 }
@@ -72,19 +73,25 @@ impl Variations<'_> {
     }
 
     pub fn is_unswept(&self, variation: &Variation<'_>) -> bool {
-        self.unswept > 0 && variation.settings.is_empty()
+        self.unswept > 0 && variation.settings.is_empty() && variation.horizons.is_none()
+    }
+
+    /// Whether the level is solved both at other horizons and at its own.
+    pub fn sweeps_horizons(&self) -> bool {
+        self.unswept > 0 && self.horizons.is_some()
     }
 
     /// The last sweep turns fastest, then the hero, then the mode.
     pub fn get(&self, index: usize) -> Variation<'_> {
         let (mut stride, each) = (self.combinations, self.combinations + self.unswept);
-        let settings = self.sweeps.iter().filter(|_| index % each < self.combinations).map(|sweep| {
+        let is_swept = index % each < self.combinations;
+        let settings = self.sweeps.iter().filter(|_| is_swept).map(|sweep| {
             stride /= sweep.count();
             sweep.setting(index % each / stride % sweep.count())
         });
         let mode = self.modes[index / each / self.heroes.len()].as_deref();
         let hero = self.heroes[index / each % self.heroes.len()].as_deref();
-        Variation { mode, hero, settings: settings.collect(), horizons: self.horizons }
+        Variation { mode, hero, settings: settings.collect(), horizons: if is_swept { self.horizons } else { None } }
     }
 }
 
@@ -118,8 +125,9 @@ impl Scope {
             all.iter().filter(|hero| self.selects_hero(hero)).map(|&hero| Some(hero.to_owned())).collect();
         let wants_heroes = !heroes.is_empty();
         heroes.extend((!wants_heroes).then(|| all.first().map(|&hero| hero.to_owned())));
-        let unswept = usize::from(self.adds_unswept && !sweeps.is_empty());
-        Variations { modes, heroes, wants_heroes, sweeps, combinations, unswept, horizons: self.horizons.as_deref() }
+        let horizons = if level.kind() == Ok(Kind::Grid) { self.horizons.as_deref() } else { None };
+        let unswept = usize::from(self.adds_unswept && (!sweeps.is_empty() || horizons.is_some()));
+        Variations { modes, heroes, wants_heroes, sweeps, combinations, unswept, horizons }
     }
 
     /// Makes sure, before anything is solved, that every level, mode, hero and key asked for is in `files`.

@@ -13,7 +13,7 @@ pub const UNIT: usize = 10;
 /// The floor, cut into blocks of `side` × `side` cells.
 pub struct Blocks<'a> {
     level: &'a Dungeon,
-    floor: Floor,
+    pub floor: Floor,
     pub side: usize,
     pub rows: usize,
     pub columns: usize,

@@ -60,7 +60,7 @@ impl Axis {
 }
 
 /// 1, 2 or 5 times a power of ten, at or above `rough`.
-fn round_step(rough: f64) -> f64 {
+pub fn round_step(rough: f64) -> f64 {
     let power: f64 = 10_f64.powf(rough.max(1e-9).log10().floor());
     [1.0_f64, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|&step| step >= rough).unwrap_or(10.0 * power)
 }
@@ -203,6 +203,30 @@ impl Chart {
         }
         self.labels.push(((x, y), reach));
         self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{:.1}", y - 11.0)) { (shown(text)) } });
+    }
+
+    /// A point's value in the colour of its series, above the point or else below. It is left out where it would cover
+    /// another label, or be as near to one of the points of `others` as to its own.
+    pub fn value(&mut self, style: usize, point: Point, text: &str, others: &[Point]) {
+        const GAP: f64 = 12.0;
+        let own = self.at(point);
+        let reach = text.chars().count() as f64 * 4.0;
+        let x = own.0.min(self.size.0 - reach).max(self.edges[0] + reach);
+        let is_free = |&y: &f64| {
+            let is_near = |(other_x, other_y): Point, wide: f64, high: f64| {
+                (other_x - x).abs() < reach + wide && (other_y - y).abs() < high
+            };
+            let mut others = others.iter().filter(|&&other| other != point).map(|&other| self.at(other));
+            y + GAP / 2.0 < self.edges[3]
+                && !others.any(|other| is_near(other, 4.0, GAP + 2.0))
+                && !self.labels.iter().any(|&(other, far)| is_near(other, far, 13.0))
+        };
+        let Some(y) = [own.1 - GAP, own.1 + GAP].into_iter().find(is_free) else { return };
+        self.labels.push(((x, y), reach));
+        let colour = format!("fill:var(--s{style})");
+        self.draw(
+            &html! { text.label style=(colour) x=(format!("{x:.1}")) y=(format!("{:.1}", y + 4.0)) { (shown(text)) } },
+        );
     }
 
     pub fn render(self, title: &str, note: Option<&str>) -> Markup {

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use maud::{Markup, html};
 
 use super::blocks::{Blocks, UNIT};
+use super::ruler::Ruler;
 use crate::dungeon::{Action, Answer, Cell, Dungeon, Moves, meetings};
 use crate::hero::foes::Strength;
 use crate::words::{estimate, gains, shown};
@@ -195,14 +196,15 @@ impl Marks<'_> {
             self.path.iter().filter(|cell| amounts.contains_key(cell)).map(|&cell| blocks.centre(cell)).collect();
         // Marks keep their size on the page however fine the blocks are.
         let scale = (longest as f64 / 30.0).max(1.0);
-        let pixels = (520.0 / blocks.rows as f64).min(1040.0 / blocks.columns as f64).min(44.0) * blocks.columns as f64;
+        let ruler = Ruler::new(blocks);
         let ((routes, arrows, turns), (width, height)) =
             (self.route(blocks, scale), (blocks.columns * UNIT, blocks.rows * UNIT));
         let at =
             |cell: usize| format!("translate({} {}) scale({scale:.2})", blocks.centre(cell).0, blocks.centre(cell).1);
         let title = |what: &str, cell: usize| html! { title { (shown(what)) " at " (format!("{:?}", level.map.address(cell))) } };
         html! {
-            svg viewBox=(format!("0 0 {width} {height}")) width=(format!("{pixels:.0}")) role="img" aria-label="The map with its path" {
+            svg viewBox=(ruler.view_box()) width=(format!("{:.0}", ruler.pixels())) role="img" aria-label="The map with its path" {
+                (ruler.render())
                 rect.floor width=(width) height=(height) {}
                 g.cells transform=(format!("scale({UNIT})")) { @for (class, outline) in &blocks.fills() { path class=(class) d=(outline) {} } }
                 @if !outline.is_empty() { path.object d=(outline) {} }

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::attention::{Concern, reason};
+use super::assessment::{Assessment, Concern};
 use super::numbers::value_of;
 use super::position::Pictures;
+use super::prose::advice;
 use super::{dungeon, energy, grid, purchases};
 use crate::calibrate::Calibration;
-use crate::calibrate::check::Checked;
 use crate::level::Answer;
+use crate::report::findings::earliest;
 use crate::row::Row;
 use crate::words::{count, percent, share, shown};
 
@@ -27,10 +28,10 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub fn new(calibration: &Calibration, row: &Row) -> Option<Self> {
+    pub fn new(calibration: &Calibration, row: &Row) -> Self {
         let size: usize = calibration.answers.iter().map(|answer| answer.outcome().size()).sum();
-        let subject = row.error.is_none().then(|| Self::Later(Box::new((calibration.clone(), row.clone()))))?;
-        Some(if size > HEAVY { Self::Drawn(subject.draw()) } else { subject })
+        let subject = Self::Later(Box::new((calibration.clone(), row.clone())));
+        if size > HEAVY { Self::Drawn(subject.draw()) } else { subject }
     }
 
     fn draw(self) -> Markup {
@@ -61,7 +62,7 @@ pub enum Prominence {
 
 struct Card {
     subject: Subject,
-    checked: Checked,
+    assessment: Assessment,
 }
 
 /// Then the hardest, then the earliest: the last two are its level and its entry.
@@ -75,12 +76,12 @@ pub struct Gallery {
 }
 
 impl Gallery {
-    pub fn add(&mut self, subject: Subject, checked: &Checked, prominence: Prominence, place: (usize, usize)) {
+    pub fn add(&mut self, subject: Subject, assessment: &Assessment, prominence: Prominence, place: (usize, usize)) {
         // Doubles from 0 up order as their bits do.
-        let rank = (prominence, Reverse(checked.row.difficulty().unwrap_or(0.0).to_bits()), place);
+        let rank = (prominence, Reverse(assessment.row.difficulty().unwrap_or(0.0).to_bits()), place);
         self.offered += usize::from(prominence <= Prominence::Level);
         if self.cards.len() < MOST_PICTURES || self.cards.last_key_value().is_some_and(|(last, _)| rank < *last) {
-            self.cards.insert(rank, Card { subject, checked: checked.clone() });
+            self.cards.insert(rank, Card { subject, assessment: assessment.clone() });
         }
         if self.cards.len() > MOST_PICTURES {
             self.cards.pop_last();
@@ -117,23 +118,23 @@ impl Gallery {
 
 impl Card {
     fn render(self, entry: usize, is_on_view: bool) -> Markup {
-        let row = &self.checked.row;
+        let Assessment { row, concern, reason, remedy, .. } = &self.assessment;
         let amount = |key| Some(format!("{} {}", value_of(key, row)?, shown(row.unit.as_deref()?)));
         let facts = [
             ("Required", amount("required")),
             ("Available", amount("available")),
             ("Difficulty", value_of("difficulty", row)),
+            ("Earliest", earliest(row)),
             ("Win chance", row.win_chance.map(percent)),
             ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
             ("Novice", value_of("novice_chance", row)),
             ("Can get stuck", row.soft_lock.clone()),
             ("Bottleneck", row.bottleneck.as_deref().map(shown)),
         ];
-        let (reason, remedy) = reason(&self.checked);
         html! { article.linked[!is_on_view] id={ "level-" (entry) } {
             h3 { (shown(&row.label())) " " small { (shown(&row.file)) } }
-            @if let Some(concern) = Concern::of(&self.checked) { p class={ "verdict " (concern.class()) } {
-                b { (concern.title()) } " " (reason) @if let Some(remedy) = remedy { " " span.fix { "Fix: " (remedy) } }
+            @if let Some(concern) = concern { p class={ "verdict " (concern.class()) } {
+                b { (concern.title()) } " " (advice(reason, remedy.as_deref()))
             } }
             dl { @for (name, value) in facts { @if let Some(value) = value { div { dt { (name) } dd { (value) } } } } }
             div.figures { (self.subject.draw()) }

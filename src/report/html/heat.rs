@@ -3,17 +3,17 @@
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use super::numbers::{difficulty_at_bound, value_of};
+use super::assessment::{Assessment, Concern};
+use super::numbers::difficulty_at_bound;
 use super::position::{Pictures, Position};
 use crate::calibrate::LevelId;
-use crate::calibrate::check::Checked;
-use crate::calibrate::clear_rate::clear_rates;
+use crate::calibrate::clear_rate::{ClearRate, chance_of, clear_rates};
 use crate::row::Row;
-use crate::words::{clip, percent, shown};
+use crate::words::{clip, list, percent, shown};
 
 const MOST_LEVELS: usize = 120;
 const MOST_COLUMNS: usize = 48;
-/// Results that are kept for the clear rates: those with a win chance, and their modes.
+/// Results that are kept for the clear rates.
 const MOST_CHANCES: usize = 50_000;
 
 #[derive(Default)]
@@ -23,7 +23,8 @@ pub struct Heat {
     is_cut: bool,
     modes: IndexSet<Option<String>>,
     heroes: IndexSet<String>,
-    with_chance: IndexSet<LevelId>,
+    /// The levels at which a run can end.
+    risky: IndexSet<LevelId>,
     chances: Vec<(LevelId, Row)>,
 }
 
@@ -31,37 +32,31 @@ struct Cell {
     mode: Option<String>,
     hero: Option<String>,
     text: String,
-    /// From 0 for the easiest to 4.
-    shade: usize,
+    /// From 0 for the easiest to 4, and 5 for what cannot be won. A result without a number has none.
+    shade: Option<usize>,
     fails: bool,
     position: Position,
 }
 
 impl Heat {
-    pub fn add(&mut self, id: LevelId, Checked { row, failures, .. }: &Checked, position: Position) {
-        let Row { level, mode, hero, win_chance, .. } = row;
-        self.modes.insert(mode.clone());
-        self.heroes.extend(hero.clone());
-        if (win_chance.is_some() || self.with_chance.contains(&id)) && self.chances.len() <= MOST_CHANCES {
-            self.with_chance.insert(id);
-            let (level, mode, hero) = (level.clone(), mode.clone(), hero.clone());
-            self.chances.push((id, Row { level, mode, hero, win_chance: *win_chance, ..Row::default() }));
+    pub fn add(&mut self, id: LevelId, assessment: &Assessment, position: Position) {
+        let row @ Row { level, mode, hero, .. } = &assessment.row;
+        let is_new_mode = self.modes.insert(mode.clone());
+        let is_new_hero = hero.as_ref().is_some_and(|hero| self.heroes.insert(hero.clone()));
+        if self.chances.len() <= MOST_CHANCES {
+            if row.win_chance.is_some() || chance_of(row) != Some(1.0) {
+                self.risky.insert(id);
+            }
+            if is_new_mode || is_new_hero || self.risky.contains(&id) {
+                self.chances.push((id, Row { bottleneck: None, meta: None, insights: Vec::new(), ..row.clone() }));
+            }
         }
         if self.levels.len() == MOST_LEVELS && !self.levels.contains_key(&id) {
             self.is_cut = true;
             return;
         }
-        let (text, shade) = match (win_chance, row.difficulty(), difficulty_at_bound(row)) {
-            (Some(chance), ..) => {
-                (percent(*chance), [0.95, 0.8, 0.6, 0.3].iter().filter(|&step| chance < step).count())
-            }
-            (None, Some(found), bound) => {
-                let text = bound.map_or(format!("{found:.2}"), |bound| format!("{bound:.2} to {found:.2}"));
-                (text, [0.6, 0.8, 0.9, 1.0].iter().filter(|&&step| found > step).count())
-            }
-            _ => (value_of("status", row).filter(|_| row.computed().is_none()).unwrap_or("no grant".to_owned()), 0),
-        };
-        let cell = Cell { mode: mode.clone(), hero: hero.clone(), text, shade, fails: !failures.is_empty(), position };
+        let (text, shade) = text_and_shade(assessment);
+        let cell = Cell { mode: mode.clone(), hero: hero.clone(), text, shade, fails: assessment.fails, position };
         self.levels.entry(id).or_insert_with(|| (level.clone(), Vec::new())).1.push(cell);
     }
 
@@ -74,20 +69,21 @@ impl Heat {
         let rates = clear_rates(
             &self.chances.iter().filter(|_| has_rates).map(|(id, row)| (*id, &[][..], row)).collect::<Vec<_>>(),
         );
+        let unknown: IndexSet<&str> = rates.iter().filter_map(|rate| rate.unknown_at.as_deref()).collect();
         let rates = || {
             modes.iter().flat_map(|&mode| heroes.iter().map(move |&hero| (mode, hero))).map(|(mode, hero)| {
                 rates.iter().find(|rate| rate.mode == *mode && (rate.hero.is_none() || rate.hero.as_ref() == hero))
             })
         };
         let cell = |cell: Option<&Cell>, span: usize| {
-            html! { td colspan=[(span > 1).then_some(span)] class=[cell.map(|it| format!("heat{}", it.shade))] {
+            html! { td colspan=[(span > 1).then_some(span)] class=[cell.and_then(|it| it.shade).map(|shade| format!("heat{shade}"))] {
                 @if let Some(cell) = cell { (pictures.link(cell.position, &cell.text)) @if cell.fails { " " b title="fails its check" { "!" } } }
             } }
         };
         let name = |text: &str| shown(&clip(text, 40));
         html! { section #heat {
             h2 { "Heroes and modes" }
-            p.note { "A percentage is a win chance, and any other number a difficulty. Darker is harder, and " b { "!" } " fails its check." }
+            p.note { "A percentage is a win chance, and any other number a difficulty. Darker is harder, the darkest cannot be won, and " b { "!" } " fails its check." }
             div.scroll tabindex="0" role="region" aria-label="Levels against heroes and modes" { table {
                 thead {
                     tr { td {} @for mode in &modes { th scope="colgroup" colspan=(heroes.len()) { (name(mode.as_deref().unwrap_or("as written"))) } } }
@@ -101,13 +97,37 @@ impl Heat {
                     }
                 } } }
                 @if rates().any(|rate| rate.is_some()) { tfoot {
-                    tr { th scope="row" { "Clear rate" } @for rate in rates() { td { @if let Some(rate) = rate { (percent(rate.chance)) } } } }
+                    tr { th scope="row" { "Clear rate" } @for rate in rates() { td { @if let Some(rate) = rate { (rate_in_words(rate)) } } } }
                     tr { th scope="row" { "Most runs end at" } @for rate in rates() { td { (name(rate.and_then(|it| it.most_end_at.as_deref()).unwrap_or_default())) } } }
                 } }
             } }
+            @if !unknown.is_empty() { p.note { "A clear rate needs every level's chance. None is known for " (shown(&list(&unknown))) "." } }
             @if self.is_cut { p.note { "Levels past the first " (MOST_LEVELS) " are left out here." } }
             @if is_narrowed { p.note { "Columns past the first " (MOST_COLUMNS) " are left out." } }
             @if !has_rates { p.note { "Clear rates are left out at this size. " code { "calibra solve" } " gives them." } }
         } }
     }
+}
+
+fn text_and_shade(Assessment { row, concern, .. }: &Assessment) -> (String, Option<usize>) {
+    let (text, shade) = match (row.win_chance, row.difficulty(), *concern) {
+        (Some(chance), ..) => {
+            (percent(chance), Some([0.95, 0.8, 0.6, 0.3].iter().filter(|&&step| chance < step).count()))
+        }
+        (None, Some(found), _) => {
+            let text = match difficulty_at_bound(row) {
+                Some(bound) => format!("{bound:.2} to {found:.2}"),
+                None => format!("{found:.2}"),
+            };
+            (text, Some([0.6, 0.8, 0.9, 1.0].iter().filter(|&&step| found > step).count()))
+        }
+        _ if row.computed().is_none() => (row.status.to_string(), None),
+        (.., Some(concern)) if row.grant().is_some() => (concern.title().to_owned(), None),
+        _ => ("no grant".to_owned(), None),
+    };
+    (text, if *concern == Some(Concern::Unwinnable) { Some(5) } else { shade })
+}
+
+fn rate_in_words(rate: &ClearRate) -> String {
+    if rate.unknown_at.is_some() { "not known".to_owned() } else { percent(rate.chance) }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
+use super::prose::advice;
 use crate::error::{Place, Warning};
 use crate::lint::Lint;
 use crate::report::lints::Told;
@@ -37,7 +38,7 @@ impl Lints {
         let list = |warnings: &[Warning]| {
             html! { ul.items { @for Warning { error, is_denied } in warnings { li {
                 span.who { (error.lint().map_or("", Lint::as_str)) @if *is_denied { " (denied)" } " " small { (shown(&place(error.place()).to_string())) } }
-                span { (shown(error.message())) @if let Some(remedy) = error.remedy() { " " span.fix { "Fix: " (shown(remedy)) } } }
+                span { (advice(error.message(), error.remedy())) }
             } } } }
         };
         let (open, folded) = self.listed.split_at(self.listed.len().min(OPEN));

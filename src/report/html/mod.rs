@@ -3,6 +3,7 @@
 //! Results stream in, and each section keeps only what it can show, so the page stays under 10 MB for any batch. Each
 //! says what it left out. All markup goes through `maud`, which escapes whatever is not marked as markup.
 
+mod assessment;
 mod attention;
 mod blocks;
 mod chart;
@@ -15,14 +16,17 @@ mod heat;
 mod lints;
 mod numbers;
 mod position;
+mod prose;
 mod purchases;
 mod results;
+mod ruler;
 mod sweeps;
 
 use indexmap::IndexMap;
 use maud::{DOCTYPE, PreEscaped, html};
 
-use self::attention::{Attention, Concern, Standing};
+use self::assessment::Assessment;
+use self::attention::Attention;
 use self::curves::Curves;
 use self::gallery::{Gallery, Prominence, Subject};
 use self::heat::Heat;
@@ -30,36 +34,67 @@ use self::lints::Lints;
 use self::position::Position;
 use self::results::Results;
 use self::sweeps::Sweeps;
-use crate::calibrate::check::Checked;
 use crate::calibrate::{LevelId, Solved};
 use crate::error::Warning;
 use crate::level::Expect;
+use crate::lint::Lint;
 use crate::report::lints::of_result;
+use crate::row::Row;
 use crate::words::count;
 
 /// What the page needs of one level in one mode and variant.
 pub struct Entry {
     id: LevelId,
-    rows: Vec<Checked>,
+    rows: Vec<Assessment>,
     expect: Option<Expect>,
     settings: Vec<(String, String)>,
+    has_swept_horizons: bool,
     subject: Option<Subject>,
     warnings: Vec<Warning>,
 }
 
 impl Entry {
     pub fn new(solved: &Solved) -> Self {
-        let rows = solved.checked.clone();
         let calibration = solved.calibration.as_ref();
+        let is_swept = solved.has_swept_horizons || !solved.settings.is_empty();
+        let mut warnings = solved.warnings.clone();
+        let mut rows = Vec::new();
+        for checked in &solved.checked {
+            // An unproven result is listed as such, and so not as a lint too.
+            let is_listed = |lint: &Warning| checked.row.is_unproven() && lint.error.lint() == Some(Lint::Unproven);
+            warnings.extend(of_result(checked).into_iter().filter(|lint| !is_listed(lint)));
+            let mut assessment = Assessment::new(checked, calibration, is_swept);
+            if solved.has_swept_horizons {
+                let settings = with_horizon(&solved.settings, &checked.row);
+                let spelt: Vec<String> =
+                    settings.iter().flatten().map(|(key, value)| format!("{key}={value}")).collect();
+                assessment.row.variant = Some(spelt.join(" "));
+            }
+            rows.push(assessment);
+        }
+        let mut subject = None;
+        if let Some((calibration, Assessment { row: row @ Row { error: None, .. }, .. })) =
+            calibration.zip(rows.last_mut())
+        {
+            calibration.add_earliest(row);
+            subject = Some(Subject::new(calibration, row));
+        }
         Self {
             id: solved.id,
-            warnings: solved.warnings.iter().cloned().chain(rows.iter().flat_map(of_result)).collect(),
+            rows,
             expect: calibration.and_then(|calibration| calibration.expect.clone()),
             settings: solved.settings.clone(),
-            subject: calibration.zip(rows.last()).and_then(|(calibration, last)| Subject::new(calibration, &last.row)),
-            rows,
+            has_swept_horizons: solved.has_swept_horizons,
+            subject,
+            warnings,
         }
     }
+}
+
+/// The settings of a row of `--horizon`, as `--set horizon` would give them. A level that did not load has no horizon.
+fn with_horizon(settings: &[(String, String)], row: &Row) -> Option<Vec<(String, String)>> {
+    let others = settings.iter().filter(|(key, _)| key != "horizon").cloned();
+    Some(others.chain([("horizon".to_owned(), row.horizon?.to_string())]).collect())
 }
 
 #[derive(Default)]
@@ -67,6 +102,7 @@ pub struct Page {
     /// With whether each has been seen as written.
     levels: IndexMap<LevelId, bool>,
     entries: usize,
+    swept_results: usize,
     attention: Attention,
     lints: Lints,
     curves: Curves,
@@ -78,31 +114,37 @@ pub struct Page {
 
 impl Page {
     /// The page judges and draws the levels as written. What a sweep makes of them stands beside that.
-    pub fn add(&mut self, Entry { id, rows, expect, settings, subject, warnings }: Entry) {
-        let (Some(last), is_swept) = (rows.last(), !settings.is_empty()) else { return self.lints.add(&warnings) };
+    pub fn add(&mut self, Entry { id, rows, expect, settings, has_swept_horizons, subject, warnings }: Entry) {
+        let Some(last) = rows.last() else { return self.lints.add(&warnings) };
+        let is_swept = has_swept_horizons || !settings.is_empty();
         let slot = self.levels.entry(id);
         let (level, is_seen) = (slot.index(), slot.or_default());
         let is_first_of_level = !is_swept && !std::mem::replace(is_seen, true);
         self.entries += 1;
-        let position = Position { level, entry: Some(self.entries), is_first_of_level };
-        for checked in &rows {
-            let position = Position { entry: position.entry.filter(|_| std::ptr::eq(checked, last)), ..position };
-            let standing = Standing::of(checked, expect.is_some());
-            if is_swept {
-                self.sweeps.add(&checked.row, &settings, expect.as_ref().filter(|_| position.entry.is_some()), level);
-            } else {
-                self.attention.add(checked, standing, position);
+        let position = Position { level, entry: Some(self.entries), is_first_of_level, is_swept };
+        for assessment @ Assessment { row, .. } in &rows {
+            let is_last = std::ptr::eq(assessment, last);
+            let position = if is_last { position } else { Position { entry: None, ..position } };
+            if !is_swept {
+                self.attention.add(assessment, position);
+                self.sweeps.add_unswept(id, row);
+            } else if !has_swept_horizons {
+                self.sweeps.add(id, row, settings.clone(), if is_last { expect.as_ref() } else { None });
+            } else if let Some(settings) = with_horizon(&settings, row) {
+                self.sweeps.add(id, row, settings, expect.as_ref());
             }
-            self.lints.told.note(&checked.row);
-            self.results.add(checked, standing, position);
+            self.lints.told.note(row);
+            self.results.add(assessment, position);
         }
-        if !is_swept {
+        if is_swept {
+            self.swept_results += rows.len();
+        } else {
             self.lints.add(&warnings);
-            self.curves.add(&last.row, expect.as_ref(), position);
+            self.curves.add(last, expect.as_ref(), position);
             self.heat.add(id, last, position);
         }
         if let Some(subject) = subject {
-            let concern = rows.iter().filter_map(Concern::of).min();
+            let concern = rows.iter().filter_map(|assessment| assessment.concern).min();
             let prominence = match concern.filter(|_| !is_swept) {
                 Some(concern) if self.attention.is_open(concern) => Prominence::Featured(concern),
                 Some(concern) => Prominence::Concern(concern),
@@ -134,8 +176,8 @@ impl Page {
                 body {
                     header {
                         h1 { "Difficulty report" }
-                        p { (count(self.levels.len(), "level", "levels")) ", " (count(self.results.count - self.sweeps.count, "result", "results"))
-                            @if self.sweeps.count > 0 { ", and " (self.sweeps.count) " more from the sweep" } }
+                        p { (count(self.levels.len(), "level", "levels")) ", " (count(self.results.count - self.swept_results, "result", "results"))
+                            @if self.swept_results > 0 { ", and " (self.swept_results) " more from the sweep" } }
                         nav aria-label="Sections" {
                             a href="#attention" { "Attention" } a href="#curves" { "Curves" } a href="#heat" { "Heroes and modes" }
                             a href="#results" { "Results" } a href="#levels" { "Levels" }

@@ -13,6 +13,8 @@ pub struct Position {
     pub entry: Option<usize>,
     /// Whether it is the first of its level that no sweep has changed.
     pub is_first_of_level: bool,
+    /// Whether `--set` or `--horizon` has changed it.
+    pub is_swept: bool,
 }
 
 /// Which results have a picture to link to.

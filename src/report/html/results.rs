@@ -2,11 +2,12 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::attention::{Concern, Standing};
+use super::assessment::{Assessment, Concern};
 use super::numbers::value;
 use super::position::{Pictures, Position};
-use crate::calibrate::check::Checked;
+use super::prose::prose;
 use crate::columns::named;
+use crate::report::findings::earliest;
 use crate::words::shown;
 
 /// Rows laid out at first: a browser reads many more than it can lay out quickly. `table.js` shows the rest.
@@ -15,9 +16,10 @@ const MOST_BYTES: usize = 5_300_000;
 /// No row is shorter than this, so no more rows than fit need be kept.
 const LEAST_ROW_BYTES: usize = 130;
 
-/// The report's columns that stand before the check, and between it and the reason. One that no row fills is left out.
-const COLUMNS: [&str; 2] =
-    ["level mode hero variant horizon", "status difficulty win_chance required available novice_chance kind file"];
+/// The report's columns that stand before the check, before the earliest minute, and before the reason. A column that no
+/// row fills is left out.
+const COLUMNS: [&str; 3] =
+    ["level mode hero variant horizon", "status difficulty win_chance required available novice_chance", "kind file"];
 
 #[derive(Default)]
 pub struct Results {
@@ -32,16 +34,16 @@ struct Line {
 }
 
 impl Results {
-    pub fn add(&mut self, checked: &Checked, standing: Standing, position: Position) {
+    pub fn add(&mut self, Assessment { row, concern, standing, .. }: &Assessment, position: Position) {
         self.count += 1;
         if self.lines.len() * LEAST_ROW_BYTES > MOST_BYTES {
             return;
         }
-        let (row, concern) = (&checked.row, Concern::of(checked));
-        let [before, after] = COLUMNS.map(|keys| named(keys).map(|column| value(column, row)));
+        let [names, figures, origin] = COLUMNS.map(|keys| named(keys).map(|column| value(column, row)));
         let check = concern.map_or(standing.title(), Concern::title).to_owned();
-        let cells = before.chain([Some(check)]).chain(after).chain([row.message.clone().or(row.bottleneck.clone())]);
-        let concern = concern.filter(|_| row.variant.is_none());
+        let why = row.message.clone().or(row.bottleneck.clone());
+        let cells = names.chain([Some(check)]).chain(figures).chain([earliest(row)]).chain(origin).chain([why]);
+        let concern = if position.is_swept { None } else { *concern };
         self.lines.push(Line {
             cells: cells.map(|cell| shown(&cell.unwrap_or_default())).collect(),
             concern,
@@ -55,7 +57,9 @@ impl Results {
         for (index, line) in self.lines.iter().enumerate() {
             let row = html! { tr class=[line.concern.map(Concern::class)] hidden[index >= AT_FIRST] {
                 td { (pictures.link(line.position, &line.cells[0])) }
-                @for &column in &columns[1..] { td { @if with_notes || column + 1 < line.cells.len() { (line.cells[column]) } } }
+                @for &column in &columns[1..] { td {
+                    @if column + 1 < line.cells.len() { (line.cells[column]) } @else if with_notes { (prose(&line.cells[column])) }
+                } }
             } };
             if body.len() + row.0.len() > MOST_BYTES {
                 return (body, index);
@@ -66,8 +70,11 @@ impl Results {
     }
 
     pub fn render(&self, pictures: &Pictures) -> Markup {
-        let [before, after] = COLUMNS.map(|keys| named(keys).map(|column| (column.title(), !column.is_text())));
-        let titles = before.chain([("check".to_owned(), false)]).chain(after).chain([("why".to_owned(), false)]);
+        let [names, figures, origin] =
+            COLUMNS.map(|keys| named(keys).map(|column| (column.title(), !column.is_text())));
+        let [check, earliest, why] = [("check", false), ("earliest", true), ("why", false)]
+            .map(|(title, is_number)| (title.to_owned(), is_number));
+        let titles = names.chain([check]).chain(figures).chain([earliest]).chain(origin).chain([why]);
         let titles: Vec<_> =
             titles.map(|(title, is_number)| (title[..1].to_uppercase() + &title[1..], is_number)).collect();
         let is_used = |&column: &usize| column == 0 || self.lines.iter().any(|line| !line.cells[column].is_empty());

@@ -16,9 +16,17 @@
   /** @type {Map<HTMLTableRowElement, string[]>} */
   const texts = new Map();
 
+  /** Letters that Unicode does not take apart into plain ones and an accent. @type {Record<string, string>} */
+  const plain = {
+    ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ŧ: "t", ı: "i", ŋ: "n", ß: "ss", œ: "oe", æ: "ae", þ: "th", ς: "σ",
+  };
+
   /** The words without case or accents, each after a space. @type {(text: string) => string} */
   const fold = (text) =>
-    ` ${text.normalize("NFKD").toLowerCase()}`.replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ");
+    ` ${text.normalize("NFKD").toLowerCase()}`
+      .replace(/\p{M}/gu, "")
+      .replace(/\P{ASCII}/gu, (letter) => plain[letter] ?? letter)
+      .replace(/[^\p{L}\p{N}]+/gu, " ");
 
   /** @type {(row: HTMLTableRowElement) => string} */
   const textOf = (row) => {

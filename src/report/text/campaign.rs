@@ -18,7 +18,7 @@ pub fn campaign(rows: &[(LevelId, &Row)], rates: &[ClearRate]) -> String {
         let own = line.iter_mut().zip(&heroes).filter(|(_, hero)| row.hero.as_ref().is_none_or(|own| own == *hero));
         own.for_each(|(chance, _)| *chance = row.win_chance);
     }
-    if lines.keys().all(|(id, ..)| **id == rows[0].0) {
+    if lines.is_empty() || rows.iter().all(|(id, _)| *id == rows[0].0) {
         return String::new();
     }
     let columns = [("win chance", Left), ("mode", Left), ("variant", Left)];
@@ -37,11 +37,15 @@ pub fn campaign(rows: &[(LevelId, &Row)], rates: &[ClearRate]) -> String {
     for rate in rates {
         let end =
             rate.most_end_at.as_ref().map(|level| format!("{level} ({} of runs)", percent(rate.share_ending_there)));
+        let chance = match &rate.unknown_at {
+            Some(level) => format!("not known: see {level}"),
+            None => percent(rate.chance),
+        };
         cleared.push([
             cell(rate.hero.as_ref()),
             cell(rate.mode.as_ref()),
             cell(rate.variant.as_ref()),
-            percent(rate.chance),
+            chance,
             cell(end),
         ]);
     }
