@@ -137,7 +137,7 @@ pub fn chance_of(row: &Row) -> Option<f64> {
         Status::Impossible => Some(0.0),
         _ if row.win_chance.is_some() => row.win_chance,
         _ if row.grant().is_none() => Some(1.0),
-        _ if is_enough(row.computed()) == Some(true) && row.confidence.is_none_or(|share| share >= 1.0) => Some(1.0),
+        _ if is_enough(row.computed()) == Some(true) && (!may_roll || row.confidence >= Some(1.0)) => Some(1.0),
         _ if is_enough(row.bound) == Some(false) && !may_roll => Some(0.0),
         _ => None,
     }

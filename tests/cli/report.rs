@@ -177,6 +177,7 @@ fn the_clear_rate_counts_levels_without_dice_and_those_that_did_not_load() {
     let duel = "kind = 'energy'\nlives = 1\nheroes.ann.hp = 4\nheroes.bo.hp = 5\nencounters = [-10]";
     for (level, rate) in [
         (format!("health = 7\n{PRINCESS}"), "30.00%"),
+        (format!("health = 7\nconfidence = 0.9\n{PRINCESS}"), "30.00%"),
         (PRINCESS.to_owned(), "30.00%"),
         (format!("health = 6\n{PRINCESS}"), "0%"),
         ("kind = 'dungeon'\nmoves = 'four-way'\nmap = 'S#G'".to_owned(), "0%"),
