@@ -1,12 +1,13 @@
 //! Replacing a file so that it is always either the old one or the new one.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::words::list;
 
 /// A file's next contents, whole and on disk beside it. Dropping this leaves the file as it was.
 pub struct Staged {
@@ -65,6 +66,33 @@ impl Staged {
     }
 }
 
+/// Replaces all of the files or none. Each comes with its old bytes, which are put back if a later one fails.
+pub fn commit_together(files: Vec<(Staged, Vec<u8>)>) -> Result<()> {
+    let mut replaced = Vec::new();
+    for (file, old) in files {
+        let path = file.path.clone();
+        if let Err(error) = file.commit() {
+            return Err(put_back(&replaced, error));
+        }
+        replaced.push((path, old));
+    }
+    Ok(())
+}
+
+/// Gives the `error` that stopped the writing, with word of what became of the files that were `replaced` before it.
+fn put_back(replaced: &[(PathBuf, Vec<u8>)], error: Error) -> Error {
+    let mut stuck = Vec::new();
+    for (path, old) in replaced {
+        if Staged::new(path, |file| file.write_all(old)).and_then(Staged::commit).is_err() {
+            stuck.push(path.display().to_string());
+        }
+    }
+    if stuck.is_empty() {
+        return error.about("no file was changed");
+    }
+    error.about(format!("the new values are in {}, which could not be put back, but not in this file", list(stuck)))
+}
+
 #[cfg(unix)]
 fn keep_owner(file: &File, old: &fs::Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
@@ -77,9 +105,39 @@ fn keep_owner(_: &File, _: &fs::Metadata) {}
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
+
+    /// Writes two files, of which the second has become a folder. Gives the error, and what the first holds.
+    fn fail_at_second_rename(locks_first: bool) -> (String, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second] = ["first.csv", "second.csv"].map(|name| folder.path().join(name));
+        let stage = |path: &Path| {
+            fs::write(path, "old").unwrap();
+            let write = |file: &mut File| {
+                if locks_first {
+                    let mut permissions = file.metadata()?.permissions();
+                    permissions.set_readonly(true);
+                    file.set_permissions(permissions)?;
+                }
+                file.write_all(b"new")
+            };
+            (Staged::new(path, write).unwrap(), b"old".to_vec())
+        };
+        let files = vec![stage(&first), stage(&second)];
+        fs::remove_file(&second).unwrap();
+        fs::create_dir(&second).unwrap();
+        let error = commit_together(files).unwrap_err();
+        assert_eq!(error.file(), Some(&*second));
+        (error.message().to_owned(), fs::read_to_string(first).unwrap())
+    }
+
+    #[test]
+    fn a_failed_rename_puts_the_earlier_files_back_or_names_them() {
+        let (message, first) = fail_at_second_rename(false);
+        assert!(message.starts_with("no file was changed") && first == "old", "{message}");
+        let (message, first) = fail_at_second_rename(true);
+        assert!(message.contains("first.csv, which could not be put back") && first == "new", "{message}");
+    }
 
     #[test]
     fn a_full_disk_or_a_newer_save_leaves_the_file_and_no_litter() {

@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::ops::Range;
 
+use super::text::sheet::{Sheet, decimal_parts, with_decimal_comma};
 use super::toml::{Key, Node, Site, Source, Value, edit};
-use crate::atomic::Staged;
+use crate::atomic::{Staged, commit_together};
 use crate::error::{Error, Place, Result};
 
 #[derive(Clone, Debug)]
@@ -70,6 +71,14 @@ impl Slot {
         &self.source.text[self.span.clone()]
     }
 
+    /// Whether its cell has a decimal comma today, or, if it has no decimals, whether its sheet has those.
+    fn takes_decimal_comma(&self) -> bool {
+        match decimal_parts(self.spelling().trim_matches('"')) {
+            Some((_, mark, _)) => mark == ',',
+            None => Sheet::new(self.source.text.to_string()).prefers_decimal_commas(),
+        }
+    }
+
     /// `value` as this file would have it, in the quotes of today's.
     fn spell(&self, value: &Node) -> String {
         let (json, is_in) = (value.to_json(), |quote| self.spelling().starts_with(quote));
@@ -83,7 +92,13 @@ impl Slot {
             (Syntax::Json, None) if is_in('"') && json.is_number() => format!("\"{json}\""),
             (Syntax::Json, _) => json.to_string(),
             (Syntax::Sheet { delimiter, lacking }, text) => {
-                let (text, delimiter) = (text.map_or_else(|| json.to_string(), String::from), char::from(delimiter));
+                let mut text = text.map_or_else(|| json.to_string(), String::from);
+                if let Some(with_comma) = with_decimal_comma(&text)
+                    && self.takes_decimal_comma()
+                {
+                    text = with_comma;
+                }
+                let delimiter = char::from(delimiter);
                 let needs_quotes = is_in('"') || text.contains([delimiter, '"', '\r', '\n']);
                 let cell = if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text };
                 delimiter.to_string().repeat(lacking) + &cell
@@ -126,5 +141,5 @@ pub fn write(values: &[(&Slot, &Node)]) -> Result<()> {
     };
     let staged: Vec<_> = edited(values).into_iter().map(stage).collect::<Result<_>>()?;
     staged.iter().try_for_each(|(file, before)| file.check_holds(before))?;
-    staged.into_iter().try_for_each(|(file, _)| file.commit())
+    commit_together(staged)
 }

@@ -200,3 +200,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_sheet_keeps_its_decimal_mark() {
+    let rules =
+        "things_file = 't.csv'\ncombat.damage = 'a.damage * a.power'\nheroes.elf = { hp = 99, damage = 1, power = 1 }";
+    let level = "kind = 'energy'\nlives = 1\nencounters = ['orc']\nexpect.required = [9, 20]";
+    for (delimiter, cells, value, written) in [
+        (";", "0,5;x", "1.5", "1,5;x"),
+        (";", "0;x", "1.5", "1,5;x"),
+        (";", "0;0.25", "1.5", "1.5;0.25"),
+        (";", "0,5;x", "1.125", "1,1250;x"),
+        ("\t", "0\t2,5", "1.5", "1,5\t2,5"),
+        ("\t", "0\t2,500", "1.5", "1.5\t2,500"),
+        (",", "\"0,5\",x", "1.5", "\"1,5\",x"),
+        (",", "0,x", "1.5", "1.5,x"),
+    ] {
+        let start = "name|hp|damage|power|other\norc|2|8|".replace('|', delimiter);
+        let project = Project::new(&[("calibra.toml", rules), ("levels/a.toml", level)]);
+        project.write("t.csv", format!("{start}{cells}\n"));
+        let line = format!("tune --vary things.orc.power={value} --write");
+        project.run(&line).exits(0);
+        assert_eq!(project.read("t.csv"), format!("{start}{written}\n"));
+        project.run("check").exits(0);
+        project.run(&line).exits(0).prints(&["stays"]);
+    }
+}

@@ -8,7 +8,7 @@ use csv::StringRecord;
 
 use super::numbers::whole;
 use crate::error::{Error, Result};
-use crate::words::{list, plain_key};
+use crate::words::{is_minus, list, plain_key};
 
 pub struct Sheet {
     text: String,
@@ -78,6 +78,23 @@ impl Sheet {
         })
     }
 
+    /// Whether more of its numbers have a decimal comma than a point. Without any, semicolons tell: spreadsheets
+    /// write those where the comma is taken.
+    pub fn prefers_decimal_commas(&self) -> bool {
+        let mut commas = 0;
+        let mut points = 0;
+        for row in self.rows().flatten() {
+            for (units, mark, places) in row.cells().filter_map(decimal_parts) {
+                match mark {
+                    _ if may_be_thousands(units, places) => {}
+                    ',' => commas += 1,
+                    _ => points += 1,
+                }
+            }
+        }
+        if commas == points { self.delimiter == b';' } else { commas > points }
+    }
+
     /// Finds the header, the first row with all of the `needed` columns. Gives the place of each of `columns` in it,
     /// and the rows below it that hold anything.
     pub fn table<const N: usize>(
@@ -106,6 +123,28 @@ impl Sheet {
         let names = list(needed.iter().map(|name| format!("`{name}`")));
         Err(Error::invalid("the sheet has no header row").fix(format!("add one above the rows, with {names}")))
     }
+}
+
+/// The units, the point or comma, and the places of a number such as `-1,25`.
+pub fn decimal_parts(text: &str) -> Option<(&str, char, &str)> {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let (units, places) = text.split_once(['.', ','])?;
+    let mark = if text.contains(',') { ',' } else { '.' };
+    (is_digits(units.trim_start_matches(is_minus)) && is_digits(places)).then_some((units, mark, places))
+}
+
+fn may_be_thousands(units: &str, places: &str) -> bool {
+    places.len() == 3 && units.trim_start_matches(is_minus) != "0"
+}
+
+/// A number that has decimals, as a sheet of decimal commas must have it to be read back.
+pub fn with_decimal_comma(text: &str) -> Option<String> {
+    let (units, _, places) = decimal_parts(text)?;
+    Some(match places.trim_end_matches('0') {
+        "" => units.to_owned(),
+        places if may_be_thousands(units, places) => format!("{units},{places}0"),
+        places => format!("{units},{places}"),
+    })
 }
 
 /// A copy with no room to spare.

@@ -67,8 +67,9 @@ impl Dial {
     }
 }
 
+/// Today's value may have a sheet's decimal comma.
 fn number(text: &str) -> Option<Fraction> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).map(decimal)
+    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()).map(decimal)
 }
 
 fn mean(text: &str) -> Option<Fraction> {
