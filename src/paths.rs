@@ -15,9 +15,9 @@ pub fn relative(path: &Path, from: &Path) -> String {
     pathdiff::diff_paths(absolute(path), from).unwrap_or_default().to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// A name in lower case and with composed accents. macOS may store `é` as `e` and an accent.
-pub fn folded(name: &str) -> String {
-    name.to_lowercase().nfc().collect()
+/// A name with its accents composed. macOS may store `é` as `e` and an accent.
+pub fn composed(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }
 
 /// The order in which people count: `level2` before `level10`, whatever the letter case.

@@ -3,17 +3,18 @@
 use super::pairing::Pairing;
 use crate::columns::{Role, with_role};
 use crate::dates;
+use crate::paths::composed;
 use crate::row::Row;
 use crate::words::{printable, unguarded};
 
 /// Text as it may come back from a spreadsheet, which turns `007` into `7` and `true` into `TRUE`.
 pub fn loose(text: &str) -> String {
-    let text = printable(text.trim_start_matches('\'').trim()).to_lowercase();
+    let text = printable(exact(text).trim_start_matches('\'').trim()).to_lowercase();
     text.replace(',', ".").parse::<f64>().map_or(text, |number| number.to_string())
 }
 
 fn exact(text: &str) -> String {
-    unguarded(text).to_owned()
+    composed(unguarded(text))
 }
 
 /// For each of `rows`, its place among `stored`. No place is given twice.

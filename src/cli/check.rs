@@ -18,7 +18,7 @@ use crate::lint::Policy;
 use crate::load::Listing;
 use crate::load::level::{ALL_MODES, Scope};
 use crate::load::project::wide_tolerance;
-use crate::paths::{absolute, relative};
+use crate::paths::{absolute, composed, relative};
 use crate::report::gate::{self, Gate};
 use crate::report::lints;
 use crate::row::Row;
@@ -143,13 +143,13 @@ impl Check {
     fn was_asked_for<'a>(&'a self, listing: &'a Listing, scope: &'a Scope) -> impl Fn(&Row) -> bool + use<'a> {
         let files = &listing.files;
         let project = listing.project();
-        let listed: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
+        let listed: HashSet<String> = files.iter().map(|file| composed(&file.name)).collect();
         move |stored| {
             let path = absolute(&project.root.join(&stored.file));
             let paths = &self.selection.paths;
             let is_horizon = |minutes| scope.horizons.as_ref().is_none_or(|asked| asked.contains(&minutes));
             (paths.is_empty()
-                || listed.contains(stored.file.as_str())
+                || listed.contains(&composed(&stored.file))
                 || paths.iter().any(|given| path.starts_with(absolute(given))))
                 && scope.selects(&stored.level)
                 && scope.modes.iter().any(|mode| mode == ALL_MODES || Some(mode) == stored.mode.as_ref())

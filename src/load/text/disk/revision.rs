@@ -16,7 +16,7 @@ use super::git::{Mode, Object, Repository, os_string};
 use super::{Kind, kind_today, list_today};
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::text::file::is_same_content;
-use crate::paths::{absolute, folded};
+use crate::paths::{absolute, composed};
 use crate::words::quote;
 
 /// Systems give up on a chain of links at about this length.
@@ -279,7 +279,7 @@ fn find_name(entries: &HashMap<OsString, Entry>, folder: &Path, name: &OsStr) ->
 
 /// Windows and macOS overlook letter case, and macOS also how accents are composed.
 fn is_other_spelling(a: &Path, b: &Path) -> bool {
-    let name = |path: &Path| folded(&path.file_name().unwrap_or_default().to_string_lossy());
+    let name = |path: &Path| composed(&path.file_name().unwrap_or_default().to_string_lossy()).to_lowercase();
     name(a) == name(b) && matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
