@@ -59,7 +59,7 @@ impl Campaign {
     ///
     /// # Errors
     ///
-    /// If there is no such folder or revision, or a project file cannot be read.
+    /// If there is no such folder or revision, a project file cannot be read, or Git cannot give a file that is needed.
     pub fn diff(&self, base: impl AsRef<OsStr>) -> Result<Diff> {
         let (batch, project) = (self.batch(&self.options)?, self.listing.project());
         let (listing, base) = (Listing::of_project(project)?, Base::open(base.as_ref(), project)?);

@@ -26,6 +26,11 @@ impl Reach {
         Self { mode: Mode::Any, hero: Some(hero.to_owned()) }
     }
 
+    /// One mode, for one hero or else for all.
+    pub fn case(mode: Option<&str>, hero: Option<&str>) -> Self {
+        Self { hero: hero.map(String::from), ..Self::mode(mode) }
+    }
+
     pub fn covers(&self, mode: Option<&str>, hero: Option<&str>) -> bool {
         let has_mode = if let Mode::Only(only) = &self.mode { only.as_deref() == mode } else { true };
         has_mode && self.hero.as_deref().zip(hero).is_none_or(|(only, hero)| only == hero)

@@ -55,8 +55,10 @@ impl Base {
         self.revision.as_ref().and_then(|revision| revision.failure()).map_or(Ok(()), Err)
     }
 
-    /// The files that have been read in today's version, because Git has no earlier one.
-    pub fn unversioned(&self) -> Vec<PathBuf> {
-        self.revision.as_ref().map(|revision| revision.unversioned()).unwrap_or_default()
+    /// The files that have been read in today's version, because Git has no earlier one. Each is named from `root`.
+    pub fn unversioned(&self) -> Vec<String> {
+        let Some(revision) = &self.revision else { return Vec::new() };
+        let root = disk::real_path(&self.root).unwrap_or_else(|_| self.root.clone());
+        revision.unversioned().iter().map(|path| relative(path, &root)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::review::{Section, cells, change, headline, is_broken_by, reason, sections};
+use super::review::{Section, cells, change, headline, is_broken_by, not_compared, reason, sections};
 use crate::rebalance::diff::Diff;
 use crate::words::{clip, count, printable};
 
@@ -13,6 +13,9 @@ const MOST_ERRORS: usize = 5;
 
 pub fn diff(diff: &Diff) -> String {
     let mut page = format!("## Balance\n\n{}\n", headline(diff));
+    if let Some(sentence) = not_compared(diff, text) {
+        _ = writeln!(page, "\n{sentence}");
+    }
     for error in diff.errors.iter().take(MOST_ERRORS) {
         _ = writeln!(page, "\n**Cannot be read:** {}", text(&error.to_string()));
     }

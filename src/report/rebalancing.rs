@@ -39,6 +39,7 @@ pub fn diff_object(diff: &Diff) -> Value {
         "solved": diff.solved,
         "causes": diff.causes.iter().map(cause).collect::<Value>(),
         "errors": diff.errors.iter().map(ToString::to_string).collect::<Value>(),
+        "not_compared": diff.not_compared,
     })
 }
 

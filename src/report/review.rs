@@ -9,7 +9,7 @@ use super::findings::cause;
 use crate::calibrate::check::Verdict;
 use crate::columns::Column;
 use crate::rebalance::diff::{Cause, Diff, Judged, Moved};
-use crate::words::count;
+use crate::words::{count, list};
 
 /// Causes that have moved the same results.
 pub struct Section<'a> {
@@ -45,8 +45,10 @@ pub fn is_broken_by(moved: &Moved) -> bool {
 
 pub fn headline(diff: &Diff) -> String {
     if diff.causes.is_empty() {
+        let is_all_known = diff.errors.is_empty() && diff.not_compared.is_empty();
         return format!(
-            "Nothing has changed: {}.",
+            "Nothing has changed{}: {}.",
+            if is_all_known { "" } else { " in what could be compared" },
             count(diff.unchanged, "result is as it was", "results are as they were")
         );
     }
@@ -62,6 +64,15 @@ pub fn headline(diff: &Diff) -> String {
         verdicts.collect::<String>(),
         diff.unchanged
     )
+}
+
+/// The sentence that names the files that were not compared, if there are any. Their names are put through `show`.
+pub fn not_compared(diff: &Diff, show: impl Fn(&str) -> String) -> Option<String> {
+    if diff.not_compared.is_empty() {
+        return None;
+    }
+    let names = list(diff.not_compared.iter().map(|name| show(name)));
+    Some(format!("Not compared, since Git holds no earlier version: {names}."))
 }
 
 /// What happened to a cause's key, with each of the designer's texts put through `show`.

@@ -242,3 +242,122 @@ fn a_baseline_fails_each_level_once_and_annotates_the_worst_first() {
     assert_eq!(drifts.len(), 3);
     has_all(drifts[0], &["5-mine"]);
 }
+
+pub const CAVE: &str = "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 10\nstart = [0, 0]\ngoal = [0, 2]\n\
+                        map_file = 'cave.tmj'\nlegend = { empty = 'floor' }\n";
+pub const CAVE_MAP: &str = r#"{"type":"map","orientation":"orthogonal","width":3,"height":1,"tilewidth":16,"tileheight":16,
+    "tilesets":[],"layers":[{"type":"objectgroup","name":"things","objects":[
+    {"id":1,"name":"","type":"Spikes","x":16,"y":0,"width":16,"height":16}]}]}"#;
+/// With this beside it, the cave needs 21 health, and without it 1.
+pub const CAVE_CLASSES: &str = r#"{"propertyTypes":[{"id":1,"name":"Spikes","type":"class","useAs":["object"],
+    "members":[{"name":"damage","type":"int","value":20}]}]}"#;
+
+#[test]
+fn an_input_that_came_or_went_is_a_cause_whatever_else_has_changed() {
+    let project = Project::new(&[
+        ("calibra.toml", "modes.hard.damage = 150"),
+        ("levels/cave.toml", CAVE),
+        ("levels/cave.tmj", CAVE_MAP),
+    ]);
+    project.commit();
+    project.write("levels/game.tiled-project", CAVE_CLASSES);
+    project.edit("calibra.toml", "150", "200");
+    project.run("diff").exits(0).prints(&["2 results moved", "input added: game.tiled-project", "required 1 → 21"]);
+    project.commit();
+    std::fs::remove_file(project.path("levels/game.tiled-project")).unwrap();
+    project.run("diff").exits(0).prints(&["2 results moved", "input removed: game.tiled-project", "required 21 → 1"]);
+}
+
+#[test]
+fn a_removed_hero_breaks_the_level_that_expects_something_of_them() {
+    let level =
+        "kind = 'energy'\nlives = 1\nenergy = 9\nencounters = [-6]\nexpect.heroes.knight.difficulty = [0.5, 0.9]";
+    let project = Project::new(&[("calibra.toml", "heroes.knight.hp = 10"), ("levels/road.toml", level)]);
+    project.commit();
+    project.edit("calibra.toml", "knight", "paladin");
+    project.run("diff").complains(&["no hero called `knight`"]).prints(&["1 result moved", "heroes.knight removed"]);
+}
+
+#[test]
+fn a_level_that_loads_otherwise_is_solved_even_if_no_rule_says_why() {
+    // The level has no fight, so `combat` is thought to be nothing to it. But its hero's stat must be in a formula.
+    let level = "kind = 'energy'\nlives = 1\nenergy = 9\nencounters = [-6]\nheroes.elf.luck = 1";
+    let project = Project::new(&[("calibra.toml", "combat.damage = 'a.damage + a.luck'"), ("levels/road.toml", level)]);
+    project.run("check").exits(0);
+    project.commit();
+    project.edit("calibra.toml", " + a.luck", "");
+    project.run("check").exits(2);
+    let run = project.run("diff");
+    run.complains(&["luck"]).prints(&["1 change: 1 result moved", "combat.damage"]);
+}
+
+#[test]
+fn a_cell_of_a_mapped_column_is_one_cause_by_whichever_name_it_is_read() {
+    for (mapping, formula) in [("hp = 'Power'", "a.damage"), ("might = 'Power'", "a.damage + a.power")] {
+        let rules = format!(
+            "things_file = 'foes.csv'\nthings_columns = {{ {mapping} }}\ncombat.damage = '{formula}'\n\
+             heroes.elf = {{ hp = 90, damage = 1 }}\n"
+        );
+        let defaults = if formula.contains("power") { "combat.defaults.power = 0" } else { "" };
+        let project = Project::new(&[
+            ("calibra.toml", &(rules + defaults)),
+            ("foes.csv", "name,damage,hp,Power\norc,3,4,2\n"),
+            ("levels/den.toml", "kind = 'energy'\nlives = 1\nencounters = ['orc']"),
+        ]);
+        project.commit();
+        project.edit("foes.csv", ",2\n", ",5\n");
+        let run = project.run("diff");
+        assert!(!run.exits(0).prints(&["1 change: 1 result moved", "2 → 5"]).out.contains("Without effect"));
+    }
+}
+
+#[test]
+fn a_fight_moves_when_only_the_headers_of_its_table_do() {
+    let project = committed();
+    project.edit("foes.csv", "damage,hp", "hp,damage");
+    project.edit("foes.csv", "goblin,d6,,", "goblin,,d6,");
+    project.edit("foes.csv", "bat,1,,", "bat,,1,");
+    let line = format!("diff --config {}", project.path("calibra.toml").display());
+    project.run(&line).exits(0).prints(&["2 changes: 4 results moved", "things.ogre.hp 7 → 4"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn absolute_paths_and_links_lead_to_the_old_files_in_a_revision_and_in_a_copy() {
+    let project = game();
+    let copy = Project::new(&[]);
+    project.edit("calibra.toml", "foes.csv", project.path("foes.csv").to_str().unwrap());
+    project.edit("levels/3-cave.toml", "cave.txt", project.path("levels/link.txt").to_str().unwrap());
+    project.write("maps/den.txt", "SgG");
+    project.write("levels/6-den.toml", "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 30\nmap_file = 'maps/den.txt'");
+    copy.copy_from(project.path("").to_str().unwrap(), "old");
+    for (link, target) in [("levels/link.txt", "levels/cave.txt"), ("levels/maps", "maps")] {
+        std::os::unix::fs::symlink(project.path(target), project.path(link)).unwrap();
+        std::os::unix::fs::symlink(project.path(target), copy.path("old").join(link)).unwrap();
+    }
+    project.commit();
+    let lines = ["diff".to_owned(), format!("diff {}", copy.path("old").display())];
+    for line in &lines {
+        project.run(line).exits(0).prints(&["Nothing has changed: 17 results"]);
+    }
+    project.edit("foes.csv", "4,7,0", "4,11,0");
+    project.edit("levels/cave.txt", "x", "g");
+    project.edit("maps/den.txt", "g", "gg");
+    for line in &lines {
+        let said = ["3 changes", "things.ogre.hp 7 → 11", "in levels/link.txt", "in levels/maps/den.txt", "7 → 13"];
+        project.run(line).exits(0).prints(&said);
+    }
+}
+
+#[test]
+fn a_file_matches_its_baseline_row_however_its_accents_are_stored() {
+    let names = ["levels/for\u{ea}t.toml", "levels/fore\u{302}t.toml"];
+    for [stored, today] in [names, [names[1], names[0]]] {
+        let project = Project::new(&[(stored, "kind = 'energy'\nlives = 1\nencounters = [-3]")]);
+        project.run("report --format csv").exits(0);
+        std::fs::rename(project.path(stored), project.path(today)).unwrap();
+        project.run("check --baseline reports/difficulty.csv").exits(0);
+        project.edit(today, "-3", "-4");
+        project.run("check --baseline reports/difficulty.csv").exits(1).prints(&["4 → 5"]);
+    }
+}

@@ -13,6 +13,7 @@ mod errors;
 mod faults;
 mod fights;
 mod gate;
+mod git;
 mod impact;
 mod limits;
 mod lints;

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::process::Child;
 use std::time::{Duration, Instant};
 
+use crate::diff::{CAVE, CAVE_CLASSES, CAVE_MAP};
 use crate::project::{Project, ROAD};
 
 struct Watching(Child);
@@ -57,6 +58,11 @@ fn each_save_is_followed_and_only_what_changed_is_solved() {
     expect(5, "Solved 1, unchanged 1", "health,36,");
     save("c.toml", &ROAD.replace("-10", "-20"));
     expect(6, "Solved 1, unchanged 2", "energy,21,");
+    save("cave.tmj", CAVE_MAP);
+    save("cave.toml", CAVE);
+    expect(7, "Solved 1, unchanged 3", "health,1,");
+    save("game.tiled-project", CAVE_CLASSES);
+    expect(8, "Solved 1, unchanged 3", "health,21,");
     std::thread::sleep(Duration::from_millis(1500));
-    assert_eq!(runs().len(), 6, "its own reports start nothing");
+    assert_eq!(runs().len(), 8, "its own reports start nothing");
 }

@@ -35,7 +35,8 @@ struct Field {
 
 impl Profile {
     pub fn from_record(record: &Record) -> Self {
-        let fingerprint = fingerprint(&(&record.place.file, &record.name, &record.cells, record.fault.is_some()));
+        let fingerprint =
+            fingerprint(&(record.columns.fingerprint, &record.name, &record.cells, record.fault.is_some()));
         Self { name: record.name.clone(), fields: Vec::new(), record: Some(record.clone()), fingerprint }
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::error::{Error, Place, Result};
+use crate::fingerprint::fingerprint;
 use crate::words::{is_minus, list, plain_key, quote};
 
 /// A table's headers, and which of them the designer has said that a key is in.
@@ -18,6 +19,8 @@ pub struct Columns {
     mapping_key: &'static str,
     mapping: IndexMap<String, String>,
     by_key: HashMap<String, Vec<usize>>,
+    /// Alike for two tables only if each key is in the same column of both.
+    pub fingerprint: u128,
 }
 
 #[derive(Clone, Debug)]
@@ -49,8 +52,10 @@ impl Columns {
     ) -> Self {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         headers.iter().enumerate().for_each(|(at, header)| by_key.entry(column_key(header)).or_default().push(at));
-        let mapping = mapping.iter().map(|(key, header)| (column_key(key), header.trim().to_owned())).collect();
-        Self { headers, place, mapping_key, mapping, by_key }
+        let mapping: IndexMap<String, String> =
+            mapping.iter().map(|(key, header)| (column_key(key), header.trim().to_owned())).collect();
+        let fingerprint = fingerprint(&(&headers, mapping.as_slice()));
+        Self { headers, place, mapping_key, mapping, by_key, fingerprint }
     }
 
     pub fn has(&self, header: &str) -> bool {

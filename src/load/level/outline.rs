@@ -1,7 +1,6 @@
 //! What a level is made of and what it reads of its project, found without solving it or working out its fights.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
@@ -27,8 +26,6 @@ pub struct Outline {
     is_granted_by_heroes: bool,
     /// What a broken level would read is not known.
     is_broken: bool,
-    /// Its map files.
-    pub inputs: BTreeSet<PathBuf>,
     pub rows: usize,
 }
 
@@ -57,7 +54,6 @@ impl Written {
             all.symbols.extend(other.symbols);
             all.stats = all.stats.take().into_iter().chain(other.stats).reduce(|a, b| &a | &b);
             all.ranks.extend(other.ranks);
-            all.inputs.extend(other.inputs);
             all.is_granted_by_heroes |= other.is_granted_by_heroes;
             all.is_broken |= other.is_broken;
             all.rows += other.rows;
@@ -94,7 +90,7 @@ impl Written {
             let (symbols, parts): (_, Vec<_>) = loaded.symbols.into_iter().flatten().unzip();
             let components = node.get("component").map_or(&[][..], Node::items).iter().filter_map(Node::item_name);
             outline.parts = parts.into_iter().flatten().chain(components.map(String::from)).collect();
-            (outline.symbols, outline.inputs) = (symbols, loaded.inputs.into_iter().collect());
+            outline.symbols = symbols;
             loaded.hero != HeroRole::None && loaded.levels.iter().flat_map(|it| &it.1).any(|it| it.puzzle.has_fight())
         };
         outline.stats =
@@ -115,7 +111,7 @@ impl Written {
         has_hp
     }
 
-    /// Whether its results can depend on this key of its project.
+    /// Whether its results can depend on this key of its project. They can, unless the key is known to be of no use to it.
     pub fn reads(&self, outline: &Outline, steps: &[&str]) -> bool {
         let own = |steps: &[&str]| steps.iter().try_fold(self.site().node, |node, step| node.get(step));
         let overrides = |steps: &[&str]| own(steps).is_some_and(|node| !matches!(node.value, Value::Table(_)));
@@ -131,14 +127,17 @@ impl Written {
             ("modes", [_]) => true,
             ("modes", [mode, key, ..]) if plain_key(key) == "curve" => !self.has_own_expect(Some(mode)),
             ("curve", _) => !self.has_own_expect(None),
-            _ if is_grid => false,
+            ("things" | "legend" | "heroes" | "combat" | "modes" | "confidence", _) if is_grid => false,
             ("things" | "legend" | "heroes" | "combat", _) if outline.is_broken => true,
             ("things", [name, ..]) => {
                 let is_used = outline.parts.contains(*name) && own(&["things", name]).is_none();
                 is_used && is_at_rank && (is_heeded || matches!(stat, "hp" | "damage" | "heal" | "drops"))
             }
             ("legend", [key, ..]) => outline.symbols.contains(*key) && own(&["legend", key]).is_none(),
-            ("heroes", [_]) => outline.depends_on_heroes(),
+            ("heroes", [name]) => {
+                let expects = |mode| self.own_value(mode, &["expect", "heroes", name]).is_some();
+                outline.depends_on_heroes() || self.modes().map(Some).chain([None]).any(expects)
+            }
             ("heroes", [name, key, ..]) => {
                 let is_used = if stat == "hp" { outline.is_granted_by_heroes } else { has_fight && is_heeded };
                 is_used && is_at_rank && !overrides(&["heroes", name, key])
@@ -146,7 +145,7 @@ impl Written {
             ("combat", _) => has_fight && !overrides(steps),
             ("modes", [_, key, ..]) => has_fight || plain_key(key) != "hp",
             ("confidence", _) => !overrides(steps),
-            _ => false,
+            _ => true,
         }
     }
 

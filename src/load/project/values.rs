@@ -36,19 +36,22 @@ impl Project {
     }
 
     /// What differs from the `old` version. Tables are compared by what they are read as, not by how they are laid out.
-    pub fn differences(&self, old: &Self) -> Vec<Difference> {
+    /// Each difference comes with all the keys by which it may be read.
+    pub fn differences(&self, old: &Self) -> Vec<(Difference, Vec<Key>)> {
         let Some(source) = self.sources.first().or(old.sources.first()) else { return Vec::new() };
         let mut found = Vec::new();
         for group in ["things", "heroes"] {
             for name in self.names(group).chain(old.names(group)).collect::<IndexSet<_>>() {
                 let values = [old, self].map(|project| project.described(group, name));
-                let changes = differences(&[group, name], values.each_ref().map(Option::as_ref), source);
+                let mut changes = differences(&[group, name], values.each_ref().map(Option::as_ref), source);
                 let row = self.record(group, name).map(|record| record.place.clone());
                 let gone = old.record(group, name).and_then(|record| self.same_file(old, &record.place));
-                found.extend(changes.into_iter().map(|change| match row.clone().or(gone.clone()) {
-                    Some(place) if change.place.line.is_none() => Difference { place, ..change },
-                    _ => change,
-                }));
+                if let Some(place) = row.or(gone) {
+                    for change in changes.iter_mut().filter(|change| change.place.line.is_none()) {
+                        change.place = place.clone();
+                    }
+                }
+                found.extend(self.join_by_cell(changes));
             }
         }
         let rules = [old, self].map(|project| {
@@ -62,8 +65,38 @@ impl Project {
             }
             Node::new(Value::Table(entries.into_iter().collect()))
         });
-        found.extend(differences(&[], rules.each_ref().map(Some), source));
+        for change in differences(&[], rules.each_ref().map(Some), source) {
+            let keys = vec![change.key.clone()];
+            found.push((change, keys));
+        }
         found
+    }
+
+    /// A mapped column is read both by its key and by its header. A change to its cell is told once, by the first.
+    fn join_by_cell(&self, changes: Vec<Difference>) -> Vec<(Difference, Vec<Key>)> {
+        let mut joined: Vec<(Difference, Vec<Key>)> = Vec::new();
+        for change in changes {
+            let key = change.key.clone();
+            let column = self.column(&key);
+            let is_same_cell = |other: &Difference| {
+                column.is_some() && self.column(&other.key) == column && other.values == change.values
+            };
+            match joined.iter_mut().find(|(other, _)| is_same_cell(other)) {
+                Some((_, keys)) => keys.push(key),
+                None => joined.push((change, vec![key])),
+            }
+        }
+        joined
+    }
+
+    /// The column of a table from which a key of a thing or hero is read.
+    fn column(&self, key: &Key) -> Option<usize> {
+        let steps = key.steps();
+        let [group, name, stat @ ..] = &steps[..] else { return None };
+        if !self.is_in_table(&steps) {
+            return None;
+        }
+        self.record(group, name)?.columns.find(&stat.join(".")).ok()?
     }
 
     /// Whether a key of a thing or hero is in a table, where a column that nothing reads is no mistake.

@@ -1,10 +1,11 @@
 //! What a change does to a project: its causes, each with the results that it can have moved.
 //!
-//! `pairs` follows each level from the old version to the new, and `causes` finds what differs and what that can reach.
-//! Only those results are solved.
+//! `reading` loads every level in both versions, `pairs` follows each from the old to the new, and `causes` finds what
+//! differs and what that can reach. Only those results are solved.
 
 mod causes;
 mod pairs;
+mod reading;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::causes::Causes;
+use self::reading::Reading;
 use super::{REMEMBERED, survey};
 use crate::calibrate::check::{Checked, Verdict};
 use crate::calibrate::{Batch, Extra, Lot, Memo, Options, Places, Purpose, Reach, Solved};
@@ -37,13 +39,16 @@ pub struct Diff {
     pub solved: usize,
     /// What cannot be read in the new version.
     pub errors: Vec<Error>,
+    /// The files that were not compared, because Git ignores them or they lie outside the repository. Both versions
+    /// were solved with today's. Each is named from the project's folder.
+    pub not_compared: Vec<String>,
 }
 
 /// One thing that was changed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Cause {
-    /// A key such as `things.goblin.damage`; `level`, `name` or `file` where one came, went or was renamed; or a few words.
+    /// A key such as `things.goblin.damage`; `level`, `input`, `name` or `file` where one came, went or was renamed; or a few words.
     pub key: String,
     /// Missing where the value is new. Both are missing where it is too long to show, as a map is.
     pub old: Option<String>,
@@ -120,20 +125,23 @@ struct Level<'a> {
     name: String,
     written: Written,
     outline: Outline,
+    reading: Reading,
 }
 
 impl<'a> Side<'a> {
     /// Its levels, and the files that cannot be read.
-    fn levels(&self, threads: usize) -> (Vec<Level<'a>>, Vec<(String, Error)>) {
+    fn levels(&self, scope: &Scope, threads: usize) -> (Vec<Level<'a>>, Vec<(String, Error)>) {
         let (files, mut levels, mut broken) = (&self.listing.files, Vec::new(), Vec::new());
-        for (file, found) in files.iter().zip(survey(files, threads, |level| Some((level.outline(), level)))) {
+        let look = |level: Written| Some((level.outline(), Reading::of(&level, scope), level));
+        for (file, found) in files.iter().zip(survey(files, threads, look)) {
             let name = if file.project.root == self.root { file.name.clone() } else { relative(&file.path, self.root) };
             match found {
-                Ok(found) => levels.extend(found.into_iter().map(|(outline, written)| Level {
+                Ok(found) => levels.extend(found.into_iter().map(|(outline, reading, written)| Level {
                     file,
                     name: name.clone(),
                     written,
                     outline,
+                    reading,
                 })),
                 Err(error) => broken.push((name, error)),
             }
@@ -163,7 +171,7 @@ pub fn compare(batch: Batch<'_>, root: &Path, base: &Base) -> Result<Diff> {
         },
         Side { listing: batch.listing, root, places: Places::count(batch.listing, threads)? },
     ];
-    let [(mut old, _), (new, broken)] = sides.each_ref().map(|side| side.levels(threads));
+    let [(mut old, _), (new, broken)] = sides.each_ref().map(|side| side.levels(&options.scope, threads));
     // The levels of a file that cannot be read are not gone, only unknown.
     old.retain(|level| broken.iter().all(|(name, _)| *name != level.name));
     let (places, mut causes) = (pairs::pair(&old, &new), Causes::new(sides.each_ref()));
@@ -175,6 +183,7 @@ pub fn compare(batch: Batch<'_>, root: &Path, base: &Base) -> Result<Diff> {
         (!reaches.is_empty()).then_some(Pair { levels, causes, reaches })
     };
     let pairs: Vec<Pair<'_>> = both.chain(gone).filter_map(pair).collect();
+    base.check_reads()?;
 
     let [before, after] = [0, 1].map(|side| {
         let present: Vec<(usize, &Level<'_>)> =
@@ -203,6 +212,7 @@ pub fn compare(batch: Batch<'_>, root: &Path, base: &Base) -> Result<Diff> {
         unchanged: new.iter().map(|level| level.outline.rows).sum(),
         solved: before.iter().chain(&after).map(Vec::len).sum(),
         errors: broken.into_iter().map(|(_, error)| error).collect(),
+        not_compared: base.unversioned(),
     };
     diff.errors.extend(after.iter().flatten().filter_map(|(_, checked)| checked.row.error.clone()));
     diff.errors.dedup();
@@ -236,9 +246,12 @@ impl Diff {
         for moved in all.into_iter().map(Arc::new) {
             let Some(row) = moved.new.as_ref().or(moved.old.as_ref()).map(Judged::row) else { continue };
             for (&cause, reach) in pair.causes.iter().zip(&pair.reaches) {
-                self.causes[cause]
-                    .rows
-                    .extend(reach.covers(row.mode.as_deref(), row.hero.as_deref()).then(|| moved.clone()));
+                let rows = &mut self.causes[cause].rows;
+                // A cause may reach one result in several ways.
+                let is_listed = rows.last().is_some_and(|last| Arc::ptr_eq(last, &moved));
+                if reach.covers(row.mode.as_deref(), row.hero.as_deref()) && !is_listed {
+                    rows.push(moved.clone());
+                }
             }
             self.unchanged = self.unchanged.saturating_sub(usize::from(moved.new.is_some()));
             self.moved.push(moved);

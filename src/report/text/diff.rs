@@ -6,11 +6,14 @@ use super::style::BOLD;
 use super::table::Align::Left;
 use super::table::Table;
 use crate::rebalance::diff::Diff;
-use crate::report::review::{Section, cells, change, headline, reason, sections};
+use crate::report::review::{Section, cells, change, headline, not_compared, reason, sections};
 use crate::words::shown;
 
 pub fn page(diff: &Diff) -> String {
     let mut page = format!("{}\n", headline(diff));
+    if let Some(sentence) = not_compared(diff, shown) {
+        _ = writeln!(page, "{sentence}");
+    }
     for Section { causes, rows } in sections(diff) {
         page += if rows.is_empty() { "\nWithout effect on any result:\n" } else { "\n" };
         page.extend(causes.iter().map(|cause| format!("{BOLD}{}{BOLD:#}\n", change(cause, shown))));
