@@ -51,7 +51,7 @@ impl<'a> Causes<'a> {
             found.push((self.add_difference(difference, Some(new.written.name())), reach));
         }
         let what = if new.written.kind() == Ok(Kind::Dungeon) { "the map" } else { "the file" };
-        for (name, paths) in self.pair_files(levels.map(|level| level.reading.files.iter().collect())) {
+        for (name, paths) in self.pair_files(&levels.map(|level| level.reading.files.iter().collect())) {
             found.extend(self.of_file(levels, name, &paths, what).map(|cause| (cause, Reach::default())));
         }
         self.add_shifted_curves(levels, &mut found);
@@ -99,7 +99,7 @@ impl<'a> Causes<'a> {
         }
         let mut suspects = unread.to_vec();
         let files = levels.map(|level| level.written.project.inputs.iter().chain([&level.file.path]).collect());
-        let files = self.pair_files(files);
+        let files = self.pair_files(&files);
         let named = |cause: usize| self.all[cause].file.clone();
         let keyed: HashSet<String> =
             unread.iter().chain(found.iter().map(|(cause, _)| cause)).copied().map(named).collect();
@@ -115,7 +115,7 @@ impl<'a> Causes<'a> {
     }
 
     /// Each file that either version reads, by its name from the project's folder, with its path in both.
-    fn pair_files(&self, files: [Vec<&PathBuf>; 2]) -> BTreeMap<String, [PathBuf; 2]> {
+    fn pair_files(&self, files: &[Vec<&PathBuf>; 2]) -> BTreeMap<String, [PathBuf; 2]> {
         let mut pairs = BTreeMap::new();
         let [old_paths, new_paths] = files.each_ref().map(|paths| paths.iter().collect::<HashSet<_>>());
         for (side, paths) in files.iter().enumerate() {

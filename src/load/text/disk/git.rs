@@ -11,6 +11,9 @@ use crate::paths::{absolute, relative};
 /// Git sets these for its hooks. They hold for the folder that the hook was started in, and for no other.
 const LOCATION: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
 
+/// The attributes by which Git checks out other contents than it stores. LFS is a `filter`.
+const FILTERS: [&str; 3] = ["filter", "ident", "working-tree-encoding"];
+
 #[derive(Debug)]
 pub struct Repository {
     /// The top of the work tree.
@@ -19,8 +22,8 @@ pub struct Repository {
     git_folder: PathBuf,
     /// The tree that is being read. Its `.gitattributes` choose the filters.
     tree: Option<String>,
-    /// One `git cat-file --batch` serves all blobs.
-    batch: Option<(Child, BufReader<ChildStdout>)>,
+    blobs: Option<Batch>,
+    attributes: Option<Batch>,
 }
 
 /// One name in a tree.
@@ -56,7 +59,7 @@ impl Repository {
         let is_shallow = lines.next().is_some_and(|flag| flag == "true");
         let git_folder = lines.next().unwrap_or_default().into();
         let top = absolute(&folder.join(lines.next().unwrap_or_default()));
-        Ok(Self { top, is_shallow, git_folder, tree: None, batch: None })
+        Ok(Self { top, is_shallow, git_folder, tree: None, blobs: None, attributes: None })
     }
 
     /// Turns to a revision, and gives the id of its tree.
@@ -107,30 +110,40 @@ impl Repository {
     }
 
     fn blob_from_batch(&mut self, id: &str) -> io::Result<Vec<u8>> {
-        if self.batch.is_none() {
-            let mut git = self.git();
-            git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-            let mut child = git.spawn()?;
-            self.batch = child.stdout.take().map(|answers| (child, BufReader::new(answers)));
-        }
-        let Some((Child { stdin: Some(questions), .. }, answers)) = &mut self.batch else {
-            return Err(io::ErrorKind::BrokenPipe.into());
-        };
-        questions.write_all(format!("{id}\n").as_bytes())?;
+        let git = self.git();
+        let batch = Batch::running(&mut self.blobs, git, &["cat-file", "--batch"])?;
+        batch.ask(format!("{id}\n").as_bytes())?;
         // The answer is a line that ends in the length, then the bytes and a line end.
-        let mut header = String::new();
-        answers.read_line(&mut header)?;
-        let length: usize =
-            header.trim_end().rsplit(' ').next().unwrap_or_default().parse().map_err(io::Error::other)?;
+        let header = String::from_utf8_lossy(&batch.read_to(b'\n')?).into_owned();
+        let length: usize = header.rsplit(' ').next().unwrap_or_default().parse().map_err(io::Error::other)?;
         let mut bytes = vec![0; length + 1];
-        answers.read_exact(&mut bytes)?;
+        batch.answers.read_exact(&mut bytes)?;
         bytes.pop();
         Ok(bytes)
     }
 
-    /// A blob as Git would check it out at `path`, through any filter such as that of LFS.
-    pub fn filtered(&self, id: &str, path: &Path) -> Result<Vec<u8>> {
-        run(self.git().args(["cat-file", "--filters", &format!("--path={}", relative(path, &self.top)), id]))
+    /// The blob with these `stored` bytes as Git would check it out at `path`, but perhaps for its line ends.
+    pub fn filtered(&mut self, id: &str, stored: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
+        let name = relative(path, &self.top);
+        // Filtering takes a process for each file, which few files need.
+        if !self.is_filtered(&name).unwrap_or(true) {
+            return Ok(stored);
+        }
+        run(self.git().args(["cat-file", "--filters", &format!("--path={name}"), id]))
+    }
+
+    fn is_filtered(&mut self, name: &str) -> io::Result<bool> {
+        let git = self.git();
+        let arguments = [["check-attr", "-z", "--stdin"], FILTERS].concat();
+        let batch = Batch::running(&mut self.attributes, git, &arguments)?;
+        batch.ask(format!("{name}\0").as_bytes())?;
+        let mut is_filtered = false;
+        for _ in FILTERS {
+            let _path = batch.read_to(0)?;
+            let _attribute = batch.read_to(0)?;
+            is_filtered |= batch.read_to(0)? != b"unspecified";
+        }
+        Ok(is_filtered)
     }
 
     fn git(&self) -> Command {
@@ -141,13 +154,41 @@ impl Repository {
     }
 }
 
-impl Drop for Repository {
-    fn drop(&mut self) {
-        if let Some((mut child, answers)) = self.batch.take() {
-            drop(answers);
-            // Waiting closes its input, which ends it.
-            _ = child.wait();
+/// A Git command that keeps running, and answers one question after another.
+#[derive(Debug)]
+struct Batch {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Batch {
+    /// The one in `slot`, which is started if it is not there yet.
+    fn running<'a>(slot: &'a mut Option<Self>, mut git: Command, arguments: &[&str]) -> io::Result<&'a mut Self> {
+        if let Some(batch) = slot {
+            return Ok(batch);
         }
+        git.args(arguments).env("GIT_FLUSH", "1");
+        let mut child = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let answers = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        Ok(slot.insert(Self { child, answers }))
+    }
+
+    fn ask(&mut self, question: &[u8]) -> io::Result<()> {
+        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(question)
+    }
+
+    /// The answer up to the byte `end`, which is dropped.
+    fn read_to(&mut self, end: u8) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.answers.read_until(end, &mut bytes)?;
+        if bytes.pop() == Some(end) { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        _ = self.child.wait();
     }
 }
 

@@ -248,7 +248,7 @@ impl Tree {
         if path.is_file() && fs::read(path).is_ok_and(|today| is_same_content(&stored, &today)) {
             return Ok(path.to_owned());
         }
-        let bytes = repository.filtered(id, path)?;
+        let bytes = repository.filtered(id, stored, path)?;
         let failed = |error| Error::io("write into", &std::env::temp_dir(), &error);
         let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
