@@ -26,5 +26,7 @@ mod walk;
 pub use common::{HeroRole, Loaded};
 #[cfg(feature = "cli")]
 pub use dungeon::map::census;
-pub use text::{disk, is_same_content, read_bytes};
+#[cfg(feature = "cli")]
+pub use text::disk;
+pub use text::{is_same_content, read_bytes};
 pub use walk::Listing;

@@ -180,7 +180,9 @@ pub fn locate(path: &Path) -> io::Result<PathBuf> {
     match Disk::current() {
         Disk::Revision(revision) => revision.locate(path),
         Disk::Copy(copy) => Ok(copy.locate(path)),
-        _ => Ok(path.to_owned()),
+        Disk::Today => Ok(path.to_owned()),
+        #[cfg(feature = "cli")]
+        Disk::Watched(_) => Ok(path.to_owned()),
     }
 }
 
