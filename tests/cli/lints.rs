@@ -29,7 +29,7 @@ fn a_lint_is_told_once_in_every_format() {
     ]);
     assert_eq!(codes(&project, ""), "unused_name");
     has_all(&project.run("report").exits(0).err, &["warning[unused_name]"]);
-    has_all(&project.read("reports/difficulty.html"), &["1 lint", "nothing uses `&lt;r%t&gt;`"]);
+    has_all(&project.read("reports/difficulty.html"), &["1 lint", "nothing uses <code>&lt;r%t&gt;</code>"]);
 }
 
 #[test]
