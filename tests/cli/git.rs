@@ -162,6 +162,16 @@ fn a_table_in_a_submodule_is_compared() {
 }
 
 #[test]
+fn a_submodule_that_is_not_checked_out_stops_nothing() {
+    let project = game();
+    project.commit();
+    fs::create_dir(project.path("game/levels/engine")).unwrap();
+    project.git(&format!("update-index --add --cacheinfo 160000,{},game/levels/engine", "1".repeat(40)));
+    project.git("commit -m engine");
+    diff_in(&project, "game").exits(0).prints(CLEAN);
+}
+
+#[test]
 fn a_file_that_git_does_not_keep_is_named_as_not_compared() {
     let outside = Project::new(&[("b.txt", "SrG")]);
     let project = game();

@@ -39,8 +39,8 @@ pub struct Diff {
     pub solved: usize,
     /// What cannot be read in the new version.
     pub errors: Vec<Error>,
-    /// The files that were not compared, because Git ignores them or they lie outside the repository. Both versions
-    /// were solved with today's. Each is named from the project's folder.
+    /// The files that were not compared, because Git holds no earlier version, as of one that it ignores. Both
+    /// versions were solved with today's. Each is named from the project's folder.
     pub not_compared: Vec<String>,
 }
 

@@ -213,17 +213,19 @@ impl Tree {
     }
 
     fn read_folder(&mut self, path: &Path, mut index: usize, object: &Object) -> Result<HashMap<OsString, Entry>> {
+        let today = list_today(path).unwrap_or_default().into_iter().map(|(name, _)| name);
         if object.mode == Mode::Submodule {
-            let absent = || Error::new(ErrorKind::Io, "the submodule is not checked out, or lacks that commit");
-            let mut submodule = Repository::holding(path).map_err(|_| absent())?;
-            submodule.choose(object.id.as_ref()).map_err(|_| absent())?;
+            let at_commit = |mut submodule: Repository| submodule.choose(object.id.as_ref()).map(|_| submodule);
+            // One that is not checked out, or lacks that commit, may well hold nothing that is read.
+            let Ok(submodule) = Repository::holding(path).and_then(at_commit) else {
+                return Ok(today.map(|name| (name, Entry::Unversioned)).collect());
+            };
             index = self.repositories.len();
             self.repositories.push(submodule);
         }
         let repository = &self.repositories[index];
         let stored = repository.list(&object.id)?.into_iter();
         let mut entries: HashMap<_, _> = stored.map(|(name, object)| (name, Entry::Stored(index, object))).collect();
-        let today = list_today(path).unwrap_or_default().into_iter().map(|(name, _)| name);
         let others: Vec<OsString> = today.filter(|name| name != ".git" && !entries.contains_key(name)).collect();
         if !others.is_empty() {
             entries.extend(repository.ignored(path, &others)?.into_iter().map(|name| (name, Entry::Unversioned)));
