@@ -1,6 +1,5 @@
 //! A validated level of any kind: what loading gives, and the one place that hands it to its solver.
 
-use std::fmt;
 use std::sync::Arc;
 
 use crate::budget::Budget;
@@ -8,55 +7,8 @@ use crate::dungeon::{self, Dungeon};
 use crate::energy::{self, Energy};
 use crate::fraction::{Fraction, fraction};
 use crate::grid::{self, Grid};
-use crate::outcome::{Outcome, Sense};
-
-/// The kinds of level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// A run of enemies and medkits.
-    Energy,
-    /// A production grid.
-    Grid,
-    /// A map to cross.
-    Dungeon,
-}
-
-impl Kind {
-    pub(crate) const ALL: [Self; 3] = [Self::Energy, Self::Grid, Self::Dungeon];
-
-    /// The word for it in level files and reports.
-    #[must_use]
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Energy => "energy",
-            Self::Grid => "grid",
-            Self::Dungeon => "dungeon",
-        }
-    }
-
-    /// The key of the number that the designer chooses.
-    pub(crate) fn grant_key(self) -> &'static str {
-        match self {
-            Self::Energy => "energy",
-            Self::Grid => "target",
-            Self::Dungeon => "health",
-        }
-    }
-
-    pub(crate) fn sense(self) -> Sense {
-        match self {
-            Self::Energy | Self::Dungeon => Sense::Least,
-            Self::Grid => Sense::Most,
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
+use crate::outcome::Outcome;
+pub use crate::result::kind::Kind;
 
 /// A level in one mode and variant.
 #[derive(Clone, Debug)]
@@ -90,6 +42,14 @@ impl Puzzle {
             Self::Energy(level) => level.fights().next().is_some(),
             Self::Grid(..) => false,
             Self::Dungeon(level) => !level.foes.enemies.is_empty(),
+        }
+    }
+
+    /// How many answers it has.
+    pub fn results(&self) -> usize {
+        match self {
+            Self::Energy(_) | Self::Dungeon(_) => 1,
+            Self::Grid(_, horizons) => horizons.len(),
         }
     }
 

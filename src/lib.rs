@@ -27,41 +27,32 @@
 //! against. Solvers know nothing of files or terminals.
 
 mod api;
-mod atomic;
-mod bisect;
-mod budget;
 mod calibrate;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod columns;
-mod confidence;
-mod dates;
 mod dungeon;
 mod energy;
-mod error;
-mod fingerprint;
-mod fraction;
 mod grid;
 mod hero;
 mod level;
-mod limits;
-mod lint;
 mod load;
-mod memory;
-mod odds;
-mod outcome;
-mod parallel;
-mod paths;
-mod pruning;
 mod rebalance;
 mod report;
-mod row;
+mod result;
+mod support;
 #[cfg(test)]
 mod testing;
-mod words;
 
-pub use api::{Balance, Campaign, Cell, Component, Level, Limit, Moves, Project, Proposal, Report, Tuning, Varied};
+use result::{columns, confidence, odds, outcome, row};
+use support::{
+    atomic, bisect, budget, dates, error, fingerprint, fraction, limits, lint, memory, parallel, paths, pruning, words,
+};
+
+pub use api::{
+    Balance, Campaign, Cell, Component, Level, Limit, Moves, Progress, Project, Proposal, Report, Tuning, Varied,
+};
+pub use budget::Cancel;
 pub use calibrate::Goal;
 pub use calibrate::clear_rate::ClearRate;
 pub use error::{Error, ErrorKind};

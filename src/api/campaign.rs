@@ -7,8 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::level::Level;
+use super::progress::{Progress, Reporter};
 use super::report::{Report, warnings};
 use super::tuning::{Proposal, Tuning};
+use crate::budget::Cancel;
 use crate::calibrate::{Batch, Extra, Goal, Options, Purpose, Solved};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -22,6 +24,7 @@ use crate::row::Row;
 pub struct Campaign {
     pub(super) listing: Listing,
     pub(super) options: Options,
+    reporter: Reporter,
 }
 
 impl Campaign {
@@ -52,7 +55,7 @@ impl Campaign {
 
     fn of(listing: Listing) -> Self {
         let extras = [&Extra::COLUMNS[..], &[Extra::Witness, Extra::Meta]].concat();
-        Self { listing, options: Options { extras, ..Options::default() } }
+        Self { listing, options: Options { extras, ..Options::default() }, reporter: Reporter::default() }
     }
 
     /// Chooses a mode; call it again for more. `all` is the level as written and then every mode: the default, except
@@ -77,10 +80,39 @@ impl Campaign {
         self
     }
 
-    /// Sets how long a search may take for each result. The default is ten seconds.
+    /// Sets how long all the work on each result may take. What that leaves out is named in [`Row::message`].
+    ///
+    /// By default a search may take ten seconds, and other work has no limit.
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.options.time_limit = limit.min(limits::TIME);
+        self.options.time.limit = Some(limit.min(limits::TIME));
+        self
+    }
+
+    /// Lets another thread, or the receiver of [`Campaign::on_progress`], stop the work.
+    ///
+    /// Every level still gets a row. A search gives the best play that it has found, and a level that was not begun is
+    /// [`Status::Unknown`](crate::Status::Unknown), which fails [`Report::check`].
+    ///
+    /// ```
+    /// use calibra::{Campaign, Cancel, Level, Status};
+    ///
+    /// let cancel = Cancel::new();
+    /// let campaign = Campaign::new([Level::energy("duel", 1, [-10])]).cancel_with(&cancel);
+    /// cancel.cancel();
+    /// assert_eq!(campaign.solve()?.rows().next().unwrap().status, Status::Unknown);
+    /// # Ok::<(), calibra::Error>(())
+    /// ```
+    #[must_use]
+    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
+        self.options.time.cancel = cancel.clone();
+        self
+    }
+
+    /// Has `receive` told how the work is getting on. It is called on the threads that solve, so it should be quick.
+    #[must_use]
+    pub fn on_progress(mut self, receive: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        self.reporter = Reporter::new(receive);
         self
     }
 
@@ -163,7 +195,8 @@ impl Campaign {
         if self.listing.files.is_empty() {
             return Err(Error::usage("there are no levels").fix("give the campaign at least one"));
         }
-        Ok(Batch { listing: &self.listing, options, observer: &(), memo: None })
+        self.reporter.reset();
+        Ok(Batch { listing: &self.listing, options, observer: &self.reporter, memo: None })
     }
 
     fn collect<T: Send>(&self, options: &Options, digest: impl Fn(Solved) -> Option<T> + Sync) -> Result<Vec<T>> {

@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicUsize;
 use super::check::Checked;
 use super::curve::Places;
 use super::memo::Memo;
-use super::observer::Observer;
-use super::options::{Goal, Options, Purpose};
+use super::options::{Goal, Observer, Options, Purpose};
 use super::piece::{OpenFile, Piece, Run, Task};
 use super::reach::Reach;
 use super::solved::{LevelId, Solved};
-use crate::error::{Error, Result, Warning};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::lint::Lint;
 use crate::load::level::{LevelFile, Variation, Written};
 use crate::load::{HeroRole, Listing, Loaded};
@@ -46,12 +46,15 @@ impl<'a> Batch<'a> {
         digest: impl Fn(Solved) -> T + Sync,
         deliver: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let (files, threads) = (&self.listing.files, self.options.threads());
+        let files = &self.listing.files;
+        let threads = self.options.threads();
         self.options.scope.validate(files, threads)?;
-        let places = matches!(self.options.purpose, Purpose::Check | Purpose::Tune(Goal::Expectations))
-            .then(|| Places::count(self.listing, threads));
+        let places = match self.options.purpose {
+            Purpose::Check | Purpose::Tune(Goal::Expectations) => Places::count(self.listing, threads)?,
+            Purpose::Solve | Purpose::Tune(_) => Places::default(),
+        };
         let lot = |index: usize| Lot { file: &files[index], levels: files[index].levels(), reaches: Reach::ALL };
-        self.run_lots(&places.transpose()?.unwrap_or_default(), files.len(), lot, digest, deliver);
+        self.run_lots(&places, files.len(), lot, digest, deliver);
         Ok(())
     }
 
@@ -64,7 +67,8 @@ impl<'a> Batch<'a> {
         digest: impl Fn(Solved) -> T + Sync,
         mut deliver: impl FnMut(T) -> ControlFlow<()> + Send,
     ) {
-        let (Self { options, observer, memo, .. }, threads) = (self, self.options.threads());
+        let Self { options, observer, memo, .. } = self;
+        let threads = options.threads();
         let run = Run { options, observer, memo, places, idle: AtomicUsize::new(threads) };
         let work = |file: &OpenFile<'_>, piece| {
             let results: Vec<T> = run.piece(file, piece).into_iter().map(&digest).collect();
@@ -79,9 +83,11 @@ impl<'a> Batch<'a> {
 
 impl<'a> Run<'a> {
     fn open(&self, index: usize, Lot { file, levels, reaches }: Lot<'a>) -> (OpenFile<'a>, usize) {
-        let (scope, mut pieces) = (&self.options.scope, 0);
+        let scope = &self.options.scope;
+        let mut pieces = 0;
         let task = |level: Written| {
-            let (variations, first_piece) = (scope.variations(&level), pieces);
+            let variations = scope.variations(&level);
+            let first_piece = pieces;
             pieces += variations.count();
             Task { level, variations, first_piece, is_broken: OnceLock::new() }
         };
@@ -96,47 +102,35 @@ impl<'a> Run<'a> {
             Ok(tasks) => &tasks[tasks.partition_point(|task| task.first_piece <= piece) - 1],
             Err(error) => return vec![self.unreadable(file, error.clone())],
         };
-        let (Task { level, variations, .. }, index) = (task, piece - task.first_piece);
+        let Task { level, variations, .. } = task;
+        let index = piece - task.first_piece;
         let variation = variations.get(index);
         if !file.reaches.iter().any(|reach| reach.covers(variation.mode, variation.hero)) {
             return Vec::new();
         }
         let _memory = memory::LEVELS.reserve(level.footprint(&variation));
-        let (loaded, plain) = (
-            level.load(&variation),
-            Variation { hero: variation.hero, horizons: variations.horizons, ..Variation::default() },
-        );
-        let is_broken = || {
-            let first = (index > 0).then(|| level.load(&variations.get(0)));
-            let error = first.as_ref().unwrap_or(&loaded).error();
-            error.is_some()
-                && variations
-                    .heroes
-                    .iter()
-                    .all(|hero| level.load(&Variation { hero: hero.as_deref(), ..plain.clone() }).error() == error)
-        };
-        let is_wanted = loaded.levels.len() > 1 || variations.wants(&variation, loaded.hero);
+        let budget = self.options.time.budget();
+        let loaded = level.load_within(&variation, &budget);
         let is_unswept = variations.is_unswept(&variation);
-        if variations.are_several() && *task.is_broken.get_or_init(is_broken) {
+
+        let plain = Variation { hero: variation.hero, horizons: variations.horizons, ..Variation::default() };
+        if variations.are_several() && *task.is_broken.get_or_init(|| is_always_broken(task, index, &loaded, &budget)) {
             let loads_at_own_horizons = variations.sweeps_horizons()
-                && level.load(&Variation { horizons: None, ..plain.clone() }).error().is_none();
+                && level.load_within(&Variation { horizons: None, ..plain.clone() }, &budget).error().is_none();
             if index == 0 {
                 let piece = Piece { run: self, file, task, variation: &plain };
-                let results = piece.conclude(Loaded { hero: HeroRole::None, ..loaded });
-                return results
-                    .into_iter()
-                    .map(|solved| Solved { has_swept_horizons: loads_at_own_horizons, ..solved })
-                    .collect();
+                let results = piece.conclude(Loaded { hero: HeroRole::None, ..loaded }, &budget).into_iter();
+                return results.map(|solved| Solved { has_swept_horizons: loads_at_own_horizons, ..solved }).collect();
             }
             if !(is_unswept && loads_at_own_horizons) {
                 return Vec::new();
             }
         }
-        if !is_wanted {
+        if loaded.levels.len() <= 1 && !variations.wants(&variation, loaded.hero) {
             return Vec::new();
         }
         let has_swept_horizons = variations.sweeps_horizons() && !is_unswept;
-        let results = Piece { run: self, file, task, variation: &variation }.conclude(loaded);
+        let results = Piece { run: self, file, task, variation: &variation }.conclude(loaded, &budget);
         results.into_iter().map(|solved| Solved { is_unswept, has_swept_horizons, ..solved }).collect()
     }
 
@@ -154,11 +148,23 @@ impl<'a> Run<'a> {
     }
 }
 
+/// Whether the level's first variation fails to load, and the level as written fails in the same way for every hero.
+/// `loaded` is the variation with this `index`.
+fn is_always_broken(task: &Task<'_>, index: usize, loaded: &Loaded, budget: &Budget<'_>) -> bool {
+    let Task { level, variations, .. } = task;
+    let first = if index == 0 { loaded } else { &level.load_within(&variations.get(0), budget) };
+    let Some(error) = first.error() else { return false };
+    let fails_alike = |hero: &Option<String>| {
+        let plain = Variation { hero: hero.as_deref(), horizons: variations.horizons, ..Variation::default() };
+        level.load_within(&plain, budget).error() == Some(error)
+    };
+    error.kind() != ErrorKind::Stopped && variations.heroes.iter().all(fails_alike)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::budget::Standing;
-    use crate::error::ErrorKind;
     use crate::load::level::Draft;
     use crate::load::project::Project;
     use crate::row::Status;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::options::Extra;
-use crate::budget::Budget;
+use super::options::{Extra, Time};
+use crate::budget::{Budget, Stopped};
 use crate::error::Error;
 use crate::level::{Answer, Expect, Measure};
-use crate::odds::Estimate;
+use crate::odds::{Basis, Chance, NoChance, USUAL_MARGIN};
 use crate::outcome::{Outcome, Proof};
 use crate::row::{Row, Status};
 
@@ -21,6 +21,8 @@ pub struct Calibration {
     pub follows_curve: bool,
     /// Whether the grant also serves other maps.
     pub shares_grant: bool,
+    /// Judging the result, advising on it and drawing it are further questions. Each may take this long.
+    pub time: Time,
 }
 
 impl Calibration {
@@ -29,12 +31,20 @@ impl Calibration {
         &self.answers[self.answers.len() - 1]
     }
 
+    pub fn outcome(&self) -> &dyn Outcome {
+        self.answer().outcome()
+    }
+
     pub fn is_unchecked(&self) -> bool {
         self.grant.is_none() && self.expect.is_none()
     }
 
+    pub fn expects(&self, measure: Measure) -> bool {
+        self.expect.as_ref().is_some_and(|expect| expect.holds(measure))
+    }
+
     pub fn chances_by_grant(&self) -> Option<Vec<(i64, f64)>> {
-        self.answer().outcome().odds()?.curve()
+        self.outcome().odds()?.curve(&self.time.budget()).unwrap_or(None)
     }
 
     pub fn values_by_horizon(&self) -> Vec<(f64, f64)> {
@@ -47,77 +57,134 @@ impl Calibration {
 
     /// Fills in `blank`, which says which level this is, with one of the answers.
     pub fn row(&self, blank: &Row, outcome: &dyn Outcome) -> Result<Row, Error> {
-        let (status, computed, bound, message) = match outcome.proof() {
-            Proof::Found { value, bound } if value == bound => (Status::Optimal, Some(value), Some(bound), None),
-            Proof::Found { value, bound } => (Status::Bounded, Some(value), Some(bound), None),
-            Proof::Unknown { bound } => {
-                (Status::Unknown, None, Some(bound), Some("time ran out before any way to win was found"))
-            }
-            Proof::Impossible(why) => (Status::Impossible, None, None, Some(why)),
-            Proof::Failed(error) => return Err(error),
-        };
-        let rests_on_one_play = outcome.rests_on_one_play();
-        let message = match computed.filter(|_| rests_on_one_play) {
-            Some(_) => Some("too large for the best player's chance: `required` is that of the route that is shown"),
-            None if rests_on_one_play => Some("too large for the best player's chance, and no route found is enough"),
-            None => message,
-        };
-        let (unit, message) = (Some(outcome.unit().to_owned()), message.map(String::from));
-        Ok(Row {
-            rests_on_one_play,
+        let mut row = Row {
+            required_basis: outcome.basis(),
             horizon: outcome.horizon(),
             confidence: outcome.confidence(),
-            status,
-            unit,
-            bound,
-            message,
-            ..blank.with_sides(computed, self.grant)
-        })
+            unit: Some(outcome.unit().to_owned()),
+            ..blank.with_sides(None, self.grant)
+        };
+        let rests_on_one_play = row.rests_on_one_play();
+        match outcome.proof() {
+            Proof::Found { value, bound } => {
+                row = row.with_sides(Some(value), self.grant);
+                row.bound = Some(bound);
+                row.status = if value == bound { Status::Optimal } else { Status::Bounded };
+                if rests_on_one_play {
+                    row.note("too large for the best player's chance: `required` is that of the route that is shown");
+                }
+            }
+            Proof::Unknown { bound } => {
+                row.bound = Some(bound);
+                row.note(if rests_on_one_play {
+                    "too large for the best player's chance, and no route found is enough"
+                } else if self.time.cancel.is_cancelled() {
+                    "it was cancelled before any way to win was found"
+                } else {
+                    "time ran out before any way to win was found"
+                });
+            }
+            Proof::Impossible(why) => {
+                row.status = Status::Impossible;
+                row.note(why);
+            }
+            Proof::Failed(error) => return Err(error),
+            Proof::Stopped => note_missing(&mut row, "`required`", &self.time),
+            Proof::NoGrant { win, novice } => {
+                row.status = if win.basis == Basis::Exact { Status::Optimal } else { Status::Bounded };
+                set_win_chance(&mut row, win);
+                if let Some(novice) = novice {
+                    set_novice_chance(&mut row, novice);
+                }
+            }
+        }
+        Ok(row)
     }
 
-    /// Adds to the row of `outcome` what takes more work.
+    /// Adds to the row of `outcome` what takes more work. The row's message names what the budget leaves out.
     pub fn add(&self, extras: &[Extra], row: &mut Row, outcome: &dyn Outcome, budget: &Budget<'_>) {
-        for extra in extras {
-            match extra {
-                Extra::WinChance => self.add_chance(row, outcome),
-                Extra::NoviceChance => self.add_novice(row, outcome),
-                Extra::SoftLock => row.soft_lock = outcome.soft_lock().map(|found| found.as_str().to_owned()),
-                Extra::Bottleneck => row.bottleneck = outcome.bottleneck(),
-                Extra::Witness => row.witness = outcome.witness(),
-                Extra::Insights => row.insights = outcome.insights(self.grant, budget),
-                Extra::Meta => {}
+        for &extra in extras {
+            if !row.missing.contains(&extra.title()) && self.try_to_add(extra, row, outcome, budget).is_err() {
+                note_missing(row, extra.title(), &self.time);
             }
         }
     }
 
-    pub fn add_chance(&self, row: &mut Row, outcome: &dyn Outcome) {
-        let Some((odds, grant)) = outcome.odds().filter(|_| row.win_chance.is_none()).zip(self.grant) else { return };
-        let (chance, least) = (odds.chance(grant), odds.least_chance());
-        let is_tiny = chance.as_ref().is_ok_and(|&chance| chance > 0.0 && chance <= least);
-        let note = is_tiny.then(|| format!("the win chance is above 0, but below {least:e}"));
-        (row.win_chance, row.message) = (chance.clone().ok(), row.message.take().or(chance.err()).or(note));
-        row.is_chance_of_one_play = odds.is_of_one_play(grant);
-        if row.is_chance_of_one_play && row.rests_on_one_play {
-            row.note("so is `win_chance`");
-        } else if row.is_chance_of_one_play {
-            row.note("too large for the best player's chance: `win_chance` is that of the route that is shown");
+    fn try_to_add(
+        &self,
+        extra: Extra,
+        row: &mut Row,
+        outcome: &dyn Outcome,
+        budget: &Budget<'_>,
+    ) -> Result<(), Stopped> {
+        match extra {
+            Extra::WinChance => self.add_win_chance(row, outcome, budget)?,
+            Extra::NoviceChance => {
+                if let (Some(grant), None) = (self.grant, row.novice_chance)
+                    && let Some(novice) = outcome.novice_chance(grant, budget)?
+                {
+                    set_novice_chance(row, novice);
+                }
+            }
+            Extra::SoftLock => row.soft_lock = outcome.soft_lock(budget)?.map(|found| found.as_str().to_owned()),
+            Extra::Bottleneck => row.bottleneck = outcome.bottleneck(budget)?,
+            Extra::Witness => row.witness = outcome.witness(),
+            Extra::Insights => outcome.add_insights(self.grant, &mut row.insights, &budget.unobserved())?,
+            Extra::Meta => {}
         }
+        Ok(())
+    }
+
+    fn add_win_chance(&self, row: &mut Row, outcome: &dyn Outcome, budget: &Budget<'_>) -> Result<(), Stopped> {
+        let (Some(odds), Some(grant), None) = (outcome.odds(), self.grant, row.win_chance) else { return Ok(()) };
+        match odds.chance(grant, budget) {
+            Ok(chance) => {
+                let least = odds.least_chance();
+                if chance.value > 0.0 && chance.value <= least {
+                    row.message.get_or_insert_with(|| format!("the win chance is above 0, but below {least:e}"));
+                }
+                set_win_chance(row, chance);
+            }
+            Err(NoChance::TooLarge(why)) => _ = row.message.get_or_insert(why),
+            Err(NoChance::Stopped) => return Err(Stopped),
+        }
+        Ok(())
     }
 
     /// Adds when the target can first be met, if the level is held to that. It takes a search.
     pub fn add_earliest(&self, row: &mut Row) {
-        let is_expected = self.expect.as_ref().is_some_and(|expect| expect.holds(Measure::Earliest));
-        if is_expected && row.earliest().is_none() {
-            row.insights.extend(self.grant.and_then(|target| self.answer().outcome().earliest(target)));
+        if let Some(target) = self.grant
+            && self.expects(Measure::Earliest)
+            && row.earliest().is_none()
+        {
+            row.insights.extend(self.outcome().earliest(target, &self.time.budget()));
         }
     }
+}
 
-    pub fn add_novice(&self, row: &mut Row, outcome: &dyn Outcome) {
-        let grant = self.grant.filter(|_| row.novice_chance.is_none());
-        let Some(Estimate { chance, margin }) = grant.and_then(|grant| outcome.novice_chance(grant)) else { return };
-        (row.novice_chance, row.novice_margin) = (Some(chance), (margin > 0.0).then_some(margin));
-        if margin > Estimate::USUAL_MARGIN {
-            row.note(&format!("`novice_chance` is from few runs, and right to within {margin:.3}"));
-        }
+fn set_win_chance(row: &mut Row, chance: Chance) {
+    row.win_chance = Some(chance.value);
+    row.win_basis = chance.basis;
+    if row.is_chance_of_one_play() && row.rests_on_one_play() {
+        row.note("so is `win_chance`");
+    } else if row.is_chance_of_one_play() {
+        row.note("too large for the best player's chance: `win_chance` is that of the route that is shown");
     }
+}
+
+fn set_novice_chance(row: &mut Row, chance: Chance) {
+    row.novice_chance = Some(chance.value);
+    row.novice_margin = chance.basis.margin();
+    if let Some(margin) = row.novice_margin
+        && margin > USUAL_MARGIN
+    {
+        row.note(&format!("`novice_chance` is from few runs, and right to within {margin:.3}"));
+    }
+}
+
+/// Says on the row that the time limit or cancelling has cost it `what`.
+pub fn note_missing(row: &mut Row, what: &'static str, time: &Time) {
+    let why = if time.cancel.is_cancelled() { "it was cancelled" } else { "time ran out" };
+    row.note(&format!("{why} before {what} was worked out"));
+    row.missing.push(what);
 }

@@ -1,11 +1,15 @@
 //! The build gate: can each level be won, and is it as hard as it is meant to be?
 
-use super::calibration::Calibration;
+use super::calibration::{Calibration, note_missing};
+use super::options::{Extra, Goal};
+use super::solved::Solved;
 use super::standard::{Demand, Standard};
+use super::tune::{Relatives, decide};
+use crate::budget::Stopped;
 use crate::columns::Column;
 use crate::error::Place;
 use crate::level::{Interval, Measure, Part};
-use crate::lint::Policy;
+use crate::lint::{Lint, Policy, Severity};
 use crate::odds::Odds;
 use crate::outcome::{Bypass, Insight};
 use crate::row::{Row, Status};
@@ -32,7 +36,7 @@ pub enum Finding {
     /// No win chance is expected, so the grant must be what is required, and it is less.
     Uncertain {
         /// Whether only a range of win chances would allow that, and not any expectation.
-        must_be_asked_for: bool,
+        needs_chance_range: bool,
     },
     Outside {
         measure: Measure,
@@ -124,68 +128,151 @@ impl Checked {
     }
 }
 
+/// Judges the last row of `solved`. The others are shorter horizons, which only a baseline can fail.
+pub fn check(solved: &Solved, policy: Policy, relatives: &dyn Relatives) -> Vec<Checked> {
+    let place =
+        |row: &Row, part| solved.written.as_ref().map_or_else(Place::default, |written| written.place(row, part));
+    let mut rows: Vec<Checked> =
+        solved.rows.iter().map(|row| Checked::new(row, place(row, Part::Name), policy)).collect();
+    let Some(last @ Checked { verdict: None, .. }) = rows.last_mut() else { return rows };
+    let Some(calibration) = &solved.calibration else {
+        // It was stopped before it had loaded, so nothing is known of it.
+        last.failures.push(Failure { finding: Finding::NoWin, remedy: Remedy::MoreTime, place: last.place.clone() });
+        last.verdict = Some(Verdict::Failed);
+        return rows;
+    };
+
+    let (findings, mut remedy) = judge(calibration, &mut last.row);
+    if let Remedy::Grant(grant) = remedy {
+        remedy = safe_remedy(calibration, &last.row, grant, relatives);
+    }
+    for (finding, part) in findings {
+        last.failures.push(Failure { finding, remedy, place: place(&last.row, part) });
+    }
+    for (finding, remedy) in bypasses(calibration) {
+        last.failures.push(Failure { finding, remedy, place: place(&last.row, Part::Expectation("must_meet")) });
+    }
+    if add_doubts(calibration, last).is_err() {
+        note_missing(&mut last.row, "the check of its doors", &calibration.time);
+    }
+    last.verdict = Some(if !last.failures.is_empty() {
+        Verdict::Failed
+    } else if calibration.is_unchecked() {
+        Verdict::Unchecked
+    } else {
+        Verdict::Passed
+    });
+    rows
+}
+
+/// Looks for what the lints `soft_lock` and `unreachable` warn of, unless they are allowed.
+fn add_doubts(calibration: &Calibration, checked: &mut Checked) -> Result<(), Stopped> {
+    let budget = calibration.time.budget();
+    if checked.policy.get(Lint::SoftLock) != Severity::Allow {
+        checked.doubts.extend(calibration.outcome().stranding(&budget)?);
+    }
+    if checked.policy.get(Lint::Unreachable) != Severity::Allow {
+        checked.doubts.extend(calibration.outcome().out_of_reach(&budget)?);
+    }
+    Ok(())
+}
+
 /// Each name that the level must make the hero meet and does not, with what to do about it.
-pub fn bypasses(calibration: &Calibration) -> Vec<(Finding, Part, Remedy)> {
-    let bypass = |name: &String| {
-        let (moves, remedy) = match calibration.answer().outcome().bypass(name) {
-            Bypass::Never => return None,
+fn bypasses(calibration: &Calibration) -> Vec<(Finding, Remedy)> {
+    let budget = calibration.time.budget();
+    let mut bypasses = Vec::new();
+    for name in calibration.expect.iter().flat_map(|expect| &expect.must_meet) {
+        let (moves, remedy) = match calibration.outcome().bypass(name, &budget) {
+            Bypass::Never => continue,
             Bypass::By(moves) => (Some(moves), Remedy::Redesign),
             Bypass::Unknown => (None, Remedy::MoreTime),
         };
-        Some((Finding::Bypassed { name: name.clone(), moves }, Part::Expectation("must_meet"), remedy))
-    };
-    calibration.expect.iter().flat_map(|expect| &expect.must_meet).filter_map(bypass).collect()
+        bypasses.push((Finding::Bypassed { name: name.clone(), moves }, remedy));
+    }
+    bypasses
 }
 
 /// What is wrong with the row's numbers, and where. A finding that speaks of a chance or a minute adds that to the row.
-pub fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Remedy) {
-    let (outcome, is_curve) = (calibration.answer().outcome(), calibration.follows_curve);
-    let wants = |measure| calibration.expect.as_ref().is_some_and(|expect| expect.holds(measure));
-    let wants_chance = wants(Measure::WinChance);
-    if wants_chance {
-        calibration.add_chance(row, outcome);
+fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Remedy) {
+    let budget = calibration.time.budget();
+    if calibration.expects(Measure::WinChance) {
+        calibration.add(&[Extra::WinChance], row, calibration.outcome(), &budget);
     }
-    if wants(Measure::NoviceChance) {
-        calibration.add_novice(row, outcome);
+    if calibration.expects(Measure::NoviceChance) {
+        calibration.add(&[Extra::NoviceChance], row, calibration.outcome(), &budget);
     }
     let Some(standard) = Standard::new(calibration, row) else {
-        let remedy =
-            if row.status == Status::Impossible || row.rests_on_one_play { Remedy::Redesign } else { Remedy::MoreTime };
-        return (vec![(Finding::NoWin, Part::Rules)], remedy);
+        let is_final = row.status == Status::Impossible || row.rests_on_one_play();
+        return (vec![(Finding::NoWin, Part::Rules)], if is_final { Remedy::Redesign } else { Remedy::MoreTime });
     };
+
     let mut missed = standard.demands.clone();
     missed.retain(|&demand| !standard.meets(demand, calibration.grant));
     match missed[..] {
         [] => return (Vec::new(), Remedy::Redesign),
         // That a hopeless level is not a certain win goes without saying.
         [Demand::Winnable, Demand::Certain, ..] => _ = missed.remove(1),
-        [Demand::Certain, ..] => calibration.add_chance(row, outcome),
+        [Demand::Certain, ..] => calibration.add(&[Extra::WinChance], row, calibration.outcome(), &budget),
         _ => {}
     }
     if missed.iter().any(|demand| matches!(demand, Demand::Within(Measure::Earliest, _))) {
         calibration.add_earliest(row);
     }
-    let finding = |demand| match demand {
-        Demand::Winnable => (Finding::Unwinnable { luckiest: standard.odds.map(Odds::possible) }, Part::Grant),
-        Demand::Certain => {
-            (Finding::Uncertain { must_be_asked_for: standard.odds.is_some_and(Odds::must_be_asked_for) }, Part::Grant)
+    let findings = missed.iter().map(|&demand| finding(calibration, &standard, demand)).collect();
+    (findings, remedy(calibration, &standard, row, &missed))
+}
+
+fn finding(calibration: &Calibration, standard: &Standard<'_>, missed: Demand<'_>) -> (Finding, Part) {
+    match missed {
+        Demand::Winnable => {
+            (Finding::Unwinnable { luckiest: standard.odds.map(|odds| odds.possible(&standard.budget)) }, Part::Grant)
         }
+        Demand::Certain => (
+            Finding::Uncertain { needs_chance_range: standard.odds.is_some_and(Odds::needs_chance_range) },
+            Part::Grant,
+        ),
         Demand::Within(measure, range) => {
-            (Finding::Outside { measure, range: Interval::clone(range), is_curve }, Part::Expectation(measure.key()))
+            let finding = Finding::Outside { measure, range: range.clone(), is_curve: calibration.follows_curve };
+            (finding, Part::Expectation(measure.key()))
         }
-    };
-    let is_unproven = missed.iter().any(|&demand| standard.rests_on_unproven_peaks(demand));
-    let remedy = if is_unproven || (row.status == Status::Bounded && !row.rests_on_one_play) {
-        Remedy::MoreTime
-    } else if wants_chance && standard.odds.is_some_and(|odds| !odds.is_quick_to_search()) {
-        Remedy::Tuning
-    } else {
-        match standard.best_grant() {
-            Some(grant) if calibration.shares_grant => Remedy::SharedGrant(grant),
-            Some(grant) => Remedy::Grant(grant),
-            None if standard.novice_range().is_some() => Remedy::NoneTriedFits,
-            None => Remedy::Redesign,
-        }
-    };
-    (missed.into_iter().map(finding).collect(), remedy)
+    }
+}
+
+/// What would make the row pass, going by this row alone.
+fn remedy(calibration: &Calibration, standard: &Standard<'_>, row: &Row, missed: &[Demand<'_>]) -> Remedy {
+    let has_unproven_peaks = missed.iter().any(|&demand| standard.rests_on_unproven_peaks(demand));
+    if has_unproven_peaks || standard.was_stopped() || (row.status == Status::Bounded && !row.rests_on_one_play()) {
+        return Remedy::MoreTime;
+    }
+    let is_slow = |odds: &dyn Odds| !odds.is_quick_to_search(&standard.budget);
+    if calibration.expects(Measure::WinChance) && standard.odds.is_some_and(is_slow) {
+        return Remedy::Tuning;
+    }
+    match standard.best_grant() {
+        Some(grant) if calibration.shares_grant => Remedy::SharedGrant(grant),
+        Some(grant) => Remedy::Grant(grant),
+        None if standard.was_stopped() => Remedy::Tuning,
+        None if standard.novice_range().is_some() => Remedy::NoneTriedFits,
+        None => Remedy::Redesign,
+    }
+}
+
+/// What to advise, where `grant` is the best for this row alone.
+fn safe_remedy(calibration: &Calibration, row: &Row, grant: i64, relatives: &dyn Relatives) -> Remedy {
+    if !relatives.fits_file(row) {
+        return Remedy::SweptGrant(grant);
+    }
+    if let Some(inherited) = relatives.inherited(row)
+        && Standard::new(calibration, row).is_some_and(|standard| standard.passes(Some(inherited)))
+    {
+        return Remedy::GrantAsWritten(inherited);
+    }
+    let others = relatives.other_heroes(row);
+    if others.is_empty() {
+        return Remedy::Grant(grant);
+    }
+    match decide(calibration, row, &others, Goal::Expectations).grant() {
+        Some(shared) => Remedy::Grant(shared),
+        None => Remedy::HerosGrant(grant),
+    }
 }

@@ -131,7 +131,7 @@ pub fn chance_of(row: &Row) -> Option<f64> {
         Some(required <= available)
     };
     // A level with dice that is too large for its win chance says so in its message.
-    let may_roll = row.rests_on_one_play || (row.message.is_some() && row.status != Status::Unknown);
+    let may_roll = row.rests_on_one_play() || (row.message.is_some() && row.status != Status::Unknown);
     match row.status {
         Status::Error => None,
         Status::Impossible => Some(0.0),

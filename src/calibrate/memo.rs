@@ -1,59 +1,71 @@
-//! Not solving a puzzle twice.
+//! Not solving a puzzle twice. Modes often leave a puzzle as it is, and so does most of an edit.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::budget::Budget;
 use crate::fingerprint::fingerprint;
 use crate::level::{Answer, Puzzle};
+use crate::support::cache::Cache;
 
-type Slots = HashMap<u128, Arc<OnceLock<Arc<[Answer]>>>>;
+/// What an answer takes beside the numbers that it says it holds.
+const ANSWER_SIZE: usize = 100;
 
-/// Answers by the fingerprint of their puzzle. Modes often leave a puzzle as it is, and so does most of an edit.
+/// Answers by the fingerprint of their puzzle. `--watch` uses it in rounds, one for each save.
 #[derive(Debug)]
 pub struct Memo {
-    /// With the sum of their sizes.
-    current: Mutex<(Slots, usize)>,
-    previous: Slots,
+    current: Cache<u128, Arc<[Answer]>>,
+    previous: Cache<u128, Arc<[Answer]>>,
+    #[cfg(feature = "cli")]
     capacity: usize,
+    solved: AtomicUsize,
+    reused: AtomicUsize,
 }
 
 impl Memo {
     /// It starts afresh whenever the sizes of its answers add up past `capacity`.
     pub fn new(capacity: usize) -> Self {
-        Self { current: Mutex::default(), previous: Slots::new(), capacity }
+        let size = |answers: &Arc<[Answer]>| answers.iter().map(|answer| ANSWER_SIZE + answer.outcome().size()).sum();
+        Self {
+            current: Cache::new(capacity, size),
+            previous: Cache::new(capacity, size),
+            #[cfg(feature = "cli")]
+            capacity,
+            solved: AtomicUsize::new(0),
+            reused: AtomicUsize::new(0),
+        }
     }
 
-    pub fn answer(&self, puzzle: Puzzle, solve: impl FnOnce(Puzzle) -> Arc<[Answer]>) -> Arc<[Answer]> {
+    /// What `solve` gives for `puzzle`, now or earlier. The answer of a solver that was cancelled is not kept.
+    pub fn answer(
+        &self,
+        puzzle: Puzzle,
+        budget: &Budget<'_>,
+        solve: impl FnOnce(Puzzle) -> Arc<[Answer]>,
+    ) -> Arc<[Answer]> {
         let key = fingerprint(&puzzle);
-        let slot =
-            self.current().0.entry(key).or_insert_with(|| self.previous.get(&key).cloned().unwrap_or_default()).clone();
-        let answers = slot.get_or_init(|| {
-            let (answers, mut current) = (solve(puzzle), self.current());
-            if current.1 > self.capacity {
-                *current = ([(key, slot.clone())].into(), 0);
+        let answers = self.current.get_or_make(key, || {
+            if let Some(answers) = self.previous.get(&key) {
+                self.reused.fetch_add(1, Ordering::Relaxed);
+                return Ok(answers);
             }
-            current.1 += answers.iter().map(|answer| 100 + answer.outcome().size()).sum::<usize>();
-            answers
+            self.solved.fetch_add(1, Ordering::Relaxed);
+            let answers = solve(puzzle);
+            if budget.is_cancelled() { Err(answers) } else { Ok(answers) }
         });
-        answers.clone()
+        answers.unwrap_or_else(|cancelled| cancelled)
     }
 
-    #[cfg(feature = "cli")]
     /// Forgets what the round that has ended did not ask for. Gives how many puzzles it solved and how many it reused.
+    #[cfg(feature = "cli")]
     pub fn end_round(&mut self) -> (usize, usize) {
-        let (current, _) = std::mem::take(&mut *self.current());
-        let reused = current.keys().filter(|&key| self.previous.contains_key(key)).count();
-        let solved = current.len() - reused;
+        let ended = std::mem::replace(self, Self::new(self.capacity));
+        let solved = ended.solved.into_inner();
         // A file that is broken for a moment must not cost the answers to its levels.
         if solved == 0 {
-            self.previous.extend(current);
-        } else {
-            self.previous = current;
+            self.previous = ended.previous;
         }
-        (solved, reused)
-    }
-
-    fn current(&self) -> MutexGuard<'_, (Slots, usize)> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        self.previous.merge(ended.current);
+        (solved, ended.reused.into_inner())
     }
 }

@@ -2,18 +2,54 @@
 
 use std::time::Duration;
 
+use crate::budget::{Budget, Cancel, Standing};
 use crate::load::level::Scope;
+use crate::row::Row;
+
+/// What each search may take if the user gives no limit.
+const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
 pub struct Options {
     pub scope: Scope,
     pub purpose: Purpose,
     pub extras: Vec<Extra>,
-    /// For each result.
-    pub time_limit: Duration,
+    pub time: Time,
     /// Threads; by default one for each core.
     pub jobs: Option<usize>,
 }
+
+/// How long the work on a result may go on.
+#[derive(Clone, Debug, Default)]
+pub struct Time {
+    /// The limit that the user gave, which binds all work. Without one, a default binds only the searches.
+    pub limit: Option<Duration>,
+    pub cancel: Cancel,
+}
+
+impl Time {
+    pub fn search_time(&self) -> Duration {
+        self.limit.unwrap_or(DEFAULT_SEARCH_TIME)
+    }
+
+    /// The budget for work that starts now.
+    pub fn budget(&self) -> Budget<'_> {
+        let budget = Budget::new(self.search_time()).with_cancel(&self.cancel);
+        match self.limit {
+            Some(limit) => budget.with_total(limit),
+            None => budget,
+        }
+    }
+}
+
+/// Is told how a batch is getting on. A piece of work is one level in one mode, for one hero, with one set of values.
+pub trait Observer: Sync {
+    fn more_work(&self, _pieces: usize) {}
+    fn piece_done(&self) {}
+    fn searching(&self, _row: &Row, _standing: Standing) {}
+}
+
+impl Observer for () {}
 
 /// Something that takes work, and so is left out unless the output shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +66,19 @@ pub enum Extra {
 impl Extra {
     /// What fills in every column of the report.
     pub const COLUMNS: [Self; 4] = [Self::WinChance, Self::NoviceChance, Self::SoftLock, Self::Bottleneck];
+
+    /// What a message calls it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::WinChance => "`win_chance`",
+            Self::NoviceChance => "`novice_chance`",
+            Self::SoftLock => "`soft_lock`",
+            Self::Bottleneck => "`bottleneck`",
+            Self::Witness => "the witness",
+            Self::Insights => "the explanation",
+            Self::Meta => "`meta`",
+        }
+    }
 }
 
 /// What is to be made of the results.
@@ -54,13 +103,7 @@ pub enum Goal {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            scope: Scope::default(),
-            purpose: Purpose::Solve,
-            extras: Vec::new(),
-            time_limit: Duration::from_secs(10),
-            jobs: None,
-        }
+        Self { scope: Scope::default(), purpose: Purpose::Solve, extras: Vec::new(), time: Time::default(), jobs: None }
     }
 }
 

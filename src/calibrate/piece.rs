@@ -3,23 +3,22 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::calibration::Calibration;
-use super::check::Checked;
+use super::calibration::{Calibration, note_missing};
+use super::check::{Checked, check};
 use super::curve::Places;
 use super::memo::Memo;
-use super::observer::Observer;
-use super::options::{Extra, Goal, Options, Purpose};
-use super::purpose::{self, Relatives};
+use super::options::{Extra, Goal, Observer, Options, Purpose};
 use super::reach::Reach;
 use super::solved::{LevelId, Solved};
-use super::tune::decide;
+use super::tune::{Relatives, decide, tune};
 use crate::budget::Budget;
-use crate::error::{Error, Result, Warning, guarded};
+use crate::error::{ErrorKind, Result, Warning, guarded};
 use crate::level::{Answer, Level, Part, Puzzle};
 use crate::load::level::{LevelFile, Variation, Variations, Written};
 use crate::load::{HeroRole, Loaded};
 use crate::row::Row;
 
+/// What all the pieces of a batch share.
 pub struct Run<'a> {
     pub options: &'a Options,
     pub observer: &'a dyn Observer,
@@ -55,15 +54,22 @@ pub struct Piece<'a> {
     pub variation: &'a Variation<'a>,
 }
 
+/// Which of a level's maps is being solved. Only an LDtk project has more than one.
+#[derive(Clone, Copy)]
+struct MapPlace {
+    index: usize,
+    is_one_of_several: bool,
+}
+
 impl Piece<'_> {
-    /// Solves what was loaded, and checks or tunes it.
-    pub fn conclude(self, loaded: Loaded) -> Vec<Solved> {
-        let mut results = self.solve(loaded);
+    /// Solves what was loaded, and checks or tunes it. `budget` is what loading has left.
+    pub fn conclude(self, loaded: Loaded, budget: &Budget<'_>) -> Vec<Solved> {
+        let mut results = self.solve(loaded, budget);
         for solved in &mut results {
             match (self.run.options.purpose, &mut solved.calibration, solved.rows.last_mut()) {
                 (Purpose::Check, ..) => solved.checked = self.check(solved),
                 (Purpose::Tune(goal), Some(calibration), Some(row @ Row { error: None, .. })) => {
-                    solved.decision = Some(purpose::tune(calibration, row, goal, &self));
+                    solved.decision = Some(tune(calibration, row, goal, &self));
                 }
                 _ => {}
             }
@@ -74,7 +80,7 @@ impl Piece<'_> {
     /// A fault in judging breaks the verdicts, and leaves the rows as they are.
     fn check(self, solved: &Solved) -> Vec<Checked> {
         let level = &self.task.level;
-        guarded(|| Ok(purpose::check(solved, level.policy(), &self))).unwrap_or_else(|fault| {
+        guarded(|| Ok(check(solved, level.policy(), &self))).unwrap_or_else(|fault| {
             let fault = fault.in_file(level.path());
             let broken = |row: &Row| {
                 let row = row.clone().failed(fault.clone(), &level.project.root);
@@ -84,114 +90,166 @@ impl Piece<'_> {
         })
     }
 
-    /// The same level in another variation.
+    /// The same level in another variation. It is another result, so it has a budget of its own.
     fn relative(self, variation: &Variation<'_>) -> Option<(Calibration, Row)> {
-        let mut solved = Piece { variation, ..self }.solve(self.task.level.load(variation)).pop()?;
-        solved.calibration.zip(solved.rows.pop())
+        let budget = self.run.options.time.budget();
+        let loaded = self.task.level.load_within(variation, &budget);
+        let mut solved = Piece { variation, ..self }.solve(loaded, &budget).pop()?;
+        Some((solved.calibration?, solved.rows.pop()?))
     }
 
-    fn solve(self, loaded: Loaded) -> Vec<Solved> {
-        let Self { run, file, task, variation } = self;
-        let (Loaded { levels, mut inputs, mut warnings, hero, .. }, written) = (loaded, &task.level);
-        let (options, shares_grant) = (run.options, levels.len() > 1);
-        let memo = run.memo.or((task.variations.count() > 1).then_some(&file.memo));
-        let settings: Vec<(String, String)> =
-            variation.settings.iter().map(|setting| (setting.key.to_string(), setting.spelling.to_owned())).collect();
-        let variant =
-            settings.iter().map(|(key, value)| format!("{key}={value}")).reduce(|all, next| all + " " + &next);
-        let mut results = Vec::with_capacity(levels.len());
-        for (map, (name, level)) in levels.into_iter().enumerate() {
+    /// A result for each map that is asked for. The first gets the files that were read, and the lints.
+    fn solve(self, loaded: Loaded, budget: &Budget<'_>) -> Vec<Solved> {
+        let written = &self.task.level;
+        let scope = &self.run.options.scope;
+        let is_one_of_several = loaded.levels.len() > 1;
+        let mut results = Vec::with_capacity(loaded.levels.len());
+        for (index, (name, level)) in loaded.levels.into_iter().enumerate() {
             // Of several maps, only some may have a fight.
-            let is_peaceful = shares_grant && level.as_ref().is_ok_and(|level| !level.puzzle.has_fight());
-            let hero = if hero == HeroRole::Fights && is_peaceful { HeroRole::None } else { hero };
-            if shares_grant && !task.variations.wants(variation, hero) {
+            let is_peaceful = is_one_of_several && level.as_ref().is_ok_and(|level| !level.puzzle.has_fight());
+            let role = if loaded.hero == HeroRole::Fights && is_peaceful { HeroRole::None } else { loaded.hero };
+            if is_one_of_several && !self.task.variations.wants(self.variation, role) {
                 continue;
             }
-            let blank = Row {
-                level: name.unwrap_or_else(|| written.name().to_owned()),
-                file: file.file.name.clone(),
-                kind: written.kind().ok(),
-                mode: variation.mode.map(String::from),
-                hero: variation.hero.filter(|_| hero != HeroRole::None).map(String::from),
-                is_granted_by_hero: hero == HeroRole::Grants,
-                is_listed: !written.is_alone(),
-                variant: variant.clone(),
-                meta: options.extras.contains(&Extra::Meta).then(|| written.meta()).flatten(),
-                ..Row::default()
-            };
-            if !options.scope.selects(written.name()) && !options.scope.selects(&blank.level) {
-                continue;
+            let blank = self.blank_row(name, role);
+            if scope.selects(written.name()) || scope.selects(&blank.level) {
+                let budget = if results.is_empty() { *budget } else { self.run.options.time.budget() };
+                results.push(self.solve_map(level, MapPlace { index, is_one_of_several }, &blank, &budget));
             }
-            let observer = |standing| run.observer.searching(&blank, standing);
-            let budget = Budget::new(options.time_limit).with_idle_threads(&run.idle).observed_by(&observer);
-            let failed = |horizon, error: Error| Row { horizon, ..blank.clone() }.failed(error, &written.project.root);
-            let solve = |Level { puzzle, grant, expect }| {
-                let answers = match memo {
-                    Some(memo) => memo.answer(puzzle, |puzzle| run.solve(puzzle, &budget)),
-                    None => run.solve(puzzle, &budget),
-                };
-                let by_chance = answers[0].outcome().follows_chance_curve();
-                let curve =
-                    expect.is_none().then(|| run.places.expect(written, map, variation.mode, by_chance)).flatten();
-                let calibration = Calibration {
-                    answers,
-                    grant,
-                    follows_curve: curve.is_some(),
-                    expect: expect.or(curve),
-                    shares_grant,
-                };
-                let row = |outcome| match calibration.row(&blank, outcome) {
-                    Ok(mut row) => {
-                        calibration.add(&options.extras, &mut row, outcome, &budget);
-                        row
-                    }
-                    Err(error) => failed(outcome.horizon(), error.at(written.place(&blank, Part::Rules))),
-                };
-                Ok((calibration.answers.iter().map(Answer::outcome).map(row).collect(), Some(calibration)))
-            };
-            let solved = level.and_then(|level| guarded(|| solve(level)));
-            let (rows, calibration) =
-                solved.unwrap_or_else(|error| (vec![failed(None, error.in_file(written.path()))], None));
-            let (inputs, warnings) = (
-                std::mem::take(&mut inputs),
-                warnings.drain(..).filter_map(|lint| Warning::new(lint, written.policy())).collect(),
-            );
-            let (id, written) = (LevelId { file: file.index, table: written.index, map }, Some(written.clone()));
-            results.push(Solved {
-                id,
-                rows,
-                calibration,
-                written,
-                settings: settings.clone(),
-                inputs,
-                warnings,
-                ..Solved::default()
-            });
+        }
+        if let Some(first) = results.first_mut() {
+            first.inputs = loaded.inputs;
+            first.warnings =
+                loaded.warnings.into_iter().filter_map(|lint| Warning::new(lint, written.policy())).collect();
         }
         results
+    }
+
+    /// The keys that sweeps set, each with its value.
+    fn settings(self) -> Vec<(String, String)> {
+        self.variation.settings.iter().map(|setting| (setting.key.to_string(), setting.spelling.to_owned())).collect()
+    }
+
+    /// A row that only says which result this is. `name` is that of the map, if it has its own.
+    fn blank_row(self, name: Option<String>, role: HeroRole) -> Row {
+        let written = &self.task.level;
+        let settings = self.settings().into_iter().map(|(key, value)| format!("{key}={value}"));
+        Row {
+            level: name.unwrap_or_else(|| written.name().to_owned()),
+            file: self.file.file.name.clone(),
+            kind: written.kind().ok(),
+            mode: self.variation.mode.map(String::from),
+            hero: if role == HeroRole::None { None } else { self.variation.hero.map(String::from) },
+            is_granted_by_hero: role == HeroRole::Grants,
+            is_listed: !written.is_alone(),
+            variant: settings.reduce(|all, next| all + " " + &next),
+            meta: if self.run.options.extras.contains(&Extra::Meta) { written.meta() } else { None },
+            ..Row::default()
+        }
+    }
+
+    fn solve_map(self, level: Result<Level>, map: MapPlace, blank: &Row, budget: &Budget<'_>) -> Solved {
+        let written = &self.task.level;
+        let mut solved = Solved {
+            id: LevelId { file: self.file.index, table: written.index, map: map.index },
+            written: Some(written.clone()),
+            settings: self.settings(),
+            ..Solved::default()
+        };
+        match level.and_then(|level| guarded(|| Ok(self.solve_level(level, map, blank, budget)))) {
+            Ok((calibration, rows)) => {
+                solved.calibration = Some(calibration);
+                solved.rows = rows;
+            }
+            Err(error) if error.kind() == ErrorKind::Stopped => {
+                let mut row = blank.clone();
+                note_missing(&mut row, "any number", &self.run.options.time);
+                solved.rows.push(row);
+            }
+            Err(error) => solved.rows.push(blank.clone().failed(error.in_file(written.path()), &written.project.root)),
+        }
+        solved
+    }
+
+    fn solve_level(self, level: Level, map: MapPlace, blank: &Row, budget: &Budget<'_>) -> (Calibration, Vec<Row>) {
+        let written = &self.task.level;
+        let options = self.run.options;
+        let observer = |standing| self.run.observer.searching(blank, standing);
+        // The limit is for each result, and a grid has one for each horizon.
+        let further_results = level.puzzle.results() as u32 - 1;
+        let budget = budget.extended(options.time.search_time().saturating_mul(further_results));
+        let budget = budget.with_idle_threads(&self.run.idle).observed_by(&observer);
+
+        let answers = self.answers(level.puzzle, &budget);
+        let mut curve = None;
+        if level.expect.is_none() {
+            let by_chance = answers[0].outcome().follows_chance_curve();
+            curve = self.run.places.expect(written, map.index, self.variation.mode, by_chance);
+        }
+        let calibration = Calibration {
+            answers,
+            grant: level.grant,
+            follows_curve: curve.is_some(),
+            expect: level.expect.or(curve),
+            shares_grant: map.is_one_of_several,
+            time: options.time.clone(),
+        };
+        let mut rows = Vec::with_capacity(calibration.answers.len());
+        for outcome in calibration.answers.iter().map(Answer::outcome) {
+            match calibration.row(blank, outcome) {
+                Ok(mut row) => {
+                    calibration.add(&options.extras, &mut row, outcome, &budget);
+                    rows.push(row);
+                }
+                Err(error) => {
+                    let error = error.at(written.place(blank, Part::Rules));
+                    rows.push(Row { horizon: outcome.horizon(), ..blank.clone() }.failed(error, &written.project.root));
+                }
+            }
+        }
+        (calibration, rows)
+    }
+
+    /// Solves a puzzle, unless the batch or another variation of the level has done so.
+    fn answers(self, puzzle: Puzzle, budget: &Budget<'_>) -> Arc<[Answer]> {
+        let solve = |puzzle: Puzzle| {
+            let _busy = Busy::new(&self.run.idle);
+            puzzle.solve(budget)
+        };
+        match self.run.memo {
+            Some(memo) => memo.answer(puzzle, budget, solve),
+            None if self.task.variations.count() > 1 => self.file.memo.answer(puzzle, budget, solve),
+            None => solve(puzzle),
+        }
     }
 }
 
 impl Relatives for Piece<'_> {
     fn inherited(&self, row: &Row) -> Option<i64> {
         let goal = match self.run.options.purpose {
-            Purpose::Tune(goal) => self.task.variations.has_plain().then_some(goal)?,
-            _ => Goal::Expectations,
+            Purpose::Tune(goal) if self.task.variations.has_plain() => goal,
+            Purpose::Tune(_) => return None,
+            Purpose::Solve | Purpose::Check => Goal::Expectations,
         };
+        if row.mode.is_none() || self.task.level.own_grant(row).is_some() {
+            return None;
+        }
         let variation = &Variation { mode: None, settings: Vec::new(), ..*self.variation };
-        let inherits = row.mode.is_some() && self.task.level.own_grant(row).is_none();
-        let (calibration, row) = inherits.then(|| self.relative(variation))??;
+        let (calibration, row) = self.relative(variation)?;
         decide(&calibration, &row, &Piece { variation, ..*self }.other_heroes(&row), goal).grant()
     }
 
     fn other_heroes(&self, row: &Row) -> Vec<(Calibration, Row)> {
-        let Some(own) = row.hero.as_deref().filter(|_| !row.is_granted_by_hero) else { return Vec::new() };
+        if row.hero.is_none() || row.is_granted_by_hero {
+            return Vec::new();
+        }
+        let options = self.run.options;
+        let mut others = self.task.level.heroes();
         // Advice must suit every hero. Tuning is for those that were asked for.
-        let counts = |hero: &&str| {
-            *hero != own && (self.run.options.purpose == Purpose::Check || self.run.options.scope.selects_hero(hero))
-        };
-        let others = self.task.level.heroes().into_iter().filter(counts);
-        others.filter_map(|hero| self.relative(&Variation { hero: Some(hero), ..self.variation.clone() })).collect()
+        others.retain(|&hero| Some(hero) != row.hero.as_deref());
+        others.retain(|hero| options.purpose == Purpose::Check || options.scope.selects_hero(hero));
+        let relative = |hero| self.relative(&Variation { hero: Some(hero), ..self.variation.clone() });
+        others.into_iter().filter_map(relative).collect()
     }
 
     fn fits_file(&self, row: &Row) -> bool {
@@ -199,16 +257,18 @@ impl Relatives for Piece<'_> {
     }
 }
 
-impl Run<'_> {
-    fn solve(&self, puzzle: Puzzle, budget: &Budget<'_>) -> Arc<[Answer]> {
-        struct Busy<'a>(&'a AtomicUsize);
-        impl Drop for Busy<'_> {
-            fn drop(&mut self) {
-                self.0.fetch_add(1, Ordering::Relaxed);
-            }
-        }
-        self.idle.fetch_sub(1, Ordering::Relaxed);
-        let _busy = Busy(&self.idle);
-        puzzle.solve(budget)
+/// Counts a thread as not idle for as long as it lives, even if the solver panics.
+struct Busy<'a>(&'a AtomicUsize);
+
+impl<'a> Busy<'a> {
+    fn new(idle: &'a AtomicUsize) -> Self {
+        idle.fetch_sub(1, Ordering::Relaxed);
+        Self(idle)
+    }
+}
+
+impl Drop for Busy<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
     }
 }

@@ -17,6 +17,7 @@ pub fn is_settled(calibration: &Calibration, row: &Row, finding: &Finding) -> bo
     match finding {
         Finding::Bypassed { moves, .. } => moves.is_some(),
         Finding::Outside { measure: Measure::Earliest, range, .. } => misses_earliest(calibration, row, range),
+        _ if !row.missing.is_empty() => false,
         _ if !row.is_unproven() => true,
         Finding::Unwinnable { luckiest: Some(_) } | Finding::Drift(_) => true,
         // Lucky dice may win with less than the bound.
@@ -24,7 +25,7 @@ pub fn is_settled(calibration: &Calibration, row: &Row, finding: &Finding) -> bo
         Finding::NoWin | Finding::Unwinnable { .. } | Finding::Uncertain { .. } => {
             at_bound.required.zip(at_bound.available).is_some_and(|(required, available)| required > available)
         }
-        Finding::Outside { measure: Measure::WinChance, .. } => !row.is_chance_of_one_play,
+        Finding::Outside { measure: Measure::WinChance, .. } => !row.is_chance_of_one_play(),
         Finding::Outside { measure, range, .. } => side(row, *measure, range) == side(&at_bound, *measure, range),
     }
 }
@@ -55,9 +56,10 @@ fn misses_earliest(calibration: &Calibration, row: &Row, range: &Interval) -> bo
         Some((Some(minute), _)) if i64::from(minute) < first => true,
         Some((minute, true)) => minute.is_none_or(|minute| i64::from(minute) > last),
         _ => {
-            let outcome = calibration.answer().outcome();
-            let is_too_soon = outcome.peak(first - 1).is_some_and(|[made, _]| made >= target);
-            is_too_soon || outcome.peak(last).is_some_and(|[_, bound]| bound < target)
+            let outcome = calibration.outcome();
+            let budget = calibration.time.budget();
+            let is_too_soon = outcome.peak(first - 1, &budget).is_some_and(|[made, _]| made >= target);
+            is_too_soon || outcome.peak(last, &budget).is_some_and(|[_, bound]| bound < target)
         }
     }
 }

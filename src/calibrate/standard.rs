@@ -6,18 +6,20 @@
 //! The exception is the novice's chance: more health makes a novice bolder, and may lower it. Bisection is only a first
 //! guess there. If that guess does not pass, other grants are tried one by one.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
 
 use num_traits::{Signed, ToPrimitive};
 
 use super::calibration::Calibration;
+use super::options::Extra;
 use crate::bisect::first;
+use crate::budget::{Budget, Stopped};
 use crate::fraction::{Fraction, fraction};
 use crate::level::{Interval, Measure};
 use crate::odds::{Odds, settled};
-use crate::outcome::{Outcome, Sense};
+use crate::outcome::{Outcome, Proof, Sense};
 use crate::row::Row;
 
 /// For a novice's chance, a range of up to four times this many grants is tried whole. Of a longer one, this many are
@@ -48,66 +50,107 @@ pub struct Standard<'a> {
     grant: Option<i64>,
     pub sense: Sense,
     pub highest_grant: i64,
-    /// The computed number and its bound. The optimum is somewhere between, so both must pass.
-    computed: [i64; 2],
+    /// The computed number and its bound. The optimum lies between them, so both must pass. They are missing where the
+    /// level has no grant to compute.
+    best: Option<i64>,
+    bound: Option<i64>,
     /// Whether a grant may be advised: more time could not bring those two together, or it is a target for both.
     can_advise: bool,
     outcome: &'a dyn Outcome,
     pub odds: Option<&'a dyn Odds>,
     chances: RefCell<HashMap<i64, Option<f64>>>,
     pub demands: Vec<Demand<'a>>,
+    pub budget: Budget<'a>,
+    was_stopped: Cell<bool>,
 }
 
 impl<'a> Standard<'a> {
-    /// The standard for `row`, unless that has no computed number.
+    /// The standard for `row`, unless that lacks the number that was to be computed.
     pub fn new(calibration: &'a Calibration, row: &Row) -> Option<Self> {
-        let outcome = calibration.answer().outcome();
-        let (odds, sense, highest_grant) = (outcome.odds(), row.kind?.sense(), outcome.highest_grant());
-        let mut demands = vec![Demand::Winnable];
-        let expect = calibration.expect.as_ref();
-        let wants_certainty = |odds: &dyn Odds| match expect {
-            Some(expect) => odds.must_be_asked_for() && !expect.holds(Measure::WinChance),
-            None => odds.must_be_asked_for() || row.mode.is_none(),
-        };
-        demands.extend(odds.is_some_and(wants_certainty).then_some(Demand::Certain));
-        let ranges = expect.into_iter().flat_map(|expect| &expect.ranges);
-        demands.extend(ranges.map(|(measure, range)| Demand::Within(*measure, range)));
-        let chances = RefCell::new(calibration.grant.zip(row.win_chance.map(Some)).into_iter().collect());
-        let computed = [row.computed()?, row.bound?];
-        let can_advise = computed[0] == computed[1] || row.rests_on_one_play || sense == Sense::Most;
+        Self::of(calibration, calibration.outcome(), row)
+    }
+
+    fn of(calibration: &'a Calibration, outcome: &'a dyn Outcome, row: &Row) -> Option<Self> {
+        let sense = row.kind?.sense();
+        let mut demands = Vec::new();
+        let has_grant = !matches!(outcome.proof(), Proof::NoGrant { .. });
+        if has_grant {
+            row.computed()?;
+            demands.push(Demand::Winnable);
+            if outcome.odds().is_some_and(|odds| must_grant_what_is_required(calibration, odds, row)) {
+                demands.push(Demand::Certain);
+            }
+        }
+        for (measure, range) in calibration.expect.iter().flat_map(|expect| &expect.ranges) {
+            demands.push(Demand::Within(*measure, range));
+        }
+        let mut chances = HashMap::new();
+        if let (Some(grant), Some(chance)) = (calibration.grant, row.win_chance) {
+            chances.insert(grant, Some(chance));
+        }
+        let is_final = row.computed() == row.bound || row.rests_on_one_play();
+        // A chance that time ran out on is not tried again.
+        let is_missing = |measure, extra: Extra| calibration.expects(measure) && row.missing.contains(&extra.title());
+        let was_stopped =
+            is_missing(Measure::WinChance, Extra::WinChance) || is_missing(Measure::NoviceChance, Extra::NoviceChance);
         Some(Self {
             grant: calibration.grant,
             sense,
-            highest_grant,
-            computed,
-            can_advise,
+            highest_grant: outcome.highest_grant(),
+            best: row.computed(),
+            bound: row.bound,
+            can_advise: has_grant && (is_final || sense == Sense::Most),
             outcome,
-            odds,
-            chances,
+            odds: outcome.odds(),
+            chances: RefCell::new(chances),
             demands,
+            budget: calibration.time.budget(),
+            was_stopped: Cell::new(was_stopped),
         })
+    }
+
+    /// Whether time ran out on a chance. That chance has counted as empty, so no advice may rest on it.
+    pub fn was_stopped(&self) -> bool {
+        self.was_stopped.get()
+    }
+
+    /// What `work` gives, unless it is stopped or some earlier work was.
+    fn unless_stopped(&self, work: impl FnOnce() -> Result<Option<f64>, Stopped>) -> Option<f64> {
+        if self.was_stopped() {
+            return None;
+        }
+        let found = work();
+        self.was_stopped.set(found.is_err());
+        found.unwrap_or(None)
     }
 
     pub fn chance(&self, grant: i64) -> Option<f64> {
         let odds = self.odds?;
-        *self.chances.borrow_mut().entry(grant).or_insert_with(|| odds.chance(grant).ok())
+        let work_out = || self.unless_stopped(|| odds.chance_if_known(grant, &self.budget));
+        *self.chances.borrow_mut().entry(grant).or_insert_with(work_out)
+    }
+
+    fn novice_chance(&self, grant: i64) -> Option<f64> {
+        self.unless_stopped(|| Ok(self.outcome.novice_chance(grant, &self.budget)?.map(|chance| chance.value)))
     }
 
     /// A measure with this grant, going by the computed number.
     pub fn value(&self, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
-        self.value_at(self.computed[0], measure, grant)
+        self.value_at(self.best, measure, grant)
     }
 
-    fn value_at(&self, computed: i64, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
-        let (required, available) = self.sense.sides(Some(computed), grant);
-        match measure {
-            Measure::Difficulty => Some(fraction(required?, available.filter(|&available| available > 0)?)),
-            Measure::WinChance => self.chance(grant?).map(settled),
-            Measure::NoviceChance => self.outcome.novice_chance(grant?).map(|novice| settled(novice.chance)),
-            Measure::Required => Some(fraction(required?, 1)),
-            Measure::Available => Some(fraction(available?, 1)),
+    fn value_at(&self, computed: Option<i64>, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
+        let (required, available) = self.sense.sides(computed, grant);
+        match (measure, self.outcome.proof()) {
+            (Measure::WinChance, Proof::NoGrant { win, .. }) => Some(settled(win.value)),
+            (Measure::NoviceChance, Proof::NoGrant { novice, .. }) => Some(settled(novice?.value)),
+            (Measure::WinChance, _) => self.chance(grant?).map(settled),
+            (Measure::NoviceChance, _) => self.novice_chance(grant?).map(settled),
+            (Measure::Difficulty, _) => Some(fraction(required?, available.filter(|&available| available > 0)?)),
+            (Measure::Required, _) => Some(fraction(required?, 1)),
+            (Measure::Available, _) => Some(fraction(available?, 1)),
             // It takes a search for each grant, so `miss_of_earliest` does without.
-            Measure::Earliest => None,
+            (Measure::Earliest, _) => None,
         }
     }
 
@@ -122,19 +165,31 @@ impl<'a> Standard<'a> {
         }
     }
 
-    fn miss_at(&self, computed: i64, demand: Demand<'_>, grant: Option<i64>) -> Option<Miss> {
-        let Demand::Within(measure, range) = demand else {
-            let needs_luck = matches!(demand, Demand::Winnable) && grant? < self.computed[0];
-            let least = self.odds.filter(|_| needs_luck).map_or(computed, Odds::possible);
-            return match self.sense {
-                Sense::Most => (grant? > computed).then_some(Miss::GrantTooHigh),
-                Sense::Least => (grant? < least).then_some(Miss::GrantTooLow),
-            };
-        };
-        if measure == Measure::Earliest {
-            return grant.map_or(Some(Miss::Other), |target| self.miss_of_earliest(range, target));
+    /// How `grant` misses a demand, supposing that the optimum is `computed`.
+    fn miss_at(&self, computed: Option<i64>, demand: Demand<'_>, grant: Option<i64>) -> Option<Miss> {
+        match (demand, grant) {
+            (Demand::Winnable | Demand::Certain, _) => self.miss_of_win(computed?, demand, grant?),
+            (Demand::Within(Measure::Earliest, range), Some(target)) => self.miss_of_earliest(range, target),
+            (Demand::Within(measure, range), _) => {
+                self.miss_of_range(self.value_at(computed, measure, grant), measure, range)
+            }
         }
-        let side = match self.value_at(computed, measure, grant) {
+    }
+
+    fn miss_of_win(&self, computed: i64, demand: Demand<'_>, grant: i64) -> Option<Miss> {
+        if self.sense == Sense::Most {
+            return (grant > computed).then_some(Miss::GrantTooHigh);
+        }
+        let needs_luck = matches!(demand, Demand::Winnable) && Some(grant) < self.best;
+        let least = match self.odds {
+            Some(odds) if needs_luck => odds.possible(&self.budget),
+            _ => computed,
+        };
+        (grant < least).then_some(Miss::GrantTooLow)
+    }
+
+    fn miss_of_range(&self, value: Option<Fraction>, measure: Measure, range: &Interval) -> Option<Miss> {
+        let side = match value {
             None => return Some(Miss::Other),
             Some(value) if value < range.low => Ordering::Less,
             Some(value) if value > range.high => Ordering::Greater,
@@ -150,8 +205,9 @@ impl<'a> Standard<'a> {
     /// The peaks just before a range of minutes and at its end. The targets above the one and up to the other are
     /// first met within the range.
     fn peaks_round(&self, range: &Interval) -> [Option<[i64; 2]>; 2] {
-        let [first, last] = [&range.low, &range.high].map(|end| end.to_i64().unwrap_or(i64::MAX));
-        [self.outcome.peak(first - 1), self.outcome.peak(last)]
+        let first = range.low.to_i64().unwrap_or(i64::MAX);
+        let last = range.high.to_i64().unwrap_or(i64::MAX);
+        [self.outcome.peak(first - 1, &self.budget), self.outcome.peak(last, &self.budget)]
     }
 
     fn miss_of_earliest(&self, range: &Interval, target: i64) -> Option<Miss> {
@@ -170,7 +226,7 @@ impl<'a> Standard<'a> {
 
     /// Whether a demand is met with this grant, wherever the optimum lies.
     pub fn meets(&self, demand: Demand<'_>, grant: Option<i64>) -> bool {
-        self.computed.iter().all(|&computed| self.miss_at(computed, demand, grant).is_none())
+        [self.best, self.bound].into_iter().all(|computed| self.miss_at(computed, demand, grant).is_none())
     }
 
     pub fn passes(&self, grant: Option<i64>) -> bool {
@@ -203,7 +259,7 @@ impl<'a> Standard<'a> {
     fn passing_range(&self, demands: &[Demand<'_>]) -> Option<(i64, i64)> {
         let misses = |grant, miss| {
             let at = |computed| demands.iter().any(|&demand| self.miss_at(computed, demand, Some(grant)) == Some(miss));
-            at(self.computed[0]) || (self.sense == Sense::Most && at(self.computed[1]))
+            at(self.best) || (self.sense == Sense::Most && at(self.bound))
         };
         let low = first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
         let too_high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
@@ -224,7 +280,10 @@ impl<'a> Standard<'a> {
             _ => None,
         });
         match aim {
-            Some((Measure::Earliest, middle)) => Some(self.outcome.peak(middle.ceil().to_i64()?)?[0].clamp(low, high)),
+            Some((Measure::Earliest, middle)) => {
+                let [made, _] = self.outcome.peak(middle.ceil().to_i64()?, &self.budget)?;
+                Some(made.clamp(low, high))
+            }
             Some((measure, middle)) => self.nearest(measure, &middle, low, high),
             None => Some(self.grant?.clamp(low, high)),
         }
@@ -239,9 +298,21 @@ impl<'a> Standard<'a> {
             .filter_map(|grant| Some((distance(grant)?, grant)))
             .min_by(|a, b| a.0.cmp(&b.0))?
             .1;
+        if measure != Measure::WinChance {
+            return Some(best);
+        }
         // Several grants can share a win chance short of certainty, and the highest is the easiest.
-        let value = self.value(measure, Some(best)).filter(|_| measure == Measure::WinChance);
-        Some(value.and_then(|value| self.first_past(measure, &value)).map_or(best, |next| (next - 1).clamp(best, high)))
+        let next = self.value(measure, Some(best)).and_then(|value| self.first_past(measure, &value));
+        Some(next.map_or(best, |next| (next - 1).clamp(best, high)))
+    }
+}
+
+/// Whether a level with dice passes only if it grants what is required. Otherwise it need only be winnable.
+fn must_grant_what_is_required(calibration: &Calibration, odds: &dyn Odds, row: &Row) -> bool {
+    if odds.needs_chance_range() {
+        !calibration.expects(Measure::WinChance)
+    } else {
+        calibration.expect.is_none() && row.mode.is_none()
     }
 }
 
@@ -250,10 +321,11 @@ pub fn shared_grant(standards: &[Standard<'_>]) -> Option<i64> {
     if !standards.iter().all(|standard| standard.can_advise) {
         return None;
     }
-    match bisected_grant(standards) {
+    let grant = match bisected_grant(standards) {
         Some(grant) if all_pass(standards, grant) => Some(grant),
         _ => tried_grant(standards),
-    }
+    };
+    if standards.iter().any(Standard::was_stopped) { None } else { grant }
 }
 
 fn all_pass(standards: &[Standard<'_>], grant: i64) -> bool {
@@ -305,4 +377,74 @@ fn grants_to_try(low: i64, high: i64, guess: i64) -> BTreeSet<i64> {
     }
     grants.retain(|grant| (low..=high).contains(grant));
     grants
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::calibrate::options::Time;
+    use crate::level::{Expect, Kind};
+    use crate::odds::{Basis, Chance};
+    use crate::outcome::{Insight, Witness};
+    use crate::row::Status;
+
+    /// A level that has only its chances.
+    struct Wager;
+
+    impl Outcome for Wager {
+        fn unit(&self) -> &'static str {
+            "rank"
+        }
+        fn horizon(&self) -> Option<u32> {
+            None
+        }
+        fn proof(&self) -> Proof<'_> {
+            let novice = Chance { value: 0.25, basis: Basis::Sampled { margin: 0.005 } };
+            Proof::NoGrant { win: Chance::exact(0.75), novice: Some(novice) }
+        }
+        fn confidence(&self) -> Option<f64> {
+            None
+        }
+        fn highest_grant(&self) -> i64 {
+            0
+        }
+        fn odds(&self) -> Option<&dyn Odds> {
+            None
+        }
+        fn novice_chance(&self, _: i64, _: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
+            Ok(None)
+        }
+        fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
+            Ok(None)
+        }
+        fn witness(&self) -> Option<Witness> {
+            None
+        }
+        fn add_insights(&self, _: Option<i64>, _: &mut Vec<Insight>, _: &Budget<'_>) -> Result<(), Stopped> {
+            Ok(())
+        }
+        fn size(&self) -> usize {
+            0
+        }
+    }
+
+    #[test]
+    fn a_level_with_no_grant_to_compute_is_judged_by_its_chances() {
+        for (measure, passes) in [(Measure::WinChance, true), (Measure::NoviceChance, false)] {
+            let ranges = vec![(measure, Interval { low: fraction(1, 2), high: fraction(1, 1) })];
+            let calibration = Calibration {
+                answers: [].into(),
+                grant: None,
+                expect: Some(Expect { ranges, ..Expect::default() }),
+                follows_curve: false,
+                shares_grant: false,
+                time: Time::default(),
+            };
+            let row = calibration.row(&Row { kind: Some(Kind::Energy), ..Row::default() }, &Wager).unwrap();
+            assert_eq!((row.status, row.required, row.win_chance), (Status::Optimal, None, Some(0.75)));
+            assert_eq!((row.novice_chance, row.novice_margin), (Some(0.25), Some(0.005)));
+            let standard = Standard::of(&calibration, &Wager, &row).unwrap();
+            assert_eq!((standard.passes(None), standard.best_grant()), (passes, None));
+        }
+    }
 }

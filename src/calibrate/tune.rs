@@ -26,6 +26,8 @@ pub enum Reason {
     /// The row has no computed number, and says why.
     Unsolved,
     Unproven,
+    /// Time ran out on a chance, or the run was cancelled.
+    Stopped,
     SharedGrant,
     TooLarge,
     /// One grant serves several heroes, and none suits them all.
@@ -44,53 +46,105 @@ impl Decision {
     }
 }
 
+/// The other results that bear on one's grant. They are solved on demand.
+pub trait Relatives {
+    /// The new grant of the level as written, if this result is of a mode that takes its grant from there.
+    fn inherited(&self, row: &Row) -> Option<i64>;
+    /// The other heroes whom the same grant serves.
+    fn other_heroes(&self, row: &Row) -> Vec<(Calibration, Row)>;
+    /// Whether a grant that fits this variant would also fit the level's file.
+    fn fits_file(&self, row: &Row) -> bool;
+}
+
+/// Decides on `row`. A mode without a grant of its own is first given what is proposed for the level as written.
+pub fn tune(calibration: &mut Calibration, row: &mut Row, goal: Goal, relatives: &dyn Relatives) -> Decision {
+    if let Some(grant) = relatives.inherited(row)
+        && let Some(granted) = Standard::new(calibration, row).map(|standard| with_grant(row, &standard, grant))
+    {
+        calibration.grant = Some(grant);
+        *row = granted;
+    }
+    let mut others = relatives.other_heroes(row);
+    for (other, row) in &mut others {
+        other.grant = calibration.grant;
+        row.win_chance = None;
+    }
+    decide(calibration, row, &others, goal)
+}
+
 /// `others` are the other heroes whom the same grant serves.
 pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)], goal: Goal) -> Decision {
-    if matches!(goal, Goal::WinChance(_)) && calibration.answer().outcome().odds().is_none() {
+    if matches!(goal, Goal::WinChance(_)) && calibration.outcome().odds().is_none() {
         return Decision::Skip(Reason::NoOdds);
     }
-    let Some(standard) = Standard::new(calibration, row) else { return Decision::Refuse(Reason::Unsolved) };
-    let all: Vec<Standard<'_>> =
-        [standard].into_iter().chain(others.iter().filter_map(|(level, row)| Standard::new(level, row))).collect();
-    if goal == Goal::Expectations && all.iter().all(|standard| standard.passes(calibration.grant)) {
+    let Some(own) = Standard::new(calibration, row) else { return Decision::Refuse(Reason::Unsolved) };
+    let mut standards = vec![own];
+    for (other, other_row) in others {
+        match Standard::new(other, other_row) {
+            Some(standard) => standards.push(standard),
+            None if !other_row.missing.is_empty() => return Decision::Refuse(Reason::Stopped),
+            None => {}
+        }
+    }
+    if goal == Goal::Expectations && standards.iter().all(|standard| standard.passes(calibration.grant)) {
         return if calibration.is_unchecked() { Decision::Skip(Reason::Unchecked) } else { Decision::Keep };
     }
-    let least_for_all = |measure, mark| {
-        all.iter().try_fold(1, |grant, standard| Some(standard.first_reaching(measure, &decimal(mark))?.max(grant)))
-    };
-    let standard = &all[0];
-    let is_unproven = row.status != Status::Optimal && !row.rests_on_one_play;
-    let grant = match goal {
-        // A target that suits the best found and the bound suits the optimum between them.
-        _ if is_unproven && standard.sense == Sense::Least => return Decision::Refuse(Reason::Unproven),
-        _ if calibration.shares_grant => return Decision::Refuse(Reason::SharedGrant),
-        Goal::Expectations => shared_grant(&all),
-        Goal::WinChance(least) => least_for_all(Measure::WinChance, least),
-        Goal::Difficulty(most) if standard.sense == Sense::Most => {
-            standard.first_past(Measure::Difficulty, &decimal(most)).map(|grant| grant - 1).filter(|&grant| grant > 0)
-        }
-        Goal::Difficulty(most) => least_for_all(Measure::Difficulty, most),
-    };
+    // A target that suits the best found and the bound suits the optimum between them, so a grid needs no proof.
+    let is_unproven = row.status != Status::Optimal && !row.rests_on_one_play();
+    if is_unproven && standards[0].sense == Sense::Least {
+        return Decision::Refuse(Reason::Unproven);
+    }
+    if calibration.shares_grant {
+        return Decision::Refuse(Reason::SharedGrant);
+    }
+
+    let grant = grant_for(goal, &standards);
+    let lacks_chance = |grant| standards.iter().any(|standard| standard.chance(grant).is_none());
+    let is_too_large = matches!(goal, Goal::WinChance(_)) && grant.is_some_and(lacks_chance);
     match grant {
-        Some(grant)
-            if matches!(goal, Goal::WinChance(_)) && all.iter().any(|standard| standard.chance(grant).is_none()) =>
-        {
-            Decision::Refuse(Reason::TooLarge)
-        }
+        _ if standards.iter().any(Standard::was_stopped) => Decision::Refuse(Reason::Stopped),
+        _ if is_too_large => Decision::Refuse(Reason::TooLarge),
         Some(grant) if calibration.grant == Some(grant) => Decision::Keep,
-        Some(grant) => Decision::Change(Box::new(with_grant(row, standard, grant))),
-        None if is_unproven || standard.demands.iter().any(|&demand| standard.rests_on_unproven_peaks(demand)) => {
-            Decision::Refuse(Reason::Unproven)
-        }
-        None if goal == Goal::Expectations && all.iter().any(|standard| standard.novice_range().is_some()) => {
-            Decision::Refuse(Reason::NoneTriedFits)
-        }
-        None if all.len() > 1 => Decision::Refuse(Reason::NoneFitsAll),
-        None => Decision::Refuse(Reason::NoneFits { highest: standard.highest_grant }),
+        Some(grant) => Decision::Change(Box::new(with_grant(row, &standards[0], grant))),
+        None if is_unproven => Decision::Refuse(Reason::Unproven),
+        None => Decision::Refuse(why_none_fits(goal, &standards)),
     }
 }
 
-pub fn with_grant(row: &Row, standard: &Standard<'_>, grant: i64) -> Row {
+/// The grant that meets `goal` for all of `standards`. The first is the row's own.
+fn grant_for(goal: Goal, standards: &[Standard<'_>]) -> Option<i64> {
+    let least_for_all = |measure, mark| {
+        let mut grant = 1;
+        for standard in standards {
+            grant = standard.first_reaching(measure, &decimal(mark))?.max(grant);
+        }
+        Some(grant)
+    };
+    match goal {
+        Goal::Expectations => shared_grant(standards),
+        Goal::WinChance(least) => least_for_all(Measure::WinChance, least),
+        Goal::Difficulty(most) if standards[0].sense == Sense::Most => {
+            let too_hard = standards[0].first_past(Measure::Difficulty, &decimal(most))?;
+            (too_hard > 1).then_some(too_hard - 1)
+        }
+        Goal::Difficulty(most) => least_for_all(Measure::Difficulty, most),
+    }
+}
+
+fn why_none_fits(goal: Goal, standards: &[Standard<'_>]) -> Reason {
+    let own = &standards[0];
+    if own.demands.iter().any(|&demand| own.rests_on_unproven_peaks(demand)) {
+        Reason::Unproven
+    } else if goal == Goal::Expectations && standards.iter().any(|standard| standard.novice_range().is_some()) {
+        Reason::NoneTriedFits
+    } else if standards.len() > 1 {
+        Reason::NoneFitsAll
+    } else {
+        Reason::NoneFits { highest: own.highest_grant }
+    }
+}
+
+fn with_grant(row: &Row, standard: &Standard<'_>, grant: i64) -> Row {
     Row {
         win_chance: standard.chance(grant),
         novice_chance: None,

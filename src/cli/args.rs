@@ -38,9 +38,9 @@ pub struct Selection {
 
 #[derive(Args)]
 pub struct Running {
-    /// Seconds that a search may take for each result
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Running")]
-    time_limit: Duration,
+    /// Seconds for all the work on each result [default: 10 for a search, and no limit on other work]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Running")]
+    time_limit: Option<Duration>,
     /// Threads [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
     jobs: Option<u16>,
@@ -65,7 +65,9 @@ struct Horizons(Vec<u32>);
 
 impl Running {
     pub fn options(&self) -> Options {
-        Options { time_limit: self.time_limit, jobs: self.jobs.map(usize::from), ..Options::default() }
+        let mut options = Options { jobs: self.jobs.map(usize::from), ..Options::default() };
+        options.time.limit = self.time_limit;
+        options
     }
 }
 

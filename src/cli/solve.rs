@@ -9,7 +9,6 @@ use clap::{Args, ValueEnum};
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
-use crate::budget::Budget;
 use crate::calibrate::clear_rate::clear_rates;
 use crate::calibrate::{Extra, Options, Solved};
 use crate::error::{Error, Result, Warning};
@@ -132,8 +131,11 @@ fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
     {
         let (idle, answer, last) = (AtomicUsize::new(options.threads() - 1), calibration.answer(), rows.len() - 1);
         // An explanation's own search gets what the solver left of the time, or else a sliver more.
-        let left = (options.time_limit * rows.len() as u32).saturating_sub(started.elapsed());
-        let budget = Budget::new(left.clamp(options.time_limit / 25, options.time_limit)).with_idle_threads(&idle);
+        let limit = options.time.search_time();
+        let left = (limit * rows.len() as u32).saturating_sub(started.elapsed()).clamp(limit / 25, limit);
+        let mut time = options.time.clone();
+        time.limit = time.limit.map(|_| left);
+        let budget = time.budget().with_search_time(left).with_idle_threads(&idle);
         calibration.add(
             &[Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Insights],
             &mut rows[last],

@@ -15,7 +15,7 @@ use super::{Action, Moves, locks};
 use crate::budget::Budget;
 use crate::hero::Luck;
 use crate::limits;
-use crate::odds::{FINEST, Odds};
+use crate::odds::{Basis, FINEST, NoChance, Odds};
 use crate::outcome::SoftLock;
 use crate::words::{percent, share};
 
@@ -126,7 +126,7 @@ impl Answer {
                 return Some(Chance::Best(best.chance(health)));
             }
             match route.and_then(|route| route.chance(health)) {
-                None | Some(0.0) if health < self.possible() => Some(Chance::Best(0.0)),
+                None | Some(0.0) if health < self.plain_possible() => Some(Chance::Best(0.0)),
                 // No player can do better by more than rounding.
                 Some(chance) if chance > 1.0 - FINEST => Some(Chance::Best(chance)),
                 chance => chance.map(Chance::OfTheRoute),
@@ -137,13 +137,19 @@ impl Answer {
 }
 
 impl Odds for Answer {
-    /// If time runs out, it is a lower bound.
-    fn possible(&self) -> i64 {
-        *self.possible.get_or_init(|| {
-            match solve(&self.level.with_luck(Luck::Luckiest), &Budget::new(self.time_limit / 4)) {
-                Solution::Found { bound, .. } | Solution::Unknown { bound } => bound,
-                _ => self.level.highest_health() + 1,
-            }
+    fn possible(&self, _: &Budget<'_>) -> i64 {
+        self.plain_possible()
+    }
+
+    fn chance(&self, grant: i64, _: &Budget<'_>) -> Result<crate::odds::Chance, NoChance> {
+        let value = self.plain_chance(grant).map_err(NoChance::TooLarge)?;
+        Ok(crate::odds::Chance {
+            value,
+            basis: if matches!(self.chance_of(grant), Some(Chance::OfTheRoute(_))) {
+                Basis::OnePlay
+            } else {
+                Basis::Exact
+            },
         })
     }
 
@@ -164,17 +170,7 @@ impl Odds for Answer {
         FINEST
     }
 
-    fn chance(&self, health: i64) -> Result<f64, String> {
-        self.chance_of(health).map(|(Chance::Best(chance) | Chance::OfTheRoute(chance))| chance).ok_or_else(|| {
-            if self.path().is_empty() { "too large for a win chance without a route".to_owned() } else { too_wide() }
-        })
-    }
-
-    fn is_of_one_play(&self, health: i64) -> bool {
-        matches!(self.chance_of(health), Some(Chance::OfTheRoute(_)))
-    }
-
-    fn must_be_asked_for(&self) -> bool {
+    fn needs_chance_range(&self) -> bool {
         true
     }
 }
@@ -184,4 +180,22 @@ pub(super) fn too_wide() -> String {
         "too large for a win chance: the limit is {} for the width of a roll or a fight's damage",
         limits::FIGHT_ENERGY
     )
+}
+
+impl Answer {
+    /// If time runs out, it is a lower bound.
+    pub(super) fn plain_possible(&self) -> i64 {
+        *self.possible.get_or_init(|| {
+            match solve(&self.level.with_luck(Luck::Luckiest), &Budget::new(self.time_limit / 4)) {
+                Solution::Found { bound, .. } | Solution::Unknown { bound } => bound,
+                _ => self.level.highest_health() + 1,
+            }
+        })
+    }
+
+    pub(super) fn plain_chance(&self, health: i64) -> Result<f64, String> {
+        self.chance_of(health).map(|(Chance::Best(chance) | Chance::OfTheRoute(chance))| chance).ok_or_else(|| {
+            if self.path().is_empty() { "too large for a win chance without a route".to_owned() } else { too_wide() }
+        })
+    }
 }

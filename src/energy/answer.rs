@@ -10,7 +10,8 @@ use super::least::least_energy;
 use super::level::{Encounter, Energy};
 use super::runs::runs;
 use super::strategy::{Game, Player};
-use crate::odds::{FINEST, LEAST_CHANCE, Odds};
+use crate::budget::Budget;
+use crate::odds::{Basis, FINEST, LEAST_CHANCE, NoChance, Odds};
 use crate::words::{percent, quote};
 use crate::{confidence, limits};
 
@@ -57,7 +58,9 @@ impl Answer {
             // The usual damage, and some to spare.
             let changes: Vec<i64> = self.hazards()?.iter().map(|hazard| -hazard.mean.min(1e9).round() as i64).collect();
             let guess = (least_energy(&changes, level.lives) as f64 * (0.6 + wanted)) as i64;
-            confidence::least_grant(wanted, self.possible() - 1, self.certain, guess, |energy| self.chance(energy).ok())
+            confidence::least_grant(wanted, self.plain_possible() - 1, self.certain, guess, |energy| {
+                self.plain_chance(energy).ok()
+            })
         };
         if wanted >= 1.0 { self.certain } else { search() }.map_or(Required::TooLarge, Required::Energy)
     }
@@ -111,7 +114,7 @@ impl Answer {
     }
 
     pub(super) fn novice(&self, energy: i64) -> Option<f64> {
-        let best = self.level.flasks.as_ref().and_then(|_| self.chance(energy).ok())?;
+        let best = self.level.flasks.as_ref().and_then(|_| self.plain_chance(energy).ok())?;
         // A flask never hurts, so the novice is as sure as a hero without any.
         if best == 0.0 || (best >= 1.0 && energy >= least_energy(&self.level.worst(), self.level.lives)) {
             return Some(best);
@@ -160,15 +163,17 @@ fn ceiling(level: &Energy) -> f64 {
 }
 
 impl Odds for Answer {
-    fn possible(&self) -> i64 {
-        let (flasks, (_, heal)) = self.level.flasks();
-        *self.possible.get_or_init(|| {
-            Fixed { changes: &self.level.luckiest(), lives: self.level.lives, flasks, heal }.least_energy()
-        })
+    fn possible(&self, _: &Budget<'_>) -> i64 {
+        self.plain_possible()
+    }
+
+    fn chance(&self, grant: i64, _: &Budget<'_>) -> Result<crate::odds::Chance, NoChance> {
+        let value = self.plain_chance(grant).map_err(NoChance::TooLarge)?;
+        Ok(crate::odds::Chance { value, basis: Basis::Exact })
     }
 
     fn ample(&self) -> i64 {
-        let required = self.energy().unwrap_or(0).max(self.possible());
+        let required = self.energy().unwrap_or(0).max(self.plain_possible());
         let more = if self.level.confidence.0 >= 0.99 { required / 4 } else { required };
         self.certain.unwrap_or(i64::MAX).min(required + more + 1)
     }
@@ -186,18 +191,32 @@ impl Odds for Answer {
         if self.level.is_plain() { LEAST_CHANCE } else { FINEST }
     }
 
-    fn is_of_one_play(&self, _: i64) -> bool {
+    fn needs_chance_range(&self) -> bool {
         false
     }
+}
 
-    fn must_be_asked_for(&self) -> bool {
-        false
+pub fn too_large() -> String {
+    format!(
+        "too large for an exact win chance: with fights, flasks, `one_of` or a `confidence` the limits are {} for energy \
+         and for the width of a roll, and {} for lives × flasks × encounters × energy × that width",
+        limits::FIGHT_ENERGY,
+        limits::FIGHT_WORK
+    )
+}
+
+impl Answer {
+    pub(super) fn plain_possible(&self) -> i64 {
+        let (flasks, (_, heal)) = self.level.flasks();
+        *self.possible.get_or_init(|| {
+            Fixed { changes: &self.level.luckiest(), lives: self.level.lives, flasks, heal }.least_energy()
+        })
     }
 
-    fn chance(&self, energy: i64) -> Result<f64, String> {
+    pub(super) fn plain_chance(&self, energy: i64) -> Result<f64, String> {
         if self.certain.is_some_and(|certain| energy >= certain) {
             return Ok(1.0);
-        } else if self.ceiling == 0.0 || energy < self.possible() {
+        } else if self.ceiling == 0.0 || energy < self.plain_possible() {
             return Ok(0.0);
         } else if !self.level.is_plain() {
             return self.best_chance(energy).ok_or_else(too_large);
@@ -210,13 +229,4 @@ impl Odds for Answer {
             )
         })
     }
-}
-
-pub fn too_large() -> String {
-    format!(
-        "too large for an exact win chance: with fights, flasks, `one_of` or a `confidence` the limits are {} for energy \
-         and for the width of a roll, and {} for lives × flasks × encounters × energy × that width",
-        limits::FIGHT_ENERGY,
-        limits::FIGHT_WORK
-    )
 }

@@ -5,14 +5,28 @@ use super::level::Energy;
 use super::replay::Replay;
 use super::rules::tightest_stretch;
 use super::runs::{Drink, runs};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stopped};
 use crate::error::Error;
 use crate::fraction::decimal;
 use crate::limits;
-use crate::odds::{Estimate, Odds};
+use crate::odds::{Chance, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
 
 impl Outcome for Answer {
+    fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
+        Ok(self.plain_bottleneck())
+    }
+
+    fn add_insights(
+        &self,
+        grant: Option<i64>,
+        insights: &mut Vec<Insight>,
+        budget: &Budget<'_>,
+    ) -> Result<(), Stopped> {
+        insights.extend(self.plain_insights(grant, budget));
+        Ok(())
+    }
+
     fn unit(&self) -> &'static str {
         "energy"
     }
@@ -43,51 +57,13 @@ impl Outcome for Answer {
         Some(self)
     }
 
-    fn novice_chance(&self, grant: i64) -> Option<Estimate> {
-        self.novice(grant).map(|chance| Estimate { chance, margin: 0.0 })
-    }
-
-    /// Encounters are numbered from 1, as in step tables.
-    fn bottleneck(&self) -> Option<String> {
-        let (level, damage) = (&self.level, self.energy()? - 1);
-        if level.flasks.is_some() || level.confidence.0 < 1.0 {
-            return Some(self.costliest(damage));
-        }
-        let Some(stretch) = tightest_stretch(&level.worst(), level.lives, damage + 1) else {
-            return Some("nothing does damage".to_owned());
-        };
-        let (first, last) = stretch.into_inner();
-        Some(match level.event(level.encounters[first]).fights().next() {
-            _ if first < last => {
-                format!("encounters {}-{}: up to {damage} net damage on one life", first + 1, last + 1)
-            }
-            Some(_) => format!("{}: up to {damage} damage in one fight", title(level, first)),
-            None => format!("{}: up to {damage} damage in one blow", title(level, first)),
-        })
+    fn novice_chance(&self, grant: i64, _: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
+        Ok(self.novice(grant).map(Chance::exact))
     }
 
     fn witness(&self) -> Option<Witness> {
         let energy = self.energy()?;
         Some(Witness::Deaths(self.certain.map(|_| Replay::new(self, energy).deaths()).unwrap_or_default()))
-    }
-
-    fn insights(&self, grant: Option<i64>, _: &Budget<'_>) -> Vec<Insight> {
-        let Some(required) = self.energy() else { return Vec::new() };
-        let is_quick = self.is_quick_to_search();
-        let lives = [self.level.lives - 1, self.level.lives + 1].into_iter();
-        let lives =
-            lives.filter(|&lives| lives > 0 && (is_quick || self.level.confidence.0 >= 1.0)).filter_map(|lives| {
-                Some(Insight::OtherLives {
-                    lives,
-                    required: Self::solve(Energy { lives, ..self.level.clone() }).energy()?,
-                })
-            });
-        let mut least = self.possible();
-        let grants = [0.5, 0.9, 0.99].into_iter().filter(|_| is_quick).map_while(|chance| {
-            least = self.grant_for(&decimal(chance), least)?;
-            Some(Insight::GrantForChance { chance, grant: least })
-        });
-        lives.chain(grants).chain(self.encounters(grant.unwrap_or(required)).into_iter().flatten()).collect()
     }
 
     fn size(&self) -> usize {
@@ -152,4 +128,44 @@ impl Answer {
 /// `encounter 3 (ogre)`.
 pub fn title(level: &Energy, index: usize) -> String {
     format!("encounter {}{}", index + 1, level.name(index).map(|name| format!(" ({name})")).unwrap_or_default())
+}
+
+impl Answer {
+    /// Encounters are numbered from 1, as in step tables.
+    pub(super) fn plain_bottleneck(&self) -> Option<String> {
+        let (level, damage) = (&self.level, self.energy()? - 1);
+        if level.flasks.is_some() || level.confidence.0 < 1.0 {
+            return Some(self.costliest(damage));
+        }
+        let Some(stretch) = tightest_stretch(&level.worst(), level.lives, damage + 1) else {
+            return Some("nothing does damage".to_owned());
+        };
+        let (first, last) = stretch.into_inner();
+        Some(match level.event(level.encounters[first]).fights().next() {
+            _ if first < last => {
+                format!("encounters {}-{}: up to {damage} net damage on one life", first + 1, last + 1)
+            }
+            Some(_) => format!("{}: up to {damage} damage in one fight", title(level, first)),
+            None => format!("{}: up to {damage} damage in one blow", title(level, first)),
+        })
+    }
+
+    pub(super) fn plain_insights(&self, grant: Option<i64>, budget: &Budget<'_>) -> Vec<Insight> {
+        let Some(required) = self.energy() else { return Vec::new() };
+        let is_quick = self.is_quick_to_search(budget);
+        let lives = [self.level.lives - 1, self.level.lives + 1].into_iter();
+        let lives =
+            lives.filter(|&lives| lives > 0 && (is_quick || self.level.confidence.0 >= 1.0)).filter_map(|lives| {
+                Some(Insight::OtherLives {
+                    lives,
+                    required: Self::solve(Energy { lives, ..self.level.clone() }).energy()?,
+                })
+            });
+        let mut least = self.plain_possible();
+        let grants = [0.5, 0.9, 0.99].into_iter().filter(|_| is_quick).map_while(|chance| {
+            least = self.grant_for(&decimal(chance), least, budget).ok()??;
+            Some(Insight::GrantForChance { chance, grant: least })
+        });
+        lives.chain(grants).chain(self.encounters(grant.unwrap_or(required)).into_iter().flatten()).collect()
+    }
 }

@@ -14,8 +14,7 @@ use crate::confidence::Confidence;
 use crate::fraction::{Fraction, fraction};
 use crate::hero::dice::Group;
 use crate::hero::{Dice, Effect, Scaling};
-use crate::odds::Odds;
-use crate::outcome::{Insight, Outcome};
+use crate::outcome::Insight;
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
@@ -81,7 +80,7 @@ fn effect(level: &Energy, encounter: Encounter) -> Effect {
 }
 
 fn chance(level: &Energy, energy: i64) -> Option<f64> {
-    Answer::solve(level.clone()).chance(energy).ok()
+    Answer::solve(level.clone()).plain_chance(energy).ok()
 }
 
 fn damage(dice: &str) -> Effect {
@@ -185,7 +184,7 @@ fn a_level_without_encounters_is_explained_however_many_lives_it_has() {
     let answer = Answer::solve(Energy { flasks, ..level_of(1_000_000_000, Vec::new(), 1) });
     let lives = [999_999_999, 1_000_000_001].map(|lives| Insight::OtherLives { lives, required: 1 });
     let grants = [0.5, 0.9, 0.99].map(|chance| Insight::GrantForChance { chance, grant: 1 });
-    assert_eq!(answer.insights(Some(10), &Budget::new(Duration::ZERO)), [&lives[..], &grants[..]].concat());
+    assert_eq!(answer.plain_insights(Some(10), &Budget::new(Duration::ZERO)), [&lives[..], &grants[..]].concat());
 }
 
 #[test]

@@ -9,10 +9,10 @@ use super::earliest::{Earliest, earliest, peak};
 use super::level::Grid;
 use super::rules::Overflow;
 use super::solve::{Solution, solve};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stopped};
 use crate::error::Error;
 use crate::limits;
-use crate::odds::{Estimate, Odds};
+use crate::odds::{Chance, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
 use crate::words::quote;
 
@@ -83,12 +83,12 @@ impl Outcome for Answer {
         None
     }
 
-    fn novice_chance(&self, _: i64) -> Option<Estimate> {
-        None
+    fn novice_chance(&self, _: i64, _: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
+        Ok(None)
     }
 
-    fn bottleneck(&self) -> Option<String> {
-        Some(bottleneck(&self.level, self.solution.as_ref().ok()?))
+    fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
+        Ok(self.solution.as_ref().ok().map(|solution| bottleneck(&self.level, solution)))
     }
 
     fn witness(&self) -> Option<Witness> {
@@ -96,17 +96,23 @@ impl Outcome for Answer {
         Some(Witness::Schedule(self.solution.as_ref().ok()?.schedule.iter().map(names).collect()))
     }
 
-    fn insights(&self, target: Option<i64>, budget: &Budget<'_>) -> Vec<Insight> {
-        Vec::from_iter(target.and_then(|target| self.earliest_within(target, budget)))
+    fn add_insights(
+        &self,
+        target: Option<i64>,
+        insights: &mut Vec<Insight>,
+        budget: &Budget<'_>,
+    ) -> Result<(), Stopped> {
+        insights.extend(target.and_then(|target| self.earliest_within(target, budget)));
+        Ok(())
     }
 
-    fn peak(&self, minute: i64) -> Option<[i64; 2]> {
+    fn peak(&self, minute: i64, _: &Budget<'_>) -> Option<[i64; 2]> {
         let (minute, solution) = (u32::try_from(minute.min(self.horizon.into())).ok()?, self.solution.as_ref().ok()?);
         let mut peaks = self.peaks.lock().unwrap_or_else(PoisonError::into_inner);
         Some(*peaks.entry(minute).or_insert_with(|| peak(&self.level, minute, solution, self.time_limit)))
     }
 
-    fn earliest(&self, target: i64) -> Option<Insight> {
+    fn earliest(&self, target: i64, _: &Budget<'_>) -> Option<Insight> {
         self.earliest_within(target, &Budget::new(self.time_limit))
     }
 

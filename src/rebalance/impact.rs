@@ -165,7 +165,7 @@ fn weight(whole: &Row, without: &Row) -> Weight {
         Some(Sense::Most) => high == 0,
         _ => low == i64::MAX,
     };
-    let is_exact = !whole.is_chance_of_one_play && !without.is_chance_of_one_play;
+    let is_exact = !whole.is_chance_of_one_play() && !without.is_chance_of_one_play();
     match (most < low || high < least, is_nothing(least, most)) {
         (true, true) => Weight::Essential,
         (true, false) => Weight::Matters,

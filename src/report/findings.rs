@@ -49,7 +49,7 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
         Finding::Unwinnable { .. } => {
             format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
         }
-        Finding::Uncertain { must_be_asked_for: true } => format!(
+        Finding::Uncertain { needs_chance_range: true } => format!(
             "it grants {available} {unit}{to_win}, and with no `win_chance` under [expect] it must grant the {required} that {}",
             match row.confidence {
                 Some(confidence @ ..1.0) => format!("win {} of runs", words::share(confidence)),
@@ -170,6 +170,7 @@ pub fn reason(row: &Row, reason: Reason) -> String {
         Reason::SharedGrant => format!("one `{key}` serves several maps; give each its own level with `map_level`"),
         Reason::NoneFitsAll => format!("no one `{key}` suits every hero; remove it, and give each hero `hp`"),
         Reason::TooLarge => "the level is too large for an exact win chance".to_owned(),
+        Reason::Stopped => "time ran out before its chances were worked out: allow more with --time-limit".to_owned(),
         Reason::NoneTriedFits => {
             format!("no `{key}` that was tried fits, and a novice's chance does not only rise with it")
         }

@@ -72,12 +72,16 @@ pub fn unproven(row: &Row) -> Option<Error> {
         let error = Error::invalid(format!("{cause}, since the level is too large for the best player's chance"));
         Some(error.about(row.label()).fix("split the level, or allow this lint in it").linted(Lint::Unproven))
     };
+    if !row.missing.is_empty() {
+        let error = Error::invalid(row.message.clone().unwrap_or_default()).about(row.label());
+        return Some(error.fix("allow more time with --time-limit").linted(Lint::Unproven));
+    }
     match row.required.zip(row.bound) {
-        Some((best, bound)) if row.rests_on_one_play => {
+        Some((best, bound)) if row.rests_on_one_play() => {
             return too_large(format!("{best} is only what one route needs, and the optimum is {bound} to {best}"));
         }
-        None if row.rests_on_one_play => return too_large("no way to win often enough is known".to_owned()),
-        _ if row.is_chance_of_one_play && !row.is_unproven() => {
+        None if row.rests_on_one_play() => return too_large("no way to win often enough is known".to_owned()),
+        _ if row.is_chance_of_one_play() && !row.is_unproven() => {
             return too_large("the win chance is only one route's".to_owned());
         }
         _ => {}

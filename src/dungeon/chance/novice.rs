@@ -14,7 +14,7 @@ use crate::dungeon::cells::Cells;
 use crate::dungeon::layout::{Layout, Progress, Thing};
 use crate::dungeon::regions::{NodeId, START};
 use crate::hero::Distribution;
-use crate::odds::Estimate;
+use crate::odds::{Basis, Chance, USUAL_MARGIN};
 
 /// Table entries and nodes looked at, past which the exact way gives up.
 const EXACT_WORK: usize = 400_000;
@@ -49,8 +49,9 @@ impl Novice {
         player.exactly(exact_work).or_else(|_| player.by_sampling()).ok()
     }
 
-    pub fn estimate(&self) -> Estimate {
-        Estimate { chance: self.wins, margin: self.margin }
+    pub fn estimate(&self) -> Chance {
+        let basis = if self.margin > 0.0 { Basis::Sampled { margin: self.margin } } else { Basis::Exact };
+        Chance { value: self.wins, basis }
     }
 }
 
@@ -179,13 +180,12 @@ impl Player<'_> {
             (spread + z * z * (wins / runs - 0.5).abs()) / (runs + z * z)
         };
         while runs < 10
-            || (work < SAMPLING_WORK
-                && (runs % 250 > 0 || margin(novice.wins, runs.into(), 2.58) > Estimate::USUAL_MARGIN))
+            || (work < SAMPLING_WORK && (runs % 250 > 0 || margin(novice.wins, runs.into(), 2.58) > USUAL_MARGIN))
         {
             self.run(&mut novice, &mut random, &mut work)?;
             runs += 1;
         }
-        novice.margin = margin(novice.wins, runs.into(), 1.96).max(Estimate::USUAL_MARGIN);
+        novice.margin = margin(novice.wins, runs.into(), 1.96).max(USUAL_MARGIN);
         for count in novice.deaths.values_mut().chain(novice.stuck.values_mut()).chain([&mut novice.wins]) {
             *count /= f64::from(runs);
         }

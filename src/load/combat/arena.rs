@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::cache::Fights;
 use super::rules::Combat;
 use super::stat::hit_points;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::fingerprint::fingerprint;
 use crate::hero::fight::{Begins, Duel, Fight, Turns};
@@ -23,6 +24,7 @@ pub struct Arena<'a> {
     pub damage: u32,
     pub hp: u32,
     pub cache: &'a Fights,
+    pub budget: &'a Budget<'a>,
 }
 
 impl Arena<'_> {

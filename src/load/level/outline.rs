@@ -79,7 +79,11 @@ impl Written {
             outline.rows = rows_for(fights);
             fights
         } else {
-            let loaded = self.load_into(&variation, Loaded { symbols: Some(Vec::new()), ..Loaded::default() });
+            let loaded = self.load_into(
+                &variation,
+                Loaded { symbols: Some(Vec::new()), ..Loaded::default() },
+                &crate::budget::Budget::unlimited(),
+            );
             for (_, level) in &loaded.levels {
                 outline.is_broken |= level.is_err();
                 outline.rows += match level.as_ref().map(|level| &level.puzzle) {

@@ -8,6 +8,7 @@ use super::document::{Document, Entry};
 use super::keys::{self, variable_keys};
 use super::sweep::Setting;
 use super::{numbers, unused};
+use crate::budget::{Budget, Stopped};
 use crate::error::{Error, Place, Result, guarded};
 use crate::hero::Scaling;
 use crate::level::{Kind, Part};
@@ -177,13 +178,23 @@ impl Written {
             .unwrap_or_default()
     }
 
+    /// Loads it to see what it is made of, where no time limit applies.
     pub fn load(&self, variation: &Variation<'_>) -> Loaded {
-        self.load_into(variation, Loaded::default())
+        self.load_within(variation, &Budget::unlimited())
+    }
+
+    /// Loads it to be solved. Working out its formulas counts towards the `budget`.
+    pub fn load_within(&self, variation: &Variation<'_>, budget: &Budget<'_>) -> Loaded {
+        self.load_into(variation, Loaded::default(), budget)
     }
 
     /// `loaded` is empty, and says whether symbols are to be listed.
-    pub(super) fn load_into(&self, variation: &Variation<'_>, mut loaded: Loaded) -> Loaded {
-        let load = || guarded(|| self.try_load(variation, &mut loaded));
+    pub(super) fn load_into(&self, variation: &Variation<'_>, mut loaded: Loaded, budget: &Budget<'_>) -> Loaded {
+        if budget.is_cancelled() {
+            loaded.levels = vec![(None, Err(Stopped.into()))];
+            return loaded;
+        }
+        let load = || guarded(|| self.try_load(variation, &mut loaded, budget));
         let (outcome, accesses) = self.project.disk.enter(|| disk::record(load));
         disk::add_files(accesses, &mut loaded.inputs);
         if let Err(error) = outcome {
@@ -194,7 +205,7 @@ impl Written {
         loaded
     }
 
-    fn try_load(&self, variation: &Variation<'_>, loaded: &mut Loaded) -> Result<()> {
+    fn try_load(&self, variation: &Variation<'_>, loaded: &mut Loaded, budget: &Budget<'_>) -> Result<()> {
         let kind = self.kind()?;
         if self.entry().is_name_taken {
             let error =
@@ -217,6 +228,7 @@ impl Written {
             damage: scaling.damage,
             hp,
             cache: &project.fights,
+            budget,
         });
         let mut vocabulary = Vocabulary::new(&project.things, scaling);
         vocabulary.without.clone_from(&self.without);

@@ -93,7 +93,7 @@ fn failure(solved: Solved) -> Option<Failed> {
 
 fn fails(checked: &Checked) -> bool {
     let of_doubt = |doubt| if matches!(doubt, &Insight::SoftLock { .. }) { Lint::SoftLock } else { Lint::Unreachable };
-    let is_unproven = checked.row.is_unproven() || checked.row.is_chance_of_one_play;
+    let is_unproven = checked.row.is_unproven() || checked.row.is_chance_of_one_play();
     let unchecked = (checked.verdict == Some(Verdict::Unchecked)).then_some(Lint::Unchecked);
     let mut lints = checked.doubts.iter().map(of_doubt).chain(is_unproven.then_some(Lint::Unproven)).chain(unchecked);
     matches!(checked.verdict, Some(Verdict::Failed | Verdict::Broken))

@@ -145,7 +145,7 @@ fn concern_of(calibration: &Calibration, row: &Row, finding: &Finding) -> Concer
 /// Where the optimum lies, if only that is known.
 fn interval(row: &Row) -> Option<String> {
     let (best, bound) = row.computed().zip(row.bound)?;
-    let why = if row.rests_on_one_play { "the level is too large for a proof" } else { "the search found no proof" };
+    let why = if row.rests_on_one_play() { "the level is too large for a proof" } else { "the search found no proof" };
     (best != bound).then(|| format!("{why}: the optimum lies between {} and {}", best.min(bound), best.max(bound)))
 }
 

@@ -18,7 +18,7 @@ pub fn explain(row: &Row, answer @ Answer { level, solution, .. }: &Answer) -> S
     let mut sentences = vec![verdict(row, answer)];
     sentences.extend(row.available.map(|granted| format!("It grants {granted}{}.", difficulty(row))));
     sentences.extend(row.win_chance.map(|chance| {
-        if row.is_chance_of_one_play {
+        if row.is_chance_of_one_play() {
             format!(
                 "The route below wins {} of runs. The level is too large to tell if a player can do better.",
                 percent(chance)
@@ -62,7 +62,7 @@ fn verdict(row: &Row, answer: &Answer) -> String {
     let aim = if answer.is_gamble() { format!("win {wanted} of runs") } else { "reach the goal".to_owned() };
     match answer.solution {
         Solution::Found { health, bound, .. } if health == bound => format!("{label} needs {health} health to {aim}."),
-        Solution::Found { health, bound, .. } if row.rests_on_one_play => format!(
+        Solution::Found { health, bound, .. } if row.rests_on_one_play() => format!(
             "{label} needs {health} health to {aim} by the route below. It is too large for a proof: the least is {bound} to {health}."
         ),
         Solution::Found { health, bound, .. } => {

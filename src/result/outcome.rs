@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Stopped};
 use crate::error::Error;
-use crate::odds::{Estimate, Odds};
+use crate::odds::{Basis, Chance, Odds};
 use crate::words::shown;
 
-/// A solved level; of a grid, at one horizon. Whatever takes work is computed when it is asked for.
+/// A solved level; of a grid, at one horizon. Whatever takes work is computed when it is asked for, within a budget.
 pub trait Outcome {
     /// What the numbers count.
     fn unit(&self) -> &str;
@@ -22,17 +22,19 @@ pub trait Outcome {
     /// The chance of a win, if dice decide it.
     fn odds(&self) -> Option<&dyn Odds>;
     /// The win chance of a player who does not plan, if there is a choice to make.
-    fn novice_chance(&self, grant: i64) -> Option<Estimate>;
+    fn novice_chance(&self, grant: i64, budget: &Budget<'_>) -> Result<Option<Chance>, Stopped>;
     /// A few words on what sets the computed number.
-    fn bottleneck(&self) -> Option<String>;
+    fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped>;
     fn witness(&self) -> Option<Witness>;
-    fn insights(&self, grant: Option<i64>, budget: &Budget<'_>) -> Vec<Insight>;
+    /// Adds figures that explain the result to `insights`. If it is stopped, those that it has added still hold.
+    fn add_insights(&self, grant: Option<i64>, insights: &mut Vec<Insight>, budget: &Budget<'_>)
+    -> Result<(), Stopped>;
     /// Roughly how many numbers it holds in memory.
     fn size(&self) -> usize;
 
-    /// Whether the computed number is unproven for the level's size, which more time would not change.
-    fn rests_on_one_play(&self) -> bool {
-        false
+    /// How the chances that the computed number rests on are known. More time would not change that.
+    fn basis(&self) -> Basis {
+        Basis::Exact
     }
 
     /// Whether a curve of win chances holds it.
@@ -41,32 +43,32 @@ pub trait Outcome {
     }
 
     /// The most that any play of a grid has in stock in some minute up to this one, as the best found and its bound.
-    fn peak(&self, _minute: i64) -> Option<[i64; 2]> {
+    fn peak(&self, _minute: i64, _budget: &Budget<'_>) -> Option<[i64; 2]> {
         None
     }
 
     /// An [`Insight::Earliest`], for a grid.
-    fn earliest(&self, _target: i64) -> Option<Insight> {
+    fn earliest(&self, _target: i64, _budget: &Budget<'_>) -> Option<Insight> {
         None
     }
 
     /// Whether a player can be stranded, where there are doors and a way to win.
-    fn soft_lock(&self) -> Option<SoftLock> {
-        None
+    fn soft_lock(&self, _budget: &Budget<'_>) -> Result<Option<SoftLock>, Stopped> {
+        Ok(None)
     }
 
     /// An [`Insight::SoftLock`], if a player can be stranded.
-    fn stranding(&self) -> Option<Insight> {
-        None
+    fn stranding(&self, _budget: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
+        Ok(None)
     }
 
     /// An [`Insight::Unreachable`], if anything is.
-    fn out_of_reach(&self) -> Option<Insight> {
-        None
+    fn out_of_reach(&self, _budget: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
+        Ok(None)
     }
 
     /// Whether the level can be won without meeting anything of this name, by a hero who cannot be hurt.
-    fn bypass(&self, _name: &str) -> Bypass {
+    fn bypass(&self, _name: &str, _budget: &Budget<'_>) -> Bypass {
         Bypass::Never
     }
 }
@@ -124,6 +126,11 @@ pub enum Proof<'a> {
     Impossible(&'a str),
     /// The level went past a limit as it was solved.
     Failed(Error),
+    /// The solver was stopped, and it is no search, so it has nothing to show.
+    Stopped,
+    /// The level has no grant to compute, and its chances are the whole answer.
+    #[cfg_attr(not(test), expect(dead_code, reason = "each of today's kinds has a grant"))]
+    NoGrant { win: Chance, novice: Option<Chance> },
 }
 
 /// The play that achieves a computed number.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use crate::budget::Stopped;
 use crate::lint::{Lint, Policy, Severity};
 use crate::words::printable;
 
@@ -27,6 +28,14 @@ pub enum ErrorKind {
     Drift,
     /// A fault in calibra itself.
     Internal,
+    /// The time limit passed, or the work was cancelled, before it was done.
+    Stopped,
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::new(ErrorKind::Stopped, "the work was stopped before it was done").fix("allow more time")
+    }
 }
 
 /// Something that went wrong, where it did, and how to fix it.

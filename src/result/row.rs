@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
+use super::kind::Kind;
+use super::odds::Basis;
 use crate::error::{Error, Place};
-use crate::level::Kind;
 use crate::outcome::{Insight, Witness};
 use crate::paths::relative;
 
@@ -17,7 +18,7 @@ pub enum Status {
     /// Time ran out, or the level is too large. The witness achieves the computed number, and the optimum lies between
     /// that and the bound.
     Bounded,
-    /// Time ran out before any way to win was found.
+    /// Time ran out, or the run was cancelled, before any way to win was found.
     #[default]
     Unknown,
     /// The level cannot be won.
@@ -51,7 +52,6 @@ impl fmt::Display for Status {
 /// It serializes as an object of the JSON report.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub struct Row {
     /// The level's name.
     pub level: String,
@@ -101,9 +101,12 @@ pub struct Row {
     pub(crate) is_granted_by_hero: bool,
     /// Whether the level is a `[[level]]` of its file.
     pub(crate) is_listed: bool,
-    /// Whether the level is too large for more than one play's chance to give `required`; and to give `win_chance`.
-    pub(crate) rests_on_one_play: bool,
-    pub(crate) is_chance_of_one_play: bool,
+    /// How the chances behind `required` are known.
+    pub(crate) required_basis: Basis,
+    /// How `win_chance` is known.
+    pub(crate) win_basis: Basis,
+    /// What the time limit or cancelling left out, as its message names it.
+    pub(crate) missing: Vec<&'static str>,
     /// What went wrong, where the status is [`Status::Error`].
     pub error: Option<Error>,
 }
@@ -149,6 +152,15 @@ impl Row {
     pub(crate) fn note(&mut self, note: &str) {
         self.message =
             Some(self.message.take().map_or_else(|| note.to_owned(), |message| format!("{message}; {note}")));
+    }
+
+    /// Whether `required` is unproven for the level's size, which more time would not change.
+    pub(crate) fn rests_on_one_play(&self) -> bool {
+        self.required_basis == Basis::OnePlay
+    }
+
+    pub(crate) fn is_chance_of_one_play(&self) -> bool {
+        self.win_basis == Basis::OnePlay
     }
 
     pub(crate) fn is_unproven(&self) -> bool {
