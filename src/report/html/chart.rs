@@ -11,6 +11,13 @@ pub type Point = (f64, f64);
 /// How many series have a colour and a dash of their own.
 pub const STYLES: usize = 6;
 
+/// Where a label stands by its point.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Above,
+    Below,
+}
+
 pub struct Axis {
     title: String,
     low: f64,
@@ -193,16 +200,17 @@ impl Chart {
         self.line("guide", &[(self.x.low, y), (self.x.high, y)]);
     }
 
-    /// Text above a point, kept inside the figure. It is left out where it would cover another.
-    pub fn label(&mut self, point: Point, text: &str) {
+    /// Text by a point, kept inside the figure. It is left out where it would cover another.
+    pub fn label(&mut self, point: Point, side: Side, text: &str) {
         let (x, y) = self.at(point);
+        let y = if side == Side::Below && y + 22.0 < self.edges[3] { y + 20.0 } else { y - 11.0 };
         let reach = text.chars().count() as f64 * 4.0;
         let x = x.min(self.size.0 - reach).max(self.edges[0] + reach);
         if self.labels.iter().any(|(other, far)| (other.0 - x).abs() < reach + far && (other.1 - y).abs() < 13.0) {
             return;
         }
         self.labels.push(((x, y), reach));
-        self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{:.1}", y - 11.0)) { (shown(text)) } });
+        self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{y:.1}")) { (shown(text)) } });
     }
 
     /// A point's value in the colour of its series, above the point or else below. It is left out where it would cover

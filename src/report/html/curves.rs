@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::assessment::{Assessment, Concern};
-use super::chart::{Axis, Chart, Point, STYLES, thin};
+use super::chart::{Axis, Chart, Point, STYLES, Side, thin};
 use super::numbers::difficulty_at_bound;
 use super::position::Position;
 use crate::fraction::approximate;
@@ -177,7 +177,7 @@ impl Curves {
         let spikes = spikes(&plot.lines[0].1, if is_chance { -1.0 } else { 1.0 });
         for &point in spikes.iter().take(SPIKES_MARKED) {
             chart.dot("spike", point, &format!("spike at {}", self.describe(point, measure)));
-            chart.label(point, &clip(self.name(point.0), 18));
+            chart.label(point, if is_chance { Side::Below } else { Side::Above }, &clip(self.name(point.0), 18));
         }
         if !spikes.is_empty() {
             chart.explain("dot spike", "spike: much harder than both neighbours");

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::chart::{Axis, Chart, Point, thin};
+use super::chart::{Axis, Chart, Point, Side, thin};
 use crate::energy::{Answer, Replay};
 use crate::row::Row;
 use crate::words::percent;
@@ -50,7 +50,7 @@ fn endings(answer: &Answer, energy: i64) -> Markup {
         "ending",
         bars.iter().filter(|bar| bar.1 > 1e-9).map(|&(from, share)| ((from + 0.6, 0.0), (from + width + 0.4, share))),
     );
-    chart.label((from + 0.5 + width / 2.0, highest), &percent(highest / 100.0));
+    chart.label((from + 0.5 + width / 2.0, highest), Side::Above, &percent(highest / 100.0));
     let note = (stride > 1).then(|| format!("Each bar is {stride} encounters."));
     chart.render(&format!("Where runs end, with {energy} energy"), note.as_deref())
 }
