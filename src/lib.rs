@@ -33,6 +33,7 @@ mod calibrate;
 pub mod cli;
 mod dungeon;
 mod energy;
+mod formula;
 mod grid;
 mod hero;
 mod level;

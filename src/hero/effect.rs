@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::dice::Dice;
-use super::distribution::Distribution;
 use crate::confidence::Confidence;
+use crate::formula::Distribution;
 use crate::limits;
 
 /// How the dice fall for a search that takes every roll as fixed.

@@ -8,10 +8,10 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use super::distribution::Distribution;
 use super::kill::turns_to_kill;
 use super::turn::{Amounts, Turn};
 use crate::error::Result;
+use crate::formula::Distribution;
 use crate::limits;
 
 /// Damage from here up fells any hero whose chance can be worked out.

@@ -4,9 +4,9 @@
 //! would need a convolution for every hit. Instead the enemy's hit points move on by a stride of many hits at a time,
 //! and the chance to die at each hit within a stride is one sum of products (baby steps and giant steps).
 
-use super::distribution::Distribution;
 use super::turn::{Amounts, Turn};
 use crate::error::Error;
+use crate::formula::Distribution;
 use crate::limits;
 use crate::words::quote;
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::formula::Number;
+use crate::formula::Number;
 
 /// Stats, in lower case, and what is added to each.
 pub type Gain = Vec<(String, Number)>;

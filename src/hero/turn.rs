@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::distribution::Distribution;
-use super::formula::{Evaluator, Fault, Formula, Number, Outcomes, Stats, floor, truth};
 use crate::error::Error;
+use crate::formula::Distribution;
+use crate::formula::{Evaluator, Fault, Formula, Number, Outcomes, Stats, floor, truth};
 use crate::limits;
 
 /// The formulas of a strike.

@@ -10,10 +10,10 @@ use std::rc::Rc;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
 use rustc_hash::FxHashMap;
 
+use super::convolution::convolve;
+use super::distribution::Distribution;
 use super::tree::{Fault, Form, Formula, Function, Number, Operator, Side, Stat, Stats, Term};
 use crate::error::Error;
-use crate::hero::convolution::convolve;
-use crate::hero::distribution::Distribution;
 use crate::limits;
 
 /// A sum of fewer pairs than this is always worked out pair by pair.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::dice::Dice;
 use crate::error::Error;
-use crate::hero::dice::Dice;
 
 pub type Number = num_rational::Ratio<i128>;
 
