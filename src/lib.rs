@@ -46,9 +46,8 @@ mod support;
 mod testing;
 
 use result::{columns, confidence, odds, outcome, row};
-use support::{
-    atomic, bisect, budget, dates, error, fingerprint, fraction, limits, lint, memory, parallel, paths, pruning, words,
-};
+use support::{atomic, budget, dates, error, limits, lint, memory, parallel, paths, pruning, words};
+use support::{cache as fingerprint, numbers as bisect, numbers as fraction};
 
 pub use api::{
     Balance, Campaign, Cell, Component, Level, Limit, Moves, Progress, Project, Proposal, Report, Tuning, Varied,

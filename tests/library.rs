@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use calibra::Cell::{Amount, Door, Floor, Key, Start, Thing, Wall};
-use calibra::{Campaign, Cell, Component, ErrorKind, Format, Goal, Insight, Level, Moves, Project, Row};
+use calibra::{
+    Campaign, Cancel, Cell, Component, ErrorKind, Format, Goal, Insight, Level, Moves, Progress, Project, Row, Status,
+};
 
 #[test]
 fn a_project_is_solved_checked_and_written() {
@@ -112,4 +115,32 @@ fn a_mode_that_takes_the_dice_out_of_a_level_takes_it_out_of_the_clear_rate() {
     let duel = Level::energy("duel", 1, [-10]).set("energy", 4).set("modes.easy.energy", 9);
     let rates = Campaign::new([Level::from_toml("cellar", cellar), duel]).solve().unwrap().clear_rates();
     assert_eq!(rates.iter().map(|rate| format!("{:.6}", rate.chance)).collect::<Vec<_>>(), ["0.150000", "0.800000"]);
+}
+
+#[test]
+fn progress_counts_every_piece_and_cancelling_stops_a_search_and_what_follows() {
+    let roads = (0..3).map(|_| Level::energy("road", 1, [-10]));
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let campaign = Campaign::new(roads).jobs(1).on_progress(move |progress| {
+        if let Progress::Done { done, total, .. } = progress {
+            sender.send((done, total)).unwrap();
+        }
+    });
+    campaign.solve().unwrap();
+    assert_eq!(receiver.try_iter().collect::<Vec<_>>(), [(1, 3), (2, 3), (3, 3)]);
+
+    // Without cancelling, this search would go on for a day.
+    let hard = Level::from_toml("hard", &include_str!("cases/grid/circuits.toml").replace("[30, 45]", "200"));
+    let cancel = Cancel::new();
+    let campaign = Campaign::new([hard, Level::energy("road", 1, [-10])]).jobs(1).time_limit(Duration::from_hours(24));
+    let campaign = campaign.cancel_with(&cancel).on_progress(move |progress| {
+        if matches!(progress, Progress::Searching { .. }) {
+            cancel.cancel();
+        }
+    });
+    let report = campaign.solve().unwrap();
+    let rows: Vec<&Row> = report.rows().collect();
+    assert_eq!(rows.iter().map(|row| row.status).collect::<Vec<_>>(), [Status::Bounded, Status::Unknown]);
+    assert!(rows[1].message.as_ref().unwrap().contains("cancelled"));
+    assert!(report.check().iter().any(|failure| failure.message().contains("road")));
 }

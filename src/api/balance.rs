@@ -89,6 +89,9 @@ impl Balance {
     /// If no combination passes, or a file cannot be written or has changed since it was read. Nothing is written then,
     /// unless the error names a file that was replaced and could not be put back.
     pub fn write(&self) -> Result<()> {
-        self.failures().into_iter().next().map_or_else(|| self.plan.write(), Err)
+        match self.failures().into_iter().next() {
+            Some(failure) => Err(failure),
+            None => self.plan.write(),
+        }
     }
 }

@@ -15,7 +15,7 @@ use crate::calibrate::{Batch, Extra, Goal, Options, Purpose, Solved};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::load::Listing;
-use crate::load::level::{ALL_MODES, Scope};
+use crate::load::level::ALL_MODES;
 use crate::load::project::Project;
 use crate::row::Row;
 
@@ -119,7 +119,7 @@ impl Campaign {
     /// Sets the number of threads. The default, and 0, is one for each core.
     #[must_use]
     pub fn jobs(mut self, threads: usize) -> Self {
-        self.options.jobs = Some(threads).filter(|&threads| threads > 0);
+        self.options.jobs = if threads == 0 { None } else { Some(threads) };
         self
     }
 
@@ -167,7 +167,7 @@ impl Campaign {
         }
         let options = Options { purpose: Purpose::Tune(goal), extras: vec![Extra::WinChance], ..self.options.clone() };
         let digest = |solved: Solved| {
-            let edit = solved.edit().filter(|_| self.listing.files[solved.id.file].is_on_disk());
+            let edit = if self.listing.files[solved.id.file].is_on_disk() { solved.edit() } else { None };
             Some((Proposal::new(solved)?, edit))
         };
         let (proposals, edits): (_, Vec<_>) = self.collect(&options, digest)?.into_iter().unzip();
@@ -181,13 +181,17 @@ impl Campaign {
         let several =
             |rows: Vec<Row>| Error::usage(format!("this gives {} results", rows.len())).fix("solve them as a campaign");
         let [mut row] = <[Row; 1]>::try_from(rows).map_err(several)?;
-        row.error.take().map_or(Ok(row), Err)
+        match row.error.take() {
+            Some(error) => Err(error),
+            None => Ok(row),
+        }
     }
 
     fn in_all_modes(&self, purpose: Purpose) -> Options {
         let mut options = Options { purpose, ..self.options.clone() };
-        let Scope { modes, .. } = &mut options.scope;
-        modes.extend(modes.is_empty().then(|| ALL_MODES.to_owned()));
+        if options.scope.modes.is_empty() {
+            options.scope.modes.push(ALL_MODES.to_owned());
+        }
         options
     }
 

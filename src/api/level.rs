@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cell::{Cell, Moves};
-use super::component::Component;
+use super::parts::{Cell, Component, Moves};
 use crate::load::level::{Draft, LevelFile};
 use crate::load::project::Project;
 use crate::load::toml::{Node, Value};

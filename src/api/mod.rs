@@ -2,9 +2,8 @@
 
 mod balance;
 mod campaign;
-mod cell;
-mod component;
 mod level;
+mod parts;
 mod progress;
 mod project;
 mod rebalancing;
@@ -13,9 +12,8 @@ mod tuning;
 
 pub use balance::{Balance, Limit, Varied};
 pub use campaign::Campaign;
-pub use cell::{Cell, Moves};
-pub use component::Component;
 pub use level::Level;
+pub use parts::{Cell, Component, Moves};
 pub use progress::Progress;
 pub use project::Project;
 pub use report::Report;

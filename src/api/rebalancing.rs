@@ -46,13 +46,17 @@ impl Campaign {
     ///
     /// As for [`Campaign::solve`], or if a level is broken.
     pub fn impact(&self) -> Result<Vec<Impact>> {
-        let (mut all, mut broken) = (Vec::new(), None::<Error>);
+        let mut all = Vec::new();
+        let mut broken: Option<Error> = None;
         weigh(self.batch(&self.options)?, |(whole, impacts)| {
             all.extend(impacts);
             broken = whole.error;
             if broken.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        broken.map_or(Ok(all), Err)
+        match broken {
+            Some(error) => Err(error),
+            None => Ok(all),
+        }
     }
 
     /// Compares the whole project of these levels with an earlier version: a folder, or a Git revision, for which `git` is run.
@@ -61,8 +65,10 @@ impl Campaign {
     ///
     /// If there is no such folder or revision, a project file cannot be read, or Git cannot give a file that is needed.
     pub fn diff(&self, base: impl AsRef<OsStr>) -> Result<Diff> {
-        let (batch, project) = (self.batch(&self.options)?, self.listing.project());
-        let (listing, base) = (Listing::of_project(project)?, Base::open(base.as_ref(), project)?);
+        let batch = self.batch(&self.options)?;
+        let project = self.listing.project();
+        let listing = Listing::of_project(project)?;
+        let base = Base::open(base.as_ref(), project)?;
         compare(Batch { listing: &listing, ..batch }, &project.root, &base)
     }
 }

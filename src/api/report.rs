@@ -85,7 +85,9 @@ impl Report {
     /// If the folder or a file cannot be written.
     pub fn write(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<()> {
         let mut files = Files::new(folder.as_ref(), formats)?;
-        self.results.iter().try_for_each(|solved| files.add(Piece::new(solved, formats)))?;
+        for solved in &self.results {
+            files.add(Piece::new(solved, formats))?;
+        }
         files.finish(&self.warnings).map(drop)
     }
 
@@ -93,14 +95,19 @@ impl Report {
     #[must_use]
     pub fn html(&self) -> String {
         let mut page = html::Page::default();
-        self.results.iter().for_each(|solved| page.add(html::Entry::new(solved)));
+        for solved in &self.results {
+            page.add(html::Entry::new(solved));
+        }
         page.render(&self.warnings)
     }
 
     fn compare(&self, path: &Path, tolerance: f64) -> Result<(Vec<Checked>, Vec<Warning>)> {
-        let (mut baseline, policy) = (Baseline::read(path, tolerance, &self.project)?, self.project.policy);
+        let mut baseline = Baseline::read(path, tolerance, &self.project)?;
+        let policy = self.project.policy;
         let mut rows: Vec<Checked> = self.results.iter().flat_map(|solved| solved.checked.clone()).collect();
-        rows.chunk_by_mut(|a, b| a.row.file == b.row.file).for_each(|rows| baseline.compare(rows));
+        for rows_of_file in rows.chunk_by_mut(|a, b| a.row.file == b.row.file) {
+            baseline.compare(rows_of_file);
+        }
         baseline.check_matched()?;
         let new =
             rows.iter().flat_map(lints::of_result).filter(|warning| warning.error.lint() == Some(Lint::BaselineGap));
@@ -114,7 +121,9 @@ impl Report {
 /// Each lint of the results, and then of `others`, once.
 pub(super) fn warnings(results: &[Solved], others: Vec<Warning>) -> Vec<Warning> {
     let mut told = Told::default();
-    results.iter().flat_map(|solved| &solved.rows).for_each(|row| told.note(row));
+    for row in results.iter().flat_map(|solved| &solved.rows) {
+        told.note(row);
+    }
     let of_level = |solved: &Solved| {
         [solved.warnings.clone(), solved.checked.iter().flat_map(lints::of_result).collect()].concat()
     };

@@ -1,5 +1,6 @@
 //! The grants that tuning proposes.
 
+use crate::budget::Stopped;
 use crate::calibrate::Solved;
 use crate::calibrate::tune::Decision;
 use crate::error::{Error, ErrorKind, Result};
@@ -34,7 +35,8 @@ impl Proposal {
             Some(Decision::Refuse(why)) => {
                 (None, Some(Error::new(ErrorKind::Unmet, reason(&row, why)).about(row.label())))
             }
-            _ => (None, row.error.clone()),
+            None if !row.missing.is_empty() => (None, Some(Error::from(Stopped).about(row.label()))),
+            Some(Decision::Keep | Decision::Skip(_)) | None => (None, row.error.clone()),
         };
         Some(Self { row, tuned, error })
     }

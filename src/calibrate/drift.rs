@@ -33,7 +33,9 @@ impl<'a> Baseline<'a> {
         }
         let rows = baseline::read(path, project.path().is_none().then_some(&project.root))?;
         let mut unmatched: HashMap<String, Vec<usize>> = HashMap::new();
-        rows.iter().enumerate().for_each(|(at, row)| unmatched.entry(loose(&row.identity.file)).or_default().push(at));
+        for (at, row) in rows.iter().enumerate() {
+            unmatched.entry(loose(&row.identity.file)).or_default().push(at);
+        }
         Ok(Self { path, rows, unmatched, has_matched: false, tolerance })
     }
 
@@ -46,7 +48,9 @@ impl<'a> Baseline<'a> {
         let mut left: Vec<Option<usize>> = waiting.drain(..).map(Some).collect();
         let found: Vec<Option<usize>> = pairs.into_iter().map(|place| left[place?].take()).collect();
         // The rows of a broken file are not gone, only unknown.
-        waiting.extend(left.into_iter().flatten().filter(|_| rows.iter().all(|row| row.error.is_none())));
+        if rows.iter().all(|row| row.error.is_none()) {
+            waiting.extend(left.into_iter().flatten());
+        }
         self.has_matched |= found.iter().any(Option::is_some);
         found
     }
@@ -71,9 +75,11 @@ impl<'a> Baseline<'a> {
 
     /// Fails if no result was compared at all.
     pub fn check_matched(&self) -> Result<()> {
+        if self.has_matched {
+            return Ok(());
+        }
         let error = Error::invalid("the baseline matches none of these results, so nothing could be compared");
-        let error = error.fix("use the difficulty.csv that `calibra report` wrote for these levels").in_file(self.path);
-        if self.has_matched { Ok(()) } else { Err(error) }
+        Err(error.fix("use the difficulty.csv that `calibra report` wrote for these levels").in_file(self.path))
     }
 
     fn compare_row(&self, stored: &Stored, checked: &mut Checked) {
@@ -81,8 +87,10 @@ impl<'a> Baseline<'a> {
         let computed = row.kind.map_or("", |kind| kind.sense().sides(Measure::Required, Measure::Available).0.key());
         // How far a search came says more about the machine than about the level.
         let is_timing = |tolerance| may_be_alike(stored, computed, row, tolerance);
-        let status = with_role(Role::Status).filter(|_| stored.status != row.status.as_str() && !is_timing(0.0));
-        let mut changes: Vec<Change> = status.map(|column| Change { column, old: stored.status.clone() }).collect();
+        let mut changes = Vec::new();
+        if stored.status != row.status.as_str() && !is_timing(0.0) {
+            changes.extend(with_role(Role::Status).map(|column| Change { column, old: stored.status.clone() }));
+        }
         let mut is_tolerated = changes.is_empty() || is_timing(self.tolerance);
         for (column, old) in with_role(Role::Figure).zip(&stored.figures) {
             let Some(old) = old else { continue };
@@ -109,8 +117,8 @@ impl<'a> Baseline<'a> {
 fn may_be_alike(stored: &Stored, computed: &str, row: &Row, tolerance: f64) -> bool {
     let was_unproven = [Status::Bounded, Status::Unknown].iter().any(|status| status.as_str() == stored.status);
     let value = with_role(Role::Figure).zip(&stored.figures).find(|(column, _)| column.key == computed);
-    let (value, bound) = (value.and_then(|(_, figure)| figure.as_ref()), stored.bound.as_ref());
-    let old = interval(value.map(|figure| figure.value), bound.map(|figure| figure.value));
+    let value = value.and_then(|(_, figure)| figure.as_ref());
+    let old = interval(value.map(|figure| figure.value), stored.bound.as_ref().map(|figure| figure.value));
     let new = interval(row.computed().map(|value| value as f64), row.bound.map(|bound| bound as f64));
     (was_unproven || row.is_unproven())
         && stored.status != Status::Error.as_str()

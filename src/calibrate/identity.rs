@@ -32,14 +32,19 @@ pub fn pair(rows: &[&Row], stored: &[&Row]) -> Vec<Option<usize>> {
     pairs.places
 }
 
+/// The columns that tell a row from the others, each as `spell` gives it.
 fn identity(row: &Row, spell: fn(&str) -> String, with_name: bool) -> Vec<String> {
     let columns = with_role(Role::Identity).filter(|column| with_name || column.key != "level");
     columns.map(|column| spell(&column.text(row).unwrap_or_default())).collect()
 }
 
+/// Whether each number in `name` is a part of `date`. A spreadsheet may have made a year of one, as 2026 of 26.
 fn has_numbers_of(date: &str, name: &str) -> bool {
-    let (mut left, wanted) = (dates::parts(date).unwrap_or_default(), dates::parts(name).unwrap_or_default());
-    let mut take =
-        |number: u64| left.iter().position(|&part| part == number || part == number + 2000).map(|at| left.remove(at));
-    wanted.len() > 1 && wanted.into_iter().all(|number| take(number).is_some())
+    let mut parts = dates::parts(date).unwrap_or_default();
+    let numbers = dates::parts(name).unwrap_or_default();
+    for &number in &numbers {
+        let Some(index) = parts.iter().position(|&part| part == number || part == number + 2000) else { return false };
+        parts.remove(index);
+    }
+    numbers.len() > 1
 }

@@ -1,4 +1,6 @@
-//! Levels to results: batches, checks, drift and tuning. It knows a solved level by its `Outcome`, and no kind by name.
+//! Turns levels into results: batches, checks, drift and tuning.
+//!
+//! It knows a solved level only by its `Outcome`, and names no kind.
 
 mod batch;
 mod calibration;

@@ -28,7 +28,8 @@ impl<'a, T> Pairing<'a, T> {
     /// Pairs these two, unless either is paired already.
     pub fn join(&mut self, old: usize, new: usize) {
         if !self.is_taken[old] && self.places[new].is_none() {
-            (self.is_taken[old], self.places[new]) = (true, Some(old));
+            self.is_taken[old] = true;
+            self.places[new] = Some(old);
         }
     }
 
@@ -39,7 +40,8 @@ impl<'a, T> Pairing<'a, T> {
 
     /// Like [`Pairing::by`], where the old item and the new also `agree`.
     pub fn by_where<K: Hash + Eq>(&mut self, key: impl Fn(&T) -> Option<K>, agree: impl Fn(&T, &T) -> bool) {
-        let ([old, new], mut waiting) = (self.unpaired(), HashMap::<K, VecDeque<usize>>::new());
+        let [old, new] = self.unpaired();
+        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
         for at in old {
             if let Some(key) = key(&self.old[at]) {
                 waiting.entry(key).or_default().push_back(at);

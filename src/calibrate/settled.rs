@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use super::calibration::Calibration;
 use super::check::Finding;
 use super::standard::Standard;
-use crate::fraction::{Fraction, fraction};
+use crate::fraction::fraction;
 use crate::level::{Interval, Measure};
 use crate::row::Row;
 
@@ -50,8 +50,8 @@ fn side(row: &Row, measure: Measure, range: &Interval) -> Option<Ordering> {
 /// Whether the target is known to be met before the range, or proven not to be met by its end.
 fn misses_earliest(calibration: &Calibration, row: &Row, range: &Interval) -> bool {
     let Some(target) = calibration.grant else { return true };
-    let whole = |end: &Fraction| end.to_i64().unwrap_or(i64::MAX);
-    let (first, last) = (whole(&range.low), whole(&range.high));
+    let first = range.low.to_i64().unwrap_or(i64::MAX);
+    let last = range.high.to_i64().unwrap_or(i64::MAX);
     match row.earliest() {
         Some((Some(minute), _)) if i64::from(minute) < first => true,
         Some((minute, true)) => minute.is_none_or(|minute| i64::from(minute) > last),

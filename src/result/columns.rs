@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::row::{Row, Status};
+use crate::row::Row;
 use crate::words;
 
 #[derive(Debug)]
@@ -61,7 +61,7 @@ pub const COLUMNS: [Column; 19] = [
     column("soft_lock", Role::Figure, Read::Text(|row| row.soft_lock.as_deref())),
 ];
 
-/// How many of them every stored report has.
+/// The first release had this many columns, so every stored report has at least those.
 pub const FIRST_RELEASED: usize = 15;
 
 pub fn with_role(role: Role) -> impl Iterator<Item = &'static Column> {
@@ -99,14 +99,19 @@ impl Column {
 
     /// The value as a table for people has it.
     pub fn shown(&self, row: &Row) -> Option<String> {
-        match (&self.read, self.role, row.status, row.bound) {
-            _ if self.key == "novice_chance" && row.novice_margin.is_some() => row.novice_chance.map(words::estimate),
-            (Read::Chance(read), ..) => read(row).map(words::percent),
-            (_, Role::Status, Status::Bounded | Status::Unknown, Some(bound)) => {
-                Some(format!("{} (bound {bound})", row.status))
-            }
-            _ => self.text(row).map(Cow::into_owned),
+        if self.key == "novice_chance" && row.novice_margin.is_some() {
+            return row.novice_chance.map(words::estimate);
         }
+        if let Read::Chance(read) = self.read {
+            return read(row).map(words::percent);
+        }
+        if self.role == Role::Status
+            && row.is_unproven()
+            && let Some(bound) = row.bound
+        {
+            return Some(format!("{} (bound {bound})", row.status));
+        }
+        self.text(row).map(Cow::into_owned)
     }
 }
 

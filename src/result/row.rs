@@ -150,8 +150,10 @@ impl Row {
 
     /// Adds to its message.
     pub(crate) fn note(&mut self, note: &str) {
-        self.message =
-            Some(self.message.take().map_or_else(|| note.to_owned(), |message| format!("{message}; {note}")));
+        self.message = Some(match self.message.take() {
+            Some(message) => format!("{message}; {note}"),
+            None => note.to_owned(),
+        });
     }
 
     /// Whether `required` is unproven for the level's size, which more time would not change.

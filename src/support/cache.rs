@@ -1,12 +1,21 @@
 //! Working a value out once, in bounded memory.
 
-use std::hash::Hash;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use rustc_hash::FxHashMap;
 
 /// What an entry takes beside its value, in the same unit as sizes: numbers of eight bytes.
 const ENTRY_SIZE: usize = 32;
+
+/// A short stand-in for a value, to use as its key. It is wide enough that two values never share one by chance.
+pub fn fingerprint(value: &impl Hash) -> u128 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    let half = hasher.finish();
+    hasher.write_u8(0);
+    u128::from(half) << 64 | u128::from(hasher.finish())
+}
 
 /// Values that threads share. Once their sizes add up past the capacity, it forgets them all and starts afresh.
 #[derive(Debug)]

@@ -16,20 +16,24 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre",
 ];
 
+/// The number of the month that `word` names.
 fn month(word: &str) -> Option<u64> {
-    let word = Some(word.to_lowercase()).filter(|word| word.chars().count() >= 3)?;
-    MONTHS
-        .iter()
-        .zip(1..)
-        .find(|(names, _)| names.split(' ').any(|name| name.starts_with(&word)))
-        .map(|(_, month)| month)
+    let word = word.to_lowercase();
+    if word.chars().count() < 3 {
+        return None;
+    }
+    let index = MONTHS.iter().position(|names| names.split(' ').any(|name| name.starts_with(&word)))?;
+    Some(index as u64 + 1)
 }
 
 /// The numbers and months in `text`, if it has nothing else but the signs that part a date or a time.
 pub fn parts(text: &str) -> Option<Vec<u64>> {
     let words = text.split(['-', '/', '.', ',', ':', ' ']).filter(|word| !matches!(*word, "" | "AM" | "PM"));
-    let number = |word: &str| word.parse().ok().filter(|_| !word.starts_with('+'));
-    words.map(|word| number(word).or_else(|| month(word))).collect()
+    let part = |word: &str| match word.parse() {
+        Ok(number) if !word.starts_with('+') => Some(number),
+        _ => month(word),
+    };
+    words.map(part).collect()
 }
 
 /// Whether `text` is a date or a time: `5-Oct`, `10/5`, `05.10.26`, `2026-10-05`.
@@ -39,10 +43,16 @@ pub fn is_date(text: &str) -> bool {
         None | Some([] | [_]) => false,
         Some(_) if text.contains(|c: char| c.is_alphabetic() || c == '/' || c == ':') => true,
         Some(&[first, second, third]) if !text.contains([' ', ',']) && !text.contains("..") => {
-            let is_day = |day: u64, month: u64| (1..=12).contains(&day.min(month)) && day.max(month) <= 31;
-            (first >= 1900 && is_day(second, third))
-                || (is_day(first, second) && (third >= 1900 || (20..100).contains(&third)))
+            let has_year_first = first >= 1900 && are_day_and_month(second, third);
+            let has_year_last = are_day_and_month(first, second) && (third >= 1900 || (20..100).contains(&third));
+            has_year_first || has_year_last
         }
+        // In German, `2.5.` is the second of May.
         Some(parts) => parts.len() == 2 && text.ends_with('.'),
     }
+}
+
+/// They may come in either order.
+fn are_day_and_month(one: u64, other: u64) -> bool {
+    (1..=12).contains(&one.min(other)) && one.max(other) <= 31
 }

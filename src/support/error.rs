@@ -148,8 +148,9 @@ impl Error {
         };
         let cause = match error.kind() {
             io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+            _ if error.raw_os_error().is_some() => error.to_string(),
             // The full text of a library's error may name a temporary file.
-            kind => error.raw_os_error().map_or_else(|| kind.to_string(), |_| error.to_string()),
+            kind => kind.to_string(),
         };
         Self::new(ErrorKind::Io, format!("cannot {act} it: {cause}")).or_fix(remedy).in_file(path)
     }
@@ -166,7 +167,9 @@ impl Error {
 
     /// Sets the remedy, if there is one to give.
     pub(crate) fn or_fix(mut self, remedy: Option<impl Into<String>>) -> Self {
-        self.0.remedy = remedy.map(Into::into).or(self.0.remedy.take());
+        if let Some(remedy) = remedy {
+            self.0.remedy = Some(remedy.into());
+        }
         self
     }
 

@@ -16,27 +16,35 @@ pub struct Pool {
     freed: Condvar,
 }
 
-/// Dropping it gives the room back.
-pub struct Reservation<'a>(&'a Pool, usize);
+/// Room in a pool. Dropping it gives the room back.
+pub struct Reservation<'a> {
+    pool: &'a Pool,
+    bytes: usize,
+}
 
 impl Pool {
     const fn new(capacity: usize) -> Self {
         Self { capacity, used: Mutex::new(0), freed: Condvar::new() }
     }
 
-    /// Waits until `bytes` fit. More than the whole pool is let in alone.
+    /// Waits until `bytes` fit. Work that needs more than the whole pool is let in alone.
     pub fn reserve(&self, bytes: usize) -> Option<Reservation<'_>> {
-        let bytes = Some(bytes.min(self.capacity)).filter(|&bytes| bytes >= SMALL)?;
-        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
-        *self.freed.wait_while(used, |used| *used + bytes > self.capacity).unwrap_or_else(PoisonError::into_inner) +=
-            bytes;
-        Some(Reservation(self, bytes))
+        if bytes < SMALL {
+            return None;
+        }
+        let bytes = bytes.min(self.capacity);
+        let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        while *used + bytes > self.capacity {
+            used = self.freed.wait(used).unwrap_or_else(PoisonError::into_inner);
+        }
+        *used += bytes;
+        Some(Reservation { pool: self, bytes })
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        *self.0.used.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
-        self.0.freed.notify_all();
+        *self.pool.used.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
+        self.pool.freed.notify_all();
     }
 }

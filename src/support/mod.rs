@@ -1,16 +1,14 @@
 //! Small pieces that all the rest uses. None of them knows anything about a game.
 
 pub mod atomic;
-pub mod bisect;
 pub mod budget;
 pub mod cache;
 pub mod dates;
 pub mod error;
-pub mod fingerprint;
-pub mod fraction;
 pub mod limits;
 pub mod lint;
 pub mod memory;
+pub mod numbers;
 pub mod parallel;
 pub mod paths;
 pub mod pruning;

@@ -37,49 +37,97 @@ pub fn flat_map<G: Send + Sync, T: Send>(
         is_over: groups == 0,
         deliver,
     };
-    let shared = (Mutex::new(queue), Condvar::new());
-    let serve = || {
-        let (worker, mut own) = (Worker(&shared), 0);
-        let mut queue = worker.lock();
-        while !queue.is_over {
-            let Some((key, group)) = queue.start(own, threads) else {
-                queue.sleepers += 1;
-                queue = shared.1.wait(queue).unwrap_or_else(PoisonError::into_inner);
-                queue.sleepers -= 1;
-                continue;
-            };
-            drop(queue);
-            own = key.0;
-            if let Some(result) = group.map(|group: Arc<G>| work(&group, key.1)) {
-                queue = worker.lock();
-                queue.started.insert(key, Some(result));
-            } else {
-                let (group, pieces) = open(own);
-                queue = worker.lock();
-                queue.started.remove(&key);
-                queue.opened.extend((pieces > 0).then(|| (own, (Arc::new(group), 0..pieces))));
-            }
-            queue.deliver_ready();
-            if queue.sleepers > 0 {
-                shared.1.notify_all();
-            }
-        }
-    };
+    let pool = Pool { queue: Mutex::new(queue), changed: Condvar::new(), threads };
+    let serve = || pool.serve(&open, &work);
     std::thread::scope(|scope| {
-        // If the system has no thread to give, the others do the work.
-        (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, serve));
+        for _ in 1..threads {
+            // If the system has no thread to give, the others do the work.
+            _ = std::thread::Builder::new().spawn_scoped(scope, serve);
+        }
         serve();
     });
 }
 
-/// A group, and a piece of it.
-type Key = (usize, usize);
+/// Which piece of which group. Results are delivered in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    group: usize,
+    piece: usize,
+}
+
+/// What a thread does next.
+enum Job<G> {
+    Open,
+    Work(Arc<G>),
+}
+
+/// What the threads share.
+struct Pool<G, T, D> {
+    queue: Mutex<Queue<G, T, D>>,
+    changed: Condvar,
+    threads: usize,
+}
+
+impl<G, T, D> Pool<G, T, D> {
+    fn lock(&self) -> MutexGuard<'_, Queue<G, T, D>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<G, T, D: FnMut(T) -> ControlFlow<()>> Pool<G, T, D> {
+    /// Does one job after another until all are done. The lock is held only between jobs.
+    fn serve(&self, open: &impl Fn(usize) -> (G, usize), work: &impl Fn(&G, usize) -> T) {
+        let _ending = EndsAll(self);
+        let mut own_group = 0;
+        let mut queue = self.lock();
+        while !queue.is_over {
+            let Some((key, job)) = queue.start(own_group, self.threads) else {
+                queue.sleepers += 1;
+                queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                queue.sleepers -= 1;
+                continue;
+            };
+            drop(queue);
+            own_group = key.group;
+            match job {
+                Job::Work(group) => {
+                    let result = work(&group, key.piece);
+                    drop(group);
+                    queue = self.lock();
+                    queue.started.insert(key, Some(result));
+                }
+                Job::Open => {
+                    let (group, pieces) = open(key.group);
+                    queue = self.lock();
+                    queue.started.remove(&key);
+                    if pieces > 0 {
+                        queue.opened.insert(key.group, (Arc::new(group), 0..pieces));
+                    }
+                }
+            }
+            queue.deliver_ready();
+            if queue.sleepers > 0 {
+                self.changed.notify_all();
+            }
+        }
+    }
+}
+
+/// Ends the work for all threads when it is dropped, so that a panic in one leaves none waiting.
+struct EndsAll<'a, G, T, D>(&'a Pool<G, T, D>);
+
+impl<G, T, D> Drop for EndsAll<'_, G, T, D> {
+    fn drop(&mut self) {
+        self.0.lock().is_over = true;
+        self.0.changed.notify_all();
+    }
+}
 
 struct Queue<G, T, D> {
     unopened: Range<usize>,
-    /// The groups that have pieces left to start.
+    /// The groups that have pieces left to start, and those pieces.
     opened: BTreeMap<usize, (Arc<G>, Range<usize>)>,
-    /// What is running, and results that are not yet delivered.
+    /// Jobs that are running have `None`. Results stay here until all before them are delivered.
     started: BTreeMap<Key, Option<T>>,
     sleepers: usize,
     is_over: bool,
@@ -87,52 +135,49 @@ struct Queue<G, T, D> {
 }
 
 impl<G, T, D: FnMut(T) -> ControlFlow<()>> Queue<G, T, D> {
-    fn next_pieces(&self, from: usize) -> impl Iterator<Item = Key> {
-        self.opened.range(from..).map(|(&group, (_, pieces))| (group, pieces.start))
+    fn next_piece_of(&self, group: usize) -> Option<Key> {
+        self.opened.get(&group).map(|(_, pieces)| Key { group, piece: pieces.start })
     }
 
-    /// A piece of the thread's `own` group, or else a group to open, or else the oldest piece.
-    fn start(&mut self, own: usize, threads: usize) -> Option<(Key, Option<Arc<G>>)> {
-        let new = self.unopened.clone().next().filter(|_| self.opened.len() < threads).map(|group| (group, 0));
-        let choices = [self.next_pieces(own).next().filter(|key| key.0 == own), new, self.next_pieces(0).next()];
-        let has_room = |key: &Key| self.started.len() < AHEAD || self.started.range(..key).nth(AHEAD - 1).is_none();
-        let key = choices.into_iter().flatten().find(has_room)?;
+    fn oldest_unstarted_piece(&self) -> Option<Key> {
+        self.next_piece_of(*self.opened.keys().next()?)
+    }
+
+    /// Whether fewer than `AHEAD` results would be waiting before this one.
+    fn has_room_for(&self, key: Key) -> bool {
+        self.started.len() < AHEAD || self.started.range(..key).nth(AHEAD - 1).is_none()
+    }
+
+    /// Takes a piece of the thread's own group, or else a group to open, or else the oldest piece.
+    fn start(&mut self, own_group: usize, threads: usize) -> Option<(Key, Job<G>)> {
+        let may_open = !self.unopened.is_empty() && self.opened.len() < threads;
+        let to_open = may_open.then_some(Key { group: self.unopened.start, piece: 0 });
+        let choices = [self.next_piece_of(own_group), to_open, self.oldest_unstarted_piece()];
+        let key = choices.into_iter().flatten().find(|&key| self.has_room_for(key))?;
         self.started.insert(key, None);
-        let Some((group, mut pieces)) = self.opened.remove(&key.0) else {
-            self.unopened.next();
-            return Some((key, None));
+        let Some((group, mut pieces)) = self.opened.remove(&key.group) else {
+            self.unopened.start += 1;
+            return Some((key, Job::Open));
         };
-        pieces.next();
-        self.opened.extend((!pieces.is_empty()).then(|| (key.0, (group.clone(), pieces))));
-        Some((key, Some(group)))
+        pieces.start += 1;
+        if !pieces.is_empty() {
+            self.opened.insert(key.group, (group.clone(), pieces));
+        }
+        Some((key, Job::Work(group)))
     }
 
+    /// Delivers the results that nothing comes before.
     fn deliver_ready(&mut self) {
-        let unstarted = self.next_pieces(0).next();
+        let unstarted = self.oldest_unstarted_piece();
         while !self.is_over
-            && let Some(first) = self.started.first_entry()
-            && first.get().is_some()
+            && let Some(mut first) = self.started.first_entry()
             && unstarted.is_none_or(|key| *first.key() < key)
+            && let Some(result) = first.get_mut().take()
         {
-            self.is_over = first.remove().map(&mut self.deliver) == Some(ControlFlow::Break(()));
+            first.remove();
+            self.is_over = (self.deliver)(result).is_break();
         }
         self.is_over |= self.unopened.is_empty() && self.opened.is_empty() && self.started.is_empty();
-    }
-}
-
-/// Ends the work for all when its thread ends, so that a panic leaves none waiting.
-struct Worker<'a, G, T, D>(&'a (Mutex<Queue<G, T, D>>, Condvar));
-
-impl<'a, G, T, D> Worker<'a, G, T, D> {
-    fn lock(&self) -> MutexGuard<'a, Queue<G, T, D>> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<G, T, D> Drop for Worker<'_, G, T, D> {
-    fn drop(&mut self) {
-        self.lock().is_over = true;
-        self.0.1.notify_all();
     }
 }
 

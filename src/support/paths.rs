@@ -22,15 +22,16 @@ pub fn composed(name: &str) -> String {
 
 /// The order in which people count: `level2` before `level10`, whatever the letter case.
 pub fn natural_order(a: &[u8], b: &[u8]) -> Ordering {
-    // Leading zeros are dropped: `natord` would read `010` as a fraction and put it before `9`, moving it on the curve.
-    fn plain(name: &[u8]) -> impl Iterator<Item = u8> {
-        let mut is_in_number = false;
-        name.iter().zip(1..).filter_map(move |(&byte, next)| {
-            let is_padding = byte == b'0' && !is_in_number && name.get(next).is_some_and(u8::is_ascii_digit);
-            is_in_number = byte.is_ascii_digit() && !is_padding;
-            (!is_padding).then_some(byte.to_ascii_lowercase())
-        })
-    }
     let digit = |byte: &u8| byte.is_ascii_digit().then(|| isize::from(byte - b'0'));
-    natord::compare_iter(plain(a), plain(b), |_| false, u8::cmp, digit).then(a.cmp(b))
+    natord::compare_iter(sort_key(a), sort_key(b), |_| false, u8::cmp, digit).then(a.cmp(b))
+}
+
+/// A name in lower case and without leading zeros. `natord` would read `010` as a fraction and put it before `9`.
+fn sort_key(name: &[u8]) -> impl Iterator<Item = u8> {
+    let mut is_in_number = false;
+    name.iter().enumerate().filter_map(move |(index, &byte)| {
+        let is_padding = byte == b'0' && !is_in_number && name.get(index + 1).is_some_and(u8::is_ascii_digit);
+        is_in_number = byte.is_ascii_digit() && !is_padding;
+        if is_padding { None } else { Some(byte.to_ascii_lowercase()) }
+    })
 }

@@ -33,9 +33,11 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
 /// A remedy for an unknown `word`: the nearest candidate, or else the choice there is.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<&str> = candidates.into_iter().collect();
-    let choice =
-        || (!candidates.is_empty()).then(|| format!("use one of {}", list(candidates.iter().map(|it| quote(it)))));
-    did_you_mean(word, candidates.iter().copied()).or_else(choice)
+    if candidates.is_empty() {
+        return None;
+    }
+    let choice = || format!("use one of {}", list(candidates.iter().map(|candidate| quote(candidate))));
+    Some(did_you_mean(word, candidates.iter().copied()).unwrap_or_else(choice))
 }
 
 /// Items with commas between, cut short when there are many.

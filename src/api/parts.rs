@@ -1,6 +1,63 @@
-//! The units of a grid that is built in code.
+//! The parts of a level that is built in code: the cells of a map, and the components of a grid.
 
 use crate::load::toml::{Node, Value};
+
+/// What stands in a cell, for [`Level::map`](crate::Level::map).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cell {
+    /// Nothing.
+    #[default]
+    Floor,
+    /// It cannot be entered.
+    Wall,
+    /// Where the hero starts. Without one, that is the top left corner.
+    Start,
+    /// Where the level ends. Without one, that is the bottom right corner.
+    Goal,
+    /// A fixed change to health: below 0 for damage.
+    Amount(i64),
+    /// A thing of the level or of its [`Project`](crate::Project), by name.
+    Thing(String),
+    /// A key of this colour.
+    Key(String),
+    /// A door that spends one key of this colour.
+    Door(String),
+}
+
+/// How the hero walks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Moves {
+    /// Only right and down.
+    RightDown,
+    /// Freely; each cell acts the first time that it is entered. Keys and doors need this.
+    FourWay,
+}
+
+impl Cell {
+    /// The cell in a matrix. Its meaning goes into `legend`, under a symbol that a project's legend cannot change.
+    pub(super) fn draw(self, legend: &mut Vec<(String, Node)>) -> Node {
+        let word = |word: &str| (format!("<{word}>"), Node::from(word));
+        let table = |key: &str, name: &str| {
+            (format!("<{name} {key}>"), Node::new(Value::Table(vec![(key.to_owned(), name.into())])))
+        };
+        let (symbol, meaning) = match &self {
+            Self::Floor => return 0.into(),
+            Self::Amount(amount) => return (*amount).into(),
+            Self::Wall => word("wall"),
+            Self::Start => word("start"),
+            Self::Goal => word("goal"),
+            Self::Thing(name) => table("thing", name),
+            Self::Key(colour) => table("key", colour),
+            Self::Door(colour) => table("door", colour),
+        };
+        if legend.iter().all(|(known, _)| *known != symbol) {
+            legend.push((symbol.clone(), meaning));
+        }
+        Node::new(Value::Text(symbol))
+    }
+}
 
 /// A type of unit, for [`Level::grid`](crate::Level::grid).
 #[derive(Clone, Debug)]

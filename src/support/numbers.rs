@@ -1,0 +1,52 @@
+//! Exact fractions, so that 3/10 is within 0.4 ± 0.1; and bisection over whole numbers.
+
+use std::ops::RangeInclusive;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
+pub type Fraction = BigRational;
+
+pub fn fraction(numerator: i64, denominator: i64) -> Fraction {
+    Fraction::new(numerator.into(), denominator.into())
+}
+
+/// The decimal that a designer typed to get the finite `number`: the shortest that reads back as it.
+pub fn decimal(number: f64) -> Fraction {
+    let text = number.to_string();
+    let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
+    format!("{whole}{places}/1{}", "0".repeat(places.len())).parse().expect("a finite number prints as digits")
+}
+
+/// The nearest double.
+pub fn approximate(fraction: &Fraction) -> f64 {
+    fraction.to_f64().unwrap_or(f64::NAN)
+}
+
+/// The first number in `range` for which `holds` is true. It must then be true for all later numbers too.
+///
+/// The search gallops up from the start before it bisects, since small grants are the cheap ones to try.
+pub fn first(range: RangeInclusive<i64>, mut holds: impl FnMut(i64) -> bool) -> Option<i64> {
+    let (mut low, last) = range.into_inner();
+    let mut stride = 0;
+    let mut high = loop {
+        if low > last {
+            return None;
+        }
+        let probe = low + stride.min(last - low);
+        if holds(probe) {
+            break probe;
+        }
+        low = probe + 1;
+        stride = stride.saturating_mul(2).max(1);
+    };
+    while low < high {
+        let middle = low + (high - low) / 2;
+        if holds(middle) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    Some(low)
+}
