@@ -79,7 +79,7 @@ impl Places {
                 firsts.push(all.len());
                 all.extend(members);
             }
-            if let Some(path) = path {
+            if let Ok(path) = path {
                 self.files.insert(path, FilePlaces { sequence: self.sequences.len(), firsts });
             }
             ControlFlow::Continue(())
