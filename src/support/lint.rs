@@ -63,12 +63,16 @@ lints! {
     Unreachable = "unreachable",
     /// A layer of an editor's map whose offset moves something into other cells.
     LayerOffset = "layer_offset",
-    /// A class or an enum in a Tiled map whose definition was not found.
+    /// A class or an enum in a Tiled map whose definition was not found, or is in doubt.
     UnknownType = "unknown_type",
     /// A number that is read as damage or healing, and is also the name of a thing.
     AmbiguousName = "ambiguous_name",
     /// A component of a grid that makes only what nothing wants.
     UnusedOutput = "unused_output",
+    /// Stairs whose up and down seem to be mixed up.
+    SwappedStairs = "swapped_stairs",
+    /// A member of a property in a Tiled map that would act if it were a property itself.
+    IgnoredMember = "ignored_member",
 }
 
 impl fmt::Display for Lint {

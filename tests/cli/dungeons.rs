@@ -135,6 +135,7 @@ fn swapped_stairs_are_a_warning_and_stairs_out_of_the_dungeon_are_not() {
     ] {
         assert_eq!(warnings(floors, "u = 'up', d = 'down'"), "");
         let swapped = warnings(floors, "u = 'down', d = 'up'");
-        assert!(swapped.contains(cause) && swapped.contains(r#"swap "up" and "down""#), "{swapped}");
+        assert!(swapped.lines().any(|line| line.contains("[swapped_stairs]") && line.contains(cause)), "{swapped}");
+        assert!(swapped.contains(r#"swap "up" and "down""#), "{swapped}");
     }
 }

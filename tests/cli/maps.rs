@@ -316,6 +316,30 @@ fn the_project_that_lists_a_map_is_found_or_can_be_named() {
 }
 
 #[test]
+fn two_projects_that_list_a_map_are_a_warning_if_they_differ() {
+    let project = corridor(&goblin(""), "");
+    project.write("backup/game.tiled-project", tiled_project("../maps", "object", 4));
+    project.write("editor/game.tiled-project", tiled_project("..", "object", 4));
+    solves_quietly(&project, "5");
+    project.write("editor/game.tiled-project", tiled_project("..", "object", 9));
+    solves_with_warning(&project, "5", &["unknown_type", "backup", "editor", "map_project"]);
+    add_to_level(&project, "map_project = 'editor/game.tiled-project'");
+    solves_quietly(&project, "10");
+}
+
+#[test]
+fn a_crowded_folder_is_not_searched_for_projects() {
+    let project = corridor(&goblin(""), "Goblin = { damage = 2 }");
+    project.write("editor/game.tiled-project", tiled_project("../maps", "object", 9));
+    for number in 0..98 {
+        project.write(&format!("{number}/notes.md"), "");
+    }
+    solves_quietly(&project, "10");
+    project.write("one more/notes.md", "");
+    solves_quietly(&project, "3");
+}
+
+#[test]
 fn a_type_that_no_project_defines_is_a_warning_until_the_project_is_named() {
     let project = corridor(&goblin(r#"<property name="door" type="int" propertytype="Lock" value="0"/>"#), "");
     solves_with_warning(&project, "1", &["unknown_type", "m.tmx:4", "`Lock`", "map_project"]);
@@ -362,7 +386,11 @@ fn a_member_that_would_act_is_a_warning_with_a_key_that_matches_it() {
         project
     };
     let key = r#""Goblin:stats.hit.damage=40""#;
-    solves_with_warning(&with(stats, "Goblin = { damage = 5 }"), "6", &["ignored `stats.hit.damage`", key]);
+    solves_with_warning(
+        &with(stats, "Goblin = { damage = 5 }"),
+        "6",
+        &["ignored_member", "ignored `stats.hit.damage`", key],
+    );
     solves_quietly(&with(stats, &format!("{key} = {{ damage = 40 }}")), "41");
     solves_quietly(&with(&format!(r#"{stats}<property name="damage" value="40"/>"#), "Goblin = { damage = 5 }"), "41");
     solves_quietly(&with(stats, "Goblin = 'scenery'"), "1");
@@ -394,6 +422,23 @@ fn an_offset_that_moves_walls_is_a_warning_until_the_level_decides() {
         solves_quietly(&raised(12, "map_offsets = true"), "impossible");
         solves_quietly(&raised(4, ""), "1");
     }
+}
+
+#[test]
+fn a_small_offset_is_a_warning_where_it_moves_an_object_into_another_cell() {
+    let project = corridor("", "Rock = 'wall'");
+    let layer = r#"<objectgroup name="Rock" offsety="-6"><object x="32" y="17" width="16" height="4"/></objectgroup>"#;
+    project.edit("maps/m.tmx", "</map>", &format!("{layer}</map>"));
+    solves_with_warning(&project, "impossible", &["layer_offset", "layer `Rock`"]);
+    add_to_level(&project, "map_offsets = false");
+    solves_quietly(&project, "1");
+}
+
+#[test]
+fn a_wall_that_grazes_the_map_from_outside_is_no_warning() {
+    let fence = |x: f64| corridor(&format!(r#"<object type="Rock" x="{x}" width="8" height="32"/>"#), "Rock = 'wall'");
+    solves_quietly(&fence(-7.5), "1");
+    solves_with_warning(&fence(-40.0), "1", &["outside the map"]);
 }
 
 #[test]

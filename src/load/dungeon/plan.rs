@@ -67,7 +67,7 @@ fn swapped_stairs(map: &Map, marks: &[Mark]) -> Vec<Error> {
     let stairs = |sign: Sign, floor: usize| marks.iter().find(|it| it.sign == sign && map.floor_of(it.cell).0 == floor);
     let warning = |cause: String, remedy: &str| {
         let remedy = format!("swap \"up\" and \"down\", or list the floors from the lowest up; {remedy}");
-        Error::invalid(cause).fix(remedy).linted(Lint::IgnoredInMap)
+        Error::invalid(cause).fix(remedy).linted(Lint::SwappedStairs)
     };
     let mut warnings = Vec::new();
     for (floor, outward, inward, what) in [

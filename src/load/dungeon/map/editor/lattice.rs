@@ -97,6 +97,12 @@ impl Lattice {
         cells
     }
 
+    /// Whether a figure is thinner than a cell, and its box reaches into the map.
+    pub fn is_grazed_by(self, figure: &Figure) -> bool {
+        let [low, high] = figure.bounds().map(|corner| self.scaled(corner));
+        figure.is_thinner_than(self.cell) && (0..2).all(|axis| high[axis] > 0.0 && low[axis] < self.size[axis] as f64)
+    }
+
     /// The cells that a thin wall closes besides those `inside` it, which are in order.
     fn passed_through(self, figure: &Figure, inside: &[usize]) -> Vec<usize> {
         let has_inside = figure.has_inside();

@@ -26,9 +26,9 @@ pub fn passed_over<'a>(
     let own =
         label.properties.iter().filter(|it| !it.is_member && !it.is_from_layer && it.set_values().next().is_some());
     let own: HashSet<String> = own.map(|property| column_key(&property.name)).collect();
-    members.retain(|member| {
-        !own.contains(&column_key(last_name(member))) && !found.iter().any(|found| found.key.contains(&member.name))
-    });
+    let patterns = legend.patterns().iter().filter(|pattern| found.iter().any(|found| found.key == pattern.key));
+    let named: HashSet<&String> = patterns.flat_map(|pattern| &pattern.fields).map(|(field, _)| field).collect();
+    members.retain(|member| !own.contains(&column_key(last_name(member))) && !named.contains(&member.name));
     let mut promoted = label.clone();
     for &member in &members {
         promoted.properties.push(Property { name: last_name(member).to_owned(), ..member.clone() });

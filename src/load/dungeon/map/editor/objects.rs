@@ -64,6 +64,10 @@ impl Painter<'_> {
     fn paint(&mut self, object: &Object, reading: &Reading) -> Result<()> {
         let mut cells = self.lattice.covered(&object.figure, reading.is(&Meaning::Wall));
         if cells.is_empty() {
+            // A wall that fences the map in from outside is where it should be.
+            if reading.is(&Meaning::Wall) && self.lattice.is_grazed_by(&object.figure) {
+                return Ok(());
+            }
             self.remarks.ignored(
                 &format!("{} outside the map", object.label.kind),
                 object.label.line,

@@ -6,6 +6,7 @@ use super::meaning::Reading;
 use super::remarks::Remarks;
 use super::scene::{Object, Scene, TileLayer};
 use crate::lint::Lint;
+use crate::load::dungeon::map::meaning::Meaning;
 use crate::words::quote;
 
 /// Warns of each such layer. `palettes` are the readings of the tiles in each layer.
@@ -28,8 +29,8 @@ pub fn warn(
             note(&layer.kind, layer.palette[first].line, remarks);
         }
     }
-    for (object, _) in objects {
-        if changes_cell(scene, object.offset) {
+    for (object, reading) in objects {
+        if moves_object(scene, lattice, object, reading) {
             note(&format!("layer {}", quote(&object.layer)), object.label.line, remarks);
         }
     }
@@ -45,6 +46,24 @@ fn note(layer: &str, line: Option<usize>, remarks: &mut Remarks) {
 /// Whether an offset is enough to move a tile onto the centre of another cell.
 fn changes_cell(scene: &Scene, offset: [f64; 2]) -> bool {
     (0..2).any(|axis| !(-0.5..0.5).contains(&((offset[axis] - scene.origin[axis]) / scene.cell[axis])))
+}
+
+/// An object need not lie on the grid, so even a small offset can take it into other cells.
+fn moves_object(scene: &Scene, lattice: Lattice, object: &Object, reading: &Reading) -> bool {
+    if changes_cell(scene, object.offset) {
+        return true;
+    }
+    let offset = [0, 1].map(|axis| object.offset[axis] - scene.origin[axis]);
+    if offset.iter().all(|&pixels| pixels == 0.0) {
+        return false;
+    }
+    let mut unmoved = object.figure.clone();
+    unmoved.move_back(offset);
+    if reading.is_mark() {
+        return lattice.cell_at(unmoved.centre()) != lattice.cell_at(object.figure.centre());
+    }
+    let is_wall = reading.is(&Meaning::Wall);
+    lattice.covered(&unmoved, is_wall) != lattice.covered(&object.figure, is_wall)
 }
 
 fn is_moved(scene: &Scene, layer: &TileLayer, tile: usize) -> bool {

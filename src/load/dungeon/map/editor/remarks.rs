@@ -76,7 +76,7 @@ impl Remarks {
             "a member of a property does not act: make it a property of its own, or give {:?} a meaning in the legend",
             owner + &fields.join(",")
         );
-        self.ignored(&format!("{names} of {}", label.title()), label.line, &remedy);
+        self.warn(Lint::IgnoredMember, format!("ignored {names} of {}", label.title()), None, label.line, &remedy);
     }
 
     /// Keeps a warning that a reader has worded.

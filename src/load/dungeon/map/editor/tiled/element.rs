@@ -15,7 +15,7 @@ const DEEPEST: usize = 64;
 /// How far from the origin anything may lie, in pixels or in tiles.
 const FARTHEST: f64 = 1e9;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Element {
     pub name: String,
     pub attributes: BTreeMap<String, String>,

@@ -15,6 +15,8 @@ use crate::paths::absolute;
 
 /// How many folders above the map's own have their subfolders searched.
 const FOLDERS_UP: usize = 2;
+/// A folder with more subfolders is not searched. If each level has a folder, each would otherwise search all others.
+const MOST_SUBFOLDERS: usize = 100;
 
 pub struct Project {
     pub path: PathBuf,
@@ -48,40 +50,60 @@ impl Project {
         })
     }
 
-    /// The first project above or near the map that lists its folder, or else the nearest one above it.
-    pub fn find(map: &Path) -> Option<PathBuf> {
+    /// The nearest projects above or near the map that list its folder, or else the nearest one above it.
+    pub fn find(map: &Path) -> Vec<PathBuf> {
         let map = absolute(map);
-        let lists_map = |path: &PathBuf| {
-            Self::open(path).is_ok_and(|project| project.folders.iter().any(|folder| map.starts_with(folder)))
-        };
-        let mut above = map.ancestors().skip(1).flat_map(projects_in).peekable();
-        let nearest = above.peek().cloned();
+        let nearest = map.ancestors().skip(1).flat_map(projects_in).next();
         // A damaged project is most likely the map's own, and its error must not be lost.
         if nearest.as_ref().is_some_and(|path| Self::open(path).is_err()) {
-            return nearest;
+            return Vec::from_iter(nearest);
         }
-        above
-            .find(lists_map)
-            .or_else(|| folders_near(&map).iter().flat_map(|folder| projects_in(folder)).find(lists_map))
-            .or(nearest)
+        let above = map.ancestors().skip(1).map(projects_in);
+        let nearby = searched_folders(&map).into_iter().map(|folder| projects_below(folder, &map));
+        for mut projects in above.chain(nearby) {
+            projects.retain(|path| Self::open(path).is_ok_and(|project| project.lists(&map)));
+            if !projects.is_empty() {
+                return projects;
+            }
+        }
+        Vec::from_iter(nearest)
+    }
+
+    fn lists(&self, map: &Path) -> bool {
+        self.folders.iter().any(|folder| map.starts_with(folder))
+    }
+
+    /// Whether a map is read in the same way with either project.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.types == other.types
+            && self.object_types.as_deref().map(absolute) == other.object_types.as_deref().map(absolute)
     }
 }
 
-/// The subfolders of the map's folder and of those just above it, the nearest first.
-fn folders_near(map: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for parent in map.ancestors().skip(1).take(1 + FOLDERS_UP).filter(|parent| parent.parent().is_some()) {
-        found.extend(subfolders(parent).into_iter().filter(|folder| !map.starts_with(folder)));
+/// The map's folder and those just above it, the nearest first.
+fn searched_folders(map: &Path) -> Vec<&Path> {
+    let mut folders = Vec::new();
+    for folder in map.ancestors().skip(1).take(1 + FOLDERS_UP).filter(|folder| folder.parent().is_some()) {
+        folders.push(folder);
         // No revision holds `.git`, so this asks today's disk where the repository ends.
-        if parent.join(".git").exists() {
+        if folder.join(".git").exists() {
             break;
         }
     }
-    found
+    folders
+}
+
+/// The projects in those subfolders of `folder` that do not hold the map.
+fn projects_below(folder: &Path, map: &Path) -> Vec<PathBuf> {
+    let subfolders = subfolders(folder);
+    if subfolders.len() > MOST_SUBFOLDERS {
+        return Vec::new();
+    }
+    subfolders.iter().filter(|folder| !map.starts_with(folder)).flat_map(|folder| projects_in(folder)).collect()
 }
 
 /// Those that are not hidden, in the order of their names.
-fn subfolders(folder: &Path) -> Vec<PathBuf> {
+fn subfolders(folder: &Path) -> Arc<Vec<PathBuf>> {
     static FOLDERS: FileCache<Vec<PathBuf>> = FileCache::new();
     let found = FOLDERS.get(folder, || {
         let mut entries = disk::list(folder).unwrap_or_default();
@@ -89,7 +111,7 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(entries.into_iter().map(|(name, _)| folder.join(name)).collect())
     });
-    found.map(Arc::unwrap_or_clone).unwrap_or_default()
+    found.unwrap_or_default()
 }
 
 fn projects_in(folder: &Path) -> Vec<PathBuf> {

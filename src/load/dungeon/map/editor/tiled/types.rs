@@ -15,7 +15,7 @@ use crate::lint::Lint;
 use crate::load::dungeon::map::editor::files::{parse_json, read_input};
 use crate::load::dungeon::map::notes::Inputs;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Types {
     /// The members of each class, as the `properties` of an element.
     classes: HashMap<(Usage, String), Arc<Element>>,
@@ -35,7 +35,7 @@ pub enum Usage {
 }
 
 /// A class or an enum, as a project writes it.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Definition {
     name: String,
@@ -50,9 +50,18 @@ pub struct Definition {
 impl Types {
     /// Those of the map's project, which is looked for unless it is `given`.
     pub fn of(map: &Path, given: Option<&Path>, inputs: &mut Inputs, warnings: &mut Vec<Error>) -> Result<Arc<Self>> {
-        let Some(path) = given.map(Path::to_owned).or_else(|| Project::find(map)) else { return Ok(Arc::default()) };
+        let candidates = given.map_or_else(|| Project::find(map), |path| vec![path.to_owned()]);
+        let [path, rivals @ ..] = &candidates[..] else { return Ok(Arc::default()) };
         inputs.push(path.clone());
-        let project = Project::open(&path)?;
+        let project = Project::open(path)?;
+        if let Some(rival) = rivals.iter().find(|it| Project::open(it).is_ok_and(|it| !it.agrees_with(&project))) {
+            let cause = format!(
+                "{} and {} both list the map and define different types; the first was used",
+                path.display(),
+                rival.display()
+            );
+            warnings.push(Error::invalid(cause).fix("choose one with `map_project`").linted(Lint::UnknownType));
+        }
         let mut types = project.types.clone();
         if let Some(file) = &project.object_types {
             match read_input(file, inputs).and_then(|text| object_types(&text)) {
