@@ -13,7 +13,7 @@ use crate::lint::Lint;
 use crate::load::project::{Project, wide_tolerance};
 use crate::report::findings::errors;
 use crate::report::lints::{self, Told};
-use crate::report::{Files, Format, Piece, html};
+use crate::report::{Files, Format, Fragment, html};
 use crate::row::Row;
 
 /// What solving a [`Campaign`](crate::Campaign) found.
@@ -86,7 +86,7 @@ impl Report {
     pub fn write(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<()> {
         let mut files = Files::new(folder.as_ref(), formats)?;
         for solved in &self.results {
-            files.add(Piece::new(solved, formats))?;
+            files.add(Fragment::new(solved, formats))?;
         }
         files.finish(&self.warnings).map(drop)
     }

@@ -43,22 +43,11 @@ impl Calibration {
         self.expect.as_ref().is_some_and(|expect| expect.holds(measure))
     }
 
-    pub fn chances_by_grant(&self) -> Option<Vec<(i64, f64)>> {
-        self.outcome().odds()?.curve(&self.time.budget()).unwrap_or(None)
-    }
-
-    pub fn values_by_horizon(&self) -> Vec<(f64, f64)> {
-        let point = |outcome: &dyn Outcome| match outcome.proof() {
-            Proof::Found { value, .. } => Some((outcome.horizon()?.into(), value as f64)),
-            _ => None,
-        };
-        self.answers.iter().filter_map(|answer| point(answer.outcome())).collect()
-    }
-
     /// Fills in `blank`, which says which level this is, with one of the answers.
     pub fn row(&self, blank: &Row, outcome: &dyn Outcome) -> Result<Row, Error> {
         let mut row = Row {
             required_basis: outcome.basis(),
+            has_dice: outcome.odds().is_some(),
             horizon: outcome.horizon(),
             confidence: outcome.confidence(),
             unit: Some(outcome.unit().to_owned()),

@@ -1,6 +1,6 @@
 //! Turns levels into results: batches, checks, drift and tuning.
 //!
-//! It knows a solved level only by its `Outcome`, and names no kind.
+//! It knows a solved level only by its `Outcome`, and names no kind, except in `figures`.
 
 mod batch;
 mod calibration;
@@ -8,6 +8,7 @@ pub mod check;
 pub mod clear_rate;
 mod curve;
 pub mod drift;
+pub mod figures;
 mod identity;
 mod memo;
 mod options;

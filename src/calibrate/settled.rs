@@ -1,41 +1,92 @@
-//! Failures that need no proof: a result that is not proven still fails for certain if all that it may be fails.
+//! Failures that need no proof. A result that is not proven still fails for certain if every value that it may have fails.
 
 use std::cmp::Ordering;
 
 use num_traits::ToPrimitive;
 
 use super::calibration::Calibration;
-use super::check::Finding;
+use super::check::{Checked, Finding, Remedy};
+use super::options::Extra;
+use super::solved::Solved;
 use super::standard::Standard;
 use crate::fraction::fraction;
 use crate::level::{Interval, Measure};
 use crate::row::Row;
 
+/// A checked row, with all else that takes work and is said of every result, whether it is drawn or not.
+pub struct Settled {
+    /// Its row has `earliest` if the level is held to that.
+    pub checked: Checked,
+    /// For each failure, whether it would stand whatever more time came to prove.
+    pub are_certain: Vec<bool>,
+    /// Whether the check asked for more time, though that would not mend a certain failure.
+    pub is_past_proof: bool,
+    /// Where it is past proof, a grant that passes wherever the optimum lies, if one is known.
+    pub safe_grant: Option<i64>,
+}
+
+/// Settles each checked row of `solved`.
+pub fn settle(solved: &Solved) -> Vec<Settled> {
+    let mut rows = Vec::new();
+    for (index, checked) in solved.checked.iter().enumerate() {
+        let mut settled = Settled {
+            checked: checked.clone(),
+            are_certain: vec![false; checked.failures.len()],
+            is_past_proof: false,
+            safe_grant: None,
+        };
+        // Only the last horizon is judged.
+        if let Some(calibration) = &solved.calibration
+            && checked.row.error.is_none()
+            && index + 1 == solved.checked.len()
+        {
+            settled.work_out(calibration);
+        }
+        rows.push(settled);
+    }
+    rows
+}
+
+impl Settled {
+    fn work_out(&mut self, calibration: &Calibration) {
+        let Checked { row, failures, .. } = &mut self.checked;
+        if row.missing.is_empty() {
+            calibration.add_earliest(row);
+        }
+        for (failure, is_certain) in failures.iter().zip(&mut self.are_certain) {
+            *is_certain = stands(calibration, row, &failure.finding);
+            if *is_certain && failure.remedy == Remedy::MoreTime && row.missing.is_empty() {
+                self.is_past_proof = true;
+            }
+        }
+        if self.is_past_proof {
+            self.safe_grant = Standard::new(calibration, row).and_then(|standard| standard.best_grant());
+        }
+    }
+}
+
 /// Whether a finding on the row would stand whatever more time came to prove.
-pub fn is_settled(calibration: &Calibration, row: &Row, finding: &Finding) -> bool {
+fn stands(calibration: &Calibration, row: &Row, finding: &Finding) -> bool {
     let at_bound = row.with_sides(row.bound, row.grant());
+    let lacks = |extra: Extra| row.missing.contains(&extra.title());
     match finding {
         Finding::Bypassed { moves, .. } => moves.is_some(),
         Finding::Outside { measure: Measure::Earliest, range, .. } => misses_earliest(calibration, row, range),
-        _ if !row.missing.is_empty() => false,
+        Finding::Outside { measure: Measure::WinChance, .. } if lacks(Extra::WinChance) => false,
+        Finding::Outside { measure: Measure::NoviceChance, .. } if lacks(Extra::NoviceChance) => false,
         _ if !row.is_unproven() => true,
         Finding::Unwinnable { luckiest: Some(_) } | Finding::Drift(_) => true,
         // Lucky dice may win with less than the bound.
-        Finding::NoWin if calibration.answer().outcome().odds().is_some() => false,
+        Finding::NoWin if row.has_dice => false,
         Finding::NoWin | Finding::Unwinnable { .. } | Finding::Uncertain { .. } => {
-            at_bound.required.zip(at_bound.available).is_some_and(|(required, available)| required > available)
+            matches!((at_bound.required, at_bound.available), (Some(required), Some(available)) if required > available)
         }
         Finding::Outside { measure: Measure::WinChance, .. } => !row.is_chance_of_one_play(),
         Finding::Outside { measure, range, .. } => side(row, *measure, range) == side(&at_bound, *measure, range),
     }
 }
 
-/// A grant that passes wherever the optimum lies, if one is known.
-pub fn safe_grant(calibration: &Calibration, row: &Row) -> Option<i64> {
-    Standard::new(calibration, row)?.best_grant()
-}
-
-/// Whether a measure is below its range, within it or above it. `None` is one that the optimum does not move.
+/// Whether a measure is below its range, within it or above it. It is `None` for a measure that the optimum does not move.
 fn side(row: &Row, measure: Measure, range: &Interval) -> Option<Ordering> {
     let value = match measure {
         Measure::Difficulty if row.available? <= 0 => return Some(Ordering::Greater),
@@ -44,7 +95,8 @@ fn side(row: &Row, measure: Measure, range: &Interval) -> Option<Ordering> {
         Measure::Available => fraction(row.available?, 1),
         Measure::WinChance | Measure::NoviceChance | Measure::Earliest => return None,
     };
-    Some(value.cmp((&value).clamp(&range.low, &range.high)))
+    let nearest_in_range = (&value).clamp(&range.low, &range.high);
+    Some(value.cmp(nearest_in_range))
 }
 
 /// Whether the target is known to be met before the range, or proven not to be met by its end.
@@ -55,6 +107,7 @@ fn misses_earliest(calibration: &Calibration, row: &Row, range: &Interval) -> bo
     match row.earliest() {
         Some((Some(minute), _)) if i64::from(minute) < first => true,
         Some((minute, true)) => minute.is_none_or(|minute| i64::from(minute) > last),
+        _ if !row.missing.is_empty() => false,
         _ => {
             let outcome = calibration.outcome();
             let budget = calibration.time.budget();

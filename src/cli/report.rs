@@ -13,7 +13,7 @@ use crate::calibrate::{Extra, Options, Purpose, Solved};
 use crate::error::{Error, Result, Warning};
 use crate::lint::Lint;
 use crate::load::project::baseline;
-use crate::report::{Files, Format, Piece};
+use crate::report::{Files, Format, Fragment};
 use crate::row::Row;
 use crate::words::{count, list};
 
@@ -52,7 +52,7 @@ impl Report {
         let digest = |solved: Solved| {
             let rows = if solved.is_unswept { &[] } else { &solved.rows[..] };
             let names = rows.iter().filter(|_| keeps_rows).map(|row| Row { witness: None, ..row.clone() });
-            (rows.len(), names.collect::<Vec<_>>(), Piece::new(&solved, formats))
+            (rows.len(), names.collect::<Vec<_>>(), Fragment::new(&solved, formats))
         };
         let mut tick_off = |rows: &mut Vec<Row>| {
             if let Some(stored) = &mut stored {

@@ -266,7 +266,6 @@ impl Map {
     }
 
     /// The cell with an address that is on the map.
-    #[cfg(feature = "cli")]
     pub fn cell_at(&self, address: &[usize]) -> usize {
         let (floor, place) = address.split_at(address.len() - 2);
         (floor.first().map_or(0, |&floor| self.floors[floor].top) + place[0]) * self.columns + place[1]

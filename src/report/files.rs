@@ -2,16 +2,17 @@
 //! the others back.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use tempfile::SpooledTempFile;
 
-use super::spool::{self, Spool, copy};
 use super::{csv, html, json};
 use crate::atomic::Staged;
 use crate::calibrate::Solved;
 use crate::error::{Error, Result, Warning, guarded};
+use crate::words::list;
 
 /// A file format for reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,24 +39,24 @@ impl Format {
 
 /// One result's part of each file. It can be made on any thread, and is small.
 #[derive(Default)]
-pub struct Piece {
+pub struct Fragment {
     csv: Vec<u8>,
     html: Option<Result<Box<html::Entry>>>,
     json: Vec<String>,
 }
 
-impl Piece {
+impl Fragment {
     pub fn new(solved: &Solved, formats: &[Format]) -> Self {
-        let mut piece = Self::default();
+        let mut fragment = Self::default();
         for format in formats {
             match format {
                 Format::Csv | Format::Json if solved.is_unswept => {}
-                Format::Csv => piece.csv = csv::lines(&solved.rows, false),
-                Format::Html => piece.html = Some(guarded(|| Ok(Box::new(html::Entry::new(solved))))),
-                Format::Json => piece.json = json::objects(&solved.rows),
+                Format::Csv => fragment.csv = csv::lines(&solved.rows, false),
+                Format::Html => fragment.html = Some(guarded(|| Ok(Box::new(html::Entry::new(solved))))),
+                Format::Json => fragment.json = json::objects(&solved.rows),
             }
         }
-        piece
+        fragment
     }
 }
 
@@ -72,26 +73,25 @@ pub struct Files<'a> {
 impl<'a> Files<'a> {
     pub fn new(folder: &'a Path, formats: &[Format]) -> Result<Self> {
         fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
-        let formats = formats.iter().copied().collect();
         Ok(Self {
             folder,
-            formats,
-            csv: spool::new(folder),
+            formats: formats.iter().copied().collect(),
+            csv: new_spool(folder),
             html: Ok(html::Page::default()),
-            json: spool::new(folder),
+            json: new_spool(folder),
             array: json::Array::default(),
         })
     }
 
-    pub fn add(&mut self, piece: Piece) -> Result<()> {
-        let Piece { csv, html, json } = piece;
-        if let (Some(entry), Ok(page)) = (html, &mut self.html)
+    pub fn add(&mut self, fragment: Fragment) -> Result<()> {
+        if let (Some(entry), Ok(page)) = (fragment.html, &mut self.html)
             && let Err(fault) = guarded(|| entry.map(|entry| page.add(*entry)))
         {
             self.html = Err(fault);
         }
-        let added = self.csv.write_all(&csv).and_then(|()| self.array.extend(&mut self.json, &json));
-        added.map_err(|error| Error::io("write into", self.folder, &error))
+        let failed = |error| Error::io("write into", self.folder, &error);
+        self.csv.write_all(&fragment.csv).map_err(failed)?;
+        self.array.extend(&mut self.json, &fragment.json).map_err(failed)
     }
 
     /// Replaces the files, and gives their paths. `warnings` are those of no one level.
@@ -100,28 +100,61 @@ impl<'a> Files<'a> {
         if self.formats.contains(&Format::Html) {
             page = guarded(|| Ok(self.html?.render(warnings)));
         }
-        if page.is_err() {
-            self.formats.shift_remove(&Format::Html);
+        let mut staged = Vec::new();
+        for format in &self.formats {
+            let path = self.folder.join(format.file_name());
+            let file = match (format, &page) {
+                (Format::Html, Err(_)) => continue,
+                (Format::Html, Ok(page)) => Staged::new(&path, |file| file.write_all(page.as_bytes())),
+                (Format::Csv, _) => Staged::new(&path, |file| {
+                    // The byte-order mark makes Excel read accents.
+                    write!(file, "\u{feff}{}", csv::header())?;
+                    copy_spool(&mut self.csv, file)
+                }),
+                (Format::Json, _) => Staged::new(&path, |file| {
+                    copy_spool(&mut self.json, file)?;
+                    std::mem::take(&mut self.array).close(file)
+                }),
+            };
+            staged.push((path, file?));
         }
-        let paths: Vec<PathBuf> = self.formats.iter().map(|format| self.folder.join(format.file_name())).collect();
-        let stage = |(format, path): (&Format, &PathBuf)| {
-            Staged::new(path, |file| match format {
-                // The byte-order mark makes Excel read accents.
-                Format::Csv => write!(file, "\u{feff}{}", csv::header()).and_then(|()| copy(&mut self.csv, file)),
-                Format::Html => file.write_all(page.as_deref().unwrap_or_default().as_bytes()),
-                Format::Json => copy(&mut self.json, file).and_then(|()| std::mem::take(&mut self.array).close(file)),
-            })
-        };
-        let staged: Vec<Staged> = self.formats.iter().zip(&paths).map(stage).collect::<Result<_>>()?;
-        staged.into_iter().try_for_each(Staged::commit)?;
-        match page {
-            Ok(_) => Ok(paths),
-            Err(fault) => {
-                let page = self.folder.join(Format::Html.file_name());
-                Err(fault.about("the page could not be drawn, so this file alone was not written").in_file(&page))
+        let paths = commit_all(staged)?;
+        if let Err(fault) = page {
+            let path = self.folder.join(Format::Html.file_name());
+            return Err(fault.about("the page could not be drawn, so this file alone was not written").in_file(&path));
+        }
+        Ok(paths)
+    }
+}
+
+/// Replaces the files in turn, and gives their paths. If one fails, its error names those that are already new.
+fn commit_all(staged: Vec<(PathBuf, Staged)>) -> Result<Vec<PathBuf>> {
+    let mut replaced: Vec<PathBuf> = Vec::new();
+    for (path, file) in staged {
+        match file.commit() {
+            Ok(()) => replaced.push(path),
+            Err(error) if replaced.is_empty() => return Err(error.about("no report was changed")),
+            Err(error) => {
+                let names = list(replaced.iter().map(|path| path.display()));
+                return Err(error.about(format!("the new results are in {names}, and in no other report")));
             }
         }
     }
+    Ok(replaced)
+}
+
+/// Output that must wait for what goes before it. A long one spills into a file without a name, which no interruption
+/// can leave behind.
+pub type Spool = BufWriter<SpooledTempFile>;
+
+pub fn new_spool(folder: &Path) -> Spool {
+    BufWriter::with_capacity(1 << 16, tempfile::spooled_tempfile_in(4 << 20, folder))
+}
+
+pub fn copy_spool(spool: &mut Spool, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
+    spool.rewind()?;
+    io::copy(&mut BufReader::with_capacity(1 << 18, spool.get_mut()), out)?;
+    Ok(())
 }
 
 #[cfg(test)]
@@ -131,6 +164,23 @@ mod tests {
     use crate::error::{ErrorKind, Place};
     use crate::lint::Policy;
     use crate::row::Row;
+
+    #[test]
+    fn a_failed_rename_says_which_reports_are_new() {
+        for (blocked, says) in [("a.csv", "no report was changed"), ("b.html", "a.csv, and in no other report")] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut staged = Vec::new();
+            for name in ["a.csv", "b.html"] {
+                let path = folder.path().join(name);
+                let file = Staged::new(&path, |file| file.write_all(b"new")).unwrap();
+                staged.push((path, file));
+            }
+            fs::create_dir(folder.path().join(blocked)).unwrap();
+            let error = commit_all(staged).unwrap_err();
+            assert_eq!(error.file(), Some(&*folder.path().join(blocked)));
+            assert!(error.message().contains(says), "{error}");
+        }
+    }
 
     /// The results of one level always have the same swept keys, and drawing them panics where they have not.
     #[test]
@@ -146,7 +196,7 @@ mod tests {
                 settings: keys.iter().map(|&key| (key.to_owned(), "1".to_owned())).collect(),
                 ..Solved::default()
             };
-            files.add(Piece::new(&solved, &formats)).unwrap();
+            files.add(Fragment::new(&solved, &formats)).unwrap();
         }
         let error = files.finish(&[]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Internal);

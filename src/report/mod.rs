@@ -12,8 +12,7 @@ pub mod markdown;
 #[cfg(feature = "cli")]
 pub mod rebalancing;
 mod review;
-mod spool;
 #[cfg(feature = "cli")]
 pub mod text;
 
-pub use files::{Files, Format, Piece};
+pub use files::{Files, Format, Fragment};

@@ -101,6 +101,8 @@ pub struct Row {
     pub(crate) is_granted_by_hero: bool,
     /// Whether the level is a `[[level]]` of its file.
     pub(crate) is_listed: bool,
+    /// Whether dice decide the level.
+    pub(crate) has_dice: bool,
     /// How the chances behind `required` are known.
     pub(crate) required_basis: Basis,
     /// How `win_chance` is known.

@@ -147,6 +147,19 @@ fn the_page_tells_of_every_measure_that_is_missed() {
 }
 
 #[test]
+fn the_page_tells_of_a_thing_that_can_be_passed_by() {
+    let level = "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 9\nlegend.b = -3\nexpect.must_meet = ['b']";
+    let bypassed = page(&Project::level(&format!("{level}\nmap = \"SbG\\n...\"")), "");
+    has_all(
+        section(&bypassed, "attention"),
+        &["<b>1</b>off target", "without meeting <code>b</code>, by the path DRRU", "Fix: close that way"],
+    );
+    has_all(section(&bypassed, "levels"), &["class=\"verdict bad\"", "The map, 2 × 3 cells"]);
+    let met = page(&Project::level(&format!("{level}\nmap = 'SbG'")), "");
+    has_all(section(&met, "attention"), &["Nothing needs attention", "<b>1</b>on target"]);
+}
+
+#[test]
 fn other_horizons_stand_beside_the_level_as_written() {
     let project = Project::level(&format!("target = 120\n{NORTH_POLE}"));
     let plain = page(&project, "");
@@ -304,6 +317,22 @@ fn the_page_shows_the_earliest_minute_of_a_level_that_is_held_to_it() {
     let page = page(&project, "--format html,json");
     has_all(&page, &[&format!("<dt>Earliest</dt><dd>{minute}</dd>"), ">Earliest</th>"]);
     has_none(&project.read("reports/difficulty.json"), &["insights"]);
+}
+
+#[test]
+fn the_picture_of_any_grid_with_a_target_has_its_earliest_minute() {
+    let project = Project::level(&format!("target = 50\n{NORTH_POLE}"));
+    let minute = &project.rows("--explain")[0]["insights"][0]["minute"];
+    has_all(&page(&project, "--time-limit 600"), &[&format!("<dt>Earliest</dt><dd>{minute}</dd>")]);
+    has_none(&page(&Project::level(NORTH_POLE), ""), &["Earliest"]);
+}
+
+#[test]
+fn a_sweep_that_only_fails_is_not_said_to_make_no_difference() {
+    let project = Project::level(&format!("energy = 7\n{ROAD}"));
+    let page = page(&project, "--set lives=-2,-1");
+    has_all(section(&page, "results"), &["did not load"]);
+    has_none(&page, &["make no difference"]);
 }
 
 #[test]

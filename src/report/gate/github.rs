@@ -9,7 +9,7 @@ use crate::calibrate::check::{Checked, Finding};
 use crate::error::{Place, Warning};
 use crate::lint::Lint;
 use crate::paths::relative;
-use crate::report::spool::{self, Spool};
+use crate::report::files::{Spool, copy_spool, new_spool};
 use crate::row::Row;
 use crate::words::printable;
 
@@ -39,7 +39,7 @@ enum Rank {
 
 impl Github {
     pub fn new(workspace: PathBuf) -> Self {
-        let spools = std::array::from_fn(|_| spool::new(&std::env::temp_dir()));
+        let spools = std::array::from_fn(|_| new_spool(&std::env::temp_dir()));
         Self { workspace, spools, gathered: Gathered::default(), drifts: Vec::new(), last: None }
     }
 
@@ -97,9 +97,9 @@ impl Format for Github {
         self.gathered.finish().into_iter().for_each(|drift| self.hold(drift));
         self.drifts.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (first, last) = self.spools.split_at_mut(Rank::Repeated as usize);
-        first.iter_mut().try_for_each(|spool| spool::copy(spool, out))?;
+        first.iter_mut().try_for_each(|spool| copy_spool(spool, out))?;
         self.drifts.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))?;
-        last.iter_mut().try_for_each(|spool| spool::copy(spool, out))?;
+        last.iter_mut().try_for_each(|spool| copy_spool(spool, out))?;
         writeln!(out, "Checked: {totals}.")
     }
 }

@@ -8,10 +8,10 @@ use super::format::{Format, Totals, tolerated};
 use crate::calibrate::check::{Checked, Note, Verdict};
 use crate::error::{Error, ErrorKind, Warning};
 use crate::lint::Lint;
+use crate::report::files::{Spool, copy_spool, new_spool};
 use crate::report::findings::errors;
 use crate::report::json::line;
 use crate::report::lints::NEW;
-use crate::report::spool::{self, Spool};
 use crate::row::Row;
 
 pub struct Json {
@@ -33,7 +33,7 @@ impl List {
 
 impl Default for Json {
     fn default() -> Self {
-        let list = || List { spool: spool::new(&std::env::temp_dir()), is_empty: true };
+        let list = || List { spool: new_spool(&std::env::temp_dir()), is_empty: true };
         Self { results: list(), lints: list() }
     }
 }
@@ -66,10 +66,10 @@ impl Format for Json {
             r#"{{"ok":{},"passed":{passed},"failed":{failed},"unchecked":{unchecked},"errors":{errors},"results":["#,
             totals.is_clean()
         )?;
-        spool::copy(&mut self.results.spool, out)?;
+        copy_spool(&mut self.results.spool, out)?;
         let gone: Vec<String> = gone.iter().map(|row| format!("{} in {}", row.label(), row.file)).collect();
         write!(out, r#"],"gone":{},"warnings":{warnings},"denied":{denied},"lints":["#, line(&gone))?;
-        spool::copy(&mut self.lints.spool, out)?;
+        copy_spool(&mut self.lints.spool, out)?;
         writeln!(out, "]}}")
     }
 }

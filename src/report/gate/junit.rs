@@ -6,8 +6,8 @@ use super::format::{Format, Totals, tolerated};
 use crate::calibrate::check::{Checked, Verdict};
 use crate::error::{Error, Warning};
 use crate::lint::Lint;
+use crate::report::files::{Spool, copy_spool, new_spool};
 use crate::report::findings::errors;
-use crate::report::spool::{self, Spool};
 use crate::row::Row;
 use crate::words::printable;
 
@@ -18,7 +18,7 @@ pub struct Junit {
 
 impl Default for Junit {
     fn default() -> Self {
-        Self { cases: spool::new(&std::env::temp_dir()), warnings: spool::new(&std::env::temp_dir()) }
+        Self { cases: new_spool(&std::env::temp_dir()), warnings: new_spool(&std::env::temp_dir()) }
     }
 }
 
@@ -67,10 +67,10 @@ impl Format for Junit {
             out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts} skipped=\"{unchecked}\">"
         )?;
-        spool::copy(&mut self.cases, out)?;
+        copy_spool(&mut self.cases, out)?;
         if warnings > 0 {
             write!(out, "    <system-out>")?;
-            spool::copy(&mut self.warnings, out)?;
+            copy_spool(&mut self.warnings, out)?;
             writeln!(out, "</system-out>")?;
         }
         writeln!(out, "  </testsuite>\n</testsuites>")

@@ -1,9 +1,8 @@
 //! What the page makes of a row: how it stands, why, and what would fix it.
 
-use super::numbers::value_of;
-use crate::calibrate::Calibration;
+use super::wording::value_of;
 use crate::calibrate::check::{Checked, Failure, Finding, Remedy, Verdict};
-use crate::calibrate::settled::{is_settled, safe_grant};
+use crate::calibrate::settled::Settled;
 use crate::fraction::{Fraction, approximate};
 use crate::level::{Interval, Measure};
 use crate::lint::{Lint, Severity};
@@ -12,7 +11,7 @@ use crate::report::{findings, lints};
 use crate::row::Row;
 use crate::words::percent;
 
-/// The worst first.
+/// Why a result needs attention. The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Concern {
     Broken,
@@ -38,16 +37,16 @@ impl Concern {
     }
 }
 
-/// Where a result stands that is no concern.
+/// Why a result needs no attention.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Pass {
     OnTarget,
     NoRange,
     Unchecked,
     ShorterHorizon,
 }
 
-impl Standing {
+impl Pass {
     pub const ALL: [Self; 4] = [Self::OnTarget, Self::NoRange, Self::Unchecked, Self::ShorterHorizon];
 
     fn of(checked: &Checked, has_range: bool) -> Self {
@@ -76,82 +75,93 @@ pub struct Assessment {
     pub line: Option<usize>,
     pub fails: bool,
     pub concern: Option<Concern>,
-    pub standing: Standing,
+    /// It counts only where there is no concern.
+    pub pass: Pass,
     /// Why it is a concern. It may have backquotes, and so may the remedy.
     pub reason: String,
     pub remedy: Option<String>,
 }
 
 impl Assessment {
-    /// `calibration` is missing where the level did not load.
-    pub fn new(checked: &Checked, calibration: Option<&Calibration>, is_swept: bool) -> Self {
-        let Checked { row, failures, .. } = checked;
-        let mut assessment = Self {
-            row: row.clone(),
+    pub fn new(settled: Settled, has_range: bool, is_swept: bool) -> Self {
+        let Checked { row, failures, .. } = &settled.checked;
+        let (concern, remedy) = concern_and_remedy(&settled, is_swept);
+        Self {
             line: failures.first().and_then(|failure| failure.place.line),
             fails: !failures.is_empty(),
-            concern: None,
-            standing: Standing::of(checked, calibration.is_some_and(|it| it.expect.is_some())),
-            reason: String::new(),
-            remedy: None,
-        };
-        match calibration {
-            Some(calibration) if row.error.is_none() => assessment.explain(checked, calibration, is_swept),
-            _ => {
-                assessment.concern = Some(Concern::Broken);
-                assessment.reason = row.message.clone().unwrap_or_default();
-            }
-        }
-        assessment
-    }
-
-    fn explain(&mut self, checked: &Checked, calibration: &Calibration, is_swept: bool) {
-        let Checked { row, failures, policy, .. } = checked;
-        let concerns: Vec<Concern> = failures.iter().map(|it| concern_of(calibration, row, &it.finding)).collect();
-        let mut causes: Vec<String> =
-            failures.iter().zip(&concerns).map(|(failure, &concern)| cause(row, &failure.finding, concern)).collect();
-        if let Some((failure, &concern)) = failures.iter().zip(&concerns).min_by_key(|(_, concern)| **concern) {
-            self.concern = Some(concern);
-            self.remedy = Some(if failure.remedy == Remedy::MoreTime && concern != Concern::Unproven {
-                remedy_without_proof(calibration, row, failure, is_swept)
+            concern,
+            pass: Pass::of(&settled.checked, has_range),
+            reason: if row.error.is_some() {
+                row.message.clone().unwrap_or_default()
             } else {
-                findings::remedy(row, failure)
-            });
-        } else if row.is_unproven() {
-            self.concern = Some(Concern::Unproven);
-            self.remedy = lints::unproven(row).and_then(|lint| lint.remedy().map(String::from));
+                reason(&settled, concern)
+            },
+            remedy,
+            row: settled.checked.row,
         }
-        // The words for a target that may be out of reach give the interval already.
-        let is_told =
-            row.horizon.is_some() && failures.iter().any(|it| matches!(it.finding, Finding::Unwinnable { .. }));
-        if self.concern == Some(Concern::Unproven) && !is_told {
-            causes.splice(..0, interval(row));
-        }
-        if row.is_unproven() && policy.get(Lint::Unproven) == Severity::Deny {
-            causes.push("the lint `unproven` is denied".to_owned());
-        }
-        self.reason = causes.join("; ");
     }
 }
 
-fn concern_of(calibration: &Calibration, row: &Row, finding: &Finding) -> Concern {
-    match finding {
-        _ if !is_settled(calibration, row, finding) => Concern::Unproven,
-        Finding::NoWin | Finding::Unwinnable { .. } => Concern::Unwinnable,
-        _ => Concern::Unmet,
+/// Each failure, with the concern that it is.
+fn failures(settled: &Settled) -> impl Iterator<Item = (&Failure, Concern)> {
+    settled.checked.failures.iter().zip(&settled.are_certain).map(|(failure, &is_certain)| match failure.finding {
+        _ if !is_certain => (failure, Concern::Unproven),
+        Finding::NoWin | Finding::Unwinnable { .. } => (failure, Concern::Unwinnable),
+        _ => (failure, Concern::Unmet),
+    })
+}
+
+/// The result's worst concern, and what to do about that.
+fn concern_and_remedy(settled: &Settled, is_swept: bool) -> (Option<Concern>, Option<String>) {
+    let row = &settled.checked.row;
+    if row.error.is_some() {
+        return (Some(Concern::Broken), None);
     }
+    match failures(settled).min_by_key(|&(_, concern)| concern) {
+        Some((failure, concern)) if settled.is_past_proof && failure.remedy == Remedy::MoreTime => {
+            (Some(concern), Some(remedy_without_proof(row, failure, settled.safe_grant, is_swept)))
+        }
+        Some((failure, concern)) => (Some(concern), Some(findings::remedy(row, failure))),
+        None if row.is_unproven() => {
+            (Some(Concern::Unproven), lints::unproven(row).and_then(|lint| lint.remedy().map(String::from)))
+        }
+        None => (None, None),
+    }
+}
+
+/// All that is wrong with a result that has loaded.
+fn reason(settled: &Settled, worst: Option<Concern>) -> String {
+    let Checked { row, policy, .. } = &settled.checked;
+    let mut causes = Vec::new();
+    // The words for a grid's target that may be out of reach give the interval already.
+    let misses_target = row.horizon.is_some()
+        && failures(settled).any(|(failure, _)| matches!(failure.finding, Finding::Unwinnable { .. }));
+    if worst == Some(Concern::Unproven) && !misses_target {
+        causes.extend(interval(row));
+    }
+    for (failure, concern) in failures(settled) {
+        causes.push(cause(row, &failure.finding, concern));
+    }
+    if row.is_unproven() && policy.get(Lint::Unproven) == Severity::Deny {
+        causes.push("the lint `unproven` is denied".to_owned());
+    }
+    causes.join("; ")
 }
 
 /// Where the optimum lies, if only that is known.
 fn interval(row: &Row) -> Option<String> {
-    let (best, bound) = row.computed().zip(row.bound)?;
+    let best = row.computed()?;
+    let bound = row.bound?;
+    if best == bound {
+        return None;
+    }
     let why = if row.rests_on_one_play() { "the level is too large for a proof" } else { "the search found no proof" };
-    (best != bound).then(|| format!("{why}: the optimum lies between {} and {}", best.min(bound), best.max(bound)))
+    Some(format!("{why}: the optimum lies between {} and {}", best.min(bound), best.max(bound)))
 }
 
 fn cause(row: &Row, finding: &Finding, concern: Concern) -> String {
-    let is_under_bound =
-        concern == Concern::Unwinnable && row.is_unproven() && row.kind.is_some_and(|it| it.sense() == Sense::Least);
+    let needs_least = row.kind.is_some_and(|kind| kind.sense() == Sense::Least);
+    let is_under_bound = concern == Concern::Unwinnable && row.is_unproven() && needs_least;
     match finding {
         Finding::Outside { measure, range, is_curve } => outside(row, *measure, range, *is_curve),
         Finding::NoWin | Finding::Unwinnable { luckiest: None } if is_under_bound => format!(
@@ -186,8 +196,8 @@ fn outside(row: &Row, measure: Measure, range: &Interval, is_curve: bool) -> Str
 }
 
 /// What to do about a failure that more time would not mend.
-fn remedy_without_proof(calibration: &Calibration, row: &Row, failure: &Failure, is_swept: bool) -> String {
-    let Some(grant) = safe_grant(calibration, row) else {
+fn remedy_without_proof(row: &Row, failure: &Failure, safe_grant: Option<i64>, is_swept: bool) -> String {
+    let Some(grant) = safe_grant else {
         return format!("no proof would help: change `{}`, the level, or what is expected of it", row.grant_key());
     };
     let remedy = if is_swept { Remedy::SweptGrant(grant) } else { Remedy::Grant(grant) };

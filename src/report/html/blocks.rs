@@ -1,14 +1,20 @@
-//! One floor of a dungeon, as squares to draw.
+//! One floor of a dungeon as squares to draw, and the row and column numbers round it.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use maud::{Markup, html};
+
+use super::chart::round_step;
 use crate::dungeon::{Cell, Dungeon, Floor};
 
 /// A larger floor is drawn in square blocks of cells.
 const MOST_BLOCKS: usize = 100;
 /// Units of the drawing to a block.
 pub const UNIT: usize = 10;
+
+/// A column and a row, in units of the drawing.
+pub type Centre = (usize, usize);
 
 /// The floor, cut into blocks of `side` × `side` cells.
 pub struct Blocks<'a> {
@@ -30,51 +36,60 @@ impl<'a> Blocks<'a> {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = usize> {
-        let (Floor { top, rows, columns }, width) = (self.floor, self.level.map.columns);
+        let Floor { top, rows, columns } = self.floor;
+        let width = self.level.map.columns;
         (top..top + rows).flat_map(move |row| row * width..row * width + columns)
     }
 
     /// The middle of the block that holds a cell.
-    pub fn centre(&self, cell: usize) -> (usize, usize) {
+    pub fn centre(&self, cell: usize) -> Centre {
         let [row, column] = self.level.map.position(cell);
-        let [row, column] = [row - self.floor.top, column].map(|along| along / self.side * UNIT + UNIT / 2);
-        (column, row)
+        let middle = |along: usize| along / self.side * UNIT + UNIT / 2;
+        (middle(column), middle(row - self.floor.top))
     }
 
-    /// Each block's mean change to health, or nothing where it is mostly wall.
+    /// Each block's mean change to health, or `None` where it is mostly wall.
     fn means(&self) -> Vec<Option<f64>> {
         let map = &self.level.map;
-        let mut sums = vec![(0_i64, 0_u32, 0_u32); self.rows * self.columns];
+        let mut tallies = vec![Tally::default(); self.rows * self.columns];
         for row in 0..self.floor.rows {
-            for (block, (sum, floors, walls)) in
-                sums[row / self.side * self.columns..][..self.columns].iter_mut().enumerate()
-            {
-                for cell in (block * self.side..self.floor.columns.min((block + 1) * self.side))
-                    .map(|column| (self.floor.top + row) * map.columns + column)
-                {
-                    *(if map.cell(cell) == Cell::Wall { &mut *walls } else { &mut *floors }) += 1;
-                    *sum += self.level.first_change(cell).unwrap_or(0);
+            let first_cell = (self.floor.top + row) * map.columns;
+            let row_of_blocks = &mut tallies[row / self.side * self.columns..][..self.columns];
+            for (block, tally) in row_of_blocks.iter_mut().enumerate() {
+                for column in block * self.side..self.floor.columns.min((block + 1) * self.side) {
+                    if map.cell(first_cell + column) == Cell::Wall {
+                        tally.walls += 1;
+                    } else {
+                        tally.floors += 1;
+                    }
+                    tally.change += self.level.first_change(first_cell + column).unwrap_or(0);
                 }
             }
         }
-        sums.into_iter().map(|(sum, floors, walls)| (floors >= walls).then(|| sum as f64 / f64::from(floors))).collect()
+        tallies.into_iter().map(Tally::mean).collect()
     }
 
-    /// An outline for each colour's class, made of the runs of that colour in each row.
-    pub fn fills(&self) -> BTreeMap<String, String> {
+    /// Each block's style class: `wall`, `d1` to `d4` for damage, `h1` to `h4` for healing, or an empty one.
+    fn classes(&self) -> Vec<String> {
         let means = self.means();
-        let sizes = || means.iter().flatten().map(|mean| mean.abs());
+        let sizes = means.iter().flatten().map(|mean| mean.abs());
         // Means of many cells lie close together, so there the shades span only what occurs.
-        let (weakest, strongest) =
-            (if self.side > 1 { sizes().fold(f64::MAX, f64::min) } else { 0.0 }, sizes().fold(0.0, f64::max));
+        let weakest = if self.side > 1 { sizes.clone().fold(f64::MAX, f64::min) } else { 0.0 };
+        let strongest = sizes.fold(0.0, f64::max);
         let shade = |mean: f64| ((mean.abs() - weakest) / (strongest - weakest) * 4.0).ceil().max(1.0);
-        let class = |mean: &Option<f64>| match *mean {
+        let class = |mean: Option<f64>| match mean {
             None => "wall".to_owned(),
             Some(0.0) => String::new(),
-            Some(mean) => format!("{}{}", if mean < 0.0 { "d" } else { "h" }, shade(mean)),
+            Some(mean) if mean < 0.0 => format!("d{}", shade(mean)),
+            Some(mean) => format!("h{}", shade(mean)),
         };
+        means.into_iter().map(class).collect()
+    }
+
+    /// An outline for each style class, made of the runs of that class in each row.
+    pub fn fills(&self) -> BTreeMap<String, String> {
         let mut fills: BTreeMap<String, String> = BTreeMap::new();
-        for (row, classes) in means.iter().map(class).collect::<Vec<_>>().chunks(self.columns).enumerate() {
+        for (row, classes) in self.classes().chunks(self.columns).enumerate() {
             let mut column = 0;
             for run in classes.chunk_by(String::eq) {
                 _ = write!(fills.entry(run[0].clone()).or_default(), "M{column} {row}h{0}v1h-{0}", run.len());
@@ -86,10 +101,10 @@ impl<'a> Blocks<'a> {
     }
 
     /// The blocks in which the path starts, turns and ends.
-    pub fn turns(&self, path: &[usize]) -> Vec<(usize, usize)> {
-        let mut turns: Vec<(usize, usize)> = Vec::new();
+    pub fn turns(&self, path: &[usize]) -> Vec<Centre> {
+        let heading = |from: Centre, to: Centre| (to.0.cmp(&from.0), to.1.cmp(&from.1));
+        let mut turns: Vec<Centre> = Vec::new();
         for point in path.iter().map(|&cell| self.centre(cell)) {
-            let heading = |from: (usize, usize), to: (usize, usize)| (to.0.cmp(&from.0), to.1.cmp(&from.1));
             match turns[..] {
                 [.., last] if last == point => {}
                 [.., before, ref mut last] if heading(before, *last) == heading(*last, point) => *last = point,
@@ -97,5 +112,65 @@ impl<'a> Blocks<'a> {
             }
         }
         turns
+    }
+}
+
+/// What the cells of one block add up to.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    change: i64,
+    floors: u32,
+    walls: u32,
+}
+
+impl Tally {
+    fn mean(self) -> Option<f64> {
+        if self.floors >= self.walls { Some(self.change as f64 / f64::from(self.floors)) } else { None }
+    }
+}
+
+/// The row and column numbers round a floor. They count from 0, as messages do.
+pub struct Ruler<'a> {
+    blocks: &'a Blocks<'a>,
+    /// Units of the drawing to a pixel.
+    pixel: f64,
+}
+
+impl<'a> Ruler<'a> {
+    // In pixels: the size of the numbers, the margins that hold them, and the least distance from one to the next.
+    const FONT: f64 = 11.0;
+    const LEFT: f64 = 36.0;
+    const TOP: f64 = 18.0;
+    const SPACING: f64 = 32.0;
+
+    pub fn new(blocks: &'a Blocks<'a>) -> Self {
+        let pixels_to_a_block = (520.0 / blocks.rows as f64).min(1040.0 / blocks.columns as f64).min(44.0);
+        Self { blocks, pixel: UNIT as f64 / pixels_to_a_block }
+    }
+
+    /// The width of the floor with its margin.
+    pub fn pixels(&self) -> f64 {
+        Self::LEFT + (self.blocks.columns * UNIT) as f64 / self.pixel
+    }
+
+    pub fn view_box(&self) -> String {
+        let left = Self::LEFT * self.pixel;
+        let top = Self::TOP * self.pixel;
+        let width = (self.blocks.columns * UNIT) as f64;
+        let height = (self.blocks.rows * UNIT) as f64;
+        format!("{:.1} {:.1} {:.1} {:.1}", -left, -top, left + width, top + height)
+    }
+
+    pub fn render(&self) -> Markup {
+        let cell = UNIT as f64 / self.blocks.side as f64;
+        let step = round_step(Self::SPACING * self.pixel / cell).max(1.0) as usize;
+        let middle = |number: usize| format!("{:.1}", (number as f64 + 0.5) * cell);
+        let units = |pixels: f64| format!("{:.1}", pixels * self.pixel);
+        html! { g.ruler font-size=(units(Self::FONT)) {
+            @for column in (0..self.blocks.floor.columns).step_by(step) {
+                text.column x=(middle(column)) y=(units(-Self::TOP / 2.0)) { (column) }
+            }
+            @for row in (0..self.blocks.floor.rows).step_by(step) { text.row x=(units(-5.0)) y=(middle(row)) { (row) } }
+        } }
     }
 }

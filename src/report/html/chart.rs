@@ -34,7 +34,9 @@ impl Axis {
 
     /// Exactly from `low` to `high`, with ticks on whole numbers.
     pub fn whole(title: &str, low: f64, high: f64) -> Self {
-        let (low, high) = if high > low { (low, high) } else { (low - 1.0, low + 1.0) };
+        if high <= low {
+            return Self::stepped(title, low - 1.0, low + 1.0, 1.0);
+        }
         Self::stepped(title, low, high, round_step((high - low) / 8.0).max(1.0))
     }
 
@@ -57,10 +59,12 @@ impl Axis {
         Self { title: title.to_owned(), low, high, ticks: values.map(|value| (value, short(value))).collect() }
     }
 
+    /// How far along the axis a value lies, from 0 to 1.
     fn share(&self, value: f64) -> f64 {
         ((value - self.low) / (self.high - self.low).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
     }
 
+    /// In pixels.
     fn widest_tick(&self) -> f64 {
         self.ticks.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(0) as f64 * 6.6
     }
@@ -72,25 +76,33 @@ pub fn round_step(rough: f64) -> f64 {
     [1.0_f64, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|&step| step >= rough).unwrap_or(10.0 * power)
 }
 
+/// A tick's number, such as `25k`.
 fn short(value: f64) -> String {
     let units = [(1e18_f64, "e18"), (1e15, "e15"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (size, unit): (f64, _) = units.into_iter().find(|&(size, _)| value.abs() >= size.max(1e4)).unwrap_or((1.0, ""));
+    // Adding 0 takes the sign off a negative zero.
     format!("{}{unit}", (value / size * 1000.0).round() / 1000.0 + 0.0)
 }
 
-/// Of `count` points, the first, the last, and the lowest and highest of each of `buckets` stretches.
+/// Of `count` points, keeps the first, the last, and the lowest and highest of each of `buckets` stretches.
 pub fn thin(points: impl Iterator<Item = Point>, count: usize, buckets: usize) -> Vec<Point> {
     if count <= 2 * buckets {
         return points.collect();
     }
-    let (mut kept, mut points) = (Vec::new(), points.peekable());
+    let mut points = points.peekable();
+    let mut kept = Vec::new();
     kept.extend(points.peek());
     let mut last = None;
     while let Some(&first) = points.peek() {
-        let (mut lowest, mut highest) = (first, first);
+        let mut lowest = first;
+        let mut highest = first;
         for point in points.by_ref().take(count.div_ceil(buckets)) {
-            lowest = if point.1 < lowest.1 { point } else { lowest };
-            highest = if point.1 > highest.1 { point } else { highest };
+            if point.1 < lowest.1 {
+                lowest = point;
+            }
+            if point.1 > highest.1 {
+                highest = point;
+            }
             last = Some(point);
         }
         kept.extend(if lowest.0 <= highest.0 { [lowest, highest] } else { [highest, lowest] });
@@ -98,6 +110,23 @@ pub fn thin(points: impl Iterator<Item = Point>, count: usize, buckets: usize) -
     kept.extend(last);
     kept.dedup();
     kept
+}
+
+/// The room that a text takes, in pixels.
+#[derive(Clone, Copy)]
+struct TextBox {
+    middle: Point,
+    /// Half its width.
+    reach: f64,
+}
+
+impl TextBox {
+    const HEIGHT: f64 = 13.0;
+
+    /// Whether something at `point` that reaches so far to either side comes within `height` of it.
+    fn is_near(self, point: Point, reach: f64, height: f64) -> bool {
+        (point.0 - self.middle.0).abs() < self.reach + reach && (point.1 - self.middle.1).abs() < height
+    }
 }
 
 /// A plot that is drawn layer on layer.
@@ -110,8 +139,8 @@ pub struct Chart {
     is_slanted: bool,
     layers: String,
     legend: Vec<Markup>,
-    /// The middle of each label, and how far it reaches to either side.
-    labels: Vec<(Point, f64)>,
+    labels: Vec<TextBox>,
+    notes: Vec<String>,
 }
 
 impl Chart {
@@ -120,7 +149,8 @@ impl Chart {
 
     /// `size` is the figure's width and the plot's height.
     pub fn new(x: Axis, y: Axis, (width, height): Point) -> Self {
-        let (left, right) = (30.0 + y.widest_tick(), width - 18.0);
+        let left = 30.0 + y.widest_tick();
+        let right = width - 18.0;
         let is_slanted = (x.widest_tick() + 6.0) * x.ticks.len() as f64 > right - left;
         let below = if is_slanted { 44.0 + x.widest_tick() * 0.5 } else { 42.0 };
         let edges = [left, 22.0, right, 22.0 + height];
@@ -133,9 +163,11 @@ impl Chart {
             layers: String::new(),
             legend: Vec::new(),
             labels: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
+    /// The pixel at which a point is drawn.
     fn at(&self, (x, y): Point) -> Point {
         let [left, top, right, bottom] = self.edges;
         let tenth = |value: f64| (value * 10.0).round() / 10.0;
@@ -153,33 +185,45 @@ impl Chart {
             Some("dot") => "M13 6h.01",
             _ => "M0 0H26V12H0z",
         };
-        self.legend.push(html! { li { svg width="26" height="12" aria-hidden="true" { path class=(class) d=(shape) {} } (shown(meaning)) } });
+        self.legend.push(html! { li {
+            svg width="26" height="12" aria-hidden="true" { path class=(class) d=(shape) {} }
+            (shown(meaning))
+        } });
+    }
+
+    /// Adds a sentence under the chart.
+    pub fn note(&mut self, sentence: impl Into<String>) {
+        self.notes.push(sentence.into());
     }
 
     pub fn line(&mut self, class: &str, points: &[Point]) {
-        let path = points.iter().map(|&point| self.at(point)).fold(String::new(), |mut path, (x, y)| {
-            _ = write!(path, "{}{x} {y}", if path.is_empty() { "M" } else { "L" });
-            path
-        });
+        let mut path = String::new();
+        for &point in points {
+            let (x, y) = self.at(point);
+            let command = if path.is_empty() { "M" } else { "L" };
+            _ = write!(path, "{command}{x} {y}");
+        }
         self.draw(&html! { path class={ "line " (class) } d=(path) {} });
     }
 
-    /// For each of `buckets` stretches of a long line, a faint bar from its lowest point to its highest; and a line
-    /// through their means.
+    /// Draws a long line in `buckets` stretches. Each has a faint bar from its lowest point to its highest, and a line
+    /// runs through their means.
     pub fn ranges(&mut self, class: &str, points: &[Point], buckets: usize) {
-        let (mut bars, mut means) = (String::new(), Vec::new());
+        let mut bars = String::new();
+        let mut means = Vec::new();
         for stretch in points.chunks(points.len().div_ceil(buckets)) {
-            let (x, heights) = (stretch[stretch.len() / 2].0, || stretch.iter().map(|point| point.1));
-            let ((left, low), (_, high)) =
-                (self.at((x, heights().fold(f64::MAX, f64::min))), self.at((x, heights().fold(0.0, f64::max))));
+            let x = stretch[stretch.len() / 2].0;
+            let heights = stretch.iter().map(|point| point.1);
+            let (left, low) = self.at((x, heights.clone().fold(f64::MAX, f64::min)));
+            let (_, high) = self.at((x, heights.clone().fold(0.0, f64::max)));
             _ = write!(bars, "M{left} {low}V{high}");
-            means.push((x, heights().sum::<f64>() / stretch.len() as f64));
+            means.push((x, heights.sum::<f64>() / stretch.len() as f64));
         }
         self.draw(&html! { path class={ "line range " (class) } d=(bars) {} });
         self.line(class, &means);
     }
 
-    /// A dot that tells `title` to a pointer.
+    /// A dot with `title` as its tooltip.
     pub fn dot(&mut self, class: &str, point: Point, title: &str) {
         let (x, y) = self.at(point);
         self.draw(&html! { path class={ "dot " (class) } d={ "M" (x) " " (y) "h.01" } { title { (shown(title)) } } });
@@ -189,80 +233,97 @@ impl Chart {
     pub fn areas(&mut self, class: &str, boxes: impl IntoIterator<Item = (Point, Point)>) {
         let mut path = String::new();
         for (from, to) in boxes {
-            let ((left, bottom), (right, top)) = (self.at(from), self.at(to));
+            let (left, bottom) = self.at(from);
+            let (right, top) = self.at(to);
             _ = write!(path, "M{left} {bottom}H{:.1}V{:.1}H{left}z", right.max(left + 1.5), top.min(bottom - 1.5));
         }
         self.draw(&html! { path class={ "area " (class) } d=(path) {} });
     }
 
     /// A guide across the plot, at this height.
-    pub fn level(&mut self, y: f64) {
+    pub fn guide(&mut self, y: f64) {
         self.line("guide", &[(self.x.low, y), (self.x.high, y)]);
     }
 
-    /// Text by a point, kept inside the figure. It is left out where it would cover another.
+    /// The room for a text round this pixel, moved sideways to stay inside the figure.
+    fn text_box(&self, (x, y): Point, text: &str) -> TextBox {
+        let reach = text.chars().count() as f64 * 4.0;
+        TextBox { middle: (x.min(self.size.0 - reach).max(self.edges[0] + reach), y), reach }
+    }
+
+    fn covers_a_label(&self, room: TextBox) -> bool {
+        self.labels.iter().any(|other| room.is_near(other.middle, other.reach, TextBox::HEIGHT))
+    }
+
+    /// Text by a point. It is left out where it would cover another.
     pub fn label(&mut self, point: Point, side: Side, text: &str) {
         let (x, y) = self.at(point);
         let y = if side == Side::Below && y + 22.0 < self.edges[3] { y + 20.0 } else { y - 11.0 };
-        let reach = text.chars().count() as f64 * 4.0;
-        let x = x.min(self.size.0 - reach).max(self.edges[0] + reach);
-        if self.labels.iter().any(|(other, far)| (other.0 - x).abs() < reach + far && (other.1 - y).abs() < 13.0) {
+        let room = self.text_box((x, y), text);
+        if self.covers_a_label(room) {
             return;
         }
-        self.labels.push(((x, y), reach));
-        self.draw(&html! { text.label x=(format!("{x:.1}")) y=(format!("{y:.1}")) { (shown(text)) } });
+        self.labels.push(room);
+        self.draw(&html! { text.label x=(format!("{:.1}", room.middle.0)) y=(format!("{y:.1}")) { (shown(text)) } });
     }
 
     /// A point's value in the colour of its series, above the point or else below. It is left out where it would cover
     /// another label, or be as near to one of the points of `others` as to its own.
     pub fn value(&mut self, style: usize, point: Point, text: &str, others: &[Point]) {
         const GAP: f64 = 12.0;
-        let own = self.at(point);
-        let reach = text.chars().count() as f64 * 4.0;
-        let x = own.0.min(self.size.0 - reach).max(self.edges[0] + reach);
-        let is_free = |&y: &f64| {
-            let is_near = |(other_x, other_y): Point, wide: f64, high: f64| {
-                (other_x - x).abs() < reach + wide && (other_y - y).abs() < high
-            };
-            let mut others = others.iter().filter(|&&other| other != point).map(|&other| self.at(other));
-            y + GAP / 2.0 < self.edges[3]
-                && !others.any(|other| is_near(other, 4.0, GAP + 2.0))
-                && !self.labels.iter().any(|&(other, far)| is_near(other, far, 13.0))
-        };
-        let Some(y) = [own.1 - GAP, own.1 + GAP].into_iter().find(is_free) else { return };
-        self.labels.push(((x, y), reach));
-        let colour = format!("fill:var(--s{style})");
-        self.draw(
-            &html! { text.label style=(colour) x=(format!("{x:.1}")) y=(format!("{:.1}", y + 4.0)) { (shown(text)) } },
-        );
+        let (x, own_y) = self.at(point);
+        for y in [own_y - GAP, own_y + GAP] {
+            let room = self.text_box((x, y), text);
+            let is_inside = y + GAP / 2.0 < self.edges[3];
+            let is_by_another =
+                others.iter().any(|&other| other != point && room.is_near(self.at(other), 4.0, GAP + 2.0));
+            if is_inside && !is_by_another && !self.covers_a_label(room) {
+                self.labels.push(room);
+                let colour = format!("fill:var(--s{style})");
+                self.draw(&html! {
+                    text.label style=(colour) x=(format!("{:.1}", room.middle.0)) y=(format!("{:.1}", y + 4.0)) { (shown(text)) }
+                });
+                return;
+            }
+        }
     }
 
-    pub fn render(self, title: &str, note: Option<&str>) -> Markup {
-        let ([left, top, right, bottom], (width, height)) = (self.edges, self.size);
+    pub fn render(self, title: &str) -> Markup {
+        let (width, height) = self.size;
+        let view_box = format!("0 0 {width} {height:.0}");
         html! { figure {
             figcaption { (shown(title)) }
             @if !self.legend.is_empty() { ul.legend { @for entry in &self.legend { (entry) } } }
-            div.pan { svg.chart.wide[width > Self::HALF.0] viewBox=(format!("0 0 {width} {height:.0}")) role="img" aria-label=(shown(title)) {
-                @for (value, text) in &self.y.ticks {
-                    @let y = self.at((0.0, *value)).1;
-                    path.rule d=(format!("M{left:.1} {y}H{right}")) {}
-                    text.end x=(format!("{:.1}", left - 6.0)) y=(format!("{:.1}", y + 4.0)) { (shown(text)) }
-                }
-                @for (value, text) in &self.x.ticks {
-                    @let x = self.at((*value, 0.0)).0;
-                    @if self.is_slanted {
-                        text.end transform=(format!("translate({x} {}) rotate(-30)", bottom + 14.0)) { (shown(text)) }
-                    } @else {
-                        text x=(x) y=(bottom + 17.0) { (shown(text)) }
-                    }
-                }
-                path.axis d=(format!("M{left:.1} {top}V{bottom}H{right}")) {}
-                text.title x=(format!("{:.0}", f64::midpoint(left, right))) y=(format!("{:.0}", height - 6.0)) { (shown(&self.x.title)) }
-                text.title transform=(format!("translate(13 {:.0}) rotate(-90)", f64::midpoint(top, bottom))) { (shown(&self.y.title)) }
+            div.pan { svg.chart.wide[width > Self::HALF.0] viewBox=(view_box) role="img" aria-label=(shown(title)) {
+                (self.axes())
                 (maud::PreEscaped(&self.layers))
             } }
-            @if let Some(note) = note.filter(|note| !note.is_empty()) { p.note { (note) } }
+            @if !self.notes.is_empty() { p.note { (self.notes.join(" ")) } }
         } }
+    }
+
+    fn axes(&self) -> Markup {
+        let [left, top, right, bottom] = self.edges;
+        let under_the_middle = format!("{:.0}", f64::midpoint(left, right));
+        let beside_the_middle = format!("translate(13 {:.0}) rotate(-90)", f64::midpoint(top, bottom));
+        html! {
+            @for (value, text) in &self.y.ticks {
+                @let y = self.at((0.0, *value)).1;
+                path.rule d=(format!("M{left:.1} {y}H{right}")) {}
+                text.end x=(format!("{:.1}", left - 6.0)) y=(format!("{:.1}", y + 4.0)) { (shown(text)) }
+            }
+            @for (value, text) in &self.x.ticks {
+                @let x = self.at((*value, 0.0)).0;
+                @if self.is_slanted {
+                    text.end transform=(format!("translate({x} {}) rotate(-30)", bottom + 14.0)) { (shown(text)) }
+                } @else {
+                    text x=(x) y=(bottom + 17.0) { (shown(text)) }
+                }
+            }
+            path.axis d=(format!("M{left:.1} {top}V{bottom}H{right}")) {}
+            text.title x=(under_the_middle) y=(format!("{:.0}", self.size.1 - 6.0)) { (shown(&self.x.title)) }
+            text.title transform=(beside_the_middle) { (shown(&self.y.title)) }
+        }
     }
 }
 

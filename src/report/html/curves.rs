@@ -5,32 +5,37 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
+use super::Placement;
 use super::assessment::{Assessment, Concern};
 use super::chart::{Axis, Chart, Point, STYLES, Side, thin};
-use super::numbers::difficulty_at_bound;
-use super::position::Position;
+use super::wording::difficulty_at_bound;
 use crate::fraction::approximate;
 use crate::level::{Expect, Measure};
+use crate::row::Row;
 use crate::words::{clip, percent};
 
 /// How much harder than both of its neighbours a spike is.
 const SPIKE: f64 = 0.2;
 const SPIKES_MARKED: usize = 8;
-/// Up to so many levels, each is named on the axis; up to so many, each has a dot.
+/// Up to so many levels, each is named on the axis.
 const NAMED: usize = 40;
+/// Up to so many levels, each has a dot.
 const DOTTED: usize = 150;
 const BUCKETS: usize = 180;
 
 #[derive(Default)]
 pub struct Curves {
-    levels: Vec<Level>,
+    levels: Vec<Slot>,
     difficulty: Curve,
     win_chance: Curve,
     has_dice: bool,
+    /// Whether some level has no computed number.
+    has_unknown: bool,
 }
 
+/// A level's place on the axis.
 #[derive(Clone, Default)]
-struct Level {
+struct Slot {
     name: String,
     /// The first of its modes on the page: `None` is the level as written.
     lead: Option<String>,
@@ -41,7 +46,7 @@ struct Level {
 #[derive(Default)]
 struct Curve {
     /// By mode, with the levels as written first, and then by the level's place.
-    lines: IndexMap<Option<String>, BTreeMap<usize, Stop>>,
+    lines: IndexMap<Option<String>, BTreeMap<usize, Reading>>,
     has_heroes: bool,
     /// The ends of the intended range, by the level's place.
     band: BTreeMap<usize, (f64, f64)>,
@@ -49,7 +54,7 @@ struct Curve {
 
 /// A level in one mode, for the hero who has it hardest.
 #[derive(Clone, Copy)]
-struct Stop {
+struct Reading {
     /// The difficulty is infinite where no grant would win.
     value: f64,
     /// The other end of what the value may be, if it is not proven.
@@ -57,7 +62,7 @@ struct Stop {
     aim: Option<Measure>,
 }
 
-/// A curve's stops, sorted by how they are drawn. A point's x is its level's place, from 1.
+/// A curve's readings, sorted by how they are drawn. A point's x is its level's place, from 1.
 #[derive(Default)]
 struct Plot<'a> {
     lines: Vec<(&'a str, Vec<Point>)>,
@@ -69,42 +74,43 @@ struct Plot<'a> {
 }
 
 impl Curves {
-    pub fn add(&mut self, Assessment { row, concern, .. }: &Assessment, expect: Option<&Expect>, position: Position) {
-        let place = position.level;
+    pub fn add(&mut self, Assessment { row, concern, .. }: &Assessment, expect: Option<&Expect>, placement: Placement) {
+        let place = placement.level;
         if self.levels.len() <= place {
-            self.levels.resize(place + 1, Level::default());
+            self.levels.resize(place + 1, Slot::default());
         }
         let level = &mut self.levels[place];
-        if position.is_first_of_level {
-            *level = Level { name: clip(&row.level, 40).into_owned(), lead: row.mode.clone(), aim: None };
+        if placement.is_first_of_level {
+            *level = Slot { name: clip(&row.level, 40).into_owned(), lead: row.mode.clone(), aim: None };
         }
         let is_lead = level.lead == row.mode;
-        let mut aim =
-            [Measure::Difficulty, Measure::WinChance].into_iter().find(|&it| expect.is_some_and(|e| e.holds(it)));
-        // A mode that is shown alone brings no range from the level as written. If dice decide it, its chance is what counts.
-        if is_lead && row.mode.is_some() && row.win_chance.is_some_and(|chance| chance > 0.0 && chance < 1.0) {
-            aim = aim.or(Some(Measure::WinChance));
-        }
+        let aim = aim_of(row, expect, is_lead);
         if is_lead {
             level.aim = level.aim.or(aim);
         }
         self.has_dice |= row.win_chance.is_some();
-        let is_hopeless = *concern == Some(Concern::Unwinnable);
-        let difficulty = row.difficulty().or(is_hopeless.then_some(f64::INFINITY));
-        let win_chance = row.win_chance.or(is_hopeless.then_some(0.0));
+        self.has_unknown |= row.computed().is_none();
+
+        let mut difficulty = row.difficulty();
+        let mut win_chance = row.win_chance;
+        if *concern == Some(Concern::Unwinnable) {
+            difficulty.get_or_insert(f64::INFINITY);
+            win_chance.get_or_insert(0.0);
+        }
         for (curve, measure, value, bound) in [
             (&mut self.difficulty, Measure::Difficulty, difficulty, difficulty_at_bound(row)),
             (&mut self.win_chance, Measure::WinChance, win_chance, None),
         ] {
-            let is_hardest =
-                value.is_some_and(|value| curve.add(row.mode.clone(), place, Stop { value, bound, aim }, measure));
-            curve.has_heroes |= value.is_some() && row.hero.is_some();
-            let range = expect.and_then(|expect| expect.ranges.iter().find(|(held, _)| *held == measure));
-            if let Some((_, range)) = range
+            let mut is_hardest = false;
+            if let Some(value) = value {
+                is_hardest = curve.add(row.mode.clone(), place, Reading { value, bound, aim }, measure);
+                curve.has_heroes |= row.hero.is_some();
+            }
+            if let Some(range) = intended_range(expect, measure)
                 && is_lead
                 && (is_hardest || !curve.band.contains_key(&place))
             {
-                curve.band.insert(place, (approximate(&range.low), approximate(&range.high)));
+                curve.band.insert(place, range);
             }
         }
     }
@@ -113,32 +119,43 @@ impl Curves {
         html! { section #curves {
             h2 { "The campaign, from first level to last" }
             @if self.difficulty.lines.is_empty() {
-                p.note { "There is no difficulty to plot: no level has an " code { "energy" } ", " code { "health" } " or " code { "target" } " yet." }
-            } @else { (self.chart(&self.difficulty, Measure::Difficulty)) }
+                p.note {
+                    "There is no difficulty to plot: "
+                    @if self.has_unknown {
+                        "no level has both a grant and a result."
+                    } @else {
+                        "no level has an " code { "energy" } ", " code { "health" } " or " code { "target" } " yet."
+                    }
+                }
+            } @else {
+                (self.chart(&self.difficulty, Measure::Difficulty))
+            }
             @if self.has_dice { (self.chart(&self.win_chance, Measure::WinChance)) }
         } }
     }
 
     fn plot<'a>(&self, curve: &'a Curve, measure: Measure) -> Plot<'a> {
         let mut plot = Plot::default();
-        for (mode, stops) in curve.lines.iter().take(STYLES) {
+        for (mode, readings) in curve.lines.iter().take(STYLES) {
             let name = mode.as_deref().unwrap_or("as written");
             let mut line = Vec::new();
-            for (&place, stop) in stops {
+            for (&place, reading) in readings {
                 let level = &self.levels[place];
-                let point = (place as f64 + 1.0, stop.value);
-                if stop.value.is_infinite() {
+                let point = (place as f64 + 1.0, reading.value);
+                if reading.value.is_infinite() {
                     plot.hopeless.push((point.0, name));
                     continue;
                 }
-                if measure == Measure::WinChance || stop.aim.or(level.aim) != Some(Measure::WinChance) {
+                if measure == Measure::WinChance || reading.aim.or(level.aim) != Some(Measure::WinChance) {
                     line.push(point);
                 } else if level.lead == *mode || level.aim != Some(Measure::WinChance) {
                     plot.apart.push(point);
                 } else {
                     continue;
                 }
-                plot.intervals.extend(stop.bound.map(|bound| [(point.0, bound), point]));
+                if let Some(bound) = reading.bound {
+                    plot.intervals.push([(point.0, bound), point]);
+                }
             }
             plot.lines.push((name, line));
         }
@@ -171,7 +188,7 @@ impl Curves {
         self.draw_lines(&mut chart, &plot, measure);
         self.draw_marks(&mut chart, &plot, measure);
         if !is_chance {
-            chart.level(1.0);
+            chart.guide(1.0);
             chart.explain("line guide", "1: no slack left");
         }
         let spikes = spikes(&plot.lines[0].1, if is_chance { -1.0 } else { 1.0 });
@@ -182,7 +199,8 @@ impl Curves {
         if !spikes.is_empty() {
             chart.explain("dot spike", "spike: much harder than both neighbours");
         }
-        chart.render(if is_chance { "Win chance" } else { "Difficulty" }, Some(&curve.notes(spikes.len())))
+        curve.add_notes(&mut chart, spikes.len());
+        chart.render(if is_chance { "Win chance" } else { "Difficulty" })
     }
 
     fn draw_lines(&self, chart: &mut Chart, plot: &Plot<'_>, measure: Measure) {
@@ -230,18 +248,18 @@ impl Curves {
 }
 
 impl Curve {
-    /// Keeps the stop if no other hero has that level harder, and says whether it did.
-    fn add(&mut self, mode: Option<String>, place: usize, stop: Stop, measure: Measure) -> bool {
+    /// Keeps the reading if no other hero has that level harder, and says whether it did.
+    fn add(&mut self, mode: Option<String>, place: usize, reading: Reading, measure: Measure) -> bool {
         if mode.is_none() && !self.lines.contains_key(&mode) {
             self.lines.shift_insert(0, None, BTreeMap::new());
         }
         let line = self.lines.entry(mode).or_default();
         let is_hardest = line.get(&place).is_none_or(|other| match measure {
-            Measure::WinChance => stop.value < other.value,
-            _ => stop.value > other.value,
+            Measure::WinChance => reading.value < other.value,
+            _ => reading.value > other.value,
         });
         if is_hardest {
-            line.insert(place, stop);
+            line.insert(place, reading);
         }
         is_hardest
     }
@@ -260,24 +278,51 @@ impl Curve {
         chart.explain("area band", "intended");
     }
 
-    fn notes(&self, spikes: usize) -> String {
-        let is_thinned = self.lines.values().any(|line| line.len() > 2 * BUCKETS);
-        let notes = [
-            self.has_heroes.then(|| "Where heroes differ, a line follows the one who has it hardest.".to_owned()),
-            is_thinned.then(|| "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.".to_owned()),
-            (spikes > SPIKES_MARKED)
-                .then(|| format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked.")),
-            (self.lines.len() > STYLES).then(|| format!("{} more lines are left out.", self.lines.len() - STYLES)),
-        ];
-        notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    fn add_notes(&self, chart: &mut Chart, spikes: usize) {
+        if self.has_heroes {
+            chart.note("Where heroes differ, a line follows the one who has it hardest.");
+        }
+        if self.lines.values().any(|line| line.len() > 2 * BUCKETS) {
+            chart.note(
+                "Lines are thinned out to the mean of each stretch, over a bar from its lowest level to its highest.",
+            );
+        }
+        if spikes > SPIKES_MARKED {
+            chart.note(format!("Only the {SPIKES_MARKED} largest of {spikes} spikes are marked."));
+        }
+        if self.lines.len() > STYLES {
+            chart.note(format!("{} more lines are left out.", self.lines.len() - STYLES));
+        }
     }
+}
+
+/// The ends of the range that a measure is held to, if it is held to one.
+pub fn intended_range(expect: Option<&Expect>, measure: Measure) -> Option<(f64, f64)> {
+    let (_, range) = expect?.ranges.iter().find(|(held, _)| *held == measure)?;
+    Some((approximate(&range.low), approximate(&range.high)))
+}
+
+/// What a result is tuned by. `is_lead` says whether its mode is the first of its level on the page.
+fn aim_of(row: &Row, expect: Option<&Expect>, is_lead: bool) -> Option<Measure> {
+    for measure in [Measure::Difficulty, Measure::WinChance] {
+        if expect.is_some_and(|expect| expect.holds(measure)) {
+            return Some(measure);
+        }
+    }
+    // A mode that is shown alone brings no range from the level as written. If dice decide it, its chance is what counts.
+    let dice_decide = row.win_chance.is_some_and(|chance| chance > 0.0 && chance < 1.0);
+    if is_lead && row.mode.is_some() && dice_decide { Some(Measure::WinChance) } else { None }
 }
 
 /// The spikes of a line, the largest first. `harder` is 1 where up is harder, and -1 where down is.
 fn spikes(line: &[Point], harder: f64) -> Vec<Point> {
-    let rise =
-        |three: &[Point]| (((three[1].1 - three[0].1) * harder).min((three[1].1 - three[2].1) * harder), three[1]);
-    let mut spikes: Vec<(f64, Point)> = line.windows(3).map(rise).filter(|(rise, _)| *rise >= SPIKE).collect();
+    let mut spikes = Vec::new();
+    for [before, point, after] in line.array_windows() {
+        let rise = f64::min((point.1 - before.1) * harder, (point.1 - after.1) * harder);
+        if rise >= SPIKE {
+            spikes.push((rise, *point));
+        }
+    }
     spikes.sort_by(|a, b| b.0.total_cmp(&a.0));
     spikes.into_iter().map(|(_, point)| point).collect()
 }

@@ -6,9 +6,10 @@ use std::fmt::Write;
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
-use super::blocks::{Blocks, UNIT};
-use super::ruler::Ruler;
-use crate::dungeon::{Action, Answer, Cell, Dungeon, Moves, meetings};
+use super::blocks::{Blocks, Centre, Ruler, UNIT};
+use super::wording::stopped_note;
+use crate::calibrate::figures::DungeonFigures;
+use crate::dungeon::{Action, Cell, Dungeon, Moves, meetings};
 use crate::hero::foes::Strength;
 use crate::words::{estimate, gains, shown};
 
@@ -17,11 +18,12 @@ const NUMBERED: usize = 24;
 const MOST_FLOORS: usize = 24;
 const MOST_BADGES: usize = 150;
 const MOST_TURNS: usize = 3000;
-/// Things on the route that are numbered, and places where novices fail that are marked.
+/// The things on the route that are numbered.
 const MOST_STOPS: usize = 99;
+/// The places where novices fail that are marked.
 const MOST_ENDINGS: usize = 6;
 
-/// Keys of other names take those that are left, from the first.
+/// The colour of a key whose name starts with one of these words. Other keys take the colours that are left, in order.
 const COLOURS: [(&str, &str); 12] = [
     ("yellow gold golden", "#f0e442"),
     ("blue", "#6db4f5"),
@@ -57,55 +59,314 @@ struct Badge {
     colour: Option<&'static str>,
 }
 
-pub fn figure(answer @ Answer { level, .. }: &Answer, grant: Option<i64>) -> Markup {
-    let (path, mut endings) = (answer.path(), BTreeMap::<usize, f64>::new());
-    if let Some(novice) = grant.and_then(|grant| answer.novice(grant)) {
-        novice.deaths.iter().chain(&novice.stuck).for_each(|(&cell, share)| *endings.entry(cell).or_default() += share);
+pub fn draw(figures: &DungeonFigures<'_>) -> Markup {
+    let level = figures.level;
+    let marks = Marks {
+        level,
+        path: figures.path,
+        tightest: figures.tightest,
+        fatal: figures.fatal_door,
+        stops: stops(level, figures.path),
+        endings: commonest(&figures.novice_endings),
+        colours: colours(level),
+    };
+    let floors = level.map.storeys();
+    let mut letters = BTreeSet::new();
+    let mut drawn = Vec::new();
+    for &floor in floors.iter().take(MOST_FLOORS) {
+        drawn.push(FloorPicture::new(&marks, Blocks::new(level, floor)).render(&mut letters));
     }
-    let mut endings: Vec<(usize, f64)> = endings.into_iter().filter(|&(_, share)| share >= 0.01).collect();
-    endings.sort_by(|a, b| b.1.total_cmp(&a.1));
-    endings.truncate(MOST_ENDINGS);
-    let (tightest, fatal) =
-        (answer.tightest_step().map(|step| path[step]), answer.fatal_order().and_then(|doors| doors.last().copied()));
-    let marks = Marks { level, path, tightest, fatal, stops: stops(level, path), endings, colours: colours(level) };
-    let (floors, mut letters) = (level.map.storeys(), BTreeSet::new());
-    let drawn: Vec<Markup> =
-        floors.iter().take(MOST_FLOORS).map(|&floor| marks.floor(&Blocks::new(level, floor), &mut letters)).collect();
     html! { div.map {
         (marks.legend(&letters))
         div.floors { @for ((number, floor), drawn) in floors.iter().enumerate().zip(&drawn) { figure {
-            figcaption { @if floors.len() > 1 { "Floor " (number) } @else { "The map" } ", " (floor.rows) " × " (floor.columns) " cells" }
+            figcaption {
+                @if floors.len() > 1 { "Floor " (number) } @else { "The map" }
+                ", " (floor.rows) " × " (floor.columns) " cells"
+            }
             (drawn)
         } } }
         @if floors.len() > MOST_FLOORS { p.note { "Floors past the first " (MOST_FLOORS) " are left out." } }
         @if marks.stops.len() == MOST_STOPS { p.note { "The route's numbers stop at " (MOST_STOPS) "." } }
+        @if figures.was_stopped { (stopped_note("some of the marks for the tightest cell, a fatal door and novices")) }
     } }
 }
 
-/// A right-down route needs no numbers.
+/// The cells in which the most novices fail, with their shares.
+fn commonest(endings: &BTreeMap<usize, f64>) -> Vec<(usize, f64)> {
+    let mut endings: Vec<(usize, f64)> = endings.iter().map(|(&cell, &share)| (cell, share)).collect();
+    endings.retain(|&(_, share)| share >= 0.01);
+    endings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    endings.truncate(MOST_ENDINGS);
+    endings
+}
+
 fn stops(level: &Dungeon, path: &[usize]) -> Vec<usize> {
-    let path = if level.moves == Moves::FourWay { path } else { &[] };
-    let met = meetings(level, path).map(|meeting| meeting.step).take(32 * MOST_STOPS).collect::<IndexSet<_>>();
-    met.into_iter().take(MOST_STOPS).map(|step| path[step]).collect()
+    // A right-down route needs no numbers.
+    if level.moves != Moves::FourWay {
+        return Vec::new();
+    }
+    // One cell may hold many things.
+    let steps: IndexSet<usize> = meetings(level, path).map(|meeting| meeting.step).take(32 * MOST_STOPS).collect();
+    steps.into_iter().take(MOST_STOPS).map(|step| path[step]).collect()
 }
 
-fn colour_of(action: &Action) -> Option<&str> {
-    if let Action::Key(name) | Action::MasterKey(name) | Action::Door(name) = action { Some(name) } else { None }
+/// The name of the key that an action gives or takes.
+fn key_name(action: &Action) -> Option<&str> {
+    match action {
+        Action::Key(name) | Action::MasterKey(name) | Action::Door(name) => Some(name),
+        _ => None,
+    }
 }
 
+fn named_colour(key: &str) -> Option<&'static str> {
+    let key = key.to_lowercase();
+    let (_, colour) = COLOURS.iter().find(|(words, _)| words.split(' ').any(|word| key.starts_with(word)))?;
+    Some(colour)
+}
+
+/// The colour of each key, by its name.
 fn colours(level: &Dungeon) -> BTreeMap<&str, &'static str> {
-    let names: IndexSet<&str> = level.map.features.iter().filter_map(|feature| colour_of(&feature.action)).collect();
-    let known = |name: &str| {
-        COLOURS.iter().find(|(words, _)| words.split(' ').any(|word| name.to_lowercase().starts_with(word)))
-    };
-    let taken: Vec<_> = names.iter().filter_map(|name| known(name)).collect();
-    let mut left = COLOURS.iter().filter(|colour| !taken.contains(colour)).cycle();
-    names.into_iter().map(|name| (name, known(name).or_else(|| left.next()).unwrap_or(&COLOURS[0]).1)).collect()
+    let keys: IndexSet<&str> = level.map.features.iter().filter_map(|feature| key_name(&feature.action)).collect();
+    let taken: Vec<&str> = keys.iter().filter_map(|key| named_colour(key)).collect();
+    let mut spare = COLOURS.iter().map(|&(_, colour)| colour).filter(|colour| !taken.contains(colour)).cycle();
+    let mut colours = BTreeMap::new();
+    for key in keys {
+        colours.insert(key, named_colour(key).or_else(|| spare.next()).unwrap_or(COLOURS[0].1));
+    }
+    colours
+}
+
+/// One floor, with its share of the marks.
+struct FloorPicture<'a> {
+    marks: &'a Marks<'a>,
+    level: &'a Dungeon,
+    blocks: Blocks<'a>,
+    /// The factor that keeps marks at one size on the page, however fine the blocks are.
+    scale: f64,
+    /// What each cell does to health. It is empty where the floor is too large for numbers.
+    amounts: BTreeMap<usize, i64>,
+    /// The outlines of the objects that cover several cells.
+    outlines: String,
+}
+
+impl<'a> FloorPicture<'a> {
+    fn new(marks: &'a Marks<'a>, blocks: Blocks<'a>) -> Self {
+        let longest = blocks.rows.max(blocks.columns);
+        let scale = (longest as f64 / 30.0).max(1.0);
+        let mut picture =
+            Self { marks, level: marks.level, blocks, scale, amounts: BTreeMap::new(), outlines: String::new() };
+        if longest <= NUMBERED {
+            picture.amounts = picture.find_amounts();
+            picture.outlines = picture.find_outlines();
+        }
+        picture
+    }
+
+    fn is_object(&self, content: Cell) -> bool {
+        self.level.map.feature_of(content).is_some_and(|feature| feature.is_one_object)
+    }
+
+    /// An object of several cells acts once, so only its first cell gets its number.
+    fn find_amounts(&self) -> BTreeMap<usize, i64> {
+        let mut amounts = BTreeMap::new();
+        let mut objects_seen = HashSet::new();
+        for cell in self.blocks.cells() {
+            let mut change = 0;
+            for content in self.level.map.contents(cell) {
+                if !self.is_object(content) || objects_seen.insert(content) {
+                    change += self.level.change(content, Strength::default()).unwrap_or(0);
+                }
+            }
+            if change != 0 {
+                amounts.insert(cell, change);
+            }
+        }
+        amounts
+    }
+
+    fn find_outlines(&self) -> String {
+        let map = &self.level.map;
+        let mut outlines = String::new();
+        for cell in self.blocks.cells() {
+            let Some(object) = map.contents(cell).find(|&content| self.is_object(content)) else { continue };
+            let [row, column] = map.position(cell);
+            let holds_it =
+                |other: usize| other < map.cells.len() && map.contents(other).any(|content| content == object);
+            // Each side of the cell, with whether the object goes on beyond it.
+            let sides = [
+                ("m-5-5h10", row > 0 && holds_it(cell - map.columns)),
+                ("m-5 5h10", holds_it(cell + map.columns)),
+                ("m-5-5v10", column > 0 && holds_it(cell - 1)),
+                ("m5-5v10", column + 1 < map.columns && holds_it(cell + 1)),
+            ];
+            if sides.iter().all(|(_, goes_on)| !goes_on) {
+                continue;
+            }
+            let (x, y) = self.blocks.centre(cell);
+            for (side, goes_on) in sides {
+                if !goes_on {
+                    _ = write!(outlines, "M{x} {y}{side}");
+                }
+            }
+        }
+        outlines
+    }
+
+    /// The turns of each stretch of the route on this floor. Stairs and portals break the route.
+    fn legs(&self) -> IndexSet<Vec<Centre>> {
+        let is_one_step = |&from: &usize, &to: &usize| {
+            let [from_row, from_column] = self.level.map.position(from);
+            let [to_row, to_column] = self.level.map.position(to);
+            let distance = from_row.abs_diff(to_row) + from_column.abs_diff(to_column);
+            distance == 1 && self.blocks.has(from) == self.blocks.has(to)
+        };
+        let legs = self.marks.path.chunk_by(is_one_step);
+        legs.filter(|leg| self.blocks.has(leg[0])).map(|leg| self.blocks.turns(leg)).collect()
+    }
+
+    /// An arrowhead near the start of each straight piece of the route.
+    fn arrows(&self, legs: &IndexSet<Vec<Centre>>) -> String {
+        let pieces: IndexSet<&[Centre; 2]> = legs.iter().flat_map(|leg| leg.array_windows()).collect();
+        let mut arrows = String::new();
+        for &&[from, to] in pieces.iter().step_by(pieces.len().div_ceil(MOST_BADGES).max(1)) {
+            let dx = f64::from(to.0.cmp(&from.0) as i8);
+            let dy = f64::from(to.1.cmp(&from.1) as i8);
+            // The tip stops just short of the first cell's edge, so that the arrow of the way back stands apart.
+            let x = from.0 as f64 + 4.8 * dx;
+            let y = from.1 as f64 + 4.8 * dy;
+            let corner = |side: f64| {
+                let corner_x = x - self.scale * (2.0 * dx + 1.4 * side * dy);
+                let corner_y = y - self.scale * (2.0 * dy - 1.4 * side * dx);
+                format!("{corner_x:.1} {corner_y:.1}")
+            };
+            _ = write!(arrows, "M{x:.1} {y:.1}L{} {}z", corner(1.0), corner(-1.0));
+        }
+        arrows
+    }
+
+    fn route(&self, legs: &IndexSet<Vec<Centre>>, turns: usize) -> Markup {
+        let stride = turns.div_ceil(MOST_TURNS).max(1);
+        let mut lines = Vec::new();
+        for leg in legs.iter().take(MOST_TURNS) {
+            let points: Vec<String> =
+                leg.iter().step_by(stride).chain(leg.last()).map(|(x, y)| format!("{x},{y}")).collect();
+            lines.push(points.join(" "));
+        }
+        // A disc under each number on the path keeps the line from crossing out its sign.
+        let numbered = self.marks.path.iter().filter(|cell| self.amounts.contains_key(cell));
+        let centres: BTreeSet<Centre> = numbered.map(|&cell| self.blocks.centre(cell)).collect();
+        let discs: Vec<String> = centres.iter().map(|(x, y)| format!("M{x} {y}h0")).collect();
+        html! {
+            @for line in &lines { polyline.halo points=(line) stroke-width=(format!("{:.1}", 1.7 * self.scale)) {} }
+            @for line in &lines { polyline.route points=(line) stroke-width=(format!("{:.1}", 0.8 * self.scale)) {} }
+            path.stop d=(discs.concat()) {}
+            path.arrows d=(self.arrows(legs)) {}
+        }
+    }
+
+    /// The transform that puts a mark on a cell.
+    fn at(&self, cell: usize) -> String {
+        let (x, y) = self.blocks.centre(cell);
+        format!("translate({x} {y}) scale({:.2})", self.scale)
+    }
+
+    fn tooltip(&self, what: &str, cell: usize) -> Markup {
+        html! { title { (shown(what)) " at " (format!("{:?}", self.level.map.address(cell))) } }
+    }
+
+    fn amount(&self, cell: usize, change: i64) -> Markup {
+        let (x, y) = self.blocks.centre(cell);
+        let number = format!("{change:+}");
+        if number.len() > 4 {
+            html! { text.amount x=(x) y=(y) textLength="9" lengthAdjust="spacingAndGlyphs" { (number) } }
+        } else {
+            html! { text.amount x=(x) y=(y) { (number) } }
+        }
+    }
+
+    fn badge(&self, Badge { cell, letter, title, colour }: &Badge) -> Markup {
+        let mut transform = self.at(*cell);
+        if self.amounts.contains_key(cell) {
+            // It shrinks into a corner, to leave room for the number.
+            transform += " translate(-3 -3) scale(.5)";
+        }
+        html! { g.badge.lock[colour.is_some()] style=[colour.map(|colour| format!("fill:{colour}"))] transform=(transform) {
+            (self.tooltip(title, *cell))
+            @if *letter == "D" { rect x="-3" y="-3" width="6" height="6" {} } @else { circle r="3" {} }
+            text { (letter) }
+        } }
+    }
+
+    /// The fatal door, the order of the route, and where novices fail.
+    fn top_marks(&self) -> Markup {
+        let marks = self.marks;
+        html! {
+            @if let Some(cell) = marks.fatal.filter(|&cell| self.blocks.has(cell)) {
+                rect.fatal transform=(self.at(cell)) x="-4.6" y="-4.6" width="9.2" height="9.2" stroke-width="1.1" {
+                    (self.tooltip("the fatal door", cell))
+                }
+            }
+            @for (number, &cell) in (1..).zip(&marks.stops).filter(|(_, cell)| self.blocks.has(**cell)) {
+                g.order transform={ (self.at(cell)) " translate(3.4 -3.4)" } { circle r="1.9" {} text { (number) } }
+            }
+            @for &(cell, share) in marks.endings.iter().filter(|(cell, _)| self.blocks.has(*cell)) {
+                g.novices transform={ (self.at(cell)) " translate(0 3.9)" } {
+                    (self.tooltip(&format!("{} of novices die or get stuck", estimate(share)), cell))
+                    rect x="-3.8" y="-1.5" width="7.6" height="3" rx="1" {}
+                    text { (format!("{:.0}%", share * 100.0)) }
+                }
+            }
+        }
+    }
+
+    /// Adds the letters of its badges to `letters`, for the legend.
+    fn render(&self, letters: &mut BTreeSet<&'static str>) -> Markup {
+        let blocks = &self.blocks;
+        let mut badges: Vec<Badge> =
+            blocks.cells().filter_map(|cell| self.marks.badge(cell)).take(MOST_BADGES + 1).collect();
+        let are_badges_cut = badges.len() > MOST_BADGES;
+        badges.truncate(MOST_BADGES);
+        letters.extend(badges.iter().map(|badge| badge.letter));
+        for (cell, letter, title) in [(self.level.start, "S", "start"), (self.level.goal, "G", "goal")] {
+            if blocks.has(cell) {
+                badges.push(Badge { cell, letter, title: title.to_owned(), colour: None });
+            }
+        }
+        let ruler = Ruler::new(blocks);
+        let legs = self.legs();
+        let turns: usize = legs.iter().map(Vec::len).sum();
+        html! {
+            svg viewBox=(ruler.view_box()) width=(format!("{:.0}", ruler.pixels())) role="img" aria-label="The map with its path" {
+                (ruler.render())
+                rect.floor width=(blocks.columns * UNIT) height=(blocks.rows * UNIT) {}
+                g.cells transform=(format!("scale({UNIT})")) {
+                    @for (class, outline) in &blocks.fills() { path class=(class) d=(outline) {} }
+                }
+                @if !self.outlines.is_empty() { path.object d=(self.outlines) {} }
+                (self.route(&legs, turns))
+                @if let Some(cell) = self.marks.tightest.filter(|&cell| blocks.has(cell)) {
+                    circle.tightest transform=(self.at(cell)) r="4.7" stroke-width="0.9" {
+                        (self.tooltip("the tightest cell", cell))
+                    }
+                }
+                @for (&cell, &change) in &self.amounts { (self.amount(cell, change)) }
+                @for badge in &badges { (self.badge(badge)) }
+                (self.top_marks())
+            }
+            @if blocks.side > 1 { p.note {
+                "Thinned out: each square is the mean of " (blocks.side) " × " (blocks.side) " cells, "
+                "shaded from the mildest to the strongest."
+            } }
+            @if turns > MOST_TURNS { p.note { "Some of the path's " (turns) " turns are left out." } }
+            @if are_badges_cut { p.note { "Lettered marks past the first " (MOST_BADGES) " are left out." } }
+        }
+    }
 }
 
 impl Marks<'_> {
     fn badge(&self, cell: usize) -> Option<Badge> {
-        let (map, feature) = (&self.level.map, self.level.map.feature(cell));
+        let map = &self.level.map;
+        let feature = map.feature(cell);
         let (letter, title) = match feature.map(|feature| (feature, &feature.action)) {
             Some((key, Action::Key(_) | Action::MasterKey(_))) => ("K", key.title()),
             Some((door, Action::Door(_))) => ("D", door.title()),
@@ -113,165 +374,49 @@ impl Marks<'_> {
             Some((enemy, _)) if self.level.first_change(cell).is_none() => {
                 ("X", format!("{}, unbeatable at first", enemy.name))
             }
-            _ => map.passages.contains_key(&cell).then(|| ("T", "stairs or a portal".to_owned()))?,
+            _ if map.passages.contains_key(&cell) => ("T", "stairs or a portal".to_owned()),
+            _ => return None,
         };
-        Some(Badge {
-            cell,
-            letter,
-            title,
-            colour: feature.and_then(|it| self.colours.get(colour_of(&it.action)?).copied()),
-        })
-    }
-
-    /// What each cell does to health. An object of several cells acts once, so it gets one number, and an outline.
-    fn amounts(&self, blocks: &Blocks<'_>) -> (BTreeMap<usize, i64>, String) {
-        let (map, mut amounts, mut seen, mut outline) =
-            (&self.level.map, BTreeMap::new(), HashSet::new(), String::new());
-        let is_object = |content: &Cell| map.feature_of(*content).is_some_and(|feature| feature.is_one_object);
-        for cell in blocks.cells() {
-            let fresh = map.contents(cell).filter(|content| !is_object(content) || seen.insert(*content));
-            let change: i64 = fresh.filter_map(|content| self.level.change(content, Strength::default())).sum();
-            amounts.extend((change != 0).then_some((cell, change)));
-            let Some(object) = map.contents(cell).find(is_object) else { continue };
-            let ((x, y), [_, column]) = (blocks.centre(cell), map.position(cell));
-            let sides = [
-                (cell.checked_sub(map.columns), "m-5-5h10"),
-                (Some(cell + map.columns), "m-5 5h10"),
-                ((column > 0).then(|| cell - 1), "m-5-5v10"),
-                ((column + 1 < map.columns).then_some(cell + 1), "m5-5v10"),
-            ];
-            let is_inside = |next: Option<usize>| {
-                next.is_some_and(|at| at < map.cells.len() && map.contents(at).any(|it| it == object))
-            };
-            for (_, side) in
-                sides.iter().filter(|(next, _)| !is_inside(*next) && sides.iter().any(|it| is_inside(it.0)))
-            {
-                _ = write!(outline, "M{x} {y}{side}");
-            }
-        }
-        (amounts, outline)
-    }
-
-    /// The route's lines on a floor, and their arrowheads. Stairs and portals break the line.
-    fn route(&self, blocks: &Blocks<'_>, scale: f64) -> (Vec<String>, String, usize) {
-        let legs = self.path.chunk_by(|&from, &to| {
-            let ([a, b], [c, d]) = (self.level.map.position(from), self.level.map.position(to));
-            a.abs_diff(c) + b.abs_diff(d) == 1 && blocks.has(from) == blocks.has(to)
-        });
-        let legs: IndexSet<Vec<(usize, usize)>> =
-            legs.filter(|leg| blocks.has(leg[0])).map(|leg| blocks.turns(leg)).collect();
-        let turns: usize = legs.iter().map(Vec::len).sum();
-        let line = |leg: &Vec<(usize, usize)>| {
-            let shown = leg.iter().step_by(turns.div_ceil(MOST_TURNS).max(1)).chain(leg.last());
-            shown.map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
-        };
-        let stretches: IndexSet<&[(usize, usize); 2]> = legs.iter().flat_map(|leg| leg.array_windows()).collect();
-        let mut arrows = String::new();
-        for &&[from, to] in stretches.iter().step_by(stretches.len().div_ceil(MOST_BADGES).max(1)) {
-            let [dx, dy] = [to.0.cmp(&from.0), to.1.cmp(&from.1)].map(|order| f64::from(order as i8));
-            // At the first cell's edge, and short of it, so that the arrow of the way back stands apart.
-            let [x, y] = [from.0 as f64 + 4.8 * dx, from.1 as f64 + 4.8 * dy];
-            let [a, b] = [1.0, -1.0].map(|side| {
-                format!(
-                    "{:.1} {:.1}",
-                    x - scale * (2.0 * dx + 1.4 * side * dy),
-                    y - scale * (2.0 * dy - 1.4 * side * dx)
-                )
-            });
-            _ = write!(arrows, "M{x:.1} {y:.1}L{a} {b}z");
-        }
-        (legs.iter().take(MOST_TURNS).map(line).collect(), arrows, turns)
-    }
-
-    fn floor(&self, blocks: &Blocks<'_>, letters: &mut BTreeSet<&'static str>) -> Markup {
-        let (level, longest) = (self.level, blocks.rows.max(blocks.columns));
-        let mut badges: Vec<Badge> = blocks.cells().filter_map(|cell| self.badge(cell)).take(MOST_BADGES + 1).collect();
-        let are_badges_cut = badges.drain(badges.len().min(MOST_BADGES)..).count() > 0;
-        letters.extend(badges.iter().map(|badge| badge.letter));
-        let ends = [(level.start, "S", "start"), (level.goal, "G", "goal")].into_iter().filter(|end| blocks.has(end.0));
-        badges.extend(ends.map(|(cell, letter, title)| Badge { cell, letter, title: title.to_owned(), colour: None }));
-        let (amounts, outline) = if longest <= NUMBERED { self.amounts(blocks) } else { Default::default() };
-        // A disc under each number on the path keeps the line from crossing out its sign.
-        let discs: BTreeSet<_> =
-            self.path.iter().filter(|cell| amounts.contains_key(cell)).map(|&cell| blocks.centre(cell)).collect();
-        // Marks keep their size on the page however fine the blocks are.
-        let scale = (longest as f64 / 30.0).max(1.0);
-        let ruler = Ruler::new(blocks);
-        let ((routes, arrows, turns), (width, height)) =
-            (self.route(blocks, scale), (blocks.columns * UNIT, blocks.rows * UNIT));
-        let at =
-            |cell: usize| format!("translate({} {}) scale({scale:.2})", blocks.centre(cell).0, blocks.centre(cell).1);
-        let title = |what: &str, cell: usize| html! { title { (shown(what)) " at " (format!("{:?}", level.map.address(cell))) } };
-        html! {
-            svg viewBox=(ruler.view_box()) width=(format!("{:.0}", ruler.pixels())) role="img" aria-label="The map with its path" {
-                (ruler.render())
-                rect.floor width=(width) height=(height) {}
-                g.cells transform=(format!("scale({UNIT})")) { @for (class, outline) in &blocks.fills() { path class=(class) d=(outline) {} } }
-                @if !outline.is_empty() { path.object d=(outline) {} }
-                @for route in &routes { polyline.halo points=(route) stroke-width=(format!("{:.1}", 1.7 * scale)) {} }
-                @for route in &routes { polyline.route points=(route) stroke-width=(format!("{:.1}", 0.8 * scale)) {} }
-                path.stop d=(discs.iter().map(|(x, y)| format!("M{x} {y}h0")).collect::<Vec<_>>().concat()) {}
-                path.arrows d=(arrows) {}
-                @if let Some(cell) = self.tightest.filter(|&cell| blocks.has(cell)) {
-                    circle.tightest transform=(at(cell)) r="4.7" stroke-width="0.9" { (title("the tightest cell", cell)) }
-                }
-                @for (&cell, change) in &amounts {
-                    @let ((x, y), number) = (blocks.centre(cell), format!("{change:+}"));
-                    text.amount x=(x) y=(y) textLength=[(number.len() > 4).then_some(9)] lengthAdjust=[(number.len() > 4).then_some("spacingAndGlyphs")] { (number) }
-                }
-                @for Badge { cell, letter, title: what, colour } in &badges {
-                    g.badge.lock[colour.is_some()] style=[colour.map(|it| format!("fill:{it}"))]
-                        transform={ (at(*cell)) @if amounts.contains_key(cell) { " translate(-3 -3) scale(.5)" } } {
-                        (title(what, *cell))
-                        @if *letter == "D" { rect x="-3" y="-3" width="6" height="6" {} } @else { circle r="3" {} }
-                        text { (letter) }
-                    }
-                }
-                @if let Some(cell) = self.fatal.filter(|&cell| blocks.has(cell)) {
-                    rect.fatal transform=(at(cell)) x="-4.6" y="-4.6" width="9.2" height="9.2" stroke-width="1.1" { (title("the fatal door", cell)) }
-                }
-                @for (number, &cell) in (1..).zip(&self.stops).filter(|(_, cell)| blocks.has(**cell)) {
-                    g.order transform={ (at(cell)) " translate(3.4 -3.4)" } { circle r="1.9" {} text { (number) } }
-                }
-                @for &(cell, share) in self.endings.iter().filter(|(cell, _)| blocks.has(*cell)) {
-                    g.novices transform={ (at(cell)) " translate(0 3.9)" } {
-                        (title(&format!("{} of novices die or get stuck", estimate(share)), cell))
-                        rect x="-3.8" y="-1.5" width="7.6" height="3" rx="1" {} text { (format!("{:.0}%", share * 100.0)) }
-                    }
-                }
-            }
-            @if blocks.side > 1 { p.note { "Thinned out: each square is the mean of " (blocks.side) " × " (blocks.side) " cells, shaded from the mildest to the strongest." } }
-            @if turns > MOST_TURNS { p.note { "Some of the path's " (turns) " turns are left out." } }
-            @if are_badges_cut { p.note { "Lettered marks past the first " (MOST_BADGES) " are left out." } }
-        }
+        let key = feature.and_then(|feature| key_name(&feature.action));
+        Some(Badge { cell, letter, title, colour: key.and_then(|key| self.colours.get(key)).copied() })
     }
 
     fn legend(&self, letters: &BTreeSet<&str>) -> Markup {
-        let swatches = |classes: &[&str]| {
-            html! { svg width=(classes.len() * 12) height="12" aria-hidden="true" {
-                @for (at, class) in classes.iter().enumerate() { rect class=(class) x=(at * 12) width="12" height="12" {} }
-            } }
-        };
+        const MEANINGS: [(&str, &str); 5] =
+            [("K", "key"), ("D", "door"), ("B", "bonus"), ("X", "unbeatable"), ("T", "stairs or portal")];
         let sign = |shape: Markup| html! { svg width="14" height="14" aria-hidden="true" { (shape) } };
         html! { ul.legend {
-            li { (swatches(&["d1", "d2", "d3", "d4"])) "damage" @if !self.level.foes.gains.is_empty() { ", before any bonus" } }
+            li {
+                (swatches(&["d1", "d2", "d3", "d4"])) "damage"
+                @if !self.level.foes.gains.is_empty() { ", before any bonus" }
+            }
             li { (swatches(&["h1", "h2", "h3", "h4"])) "healing" }
             li { (swatches(&["wall"])) "wall" }
             @if !self.path.is_empty() {
                 li { svg width="26" height="12" aria-hidden="true" { path.route d="M0 6H26" stroke-width="3" {} } "best path" }
                 li { (sign(html! { circle.tightest cx="7" cy="7" r="5.5" stroke-width="2" {} })) "tightest cell" }
             }
-            @if !self.stops.is_empty() { li { (sign(html! { circle.order cx="7" cy="7" r="6" {} })) "the order in which things are met" } }
-            @if self.fatal.is_some() { li { (sign(html! { rect.fatal x="1" y="1" width="12" height="12" stroke-width="2" {} })) "fatal door" } }
+            @if !self.stops.is_empty() {
+                li { (sign(html! { circle.order cx="7" cy="7" r="6" {} })) "the order in which things are met" }
+            }
+            @if self.fatal.is_some() {
+                li { (sign(html! { rect.fatal x="1" y="1" width="12" height="12" stroke-width="2" {} })) "fatal door" }
+            }
             @if !self.endings.is_empty() { li { (swatches(&["novices"])) "novices who die or get stuck here" } }
             @for (name, colour) in self.colours.iter().take(COLOURS.len()) {
                 li { (sign(html! { circle.lock cx="7" cy="7" r="6" fill=(colour) {} })) (shown(name)) }
             }
-            li { "S start, G goal"
-                @for (letter, meaning) in [("K", "key"), ("D", "door"), ("B", "bonus"), ("X", "unbeatable"), ("T", "stairs or portal")] {
-                    @if letters.contains(letter) { ", " (letter) " " (meaning) }
-                }
+            li {
+                "S start, G goal"
+                @for (letter, meaning) in MEANINGS { @if letters.contains(letter) { ", " (letter) " " (meaning) } }
             }
         } }
     }
+}
+
+/// A square in the colour of each class.
+fn swatches(classes: &[&str]) -> Markup {
+    html! { svg width=(classes.len() * 12) height="12" aria-hidden="true" {
+        @for (index, class) in classes.iter().enumerate() { rect class=(class) x=(index * 12) width="12" height="12" {} }
+    } }
 }

@@ -1,58 +1,72 @@
-//! A picture of each level; of a large campaign, of the levels that matter most.
+//! A picture of each level. Of a large campaign, only the levels that matter most get one.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use maud::{Markup, html};
 
 use super::assessment::{Assessment, Concern};
-use super::numbers::value_of;
-use super::position::Pictures;
-use super::prose::advice;
-use super::{dungeon, energy, grid, purchases};
+use super::wording::{advice, value_of};
+use super::{Placement, dungeon, energy, grid};
 use crate::calibrate::Calibration;
-use crate::level::Answer;
+use crate::calibrate::figures::Figures;
 use crate::report::findings::earliest;
 use crate::row::Row;
 use crate::words::{count, percent, share, shown};
 
 const MOST_PICTURES: usize = 300;
 const MOST_BYTES: usize = 2_500_000;
-/// A level with more encounters, cells or minutes than this is drawn at once and let go.
+/// A level with more encounters, cells or minutes than this is drawn at once, so that its memory can be freed.
 const HEAVY: usize = 10_000;
 
-/// Something to draw. Most levels of a large batch never are, so drawing waits where that is cheaper.
+/// Something to draw. Most levels of a large batch are never drawn, so drawing waits where that is cheaper.
 pub enum Subject {
     Later(Box<(Calibration, Row)>),
-    Drawn(Markup),
+    Drawn(Drawing),
+}
+
+pub struct Drawing {
+    figures: Markup,
+    /// When a grid's target can first be met.
+    earliest: Option<String>,
 }
 
 impl Subject {
     pub fn new(calibration: &Calibration, row: &Row) -> Self {
         let size: usize = calibration.answers.iter().map(|answer| answer.outcome().size()).sum();
-        let subject = Self::Later(Box::new((calibration.clone(), row.clone())));
-        if size > HEAVY { Self::Drawn(subject.draw()) } else { subject }
+        if size > HEAVY {
+            Self::Drawn(Drawing::new(calibration, row.clone()))
+        } else {
+            Self::Later(Box::new((calibration.clone(), row.clone())))
+        }
     }
 
-    fn draw(self) -> Markup {
-        let (calibration, row) = match self {
-            Self::Drawn(figures) => return figures,
-            Self::Later(level) => *level,
-        };
-        match calibration.answer() {
-            Answer::Energy(answer) => energy::figures(&row, answer, calibration.chances_by_grant()),
-            Answer::Dungeon(answer) => dungeon::figure(answer, row.available),
-            Answer::Grid(answer) => {
-                html! { (grid::figures(&row, answer, &calibration.values_by_horizon())) (purchases::figure(answer)) }
+    fn draw(self) -> Drawing {
+        match self {
+            Self::Drawn(drawing) => drawing,
+            Self::Later(level) => {
+                let (calibration, row) = *level;
+                Drawing::new(&calibration, row)
             }
         }
     }
 }
 
-/// The first are drawn first. A mode or a variant is out of view until its link is followed.
+impl Drawing {
+    fn new(calibration: &Calibration, mut row: Row) -> Self {
+        let figures = match Figures::work_out(calibration, &mut row) {
+            Figures::Energy(figures) => energy::draw(&row, &figures),
+            Figures::Grid(figures) => grid::draw(&row, &figures),
+            Figures::Dungeon(figures) => dungeon::draw(&figures),
+        };
+        Self { figures, earliest: earliest(&row) }
+    }
+}
+
+/// How much a picture matters, from most to least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Prominence {
-    /// It is open to view at the top of the page.
+    /// Its concern is open to view at the top of the page.
     Featured(Concern),
     Concern(Concern),
     Level,
@@ -60,26 +74,63 @@ pub enum Prominence {
     Variant,
 }
 
+impl Prominence {
+    /// The picture of a mode or a variant is out of view until its link is followed.
+    fn is_on_view(self) -> bool {
+        self <= Self::Level
+    }
+}
+
+/// The order in which pictures get their place on the page: the most prominent, then the hardest, then the first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    prominence: Prominence,
+    /// The bits of the difficulty. Doubles from 0 up order as their bits do.
+    difficulty: Reverse<u64>,
+    level: usize,
+    entry: usize,
+}
+
 struct Card {
     subject: Subject,
     assessment: Assessment,
 }
 
-/// Then the hardest, then the earliest: the last two are its level and its entry.
-type Rank = (Prominence, Reverse<u64>, (usize, usize));
+/// The entries that have a picture to link to.
+#[derive(Default)]
+pub struct Pictures(HashSet<usize>);
+
+impl Pictures {
+    /// A result links only to its own picture, since another's has other numbers.
+    pub fn link(&self, placement: Placement, text: &str) -> Markup {
+        match placement.entry {
+            Some(entry) if self.0.contains(&entry) => html! { a href={ "#level-" (entry) } { (text) } },
+            _ => html! { (text) },
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Gallery {
     cards: BTreeMap<Rank, Card>,
-    /// Of those that would be on view.
+    /// How many pictures would be on view if there were room for all.
     offered: usize,
 }
 
 impl Gallery {
-    pub fn add(&mut self, subject: Subject, assessment: &Assessment, prominence: Prominence, place: (usize, usize)) {
-        // Doubles from 0 up order as their bits do.
-        let rank = (prominence, Reverse(assessment.row.difficulty().unwrap_or(0.0).to_bits()), place);
-        self.offered += usize::from(prominence <= Prominence::Level);
+    pub fn add(
+        &mut self,
+        subject: Subject,
+        assessment: &Assessment,
+        prominence: Prominence,
+        level: usize,
+        entry: usize,
+    ) {
+        let difficulty = Reverse(assessment.row.difficulty().unwrap_or(0.0).to_bits());
+        let rank = Rank { prominence, difficulty, level, entry };
+        if prominence.is_on_view() {
+            self.offered += 1;
+        }
         if self.cards.len() < MOST_PICTURES || self.cards.last_key_value().is_some_and(|(last, _)| rank < *last) {
             self.cards.insert(rank, Card { subject, assessment: assessment.clone() });
         }
@@ -89,9 +140,12 @@ impl Gallery {
     }
 
     pub fn render(self, levels: usize) -> (Markup, Pictures) {
-        let (mut drawn, mut pictures, mut bytes, mut on_view) = (BTreeMap::new(), Pictures::default(), 0, 0);
-        for ((prominence, _, place @ (_, entry)), card) in self.cards {
-            let markup = card.render(entry, prominence <= Prominence::Level);
+        let mut drawn = BTreeMap::new();
+        let mut pictures = Pictures::default();
+        let mut bytes = 0;
+        let mut on_view = 0;
+        for (rank, card) in self.cards {
+            let markup = card.render(rank);
             // One huge picture does not cost the others their place.
             if markup.0.len() > MOST_BYTES / 2 && bytes + markup.0.len() > MOST_BYTES {
                 continue;
@@ -100,15 +154,18 @@ impl Gallery {
             if bytes > MOST_BYTES {
                 break;
             }
-            on_view += usize::from(prominence <= Prominence::Level);
-            pictures.0.insert(entry);
-            drawn.insert(place, markup);
+            if rank.prominence.is_on_view() {
+                on_view += 1;
+            }
+            pictures.0.insert(rank.entry);
+            drawn.insert((rank.level, rank.entry), markup);
         }
         let markup = html! { section #levels {
             h2 { "Level by level" }
             @if on_view < self.offered { p.note {
-                "This page draws " (count(on_view, "picture", "pictures")) " for " (levels) " levels: what needs attention first, then \
-                 the hardest. The other " (self.offered - on_view) " are left out; " code { "calibra solve --level NAME" } " shows any one."
+                "This page draws " (count(on_view, "picture", "pictures")) " for " (levels) " levels: "
+                "what needs attention first, then the hardest. The other " (self.offered - on_view) " are left out; "
+                code { "calibra solve --level NAME" } " shows any one."
             } }
             @for card in drawn.values() { (card) }
         } };
@@ -117,27 +174,28 @@ impl Gallery {
 }
 
 impl Card {
-    fn render(self, entry: usize, is_on_view: bool) -> Markup {
+    fn render(self, rank: Rank) -> Markup {
         let Assessment { row, concern, reason, remedy, .. } = &self.assessment;
+        let drawing = self.subject.draw();
         let amount = |key| Some(format!("{} {}", value_of(key, row)?, shown(row.unit.as_deref()?)));
         let facts = [
             ("Required", amount("required")),
             ("Available", amount("available")),
             ("Difficulty", value_of("difficulty", row)),
-            ("Earliest", earliest(row)),
+            ("Earliest", drawing.earliest),
             ("Win chance", row.win_chance.map(percent)),
             ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
             ("Novice", value_of("novice_chance", row)),
             ("Can get stuck", row.soft_lock.clone()),
             ("Bottleneck", row.bottleneck.as_deref().map(shown)),
         ];
-        html! { article.linked[!is_on_view] id={ "level-" (entry) } {
+        html! { article.linked[!rank.prominence.is_on_view()] id={ "level-" (rank.entry) } {
             h3 { (shown(&row.label())) " " small { (shown(&row.file)) } }
             @if let Some(concern) = concern { p class={ "verdict " (concern.class()) } {
                 b { (concern.title()) } " " (advice(reason, remedy.as_deref()))
             } }
             dl { @for (name, value) in facts { @if let Some(value) = value { div { dt { (name) } dd { (value) } } } } }
-            div.figures { (self.subject.draw()) }
+            div.figures { (drawing.figures) }
         } }
     }
 }

@@ -1,43 +1,48 @@
-//! Pictures of a grid level.
+//! The pictures of a grid: its schedule, its stocks, its output by horizon and its purchases.
 
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
+use crate::calibrate::figures::GridFigures;
 use crate::grid::replay::Replay;
-use crate::grid::{Answer, Grid};
+use crate::grid::{Grid, Schedule};
 use crate::row::{Row, Status};
 use crate::words::plural;
 
 const BUCKETS: usize = 100;
 /// Units of one component that are activated together get a mark each, up to so many.
 const STACKED: usize = 4;
+/// Up to so many horizons, each has a dot.
+const DOTTED: usize = 30;
 
-/// `outputs` is the best output at each horizon.
-pub fn figures(row: &Row, Answer { level, horizon, solution, .. }: &Answer, outputs: &[Point]) -> Markup {
-    let best = solution.as_ref().ok().and_then(|solution| Replay::new(level, &solution.schedule, *horizon).ok());
+pub fn draw(row: &Row, GridFigures { solved, outputs }: &GridFigures<'_>) -> Markup {
+    let level = &*solved.level;
+    let Ok(solution) = &solved.solution else { return html! {} };
     let resources: Vec<usize> = (0..level.resources.len()).collect();
     html! {
-        @if let Some(run) = best {
+        @if let Ok(run) = Replay::new(level, &solution.schedule, solved.horizon) {
             (timeline(&run, row.status == Status::Optimal))
             @for some in resources.chunks(STYLES) { (stocks(&run, some)) }
         }
         @if outputs.len() > 1 { (by_horizon(row, level, outputs)) }
+        (purchases(level, &solution.schedule, solved.horizon))
     }
 }
 
-fn thinned(minutes: usize, how: &str) -> Option<&str> {
-    (minutes > 2 * BUCKETS).then_some(how)
-}
-
+/// A row for each component, with its activations and the minutes in which it could not run.
 fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
-    let (components, minutes) = (&run.level.components, run.minutes.len());
+    let components = &run.level.components;
+    let minutes = run.minutes.len();
     let names = Axis::named("", components.iter().rev().map(|component| component.name.as_str()));
     let height = (components.len() as f64 * 22.0).max(Chart::HALF.1);
     let mut chart = Chart::new(Axis::whole(&run.level.tick, 0.5, minutes as f64 + 0.5), names, (Chart::HALF.0, height));
     let stride = minutes.div_ceil(2 * BUCKETS);
-    let (mut stalls, mut activations, mut is_cut) = (Vec::new(), Vec::new(), false);
-    for (stretch, from) in run.minutes.chunks(stride).zip((0..).step_by(stride)) {
-        let (left, right) = (from as f64 + 0.5, (from + stretch.len()) as f64 + 0.5);
+    let mut stalls = Vec::new();
+    let mut activations = Vec::new();
+    let mut is_cut = false;
+    for (index, stretch) in run.minutes.chunks(stride).enumerate() {
+        let left = (index * stride) as f64 + 0.5;
+        let right = left + stretch.len() as f64;
         for component in 0..components.len() {
             let row = (components.len() - component) as f64;
             if stretch.iter().flat_map(|minute| &minute.stalls).any(|stall| stall.component == component) {
@@ -47,10 +52,10 @@ fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
             is_cut |= units > STACKED;
             let marks = units.min(STACKED);
             let step = 0.8 / marks.max(2) as f64;
-            activations.extend((0..marks).map(|mark| {
+            for mark in 0..marks {
                 let low = row + (mark as f64 - marks as f64 / 2.0) * step;
-                ((left + 0.12, low + 0.15 * step), (right - 0.12, low + 0.85 * step))
-            }));
+                activations.push(((left + 0.12, low + 0.15 * step), (right - 0.12, low + 0.85 * step)));
+            }
         }
     }
     chart.explain("area activation", "a unit is activated");
@@ -59,32 +64,36 @@ fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
         chart.explain("area tight", "units could not run");
     }
     chart.areas("activation", activations);
-    let notes = [
-        (stride > 1).then(|| format!("Each column is {}.", run.level.ticks(stride))),
-        is_cut.then(|| format!("A stack of {STACKED} marks may stand for more units.")),
-    ];
-    let title = if is_proven { "The best schedule" } else { "The best schedule found" };
-    chart.render(title, Some(&notes.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    if stride > 1 {
+        chart.note(format!("Each column is {}.", run.level.ticks(stride)));
+    }
+    if is_cut {
+        chart.note(format!("A stack of {STACKED} marks may stand for more units."));
+    }
+    chart.render(if is_proven { "The best schedule" } else { "The best schedule found" })
+}
+
+/// A resource's stock at the start, and after each minute.
+fn stock_of(run: &Replay<'_>, index: usize) -> impl Iterator<Item = f64> {
+    let resource = &run.level.resources[index];
+    let stocks = std::iter::once(resource.start).chain(run.minutes.iter().map(move |minute| minute.stocks[index]));
+    stocks.map(|stock| stock as f64 / resource.parts as f64)
 }
 
 fn stocks(run: &Replay<'_>, resources: &[usize]) -> Markup {
     let minutes = run.minutes.len();
-    let stocks = |index: usize| {
-        let resource = &run.level.resources[index];
-        let stocks = [resource.start].into_iter().chain(run.minutes.iter().map(move |minute| minute.stocks[index]));
-        stocks.map(|stock| stock as f64 / resource.parts as f64)
-    };
-    let y = Axis::up_to("in stock", resources.iter().flat_map(|&resource| stocks(resource)).fold(0.0, f64::max), 1.0);
-    let mut chart = Chart::new(Axis::whole(&run.level.tick, 0.0, minutes as f64), y, Chart::HALF);
+    let highest = resources.iter().flat_map(|&resource| stock_of(run, resource)).fold(0.0, f64::max);
+    let x = Axis::whole(&run.level.tick, 0.0, minutes as f64);
+    let mut chart = Chart::new(x, Axis::up_to("in stock", highest, 1.0), Chart::HALF);
     for (style, &resource) in resources.iter().enumerate() {
-        let points = (0_u32..).map(f64::from).zip(stocks(resource));
+        let points = (0_u32..).map(f64::from).zip(stock_of(run, resource));
         chart.line(&format!("s{style}"), &thin(points, minutes + 1, BUCKETS));
         chart.explain(&format!("line s{style}"), &run.level.resources[resource].name);
     }
-    chart.render(
-        &format!("Stocks after each {}", run.level.tick),
-        thinned(minutes, "Thinned out to the lowest and highest stock of each stretch."),
-    )
+    if minutes > 2 * BUCKETS {
+        chart.note("Thinned out to the lowest and highest stock of each stretch.");
+    }
+    chart.render(&format!("Stocks after each {}", run.level.tick))
 }
 
 fn by_horizon(row: &Row, level: &Grid, outputs: &[Point]) -> Markup {
@@ -93,15 +102,50 @@ fn by_horizon(row: &Row, level: &Grid, outputs: &[Point]) -> Markup {
     let x = Axis::whole(&format!("horizon, in {}", plural(&level.tick)), outputs[0].0, outputs[outputs.len() - 1].0);
     let mut chart = Chart::new(x, Axis::up_to(row.unit.as_deref().unwrap_or_default(), highest, 1.0), Chart::HALF);
     chart.line("s0", &points);
-    for &point in points.iter().filter(|_| points.len() <= 30) {
-        chart.dot("s0", point, &format!("{} in {}", point.1, level.ticks(point.0 as usize)));
+    if points.len() <= DOTTED {
+        for &(horizon, output) in &points {
+            chart.dot("s0", (horizon, output), &format!("{output} in {}", level.ticks(horizon as usize)));
+        }
     }
     if let Some(target) = row.required {
-        chart.level(target as f64);
+        chart.guide(target as f64);
         chart.explain("line guide", &format!("target: {target}"));
     }
-    chart.render(
-        "Best output by horizon",
-        thinned(outputs.len(), "Thinned out to the lowest and highest of each stretch."),
-    )
+    if outputs.len() > 2 * BUCKETS {
+        chart.note("Thinned out to the lowest and highest of each stretch.");
+    }
+    chart.render("Best output by horizon")
+}
+
+/// The units that the schedule owns over time, with a line for each component that it buys.
+fn purchases(level: &Grid, schedule: &Schedule, horizon: u32) -> Markup {
+    let end = f64::from(horizon);
+    let mut lines = Vec::new();
+    for (index, component) in level.components.iter().enumerate() {
+        let mut owned = component.start as f64;
+        let mut points = vec![(0.0, owned)];
+        for (minute, activated) in (1_u32..).zip(schedule) {
+            let bought = activated.iter().filter(|&&unit| unit == index).count();
+            if bought > 0 {
+                points.push((minute.into(), owned));
+                owned += bought as f64;
+                points.push((minute.into(), owned));
+            }
+        }
+        if points.len() > 1 {
+            points.push((end, owned));
+            lines.push((format!("{}: {owned}", component.name), points));
+        }
+    }
+    html! { @for some in lines.chunks(STYLES) { (purchase_chart(level, some, end)) } }
+}
+
+fn purchase_chart(level: &Grid, lines: &[(String, Vec<Point>)], end: f64) -> Markup {
+    let most = lines.iter().flat_map(|(_, points)| points).map(|point| point.1).fold(1.0, f64::max);
+    let mut chart = Chart::new(Axis::whole(&level.tick, 0.0, end), Axis::up_to("units", most, 1.0), Chart::HALF);
+    for (style, (name, points)) in lines.iter().enumerate() {
+        chart.line(&format!("s{style}"), &thin(points.iter().copied(), points.len(), BUCKETS));
+        chart.explain(&format!("line s{style}"), name);
+    }
+    chart.render("Purchases over time")
 }

@@ -3,9 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
+use super::Placement;
 use super::assessment::{Assessment, Concern};
-use super::numbers::difficulty_at_bound;
-use super::position::{Pictures, Position};
+use super::gallery::Pictures;
+use super::wording::difficulty_at_bound;
 use crate::calibrate::LevelId;
 use crate::calibrate::clear_rate::{ClearRate, chance_of, clear_rates};
 use crate::row::Row;
@@ -19,27 +20,28 @@ const MOST_CHANCES: usize = 50_000;
 #[derive(Default)]
 pub struct Heat {
     /// The name and the cells of each of the first levels.
-    levels: IndexMap<LevelId, (String, Vec<Cell>)>,
+    levels: IndexMap<LevelId, (String, Vec<HeatCell>)>,
     is_cut: bool,
     modes: IndexSet<Option<String>>,
     heroes: IndexSet<String>,
     /// The levels at which a run can end.
     risky: IndexSet<LevelId>,
+    /// The results that the clear rates need: those of the risky levels, and one for each mode and hero.
     chances: Vec<(LevelId, Row)>,
 }
 
-struct Cell {
+struct HeatCell {
     mode: Option<String>,
     hero: Option<String>,
     text: String,
     /// From 0 for the easiest to 4, and 5 for what cannot be won. A result without a number has none.
     shade: Option<usize>,
     fails: bool,
-    position: Position,
+    placement: Placement,
 }
 
 impl Heat {
-    pub fn add(&mut self, id: LevelId, assessment: &Assessment, position: Position) {
+    pub fn add(&mut self, id: LevelId, assessment: &Assessment, placement: Placement) {
         let row @ Row { level, mode, hero, .. } = &assessment.row;
         let is_new_mode = self.modes.insert(mode.clone());
         let is_new_hero = hero.as_ref().is_some_and(|hero| self.heroes.insert(hero.clone()));
@@ -55,77 +57,160 @@ impl Heat {
             self.is_cut = true;
             return;
         }
-        let (text, shade) = text_and_shade(assessment);
-        let cell = Cell { mode: mode.clone(), hero: hero.clone(), text, shade, fails: assessment.fails, position };
+        let cell = HeatCell {
+            mode: mode.clone(),
+            hero: hero.clone(),
+            text: text_of(assessment),
+            shade: shade_of(assessment),
+            fails: assessment.fails,
+            placement,
+        };
         self.levels.entry(id).or_insert_with(|| (level.clone(), Vec::new())).1.push(cell);
     }
 
     pub fn render(&self, pictures: &Pictures) -> Markup {
-        let heroes: Vec<Option<&String>> =
-            if self.heroes.is_empty() { vec![None] } else { self.heroes.iter().take(MOST_COLUMNS).map(Some).collect() };
-        let modes: Vec<&Option<String>> = self.modes.iter().take(MOST_COLUMNS / heroes.len()).collect();
-        let is_narrowed = modes.len() < self.modes.len() || heroes.len() < self.heroes.len();
+        let columns = self.columns();
+        let is_narrowed = columns.modes.len() < self.modes.len() || columns.heroes.len() < self.heroes.len();
         let has_rates = !is_narrowed && self.chances.len() <= MOST_CHANCES;
-        let rates = clear_rates(
-            &self.chances.iter().filter(|_| has_rates).map(|(id, row)| (*id, &[][..], row)).collect::<Vec<_>>(),
-        );
+        let mut rates = Vec::new();
+        if has_rates {
+            let rows: Vec<_> = self.chances.iter().map(|(id, row)| (*id, &[][..], row)).collect();
+            rates = clear_rates(&rows);
+        }
         let unknown: IndexSet<&str> = rates.iter().filter_map(|rate| rate.unknown_at.as_deref()).collect();
-        let rates = || {
-            modes.iter().flat_map(|&mode| heroes.iter().map(move |&hero| (mode, hero))).map(|(mode, hero)| {
-                rates.iter().find(|rate| rate.mode == *mode && (rate.hero.is_none() || rate.hero.as_ref() == hero))
-            })
-        };
-        let cell = |cell: Option<&Cell>, span: usize| {
-            html! { td colspan=[(span > 1).then_some(span)] class=[cell.and_then(|it| it.shade).map(|shade| format!("heat{shade}"))] {
-                @if let Some(cell) = cell { (pictures.link(cell.position, &cell.text)) @if cell.fails { " " b title="fails its check" { "!" } } }
-            } }
-        };
-        let name = |text: &str| shown(&clip(text, 40));
         html! { section #heat {
             h2 { "Heroes and modes" }
-            p.note { "A percentage is a win chance, and any other number a difficulty. Darker is harder, the darkest cannot be won, and " b { "!" } " fails its check." }
+            p.note {
+                "A percentage is a win chance, and any other number a difficulty. "
+                "Darker is harder, the darkest cannot be won, and " b { "!" } " fails its check."
+            }
             div.scroll tabindex="0" role="region" aria-label="Levels against heroes and modes" { table {
-                thead {
-                    tr { td {} @for mode in &modes { th scope="colgroup" colspan=(heroes.len()) { (name(mode.as_deref().unwrap_or("as written"))) } } }
-                    @if !self.heroes.is_empty() { tr { td {} @for _ in &modes { @for hero in heroes.iter().flatten() { th scope="col" { (name(hero)) } } } } }
-                }
-                tbody { @for (level, cells) in self.levels.values() { tr {
-                    th scope="row" { (name(level)) }
-                    @for &mode in &modes {
-                        @let find = |hero: Option<&String>| cells.iter().find(|it| it.mode == *mode && it.hero.as_ref() == hero);
-                        @if let Some(alike) = find(None) { (cell(Some(alike), heroes.len())) } @else { @for &hero in &heroes { (cell(find(hero), 1)) } }
-                    }
-                } } }
-                @if rates().any(|rate| rate.is_some()) { tfoot {
-                    tr { th scope="row" { "Clear rate" } @for rate in rates() { td { @if let Some(rate) = rate { (rate_in_words(rate)) } } } }
-                    tr { th scope="row" { "Most runs end at" } @for rate in rates() { td { (name(rate.and_then(|it| it.most_end_at.as_deref()).unwrap_or_default())) } } }
-                } }
+                (columns.head())
+                tbody { @for (level, cells) in self.levels.values() { (columns.row(level, cells, pictures)) } }
+                (columns.foot(&rates))
             } }
-            @if !unknown.is_empty() { p.note { "A clear rate needs every level's chance. None is known for " (shown(&list(&unknown))) "." } }
+            @if !unknown.is_empty() {
+                p.note { "A clear rate needs every level's chance. None is known for " (shown(&list(&unknown))) "." }
+            }
             @if self.is_cut { p.note { "Levels past the first " (MOST_LEVELS) " are left out here." } }
             @if is_narrowed { p.note { "Columns past the first " (MOST_COLUMNS) " are left out." } }
             @if !has_rates { p.note { "Clear rates are left out at this size. " code { "calibra solve" } " gives them." } }
         } }
     }
+
+    fn columns(&self) -> Columns<'_> {
+        let mut heroes: Vec<Option<&str>> =
+            self.heroes.iter().take(MOST_COLUMNS).map(|hero| Some(hero.as_str())).collect();
+        if heroes.is_empty() {
+            heroes.push(None);
+        }
+        let modes = self.modes.iter().take(MOST_COLUMNS / heroes.len()).map(Option::as_deref).collect();
+        Columns { modes, heroes }
+    }
 }
 
-fn text_and_shade(Assessment { row, concern, .. }: &Assessment) -> (String, Option<usize>) {
-    let (text, shade) = match (row.win_chance, row.difficulty(), *concern) {
-        (Some(chance), ..) => {
-            (percent(chance), Some([0.95, 0.8, 0.6, 0.3].iter().filter(|&&step| chance < step).count()))
+/// The table has a column for each hero in each mode.
+struct Columns<'a> {
+    /// `None` is the level as written.
+    modes: Vec<Option<&'a str>>,
+    /// Only `None`, in a campaign without heroes.
+    heroes: Vec<Option<&'a str>>,
+}
+
+impl Columns<'_> {
+    fn head(&self) -> Markup {
+        html! { thead {
+            tr {
+                td {}
+                @for mode in &self.modes {
+                    th scope="colgroup" colspan=(self.heroes.len()) { (name(mode.unwrap_or("as written"))) }
+                }
+            }
+            @if self.heroes != [None] { tr {
+                td {}
+                @for _ in &self.modes { @for hero in self.heroes.iter().flatten() { th scope="col" { (name(hero)) } } }
+            } }
+        } }
+    }
+
+    fn row(&self, level: &str, cells: &[HeatCell], pictures: &Pictures) -> Markup {
+        let find = |mode: Option<&str>, hero: Option<&str>| {
+            cells.iter().find(|cell| cell.mode.as_deref() == mode && cell.hero.as_deref() == hero)
+        };
+        html! { tr {
+            th scope="row" { (name(level)) }
+            @for &mode in &self.modes {
+                @if let Some(for_all_heroes) = find(mode, None) {
+                    (for_all_heroes.render(self.heroes.len(), pictures))
+                } @else {
+                    @for &hero in &self.heroes {
+                        @if let Some(cell) = find(mode, hero) { (cell.render(1, pictures)) } @else { td {} }
+                    }
+                }
+            }
+        } }
+    }
+
+    fn foot(&self, all_rates: &[ClearRate]) -> Markup {
+        let mut rates = Vec::new();
+        for &mode in &self.modes {
+            for &hero in &self.heroes {
+                let applies = |rate: &&ClearRate| {
+                    rate.mode.as_deref() == mode && (rate.hero.is_none() || rate.hero.as_deref() == hero)
+                };
+                rates.push(all_rates.iter().find(applies));
+            }
         }
-        (None, Some(found), _) => {
-            let text = match difficulty_at_bound(row) {
-                Some(bound) => format!("{bound:.2} to {found:.2}"),
-                None => format!("{found:.2}"),
-            };
-            (text, Some([0.6, 0.8, 0.9, 1.0].iter().filter(|&&step| found > step).count()))
-        }
-        _ if row.computed().is_none() => (row.status.to_string(), None),
-        (.., Some(concern)) if row.grant().is_some() => (concern.title().to_owned(), None),
-        _ => ("no grant".to_owned(), None),
-    };
-    (text, if *concern == Some(Concern::Unwinnable) { Some(5) } else { shade })
+        html! { @if rates.iter().any(Option::is_some) { tfoot {
+            tr {
+                th scope="row" { "Clear rate" }
+                @for rate in &rates { td { @if let Some(rate) = rate { (rate_in_words(rate)) } } }
+            }
+            tr {
+                th scope="row" { "Most runs end at" }
+                @for rate in &rates { td { (name(rate.and_then(|rate| rate.most_end_at.as_deref()).unwrap_or_default())) } }
+            }
+        } } }
+    }
+}
+
+impl HeatCell {
+    /// `span` is the number of columns that it covers.
+    fn render(&self, span: usize, pictures: &Pictures) -> Markup {
+        let span = if span > 1 { Some(span) } else { None };
+        html! { td colspan=[span] class=[self.shade.map(|shade| format!("heat{shade}"))] {
+            (pictures.link(self.placement, &self.text))
+            @if self.fails { " " b title="fails its check" { "!" } }
+        } }
+    }
+}
+
+fn name(text: &str) -> String {
+    shown(&clip(text, 40))
+}
+
+fn text_of(Assessment { row, concern, .. }: &Assessment) -> String {
+    if let Some(chance) = row.win_chance {
+        return percent(chance);
+    }
+    match (row.difficulty(), difficulty_at_bound(row), concern) {
+        (Some(found), Some(bound), _) => format!("{bound:.2} to {found:.2}"),
+        (Some(found), None, _) => format!("{found:.2}"),
+        _ if row.computed().is_none() => row.status.to_string(),
+        (.., Some(concern)) if row.grant().is_some() => concern.title().to_owned(),
+        _ => "no grant".to_owned(),
+    }
+}
+
+fn shade_of(Assessment { row, concern, .. }: &Assessment) -> Option<usize> {
+    if *concern == Some(Concern::Unwinnable) {
+        return Some(5);
+    }
+    if let Some(chance) = row.win_chance {
+        return Some([0.95, 0.8, 0.6, 0.3].into_iter().filter(|&step| chance < step).count());
+    }
+    let difficulty = row.difficulty()?;
+    Some([0.6, 0.8, 0.9, 1.0].into_iter().filter(|&step| difficulty > step).count())
 }
 
 fn rate_in_words(rate: &ClearRate) -> String {

@@ -13,27 +13,21 @@ mod energy;
 mod gallery;
 mod grid;
 mod heat;
-mod lints;
-mod numbers;
-mod position;
-mod prose;
-mod purchases;
 mod results;
-mod ruler;
 mod sweeps;
+mod wording;
 
 use indexmap::IndexMap;
 use maud::{DOCTYPE, PreEscaped, html};
 
 use self::assessment::Assessment;
-use self::attention::Attention;
+use self::attention::{Attention, Lints};
 use self::curves::Curves;
 use self::gallery::{Gallery, Prominence, Subject};
 use self::heat::Heat;
-use self::lints::Lints;
-use self::position::Position;
 use self::results::Results;
 use self::sweeps::Sweeps;
+use crate::calibrate::settled::settle;
 use crate::calibrate::{LevelId, Solved};
 use crate::error::Warning;
 use crate::level::Expect;
@@ -56,50 +50,72 @@ pub struct Entry {
 impl Entry {
     pub fn new(solved: &Solved) -> Self {
         let calibration = solved.calibration.as_ref();
-        let is_swept = solved.has_swept_horizons || !solved.settings.is_empty();
-        let mut warnings = solved.warnings.clone();
-        let mut rows = Vec::new();
-        for checked in &solved.checked {
-            // An unproven result is listed as such, and so not as a lint too.
-            let is_listed = |lint: &Warning| checked.row.is_unproven() && lint.error.lint() == Some(Lint::Unproven);
-            warnings.extend(of_result(checked).into_iter().filter(|lint| !is_listed(lint)));
-            let mut assessment = Assessment::new(checked, calibration, is_swept);
-            if solved.has_swept_horizons {
-                let settings = with_horizon(&solved.settings, &checked.row);
-                let spelt: Vec<String> =
-                    settings.iter().flatten().map(|(key, value)| format!("{key}={value}")).collect();
-                assessment.row.variant = Some(spelt.join(" "));
-            }
-            rows.push(assessment);
-        }
-        let mut subject = None;
-        if let Some((calibration, Assessment { row: row @ Row { error: None, .. }, .. })) =
-            calibration.zip(rows.last_mut())
-        {
-            calibration.add_earliest(row);
-            subject = Some(Subject::new(calibration, row));
-        }
-        Self {
+        let mut entry = Self {
             id: solved.id,
-            rows,
+            rows: Vec::new(),
             expect: calibration.and_then(|calibration| calibration.expect.clone()),
             settings: solved.settings.clone(),
             has_swept_horizons: solved.has_swept_horizons,
-            subject,
-            warnings,
+            subject: None,
+            warnings: solved.warnings.clone(),
+        };
+        for settled in settle(solved) {
+            for lint in of_result(&settled.checked) {
+                // An unproven result is listed as such, and so not as a lint too.
+                if !(settled.checked.row.is_unproven() && lint.error.lint() == Some(Lint::Unproven)) {
+                    entry.warnings.push(lint);
+                }
+            }
+            let mut assessment = Assessment::new(settled, entry.expect.is_some(), entry.is_swept());
+            if entry.has_swept_horizons
+                && let Some(settings) = entry.settings_of(&assessment.row)
+            {
+                let spelt: Vec<String> = settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
+                assessment.row.variant = Some(spelt.join(" "));
+            }
+            entry.rows.push(assessment);
         }
+        if let (Some(calibration), Some(last)) = (calibration, entry.rows.last())
+            && last.row.error.is_none()
+        {
+            entry.subject = Some(Subject::new(calibration, &last.row));
+        }
+        entry
+    }
+
+    /// Whether `--set` or `--horizon` has changed it.
+    fn is_swept(&self) -> bool {
+        self.has_swept_horizons || !self.settings.is_empty()
+    }
+
+    /// What the sweeps set for a row. `--horizon` counts as `--set horizon`, so a row that it gave no horizon, because
+    /// the level did not load, has no settings.
+    fn settings_of(&self, row: &Row) -> Option<Vec<(String, String)>> {
+        let mut settings = self.settings.clone();
+        if self.has_swept_horizons {
+            settings.retain(|(key, _)| key != "horizon");
+            settings.push(("horizon".to_owned(), row.horizon?.to_string()));
+        }
+        Some(settings)
     }
 }
 
-/// The settings of a row of `--horizon`, as `--set horizon` would give them. A level that did not load has no horizon.
-fn with_horizon(settings: &[(String, String)], row: &Row) -> Option<Vec<(String, String)>> {
-    let others = settings.iter().filter(|(key, _)| key != "horizon").cloned();
-    Some(others.chain([("horizon".to_owned(), row.horizon?.to_string())]).collect())
+/// Where a result stands on the page.
+#[derive(Clone, Copy)]
+struct Placement {
+    /// Its level's place in the campaign, from 0.
+    level: usize,
+    /// The number of its picture, if it gets one. A grid's shorter horizons have none.
+    entry: Option<usize>,
+    /// Whether it is the first result of its level that no sweep has changed.
+    is_first_of_level: bool,
+    /// Whether `--set` or `--horizon` has changed it.
+    is_swept: bool,
 }
 
 #[derive(Default)]
 pub struct Page {
-    /// With whether each has been seen as written.
+    /// Each level, with whether a result of it without a sweep has come.
     levels: IndexMap<LevelId, bool>,
     entries: usize,
     swept_results: usize,
@@ -114,45 +130,61 @@ pub struct Page {
 
 impl Page {
     /// The page judges and draws the levels as written. What a sweep makes of them stands beside that.
-    pub fn add(&mut self, Entry { id, rows, expect, settings, has_swept_horizons, subject, warnings }: Entry) {
-        let Some(last) = rows.last() else { return self.lints.add(&warnings) };
-        let is_swept = has_swept_horizons || !settings.is_empty();
-        let slot = self.levels.entry(id);
-        let (level, is_seen) = (slot.index(), slot.or_default());
-        let is_first_of_level = !is_swept && !std::mem::replace(is_seen, true);
-        self.entries += 1;
-        let position = Position { level, entry: Some(self.entries), is_first_of_level, is_swept };
-        for assessment @ Assessment { row, .. } in &rows {
-            let is_last = std::ptr::eq(assessment, last);
-            let position = if is_last { position } else { Position { entry: None, ..position } };
-            if !is_swept {
-                self.attention.add(assessment, position);
-                self.sweeps.add_unswept(id, row);
-            } else if !has_swept_horizons {
-                self.sweeps.add(id, row, settings.clone(), if is_last { expect.as_ref() } else { None });
-            } else if let Some(settings) = with_horizon(&settings, row) {
-                self.sweeps.add(id, row, settings, expect.as_ref());
-            }
-            self.lints.told.note(row);
-            self.results.add(assessment, position);
+    pub fn add(&mut self, entry: Entry) {
+        let Some((last, shorter_horizons)) = entry.rows.split_last() else { return self.lints.add(&entry.warnings) };
+        let placement = self.place(&entry);
+        for assessment in shorter_horizons {
+            self.add_row(&entry, assessment, Placement { entry: None, ..placement });
         }
-        if is_swept {
-            self.swept_results += rows.len();
+        self.add_row(&entry, last, placement);
+        if placement.is_swept {
+            self.swept_results += entry.rows.len();
         } else {
-            self.lints.add(&warnings);
-            self.curves.add(last, expect.as_ref(), position);
-            self.heat.add(id, last, position);
+            self.lints.add(&entry.warnings);
+            self.curves.add(last, entry.expect.as_ref(), placement);
+            self.heat.add(entry.id, last, placement);
         }
-        if let Some(subject) = subject {
-            let concern = rows.iter().filter_map(|assessment| assessment.concern).min();
-            let prominence = match concern.filter(|_| !is_swept) {
-                Some(concern) if self.attention.is_open(concern) => Prominence::Featured(concern),
-                Some(concern) => Prominence::Concern(concern),
-                None if is_first_of_level => Prominence::Level,
-                None if is_swept => Prominence::Variant,
-                None => Prominence::Mode,
-            };
-            self.gallery.add(subject, last, prominence, (level, self.entries));
+        let prominence = self.prominence(&entry, placement);
+        if let Some(subject) = entry.subject {
+            self.gallery.add(subject, last, prominence, placement.level, self.entries);
+        }
+    }
+
+    /// Gives an entry its place, after all that have come.
+    fn place(&mut self, entry: &Entry) -> Placement {
+        let is_swept = entry.is_swept();
+        let slot = self.levels.entry(entry.id);
+        let level = slot.index();
+        let is_seen = slot.or_default();
+        let is_first_of_level = !is_swept && !*is_seen;
+        *is_seen |= !is_swept;
+        self.entries += 1;
+        Placement { level, entry: Some(self.entries), is_first_of_level, is_swept }
+    }
+
+    fn add_row(&mut self, entry: &Entry, assessment: &Assessment, placement: Placement) {
+        let row = &assessment.row;
+        if !placement.is_swept {
+            self.attention.add(assessment, placement);
+            self.sweeps.add_unswept(entry.id, row);
+        } else if let Some(settings) = entry.settings_of(row) {
+            // A level's ranges hold for its last horizon, and for each horizon of a sweep.
+            let is_held = placement.entry.is_some() || entry.has_swept_horizons;
+            self.sweeps.add(entry.id, row, settings, if is_held { entry.expect.as_ref() } else { None });
+        }
+        self.lints.told.note(row);
+        self.results.add(assessment, placement);
+    }
+
+    fn prominence(&self, entry: &Entry, placement: Placement) -> Prominence {
+        if placement.is_swept {
+            return Prominence::Variant;
+        }
+        match entry.rows.iter().filter_map(|assessment| assessment.concern).min() {
+            Some(concern) if self.attention.is_open(concern) => Prominence::Featured(concern),
+            Some(concern) => Prominence::Concern(concern),
+            None if placement.is_first_of_level => Prominence::Level,
+            None => Prominence::Mode,
         }
     }
 
@@ -176,11 +208,17 @@ impl Page {
                 body {
                     header {
                         h1 { "Difficulty report" }
-                        p { (count(self.levels.len(), "level", "levels")) ", " (count(self.results.count - self.swept_results, "result", "results"))
-                            @if self.swept_results > 0 { ", and " (self.swept_results) " more from the sweep" } }
+                        p {
+                            (count(self.levels.len(), "level", "levels")) ", "
+                            (count(self.results.count - self.swept_results, "result", "results"))
+                            @if self.swept_results > 0 { ", and " (self.swept_results) " more from the sweep" }
+                        }
                         nav aria-label="Sections" {
-                            a href="#attention" { "Attention" } a href="#curves" { "Curves" } a href="#heat" { "Heroes and modes" }
-                            a href="#results" { "Results" } a href="#levels" { "Levels" }
+                            a href="#attention" { "Attention" }
+                            a href="#curves" { "Curves" }
+                            a href="#heat" { "Heroes and modes" }
+                            a href="#results" { "Results" }
+                            a href="#levels" { "Levels" }
                         }
                     }
                     main {

@@ -1,0 +1,173 @@
+//! What the picture of a level shows beyond its row. These figures take work, so they are asked for only when a level
+//! is drawn. All the figures of one picture share one budget, and a row that was cut short gets no more work.
+
+use std::collections::BTreeMap;
+
+use super::calibration::Calibration;
+use crate::budget::{Budget, Stopped};
+use crate::level::Answer;
+use crate::outcome::{Insight, Outcome, Proof};
+use crate::row::Row;
+use crate::{dungeon, energy, grid};
+
+/// The most lives × flasks × encounters × energy for which to find where runs end. A page may draw hundreds of levels.
+const MOST_POSITIONS: u64 = 500_000;
+/// Where a grid is not held to `earliest`, the search for it gets only one part in so many of a search's time.
+const EARLIEST_SHARE: u32 = 10;
+
+/// A figure, or why it is left out.
+pub enum Figure<T> {
+    Known(T),
+    TooLarge,
+    /// The time limit passed, or the run was cancelled.
+    Stopped,
+}
+
+/// The figures of one solved level.
+pub enum Figures<'a> {
+    Energy(EnergyFigures<'a>),
+    Grid(GridFigures<'a>),
+    Dungeon(DungeonFigures<'a>),
+}
+
+/// A field is `None` where its figure does not apply to the level.
+pub struct EnergyFigures<'a> {
+    pub level: &'a energy::Energy,
+    /// The run under the worst dice, with the energy that is required.
+    pub worst_run: Option<Figure<energy::Replay<'a>>>,
+    /// For each encounter, the share of runs with the granted energy that end there.
+    pub endings: Option<Figure<Vec<f64>>>,
+    /// The win chance by starting energy.
+    pub chances: Option<Figure<Vec<(i64, f64)>>>,
+}
+
+pub struct GridFigures<'a> {
+    pub solved: &'a grid::Answer,
+    /// The best output by horizon.
+    pub outputs: Vec<(f64, f64)>,
+}
+
+pub struct DungeonFigures<'a> {
+    pub level: &'a dungeon::Dungeon,
+    pub path: &'a [usize],
+    /// The cell that sets the health that is required.
+    pub tightest: Option<usize>,
+    /// The cell of the door after which the goal cannot be reached.
+    pub fatal_door: Option<usize>,
+    /// By cell, the share of novices who die or get stuck there.
+    pub novice_endings: BTreeMap<usize, f64>,
+    /// Whether some of these are missing because the work was stopped.
+    pub was_stopped: bool,
+}
+
+impl<'a> Figures<'a> {
+    /// Works out the figures of the level's last `row`. A grid's earliest minute is added to the row.
+    pub fn work_out(calibration: &'a Calibration, row: &mut Row) -> Self {
+        let budget = calibration.time.budget();
+        match calibration.answer() {
+            Answer::Energy(solved) => Self::Energy(of_energy(solved, row, &budget)),
+            Answer::Dungeon(solved) => Self::Dungeon(of_dungeon(solved, row, &budget)),
+            Answer::Grid(solved) => {
+                let short_budget = budget.with_search_time(budget.time_limit() / EARLIEST_SHARE);
+                add_earliest(solved, row, &short_budget);
+                Self::Grid(GridFigures { solved, outputs: outputs_by_horizon(calibration) })
+            }
+        }
+    }
+}
+
+/// Does the `work` for a figure, unless the row was cut short. The work gives `None` if the level is too large.
+fn attempt<T>(row: &Row, work: impl FnOnce() -> Result<Option<T>, Stopped>) -> Figure<T> {
+    if !row.missing.is_empty() {
+        return Figure::Stopped;
+    }
+    match work() {
+        Ok(Some(figure)) => Figure::Known(figure),
+        Ok(None) => Figure::TooLarge,
+        Err(Stopped) => Figure::Stopped,
+    }
+}
+
+fn of_energy<'a>(solved: &'a energy::Answer, row: &Row, budget: &Budget<'_>) -> EnergyFigures<'a> {
+    let mut figures = EnergyFigures { level: &solved.level, worst_run: None, endings: None, chances: None };
+    // The worst dice would lose a run that is only meant to be won with some confidence.
+    if let Some(required) = row.required
+        && solved.level.confidence.0 >= 1.0
+    {
+        figures.worst_run = Some(attempt(row, || Ok(Some(energy::Replay::new(solved, required)))));
+    }
+    if let Some(granted) = row.available
+        && row.win_chance.is_some_and(|chance| chance < 1.0)
+    {
+        figures.endings = Some(attempt(row, || Ok(solved.ends(granted, MOST_POSITIONS))));
+    }
+    if let Some(odds) = solved.odds()
+        && row.required.is_some()
+    {
+        figures.chances = Some(attempt(row, || odds.curve(budget)));
+    }
+    figures
+}
+
+fn of_dungeon<'a>(solved: &'a dungeon::Answer, row: &Row, budget: &Budget<'_>) -> DungeonFigures<'a> {
+    let level = &solved.level;
+    let path = solved.path();
+    let mut figures = DungeonFigures {
+        level,
+        path,
+        tightest: None,
+        fatal_door: None,
+        novice_endings: BTreeMap::new(),
+        was_stopped: !row.missing.is_empty(),
+    };
+    if figures.was_stopped {
+        return figures;
+    }
+    figures.tightest = solved.tightest_step().map(|step| path[step]);
+    let mut insights = Vec::new();
+    figures.was_stopped = solved.add_insights(row.available, &mut insights, budget).is_err();
+    for insight in &insights {
+        match insight {
+            Insight::SoftLock { doors } => figures.fatal_door = doors.last().map(|door| level.map.cell_at(&door.cell)),
+            Insight::Novice { deaths, stuck, .. } => {
+                for (spot, share) in deaths.iter().chain(stuck) {
+                    *figures.novice_endings.entry(level.map.cell_at(&spot.cell)).or_default() += share;
+                }
+            }
+            _ => {}
+        }
+    }
+    figures
+}
+
+fn add_earliest(outcome: &dyn Outcome, row: &mut Row, budget: &Budget<'_>) {
+    if let Some(target) = row.grant()
+        && row.earliest().is_none()
+        && row.missing.is_empty()
+    {
+        row.insights.extend(outcome.earliest(target, budget));
+    }
+}
+
+fn outputs_by_horizon(calibration: &Calibration) -> Vec<(f64, f64)> {
+    let mut outputs = Vec::new();
+    for outcome in calibration.answers.iter().map(Answer::outcome) {
+        if let (Some(horizon), Proof::Found { value, .. }) = (outcome.horizon(), outcome.proof()) {
+            outputs.push((f64::from(horizon), value as f64));
+        }
+    }
+    outputs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_that_was_cut_short_gets_no_more_work() {
+        let row = Row { missing: vec!["`win_chance`"], ..Row::default() };
+        assert!(matches!(attempt::<()>(&row, || panic!("the work was started")), Figure::Stopped));
+        assert!(matches!(attempt(&Row::default(), || Ok(Some(7))), Figure::Known(7)));
+        assert!(matches!(attempt::<()>(&Row::default(), || Err(Stopped)), Figure::Stopped));
+    }
+}
