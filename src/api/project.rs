@@ -32,7 +32,7 @@ impl Project {
     ///
     /// If one of them cannot be read, or is broken.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self(Arc::new(project::Project::read(path.as_ref(), &mut Vec::new())?)))
+        Ok(Self(Arc::new(project::Project::read(path.as_ref())?)))
     }
 
     /// These levels, as if their files lay beside the project's. They have no place on its curve.

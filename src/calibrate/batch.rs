@@ -14,7 +14,7 @@ use super::solved::{LevelId, Solved};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::lint::Lint;
-use crate::load::level::{LevelFile, Variation, Written};
+use crate::load::level::{LevelDefinition, LevelFile, Variation};
 use crate::load::{HeroRole, Listing, Loaded};
 use crate::row::Row;
 use crate::{memory, parallel};
@@ -34,7 +34,7 @@ pub struct Batch<'a> {
 /// Levels to solve: those of a file, or other versions of them.
 pub struct Lot<'a> {
     pub file: &'a LevelFile,
-    pub levels: Result<Vec<Written>>,
+    pub levels: Result<Vec<LevelDefinition>>,
     /// Only the results that one of these reaches are wanted.
     pub reaches: &'a [Reach],
 }
@@ -85,7 +85,7 @@ impl<'a> Run<'a> {
     fn open(&self, index: usize, Lot { file, levels, reaches }: Lot<'a>) -> (OpenFile<'a>, usize) {
         let scope = &self.options.scope;
         let mut pieces = 0;
-        let task = |level: Written| {
+        let task = |level: LevelDefinition| {
             let variations = scope.variations(&level);
             let first_piece = pieces;
             pieces += variations.count();

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::fraction::{Fraction, fraction};
 use crate::level::{Expect, Interval, Measure};
 use crate::load::Listing;
-use crate::load::level::{LevelFile, Written};
+use crate::load::level::{LevelDefinition, LevelFile};
 use crate::load::project::{Points, Project};
 use crate::parallel;
 use crate::words::{quote, suggest};
@@ -90,7 +90,13 @@ impl Places {
     }
 
     /// What the curve of a mode asks of the result numbered `map` of a level, if the level is on one.
-    pub fn expect(&self, level: &Written, map: usize, mode: Option<&str>, prefers_chance: bool) -> Option<Expect> {
+    pub fn expect(
+        &self,
+        level: &LevelDefinition,
+        map: usize,
+        mode: Option<&str>,
+        prefers_chance: bool,
+    ) -> Option<Expect> {
         if self.files.is_empty() {
             return None;
         }
@@ -111,7 +117,7 @@ fn lines(project: &Project) -> impl Iterator<Item = (&Option<String>, Measure, &
 }
 
 /// A member for each of the level's maps.
-fn members(level: &Written, is_pinned: bool) -> Vec<Member> {
+fn members(level: &LevelDefinition, is_pinned: bool) -> Vec<Member> {
     let mut members: Vec<Member> = level.names().into_iter().map(|name| Member { name, ..Member::default() }).collect();
     if is_pinned {
         let modes = level.project.curves.iter().map(|(mode, _)| mode.clone()).chain([None]);

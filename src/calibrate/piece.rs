@@ -14,7 +14,7 @@ use super::tune::{Relatives, decide, tune};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result, Warning, guarded};
 use crate::level::{Answer, Level, Part, Puzzle};
-use crate::load::level::{LevelFile, Variation, Variations, Written};
+use crate::load::level::{LevelDefinition, LevelFile, Variation, Variations};
 use crate::load::{HeroRole, Loaded};
 use crate::row::Row;
 
@@ -39,7 +39,7 @@ pub struct OpenFile<'a> {
 }
 
 pub struct Task<'a> {
-    pub level: Written,
+    pub level: LevelDefinition,
     pub variations: Variations<'a>,
     pub first_piece: usize,
     /// Whether the level is broken whatever is varied. It then gives one row, not one for each variation.

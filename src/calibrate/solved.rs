@@ -6,7 +6,7 @@ use super::calibration::Calibration;
 use super::check::Checked;
 use super::tune::Decision;
 use crate::error::Warning;
-use crate::load::level::Written;
+use crate::load::level::LevelDefinition;
 use crate::load::level::edit::Edit;
 use crate::row::Row;
 
@@ -29,7 +29,7 @@ pub struct Solved {
     /// Missing where the level did not load.
     pub calibration: Option<Calibration>,
     /// Only for pointing into the level's file, and for writing to it.
-    pub written: Option<Written>,
+    pub written: Option<LevelDefinition>,
     /// The keys that sweeps set, each with its value.
     pub settings: Vec<(String, String)>,
     /// Whether it was solved only to stand beside its sweep, and is no row of the report.

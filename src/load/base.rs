@@ -21,25 +21,25 @@ impl Base {
     /// `name` is a folder that holds a project or its `levels`, or else a revision of the repository that holds `project`.
     pub fn open(name: &OsStr, project: &Project) -> Result<Self> {
         let folder = Path::new(name);
-        let file = project.path().and_then(Path::file_name);
+        let file_name = project.path().and_then(Path::file_name);
         if folder.is_dir() {
             let copy = Disk::Copy(FolderCopy::new(&project.root, folder).into());
-            let other = copy.enter(|| Listing::project_in(folder, file))?;
-            if other.path().is_some() || other.levels[0].is_dir() {
-                return Self::of(other, None);
+            let earlier = copy.enter(|| Listing::project_in(folder, file_name))?;
+            if earlier.path().is_some() || earlier.levels[0].is_dir() {
+                return Self::of(earlier.sharing_fights(project), None);
             }
         }
-        let revision = Arc::new(Revision::open(name, &project.root).map_err(|error| {
-            error.or_fix(folder.is_dir().then_some("a folder to compare with must hold calibra.toml, or `levels`"))
-        })?);
-        let other = Disk::Revision(revision.clone()).enter(|| Listing::project_in(&project.root, file));
-        other.and_then(|other| Self::of(other, Some(revision.clone()))).map_err(|error| {
-            revision.failure().unwrap_or_else(|| {
-                let file = error.file().map(|file| format!("{}:{}", name.display(), relative(file, &revision.top())));
-                let moved = Error::new(error.kind(), error.message()).or_fix(error.remedy());
-                moved.at(Place { file: file.map(PathBuf::from), ..error.place().clone() })
-            })
-        })
+        let revision = match Revision::open(name, &project.root) {
+            Ok(revision) => Arc::new(revision),
+            Err(error) if folder.is_dir() => {
+                return Err(error.fix("a folder to compare with must hold calibra.toml, or `levels`"));
+            }
+            Err(error) => return Err(error),
+        };
+        Disk::Revision(revision.clone())
+            .enter(|| Listing::project_in(&project.root, file_name))
+            .and_then(|earlier| Self::of(earlier.sharing_fights(project), Some(revision.clone())))
+            .map_err(|error| revision.failure().unwrap_or_else(|| in_revision(&error, name, &revision)))
     }
 
     fn of(project: Project, revision: Option<Arc<Revision>>) -> Result<Self> {
@@ -52,7 +52,10 @@ impl Base {
 
     /// Fails if Git could not give a file that has been asked for.
     pub fn check_reads(&self) -> Result<()> {
-        self.revision.as_ref().and_then(|revision| revision.failure()).map_or(Ok(()), Err)
+        match self.revision.as_ref().and_then(|revision| revision.failure()) {
+            Some(failure) => Err(failure),
+            None => Ok(()),
+        }
     }
 
     /// The files that have been read in today's version, because Git has no earlier one. Each is named from `root`.
@@ -61,4 +64,11 @@ impl Base {
         let root = disk::real_path(&self.root).unwrap_or_else(|_| self.root.clone());
         revision.unversioned().iter().map(|path| relative(path, &root)).collect()
     }
+}
+
+/// The same error, with its file named as Git names it: `HEAD~1:calibra.toml`.
+fn in_revision(error: &Error, name: &OsStr, revision: &Revision) -> Error {
+    let file = error.file().map(|file| format!("{}:{}", name.display(), relative(file, &revision.top())));
+    let place = Place { file: file.map(PathBuf::from), ..error.place().clone() };
+    Error::new(error.kind(), error.message()).or_fix(error.remedy()).at(place)
 }

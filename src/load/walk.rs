@@ -53,7 +53,7 @@ impl Listing {
     /// A path that leads to no level is listed as an unreadable file, unless none leads to one: that is an error.
     pub fn add(&mut self, paths: &[PathBuf], config: Option<&Path>) -> Result<()> {
         if let Some(config) = config {
-            let project = Project::read(config, &mut self.inputs)?;
+            let project = self.read_project(config)?;
             self.pass_over(&project);
             self.config = Some(Arc::new(project));
         }
@@ -82,17 +82,14 @@ impl Listing {
     #[cfg(feature = "cli")]
     pub fn project_here(config: Option<&Path>) -> Result<Arc<Project>> {
         let mut listing = Self::default();
-        config.map_or_else(
-            || listing.project_above(Path::new("")),
-            |file| Project::read(file, &mut Vec::new()).map(Arc::new),
-        )
+        config.map_or_else(|| listing.project_above(Path::new("")), |file| Project::read(file).map(Arc::new))
     }
 
     /// The project in just this folder. Its file may have the `name` of another's.
     pub fn project_in(folder: &Path, name: Option<&OsStr>) -> Result<Project> {
         let named = name.map(|name| folder.join(name)).filter(|file| disk::is_file(file));
         let file = named.or_else(|| Self::default().project_file_in(folder));
-        file.map_or_else(|| Ok(Project::bare_in(folder)), |file| Project::read(&file, &mut Vec::new()))
+        file.map_or_else(|| Ok(Project::bare_in(folder)), |file| Project::read(&file))
     }
 
     /// All the levels of a project and of those inside it. There may be none.
@@ -140,6 +137,13 @@ impl Listing {
         all.files
     }
 
+    /// Reads a project file. What that reads or looks for is among the inputs even if it fails.
+    fn read_project(&mut self, path: &Path) -> Result<Project> {
+        let (project, accesses) = disk::record(|| Project::read(path));
+        self.inputs.extend(disk::files(accesses));
+        project
+    }
+
     /// A project file and its tables are never levels, whatever they are called.
     fn pass_over(&mut self, project: &Project) {
         self.seen.extend(project.inputs.iter().flat_map(|path| project.real_path(path)).map(PathBuf::into_os_string));
@@ -161,7 +165,7 @@ impl Listing {
             return Ok(project.clone());
         }
         let project = Arc::new(match &file {
-            Some(file) => Project::read(&nearby(file), &mut self.inputs)?,
+            Some(file) => self.read_project(&nearby(file))?,
             None => Project::bare(),
         });
         self.pass_over(&project);

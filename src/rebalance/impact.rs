@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
-use super::{REMEMBERED, survey};
+use super::{MEMO_CAPACITY, survey};
 use crate::calibrate::{Batch, Lot, Memo, Places, Reach, Solved};
 use crate::error::Result;
-use crate::load::level::Written;
+use crate::load::level::LevelDefinition;
 use crate::odds::FINEST;
 use crate::outcome::Sense;
 use crate::row::{Row, Status};
@@ -69,7 +69,7 @@ impl Impact {
 pub type Weighed = (Row, Vec<Impact>);
 
 /// A level, and the parts that it has in each mode.
-type Surveyed = (Written, Vec<(Option<String>, BTreeSet<String>)>);
+type Surveyed = (LevelDefinition, Vec<(Option<String>, BTreeSet<String>)>);
 
 pub fn weigh(batch: Batch<'_>, mut deliver: impl FnMut(Weighed) -> ControlFlow<()> + Send) -> Result<()> {
     let (files, scope, threads) = (&batch.listing.files, &batch.options.scope, batch.options.threads());
@@ -80,7 +80,7 @@ pub fn weigh(batch: Batch<'_>, mut deliver: impl FnMut(Weighed) -> ControlFlow<(
         Some::<Surveyed>((level, parts))
     });
     // Each level as it is, and then without each of its parts, in the modes that have it.
-    let mut lots: Vec<(usize, Result<Written>, Vec<Reach>)> = Vec::new();
+    let mut lots: Vec<(usize, Result<LevelDefinition>, Vec<Reach>)> = Vec::new();
     for (file, levels) in surveyed.into_iter().enumerate() {
         lots.extend(levels.as_ref().err().map(|error| (file, Err(error.clone()), Vec::new())));
         for (level, modes) in levels.into_iter().flatten() {
@@ -100,7 +100,7 @@ pub fn weigh(batch: Batch<'_>, mut deliver: impl FnMut(Weighed) -> ControlFlow<(
         Lot { file: &files[*file], levels: level.clone().map(|level| vec![level]), reaches }
     };
     let (memo, mut level, mut current, mut flow) =
-        (Memo::new(REMEMBERED), Level::default(), 0, ControlFlow::Continue(()));
+        (Memo::new(MEMO_CAPACITY), Level::default(), 0, ControlFlow::Continue(()));
     let digest = |mut solved: Solved| (solved.id.file, solved.rows.pop());
     Batch { memo: Some(&memo), ..batch }.run_lots(&Places::default(), lots.len(), lot, digest, |(lot, row)| {
         let part = lots[lot].1.as_ref().ok().and_then(|level| level.without.as_deref());

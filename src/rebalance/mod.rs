@@ -12,18 +12,18 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::load::level::{LevelFile, Written};
+use crate::load::level::{LevelDefinition, LevelFile};
 use crate::load::project::Project;
 use crate::parallel;
 
-/// The size of the answers that are remembered, so that a version that is the same puzzle is not solved again.
-const REMEMBERED: usize = 1 << 22;
+/// The total size of the answers that are kept, so that two versions that are the same puzzle are solved once.
+const MEMO_CAPACITY: usize = 1 << 22;
 
 /// What `look` makes of each level of each file, or why the file cannot be read.
 fn survey<T: Send>(
     files: &[LevelFile],
     threads: usize,
-    look: impl Fn(Written) -> Option<T> + Sync,
+    look: impl Fn(LevelDefinition) -> Option<T> + Sync,
 ) -> Vec<Result<Vec<T>>> {
     let mut all = Vec::new();
     let read = |file: &LevelFile| Ok(file.levels()?.into_iter().filter_map(&look).collect());

@@ -45,6 +45,31 @@ impl Kind {
             Self::Grid => Sense::Most,
         }
     }
+
+    /// Whether a hero plays it, and meets named things. Heroes, things, fights, a mode's percentages and `confidence`
+    /// mean something only to such a level, and a hero's `hp` may be its grant.
+    pub(crate) fn has_hero(self) -> bool {
+        match self {
+            Self::Energy | Self::Dungeon => true,
+            Self::Grid => false,
+        }
+    }
+
+    /// Whether it is played on a map, with a legend.
+    pub(crate) fn has_map(self) -> bool {
+        match self {
+            Self::Dungeon => true,
+            Self::Energy | Self::Grid => false,
+        }
+    }
+
+    /// Whether it is played for a number of minutes, and has a result for each such horizon.
+    pub(crate) fn has_horizons(self) -> bool {
+        match self {
+            Self::Grid => true,
+            Self::Energy | Self::Dungeon => false,
+        }
+    }
 }
 
 impl fmt::Display for Kind {

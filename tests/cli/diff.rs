@@ -292,6 +292,42 @@ fn a_level_that_loads_otherwise_is_solved_even_if_no_rule_says_why() {
 }
 
 #[test]
+fn a_thing_that_only_a_mode_names_can_break_that_mode() {
+    let level = "kind = 'energy'\nlives = 1\nenergy = 9\nencounters = [-6]\nmodes.hard = { 'things.ogre.armour' = 2 }";
+    let rules = "combat.damage = 'a.damage - b.armour'\nthings.ogre = { hp = 5, damage = 1, armour = 0 }\n\
+                 heroes.elf = { damage = 3, armour = 0 }";
+    let project = Project::new(&[("calibra.toml", rules), ("levels/road.toml", level)]);
+    project.run("check").exits(0);
+    project.commit();
+    project.edit("calibra.toml", "hp = 5, damage = 1, armour = 0", "damage = 1");
+    project.run("diff").exits(2).prints(&["things.ogre", "road (hard"]);
+}
+
+#[test]
+fn a_faulty_row_is_no_change_in_a_copy() {
+    let [base, project] = [game(), game()];
+    for version in [&base, &project] {
+        version.edit("foes.csv", "bat,1,,,", "bat,1,,,\nimp,1,,,\nimp,2,,,");
+    }
+    project.run(&format!("diff {}", base.path("").display())).exits(0).prints(&["Nothing has changed"]);
+}
+
+#[test]
+fn two_curves_that_shift_are_both_checked() {
+    let level = |damage| format!("kind = 'energy'\nlives = 1\nenergy = 20\nencounters = [-{damage}]\n");
+    let curve = "curve = { difficulty = [0.2, 0.9], tolerance = 0.1 }";
+    let project = Project::new(&[
+        ("calibra.toml", &format!("{curve}\nmodes.hard.{curve}")),
+        ("levels/1.toml", &level(3)),
+        ("levels/2.toml", &level(10)),
+        ("levels/4.toml", &level(17)),
+    ]);
+    project.commit();
+    project.write("levels/3.toml", level(13));
+    project.run("diff").exits(0).prints(&["2 changes: 4 results moved", "2 (hard)"]);
+}
+
+#[test]
 fn a_cell_of_a_mapped_column_is_one_cause_by_whichever_name_it_is_read() {
     for (mapping, formula) in [("hp = 'Power'", "a.damage"), ("might = 'Power'", "a.damage + a.power")] {
         let rules = format!(
@@ -357,6 +393,11 @@ fn a_file_matches_its_baseline_row_however_its_accents_are_stored() {
         project.run("report --format csv").exits(0);
         std::fs::rename(project.path(stored), project.path(today)).unwrap();
         project.run("check --baseline reports/difficulty.csv").exits(0);
+        for name in ["for\u{ea}t", "fore\u{302}t"] {
+            project.run(&format!("check --level {name}")).exits(0).prints(&["Checked"]);
+        }
+        let copy = Project::new(&[(stored, &project.read(today))]);
+        project.run(&format!("diff {}", copy.path("").display())).exits(0).prints(&["Nothing has changed"]);
         project.edit(today, "-3", "-4");
         project.run("check --baseline reports/difficulty.csv").exits(1).prints(&["4 → 5"]);
     }

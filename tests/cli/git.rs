@@ -187,6 +187,21 @@ fn a_file_that_git_does_not_keep_is_named_as_not_compared() {
 }
 
 #[test]
+fn a_folder_whose_files_are_all_ignored_is_no_change() {
+    let project = game();
+    project.write("game/made/maps/b.txt", "SrrG\n");
+    project.edit("game/levels/b.toml", "b.txt", "../made/maps/b.txt");
+    project.write(".gitignore", "*.csv\n*.txt\n");
+    project.commit();
+    let said = ["Nothing has changed in what could be compared", "data/foes.csv", "made/maps/b.txt"];
+    diff_in(&project, "game").exits(0).prints(&said);
+    shell(&project, "cd game; GIT_LITERAL_PATHSPECS=1 calibra diff").exits(0).prints(&said);
+
+    project.write("game/levels/more/c.toml", "kind = 'energy'\nlives = 1\nencounters = [-1]");
+    diff_in(&project, "game/levels/more").exits(0).prints(&["1 change: 1 result moved", "level added: c"]);
+}
+
+#[test]
 fn without_git_it_says_so() {
     let project = game();
     project.commit();

@@ -16,4 +16,4 @@ pub use confidence::{Asked, confidence};
 pub use expect::{chance_above_one, expect, expect_of_hero, names_to_meet};
 pub use lints::policy;
 pub use loaded::{HeroRole, Loaded};
-pub use paths::{named_file, named_path};
+pub use paths::{existing_file, named_file, named_path};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use toml_edit::{Table, TableLike};
 
+use super::definition::LevelDefinition;
 use super::document::Document;
-use super::written::Written;
 use crate::atomic::Staged;
 use crate::error::{Error, Result};
 use crate::load::toml::{Value, edit};
@@ -17,7 +17,7 @@ use crate::row::Row;
 /// A new grant for a level, or for one of its modes.
 #[derive(Clone, Debug)]
 pub struct Edit {
-    pub level: Written,
+    pub level: LevelDefinition,
     /// Its mode and hero say where the grant goes.
     pub row: Row,
     pub grant: i64,
@@ -64,7 +64,7 @@ fn reads_back(text: &str, edits: &[Edit]) -> bool {
     let Ok(document) = Document::from_text(edits[0].level.path(), text, &[]).map(Arc::new) else { return false };
     document.entries.len() == edits[0].level.document.entries.len()
         && edits.iter().all(|edit| {
-            let level = Written { document: document.clone(), ..edit.level.clone() };
+            let level = LevelDefinition { document: document.clone(), ..edit.level.clone() };
             level
                 .own_grant(&edit.row)
                 .is_some_and(|node| matches!(node.value, Value::Integer(grant) if grant == edit.grant))

@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::definition::LevelDefinition;
 use super::document::Document;
-use super::written::Written;
 use crate::error::{Error, Result, guarded};
 use crate::load::project::Project;
 use crate::load::toml::Node;
@@ -55,13 +55,13 @@ impl LevelFile {
         self.project.real_path(&self.path)
     }
 
-    pub fn levels(&self) -> Result<Vec<Written>> {
+    pub fn levels(&self) -> Result<Vec<LevelDefinition>> {
         let document = Arc::new(guarded(|| match &self.origin {
             Origin::Disk => self.project.disk.enter(|| Document::read(&self.path)),
             Origin::Memory(draft) => Document::from_text(&self.path, &draft.text, &draft.built),
             Origin::Unreachable(error) => Err(error.clone()),
         })?);
-        let written = |index| Written {
+        let written = |index| LevelDefinition {
             document: document.clone(),
             index,
             project: self.project.clone(),

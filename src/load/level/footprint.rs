@@ -1,12 +1,12 @@
 //! How much memory a level will take, judged before it is loaded.
 
-use super::written::{Variation, Written};
+use super::definition::{LevelDefinition, Variation};
 use crate::limits;
 use crate::load::common::named_path;
 use crate::load::text::disk;
 use crate::load::toml::{Node, Site, Value};
 
-impl Written {
+impl LevelDefinition {
     /// Roughly the bytes that loading and solving `variation` take.
     pub fn footprint(&self, variation: &Variation<'_>) -> usize {
         let (site, mode) = (self.site(), self.own_mode(variation.mode));

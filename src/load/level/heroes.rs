@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::definition::{LevelDefinition, Variation};
 use super::unused::mentions;
-use super::written::{Variation, Written};
 use crate::error::Result;
 use crate::level::{Kind, Level, Puzzle};
 use crate::lint::Lint;
@@ -14,7 +14,7 @@ use crate::load::common::{HeroRole, Loaded, expect_of_hero};
 use crate::load::toml::{Key, Node, Site, field_names};
 use crate::words::quote;
 
-impl Written {
+impl LevelDefinition {
     /// Whether it or one of its modes may have fights.
     pub(super) fn has_combat(&self) -> bool {
         let in_modes = || self.modes().any(|mode| self.own_value(Some(mode), &["combat"]).is_some());

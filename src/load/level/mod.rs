@@ -1,5 +1,6 @@
 //! Level files: the levels in them, their modes and sweeps, and edits to them.
 
+mod definition;
 mod document;
 pub mod edit;
 mod file;
@@ -15,9 +16,8 @@ mod tests;
 mod unused;
 mod values;
 mod without;
-mod written;
 
+pub use definition::{LevelDefinition, Variation};
 pub use file::{Draft, LevelFile, Origin};
 pub use outline::Outline;
 pub use scope::{ALL_MODES, Scope, Variations, check_combinations, unknown_key};
-pub use written::{Variation, Written};

@@ -1,11 +1,13 @@
 //! What a level is made of and what it reads of its project, found without solving it or working out its fights.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+use super::definition::{LevelDefinition, Variation};
 use super::unused::mentions;
-use super::written::{Variation, Written};
+use crate::budget::Budget;
 use crate::level::{Kind, Puzzle};
 use crate::load::combat::Combat;
 use crate::load::common::record::column_key;
@@ -18,153 +20,225 @@ use crate::words::plain_key;
 pub struct Outline {
     /// The things that it meets, the entries of the legend that act in it, or its components.
     pub parts: BTreeSet<String>,
+    /// The files that it reads or looks for, besides its own and those of its project.
+    pub inputs: BTreeSet<PathBuf>,
+    /// How many results it has.
+    pub rows: usize,
     /// The names in its maps.
     symbols: BTreeSet<String>,
+    has_fight: bool,
     /// The stats that its formulas name, if it has a fight.
-    stats: Option<BTreeSet<String>>,
+    stats: BTreeSet<String>,
     ranks: BTreeSet<usize>,
     is_granted_by_heroes: bool,
     /// What a broken level would read is not known.
     is_broken: bool,
-    pub rows: usize,
 }
 
 impl Outline {
     pub fn depends_on_heroes(&self) -> bool {
-        self.is_granted_by_heroes || self.stats.is_some()
+        self.is_granted_by_heroes || self.has_fight
     }
 
-    fn heeds(&self, stat: &str) -> bool {
-        self.stats.as_ref().is_some_and(|stats| stats.contains(stat))
+    fn merge(&mut self, other: Self) {
+        self.parts.extend(other.parts);
+        self.inputs.extend(other.inputs);
+        self.rows += other.rows;
+        self.symbols.extend(other.symbols);
+        self.has_fight |= other.has_fight;
+        self.stats.extend(other.stats);
+        self.ranks.extend(other.ranks);
+        self.is_granted_by_heroes |= other.is_granted_by_heroes;
+        self.is_broken |= other.is_broken;
+    }
+
+    /// Counts the results of one map, which has one for each hero if it depends on them.
+    fn count_rows(&mut self, has_fight: bool, heroes: usize) {
+        self.rows += if has_fight || self.is_granted_by_heroes { heroes.max(1) } else { 1 };
     }
 }
 
-impl Written {
+/// What the rest of a key such as `heroes.elf.hp.1` means to a level.
+struct Stat {
+    name: String,
+    /// False for an item of a list by rank, if the level never has that rank.
+    is_at_rank: bool,
+    /// Whether a fight would read it, or be refused because of it.
+    is_read_in_fight: bool,
+}
+
+impl LevelDefinition {
     /// Its outline as written and in all its modes together.
     pub fn outline(&self) -> Outline {
-        let mut all = self.outline_in(None);
-        let plain_rows = all.rows;
+        let mut outline = self.outline_in(None);
+        let plain_rows = outline.rows;
         for mode in self.modes() {
-            // A mode's percentages change no part.
-            let Some(other) = self.own_mode(Some(mode)).map(|_| self.outline_in(Some(mode))) else {
-                all.rows += plain_rows;
-                continue;
-            };
-            all.parts.extend(other.parts);
-            all.symbols.extend(other.symbols);
-            all.stats = all.stats.take().into_iter().chain(other.stats).reduce(|a, b| &a | &b);
-            all.ranks.extend(other.ranks);
-            all.is_granted_by_heroes |= other.is_granted_by_heroes;
-            all.is_broken |= other.is_broken;
-            all.rows += other.rows;
+            if self.own_mode(Some(mode)).is_some() {
+                outline.merge(self.outline_in(Some(mode)));
+            } else {
+                // A mode's percentages change no part.
+                outline.rows += plain_rows;
+            }
         }
-        all
+        outline
     }
 
     pub fn outline_in(&self, mode: Option<&str>) -> Outline {
-        let heroes = self.heroes();
-        let variation = Variation { mode, hero: heroes.first().copied(), ..Variation::default() };
+        let variation = Variation { mode, ..self.first_variation() };
         let (Ok(kind), Ok(node)) = (self.kind(), self.varied(&variation)) else {
             return Outline { is_broken: true, rows: 1, ..Outline::default() };
         };
         let site = Site { node: &node, ..self.site() };
         let combat = Combat::read(site, self.project.combat.as_ref());
-        let rank = self.rank(node.get("rank")).unwrap_or(1);
-        let is_granted_by_heroes = self.is_granted_by_heroes(site);
-        let mut outline =
-            Outline { is_granted_by_heroes, is_broken: combat.is_err(), ranks: [rank].into(), ..Outline::default() };
-        let rows_for = |fights: bool| if fights || is_granted_by_heroes { heroes.len().max(1) } else { 1 };
-        let has_fight = if kind == Kind::Energy {
-            let fights = self.note_encounters(&node, &mut outline) && matches!(combat, Ok(Some(_)));
-            outline.rows = rows_for(fights);
-            fights
-        } else {
-            let loaded = self.load_into(
-                &variation,
-                Loaded { symbols: Some(Vec::new()), ..Loaded::default() },
-                &crate::budget::Budget::unlimited(),
-            );
-            for (_, level) in &loaded.levels {
-                outline.is_broken |= level.is_err();
-                outline.rows += match level.as_ref().map(|level| &level.puzzle) {
-                    Ok(Puzzle::Grid(_, horizons)) => horizons.len(),
-                    puzzle => rows_for(puzzle.is_ok_and(Puzzle::has_fight)),
-                };
-            }
-            let (symbols, parts): (_, Vec<_>) = loaded.symbols.into_iter().flatten().unzip();
-            let components = node.get("component").map_or(&[][..], Node::items).iter().filter_map(Node::item_name);
-            outline.parts = parts.into_iter().flatten().chain(components.map(String::from)).collect();
-            outline.symbols = symbols;
-            loaded.hero != HeroRole::None && loaded.levels.iter().flat_map(|it| &it.1).any(|it| it.puzzle.has_fight())
+        let mut outline = Outline {
+            is_granted_by_heroes: self.is_granted_by_heroes(site),
+            is_broken: combat.is_err(),
+            ranks: [self.rank(node.get("rank")).unwrap_or(1)].into(),
+            ..Outline::default()
         };
-        outline.stats =
-            has_fight.then(|| combat.iter().flatten().flat_map(|it| it.named()).map(String::from).collect());
+        let combat = combat.ok().flatten();
+        match kind {
+            Kind::Energy => self.outline_encounters(&node, combat.is_some(), &mut outline),
+            Kind::Dungeon => self.outline_by_loading(&variation, &mut outline),
+            Kind::Grid => {
+                self.outline_by_loading(&variation, &mut outline);
+                outline.parts.extend(node.items_of("component").iter().filter_map(Node::item_name).map(String::from));
+            }
+        }
+        if outline.has_fight
+            && let Some(combat) = combat
+        {
+            outline.stats = combat.named().map(String::from).collect();
+        }
         outline
     }
 
-    /// Notes the things among the encounters, and gives whether one has `hp`.
-    fn note_encounters(&self, level: &Node, outline: &mut Outline) -> bool {
-        let (mut names, mut has_hp) = (FxHashSet::default(), false);
-        level.get("encounters").into_iter().for_each(|encounters| mentions(encounters, &mut names));
+    fn outline_encounters(&self, level: &Node, has_combat: bool, outline: &mut Outline) {
+        let mut names = FxHashSet::default();
+        if let Some(encounters) = level.get("encounters") {
+            mentions(encounters, &mut names);
+        }
         for name in names {
-            if let Some(fights) = self.has_hp(level, name) {
+            if let Some(has_hp) = self.has_hp(level, name) {
                 outline.parts.insert(name.to_owned());
-                has_hp |= fights;
+                outline.has_fight |= has_hp && has_combat;
             }
         }
-        has_hp
+        outline.count_rows(outline.has_fight, self.heroes().len());
+    }
+
+    fn outline_by_loading(&self, variation: &Variation<'_>, outline: &mut Outline) {
+        let with_symbols = Loaded { symbols: Some(Vec::new()), ..Loaded::default() };
+        let loaded = self.load_into(variation, with_symbols, &Budget::unlimited());
+        let heroes = self.heroes().len();
+        for (_, level) in &loaded.levels {
+            let Ok(level) = level else {
+                outline.is_broken = true;
+                outline.count_rows(false, heroes);
+                continue;
+            };
+            let has_fight = level.puzzle.has_fight();
+            outline.has_fight |= has_fight && loaded.hero != HeroRole::None;
+            match &level.puzzle {
+                Puzzle::Grid(_, horizons) => outline.rows += horizons.len(),
+                Puzzle::Energy(_) | Puzzle::Dungeon(_) => outline.count_rows(has_fight, heroes),
+            }
+        }
+        for (symbol, part) in loaded.symbols.into_iter().flatten() {
+            outline.symbols.insert(symbol);
+            outline.parts.extend(part);
+        }
+        outline.inputs.extend(loaded.inputs);
+    }
+
+    /// Whether it is certain that the level never looks up any of these things of its project.
+    pub fn is_independent_of(&self, outline: &Outline, things: &[String]) -> bool {
+        let legend = self.project.legend_entries().iter().filter(|(symbol, _)| outline.symbols.contains(symbol));
+        let may_look_up = |name: &String| {
+            outline.parts.contains(name)
+                || outline.symbols.contains(name)
+                || self.site().node.contains_text(name)
+                || legend.clone().any(|(_, entry)| entry.contains_text(name))
+        };
+        !outline.is_broken && !things.iter().any(may_look_up)
     }
 
     /// Whether its results can depend on this key of its project. They can, unless the key is known to be of no use to it.
     pub fn reads(&self, outline: &Outline, steps: &[&str]) -> bool {
-        let own = |steps: &[&str]| steps.iter().try_fold(self.site().node, |node, step| node.get(step));
-        let overrides = |steps: &[&str]| own(steps).is_some_and(|node| !matches!(node.value, Value::Table(_)));
-        let (is_grid, has_fight) = (self.kind() == Ok(Kind::Grid), outline.stats.is_some());
-        // A column of a list is called `hp.0`, and an item of one is a step of its own.
-        let stat = steps.get(2..).map(|rest| rest.join(".")).unwrap_or_default();
-        let (stat, index) =
-            stat.split_once('.').map_or((&*stat, None), |(stat, index)| (stat, index.parse::<usize>().ok()));
-        let (stat, is_at_rank) = (&*column_key(stat), index.is_none_or(|index| outline.ranks.contains(&(index + 1))));
-        // In TOML a key that nothing reads is an error, and so changes the results too.
-        let is_heeded = outline.heeds(stat) || stat == FAULT || !self.project.is_in_table(steps);
+        let has_own = |steps: &[&str]| self.own_value(None, steps).is_some();
+        let lacks_hero = self.kind().is_ok_and(|kind| !kind.has_hero());
         match (&*plain_key(steps[0]), &steps[1..]) {
             ("modes", [_]) => true,
             ("modes", [mode, key, ..]) if plain_key(key) == "curve" => !self.has_own_expect(Some(mode)),
             ("curve", _) => !self.has_own_expect(None),
-            ("things" | "legend" | "heroes" | "combat" | "modes" | "confidence", _) if is_grid => false,
+            ("things" | "legend" | "heroes" | "combat" | "modes" | "confidence", _) if lacks_hero => false,
             ("things" | "legend" | "heroes" | "combat", _) if outline.is_broken => true,
             ("things", [name, ..]) => {
-                let is_used = outline.parts.contains(*name) && own(&["things", name]).is_none();
-                is_used && is_at_rank && (is_heeded || matches!(stat, "hp" | "damage" | "heal" | "drops"))
+                let stat = self.stat(outline, steps);
+                let is_met = outline.parts.contains(*name) && !has_own(&["things", name]);
+                let is_basic = matches!(&*stat.name, "hp" | "damage" | "heal" | "drops");
+                is_met && stat.is_at_rank && (is_basic || stat.is_read_in_fight)
             }
-            ("legend", [key, ..]) => outline.symbols.contains(*key) && own(&["legend", key]).is_none(),
+            ("legend", [key, ..]) => outline.symbols.contains(*key) && !has_own(&["legend", key]),
             ("heroes", [name]) => {
                 let expects = |mode| self.own_value(mode, &["expect", "heroes", name]).is_some();
-                outline.depends_on_heroes() || self.modes().map(Some).chain([None]).any(expects)
+                outline.depends_on_heroes() || expects(None) || self.modes().map(Some).any(expects)
             }
             ("heroes", [name, key, ..]) => {
-                let is_used = if stat == "hp" { outline.is_granted_by_heroes } else { has_fight && is_heeded };
-                is_used && is_at_rank && !overrides(&["heroes", name, key])
+                let stat = self.stat(outline, steps);
+                let is_used = match &*stat.name {
+                    "hp" => outline.is_granted_by_heroes,
+                    _ => outline.has_fight && stat.is_read_in_fight,
+                };
+                is_used && stat.is_at_rank && !self.overrides(&["heroes", name, key])
             }
-            ("combat", _) => has_fight && !overrides(steps),
-            ("modes", [_, key, ..]) => has_fight || plain_key(key) != "hp",
-            ("confidence", _) => !overrides(steps),
+            ("combat", _) => outline.has_fight && !self.overrides(steps),
+            ("modes", [_, key, ..]) => outline.has_fight || plain_key(key) != "hp",
+            ("confidence", _) => !self.overrides(steps),
             _ => true,
         }
     }
 
+    /// `steps` is the whole key, from `things` or `heroes` on.
+    fn stat(&self, outline: &Outline, steps: &[&str]) -> Stat {
+        // The index into a list is a step of its own in TOML, and a part of the header `hp.0` in a table.
+        let rest = steps[2..].join(".");
+        let (name, index) = match rest.split_once('.') {
+            Some((name, index)) => (column_key(name), index.parse::<usize>().ok()),
+            None => (column_key(&rest), None),
+        };
+        // In TOML a key that nothing reads is an error, and so changes the results too.
+        let is_read_in_fight = outline.stats.contains(&name) || name == FAULT || !self.project.is_in_table(steps);
+        Stat { name, is_at_rank: index.is_none_or(|index| outline.ranks.contains(&(index + 1))), is_read_in_fight }
+    }
+
+    /// Whether the level has its own value for this key. A table is merged with the project's, so it does not count.
+    fn overrides(&self, steps: &[&str]) -> bool {
+        self.own_value(None, steps).is_some_and(|node| !matches!(node.value, Value::Table(_)))
+    }
+
     /// For each of its maps, whether it follows a curve's win chances rather than its difficulties.
     pub fn follows_chance_curve(&self) -> Vec<bool> {
-        if self.kind() != Ok(Kind::Dungeon) || !self.has_combat() {
-            return vec![self.kind() == Ok(Kind::Energy); self.names().len()];
+        match self.kind() {
+            Ok(Kind::Energy) => vec![true; self.names().len()],
+            Ok(Kind::Dungeon) if self.has_combat() => {
+                let levels = self.load(&self.first_variation()).levels;
+                levels.iter().map(|(_, level)| level.as_ref().is_ok_and(|it| follows_chance(&it.puzzle))).collect()
+            }
+            Ok(Kind::Dungeon | Kind::Grid) | Err(_) => vec![false; self.names().len()],
         }
-        let levels = self.load(&Variation { hero: self.heroes().first().copied(), ..Variation::default() }).levels;
-        let follows = |puzzle: Puzzle| matches!(puzzle, Puzzle::Dungeon(level) if level.has_fight_and_dice());
-        levels.into_iter().map(|(_, level)| level.is_ok_and(|level| follows(level.puzzle))).collect()
     }
 
     /// Whether it, or this mode of it, has an `[expect]` for all heroes.
     pub fn has_own_expect(&self, mode: Option<&str>) -> bool {
         self.own_value(mode, &["expect"]).is_some_and(|expect| expect.entries().iter().any(|(key, _)| key != "heroes"))
+    }
+}
+
+fn follows_chance(puzzle: &Puzzle) -> bool {
+    match puzzle {
+        Puzzle::Energy(_) => true,
+        Puzzle::Grid(..) => false,
+        Puzzle::Dungeon(dungeon) => dungeon.has_fight_and_dice(),
     }
 }

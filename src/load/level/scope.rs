@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
+use super::definition::{LevelDefinition, Variation};
 use super::file::LevelFile;
 use super::sweep::Sweep;
-use super::written::{Variation, Written};
 use crate::error::{Error, Result};
 use crate::level::Kind;
 use crate::load::common::HeroRole;
+use crate::paths::composed;
 use crate::words::{list, near, quote, suggest};
 use crate::{limits, parallel};
 
@@ -96,8 +97,14 @@ impl Variations<'_> {
 }
 
 impl Scope {
+    /// Every level, as written and in each of its modes.
+    pub fn all_modes() -> Self {
+        Self { modes: vec![ALL_MODES.to_owned()], ..Self::default() }
+    }
+
+    /// Whether the level with this name is asked for, however the accents of either are stored.
     pub fn selects(&self, name: &str) -> bool {
-        self.levels.is_empty() || self.levels.iter().any(|level| level == name)
+        self.levels.is_empty() || self.levels.iter().any(|level| composed(level) == composed(name))
     }
 
     pub fn selects_hero(&self, name: &str) -> bool {
@@ -105,11 +112,11 @@ impl Scope {
     }
 
     /// Whether the level, or one of its maps, is asked for.
-    pub fn includes(&self, level: &Written) -> bool {
+    pub fn includes(&self, level: &LevelDefinition) -> bool {
         self.selects(level.name()) || level.names().iter().any(|name| self.selects(name))
     }
 
-    pub fn variations(&self, level: &Written) -> Variations<'_> {
+    pub fn variations(&self, level: &LevelDefinition) -> Variations<'_> {
         let mut modes = IndexSet::from_iter(self.modes.is_empty().then_some(None));
         for mode in &self.modes {
             if mode == ALL_MODES {
@@ -133,7 +140,7 @@ impl Scope {
     /// Makes sure, before anything is solved, that every level, mode, hero and key asked for is in `files`.
     pub fn validate(&self, files: &[LevelFile], threads: usize) -> Result<()> {
         // Nothing if `offers` gives `wanted` for some level; otherwise all that it gives.
-        let lacking = |wanted: &str, offers: &(dyn Fn(&Written) -> Vec<String> + Sync)| {
+        let lacking = |wanted: &str, offers: &(dyn Fn(&LevelDefinition) -> Vec<String> + Sync)| {
             let mut known = BTreeSet::new();
             let offered = |file: &LevelFile| file.levels().iter().flatten().flat_map(offers).collect::<Vec<_>>();
             parallel::map(threads, files, offered, |names| {
@@ -145,9 +152,12 @@ impl Scope {
         // What is missing may well be in a file that cannot be read, and then that is the news.
         let missing = |error: Error| Err(files.iter().find_map(|file| file.levels().err()).unwrap_or(error));
         for name in &self.levels {
-            if let Some(known) =
-                lacking(name, &|level| if level.name() == name { vec![name.clone()] } else { level.names() })
-            {
+            let wanted = composed(name);
+            let names = |level: &LevelDefinition| {
+                let names = if composed(level.name()) == wanted { vec![wanted.clone()] } else { level.names() };
+                names.iter().map(|name| composed(name)).collect()
+            };
+            if let Some(known) = lacking(&wanted, &names) {
                 let error = Error::usage(format!("no level is called {}", quote(name)));
                 return missing(error.or_fix(suggest(name, known.iter().map(String::as_str))));
             }
@@ -162,7 +172,7 @@ impl Scope {
             }
         }
         for hero in &self.heroes {
-            let heroes = |level: &Written| {
+            let heroes = |level: &LevelDefinition| {
                 level.project.heroes.keys().map(String::as_str).chain(level.heroes()).map(String::from).collect()
             };
             if let Some(known) = lacking(hero, &heroes) {
@@ -173,7 +183,7 @@ impl Scope {
         }
         check_combinations(&self.sweeps)?;
         for Sweep { key, .. } in &self.sweeps {
-            let keys = |level: &Written| match level {
+            let keys = |level: &LevelDefinition| match level {
                 _ if !self.includes(level) => Vec::new(),
                 _ if level.accepts(key) => vec![key.to_string()],
                 _ => level.keys().iter().map(ToString::to_string).collect(),

@@ -4,18 +4,18 @@ use std::fs;
 use std::sync::Arc;
 
 use super::sweep::Sweep;
-use super::{Draft, LevelFile, Variation, Written};
+use super::{Draft, LevelDefinition, LevelFile, Variation};
 use crate::level::Puzzle;
 use crate::load::project::Project;
 use crate::row::Row;
 
 /// `table` is `things.csv`, for a `project` that names it.
-fn level(project: &str, table: &str, text: &str) -> Written {
+fn level(project: &str, table: &str, text: &str) -> LevelDefinition {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("calibra.toml");
     fs::write(&path, project).unwrap();
     fs::write(folder.path().join("things.csv"), table).unwrap();
-    let project = Arc::new(Project::read(&path, &mut Vec::new()).unwrap());
+    let project = Arc::new(Project::read(&path).unwrap());
     let draft = Arc::new(Draft { built: Vec::new(), text: text.to_owned() });
     LevelFile::in_memory("a.toml".to_owned(), draft, project).levels().unwrap().remove(0)
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::definition::LevelDefinition;
 use super::document::Entry;
-use super::written::Written;
 use crate::error::{Place, Result};
 use crate::load::difference::{Difference, differences, text};
 use crate::load::dungeon::MapCache;
@@ -15,7 +15,7 @@ use crate::load::toml::{Key, Node, Value};
 /// Keys that change no result.
 const IDLE: [&str; 3] = ["name", "lints", "meta"];
 
-impl Written {
+impl LevelDefinition {
     /// Where `key` is written in the level, if it is one that can be varied.
     pub fn slot(&self, key: &Key) -> Option<Slot> {
         Slot::find(self.site(), key).filter(|_| !IDLE.contains(&key.steps()[0]) && key.steps()[0] != "kind")
@@ -42,6 +42,11 @@ impl Written {
         }
         let rules = [old, self].map(|level| Node::new(Value::Table(level.rules().cloned().collect())));
         differences(&[], rules.each_ref().map(Some), &self.document.source)
+    }
+
+    /// Whether its table is the same as that of the `other` version, to the last key.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        self.entry().is_name_taken == other.entry().is_name_taken && self.site().node.is_same(other.site().node)
     }
 
     fn rules(&self) -> impl Iterator<Item = &(String, Node)> {

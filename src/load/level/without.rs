@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::written::{Variation, Written};
+use super::definition::{LevelDefinition, Variation};
 use crate::fingerprint::fingerprint;
 use crate::level::{Level, Puzzle};
 use crate::load::common::Loaded;
 
-impl Written {
+impl LevelDefinition {
     pub fn without(&self, part: &str) -> Self {
         Self { without: Some(Arc::from(part)), ..self.clone() }
     }

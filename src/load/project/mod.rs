@@ -3,7 +3,6 @@
 pub mod baseline;
 mod curve;
 mod headers;
-mod sources;
 pub mod spec;
 mod table;
 mod things;
@@ -16,8 +15,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use self::curve::{Curve, Points};
-use self::sources::Sources;
 use self::spec::{Percent, ProjectSpec};
+use self::table::Sources;
 pub use self::values::FAULT;
 use super::combat::{Combat, Fights, Heroes, hero};
 use super::common::confidence;
@@ -73,6 +72,12 @@ struct ProjectFile {
     confidence: Option<f64>,
 }
 
+impl ProjectFile {
+    fn site(&self) -> Site<'_> {
+        Site { source: &self.source, node: &self.root }
+    }
+}
+
 /// A mode's percentages.
 #[derive(Clone, Copy, Debug)]
 pub struct Mode {
@@ -108,25 +113,24 @@ impl Project {
         }
     }
 
-    /// Reads a project file, adding to `inputs` every file that is read or looked for, even if that fails.
-    pub fn read(path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self> {
-        let mut own = Vec::new();
-        let (project, accesses) =
-            disk::record(|| Self::read_from(path, Sources { inputs: &mut own, known: Vec::new() }));
-        disk::add_files(accesses, &mut own);
-        inputs.extend_from_slice(&own);
-        Ok(Self { inputs: own, ..project? })
+    pub fn read(path: &Path) -> Result<Self> {
+        let (project, accesses) = disk::record(|| Self::read_from(path, Sources::default()));
+        Ok(Self { inputs: disk::files(accesses), ..project? })
     }
 
     /// The project as it would be if some of its files held these texts.
     pub fn with(&self, edited: Vec<Source>) -> Result<Self> {
-        let sources = Sources { inputs: &mut Vec::new(), known: [edited, self.sources.clone()].concat() };
+        let sources = Sources { known: [edited, self.sources.clone()].concat() };
         let project = self.disk.enter(|| Self::read_from(self.path().unwrap_or(&self.root), sources))?;
         Ok(Self { fights: self.fights.clone(), inputs: self.inputs.clone(), ..project })
     }
 
-    fn read_from(path: &Path, mut sources: Sources<'_>) -> Result<Self> {
-        sources.inputs.push(path.to_owned());
+    /// The same project, sharing the fights that have been worked out with an `other` version of it.
+    pub(super) fn sharing_fights(self, other: &Self) -> Self {
+        Self { fights: other.fights.clone(), ..self }
+    }
+
+    fn read_from(path: &Path, mut sources: Sources) -> Result<Self> {
         let source = sources.read(path)?;
         let root = parse(&source)?;
         let site = Site { source: &source, node: &root };

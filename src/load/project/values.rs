@@ -1,13 +1,21 @@
 //! The values that a project shares with its levels: where each stands, and which differ from another version's.
 
+use std::collections::BTreeSet;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Project, table};
 use crate::error::Place;
 use crate::load::common::record::Record;
+use crate::load::common::things::Described;
 use crate::load::difference::{Difference, differences};
 use crate::load::slot::Slot;
-use crate::load::toml::{Key, Node, Site, Value};
+use crate::load::toml::{Key, Node, Source, Value};
+use crate::paths::relative;
+use crate::words::plain_key;
+
+/// The key under which a row that cannot be read differs from one that can.
+pub const FAULT: &str = "fault";
 
 /// Keys that change no result, or do so only through the things and heroes that they bring.
 const INDIRECT: [&str; 10] = [
@@ -26,50 +34,87 @@ const INDIRECT: [&str; 10] = [
 impl Project {
     /// Where `key` is written, in the project file or else in a table.
     pub fn slot(&self, key: &Key) -> Option<Slot> {
-        let file = self.file.as_ref()?;
-        Slot::find(Site { source: &file.source, node: &file.root }, key).or_else(|| {
-            let [group, name, stat @ ..] = &key.steps()[..] else { return None };
-            let record = self.record(group, name)?;
-            let source = self.sources.iter().find(|source| Some(&source.path) == record.place.file.as_ref())?;
-            table::slot(source, record, &stat.join("."), key)
-        })
+        if let Some(slot) = Slot::find(self.file.as_ref()?.site(), key) {
+            return Some(slot);
+        }
+        let [group, name, stat @ ..] = &key.steps()[..] else { return None };
+        let record = self.record(group, name)?;
+        let source = self.sources.iter().find(|source| Some(&source.path) == record.place.file.as_ref())?;
+        table::slot(source, record, &stat.join("."), key)
+    }
+
+    /// The names of the things that differ from the `old` version's. `None` if a level could see any other change.
+    pub fn differs_only_in_things(&self, old: &Self) -> Option<Vec<String>> {
+        let heroes = |project: &Self| -> Vec<u128> { project.heroes.values().map(|hero| hero.fingerprint).collect() };
+        if !self.rules().is_same(&old.rules()) || heroes(self) != heroes(old) {
+            return None;
+        }
+        let mut changed = Vec::new();
+        for name in self.things.keys().chain(old.things.keys()).collect::<BTreeSet<_>>() {
+            match (old.things.get(name), self.things.get(name)) {
+                (Some(old), Some(new)) if acts_alike(old, new) => {}
+                _ => changed.push(name.clone()),
+            }
+        }
+        Some(changed)
     }
 
     /// What differs from the `old` version. Tables are compared by what they are read as, not by how they are laid out.
     /// Each difference comes with all the keys by which it may be read.
     pub fn differences(&self, old: &Self) -> Vec<(Difference, Vec<Key>)> {
         let Some(source) = self.sources.first().or(old.sources.first()) else { return Vec::new() };
+        let things: IndexSet<&String> = self.things.keys().chain(old.things.keys()).collect();
+        let heroes: IndexSet<&String> = self.heroes.keys().chain(old.heroes.keys()).collect();
         let mut found = Vec::new();
-        for group in ["things", "heroes"] {
-            for name in self.names(group).chain(old.names(group)).collect::<IndexSet<_>>() {
-                let values = [old, self].map(|project| project.described(group, name));
-                let mut changes = differences(&[group, name], values.each_ref().map(Option::as_ref), source);
-                let row = self.record(group, name).map(|record| record.place.clone());
-                let gone = old.record(group, name).and_then(|record| self.same_file(old, &record.place));
-                if let Some(place) = row.or(gone) {
-                    for change in changes.iter_mut().filter(|change| change.place.line.is_none()) {
-                        change.place = place.clone();
-                    }
-                }
-                found.extend(self.join_by_cell(changes));
+        for (group, names) in [("things", things), ("heroes", heroes)] {
+            for name in names {
+                found.extend(self.join_by_cell(self.differences_of(old, group, name, source)));
             }
         }
-        let rules = [old, self].map(|project| {
-            let entries = project.file.iter().flat_map(|file| file.root.entries());
-            let entries = entries.map(|(key, node)| (crate::words::plain_key(key).into_owned(), node));
-            let entries = entries.filter(|(key, _)| !INDIRECT.contains(&key.as_str()));
-            let mut entries: IndexMap<String, Node> = entries.map(|(key, node)| (key, node.clone())).collect();
-            // Each entry of these is a change of its own, also where the whole table is new.
-            for key in ["legend", "modes"] {
-                entries.entry(key.to_owned()).or_insert_with(|| Node::new(Value::Table(Vec::new())));
-            }
-            Node::new(Value::Table(entries.into_iter().collect()))
-        });
-        for change in differences(&[], rules.each_ref().map(Some), source) {
+        for change in differences(&[], [Some(&old.rules()), Some(&self.rules())], source) {
             let keys = vec![change.key.clone()];
             found.push((change, keys));
         }
         found
+    }
+
+    /// What differs in one thing or hero. `source` is the project file.
+    fn differences_of(&self, old: &Self, group: &str, name: &str, source: &Source) -> Vec<Difference> {
+        let old_record = old.record(group, name);
+        let record = self.record(group, name);
+        let before = old.as_table(group, name);
+        let after = self.as_table(group, name);
+        let mut changes = differences(&[group, name], [before.as_ref(), after.as_ref()], source);
+        // A fault may name another row by its file and line, which differ in a copy. Its remedy names neither.
+        if remedy(record).is_some() && remedy(record) == remedy(old_record) {
+            changes.retain(|change| change.key.steps()[2..] != [FAULT]);
+        }
+        let row = match record {
+            Some(record) => Some(record.place.clone()),
+            None => old_record.and_then(|record| self.same_file(old, &record.place)),
+        };
+        if let Some(row) = row {
+            for change in changes.iter_mut().filter(|change| change.place.line.is_none()) {
+                change.place = row.clone();
+            }
+        }
+        changes
+    }
+
+    /// The keys of the project file that levels read directly, as one table.
+    fn rules(&self) -> Node {
+        let mut entries = IndexMap::new();
+        for (key, node) in self.file.iter().flat_map(|file| file.root.entries()) {
+            let key = plain_key(key);
+            if !INDIRECT.contains(&&*key) {
+                entries.insert(key.into_owned(), node.clone());
+            }
+        }
+        // Each entry of these is a change of its own, also where the whole table is new.
+        for key in ["legend", "modes"] {
+            entries.entry(key.to_owned()).or_insert_with(|| Node::new(Value::Table(Vec::new())));
+        }
+        Node::new(Value::Table(entries.into_iter().collect()))
     }
 
     /// A mapped column is read both by its key and by its header. A change to its cell is told once, by the first.
@@ -101,13 +146,8 @@ impl Project {
 
     /// Whether a key of a thing or hero is in a table, where a column that nothing reads is no mistake.
     pub fn is_in_table(&self, steps: &[&str]) -> bool {
-        let is_in_file = || self.file.as_ref().is_some_and(|file| file.root.has(steps));
-        matches!(steps, [group, name, _, ..] if self.record(group, name).is_some() && !is_in_file())
-    }
-
-    fn names(&self, group: &str) -> impl Iterator<Item = &str> {
-        let things = self.things.keys().filter(move |_| group == "things");
-        things.chain(self.heroes.keys().filter(move |_| group == "heroes")).map(String::as_str)
+        let [group, name, _, ..] = steps else { return false };
+        self.record(group, name).is_some() && !self.file.as_ref().is_some_and(|file| file.root.has(steps))
     }
 
     fn record(&self, group: &str, name: &str) -> Option<&Record> {
@@ -120,31 +160,54 @@ impl Project {
     }
 
     /// A thing or hero as one table: their row, with the project file's keys over it.
-    fn described(&self, group: &str, name: &str) -> Option<Node> {
-        let written = self.file.as_ref()?.root.entries_of(group);
-        let (own, record) = (written.iter().find(|(key, _)| key == name), self.record(group, name));
-        let mut entries = IndexMap::new();
-        if let Some(record) = record {
-            let is_read = |key: &String| key != "name" && (key != "drops" || record.columns.is_mapped(key));
-            let cell = |key: String| {
-                let text = record.cell(&key).unwrap_or(Some("given twice"))?;
-                Some((key, Node::from(text)))
-            };
-            entries.extend(record.columns.keys().filter(is_read).filter_map(cell));
-            entries.extend(record.fault.as_ref().map(|fault| (FAULT.to_owned(), fault.message().into())));
+    fn as_table(&self, group: &str, name: &str) -> Option<Node> {
+        let written = self.file.as_ref()?.root.entry_of(group, name);
+        let record = self.record(group, name);
+        if written.is_none() && record.is_none() {
+            return None;
         }
-        entries.extend(own.iter().flat_map(|(_, node)| node.entries().iter().cloned()));
-        let span = own.and_then(|(_, node)| node.span.clone());
-        (own.is_some() || record.is_some())
-            .then(|| Node { span, ..Node::new(Value::Table(entries.into_iter().collect())) })
+        let mut entries = record.map(cells).unwrap_or_default();
+        let mut span = None;
+        if let Some(written) = written {
+            entries.extend(written.entries().iter().cloned());
+            span.clone_from(&written.span);
+        }
+        Some(Node { span, ..Node::new(Value::Table(entries.into_iter().collect())) })
     }
 
     /// This version of a file of the `old` one.
     fn same_file(&self, old: &Self, place: &Place) -> Option<Place> {
-        let file = self.root.join(crate::paths::relative(place.file.as_ref()?, &old.root));
+        let file = self.root.join(relative(place.file.as_ref()?, &old.root));
         Some(Place { file: Some(file), ..Place::default() })
     }
 }
 
-/// The key under which a row that cannot be read differs from one that can.
-pub const FAULT: &str = "fault";
+/// Whether a level would make the same of both things. Errors count as alike, since they name their places.
+fn acts_alike(old: &Described, new: &Described) -> bool {
+    let stats = |thing: &Described| thing.profile.as_ref().map(|profile| profile.fingerprint);
+    old.effect.as_ref().ok() == new.effect.as_ref().ok()
+        && old.has_hp == new.has_hp
+        && old.drops == new.drops
+        && stats(old) == stats(new)
+}
+
+fn remedy(record: Option<&Record>) -> Option<&str> {
+    record?.fault.as_ref()?.remedy()
+}
+
+/// The cells of a row, each under every key by which it can be read, and its fault.
+fn cells(record: &Record) -> IndexMap<String, Node> {
+    let mut cells = IndexMap::new();
+    for key in record.columns.keys() {
+        if key == "name" || (key == "drops" && !record.columns.is_mapped(&key)) {
+            continue;
+        }
+        if let Some(text) = record.cell(&key).unwrap_or(Some("given twice")) {
+            cells.insert(key, Node::from(text));
+        }
+    }
+    if let Some(fault) = &record.fault {
+        cells.insert(FAULT.to_owned(), fault.message().into());
+    }
+    cells
+}

@@ -134,9 +134,42 @@ impl Node {
         self.get(key).map_or(&[], Self::entries)
     }
 
+    /// What the table under `key` holds under a designer's `name`, which must be spelt exactly.
+    pub fn entry_of(&self, key: &str, name: &str) -> Option<&Self> {
+        self.entries_of(key).iter().find(|(own, _)| own == name).map(|(_, node)| node)
+    }
+
     /// A list's items; anything else has none.
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The items of the list under `key`, if there is one.
+    pub fn items_of(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    /// Whether both have the same keys and values in the same order, wherever in their files those stand.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (&self.value, &other.value) {
+            (Value::Integer(a), Value::Integer(b)) => a == b,
+            (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+            (Value::Text(a), Value::Text(b)) | (Value::Date(a), Value::Date(b)) => a == b,
+            (Value::Flag(a), Value::Flag(b)) => a == b,
+            (Value::Numbers(a), Value::Numbers(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_same(b)),
+            (Value::Table(a), Value::Table(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && a.1.is_same(&b.1))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `part` occurs in any key or text inside it.
+    pub fn contains_text(&self, part: &str) -> bool {
+        self.text().is_some_and(|text| text.contains(part))
+            || self.items().iter().any(|item| item.contains_text(part))
+            || self.entries().iter().any(|(key, node)| key.contains(part) || node.contains_text(part))
     }
 
     /// The value under `key`, which may be spelt loosely if it is not there exactly.

@@ -1,12 +1,15 @@
 //! What has changed between two versions, and which results each change can reach.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{Cause, Level, Side};
+use super::moved::Cause;
+use super::reload::Unexplained;
+use super::versions::{LevelVersion, NEW, OLD, Pair, ProjectVersion};
 use crate::calibrate::Reach;
 use crate::error::Place;
-use crate::level::Kind;
+use crate::level::{Interval, Kind, Measure};
 use crate::load::difference::Difference;
 use crate::load::toml::Key;
 use crate::load::{is_same_content, read_bytes};
@@ -14,115 +17,160 @@ use crate::paths::relative;
 use crate::rebalance::identity;
 use crate::words::plain_key;
 
-/// The old version of a level, and the new.
-type Versions<'a> = [&'a Level<'a>; 2];
-/// Causes, by their places in the list of all, each with the results that it can reach.
+/// The old version of a level and the new.
+type Versions<'a> = [&'a LevelVersion<'a>; 2];
+/// Causes, by their indexes in the list of all, each with the results that it can reach.
 type Found = Vec<(usize, Reach)>;
 
+/// The causes that have been found so far. One that bears on many levels is listed once.
 pub struct Causes<'a> {
-    /// The old version and the new.
-    sides: [&'a Side<'a>; 2],
+    sides: [&'a ProjectVersion<'a>; 2],
     pub all: Vec<Cause>,
-    /// The differences between two projects: the keys by which each may be read, and its cause.
-    of_projects: HashMap<[usize; 2], Vec<(Vec<Key>, usize)>>,
-    /// The cause that a file is, if it differs.
+    /// By the identities of the old project and the new.
+    of_projects: HashMap<[usize; 2], Rc<ProjectChanges>>,
+    /// By the file's name. `None` stands for a file that has not changed.
     of_files: HashMap<String, Option<usize>>,
     of_curve: Option<usize>,
 }
 
+/// What differs between two versions of a project.
+struct ProjectChanges {
+    /// Each cause, with all the keys by which a level may read it.
+    causes: Vec<(usize, Vec<Key>)>,
+    /// The names of the things that differ, if nothing else does.
+    only_things: Option<Vec<String>>,
+}
+
+/// A level that may load differently for some other reason than the causes that were found for it.
+pub struct Suspect<'a> {
+    pub levels: Versions<'a>,
+    /// The changes to its project that it is thought not to read.
+    unread: Vec<usize>,
+}
+
 impl<'a> Causes<'a> {
-    pub fn new(sides: [&'a Side<'a>; 2]) -> Self {
+    pub fn new(sides: [&'a ProjectVersion<'a>; 2]) -> Self {
         Self { sides, all: Vec::new(), of_projects: HashMap::new(), of_files: HashMap::new(), of_curve: None }
     }
 
-    /// The causes that bear on a level.
-    pub fn of(&mut self, levels: [Option<&Level<'_>>; 2]) -> Found {
-        let [Some(old), Some(new)] = levels else {
-            let side = usize::from(levels[1].is_some());
-            let names = levels.map(|level| level.map(|level| level.written.name().to_owned()));
-            let place = levels[side].map(|level| level.written.line()).unwrap_or_default();
-            return vec![(self.add(side, "level", names, &place), Reach::default())];
+    /// The causes that are known to bear on a level. Unless those must be all, it is also a suspect.
+    pub fn of<'l>(&mut self, pair: Pair<'l>) -> (Found, Option<Suspect<'l>>) {
+        let [Some(old), Some(new)] = pair else {
+            return (vec![(self.add_level(pair), Reach::default())], None);
         };
         let levels = [old, new];
         self.add_renaming(levels);
-        let (mut found, unread) = self.of_project(levels);
-        for difference in new.written.differences(&old.written) {
-            let reach = reach(levels, &difference.key);
-            found.push((self.add_difference(difference, Some(new.written.name())), reach));
-        }
-        let what = if new.written.kind() == Ok(Kind::Dungeon) { "the map" } else { "the file" };
-        for (name, paths) in self.pair_files(&levels.map(|level| level.reading.files.iter().collect())) {
-            found.extend(self.of_file(levels, name, &paths, what).map(|cause| (cause, Reach::default())));
-        }
-        self.add_shifted_curves(levels, &mut found);
-        self.add_unexplained(levels, &unread, &mut found);
-        found
-    }
-
-    /// A new name or file moves no result.
-    fn add_renaming(&mut self, [old, new]: Versions<'_>) {
-        let names = [old, new].map(|level| Some(level.written.name().to_owned()));
-        let are_numbered = old.written.is_numbered() && new.written.is_numbered();
-        if names[0] != names[1] && !are_numbered {
-            self.add(1, "name", names, &new.written.line());
-        } else if old.name != new.name {
-            self.add(1, "file", [Some(old.name.clone()), Some(new.name.clone())], &new.written.line());
-        }
-    }
-
-    /// The changes to the project that the level may read, and those that it is known not to.
-    fn of_project(&mut self, levels @ [old, new]: Versions<'_>) -> (Found, Vec<usize>) {
-        let projects = levels.map(|level| identity(&level.written.project));
-        if !self.of_projects.contains_key(&projects) {
-            let differences = new.written.project.differences(&old.written.project).into_iter();
-            let causes = differences.map(|(change, keys)| (keys, self.add_difference(change, None))).collect();
-            self.of_projects.insert(projects, causes);
-        }
-        let is_read = |key: &&Key| levels.iter().any(|level| level.written.reads(&level.outline, &key.steps()));
+        let project = self.of_project(levels);
         let mut found = Found::new();
         let mut unread = Vec::new();
-        for (keys, cause) in &self.of_projects[&projects] {
-            match keys.iter().find(is_read) {
+        for (cause, keys) in &project.causes {
+            match keys.iter().find(|key| reads(old, key) || reads(new, key)) {
                 Some(key) => found.push((*cause, reach(levels, key))),
                 None => unread.push(*cause),
             }
         }
-        (found, unread)
-    }
-
-    /// If the level loads otherwise and no cause accounts for that, every other change that it could see is blamed.
-    fn add_unexplained(&mut self, levels @ [old, new]: Versions<'_>, unread: &[usize], found: &mut Found) {
-        let mut cases = new.reading.changed_cases(&old.reading);
-        cases.retain(|(mode, hero)| !found.iter().any(|(_, reach)| reach.covers(mode.as_deref(), hero.as_deref())));
-        if cases.is_empty() {
-            return;
+        for difference in new.definition.differences(&old.definition) {
+            let reach = reach(levels, &difference.key);
+            found.push((self.add_difference(difference, Some(new.definition.name())), reach));
         }
-        let mut suspects = unread.to_vec();
-        let files = levels.map(|level| level.written.project.inputs.iter().chain([&level.file.path]).collect());
-        let files = self.pair_files(&files);
-        let named = |cause: usize| self.all[cause].file.clone();
-        let keyed: HashSet<String> =
-            unread.iter().chain(found.iter().map(|(cause, _)| cause)).copied().map(named).collect();
-        for (name, paths) in files {
-            // A file whose keys are among the suspects need not be named as a whole.
-            if unread.is_empty() || !keyed.contains(&name) {
-                suspects.extend(self.of_file(levels, name, &paths, "the file"));
+        let what = if new.definition.kind().is_ok_and(Kind::has_map) { "the map" } else { "the file" };
+        for (name, paths) in self.pair_files([&old.outline.inputs, &new.outline.inputs]) {
+            if let Some(cause) = self.of_file(levels, name, &paths, what) {
+                found.push((cause, Reach::default()));
             }
         }
-        for (mode, hero) in cases {
-            found.extend(suspects.iter().map(|&cause| (cause, Reach::case(mode.as_deref(), hero.as_deref()))));
+        self.add_shifted_curves(levels, &mut found);
+        let suspect = if self.sees_no_other_change(levels, &project) { None } else { Some(Suspect { levels, unread }) };
+        (found, suspect)
+    }
+
+    /// Whether the level says the same, reads the same files, and can see no change in its project. Then it need not
+    /// be loaded again: a change inside one of its files is a cause already.
+    fn sees_no_other_change(&self, [old, new]: Versions<'_>, project: &ProjectChanges) -> bool {
+        let Some(things) = &project.only_things else { return false };
+        let input_names = |level: &LevelVersion<'_>, side: usize| -> BTreeSet<String> {
+            level.outline.inputs.iter().map(|path| relative(path, self.sides[side].root)).collect()
+        };
+        new.definition.says_the_same(&old.definition)
+            && input_names(old, OLD) == input_names(new, NEW)
+            && old.definition.is_independent_of(&old.outline, things)
+            && new.definition.is_independent_of(&new.outline, things)
+    }
+
+    /// For the cases that no `known` cause explains, blames every other change that the level could see.
+    pub fn blame(&mut self, suspect: &Suspect<'_>, known: &[usize], unexplained: &Unexplained) -> Found {
+        if unexplained.cases.is_empty() {
+            return Found::new();
+        }
+        let Suspect { levels, unread } = suspect;
+        let mut files = unexplained.inputs.clone();
+        for (files, level) in files.iter_mut().zip(levels) {
+            files.extend(level.definition.project.inputs.iter().cloned());
+            files.insert(level.file.path.clone());
+        }
+        // If some keys are blamed, a file whose keys are listed need not be named as a whole.
+        let mut listed = HashSet::new();
+        if !unread.is_empty() {
+            listed.extend(unread.iter().chain(known).map(|&cause| self.all[cause].file.clone()));
+        }
+        let mut blamed = unread.clone();
+        for (name, paths) in self.pair_files(files.each_ref()) {
+            if !listed.contains(&name) {
+                blamed.extend(self.of_file(*levels, name, &paths, "the file"));
+            }
+        }
+        let mut found = Found::new();
+        for case in &unexplained.cases {
+            for &cause in &blamed {
+                found.push((cause, Reach::case(case.mode.as_deref(), case.hero.as_deref())));
+            }
+        }
+        found
+    }
+
+    /// Adds the cause that a level has come or gone.
+    fn add_level(&mut self, pair: Pair<'_>) -> usize {
+        let side = if pair[NEW].is_some() { NEW } else { OLD };
+        let names = pair.map(|level| Some(level?.definition.name().to_owned()));
+        let place = pair[side].map(|level| level.definition.line()).unwrap_or_default();
+        self.add(side, "level", names, &place)
+    }
+
+    /// A new name or file is listed, but reaches no result.
+    fn add_renaming(&mut self, [old, new]: Versions<'_>) {
+        let are_numbered = old.definition.is_numbered() && new.definition.is_numbered();
+        if old.name() != new.name() && !are_numbered {
+            self.add(NEW, "name", [Some(old.name()), Some(new.name())], &new.definition.line());
+        } else if old.file_name != new.file_name {
+            self.add(NEW, "file", [Some(old.file_name.clone()), Some(new.file_name.clone())], &new.definition.line());
         }
     }
 
-    /// Each file that either version reads, by its name from the project's folder, with its path in both.
-    fn pair_files(&self, files: &[Vec<&PathBuf>; 2]) -> BTreeMap<String, [PathBuf; 2]> {
+    fn of_project(&mut self, levels: Versions<'_>) -> Rc<ProjectChanges> {
+        let old = &levels[OLD].definition.project;
+        let new = &levels[NEW].definition.project;
+        let identities = [identity(old), identity(new)];
+        if let Some(known) = self.of_projects.get(&identities) {
+            return known.clone();
+        }
+        let mut causes = Vec::new();
+        for (difference, keys) in new.differences(old) {
+            causes.push((self.add_difference(difference, None), keys));
+        }
+        let changes = Rc::new(ProjectChanges { causes, only_things: new.differs_only_in_things(old) });
+        self.of_projects.insert(identities, changes.clone());
+        changes
+    }
+
+    /// Each file that either version reads, by its name from the project's folder, with its path in both versions.
+    fn pair_files(&self, files: [&BTreeSet<PathBuf>; 2]) -> BTreeMap<String, [PathBuf; 2]> {
         let mut pairs = BTreeMap::new();
-        let [old_paths, new_paths] = files.each_ref().map(|paths| paths.iter().collect::<HashSet<_>>());
-        for (side, paths) in files.iter().enumerate() {
-            for path in paths {
+        for side in [OLD, NEW] {
+            for path in files[side] {
                 // An absolute path is the same in both, wherever the old version is kept.
-                let is_shared = old_paths.contains(path) && new_paths.contains(path);
-                let name = relative(path, self.sides[if is_shared { 1 } else { side }].root);
+                let is_shared = files[OLD].contains(path) && files[NEW].contains(path);
+                let root = if is_shared { self.sides[NEW].root } else { self.sides[side].root };
+                let name = relative(path, root);
                 let pair = pairs.entry(name).or_insert_with_key(|name| self.sides.map(|side| side.root.join(name)));
                 pair[side].clone_from(path);
             }
@@ -130,69 +178,82 @@ impl<'a> Causes<'a> {
         pairs
     }
 
-    /// The cause that a file is, if it came, went or changed.
+    /// The cause that a file is, if it came, went or changed. `what` is what to call it if it changed.
     fn of_file(&mut self, levels: Versions<'_>, name: String, paths: &[PathBuf; 2], what: &str) -> Option<usize> {
         if let Some(&known) = self.of_files.get(&name) {
             return known;
         }
-        let contents = [0, 1].map(|side| levels[side].written.project.disk.enter(|| read_bytes(&paths[side]).ok()));
-        let place = Place { file: Some(self.sides[1].root.join(&name)), ..Place::default() };
+        let contents = |side: usize| levels[side].definition.project.disk.enter(|| read_bytes(&paths[side]).ok());
+        let place = Place { file: Some(self.sides[NEW].root.join(&name)), ..Place::default() };
         let file_name = Path::new(&name).file_name().map(|name| name.to_string_lossy().into_owned());
-        let cause = match contents {
-            [None, None] => None,
-            [Some(old), Some(new)] if is_same_content(&old, &new) => None,
-            [Some(_), Some(_)] => Some(self.add(1, what, [None, None], &place)),
-            [None, Some(_)] => Some(self.add(1, "input", [None, file_name], &place)),
-            [Some(_), None] => Some(self.add(1, "input", [file_name, None], &place)),
+        let cause = match (contents(OLD), contents(NEW)) {
+            (None, None) => None,
+            (Some(old), Some(new)) if is_same_content(&old, &new) => None,
+            (Some(_), Some(_)) => Some(self.add(NEW, what, [None, None], &place)),
+            (None, Some(_)) => Some(self.add(NEW, "input", [None, file_name], &place)),
+            (Some(_), None) => Some(self.add(NEW, "input", [file_name, None], &place)),
         };
         self.of_files.insert(name, cause);
         cause
     }
 
-    /// Other levels that come or go move a level along the curve.
+    /// Other levels that come or go move a level along the curve. That is a cause unless the curve itself has changed.
     fn add_shifted_curves(&mut self, levels: Versions<'_>, found: &mut Found) {
-        for mode in self.shifted_curves(levels) {
-            let is_curve = |cause: usize| {
-                let steps: Vec<&str> = self.all[cause].key.split('.').collect();
-                self.of_curve == Some(cause) || matches!(steps[..], ["curve", ..] | ["modes", _, "curve", ..])
-            };
-            if found.iter().any(|(cause, reach)| reach.covers(mode.as_deref(), None) && is_curve(*cause)) {
+        let level = &levels[NEW].definition;
+        for (mode, _) in &level.project.curves {
+            let mode = mode.as_deref();
+            if level.has_own_expect(mode) || self.asked(levels, OLD, mode) == self.asked(levels, NEW, mode) {
                 continue;
             }
-            let place = Place { file: levels[1].written.project.path().map(Path::to_owned), ..Place::default() };
-            let known = self.of_curve;
-            let cause = known.unwrap_or_else(|| self.add(1, "the levels' places on the curve", [None, None], &place));
-            self.of_curve = Some(cause);
-            found.push((cause, Reach::mode(mode.as_deref())));
+            if !found.iter().any(|(cause, reach)| reach.covers(mode, None) && self.is_of_curve(*cause)) {
+                found.push((self.shift_of_curve(level.project.path()), Reach::mode(mode)));
+            }
         }
     }
 
-    /// The modes in which a curve asks something else of the level.
-    fn shifted_curves(&self, levels: Versions<'_>) -> Vec<Option<String>> {
-        let modes = levels[1].written.project.curves.iter().map(|(mode, _)| mode);
-        let is_shifted = |mode: &&Option<String>| {
-            let [old, new]: [Vec<_>; 2] = [0, 1].map(|at| {
-                let (level, places) = (&levels[at].written, &self.sides[at].places);
-                let expect = |(prefers_chance, map)| places.expect(level, map, mode.as_deref(), prefers_chance);
-                level.follows_chance_curve().into_iter().zip(0..).map(|it| expect(it).map(|it| it.ranges)).collect()
-            });
-            old != new
-        };
-        modes.filter(|mode| !levels[1].written.has_own_expect(mode.as_deref())).filter(is_shifted).cloned().collect()
+    /// What the curve of a mode asks of each map in one version of a level.
+    fn asked(&self, levels: Versions<'_>, side: usize, mode: Option<&str>) -> Vec<Option<Vec<(Measure, Interval)>>> {
+        let level = &levels[side].definition;
+        let mut asked = Vec::new();
+        for (map, by_chance) in level.follows_chance_curve().into_iter().enumerate() {
+            asked.push(self.sides[side].places.expect(level, map, mode, by_chance).map(|expect| expect.ranges));
+        }
+        asked
+    }
+
+    fn is_of_curve(&self, cause: usize) -> bool {
+        let steps: Vec<&str> = self.all[cause].key.split('.').collect();
+        matches!(steps[..], ["curve", ..] | ["modes", _, "curve", ..])
+    }
+
+    /// The one cause that stands for all shifts along a curve.
+    fn shift_of_curve(&mut self, project_file: Option<&Path>) -> usize {
+        if let Some(known) = self.of_curve {
+            return known;
+        }
+        let place = Place { file: project_file.map(Path::to_owned), ..Place::default() };
+        let cause = self.add(NEW, "the levels' places on the curve", [None, None], &place);
+        self.of_curve = Some(cause);
+        cause
     }
 
     fn add_difference(&mut self, Difference { key, values, place }: Difference, level: Option<&str>) -> usize {
-        let cause = self.add(1, &key.to_string(), values, &place);
+        let cause = self.add(NEW, &key.to_string(), values, &place);
         self.all[cause].level = level.map(String::from);
         cause
     }
 
+    /// Adds a cause whose `place` is in the version `side`, and gives its index.
     fn add(&mut self, side: usize, key: &str, [old, new]: [Option<String>; 2], place: &Place) -> usize {
         let file = place.file.as_ref().map(|file| relative(file, self.sides[side].root)).unwrap_or_default();
-        let line = place.line.filter(|_| side == 1);
+        let line = if side == NEW { place.line } else { None };
         self.all.push(Cause { key: key.to_owned(), old, new, level: None, file, line, rows: Vec::new() });
         self.all.len() - 1
     }
+}
+
+fn reads(level: &LevelVersion<'_>, key: &Key) -> bool {
+    level.definition.reads(&level.outline, &key.steps())
 }
 
 /// The results that a key of the level or of its project can reach.

@@ -11,7 +11,7 @@ use crate::fraction::{Fraction, decimal, fraction};
 use crate::hero::Dice;
 use crate::load::difference::text;
 use crate::load::level::sweep::Sweep;
-use crate::load::level::{LevelFile, Variation, Written, check_combinations, unknown_key};
+use crate::load::level::{LevelDefinition, LevelFile, Variation, check_combinations, unknown_key};
 use crate::load::project::Project;
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node};
@@ -33,7 +33,7 @@ pub struct Dial {
 
 pub struct Reader {
     pub file: LevelFile,
-    pub level: Written,
+    pub level: LevelDefinition,
     /// Those that it reads, in order.
     pub dials: Vec<usize>,
 }
@@ -156,9 +156,9 @@ pub fn find(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<(Vec<Dial>, Vec<Reader
     check(&dials, &readers).map(|()| (dials, readers))
 }
 
-fn no_place(key: &Key, is_shared: bool, levels: &[&Written]) -> Error {
+fn no_place(key: &Key, is_shared: bool, levels: &[&LevelDefinition]) -> Error {
     let name = quote(&key.to_string());
-    let fault = |level: &&Written| {
+    let fault = |level: &&LevelDefinition| {
         level.load(&Variation { hero: level.heroes().first().copied(), ..Variation::default() }).error().cloned()
     };
     // A table with two columns of one name has no place for either, and then that is the news.

@@ -14,7 +14,7 @@ use self::choose::{Choice, Trials, choose, combination, count};
 pub use self::dials::Dial;
 pub use self::trial::Failed;
 use self::trial::{Bench, Trial};
-use super::REMEMBERED;
+use super::MEMO_CAPACITY;
 use crate::calibrate::{Batch, Memo, Options, Places, Purpose};
 use crate::error::Result;
 use crate::load::level::sweep::Sweep;
@@ -59,7 +59,7 @@ pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Plan> {
     let (dials, readers) = dials::find(batch, sweeps)?;
     let scope = Scope { modes: vec![ALL_MODES.to_owned()], ..Scope::default() };
     let options = Options { scope, purpose: Purpose::Check, extras: Vec::new(), ..batch.options.clone() };
-    let (places, memo) = (Places::count(batch.listing, options.threads())?, Memo::new(REMEMBERED));
+    let (places, memo) = (Places::count(batch.listing, options.threads())?, Memo::new(MEMO_CAPACITY));
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };
     let bench = Bench { batch, places: &places, dials: &dials, readers: &readers, projects: Mutex::default() };
     let distances = |dial: &Dial| (0..dial.sweep.count()).map(|value| dial.distance(value)).collect();

@@ -9,7 +9,7 @@ use crate::calibrate::check::{Checked, Verdict};
 use crate::calibrate::{Batch, Lot, Places, Reach, Solved};
 use crate::error::{Error, Result};
 use crate::lint::{Lint, Severity};
-use crate::load::level::Written;
+use crate::load::level::LevelDefinition;
 use crate::load::project::Project;
 use crate::load::slot::edited;
 use crate::outcome::Insight;
@@ -62,7 +62,7 @@ impl Bench<'_> {
         );
     }
 
-    fn level(&self, level: &Written, values: Vec<(usize, usize)>) -> Result<Written> {
+    fn level(&self, level: &LevelDefinition, values: Vec<(usize, usize)>) -> Result<LevelDefinition> {
         let (shared, own): (Vec<_>, Vec<_>) =
             values.into_iter().partition(|&(dial, _)| self.dials[dial].level.is_none());
         let slots = |values: &[(usize, usize)]| -> Vec<_> {

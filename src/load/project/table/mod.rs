@@ -10,14 +10,31 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::sources::Sources;
 use crate::error::{Error, Place, Result};
-use crate::load::common::named_file;
+use crate::load::common::existing_file;
 use crate::load::common::record::{Columns, Record};
 use crate::load::slot::{Slot, Syntax};
 use crate::load::text::sheet::{Sheet, cell_span};
 use crate::load::toml::{Key, Node, Site, Source, parse};
 use crate::words::{list, quote, suggest};
+
+/// The texts of a project file and its tables.
+#[derive(Default)]
+pub struct Sources {
+    /// These stand in for their files, and those that are read join them.
+    pub known: Vec<Source>,
+}
+
+impl Sources {
+    pub fn read(&mut self, path: &Path) -> Result<Source> {
+        if let Some(known) = self.known.iter().find(|source| source.path == path) {
+            return Ok(known.clone());
+        }
+        let source = Source::read(path)?;
+        self.known.push(source.clone());
+        Ok(source)
+    }
+}
 
 /// The keys of the project file that name some tables, and their columns.
 pub struct Keys {
@@ -31,11 +48,11 @@ pub fn read(
     keys: &Keys,
     files: &[String],
     mapping: &IndexMap<String, String>,
-    sources: &mut Sources<'_>,
+    sources: &mut Sources,
 ) -> Result<Vec<Record>> {
     let (mut records, mut tables) = (Vec::new(), Vec::new());
     for (index, file) in files.iter().enumerate() {
-        let path = named_file(project.get(keys.files).item(index), file, sources.inputs)?;
+        let path = existing_file(project.get(keys.files).item(index), file)?;
         let columns = |headers, line| {
             Arc::new(Columns::new(
                 headers,

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::MOST_LINKS;
 use crate::paths::absolute;
 
 /// A copy keeps the absolute paths and links of its original, which still lead to today's files.
@@ -30,8 +31,6 @@ impl FolderCopy {
 
 /// Where `path` leads, even if there is nothing there any more.
 fn real(path: &Path) -> PathBuf {
-    /// Systems give up on a chain of links at about this length.
-    const MOST_LINKS: usize = 40;
     if let Ok(real) = fs::canonicalize(path) {
         return real;
     }

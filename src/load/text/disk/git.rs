@@ -11,6 +11,10 @@ use crate::paths::{absolute, relative};
 /// Git sets these for its hooks. They hold for the folder that the hook was started in, and for no other.
 const LOCATION: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
 
+/// Some editors set these for Git and its hooks, and `check-ignore` refuses to run with any of them.
+const PATHSPEC_MAGIC: [&str; 4] =
+    ["GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"];
+
 /// The attributes by which Git checks out other contents than it stores. LFS is a `filter`.
 const FILTERS: [&str; 3] = ["filter", "ident", "working-tree-encoding"];
 
@@ -195,7 +199,7 @@ impl Drop for Batch {
 fn git_in(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder);
-    for variable in LOCATION {
+    for variable in LOCATION.into_iter().chain(PATHSPEC_MAGIC) {
         git.env_remove(variable);
     }
     git

@@ -23,6 +23,9 @@ pub use self::copy::FolderCopy;
 pub use self::journal::Journal;
 pub use self::revision::Revision;
 
+/// Systems give up on a chain of links at about this length.
+const MOST_LINKS: usize = 40;
+
 /// A version of all files. Every version goes by the same paths.
 #[derive(Clone, Debug, Default)]
 pub enum Disk {
@@ -102,16 +105,13 @@ pub fn replay(accesses: &Accesses) {
     accesses.iter().for_each(note);
 }
 
-/// Adds the files among `accesses` to `inputs`, unless they are there already.
-pub fn add_files(accesses: Accesses, inputs: &mut Vec<PathBuf>) {
-    let known: BTreeSet<PathBuf> = inputs.iter().cloned().collect();
-    for access in accesses {
-        if let Access::File(path) = access
-            && !known.contains(&path)
-        {
-            inputs.push(path);
-        }
-    }
+/// The files among `accesses`.
+pub fn files(accesses: Accesses) -> Vec<PathBuf> {
+    let file = |access| match access {
+        Access::File(path) => Some(path),
+        Access::Search(..) => None,
+    };
+    accesses.into_iter().filter_map(file).collect()
 }
 
 fn note(access: &Access) {

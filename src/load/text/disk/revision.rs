@@ -13,14 +13,11 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use super::git::{Mode, Object, Repository, os_string};
-use super::{Kind, kind_today, list_today};
+use super::{Kind, MOST_LINKS, list_today};
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::text::file::is_same_content;
 use crate::paths::{absolute, composed};
 use crate::words::quote;
-
-/// Systems give up on a chain of links at about this length.
-const MOST_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub struct Revision(Mutex<Tree>);
@@ -31,7 +28,7 @@ struct Tree {
     /// The project's repository, then the submodules that were entered.
     repositories: Vec<Repository>,
     root: Option<Entry>,
-    folders: HashMap<PathBuf, HashMap<OsString, Entry>>,
+    folders: HashMap<PathBuf, Folder>,
     /// Where the old contents of each file that was opened are.
     files: HashMap<PathBuf, PathBuf>,
     /// Holds those that differ from today's.
@@ -40,11 +37,17 @@ struct Tree {
     failure: Option<Error>,
 }
 
+type Folder = HashMap<OsString, Entry>;
+
 #[derive(Clone, Debug)]
 enum Entry {
+    /// Today's stands in for it.
     Unversioned,
     /// With the index of its repository.
     Stored(usize, Object),
+    /// A folder of today's that the revision lacks, with the index of its repository. Git keeps no folder whose files
+    /// it all ignores, so this holds what is ignored in it, and nothing else.
+    NewFolder(usize),
 }
 
 impl Revision {
@@ -53,24 +56,8 @@ impl Revision {
         let shown = quote(&name.to_string_lossy());
         let mut tree = Tree::default();
         let (folder, _) = tree.resolve(folder).map_err(|error| Error::io("read", folder, &error))?;
-        let mut repository = find_repository(&folder).map_err(|error| {
-            if error.kind() == ErrorKind::Usage {
-                return Error::usage(format!("{shown} is no project's folder, and {}", error.message()))
-                    .fix("install Git, or name a folder that holds the earlier version");
-            }
-            let cause = format!("{shown} is no project's folder, and there is no Git repository to find it in");
-            Error::usage(format!("{cause} ({})", error.message()))
-                .fix("name a folder that holds the earlier version, or run this in a Git repository")
-        })?;
-        let id = repository.choose(name).map_err(|_| {
-            let error =
-                Error::usage(format!("{shown} is neither a project's folder nor a revision of this repository"));
-            error.fix(if repository.is_shallow {
-                "this is a shallow clone: run `git fetch --unshallow`, or on GitHub check out with `fetch-depth: 0`"
-            } else {
-                "name a commit, branch or tag that exists, such as HEAD or origin/main"
-            })
-        })?;
+        let mut repository = find_repository(&folder).map_err(|error| no_repository(&shown, &error))?;
+        let id = repository.choose(name).map_err(|_| no_revision(&shown, &repository))?;
         tree.repositories.push(repository);
         tree.root = Some(Entry::Stored(0, Object { mode: Mode::Folder, id }));
         if let Ok((_, Entry::Unversioned)) = tree.resolve(&folder) {
@@ -101,21 +88,18 @@ impl Revision {
 
     pub(super) fn kind(&self, path: &Path) -> io::Result<Kind> {
         let (real, entry) = self.tree().resolve(path)?;
-        match entry {
-            Entry::Unversioned => kind_today(&real),
-            Entry::Stored(_, object) => Ok(object.mode.into()),
-        }
+        entry.kind(&real)
     }
 
     pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
         let mut tree = self.tree();
         let (real, entry) = tree.resolve(folder)?;
-        let Entry::Stored(repository, object) = entry else { return list_today(&real) };
-        let with_kind = |(name, entry): (&OsString, &Entry)| match entry {
-            Entry::Unversioned => Ok((name.clone(), real.join(name).symlink_metadata()?.file_type().into())),
-            Entry::Stored(_, object) => Ok((name.clone(), object.mode.into())),
-        };
-        tree.folder(&real, repository, &object)?.iter().map(with_kind).collect()
+        let Some(entries) = tree.folder(&real, &entry)? else { return list_today(&real) };
+        let mut listed = Vec::new();
+        for (name, entry) in entries {
+            listed.push((name.clone(), entry.kind(&real.join(name))?));
+        }
+        Ok(listed)
     }
 
     pub(super) fn locate(&self, path: &Path) -> io::Result<PathBuf> {
@@ -129,13 +113,43 @@ impl Revision {
                 Ok(real)
             }
             Entry::Stored(repository, Object { mode: Mode::File, id }) => tree.file(real, repository, &id),
-            Entry::Stored(..) => Err(io::ErrorKind::IsADirectory.into()),
+            Entry::Stored(..) | Entry::NewFolder(_) => Err(io::ErrorKind::IsADirectory.into()),
         }
     }
 
     fn tree(&self) -> MutexGuard<'_, Tree> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+impl Entry {
+    /// What it is, without following a link. It lies at `path`.
+    fn kind(&self, path: &Path) -> io::Result<Kind> {
+        match self {
+            Self::Unversioned => Ok(path.symlink_metadata()?.file_type().into()),
+            Self::Stored(_, object) => Ok(object.mode.into()),
+            Self::NewFolder(_) => Ok(Kind::Folder),
+        }
+    }
+}
+
+fn no_repository(shown: &str, error: &Error) -> Error {
+    if error.kind() == ErrorKind::Usage {
+        return Error::usage(format!("{shown} is no project's folder, and {}", error.message()))
+            .fix("install Git, or name a folder that holds the earlier version");
+    }
+    let cause = format!("{shown} is no project's folder, and there is no Git repository to find it in");
+    Error::usage(format!("{cause} ({})", error.message()))
+        .fix("name a folder that holds the earlier version, or run this in a Git repository")
+}
+
+fn no_revision(shown: &str, repository: &Repository) -> Error {
+    let remedy = if repository.is_shallow {
+        "this is a shallow clone: run `git fetch --unshallow`, or on GitHub check out with `fetch-depth: 0`"
+    } else {
+        "name a commit, branch or tag that exists, such as HEAD or origin/main"
+    };
+    Error::usage(format!("{shown} is neither a project's folder nor a revision of this repository")).fix(remedy)
 }
 
 /// `GIT_DIR` alone makes Git take any folder for the top of the work tree, so it counts only as a last resort.
@@ -171,9 +185,9 @@ impl Tree {
 
     /// Goes from a folder to a name in it, and on to its target if that is a link.
     fn step(&mut self, folder: &Path, entry: &Entry, name: &OsStr, links: &mut usize) -> io::Result<(PathBuf, Entry)> {
-        let (path, entry) = match entry {
-            Entry::Unversioned => self.arrive(folder.join(name)),
-            Entry::Stored(repository, object) => find_name(self.folder(folder, *repository, object)?, folder, name)?,
+        let (path, entry) = match self.folder(folder, entry)? {
+            Some(entries) => find_name(entries, folder, name)?,
+            None => self.arrive(folder.join(name)),
         };
         let target = match &entry {
             Entry::Unversioned if path.symlink_metadata()?.is_symlink() => fs::read_link(&path)?,
@@ -200,35 +214,63 @@ impl Tree {
         }
     }
 
-    fn folder(&mut self, path: &Path, repository: usize, object: &Object) -> io::Result<&HashMap<OsString, Entry>> {
-        if matches!(object.mode, Mode::File | Mode::Link) {
-            return Err(io::ErrorKind::NotADirectory.into());
-        }
+    /// What the folder at `path` holds in the revision. `None` if today's folder stands in for it.
+    fn folder(&mut self, path: &Path, entry: &Entry) -> io::Result<Option<&Folder>> {
+        let (repository, object) = match entry {
+            Entry::Unversioned => return Ok(None),
+            Entry::Stored(_, Object { mode: Mode::File | Mode::Link, .. }) => {
+                return Err(io::ErrorKind::NotADirectory.into());
+            }
+            Entry::Stored(repository, object) => (*repository, Some(object)),
+            Entry::NewFolder(repository) => (*repository, None),
+        };
         if !self.folders.contains_key(path) {
-            let entries = self.read_folder(path, repository, object);
+            let entries = match object {
+                Some(Object { mode: Mode::Submodule, id }) => self.read_submodule(path, id),
+                _ => self.read_folder(path, repository, object.map(|object| object.id.as_str())),
+            };
             let entries = self.keep_failure(entries, path)?;
             self.folders.insert(path.to_owned(), entries);
         }
-        Ok(&self.folders[path])
+        Ok(self.folders.get(path))
     }
 
-    fn read_folder(&mut self, path: &Path, mut index: usize, object: &Object) -> Result<HashMap<OsString, Entry>> {
-        let today = list_today(path).unwrap_or_default().into_iter().map(|(name, _)| name);
-        if object.mode == Mode::Submodule {
-            let at_commit = |mut submodule: Repository| submodule.choose(object.id.as_ref()).map(|_| submodule);
-            // One that is not checked out, or lacks that commit, may well hold nothing that is read.
-            let Ok(submodule) = Repository::holding(path).and_then(at_commit) else {
-                return Ok(today.map(|name| (name, Entry::Unversioned)).collect());
-            };
-            index = self.repositories.len();
+    fn read_submodule(&mut self, path: &Path, commit: &str) -> Result<Folder> {
+        if let Ok(mut submodule) = Repository::holding(path)
+            && let Ok(tree) = submodule.choose(commit.as_ref())
+        {
             self.repositories.push(submodule);
+            return self.read_folder(path, self.repositories.len() - 1, Some(&tree));
         }
+        // It is not checked out, or lacks that commit. That is no failure, since it may hold nothing that is read.
+        let today = list_today(path).unwrap_or_default();
+        Ok(today.into_iter().map(|(name, _)| (name, Entry::Unversioned)).collect())
+    }
+
+    /// What Git's `tree` holds, if there is one, with what Git ignores in today's folder and the folders that are new.
+    fn read_folder(&self, path: &Path, index: usize, tree: Option<&str>) -> Result<Folder> {
         let repository = &self.repositories[index];
-        let stored = repository.list(&object.id)?.into_iter();
-        let mut entries: HashMap<_, _> = stored.map(|(name, object)| (name, Entry::Stored(index, object))).collect();
-        let others: Vec<OsString> = today.filter(|name| name != ".git" && !entries.contains_key(name)).collect();
+        let mut entries = Folder::new();
+        if let Some(tree) = tree {
+            for (name, object) in repository.list(tree)? {
+                entries.insert(name, Entry::Stored(index, object));
+            }
+        }
+        let mut others = Vec::new();
+        for (name, kind) in list_today(path).unwrap_or_default() {
+            if name == ".git" || entries.contains_key(&name) {
+                continue;
+            }
+            // A stored folder whose name is spelt otherwise today is not new.
+            if kind == Kind::Folder && find_name(&entries, path, &name).is_err() {
+                entries.insert(name.clone(), Entry::NewFolder(index));
+            }
+            others.push(name);
+        }
         if !others.is_empty() {
-            entries.extend(repository.ignored(path, &others)?.into_iter().map(|name| (name, Entry::Unversioned)));
+            for name in repository.ignored(path, &others)? {
+                entries.insert(name, Entry::Unversioned);
+            }
         }
         Ok(entries)
     }
@@ -271,10 +313,12 @@ impl Tree {
 }
 
 /// The entry called `name` in a folder. It may be spelt otherwise, where the system takes both for the same name.
-fn find_name(entries: &HashMap<OsString, Entry>, folder: &Path, name: &OsStr) -> io::Result<(PathBuf, Entry)> {
+fn find_name(entries: &Folder, folder: &Path, name: &OsStr) -> io::Result<(PathBuf, Entry)> {
     let path = folder.join(name);
-    let respelt = || entries.iter().find(|(own, _)| is_other_spelling(&path, &folder.join(own)));
-    let found = entries.get_key_value(name).or_else(|| if path.exists() { respelt() } else { None });
+    let mut found = entries.get_key_value(name);
+    if found.is_none() && path.exists() {
+        found = entries.iter().find(|(own, _)| is_other_spelling(&path, &folder.join(own)));
+    }
     let (name, entry) = found.ok_or(io::ErrorKind::NotFound)?;
     Ok((folder.join(name), entry.clone()))
 }

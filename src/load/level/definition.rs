@@ -28,7 +28,7 @@ use crate::row::Row;
 use crate::words::{plain_key, quote, suggest};
 
 #[derive(Clone, Debug)]
-pub struct Written {
+pub struct LevelDefinition {
     pub document: Arc<Document>,
     pub index: usize,
     pub project: Arc<Project>,
@@ -48,7 +48,7 @@ pub struct Variation<'a> {
     pub horizons: Option<&'a [u32]>,
 }
 
-impl Written {
+impl LevelDefinition {
     pub(super) fn entry(&self) -> &Entry {
         self.edited.as_deref().unwrap_or(&self.document.entries[self.index])
     }
@@ -178,6 +178,11 @@ impl Written {
             .unwrap_or_default()
     }
 
+    /// The level as written, for its first hero.
+    pub fn first_variation(&self) -> Variation<'_> {
+        Variation { hero: self.heroes().first().copied(), ..Variation::default() }
+    }
+
     /// Loads it to see what it is made of, where no time limit applies.
     pub fn load(&self, variation: &Variation<'_>) -> Loaded {
         self.load_within(variation, &Budget::unlimited())
@@ -196,7 +201,7 @@ impl Written {
         }
         let load = || guarded(|| self.try_load(variation, &mut loaded, budget));
         let (outcome, accesses) = self.project.disk.enter(|| disk::record(load));
-        disk::add_files(accesses, &mut loaded.inputs);
+        loaded.inputs = disk::files(accesses);
         if let Err(error) = outcome {
             loaded.levels = vec![(None, Err(error))];
         } else if self.without.is_some() {

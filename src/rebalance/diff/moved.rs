@@ -1,0 +1,171 @@
+//! What a comparison gives: its causes, and the results that have moved.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::calibrate::check::{Checked, Verdict};
+use crate::columns::{COLUMNS, Column, Role};
+use crate::error::Error;
+use crate::row::Row;
+
+/// What differs between two versions of a project.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diff {
+    /// In the order of the levels on which they bear.
+    pub causes: Vec<Cause>,
+    /// Each result that differs, once.
+    pub moved: Vec<Arc<Moved>>,
+    /// How many results are as they were.
+    pub unchanged: usize,
+    /// How many results had to be solved, in both versions together.
+    pub solved: usize,
+    /// What cannot be read in the new version.
+    pub errors: Vec<Error>,
+    /// The files that were not compared, because Git holds no earlier version, as of one that it ignores. Both
+    /// versions were solved with today's. Each is named from the project's folder.
+    pub not_compared: Vec<String>,
+}
+
+/// One thing that was changed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Cause {
+    /// A key such as `things.goblin.damage`. Where something came, went or was renamed, it is `level`, `input`, `name`
+    /// or `file`. Anything else is told in a few words, such as `the map`.
+    pub key: String,
+    /// Missing where the value is new. Both are missing where it is too long to show, as a map is.
+    pub old: Option<String>,
+    /// Missing where the value is gone.
+    pub new: Option<String>,
+    /// The level whose own key it is.
+    pub level: Option<String>,
+    /// From the project's folder, with `/`.
+    pub file: String,
+    /// In the new version, from 1.
+    pub line: Option<usize>,
+    /// The results that differ, of those that it can reach. Several causes may share one.
+    pub rows: Vec<Arc<Moved>>,
+}
+
+/// A result that differs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Moved {
+    /// Missing where the result is new.
+    pub old: Option<Judged>,
+    /// Missing where the result is gone.
+    pub new: Option<Judged>,
+}
+
+/// A result, and what a check makes of it.
+#[derive(Clone, Debug)]
+pub struct Judged(pub(crate) Checked);
+
+impl Judged {
+    /// The result.
+    #[must_use]
+    pub fn row(&self) -> &Row {
+        &self.0.row
+    }
+
+    /// Whether it cannot be read, cannot be won, or misses its expectations.
+    #[must_use]
+    pub fn fails(&self) -> bool {
+        matches!(self.verdict(), Some(Verdict::Failed | Verdict::Broken))
+    }
+
+    /// Missing for a grid's shorter horizons, which are not judged.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        self.0.verdict
+    }
+}
+
+impl Moved {
+    /// The columns whose values differ.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &'static Column> {
+        COLUMNS
+            .iter()
+            .filter(|column| is_compared(column) && cell(self.old.as_ref(), column) != cell(self.new.as_ref(), column))
+    }
+
+    /// The old verdict and the new.
+    pub(crate) fn verdicts(&self) -> [Option<Verdict>; 2] {
+        [self.old.as_ref().and_then(Judged::verdict), self.new.as_ref().and_then(Judged::verdict)]
+    }
+
+    fn differs(&self) -> bool {
+        let [old, new] = self.verdicts();
+        old != new || self.columns().next().is_some()
+    }
+}
+
+fn is_compared(column: &Column) -> bool {
+    matches!(column.role, Role::Status | Role::Figure) || column.key == "novice_chance"
+}
+
+fn cell<'a>(result: Option<&'a Judged>, column: &Column) -> Option<Cow<'a, str>> {
+    column.text(result?.row())
+}
+
+/// A result of one version of a level.
+#[derive(Clone)]
+pub struct MapResult {
+    /// The index of its map. Only an LDtk project has more than one.
+    pub map: usize,
+    pub checked: Checked,
+}
+
+/// What an old result and a new one have in common if they are the same result.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    map: MapIdentity,
+    mode: Option<String>,
+    hero: Option<String>,
+    horizon: Option<u32>,
+}
+
+/// A map goes by its name if both versions have that name, and otherwise by its index.
+#[derive(PartialEq, Eq, Hash)]
+enum MapIdentity {
+    Name(String),
+    Index(usize),
+}
+
+impl MapResult {
+    fn identity(&self, kept_names: &HashSet<String>) -> Identity {
+        let row = &self.checked.row;
+        let map = if kept_names.contains(&row.level) {
+            MapIdentity::Name(row.level.clone())
+        } else {
+            MapIdentity::Index(self.map)
+        };
+        Identity { map, mode: row.mode.clone(), hero: row.hero.clone(), horizon: row.horizon }
+    }
+}
+
+/// The results of one level that differ between its versions. Those that are gone come last.
+pub fn moved_results(before: Vec<MapResult>, after: Vec<MapResult>) -> Vec<Moved> {
+    let kept_names = &names(&before) & &names(&after);
+    let mut indexes = HashMap::new();
+    let mut unpaired = Vec::new();
+    for (index, result) in before.into_iter().enumerate() {
+        indexes.insert(result.identity(&kept_names), index);
+        unpaired.push(Some(Judged(result.checked)));
+    }
+    let mut moved = Vec::new();
+    for result in after {
+        let old = indexes.get(&result.identity(&kept_names)).and_then(|&index| unpaired[index].take());
+        moved.push(Moved { old, new: Some(Judged(result.checked)) });
+    }
+    for old in unpaired.into_iter().flatten() {
+        moved.push(Moved { old: Some(old), new: None });
+    }
+    moved.retain(Moved::differs);
+    moved
+}
+
+fn names(results: &[MapResult]) -> HashSet<String> {
+    results.iter().map(|result| result.checked.row.level.clone()).collect()
+}
