@@ -93,7 +93,9 @@ impl Selection {
     /// The options of a command that by default runs every mode.
     pub fn options_in_all_modes(&self, sweeps: &[Sweep], extras: &[Extra]) -> Options {
         let mut options = self.options(sweeps, extras);
-        options.scope.modes.extend(self.mode.is_empty().then(|| ALL_MODES.to_owned()));
+        if self.mode.is_empty() {
+            options.scope.modes.push(ALL_MODES.to_owned());
+        }
         options
     }
 }
@@ -103,15 +105,24 @@ fn horizons(text: &str) -> Result<Horizons> {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    let seconds = text.parse().ok().and_then(|seconds: f64| Duration::try_from_secs_f64(seconds).ok());
-    let wanted =
-        || Error::usage(format!("write seconds from 0 up to the limit of {}, such as 0.5", limits::TIME.as_secs()));
-    seconds.filter(|&seconds| seconds <= limits::TIME).ok_or_else(wanted)
+    if let Ok(seconds) = text.parse()
+        && let Ok(duration) = Duration::try_from_secs_f64(seconds)
+        && duration <= limits::TIME
+    {
+        return Ok(duration);
+    }
+    Err(Error::usage(format!("write seconds from 0 up to the limit of {}, such as 0.5", limits::TIME.as_secs())))
 }
 
 /// A number from 0 up, such as `0.8` or `80%`.
 pub fn share(text: &str) -> Result<f64> {
-    let number = text.strip_suffix('%').map_or_else(|| text.parse(), |percent| format!("{percent}e-2").parse());
-    let wanted = || Error::usage("write a number from 0 up, such as 0.8");
-    number.ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or_else(wanted)
+    let number = match text.strip_suffix('%') {
+        // Dividing by 100 would round twice.
+        Some(percent) => format!("{percent}e-2").parse::<f64>(),
+        None => text.parse(),
+    };
+    match number {
+        Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+        _ => Err(Error::usage("write a number from 0 up, such as 0.8")),
+    }
 }

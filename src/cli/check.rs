@@ -1,4 +1,4 @@
-//! `calibra check`.
+//! `calibra check`: passes every result and lint through the gate, and compares them with a baseline.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -57,81 +57,124 @@ enum Format {
 
 impl Check {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        session.note_inputs(self.baseline.clone());
+        if let Some(baseline) = &self.baseline {
+            session.note_input(baseline);
+        }
         let here = absolute(Path::new(""));
-        let format: Box<dyn gate::Format> = match self.format {
-            Format::Text => Box::new(gate::Text::default()),
-            Format::Github => {
-                let workspace =
-                    std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).filter(|top| here.starts_with(top));
-                Box::new(gate::Github::new(workspace.unwrap_or(here.clone())))
-            }
-            Format::Junit => Box::new(gate::Junit::default()),
-            Format::Json => Box::new(gate::Json::default()),
-        };
-        let mut gate = Gate::new(format, self.deny_warnings);
+        let mut gate = Gate::new(self.printer(&here), self.deny_warnings);
         let gone = match self.judge(session, &mut gate) {
             Ok(gone) => gone,
             Err(error) if self.format == Format::Text => return Err(error),
             // A build server reads nothing but this output, so what stopped the check must be in it.
             Err(error) => {
                 session.console.error(&error);
-                let file = error.file().map(|file| relative(file, &here)).unwrap_or_default();
-                let (place, row) =
-                    (error.place().clone(), Row { level: "the project".to_owned(), file, ..Row::default() });
-                let checked = Checked::new(&row.failed(error, &here), place, Policy::default());
-                self.print(session.console, |out| gate.result(&checked, out))?;
+                self.pass_on(&mut gate, &[broken_project(error, &here)], Vec::new(), session.console)?;
                 Vec::new()
             }
         };
-        self.print(session.console, |out| gate.finish(&gone, out)).map(Exit::unmet_if)
+        let has_failed = self.print(session.console, |out| gate.finish(&gone, out))?;
+        Ok(Exit::unmet_if(has_failed))
+    }
+
+    fn printer(&self, here: &Path) -> Box<dyn gate::Printer> {
+        match self.format {
+            Format::Text => Box::new(gate::Text::default()),
+            Format::Github => {
+                let workspace = std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
+                let top = workspace.filter(|top| here.starts_with(top)).unwrap_or_else(|| here.to_owned());
+                Box::new(gate::Github::new(top))
+            }
+            Format::Junit => Box::new(gate::Junit::default()),
+            Format::Json => Box::new(gate::Json::default()),
+        }
+    }
+
+    fn options(&self) -> Options {
+        let extras: &[Extra] = match self.format {
+            Format::Json => &[&Extra::COLUMNS[..], &[Extra::Meta]].concat(),
+            _ if self.baseline.is_some() => &[Extra::WinChance, Extra::SoftLock],
+            _ => &[],
+        };
+        Options { purpose: Purpose::Check, ..self.selection.options_in_all_modes(&self.whatif.set, extras) }
     }
 
     /// Puts every result and lint through the gate, and gives the baseline's rows that are no more.
     fn judge(&self, session: &mut Session<'_>, gate: &mut Gate) -> Result<Vec<Row>> {
-        let (listing, tolerance) = (session.listing.clone()?, self.tolerance.unwrap_or(0.0));
-        let read = |path| Baseline::read(PathBuf::as_path(path), tolerance, listing.project());
-        let mut baseline = self.baseline.as_ref().map(read).transpose()?;
-        let extras: &[Extra] = match self.format {
-            Format::Json => &[&Extra::COLUMNS[..], &[Extra::Meta]].concat(),
-            _ if baseline.is_some() => &[Extra::WinChance, Extra::SoftLock],
-            _ => &[],
+        let listing = session.listing.clone()?;
+        let options = self.options();
+        let Some(path) = &self.baseline else {
+            self.judge_levels(session, &options, gate, None)?;
+            return Ok(Vec::new());
         };
-        let options =
-            Options { purpose: Purpose::Check, ..self.selection.options_in_all_modes(&self.whatif.set, extras) };
-        // Rows wait only for a baseline, which is matched a file at a time.
-        let (waits, mut waiting, mut file) = (baseline.is_some(), Vec::new(), 0);
-        let mut pass = |rows: &mut Vec<Checked>, warnings: Vec<Warning>, console: &mut Console| {
-            if let Some(baseline) = &mut baseline {
-                baseline.compare(rows);
-            }
-            self.print(console, |out| {
-                rows.drain(..).try_for_each(|checked| gate.result(&checked, out))?;
-                warnings.into_iter().try_for_each(|warning| gate.lint(warning, out))
-            })
-        };
-        let (digest, mut printed) = (|solved: Solved| (solved.id.file, solved.checked, solved.warnings), Ok(()));
-        session.solve_without_warnings(&options, digest, |(id, checked, warnings), console| {
-            let mut ready =
-                if std::mem::replace(&mut file, id) == id { Vec::new() } else { std::mem::take(&mut waiting) };
-            if waits { &mut waiting } else { &mut ready }.extend(checked);
-            printed = pass(&mut ready, warnings, console);
-            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        printed?;
-        pass(&mut waiting, listing.warnings(), session.console)?;
-        let Some(baseline) = baseline else { return Ok(Vec::new()) };
+        let tolerance = self.tolerance.unwrap_or(0.0);
+        let mut baseline = Baseline::read(path, tolerance, listing.project())?;
+        self.judge_levels(session, &options, gate, Some(&mut baseline))?;
         baseline.check_matched()?;
-        let was_asked_for = self.was_asked_for(listing, &options.scope);
-        let gone: Vec<Row> = baseline.unmatched().into_iter().filter(|row| was_asked_for(row)).cloned().collect();
+
+        let listed: HashSet<String> = listing.files.iter().map(|file| composed(&file.name)).collect();
+        let mut gone = Vec::new();
+        for stored in baseline.unmatched() {
+            if self.asks_for_file(&stored.file, listing, &listed) && selects(&options.scope, stored) {
+                gone.push(stored.clone());
+            }
+        }
         let policy = listing.project().policy;
-        let wide = wide_tolerance(tolerance).and_then(|lint| Warning::new(lint.in_file(baseline.path), policy));
-        let mut warnings = gone.iter().filter_map(|row| lints::gone(row, baseline.path, policy)).chain(wide);
-        self.print(session.console, |out| warnings.try_for_each(|warning| gate.lint(warning, out)))?;
+        let mut warnings: Vec<Warning> = gone.iter().filter_map(|row| lints::gone(row, path, policy)).collect();
+        if let Some(lint) = wide_tolerance(tolerance) {
+            warnings.extend(Warning::new(lint.in_file(path), policy));
+        }
+        self.pass_on(gate, &[], warnings, session.console)?;
         Ok(gone)
     }
 
-    /// Only text has styles, and only the other formats can be too long to hold.
+    /// A baseline is matched a file at a time, so with one, rows wait until their file is done.
+    fn judge_levels(
+        &self,
+        session: &mut Session<'_>,
+        options: &Options,
+        gate: &mut Gate,
+        mut baseline: Option<&mut Baseline<'_>>,
+    ) -> Result<()> {
+        let mut waiting = Vec::new();
+        let mut waiting_file = 0;
+        let mut printed = Ok(());
+        let digest = |solved: Solved| (solved.id.file, solved.checked, solved.warnings);
+        session.solve_without_warnings(options, digest, |(file, checked, warnings), console| {
+            let mut ready = Vec::new();
+            if let Some(baseline) = &mut baseline {
+                if file != waiting_file {
+                    ready = std::mem::take(&mut waiting);
+                    baseline.compare(&mut ready);
+                    waiting_file = file;
+                }
+                waiting.extend(checked);
+            } else {
+                ready = checked;
+            }
+            printed = self.pass_on(gate, &ready, warnings, console);
+            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        printed?;
+        if let Some(baseline) = baseline {
+            baseline.compare(&mut waiting);
+        }
+        let warnings = session.listing.clone()?.warnings();
+        self.pass_on(gate, &waiting, warnings, session.console)
+    }
+
+    fn pass_on(&self, gate: &mut Gate, rows: &[Checked], warnings: Vec<Warning>, console: &mut Console) -> Result<()> {
+        self.print(console, |out| {
+            for checked in rows {
+                gate.result(checked, out)?;
+            }
+            for warning in warnings {
+                gate.lint(warning, out)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Text has styles, which the console may have to take out. The other formats can be too long to hold.
     fn print<T>(&self, console: &mut Console, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         let mut text = Vec::new();
         let written = write(if self.format == Format::Text { &mut text } else { console });
@@ -139,22 +182,30 @@ impl Check {
         written.map_err(|error| Error::io("write into", &std::env::temp_dir(), &error))
     }
 
-    /// Whether a row of the baseline would have been solved if it still existed.
-    fn was_asked_for<'a>(&'a self, listing: &'a Listing, scope: &'a Scope) -> impl Fn(&Row) -> bool + use<'a> {
-        let files = &listing.files;
-        let project = listing.project();
-        let listed: HashSet<String> = files.iter().map(|file| composed(&file.name)).collect();
-        move |stored| {
-            let path = absolute(&project.root.join(&stored.file));
-            let paths = &self.selection.paths;
-            let is_horizon = |minutes| scope.horizons.as_ref().is_none_or(|asked| asked.contains(&minutes));
-            (paths.is_empty()
-                || listed.contains(&composed(&stored.file))
-                || paths.iter().any(|given| path.starts_with(absolute(given))))
-                && scope.selects(&stored.level)
-                && scope.modes.iter().any(|mode| mode == ALL_MODES || Some(mode) == stored.mode.as_ref())
-                && stored.hero.as_ref().is_none_or(|hero| scope.selects_hero(hero))
-                && stored.horizon.is_none_or(is_horizon)
+    /// Whether a file that the baseline names would have been read if it still existed. `listed` are those that were.
+    fn asks_for_file(&self, file: &str, listing: &Listing, listed: &HashSet<String>) -> bool {
+        let given = &self.selection.paths;
+        if given.is_empty() || listed.contains(&composed(file)) {
+            return true;
         }
+        let path = absolute(&listing.project().root.join(file));
+        given.iter().any(|folder| path.starts_with(absolute(folder)))
     }
+}
+
+/// Whether the level, mode, hero and horizon of a `stored` row are among those that were asked for.
+fn selects(scope: &Scope, stored: &Row) -> bool {
+    let is_asked_for = |minutes| scope.horizons.as_ref().is_none_or(|asked| asked.contains(&minutes));
+    scope.selects(&stored.level)
+        && scope.modes.iter().any(|mode| mode == ALL_MODES || Some(mode) == stored.mode.as_ref())
+        && stored.hero.as_ref().is_none_or(|hero| scope.selects_hero(hero))
+        && stored.horizon.is_none_or(is_asked_for)
+}
+
+/// An error that stops the whole check, as a result of its own.
+fn broken_project(error: Error, here: &Path) -> Checked {
+    let file = error.file().map(|file| relative(file, here)).unwrap_or_default();
+    let place = error.place().clone();
+    let row = Row { level: "the project".to_owned(), file, ..Row::default() };
+    Checked::new(&row.failed(error, here), place, Policy::default())
 }

@@ -1,17 +1,22 @@
-//! Standard output and standard error, and the exit code that what was written to them calls for.
+//! Standard output, standard error and the progress bar. What was written to them decides the exit code.
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
+use crate::budget::Standing;
+use crate::calibrate::Observer;
 use crate::error::{Error, Result};
 use crate::report::text::diagnostic;
+use crate::row::Row;
+use crate::words::{clip, printable};
 
-/// In rising order of rank.
+/// The exit codes, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Done = 0,
@@ -26,7 +31,7 @@ impl Exit {
     }
 }
 
-/// Writing to it never fails: the first failure is kept for [`Console::conclude`], and a closed pipe is none.
+/// Writing to it never fails. The first failure is kept for [`Console::conclude`], which ignores a closed pipe.
 pub struct Console {
     out: BufWriter<Stdout>,
     is_terminal: bool,
@@ -41,18 +46,28 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
-        let (out, is_terminal) = (BufWriter::with_capacity(1 << 16, io::stdout()), io::stdout().is_terminal());
-        let has_styles = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Self { out, is_terminal, has_styles, failure: None, said: HashSet::new(), has_errors: false, bar: None }
+        Self {
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            is_terminal: io::stdout().is_terminal(),
+            has_styles: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+            failure: None,
+            said: HashSet::new(),
+            has_errors: false,
+            bar: None,
+        }
     }
 
     /// Prints text that may have styles.
     pub fn print(&mut self, text: &str) {
-        _ = if self.has_styles {
-            self.write_all(text.as_bytes())
+        if self.has_styles {
+            self.print_bytes(text.as_bytes());
         } else {
-            write!(self, "{}", anstream::adapter::strip_str(text))
-        };
+            _ = write!(self, "{}", anstream::adapter::strip_str(text));
+        }
+    }
+
+    pub fn print_bytes(&mut self, bytes: &[u8]) {
+        _ = self.write_all(bytes);
     }
 
     /// Whether anyone still takes standard output.
@@ -64,7 +79,10 @@ impl Console {
     pub fn say(&mut self, text: &str) {
         _ = self.flush();
         let say = || _ = anstream::stderr().write_all(text.as_bytes());
-        self.bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
+        match &self.bar {
+            Some(bar) => bar.suspend(say),
+            None => say(),
+        }
     }
 
     pub fn error(&mut self, error: &Error) {
@@ -86,10 +104,14 @@ impl Console {
     /// Ends a run: reports its error if it has one, and gives its exit code.
     pub fn conclude(&mut self, outcome: Result<Exit>) -> Exit {
         _ = self.flush();
-        let lost = self.failure.as_ref().filter(|failure| failure.kind() != io::ErrorKind::BrokenPipe);
-        let lost = lost.map(|failure| Error::io("write", Path::new("standard output"), failure));
-        for error in outcome.as_ref().err().into_iter().chain(&lost) {
+        if let Err(error) = &outcome {
             self.error(error);
+        }
+        if let Some(failure) = &self.failure
+            && failure.kind() != io::ErrorKind::BrokenPipe
+        {
+            let error = Error::io("write", Path::new("standard output"), failure);
+            self.error(&error);
         }
         self.said.clear();
         if std::mem::take(&mut self.has_errors) { Exit::Error } else { outcome.unwrap_or(Exit::Error) }
@@ -111,11 +133,35 @@ impl Write for Console {
     fn flush(&mut self) -> io::Result<()> {
         if self.failure.is_none() {
             let mut flush = || self.out.flush().err();
-            self.failure = match self.bar.as_ref().filter(|_| self.is_terminal) {
-                Some(bar) => bar.suspend(flush),
-                None => flush(),
+            self.failure = match &self.bar {
+                Some(bar) if self.is_terminal => bar.suspend(flush),
+                _ => flush(),
             };
         }
         Ok(())
+    }
+}
+
+pub fn progress_bar() -> ProgressBar {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| _ = write!(out, "{:.0}/s", state.per_sec());
+    let style = ProgressStyle::with_template("{spinner} [{bar:20}] {pos}/{len}, {rate}, {eta} left  {wide_msg}");
+    let style = style.expect("the template is well formed").with_key("rate", rate).progress_chars("=> ");
+    let bar = ProgressBar::new(0).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar
+}
+
+impl Observer for ProgressBar {
+    fn more_work(&self, pieces: usize) {
+        self.inc_length(pieces as u64);
+    }
+
+    fn piece_done(&self) {
+        self.inc(1);
+    }
+
+    fn searching(&self, row: &Row, Standing { best, bound }: Standing) {
+        let best = best.map_or("none yet".to_owned(), |best| best.to_string());
+        self.set_message(format!("best {best}, bound {bound}: {}", printable(&clip(&row.label(), 60))));
     }
 }

@@ -1,4 +1,4 @@
-//! `calibra diff`.
+//! `calibra diff`: compares the project with an earlier version, and shows which changes moved which results.
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::load::Listing;
 use crate::load::base::Base;
 use crate::rebalance::diff::compare;
-use crate::report::{json, markdown, rebalancing, text};
+use crate::report::{json, markdown, text};
 
 #[derive(Args)]
 pub struct Diff {
@@ -43,14 +43,17 @@ enum Format {
 impl Diff {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         let project = Listing::project_here(self.config.as_deref())?;
-        let (listing, base) = (Listing::of_project(&project)?, Base::open(&self.base, &project)?);
+        let listing = Listing::of_project(&project)?;
+        let base = Base::open(&self.base, &project)?;
         let mut session = Session { console, listing: Ok(&listing), quiet: self.running.quiet, watch: None };
         let diff = session.with_batch(&self.running.options(), |batch, _| compare(batch, &project.root, &base))?;
-        diff.errors.iter().for_each(|error| console.error(error));
+        for error in &diff.errors {
+            console.error(error);
+        }
         match self.format {
-            Format::Text => console.print(&text::diff::page(&diff)),
-            Format::Markdown => _ = console.write_all(markdown::diff(&diff).as_bytes()),
-            Format::Json => _ = writeln!(console, "{}", json::line(&rebalancing::diff_object(&diff))),
+            Format::Text => console.print(&text::rebalancing::diff(&diff)),
+            Format::Markdown => console.print_bytes(markdown::diff(&diff).as_bytes()),
+            Format::Json => _ = writeln!(console, "{}", json::line(&json::diff_object(&diff))),
         }
         Ok(Exit::Done)
     }

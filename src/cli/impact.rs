@@ -1,6 +1,4 @@
-//! `calibra impact`.
-
-use std::io::Write;
+//! `calibra impact`: solves each level again without each of its parts, and prints what each is worth.
 
 use clap::{Args, ValueEnum};
 
@@ -10,7 +8,7 @@ use super::session::Session;
 use crate::calibrate::Extra;
 use crate::error::Result;
 use crate::rebalance::impact::weigh;
-use crate::report::{json, rebalancing, text};
+use crate::report::{csv, json, text};
 
 #[derive(Args)]
 pub struct Impact {
@@ -33,32 +31,42 @@ enum Format {
 
 impl Impact {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let all = [&Extra::COLUMNS[..], &[Extra::Meta]].concat();
-        let options = self.selection.options(&[], if self.format == Format::Text { &[Extra::WinChance] } else { &all });
-        // The header waits for the first line, so that a refused request prints nothing.
-        let (mut array, mut header, mut gap) = (json::Array::default(), rebalancing::impact_header(), "");
-        session.with_batch(&options, |batch, console| {
+        let extras: &[Extra] = match self.format {
+            Format::Text => &[Extra::WinChance],
+            Format::Json | Format::Csv => &[&Extra::COLUMNS[..], &[Extra::Meta]].concat(),
+        };
+        let mut array = json::Array::default();
+        // Nothing is printed before the first result, so that a refused request prints nothing.
+        let mut is_first = true;
+        session.with_batch(&self.selection.options(&[], extras), |batch, console| {
             weigh(batch, |(whole, impacts)| {
                 let rows = std::iter::once(&whole).chain(impacts.iter().map(|impact| &impact.row));
-                rows.filter_map(|row| row.error.as_ref()).for_each(|error| console.error(error));
+                for error in rows.filter_map(|row| row.error.as_ref()) {
+                    console.error(error);
+                }
                 match self.format {
-                    Format::Text if whole.error.is_some() => {}
+                    Format::Text if whole.error.is_some() => return console.flow(),
                     Format::Text => {
-                        console.print(
-                            &(std::mem::replace(&mut gap, "\n").to_owned() + &text::impact::page(&whole, &impacts)),
-                        );
+                        if !is_first {
+                            console.print("\n");
+                        }
+                        console.print(&text::rebalancing::impact(&whole, &impacts));
                     }
                     Format::Json => {
-                        let objects = impacts.iter().map(|impact| json::line(&rebalancing::impact_object(impact)));
-                        _ = array.extend(console, &objects.collect::<Vec<_>>());
+                        let objects: Vec<String> =
+                            impacts.iter().map(|impact| json::line(&json::impact_object(impact))).collect();
+                        _ = array.extend(console, &objects);
                     }
                     Format::Csv => {
-                        _ = console.write_all(std::mem::take(&mut header).as_bytes());
+                        if is_first {
+                            console.print_bytes(csv::impact_header().as_bytes());
+                        }
                         for impact in &impacts {
-                            _ = console.write_all(&rebalancing::impact_line(impact));
+                            console.print_bytes(&csv::impact_line(impact));
                         }
                     }
                 }
+                is_first = false;
                 console.flow()
             })
         })?;

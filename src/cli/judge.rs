@@ -1,4 +1,4 @@
-//! `calibra judge`.
+//! `calibra judge`: answers contest-style input, from standard input to standard output.
 
 use std::io::{self, Write};
 use std::sync::mpsc;

@@ -1,29 +1,25 @@
-//! The command line: arguments, progress and exit codes, with a file for each command.
+//! The command line: arguments, progress and exit codes, with a file for each command that solves levels.
 
 mod args;
 mod check;
 mod console;
 mod diff;
 mod impact;
-mod init;
 mod judge;
-mod legend;
-mod progress;
 mod replay;
 mod report;
 mod session;
+mod setup;
 mod solve;
 mod tune;
 mod watch;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Console, Exit};
 use crate::error::{Result, guarded};
-use crate::load::schema;
 
 /// Proves how hard game levels are.
 #[derive(Parser)]
@@ -76,7 +72,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  calibra legend levels/maps/crypt.tmx\n  calibra legend levels/maps/tower.ldtk --level Tower"
     )]
-    Legend(legend::Legend),
+    Legend(setup::Legend),
     /// Answer contest-style input, from standard input to standard output
     #[command(
         after_help = "Examples:\n  echo '2 5 -10 2 -1 4 2' | calibra judge energy\n  echo '[[-2,-3],[-5,1]]' | calibra \
@@ -88,7 +84,7 @@ enum Command {
     },
     /// Write a small starter project; nothing is ever overwritten
     #[command(after_help = "Example:\n  calibra init my-game")]
-    Init(init::Init),
+    Init(setup::Init),
     /// Print a JSON Schema, for TOML editors
     #[command(
         after_help = "Examples:\n  calibra schema > level.schema.json\n  calibra schema project > calibra.schema.json"
@@ -96,7 +92,7 @@ enum Command {
     Schema {
         /// Which file to describe
         #[arg(default_value = "level")]
-        file: Described,
+        file: setup::SchemaOf,
     },
     /// Print completions for a shell
     #[command(after_help = "Example:\n  calibra completions bash > ~/.local/share/bash-completion/completions/calibra")]
@@ -104,14 +100,6 @@ enum Command {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Described {
-    /// A level file
-    Level,
-    /// calibra.toml
-    Project,
 }
 
 /// Runs the command that the process was started with.
@@ -146,11 +134,7 @@ fn run(command: &Command, console: &mut Console) -> Result<Exit> {
         Command::Judge { kind } => judge::run(*kind, console),
         Command::Init(init) => init.run(console),
         Command::Schema { file } => {
-            let schema = match file {
-                Described::Level => schema::levels(),
-                Described::Project => schema::project(),
-            };
-            _ = writeln!(console, "{:#}", schema.as_value());
+            file.print(console);
             Ok(Exit::Done)
         }
         Command::Completions { shell } => {

@@ -1,4 +1,4 @@
-//! `calibra replay`.
+//! `calibra replay`: plays a designer's own run by the rules, and compares it with the best.
 
 use clap::Args;
 
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, Schedule};
 use crate::level::Answer;
 use crate::report::text;
-use crate::row::Row;
+use crate::row::{Row, Status};
 use crate::words::{list, quote, suggest};
 use crate::{dungeon, energy, grid, limits};
 
@@ -38,6 +38,8 @@ impl Replay {
         let results = session.collect(&options, |mut solved| Some((solved.rows.pop()?, solved.calibration)))?;
         let (row, calibration) = match &results[..] {
             [(row, Some(calibration))] if row.error.is_none() => (row, calibration),
+            [(row, None)] if row.error.is_none() => return Err(unsolved(row)),
+            // The error has been told already.
             [] | [_] => return Ok(Exit::Error),
             _ => {
                 let names = list(results.iter().map(|(row, _)| quote(&row.label())));
@@ -55,61 +57,77 @@ impl Replay {
     /// What came of the run, and whether it wins. What the designer left out is taken from the level, or the best play.
     fn play(&self, row: &Row, answer: &Answer, grant: Option<i64>) -> Result<(String, bool)> {
         match answer {
-            Answer::Energy(answer) => {
-                self.allow_only(&["--start"], "energy")?;
-                let lost = || {
-                    Error::usage(format!("it is impossible: {}", row.message.as_deref().unwrap_or_default()))
-                        .fix("change the level")
-                };
-                let run = energy::Replay::new(
-                    answer,
-                    answer.energy().map(|required| grant.unwrap_or(required)).ok_or_else(lost)?,
-                );
-                Ok((text::energy::replay(row, &run), run.lost_at().is_none()))
-            }
-            Answer::Dungeon(answer @ dungeon::Answer { level, .. }) => {
-                self.allow_only(&["--path", "--start"], "dungeon")?;
-                let directions = match (&self.path, answer.path()) {
-                    (Some(path), _) => directions(path)?,
-                    (None, []) => return Err(Error::usage("no path is known to win").fix("give one with --path")),
-                    (None, best) => dungeon::rules::directions(level, best).collect(),
-                };
-                if grant.is_some_and(|start| start > level.highest_health()) {
-                    let error =
-                        Error::usage(format!("--start is above the `max_health` of {}", level.highest_health()));
-                    return Err(error.fix("start with less"));
-                }
-                let [run, least] =
-                    [grant, None].map(|start| dungeon::replay::Replay::new(level, start, directions.clone()));
-                Ok((text::dungeon::replay(row, &run, least.is_won().then_some(least.start)), run.is_won()))
-            }
-            Answer::Grid(answer @ grid::Answer { level, horizon, solution, .. }) => {
-                self.allow_only(&["--schedule"], "grid")?;
-                let best = || Ok(solution.as_ref().map(|solution| solution.schedule.clone()).unwrap_or_default());
-                let schedule = self.schedule.as_ref().map_or_else(best, |text| schedule(level, text))?;
-                let run =
-                    grid::replay::Replay::new(level, &schedule, *horizon).map_err(|overflow| answer.error(overflow))?;
-                Ok((text::grid::replay(row, &run), run.output().is_some_and(|output| output >= grant.unwrap_or(0))))
-            }
+            Answer::Energy(answer) => self.play_energy(row, answer, grant),
+            Answer::Dungeon(answer) => self.play_dungeon(row, answer, grant),
+            Answer::Grid(answer) => self.play_grid(row, answer, grant),
         }
     }
 
+    fn play_energy(&self, row: &Row, answer: &energy::Answer, start: Option<i64>) -> Result<(String, bool)> {
+        self.allow_only(&["--start"], "energy")?;
+        let required = row.required.ok_or_else(|| unsolved(row))?;
+        let run = energy::Replay::new(answer, start.unwrap_or(required));
+        Ok((text::energy::replay(row, &run), run.lost_at().is_none()))
+    }
+
+    fn play_dungeon(&self, row: &Row, answer: &dungeon::Answer, start: Option<i64>) -> Result<(String, bool)> {
+        self.allow_only(&["--path", "--start"], "dungeon")?;
+        let level = &answer.level;
+        let directions = match (&self.path, answer.path()) {
+            (Some(path), _) => directions(path)?,
+            (None, []) => return Err(Error::usage("no path is known to win").fix("give one with --path")),
+            (None, best) => dungeon::rules::directions(level, best).collect(),
+        };
+        if start.is_some_and(|start| start > level.highest_health()) {
+            let error = Error::usage(format!("--start is above the `max_health` of {}", level.highest_health()));
+            return Err(error.fix("start with less"));
+        }
+        let run = dungeon::replay::Replay::new(level, start, directions.clone());
+        let with_least = dungeon::replay::Replay::new(level, None, directions);
+        let least = if with_least.is_won() { Some(with_least.start) } else { None };
+        Ok((text::dungeon::replay(row, &run, least), run.is_won()))
+    }
+
+    fn play_grid(&self, row: &Row, answer: &grid::Answer, target: Option<i64>) -> Result<(String, bool)> {
+        self.allow_only(&["--schedule"], "grid")?;
+        let schedule = match (&self.schedule, &answer.solution) {
+            (Some(text), _) => schedule(&answer.level, text)?,
+            (None, Ok(best)) => best.schedule.clone(),
+            (None, Err(_)) => Schedule::new(),
+        };
+        let run = grid::replay::Replay::new(&answer.level, &schedule, answer.horizon)
+            .map_err(|overflow| answer.error(overflow))?;
+        let is_won = run.output().is_some_and(|output| output >= target.unwrap_or(0));
+        Ok((text::grid::replay(row, &run), is_won))
+    }
+
+    /// Refuses any flag but these. The first is the one to advise.
     fn allow_only(&self, flags: &[&str], kind: &str) -> Result<()> {
         let given = [
             ("--path", self.path.is_some()),
             ("--schedule", self.schedule.is_some()),
             ("--start", self.start.is_some()),
         ];
-        given.into_iter().find(|(flag, is_given)| *is_given && !flags.contains(flag)).map_or(Ok(()), |(stray, _)| {
-            Err(Error::usage(format!("{stray} means nothing for a level of kind `{kind}`"))
-                .fix(format!("use {}", flags[0])))
-        })
+        for (flag, is_given) in given {
+            if is_given && !flags.contains(&flag) {
+                let error = Error::usage(format!("{flag} means nothing for a level of kind `{kind}`"));
+                return Err(error.fix(format!("use {}", flags[0])));
+            }
+        }
+        Ok(())
     }
 }
 
+/// Why there is no run to play, where the row has no computed number.
+fn unsolved(row: &Row) -> Error {
+    let error = Error::usage(format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()));
+    error.fix(if row.status == Status::Impossible { "change the level" } else { "allow more time with --time-limit" })
+}
+
+/// Reads the letters of `--path`.
 fn directions(text: &str) -> Result<Vec<Direction>> {
-    let (mut letters, mut directions) =
-        (text.chars().filter(|&c| !c.is_whitespace() && c != ',').peekable(), Vec::new());
+    let mut letters = text.chars().filter(|&c| !c.is_whitespace() && c != ',').peekable();
+    let mut directions = Vec::new();
     while let Some(letter) = letters.next() {
         directions.push(match letter.to_ascii_uppercase() {
             'U' => Direction::Up,
@@ -118,7 +136,8 @@ fn directions(text: &str) -> Result<Vec<Direction>> {
             'R' => Direction::Right,
             'T' => {
                 let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).collect();
-                Direction::Through((!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX)))
+                let way = if digits.is_empty() { None } else { Some(digits.parse().unwrap_or(usize::MAX)) };
+                Direction::Through(way)
             }
             _ => {
                 let error = Error::usage(format!("`{letter}` is not a move"));
@@ -129,36 +148,51 @@ fn directions(text: &str) -> Result<Vec<Direction>> {
     Ok(directions)
 }
 
+/// Reads the entries of `--schedule`. Each is the next minute, unless it starts with a time.
 fn schedule(level: &Grid, text: &str) -> Result<Schedule> {
-    let names = || level.components.iter().map(|component| component.name.as_str());
-    let component = |name: &str| {
-        let unknown =
-            || Error::usage(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names()));
-        names().position(|known| known == name).ok_or_else(unknown)
-    };
-    let units = |text: &str| match (text.trim(), component(text.trim())) {
-        ("-" | "", _) => Ok(Vec::new()),
-        (_, Ok(only)) => Ok(vec![only]),
-        (several, _) => several.split('+').map(|name| component(name.trim())).collect(),
-    };
     let mut schedule = Schedule::new();
     for entry in text.split(',') {
-        // A component's name may itself start with a number and a colon.
-        let timed = entry.split_once(':').filter(|_| units(entry).is_err());
-        let Some((minute, names)) = timed.and_then(|(time, names)| Some((time.trim().parse::<i64>().ok()?, names)))
-        else {
-            schedule.push(units(entry)?);
+        let untimed = units(level, entry);
+        // A component's name may itself start with a number and a colon, so that reading comes first.
+        let (Err(_), Some((minute, names))) = (&untimed, split_time(entry)) else {
+            schedule.push(untimed?);
             continue;
         };
-        let (earliest, tick) = (schedule.len().max(1), &level.tick);
+        let earliest = schedule.len().max(1);
         if !(earliest as i64..=limits::HORIZON.into()).contains(&minute) {
             let error = Error::usage(format!("{} is out of place in the schedule", quote(entry.trim())));
-            return Err(
-                error.fix(format!("list purchases in order: here, from {tick} {earliest} to {}", limits::HORIZON))
-            );
+            let remedy =
+                format!("list purchases in order: here, from {} {earliest} to {}", level.tick, limits::HORIZON);
+            return Err(error.fix(remedy));
         }
         schedule.resize(minute as usize, Vec::new());
-        schedule[minute as usize - 1].extend(units(names)?);
+        schedule[minute as usize - 1].extend(units(level, names)?);
     }
     Ok(schedule)
+}
+
+/// The minute and the names of an entry such as `20:kiln`.
+fn split_time(entry: &str) -> Option<(i64, &str)> {
+    let (time, names) = entry.split_once(':')?;
+    Some((time.trim().parse().ok()?, names))
+}
+
+/// The components of an entry such as `drill+kiln`. A name may itself hold a plus.
+fn units(level: &Grid, entry: &str) -> Result<Vec<usize>> {
+    let entry = entry.trim();
+    if entry.is_empty() || entry == "-" {
+        return Ok(Vec::new());
+    }
+    if let Ok(only) = component(level, entry) {
+        return Ok(vec![only]);
+    }
+    entry.split('+').map(|name| component(level, name.trim())).collect()
+}
+
+fn component(level: &Grid, name: &str) -> Result<usize> {
+    let names = level.components.iter().map(|component| component.name.as_str());
+    match names.clone().position(|known| known == name) {
+        Some(index) => Ok(index),
+        None => Err(Error::usage(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names))),
+    }
 }

@@ -1,7 +1,7 @@
-//! `calibra report`.
+//! `calibra report`: writes the report's files, and warns where they replace a fuller report.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -12,6 +12,7 @@ use crate::calibrate::drift::Baseline;
 use crate::calibrate::{Extra, Options, Purpose, Solved};
 use crate::error::{Error, Result, Warning};
 use crate::lint::Lint;
+use crate::load::Listing;
 use crate::load::project::baseline;
 use crate::report::{Files, Format, Fragment};
 use crate::row::Row;
@@ -33,66 +34,119 @@ pub struct Report {
 
 impl Report {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let (listing, formats) = (session.listing.clone()?, &self.format);
-        let mut extras = Extra::COLUMNS.to_vec();
-        extras.extend([Extra::Witness, Extra::Meta].into_iter().filter(|_| formats.contains(&Format::Json)));
-        let purpose = if formats.contains(&Format::Html) { Purpose::Check } else { Purpose::Solve };
-        let mut options = Options { purpose, ..self.selection.options_in_all_modes(&self.whatif.set, &extras) };
-        options.scope.adds_unswept = formats.contains(&Format::Html);
+        let listing = session.listing.clone()?;
         let folder = self.out.as_ref().unwrap_or(&listing.project().reports);
         // The CSV says what the report that is there holds.
         let csv = folder.join(Format::Csv.file_name());
-        let replaces = formats.iter().any(|format| folder.join(format.file_name()).exists());
-        let files = || listing.files.iter().map(|file| file.name.as_str()).collect();
-        let drops_files = || !self.selection.paths.is_empty() && !baseline::is_only_of(&csv, &files());
-        let may_lose = replaces && (self.selection.is_partial() || !self.whatif.set.is_empty() || drops_files());
-        let mut stored = may_lose.then(|| Baseline::read(&csv, 0.0, listing.project()).ok()).flatten();
-        let keeps_rows = stored.is_some();
-        let (mut files, mut rows, mut written, mut kept) = (Files::new(folder, formats)?, 0, Ok(()), Vec::<Row>::new());
+        let mut old_report = None;
+        if self.may_lose_rows(listing, folder, &csv)
+            && let Ok(stored) = Baseline::read(&csv, 0.0, listing.project())
+        {
+            old_report = Some(OldReport { stored, waiting: Vec::new() });
+        }
+        let mut files = Files::new(folder, &self.format)?;
+        let rows = self.solve_into(session, &mut files, old_report.as_mut())?;
+        if let Some(lint) = old_report.and_then(OldReport::loss) {
+            match Warning::new(lint.in_file(&csv), listing.project().policy) {
+                Some(Warning { error, is_denied: true }) => return Err(error),
+                Some(Warning { error, .. }) => session.console.warn(&error),
+                None => {}
+            }
+        }
+        let paths = files.finish(&listing.warnings())?;
+        let names = list(paths.iter().map(|path| path.display()));
+        session.tell(&format!("Wrote {} to {names}", count(rows, "result", "results")));
+        Ok(Exit::Done)
+    }
+
+    fn options(&self) -> Options {
+        let mut extras = Extra::COLUMNS.to_vec();
+        if self.format.contains(&Format::Json) {
+            extras.extend([Extra::Witness, Extra::Meta]);
+        }
+        let mut options = self.selection.options_in_all_modes(&self.whatif.set, &extras);
+        // The page judges the levels, and does so as they are written.
+        if self.format.contains(&Format::Html) {
+            options.purpose = Purpose::Check;
+            options.scope.adds_unswept = true;
+        }
+        options
+    }
+
+    /// Whether this replaces a report in `folder` that may have rows which were not asked for now.
+    fn may_lose_rows(&self, listing: &Listing, folder: &Path, csv: &Path) -> bool {
+        if !self.format.iter().any(|format| folder.join(format.file_name()).exists()) {
+            return false;
+        }
+        if self.selection.is_partial() || !self.whatif.set.is_empty() {
+            return true;
+        }
+        let names = listing.files.iter().map(|file| file.name.as_str());
+        !self.selection.paths.is_empty() && !baseline::is_only_of(csv, &names.collect())
+    }
+
+    /// Solves the levels into `files`, and gives the number of rows.
+    fn solve_into(
+        &self,
+        session: &mut Session<'_>,
+        files: &mut Files<'_>,
+        mut old_report: Option<&mut OldReport<'_>>,
+    ) -> Result<usize> {
+        let keeps_rows = old_report.is_some();
         let digest = |solved: Solved| {
             let rows = if solved.is_unswept { &[] } else { &solved.rows[..] };
-            let names = rows.iter().filter(|_| keeps_rows).map(|row| Row { witness: None, ..row.clone() });
-            (rows.len(), names.collect::<Vec<_>>(), Fragment::new(&solved, formats))
-        };
-        let mut tick_off = |rows: &mut Vec<Row>| {
-            if let Some(stored) = &mut stored {
-                stored.take(&rows.iter().collect::<Vec<_>>());
+            let mut kept = Vec::new();
+            if keeps_rows {
+                kept.extend(rows.iter().map(|row| Row { witness: None, ..row.clone() }));
             }
-            rows.clear();
+            (rows.len(), kept, Fragment::new(&solved, &self.format))
         };
-        session.solve(&options, digest, |(count, names, piece), _| {
-            if kept.last().zip(names.first()).is_some_and(|(last, next)| last.file != next.file) {
-                tick_off(&mut kept);
+        let mut total = 0;
+        let mut written = Ok(());
+        session.solve(&self.options(), digest, |(rows, kept, fragment), _| {
+            if let Some(old_report) = &mut old_report {
+                old_report.add(kept);
             }
-            kept.extend(names);
-            (rows, written) = (rows + count, files.add(piece));
+            total += rows;
+            written = files.add(fragment);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         written?;
-        tick_off(&mut kept);
-        let lost = stored.as_ref().and_then(|stored| loss(&stored.unmatched()));
-        match lost.and_then(|lint| Warning::new(lint.in_file(&csv), listing.project().policy)) {
-            Some(Warning { error, is_denied: true }) => return Err(error),
-            Some(Warning { error, .. }) => session.console.warn(&error),
-            None => {}
-        }
-        let paths = files.finish(&listing.warnings())?;
-        session.tell(&format!(
-            "Wrote {} to {}",
-            count(rows, "result", "results"),
-            list(paths.iter().map(|path| path.display()))
-        ));
-        Ok(Exit::Done)
+        Ok(total)
     }
 }
 
-/// The lint for replacing a report that has these rows by one that has not.
-fn loss(rows: &[&Row]) -> Option<Error> {
-    let (number, first) = (count(rows.len(), "result", "results"), rows.first()?.label());
-    let error = Error::usage(format!("this replaces a fuller report: it leaves out {number}, starting with {first}"));
-    Some(
-        error
-            .fix("run `calibra report` alone to have them back, and give a part its own folder with --out")
-            .linted(Lint::PartialReport),
-    )
+/// The report that is being replaced. Its rows are matched with the new ones a file at a time.
+struct OldReport<'a> {
+    stored: Baseline<'a>,
+    /// The new rows of the file that is being solved.
+    waiting: Vec<Row>,
+}
+
+impl OldReport<'_> {
+    fn add(&mut self, rows: Vec<Row>) {
+        if let (Some(last), Some(next)) = (self.waiting.last(), rows.first())
+            && last.file != next.file
+        {
+            self.match_waiting();
+        }
+        self.waiting.extend(rows);
+    }
+
+    fn match_waiting(&mut self) {
+        self.stored.take(&self.waiting.iter().collect::<Vec<_>>());
+        self.waiting.clear();
+    }
+
+    /// The lint for the rows that the new report lacks, if there are any.
+    fn loss(mut self) -> Option<Error> {
+        self.match_waiting();
+        let lost = self.stored.unmatched();
+        let first = lost.first()?.label();
+        let number = count(lost.len(), "result", "results");
+        let error =
+            Error::usage(format!("this replaces a fuller report: it leaves out {number}, starting with {first}"))
+                .fix("run `calibra report` alone to have them back, and give a part its own folder with --out");
+        Some(error.linted(Lint::PartialReport))
+    }
 }

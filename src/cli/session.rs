@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::console::Console;
-use super::progress;
+use super::console::{Console, progress_bar};
 use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
-use crate::error::{Result, Warning};
+use crate::error::{Error, Result};
 use crate::lint::Lint;
 use crate::load::Listing;
 use crate::load::disk::{Access, Journal};
@@ -31,14 +30,12 @@ impl Session<'_> {
         digest: impl Fn(Solved) -> T + Sync,
         mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        // Rows that no level uses are for `check` to list, not for every save.
-        let is_pressing = |warning: &Warning| warning.error.lint() != Some(Lint::BadRow);
-        self.listing
-            .clone()?
-            .warnings()
-            .into_iter()
-            .filter(is_pressing)
-            .for_each(|warning| self.console.warn(&warning.error));
+        for warning in self.listing.clone()?.warnings() {
+            // Rows of a table that no level uses are for `check` to list, not for every save.
+            if warning.error.lint() != Some(Lint::BadRow) {
+                self.console.warn(&warning.error);
+            }
+        }
         let digest = |solved: Solved| (solved.warnings.clone(), digest(solved));
         self.solve_without_warnings(options, digest, |(warnings, result), console| {
             for warning in &warnings {
@@ -48,6 +45,7 @@ impl Session<'_> {
         })
     }
 
+    /// Like [`Session::solve`], for a command that shows the warnings itself.
     pub fn solve_without_warnings<T: Send>(
         &mut self,
         options: &Options,
@@ -55,21 +53,21 @@ impl Session<'_> {
         mut deliver: impl FnMut(T, &mut Console) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let digest = |solved: Solved| {
-            let errors: Vec<Row> =
-                solved.rows.iter().filter(|row| row.error.is_some() && !solved.is_unswept).cloned().collect();
-            (errors, digest(solved))
+            let mut broken_rows = Vec::new();
+            if !solved.is_unswept {
+                broken_rows.extend(solved.rows.iter().filter(|row| row.error.is_some()).cloned());
+            }
+            (broken_rows, digest(solved))
         };
         let mut told = HashSet::new();
         self.with_batch(options, |batch, console| {
-            batch.run(digest, |(errors, result)| {
-                for row in &errors {
+            batch.run(digest, |(broken_rows, result)| {
+                for row in &broken_rows {
                     // A fault that all of a level's modes or horizons share is told once.
-                    if let Some(error) =
-                        row.error.as_ref().filter(|error| told.insert((row.level.clone(), error.to_string())))
+                    if let Some(error) = &row.error
+                        && told.insert((row.level.clone(), error.to_string()))
                     {
-                        let is_named_by_file =
-                            error.file().and_then(Path::file_stem).is_some_and(|stem| *stem == *row.label());
-                        console.error(&if is_named_by_file { error.clone() } else { error.clone().about(row.label()) });
+                        console.error(&naming_its_result(error, row));
                     }
                 }
                 deliver(result, console)
@@ -84,11 +82,14 @@ impl Session<'_> {
         work: impl FnOnce(Batch<'_>, &mut Console) -> Result<T>,
     ) -> Result<T> {
         let listing = self.listing.clone()?;
-        let bar = (!self.quiet && io::stderr().is_terminal()).then(progress::bar);
-        let observer: &dyn Observer = bar.as_ref().map_or(&(), |bar| bar);
+        let bar = if !self.quiet && io::stderr().is_terminal() { Some(progress_bar()) } else { None };
+        let observer: &dyn Observer = match &bar {
+            Some(bar) => bar,
+            None => &(),
+        };
         self.console.bar.clone_from(&bar);
-        let outcome =
-            work(Batch { listing, options, observer, memo: self.watch.as_ref().map(|(memo, _)| *memo) }, self.console);
+        let memo = self.watch.map(|(memo, _)| memo);
+        let outcome = work(Batch { listing, options, observer, memo }, self.console);
         if let Some(bar) = self.console.bar.take() {
             bar.finish_and_clear();
         }
@@ -108,12 +109,10 @@ impl Session<'_> {
         Ok(all)
     }
 
-    /// Watches files that are read outside any project, such as a baseline.
-    pub fn note_inputs(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+    /// Watches a file that is read outside any project, such as a baseline.
+    pub fn note_input(&mut self, path: &Path) {
         if let Some((_, journal)) = self.watch {
-            for path in paths {
-                journal.note(&Access::File(path));
-            }
+            journal.note(&Access::File(path.to_owned()));
         }
     }
 
@@ -123,4 +122,11 @@ impl Session<'_> {
             self.console.say(&format!("{}\n", crate::words::printable(text)));
         }
     }
+}
+
+/// The error of a row, with the row's name unless the file's name gives that already.
+fn naming_its_result(error: &Error, row: &Row) -> Error {
+    let label = row.label();
+    let is_named_by_file = error.file().and_then(Path::file_stem).is_some_and(|stem| *stem == *label);
+    if is_named_by_file { error.clone() } else { error.clone().about(label) }
 }

@@ -1,6 +1,5 @@
-//! `calibra solve`.
+//! `calibra solve`: prints the results, and explains one level in full.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
@@ -10,10 +9,11 @@ use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
 use crate::calibrate::clear_rate::clear_rates;
-use crate::calibrate::{Extra, Options, Solved};
+use crate::calibrate::{Calibration, Extra, LevelId, Options, Solved};
 use crate::error::{Error, Result, Warning};
 use crate::level::Part;
 use crate::report::{csv, json, lints, text};
+use crate::row::Row;
 
 #[derive(Args)]
 pub struct Solve {
@@ -41,109 +41,153 @@ enum Format {
     Value,
 }
 
+/// A level is explained for up to so many heroes. No other result need keep its level in memory.
+const MOST_EXPLAINED: usize = 12;
+
 impl Solve {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let options = |extras: &[Extra]| self.selection.options(&self.whatif.set, extras);
+        if self.explain && self.format != Format::Json {
+            let error = Error::usage("--explain is for JSON: the text of one level is always explained");
+            return Err(error.fix("add --format json"));
+        }
         match self.format {
-            Format::Text | Format::Csv | Format::Value if self.explain => {
-                return Err(Error::usage("--explain is for JSON: the text of one level is always explained")
-                    .fix("add --format json"));
-            }
-            Format::Text => explain(session, &options(&[Extra::WinChance, Extra::SoftLock]))?,
-            Format::Json => {
-                let mut options = options(&Extra::COLUMNS);
-                options.extras.extend([Extra::Witness, Extra::Meta]);
-                options.extras.extend(self.explain.then_some(Extra::Insights));
-                let mut array = json::Array::default();
-                let digest = |solved: Solved| json::objects(&solved.rows);
-                session.solve(&options, digest, |objects, console| {
-                    _ = array.extend(console, &objects);
-                    console.flow()
-                })?;
-                _ = array.close(session.console);
-            }
-            Format::Csv => {
-                let options = options(&Extra::COLUMNS);
-                // The header waits for the first line, so that a refused request prints nothing.
-                let mut header = csv::header();
-                session.solve(
-                    &options,
-                    |solved| csv::lines(&solved.rows, true),
-                    |lines, console| {
-                        _ = console.write_all(std::mem::take(&mut header).as_bytes());
-                        _ = console.write_all(&lines);
-                        console.flow()
-                    },
-                )?;
-            }
-            Format::Value => session.solve(&options(&[]), values, |(lines, warnings), console| {
-                _ = console.write_all(lines.as_bytes());
-                for warning in &warnings {
-                    console.warn(&warning.error);
-                }
-                console.flow()
-            })?,
+            Format::Text => self.print_text(session)?,
+            Format::Json => self.print_json(session)?,
+            Format::Csv => self.print_csv(session)?,
+            Format::Value => self.print_values(session)?,
         }
         Ok(Exit::Done)
+    }
+
+    fn options(&self, extras: &[Extra]) -> Options {
+        self.selection.options(&self.whatif.set, extras)
+    }
+
+    fn print_json(&self, session: &mut Session<'_>) -> Result<()> {
+        let mut options = self.options(&Extra::COLUMNS);
+        options.extras.extend([Extra::Witness, Extra::Meta]);
+        if self.explain {
+            options.extras.push(Extra::Insights);
+        }
+        let mut array = json::Array::default();
+        let digest = |solved: Solved| json::objects(&solved.rows);
+        session.solve(&options, digest, |objects, console| {
+            _ = array.extend(console, &objects);
+            console.flow()
+        })?;
+        _ = array.close(session.console);
+        Ok(())
+    }
+
+    fn print_csv(&self, session: &mut Session<'_>) -> Result<()> {
+        // The header waits for the first line, so that a refused request prints nothing.
+        let mut header = Some(csv::header());
+        let digest = |solved: Solved| csv::lines(&solved.rows, true);
+        session.solve(&self.options(&Extra::COLUMNS), digest, |lines, console| {
+            if let Some(header) = header.take() {
+                console.print_bytes(header.as_bytes());
+            }
+            console.print_bytes(&lines);
+            console.flow()
+        })
+    }
+
+    fn print_values(&self, session: &mut Session<'_>) -> Result<()> {
+        session.solve(&self.options(&[]), values, |(lines, warnings), console| {
+            console.print_bytes(lines.as_bytes());
+            for warning in &warnings {
+                console.warn(&warning.error);
+            }
+            console.flow()
+        })
+    }
+
+    /// One level is explained, for each of its heroes. More results make a table.
+    fn print_text(&self, session: &mut Session<'_>) -> Result<()> {
+        let options = self.options(&[Extra::WinChance, Extra::SoftLock]);
+        let started = Instant::now();
+        let seen = AtomicUsize::new(0);
+        let mut results = session.collect(&options, |solved| Kept::of(solved, &seen))?;
+        let is_one_level = results.array_windows().all(|[one, other]| one.differs_only_in_hero(other));
+        let text = if is_one_level && results.iter().all(Kept::can_be_explained) {
+            let pages: Vec<String> =
+                results.iter_mut().filter_map(|result| result.explain(&options, started)).collect();
+            pages.join("\n")
+        } else {
+            table(&results)
+        };
+        session.console.print(&text);
+        Ok(())
     }
 }
 
 /// The computed numbers, and a warning for each that is not proven: a number alone cannot show that.
 fn values(Solved { rows, written, .. }: Solved) -> (String, Vec<Warning>) {
-    let warning = |row| {
-        let (lint, written) = (lints::unproven(row)?, written.as_ref()?);
-        Warning::new(lint.at(written.place(row, Part::Name)), written.policy())
-    };
-    (rows.iter().map(text::value).collect(), rows.iter().filter_map(warning).collect())
+    let mut warnings = Vec::new();
+    for row in &rows {
+        if let (Some(lint), Some(written)) = (lints::unproven(row), &written) {
+            warnings.extend(Warning::new(lint.at(written.place(row, Part::Name)), written.policy()));
+        }
+    }
+    (rows.iter().map(text::value).collect(), warnings)
 }
 
-/// One level is explained, for each of its heroes. More results make a table.
-fn explain(session: &mut Session<'_>, options: &Options) -> Result<()> {
-    /// No other result need keep its level.
-    const EXPLAINED: usize = 12;
-    let (seen, started) = (AtomicUsize::new(0), Instant::now());
-    let mut results = session.collect(options, |Solved { id, rows, calibration, settings, .. }| {
-        let is_kept = rows
-            .first()
-            .is_some_and(|row| seen.fetch_add(1, Ordering::Relaxed) < if row.hero.is_some() { EXPLAINED } else { 1 });
-        (!rows.is_empty()).then_some((id, rows, calibration.filter(|_| is_kept), settings))
-    })?;
-    let is_sound = results
-        .iter()
-        .all(|(_, rows, calibration, _)| calibration.is_some() && rows.iter().all(|row| row.error.is_none()));
-    let is_one = results.array_windows().all(|[(a, one, ..), (b, other, ..)]| {
-        (a, &one[0].mode, &one[0].variant) == (b, &other[0].mode, &other[0].variant)
-    });
-    if !(is_sound && is_one) {
-        let rows = results.iter().flat_map(|(id, rows, _, settings)| rows.iter().map(|row| (*id, &**settings, row)));
-        let rows: Vec<_> = rows.collect();
-        // One error has been told already.
-        if rows.len() > 1 {
-            let rates = clear_rates(&rows);
-            let rows: Vec<_> = rows.into_iter().map(|(id, _, row)| (id, row)).collect();
-            session.console.print(&text::summary(&rows, &rates));
-        }
-        return Ok(());
+/// What the text needs of one result.
+struct Kept {
+    id: LevelId,
+    /// At least one.
+    rows: Vec<Row>,
+    settings: Vec<(String, String)>,
+    /// Only the first results keep it, since only they may be explained.
+    calibration: Option<Calibration>,
+}
+
+impl Kept {
+    /// `seen` counts the results so far.
+    fn of(solved: Solved, seen: &AtomicUsize) -> Option<Self> {
+        let most = if solved.rows.first()?.hero.is_some() { MOST_EXPLAINED } else { 1 };
+        let calibration = if seen.fetch_add(1, Ordering::Relaxed) < most { solved.calibration } else { None };
+        Some(Self { id: solved.id, rows: solved.rows, settings: solved.settings, calibration })
     }
-    let mut pages = Vec::new();
-    for (rows, calibration) in
-        results.iter_mut().filter_map(|(_, rows, calibration, _)| Some((rows, calibration.as_ref()?)))
-    {
-        let (idle, answer, last) = (AtomicUsize::new(options.threads() - 1), calibration.answer(), rows.len() - 1);
-        // An explanation's own search gets what the solver left of the time, or else a sliver more.
+
+    fn differs_only_in_hero(&self, other: &Self) -> bool {
+        self.id == other.id && self.rows[0].mode == other.rows[0].mode && self.rows[0].variant == other.rows[0].variant
+    }
+
+    fn can_be_explained(&self) -> bool {
+        self.calibration.is_some() && self.rows.iter().all(|row| row.error.is_none())
+    }
+
+    /// Works out what explains the last row, and puts it in words. The command was `started` at that time.
+    fn explain(&mut self, options: &Options, started: Instant) -> Option<String> {
+        let calibration = self.calibration.as_ref()?;
+        // An explanation gets what the solver left of the time, or else a sliver more.
         let limit = options.time.search_time();
-        let left = (limit * rows.len() as u32).saturating_sub(started.elapsed()).clamp(limit / 25, limit);
+        let left = (limit * self.rows.len() as u32).saturating_sub(started.elapsed()).clamp(limit / 25, limit);
         let mut time = options.time.clone();
-        time.limit = time.limit.map(|_| left);
+        if time.limit.is_some() {
+            time.limit = Some(left);
+        }
+        let idle = AtomicUsize::new(options.threads() - 1);
         let budget = time.budget().with_search_time(left).with_idle_threads(&idle);
-        calibration.add(
-            &[Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Insights],
-            &mut rows[last],
-            answer.outcome(),
-            &budget,
-        );
-        pages.push(text::explain(answer, rows));
+        let row = self.rows.last_mut()?;
+        if row.missing.is_empty() {
+            let extras = [Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Insights];
+            calibration.add(&extras, row, calibration.outcome(), &budget);
+        }
+        Some(text::explain(calibration.answer(), &self.rows))
     }
-    session.console.print(&pages.join("\n"));
-    Ok(())
+}
+
+fn table(results: &[Kept]) -> String {
+    let mut rows = Vec::new();
+    for result in results {
+        rows.extend(result.rows.iter().map(|row| (result.id, &*result.settings, row)));
+    }
+    match rows[..] {
+        // The error has been told already.
+        [(.., row)] if row.error.is_some() => String::new(),
+        [(.., row)] => text::unknown(row),
+        _ => text::summary(&rows, &clear_rates(&rows)),
+    }
 }

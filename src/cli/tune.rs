@@ -1,4 +1,4 @@
-//! `calibra tune`.
+//! `calibra tune`: proposes grants, or with `--vary` other values, and writes them into their files.
 
 use std::ops::ControlFlow;
 
@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{Selection, share};
 use super::console::{Console, Exit};
 use super::session::Session;
-use crate::calibrate::tune::Decision;
+use crate::calibrate::tune::{Decision, Reason};
 use crate::calibrate::{Extra, Goal, Options, Purpose, Solved};
 use crate::error::{Error, Result};
 use crate::load::level::edit::{Edit, write_all};
@@ -42,58 +42,107 @@ pub struct Tune {
 }
 
 fn chance(text: &str) -> Result<f64> {
-    share(text)
-        .ok()
-        .filter(|&chance| chance <= 1.0)
-        .ok_or_else(|| Error::usage("write a chance from 0 to 1: 90% is 0.9"))
+    match share(text) {
+        Ok(chance) if chance <= 1.0 => Ok(chance),
+        _ => Err(Error::usage("write a chance from 0 to 1: 90% is 0.9")),
+    }
+}
+
+/// What tuning made of one result.
+struct Tuned {
+    file: usize,
+    line: String,
+    decision: Option<Decision>,
+    edit: Option<Edit>,
+}
+
+/// Edits that wait to be written. Those of one file are always written together.
+#[derive(Default)]
+struct Pending {
+    edits: Vec<Edit>,
+    last_file: Option<usize>,
+    /// The size of their files.
+    bytes: usize,
+}
+
+impl Pending {
+    fn add(&mut self, file: usize, edit: Edit) {
+        if self.last_file != Some(file) {
+            self.last_file = Some(file);
+            self.bytes += edit.file_length();
+        }
+        self.edits.push(edit);
+    }
+
+    fn is_due_before(&self, file: usize) -> bool {
+        self.last_file != Some(file) && (self.edits.len() >= EDITS_AT_ONCE || self.bytes >= BYTES_AT_ONCE)
+    }
 }
 
 impl Tune {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        if !self.vary.is_empty() {
-            return self.vary(session);
-        }
-        let goal = match (self.difficulty, self.win_chance) {
+        if self.vary.is_empty() { self.tune_grants(session) } else { self.vary(session) }
+    }
+
+    fn goal(&self) -> Goal {
+        match (self.difficulty, self.win_chance) {
             (Some(most), _) => Goal::Difficulty(most),
             (_, Some(least)) => Goal::WinChance(least),
             _ => Goal::Expectations,
-        };
-        let options = Options { purpose: Purpose::Tune(goal), ..self.selection.options(&[], &[Extra::WinChance]) };
-        let digest = |solved: Solved| {
-            let line = solved
-                .rows
-                .last()
-                .zip(solved.decision.as_ref())
-                .map(|(row, decision)| text::tuning::line(row, decision));
-            (solved.id.file, line, solved.edit().filter(|_| self.write), solved.decision)
-        };
-        let (mut is_refused, mut applies, mut changes) = (false, false, false);
-        let (mut edits, mut last_file, mut bytes) = (Vec::new(), None, 0);
-        session.solve(&options, digest, |(file, line, edit, decision), console| {
-            if last_file != Some(file) && (edits.len() >= EDITS_AT_ONCE || bytes >= BYTES_AT_ONCE) {
-                self.write(&std::mem::take(&mut edits), console);
-                bytes = 0;
+        }
+    }
+
+    fn digest(&self, solved: Solved) -> Tuned {
+        let edit = if self.write { solved.edit() } else { None };
+        let mut decision = solved.decision;
+        let mut line = String::new();
+        if let Some(row) = solved.rows.last() {
+            // A level that was stopped as it loaded has had no decision.
+            if decision.is_none() && !row.missing.is_empty() {
+                decision = Some(Decision::Refuse(Reason::Unsolved));
             }
-            if let Some(edit) = edit {
-                bytes += if last_file.replace(file) == Some(file) { 0 } else { edit.file_length() };
-                edits.push(edit);
+            if let Some(decision) = &decision {
+                line = text::rebalancing::tuning(row, decision);
             }
-            console.print(&line.unwrap_or_default());
-            is_refused |= matches!(decision, Some(Decision::Refuse(_)));
-            changes |= matches!(decision, Some(Decision::Change(_)));
-            applies |= !matches!(decision, None | Some(Decision::Skip(_)));
+        }
+        Tuned { file: solved.id.file, line, decision, edit }
+    }
+
+    fn tune_grants(&self, session: &mut Session<'_>) -> Result<Exit> {
+        let options =
+            Options { purpose: Purpose::Tune(self.goal()), ..self.selection.options(&[], &[Extra::WinChance]) };
+        let mut is_any_refused = false;
+        let mut is_any_changed = false;
+        let mut is_any_kept = false;
+        let mut pending = Pending::default();
+        let digest = |solved| self.digest(solved);
+        session.solve(&options, digest, |tuned, console| {
+            if pending.is_due_before(tuned.file) {
+                self.write(&std::mem::take(&mut pending).edits, console);
+            }
+            if let Some(edit) = tuned.edit {
+                pending.add(tuned.file, edit);
+            }
+            console.print(&tuned.line);
+            match tuned.decision {
+                Some(Decision::Refuse(_)) => is_any_refused = true,
+                Some(Decision::Change(_)) => is_any_changed = true,
+                Some(Decision::Keep) => is_any_kept = true,
+                Some(Decision::Skip(_)) | None => {}
+            }
             ControlFlow::Continue(())
         })?;
-        self.write(&edits, session.console);
-        if changes && !self.write {
+        self.write(&pending.edits, session.console);
+        if is_any_changed && !self.write {
             session.tell("Nothing was written: add --write to keep this.");
         }
-        Ok(Exit::unmet_if(is_refused || (self.win_chance.is_some() && !applies)))
+        let chance_applies_to_none = self.win_chance.is_some() && !is_any_changed && !is_any_kept;
+        Ok(Exit::unmet_if(is_any_refused || chance_applies_to_none))
     }
 
     fn vary(&self, session: &mut Session<'_>) -> Result<Exit> {
         let plan = session.with_batch(&self.selection.options(&[], &[]), |batch, _| vary::plan(batch, &self.vary))?;
-        session.console.print(&text::vary::page(&plan));
+        session.console.print(&text::rebalancing::vary(&plan));
         let changed = plan.places.iter().filter(|place| place.is_changed && plan.failing == 0);
         let mut files: Vec<_> = changed.map(|place| &place.dial.slot.source.path).collect();
         files.sort();
@@ -110,7 +159,8 @@ impl Tune {
 
     fn write(&self, edits: &[Edit], console: &mut Console) {
         for (edits, written) in write_all(edits) {
-            let (values, file) = (count(edits.len(), "value", "values"), edits[0].level.path().to_string_lossy());
+            let values = count(edits.len(), "value", "values");
+            let file = edits[0].level.path().to_string_lossy();
             match written {
                 Ok(()) if self.selection.running.quiet => {}
                 Ok(()) => console.say(&format!("Wrote {values} to {}\n", printable(&file))),

@@ -1,9 +1,8 @@
 //! Running a command once, or again whenever its files change.
 //!
-//! Files are polled, which also works on network drives. What counts is whether the list of levels, or anything that
-//! the last run read, differs from what it saw. So saving by renaming needs no special care, and a report starts nothing.
+//! Files are polled, which also works on network drives. The command runs again when the list of levels, or anything
+//! that the last run read, has changed. So saving by renaming needs no special care, and writing a report starts no run.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::sleep;
@@ -43,23 +42,28 @@ pub fn run(
         let watch = Some((&memo, &*journal));
         let outcome = command(&mut Session { console, listing: listed.map(|()| &listing), quiet, watch });
         let exit = console.conclude(outcome);
-        if console.flow() == ControlFlow::Break(()) {
+        if console.flow().is_break() {
             return Ok(exit);
         }
         let (solved, reused) = memo.end_round();
         if !quiet {
             console.say(&format!("Solved {solved}, unchanged {reused}. Watching for changes; Ctrl-C stops.\n"));
         }
-        let mut looked = Instant::now();
-        while !journal.is_out_of_date() && paths(&list(selection).0).eq(paths(&listing)) {
-            // Looking at a large project takes no more than a tenth of the time.
-            sleep(PAUSE.max(looked.elapsed() * 9));
-            looked = Instant::now();
-        }
-        sleep(PAUSE);
+        wait_for_a_change(selection, &listing, &journal);
     }
 }
 
+fn wait_for_a_change(selection: &Selection, listing: &Listing, journal: &Journal) {
+    let mut look_started = Instant::now();
+    while !journal.is_out_of_date() && paths(&list(selection).0).eq(paths(listing)) {
+        // Looking at a large project takes no more than a tenth of the time.
+        sleep(PAUSE.max(look_started.elapsed() * 9));
+        look_started = Instant::now();
+    }
+    sleep(PAUSE);
+}
+
+/// What could be listed, and the error that stopped the listing, if one did.
 fn list(selection: &Selection) -> (Listing, Result<()>) {
     let mut listing = Listing::default();
     let listed = listing.add(&selection.paths, selection.config.as_deref());

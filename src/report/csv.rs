@@ -1,8 +1,10 @@
-//! Rows as CSV.
+//! Rows as CSV, in which no text can run as a formula.
 
 use std::borrow::Cow;
 
 use crate::columns::COLUMNS;
+#[cfg(feature = "cli")]
+use crate::rebalance::impact::Impact;
 use crate::row::Row;
 use crate::words::{is_formula, printable};
 
@@ -10,7 +12,7 @@ pub fn header() -> String {
     COLUMNS.map(|column| column.key).join(",") + "\n"
 }
 
-/// A line for each row, which no spreadsheet will run as a formula. `for_terminal` writes control characters as escapes.
+/// A line for each row. `for_terminal` writes control characters as escapes.
 pub fn lines(rows: &[Row], for_terminal: bool) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::with_capacity(160));
     for row in rows {
@@ -20,17 +22,26 @@ pub fn lines(rows: &[Row], for_terminal: bool) -> Vec<u8> {
     writer.into_inner().expect("memory takes any record")
 }
 
-/// A row's line for a terminal, with more texts and a number after its columns.
 #[cfg(feature = "cli")]
-pub fn line_with(row: &Row, texts: &[&str], number: &str) -> Vec<u8> {
-    let texts =
-        COLUMNS.iter().map(|column| column.text(row).unwrap_or_default()).chain(texts.iter().map(|&text| text.into()));
+pub fn impact_header() -> String {
+    format!("{},without,verdict,change\n", header().trim_end())
+}
+
+/// The impact's row, and then its own three columns.
+#[cfg(feature = "cli")]
+pub fn impact_line(impact: &Impact) -> Vec<u8> {
+    let mut cells: Vec<_> =
+        COLUMNS.iter().map(|column| cell(column.text(&impact.row).unwrap_or_default(), true)).collect();
+    cells.push(cell(impact.without.as_str().into(), true));
+    cells.push(impact.verdict.as_str().into());
+    // A number below 0 is no formula, and needs no guard.
+    cells.push(impact.change().map(|change| change.to_string()).unwrap_or_default().into());
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let cells = texts.map(|text| cell(text, true).into_owned()).chain([number.to_owned()]);
-    writer.write_record(cells).expect("memory takes any record");
+    writer.write_record(cells.iter().map(|cell| cell.as_bytes())).expect("memory takes any record");
     writer.into_inner().expect("memory takes any record")
 }
 
+/// A leading `'` keeps a spreadsheet from running the text as a formula.
 fn cell(text: Cow<'_, str>, for_terminal: bool) -> Cow<'_, str> {
     let is_formula = is_formula(&text);
     let text = if for_terminal { printable(&text).into_owned().into() } else { text };

@@ -21,50 +21,15 @@ pub fn errors(Checked { row, failures, .. }: &Checked) -> Vec<Error> {
     row.error.iter().cloned().chain(failures.iter().map(error)).collect()
 }
 
+/// Why the row fails.
 pub fn cause(row: &Row, finding: &Finding) -> String {
-    let (required, available) = (row.required.unwrap_or_default(), row.available.unwrap_or_default());
-    let (unit, why) = (row.unit.as_deref().unwrap_or_default(), row.message.as_deref().unwrap_or_default());
-    let is_lucky = matches!(finding, Finding::Unwinnable { luckiest: Some(_) });
-    let lost =
-        if row.status == Status::Bounded && !is_lucky { "it is not proven winnable" } else { "it cannot be won" };
-    let to_win = row.win_chance.map(|chance| format!(" ({} to win)", words::percent(chance))).unwrap_or_default();
+    let why = row.message.as_deref().unwrap_or_default();
     match finding {
         Finding::NoWin if row.status == Status::Impossible => format!("it is impossible: {why}"),
         Finding::NoWin => format!("it is not known to be winnable: {why}"),
-        Finding::Unwinnable { luckiest: Some(least) } if row.kind == Some(Kind::Dungeon) => {
-            format!("{lost}: it grants {available} {unit}, and even the luckiest dice need at least {least}")
-        }
-        Finding::Unwinnable { luckiest: Some(least) } => {
-            format!("{lost}: it grants {available} {unit}, and the luckiest dice need {least}")
-        }
-        Finding::Unwinnable { .. } if row.kind.map(Kind::sense) == Some(Sense::Most) => {
-            match row.bound.filter(|&bound| bound > available) {
-                Some(bound) => format!(
-                    "{}: its target is {required} {unit}, the best found makes {available}, and the optimum is {available} to {bound}",
-                    if required > bound { "it cannot be won" } else { lost }
-                ),
-                None => format!("{lost}: its target is {required} {unit}, and the best schedule makes {available}"),
-            }
-        }
-        Finding::Unwinnable { .. } => {
-            format!("{lost}: it grants {available} {unit}, and the best path needs {required}")
-        }
-        Finding::Uncertain { needs_chance_range: true } => format!(
-            "it grants {available} {unit}{to_win}, and with no `win_chance` under [expect] it must grant the {required} that {}",
-            match row.confidence {
-                Some(confidence @ ..1.0) => format!("win {} of runs", words::share(confidence)),
-                _ => "the best path needs under the worst dice".to_owned(),
-            }
-        ),
-        Finding::Uncertain { .. } if let Some(confidence @ ..1.0) = row.confidence => format!(
-            "it grants {available} {unit}{to_win}, and with no [expect] it must grant the {required} that win {} of runs",
-            words::share(confidence)
-        ),
-        Finding::Uncertain { .. } => {
-            format!(
-                "with no [expect] the win must be certain, but it grants {available} {unit}{to_win} and the worst dice need {required}"
-            )
-        }
+        Finding::Unwinnable { luckiest: Some(least) } => lost_with_any_dice(row, *least),
+        Finding::Unwinnable { luckiest: None } => unwinnable(row),
+        Finding::Uncertain { needs_chance_range } => uncertain(row, *needs_chance_range),
         Finding::Bypassed { name, moves: Some(moves) } => {
             format!(
                 "the goal can be reached without meeting {}, by the path {}",
@@ -80,33 +45,96 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
     }
 }
 
-/// What a measure comes to, or why it is empty.
-pub fn found(row: &Row, measure: Measure) -> String {
-    let show = |row: &Row| match measure {
-        Measure::Earliest => Some(earliest(row).unwrap_or_else(|| "empty (there is no `target`)".to_owned())),
-        _ => Some(columns::named(measure.key()).next()?.text(row)?.into_owned()),
+/// "it grants 7 energy".
+fn grants(row: &Row) -> String {
+    format!("it grants {} {}", row.available.unwrap_or_default(), row.unit.as_deref().unwrap_or_default())
+}
+
+/// The luckiest dice need `least`. Of a dungeon, that is only a lower bound.
+fn lost_with_any_dice(row: &Row, least: i64) -> String {
+    let need = match row.kind {
+        Some(Kind::Dungeon) => "even the luckiest dice need at least",
+        Some(Kind::Energy | Kind::Grid) | None => "the luckiest dice need",
     };
-    match (show(row), show(&row.with_sides(row.bound, row.grant()))) {
-        (Some(value), Some(bound)) if value != bound => format!("between {value} and {bound}"),
-        (Some(value), _) => value,
-        (None, _) if measure.is_chance() && row.grant().is_some() && row.message.is_none() => match measure {
-            Measure::WinChance => "empty (nothing in it rolls)".to_owned(),
-            _ => "empty (only energy levels with flasks and four-way dungeons have one)".to_owned(),
-        },
-        (None, _) => row.message.as_ref().map_or("empty".to_owned(), |why| format!("empty ({why})")),
+    format!("it cannot be won: {}, and {need} {least}", grants(row))
+}
+
+fn unwinnable(row: &Row) -> String {
+    let required = row.required.unwrap_or_default();
+    let lost = if row.status == Status::Bounded { "it is not proven winnable" } else { "it cannot be won" };
+    match row.kind.map(Kind::sense) {
+        Some(Sense::Least) | None => format!("{lost}: {}, and the best path needs {required}", grants(row)),
+        Some(Sense::Most) => {
+            let made = row.available.unwrap_or_default();
+            let target = format!("its target is {required} {}", row.unit.as_deref().unwrap_or_default());
+            match row.bound {
+                Some(bound) if bound > made => {
+                    let lost = if required > bound { "it cannot be won" } else { lost };
+                    format!("{lost}: {target}, the best found makes {made}, and the optimum is {made} to {bound}")
+                }
+                _ => format!("{lost}: {target}, and the best schedule makes {made}"),
+            }
+        }
     }
 }
 
-fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String {
-    let found = found(row, measure);
-    let end = |end: &Fraction| match approximate(end).max(0.0) {
-        _ if end.is_integer() && approximate(end) > 0.0 => end.to_string(),
-        end if end.to_string().len() > 12 && end > 1e-3 => format!("{end:.6}"),
-        end => end.to_string(),
+fn uncertain(row: &Row, needs_chance_range: bool) -> String {
+    let required = row.required.unwrap_or_default();
+    let mut grants = grants(row);
+    if let Some(chance) = row.win_chance {
+        grants = format!("{grants} ({} to win)", words::percent(chance));
+    }
+    let lacking = if needs_chance_range { "no `win_chance` under [expect]" } else { "no [expect]" };
+    let must_grant = format!("{grants}, and with {lacking} it must grant the {required} that");
+    match row.confidence {
+        Some(confidence @ ..1.0) => format!("{must_grant} win {} of runs", words::share(confidence)),
+        _ if needs_chance_range => format!("{must_grant} the best path needs under the worst dice"),
+        _ => format!("with {lacking} the win must be certain, but {grants} and the worst dice need {required}"),
+    }
+}
+
+/// What a measure comes to, or why it is empty.
+pub fn found(row: &Row, measure: Measure) -> String {
+    if measure == Measure::Earliest {
+        let why = if row.grant().is_some() { "not known" } else { "empty (there is no `target`)" };
+        return earliest(row).unwrap_or_else(|| why.to_owned());
+    }
+    let text = |row: &Row| Some(columns::named(measure.key()).next()?.text(row)?.into_owned());
+    let Some(value) = text(row) else { return why_empty(row, measure) };
+    match text(&row.with_sides(row.bound, row.grant())) {
+        Some(bound) if value != bound => format!("between {value} and {bound}"),
+        _ => value,
+    }
+}
+
+fn why_empty(row: &Row, measure: Measure) -> String {
+    let why = match (&row.message, measure) {
+        (Some(message), _) => message,
+        (None, Measure::WinChance) if row.grant().is_some() => "nothing in it rolls",
+        (None, Measure::NoviceChance) if row.grant().is_some() => {
+            "only energy levels with flasks and four-way dungeons have one"
+        }
+        (None, _) => return "empty".to_owned(),
     };
+    format!("empty ({why})")
+}
+
+fn outside(row: &Row, measure: Measure, range: &Interval, wants: &str) -> String {
     let one = fraction(1, 1);
     let high = if measure.is_chance() { (&range.high).min(&one) } else { &range.high };
-    format!("{} is {found}, {wants} {} to {}", measure.key(), end(&range.low), end(high))
+    format!("{} is {}, {wants} {} to {}", measure.key(), found(row, measure), range_end(&range.low), range_end(high))
+}
+
+/// A whole number keeps all its digits, and a long fraction is cut to six decimals.
+fn range_end(end: &Fraction) -> String {
+    let number = approximate(end).max(0.0);
+    if end.is_integer() && number > 0.0 {
+        end.to_string()
+    } else if number.to_string().len() > 12 && number > 1e-3 {
+        format!("{number:.6}")
+    } else {
+        number.to_string()
+    }
 }
 
 /// When the target can first be met, if that was worked out.
@@ -125,37 +153,36 @@ pub fn changes(row: &Row, changes: &[Change]) -> String {
     }))
 }
 
+/// What to do about a failure.
 pub fn remedy(row: &Row, failure: &Failure) -> String {
     let key = row.grant_key();
-    match (failure.remedy, &row.mode, matches!(failure.finding, Finding::NoWin)) {
-        (Remedy::Grant(grant), Some(mode), _) => {
-            let level = if row.is_listed { "level." } else { "" };
-            format!("set {key} = {grant} under [{level}modes.{}]", toml_edit::Key::new(mode))
-        }
-        (Remedy::Grant(grant), None, _) => format!("set {key} = {grant}"),
-        (Remedy::GrantAsWritten(grant), ..) => {
-            format!("set {key} = {grant} in the level as written, which needs that too")
-        }
-        (Remedy::SweptGrant(grant), ..) => {
+    match failure.remedy {
+        Remedy::Grant(grant) => match &row.mode {
+            Some(mode) => {
+                let level = if row.is_listed { "level." } else { "" };
+                format!("set {key} = {grant} under [{level}modes.{}]", toml_edit::Key::new(mode))
+            }
+            None => format!("set {key} = {grant}"),
+        },
+        Remedy::GrantAsWritten(grant) => format!("set {key} = {grant} in the level as written, which needs that too"),
+        Remedy::SweptGrant(grant) => {
             format!("these values would call for a `{key}` of {grant}; the file has others, so check it without them")
         }
-        (Remedy::SharedGrant(grant), ..) => format!("{key} = {grant} would fix this map, but serves the others too"),
-        (Remedy::HerosGrant(grant), ..) => format!(
+        Remedy::SharedGrant(grant) => format!("{key} = {grant} would fix this map, but serves the others too"),
+        Remedy::HerosGrant(grant) => format!(
             "{key} = {grant} would suit this hero, but no one value suits all: remove it, and give each hero `hp`"
         ),
-        (Remedy::Tuning, ..) => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
-        (Remedy::MoreTime, ..) => "the result is not proven yet: allow more time with --time-limit".to_owned(),
-        (Remedy::Redesign, ..) if matches!(failure.finding, Finding::Bypassed { .. }) => {
-            "close that way, or put one on it; `calibra replay --path` walks it".to_owned()
-        }
-        (Remedy::Redesign, _, true) => format!("change the level or its rules; no `{key}` would do"),
-        (Remedy::NoneTriedFits, ..) => {
+        Remedy::Tuning => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
+        Remedy::MoreTime => "the result is not proven yet: allow more time with --time-limit".to_owned(),
+        Remedy::NoneTriedFits => {
             format!("no value of `{key}` that was tried meets all that is asked: change the level, or what is expected")
         }
-        (Remedy::Redesign, ..) => {
-            format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it")
-        }
-        (Remedy::NewBaseline, ..) => "if that is meant, run `calibra report` and commit the result".to_owned(),
+        Remedy::Redesign => match failure.finding {
+            Finding::Bypassed { .. } => "close that way, or put one on it; `calibra replay --path` walks it".to_owned(),
+            Finding::NoWin => format!("change the level or its rules; no `{key}` would do"),
+            _ => format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it"),
+        },
+        Remedy::NewBaseline => "if that is meant, run `calibra report` and commit the result".to_owned(),
     }
 }
 

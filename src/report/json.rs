@@ -1,10 +1,16 @@
-//! Rows as a JSON array, an object to a line.
+//! JSON for scripts: rows as an array with an object to a line, impacts, and diffs.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use serde::Serialize;
+#[cfg(feature = "cli")]
+use serde_json::{Value, json};
 
+#[cfg(feature = "cli")]
+use crate::rebalance::diff::{Cause, Diff, Judged, Moved};
+#[cfg(feature = "cli")]
+use crate::rebalance::impact::Impact;
 use crate::row::Row;
 use crate::words::steers_terminals;
 
@@ -14,10 +20,15 @@ pub fn line(value: &impl Serialize) -> String {
     if !json.contains(steers_terminals) {
         return json;
     }
-    json.chars().fold(String::new(), |mut safe, c| {
-        _ = if steers_terminals(c) { write!(safe, "\\u{:04x}", u32::from(c)) } else { safe.write_char(c) };
-        safe
-    })
+    let mut safe = String::new();
+    for c in json.chars() {
+        if steers_terminals(c) {
+            _ = write!(safe, "\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
 }
 
 pub fn objects(rows: &[Row]) -> Vec<String> {
@@ -42,4 +53,42 @@ impl Array {
     pub fn close(self, out: &mut impl Write) -> io::Result<()> {
         out.write_all(if self.is_open { b"\n]\n" } else { b"[]\n" })
     }
+}
+
+/// The impact's row, with its own three keys.
+#[cfg(feature = "cli")]
+pub fn impact_object(impact: &Impact) -> Value {
+    let mut object = json!(impact.row);
+    object["without"] = json!(impact.without);
+    object["verdict"] = json!(impact.verdict.as_str());
+    object["change"] = json!(impact.change());
+    object
+}
+
+#[cfg(feature = "cli")]
+pub fn diff_object(diff: &Diff) -> Value {
+    json!({
+        "moved": diff.moved.len(),
+        "unchanged": diff.unchanged,
+        "solved": diff.solved,
+        "causes": diff.causes.iter().map(cause_object).collect::<Value>(),
+        "errors": diff.errors.iter().map(ToString::to_string).collect::<Value>(),
+        "not_compared": diff.not_compared,
+    })
+}
+
+#[cfg(feature = "cli")]
+fn cause_object(Cause { key, old, new, level, file, line, rows }: &Cause) -> Value {
+    let rows: Value = rows.iter().map(|moved| moved_object(moved)).collect();
+    json!({ "key": key, "old": old, "new": new, "level": level, "file": file, "line": line, "rows": rows })
+}
+
+#[cfg(feature = "cli")]
+fn moved_object(moved: &Moved) -> Value {
+    let side = |judged: &Judged| {
+        let mut object = json!(judged.row());
+        object["verdict"] = json!(judged.verdict().map(super::gate::verdict));
+        object
+    };
+    json!({ "old": moved.old.as_ref().map(side), "new": moved.new.as_ref().map(side), "reason": super::review::reason(moved) })
 }

@@ -1,4 +1,4 @@
-//! The lints that a result raises, in words; and telling each lint of a run once.
+//! The lints that a result raises, in words, and the record that keeps a run from telling one twice.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -17,18 +17,20 @@ pub const NEW: &str = "new: it is not in the baseline";
 const RENEW: &str = "run `calibra report` and commit the result";
 
 pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, .. }: &Checked) -> Vec<Warning> {
-    let unchecked = (*verdict == Some(Verdict::Unchecked)).then(|| {
+    let mut lints = Vec::new();
+    if *verdict == Some(Verdict::Unchecked) {
         let error = Error::invalid("it has no grant and no expectation, so nothing holds it").about(&row.level);
-        error.fix(format!("give it `{}`, or an [expect]", row.kind.map_or("", Kind::grant_key))).linted(Lint::Unchecked)
-    });
-    let is_new = notes.iter().any(|note| matches!(note, Note::New));
-    let new = is_new.then(|| Error::invalid(NEW).about(row.label()).fix(RENEW).linted(Lint::BaselineGap));
-    [unchecked, unproven(row), new]
-        .into_iter()
-        .flatten()
-        .chain(doubts.iter().filter_map(|doubt| Some(lint_of(doubt)?.about(&row.level))))
-        .filter_map(|lint| Warning::new(lint.at(place.clone()), *policy))
-        .collect()
+        let remedy = format!("give it `{}`, or an [expect]", row.kind.map_or("", Kind::grant_key));
+        lints.push(error.fix(remedy).linted(Lint::Unchecked));
+    }
+    lints.extend(unproven(row));
+    if notes.iter().any(|note| matches!(note, Note::New)) {
+        lints.push(Error::invalid(NEW).about(row.label()).fix(RENEW).linted(Lint::BaselineGap));
+    }
+    for lint in doubts.iter().filter_map(lint_of) {
+        lints.push(lint.about(&row.level));
+    }
+    lints.into_iter().filter_map(|lint| Warning::new(lint.at(place.clone()), *policy)).collect()
 }
 
 /// All that fails a result, denied lints included.
@@ -67,32 +69,45 @@ pub fn doubt_in_words(doubt: &Insight) -> Option<String> {
     })
 }
 
+/// The lint for a row with a number that is not proven, or that the time limit left out.
 pub fn unproven(row: &Row) -> Option<Error> {
-    let too_large = |cause: String| {
-        let error = Error::invalid(format!("{cause}, since the level is too large for the best player's chance"));
-        Some(error.about(row.label()).fix("split the level, or allow this lint in it").linted(Lint::Unproven))
+    const MORE_TIME: &str = "allow more time with --time-limit";
+    let (cause, remedy) = if !row.missing.is_empty() {
+        (row.message.clone().unwrap_or_default(), MORE_TIME)
+    } else if let Some(cause) = known_of_one_play(row) {
+        let cause = format!("{cause}, since the level is too large for the best player's chance");
+        (cause, "split the level, or allow this lint in it")
+    } else if row.is_unproven() {
+        (search_cut_short(row.computed(), row.bound?), MORE_TIME)
+    } else {
+        return None;
     };
-    if !row.missing.is_empty() {
-        let error = Error::invalid(row.message.clone().unwrap_or_default()).about(row.label());
-        return Some(error.fix("allow more time with --time-limit").linted(Lint::Unproven));
+    Some(Error::invalid(cause).about(row.label()).fix(remedy).linted(Lint::Unproven))
+}
+
+/// What the row knows only of one route, if anything.
+fn known_of_one_play(row: &Row) -> Option<String> {
+    if row.rests_on_one_play() {
+        return Some(match (row.required, row.bound) {
+            (Some(best), Some(bound)) => {
+                format!("{best} is only what one route needs, and the optimum is {bound} to {best}")
+            }
+            _ => "no way to win often enough is known".to_owned(),
+        });
     }
-    match row.required.zip(row.bound) {
-        Some((best, bound)) if row.rests_on_one_play() => {
-            return too_large(format!("{best} is only what one route needs, and the optimum is {bound} to {best}"));
-        }
-        None if row.rests_on_one_play() => return too_large("no way to win often enough is known".to_owned()),
-        _ if row.is_chance_of_one_play() && !row.is_unproven() => {
-            return too_large("the win chance is only one route's".to_owned());
-        }
-        _ => {}
+    if row.is_chance_of_one_play() && !row.is_unproven() {
+        return Some("the win chance is only one route's".to_owned());
     }
-    let cause = match (row.computed(), row.bound.filter(|_| row.is_unproven())?) {
-        (Some(best), bound) => {
+    None
+}
+
+fn search_cut_short(best: Option<i64>, bound: i64) -> String {
+    match best {
+        Some(best) => {
             format!("{best} is only the best found: the optimum is {} to {}", best.min(bound), best.max(bound))
         }
-        (None, _) => "time ran out before any way to win was found".to_owned(),
-    };
-    Some(Error::invalid(cause).about(row.label()).fix("allow more time with --time-limit").linted(Lint::Unproven))
+        None => "time ran out before any way to win was found".to_owned(),
+    }
 }
 
 /// The lint for a row of the `baseline` that is no more.
@@ -110,12 +125,14 @@ pub struct Told {
 }
 
 impl Told {
-    /// Notes the row's error: a row of a table that a level uses is that level's error, and no `bad_row`.
+    /// Notes the row's error. Where a level uses a bad row of a table, that is told as its error, and not as `bad_row` too.
     pub fn note(&mut self, row: &Row) {
-        self.errors.extend(row.error.as_ref().map(|error| error.place().clone()));
+        if let Some(error) = &row.error {
+            self.errors.insert(error.place().clone());
+        }
     }
 
-    /// Whether `warning` is news.
+    /// Whether the warning has not been told yet. From now on it has.
     pub fn admit(&mut self, Warning { error, .. }: &Warning) -> bool {
         let is_told_as_error = error.lint() == Some(Lint::BadRow) && self.errors.contains(error.place());
         !is_told_as_error && self.lints.insert(self.hasher.hash_one((error.place(), error.message())))

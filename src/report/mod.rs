@@ -1,4 +1,4 @@
-//! Results to text, CSV, JSON and HTML. Each format is one file or folder, over the same rows.
+//! Turns results into text, CSV, JSON, Markdown and HTML. Each format is one file or folder, over the same rows.
 
 pub mod csv;
 mod files;
@@ -9,8 +9,6 @@ pub mod html;
 pub mod json;
 pub mod lints;
 pub mod markdown;
-#[cfg(feature = "cli")]
-pub mod rebalancing;
 mod review;
 #[cfg(feature = "cli")]
 pub mod text;

@@ -1,4 +1,4 @@
-//! A diff in the words that its formats share: what matters most comes first.
+//! The words that all formats of a diff share, and the order in which they tell of its changes.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use super::findings::cause;
 use crate::calibrate::check::Verdict;
 use crate::columns::Column;
 use crate::rebalance::diff::{Cause, Diff, Judged, Moved};
+use crate::row::Row;
 use crate::words::{count, list};
 
 /// Causes that have moved the same results.
@@ -18,29 +19,33 @@ pub struct Section<'a> {
     pub rows: Vec<&'a Moved>,
 }
 
-/// The last may be of the causes that have moved nothing.
+/// The sections that break the most results come first. The last may hold the causes that have moved nothing.
 pub fn sections(diff: &Diff) -> Vec<Section<'_>> {
     let mut groups: IndexMap<Vec<*const Moved>, Vec<&Cause>> = IndexMap::new();
-    diff.causes
-        .iter()
-        .for_each(|cause| groups.entry(cause.rows.iter().map(Arc::as_ptr).collect()).or_default().push(cause));
+    for cause in &diff.causes {
+        groups.entry(cause.rows.iter().map(Arc::as_ptr).collect()).or_default().push(cause);
+    }
     let mut sections = Vec::new();
     for causes in groups.into_values() {
         let mut rows: Vec<&Moved> = causes[0].rows.iter().map(Arc::as_ref).collect();
         rows.sort_by_key(|moved| !is_broken_by(moved));
         sections.push(Section { causes, rows });
     }
-    sections.sort_by_key(|it| Reverse((it.rows.iter().filter(|moved| is_broken_by(moved)).count(), it.rows.len())));
+    sections.sort_by_key(|section| {
+        let broken = section.rows.iter().filter(|moved| is_broken_by(moved)).count();
+        Reverse((broken, section.rows.len()))
+    });
     sections
-}
-
-fn fails(moved: &Moved) -> [bool; 2] {
-    [&moved.old, &moved.new].map(|side| side.as_ref().is_some_and(Judged::fails))
 }
 
 /// Whether the result fails, and did not.
 pub fn is_broken_by(moved: &Moved) -> bool {
-    fails(moved) == [false, true]
+    moved.new.as_ref().is_some_and(Judged::fails) && !moved.old.as_ref().is_some_and(Judged::fails)
+}
+
+/// Whether the result failed, and is still there but no longer fails.
+fn is_mended_by(moved: &Moved) -> bool {
+    moved.old.as_ref().is_some_and(Judged::fails) && moved.new.as_ref().is_some_and(|new| !new.fails())
 }
 
 pub fn headline(diff: &Diff) -> String {
@@ -53,17 +58,16 @@ pub fn headline(diff: &Diff) -> String {
         );
     }
     let broken = diff.moved.iter().filter(|moved| is_broken_by(moved)).count();
-    let mended = diff.moved.iter().filter(|moved| moved.new.is_some() && fails(moved) == [true, false]).count();
-    let verdicts = [(broken, "now fails", "now fail"), (mended, "no longer fails", "no longer fail")];
-    let verdicts =
-        verdicts.into_iter().filter(|it| it.0 > 0).map(|(number, one, many)| format!(", {}", count(number, one, many)));
-    format!(
-        "{}: {} moved{}, {} unchanged.",
-        count(diff.causes.len(), "change", "changes"),
-        count(diff.moved.len(), "result", "results"),
-        verdicts.collect::<String>(),
-        diff.unchanged
-    )
+    let mended = diff.moved.iter().filter(|moved| is_mended_by(moved)).count();
+    let mut parts = vec![format!("{} moved", count(diff.moved.len(), "result", "results"))];
+    if broken > 0 {
+        parts.push(count(broken, "now fails", "now fail"));
+    }
+    if mended > 0 {
+        parts.push(count(mended, "no longer fails", "no longer fail"));
+    }
+    parts.push(format!("{} unchanged", diff.unchanged));
+    format!("{}: {}.", count(diff.causes.len(), "change", "changes"), parts.join(", "))
 }
 
 /// The sentence that names the files that were not compared, if there are any. Their names are put through `show`.
@@ -90,38 +94,61 @@ pub fn change(cause: &Cause, show: impl Fn(&str) -> String) -> String {
 
 /// A result's name, its numbers and its verdict.
 pub fn cells(moved: &Moved) -> [String; 3] {
-    let [old, new] = [&moved.old, &moved.new].map(|side| side.as_ref().map(Judged::row));
-    let figure = |column: &Column| {
-        let [mut before, mut after] = [old, new].map(|row| column.shown(row?));
-        if before == after {
-            [before, after] = [old, new].map(|row| Some(column.text(row?)?.into_owned()));
-        }
-        let [before, after] = [before, after].map(|value| value.unwrap_or_else(|| "none".to_owned()));
+    let old = moved.old.as_ref().map(Judged::row);
+    let new = moved.new.as_ref().map(Judged::row);
+    let mut figures = Vec::new();
+    for column in moved.columns() {
         match (old, new) {
-            (Some(_), Some(_)) => Some(format!("{} {before} → {after}", column.title())),
-            _ if column.key == "confidence" || [&before, &after].iter().any(|value| *value == "optimal") => None,
-            _ => Some(format!("{} {}", column.title(), if new.is_some() { after } else { before })),
+            (Some(old), Some(new)) => figures.push(changed_figure(column, old, new)),
+            (Some(only), None) | (None, Some(only)) => figures.extend(lone_figure(column, only)),
+            (None, None) => {}
         }
-    };
-    let mut figures: Vec<String> = moved.columns().filter_map(figure).collect();
+    }
     // A number that is not proven must not pass for one that is.
-    let is_told = moved.columns().any(|column| column.key == "status");
-    figures.extend(new.filter(|row| row.is_unproven() && !is_told).map(|_| "not proven".to_owned()));
-    let verdict = match (moved.verdicts().map(|verdict| verdict.map_or("", word)), old, new) {
-        (_, _, None) => "gone".to_owned(),
-        ([_, ""], None, _) => "new".to_owned(),
-        ([_, after], None, _) => format!("new, {after}"),
-        ([before, after], ..) if before == after || before.is_empty() => after.to_owned(),
-        ([before, after], ..) => format!("{before} → {after}"),
+    if new.is_some_and(Row::is_unproven) && moved.columns().all(|column| column.key != "status") {
+        figures.push("not proven".to_owned());
+    }
+    [new.or(old).map(Row::label).unwrap_or_default(), figures.join(", "), verdict_change(moved)]
+}
+
+fn changed_figure(column: &Column, old: &Row, new: &Row) -> String {
+    // A change that rounding would hide is shown with all its digits.
+    let is_hidden = column.shown(old) == column.shown(new);
+    let value = |row: &Row| {
+        let value = if is_hidden { column.text(row).map(String::from) } else { column.shown(row) };
+        value.unwrap_or_else(|| "none".to_owned())
     };
-    [new.or(old).map(crate::row::Row::label).unwrap_or_default(), figures.join(", "), verdict]
+    format!("{} {} → {}", column.title(), value(old), value(new))
+}
+
+/// A figure of a result that is new or gone, unless it goes without saying.
+fn lone_figure(column: &Column, row: &Row) -> Option<String> {
+    let value = column.shown(row).unwrap_or_else(|| "none".to_owned());
+    if column.key == "confidence" || value == "optimal" {
+        return None;
+    }
+    Some(format!("{} {value}", column.title()))
+}
+
+fn verdict_change(moved: &Moved) -> String {
+    if moved.new.is_none() {
+        return "gone".to_owned();
+    }
+    let [before, after] = moved.verdicts().map(|verdict| verdict.map_or("", word));
+    if moved.old.is_none() {
+        return if after.is_empty() { "new".to_owned() } else { format!("new, {after}") };
+    }
+    if before == after || before.is_empty() { after.to_owned() } else { format!("{before} → {after}") }
 }
 
 /// Why the result fails now, if it does.
 pub fn reason(moved: &Moved) -> Option<String> {
     let Judged(checked) = moved.new.as_ref()?;
-    let failure = checked.failures.first().map(|failure| cause(&checked.row, &failure.finding));
-    failure.or_else(|| checked.row.error.as_ref().and(checked.row.message.clone()))
+    match checked.failures.first() {
+        Some(failure) => Some(cause(&checked.row, &failure.finding)),
+        None if checked.row.error.is_some() => checked.row.message.clone(),
+        None => None,
+    }
 }
 
 fn word(verdict: Verdict) -> &'static str {

@@ -1,8 +1,9 @@
-//! A level's changes from the baseline as one failure, however many modes, heroes and horizons it has.
+//! Gathers a level's changes from the baseline into one failure, however many modes, heroes and horizons it has.
 
-use crate::calibrate::check::{Checked, Finding};
+use crate::calibrate::check::{Change, Checked, Finding};
 use crate::error::{Error, ErrorKind};
 use crate::report::findings::{changes, errors};
+use crate::row::Row;
 use crate::words::count;
 
 /// Results that are named in one failure.
@@ -25,28 +26,38 @@ pub struct Drift {
 }
 
 impl Gathered {
-    /// Takes a result. Gives the drift of the level before, if this is of another; and the result's other failures.
-    pub fn add(&mut self, checked @ Checked { row, failures, .. }: &Checked) -> (Option<Drift>, Vec<Error>) {
-        let ended = self.0.take_if(|drift| (&drift.level, &drift.file) != (&row.level, &row.file));
+    /// Ends the drift of the level before, if this row is of another level.
+    pub fn end_before(&mut self, row: &Row) -> Option<Drift> {
+        self.0.take_if(|drift| drift.level != row.level || drift.file != row.file)
+    }
+
+    /// Keeps a result's changes from the baseline, and gives its other failures.
+    pub fn add(&mut self, checked: &Checked) -> Vec<Error> {
+        let row = &checked.row;
         let (drifts, others): (Vec<_>, _) =
             errors(checked).into_iter().partition(|error| error.kind() == ErrorKind::Drift);
-        let changed = failures
-            .iter()
-            .filter_map(|it| if let Finding::Drift(changed) = &it.finding { Some(changed) } else { None });
-        for (first, changed) in drifts.into_iter().zip(changed) {
-            let (level, file) = (row.level.clone(), row.file.clone());
-            let drift = self.0.get_or_insert(Drift { first, level, file, lines: Vec::new(), results: 0, size: 0.0 });
-            drift
-                .lines
-                .extend((drift.results < MOST_NAMED).then(|| format!("{}: {}", row.label(), changes(row, changed))));
+        let changes_of_each = checked.failures.iter().filter_map(|failure| match &failure.finding {
+            Finding::Drift(changed) => Some(changed),
+            _ => None,
+        });
+        for (first, changed) in drifts.into_iter().zip(changes_of_each) {
+            let drift = self.0.get_or_insert_with(|| Drift {
+                first,
+                level: row.level.clone(),
+                file: row.file.clone(),
+                lines: Vec::new(),
+                results: 0,
+                size: 0.0,
+            });
+            if drift.results < MOST_NAMED {
+                drift.lines.push(format!("{}: {}", row.label(), changes(row, changed)));
+            }
             drift.results += 1;
             for change in changed {
-                let numbers =
-                    change.old.parse::<f64>().ok().zip(change.column.text(row).and_then(|new| new.parse::<f64>().ok()));
-                drift.size = drift.size.max(numbers.map_or(f64::INFINITY, |(old, new)| ((new - old) / old).abs()));
+                drift.size = drift.size.max(relative_size(change, row).unwrap_or(f64::INFINITY));
             }
         }
-        (ended, others)
+        others
     }
 
     pub fn finish(&mut self) -> Option<Drift> {
@@ -54,18 +65,24 @@ impl Gathered {
     }
 }
 
+/// How large a change is beside the old number, if both values are numbers.
+fn relative_size(change: &Change, row: &Row) -> Option<f64> {
+    let old: f64 = change.old.parse().ok()?;
+    let new: f64 = change.column.text(row)?.parse().ok()?;
+    Some(((new - old) / old).abs())
+}
+
 impl Drift {
     /// The failure, and the lines that go under it.
-    pub fn told(self) -> (Error, Vec<String>) {
+    pub fn into_failure(mut self) -> (Error, Vec<String>) {
         let remedy = format!("`calibra diff` shows why; {}", self.first.remedy().unwrap_or_default());
         if self.results == 1 {
             return (self.first.fix(remedy), Vec::new());
         }
+        if self.results > MOST_NAMED {
+            self.lines.push(format!("… and {} more", self.results - MOST_NAMED));
+        }
         let cause = format!("{}: {} changed from the baseline", self.level, count(self.results, "result", "results"));
-        let more = (self.results > MOST_NAMED).then(|| format!("… and {} more", self.results - MOST_NAMED));
-        (
-            Error::new(ErrorKind::Drift, cause).fix(remedy).at(self.first.place().clone()),
-            self.lines.into_iter().chain(more).collect(),
-        )
+        (Error::new(ErrorKind::Drift, cause).fix(remedy).at(self.first.place().clone()), self.lines)
     }
 }

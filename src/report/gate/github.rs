@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::drift::{Drift, Gathered};
-use super::format::{Format, Totals, tolerated};
+use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::{Checked, Finding};
 use crate::error::{Place, Warning};
 use crate::lint::Lint;
@@ -20,7 +20,7 @@ pub struct Github {
     /// By rank.
     spools: [Spool; 6],
     gathered: Gathered,
-    /// With the size of each.
+    /// The size and the command of each level's changes from the baseline.
     drifts: Vec<(f64, String)>,
     /// The file and name of the last level that failed, and the best rank that it has had.
     last: Option<(String, String, Rank)>,
@@ -44,47 +44,63 @@ impl Github {
     }
 
     fn hold(&mut self, drift: Drift) {
-        let (size, title) = (drift.size, drift.level.clone());
-        let (error, lines) = drift.told();
-        let message = [vec![error.advice()], lines].concat().join("\n");
-        self.drifts.push((size, self.command("error", error.place(), &title, &message)));
+        let size = drift.size;
+        let title = drift.level.clone();
+        let (error, mut lines) = drift.into_failure();
+        lines.insert(0, error.advice());
+        self.drifts.push((size, self.command("error", error.place(), &title, &lines.join("\n"))));
     }
 
     fn command(&self, severity: &str, place: &Place, title: &str, message: &str) -> String {
-        let file = place.file.as_ref().map(|file| format!("file={},", property(&relative(file, &self.workspace))));
-        let (file, line) =
-            (file.unwrap_or_default(), place.line.map(|line| format!("line={line},")).unwrap_or_default());
-        format!("::{severity} {file}{line}title={}::{}", property(&format!("calibra: {title}")), data(message))
-    }
-}
-
-impl Format for Github {
-    fn result(&mut self, checked @ Checked { row, failures, .. }: &Checked, _: &mut dyn Write) -> io::Result<()> {
-        let (title, (drift, errors)) = (row.label(), self.gathered.add(checked));
-        if let Some(drift) = drift {
-            self.hold(drift);
+        let mut properties = Vec::new();
+        if let Some(file) = &place.file {
+            properties.push(format!("file={}", property(&relative(file, &self.workspace))));
         }
-        let is_lost = failures.iter().any(|it| matches!(it.finding, Finding::NoWin | Finding::Unwinnable { .. }));
+        if let Some(line) = place.line {
+            properties.push(format!("line={line}"));
+        }
+        properties.push(format!("title={}", property(&format!("calibra: {title}"))));
+        format!("::{severity} {}::{}", properties.join(","), data(message))
+    }
+
+    /// The rank of a result's next failure. It counts as repeated if its level has had one that is as bad.
+    fn next_rank(&mut self, Checked { row, failures, .. }: &Checked) -> Rank {
         let rank = if row.error.is_some() {
             Rank::Broken
-        } else if is_lost {
+        } else if failures.iter().any(|failure| matches!(failure.finding, Finding::NoWin | Finding::Unwinnable { .. }))
+        {
             Rank::Unwinnable
         } else {
             Rank::Unmet
         };
-        for error in errors {
-            let is_told = self
-                .last
-                .as_ref()
-                .is_some_and(|(file, level, best)| (file, level) == (&row.file, &row.level) && *best <= rank);
-            if !is_told {
-                self.last = Some((row.file.clone(), row.level.clone(), rank));
-            }
-            let line = self.command("error", error.place(), &title, &error.advice());
-            writeln!(self.spools[if is_told { Rank::Repeated } else { rank } as usize], "{line}")?;
+        if let Some((file, level, best)) = &self.last
+            && *file == row.file
+            && *level == row.level
+            && *best <= rank
+        {
+            return Rank::Repeated;
         }
-        let notice = tolerated(checked).map(|note| self.command("notice", &checked.place, &title, &note));
-        notice.into_iter().try_for_each(|line| writeln!(self.spools[Rank::Remark as usize], "{line}"))
+        self.last = Some((row.file.clone(), row.level.clone(), rank));
+        rank
+    }
+}
+
+impl Printer for Github {
+    fn result(&mut self, checked: &Checked, _: &mut dyn Write) -> io::Result<()> {
+        if let Some(drift) = self.gathered.end_before(&checked.row) {
+            self.hold(drift);
+        }
+        let title = checked.row.label();
+        for error in self.gathered.add(checked) {
+            let rank = self.next_rank(checked);
+            let line = self.command("error", error.place(), &title, &error.advice());
+            writeln!(self.spools[rank as usize], "{line}")?;
+        }
+        if let Some(note) = tolerated(checked) {
+            let line = self.command("notice", &checked.place, &title, &note);
+            writeln!(self.spools[Rank::Remark as usize], "{line}")?;
+        }
+        Ok(())
     }
 
     fn lint(&mut self, Warning { error, is_denied }: &Warning, _: &mut dyn Write) -> io::Result<()> {
@@ -94,20 +110,30 @@ impl Format for Github {
     }
 
     fn finish(&mut self, totals: &Totals, _: &[Row], out: &mut dyn Write) -> io::Result<()> {
-        self.gathered.finish().into_iter().for_each(|drift| self.hold(drift));
+        if let Some(drift) = self.gathered.finish() {
+            self.hold(drift);
+        }
         self.drifts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (first, last) = self.spools.split_at_mut(Rank::Repeated as usize);
-        first.iter_mut().try_for_each(|spool| copy_spool(spool, out))?;
-        self.drifts.iter().try_for_each(|(_, line)| writeln!(out, "{line}"))?;
-        last.iter_mut().try_for_each(|spool| copy_spool(spool, out))?;
+        let (before_drifts, after_drifts) = self.spools.split_at_mut(Rank::Repeated as usize);
+        for spool in before_drifts {
+            copy_spool(spool, out)?;
+        }
+        for (_, line) in &self.drifts {
+            writeln!(out, "{line}")?;
+        }
+        for spool in after_drifts {
+            copy_spool(spool, out)?;
+        }
         writeln!(out, "Checked: {totals}.")
     }
 }
 
+/// Escapes a command's message.
 fn data(text: &str) -> String {
     printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
 }
 
+/// Escapes the value of a command's property.
 fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::format::{Format, Totals, tolerated};
+use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::{Checked, Note, Verdict};
 use crate::error::{Error, ErrorKind, Warning};
 use crate::lint::Lint;
@@ -27,7 +27,9 @@ struct List {
 
 impl List {
     fn push(&mut self, item: &Value) -> io::Result<()> {
-        write!(self.spool, "{}{}", if std::mem::take(&mut self.is_empty) { "" } else { "," }, line(item))
+        let comma = if self.is_empty { "" } else { "," };
+        self.is_empty = false;
+        write!(self.spool, "{comma}{}", line(item))
     }
 }
 
@@ -38,7 +40,7 @@ impl Default for Json {
     }
 }
 
-impl Format for Json {
+impl Printer for Json {
     fn result(&mut self, checked: &Checked, _: &mut dyn Write) -> io::Result<()> {
         let mut result = json!(checked.row);
         result["verdict"] = json!(checked.verdict.map(verdict));
@@ -48,8 +50,12 @@ impl Format for Json {
             _ => finding("kind", "error", error),
         };
         result["failures"] = errors(checked).iter().map(failure).collect();
-        let new = checked.notes.iter().filter(|note| matches!(note, Note::New)).map(|_| NEW.to_owned());
-        result["notes"] = new.chain(tolerated(checked)).collect();
+        let mut notes = Vec::new();
+        if checked.notes.iter().any(|note| matches!(note, Note::New)) {
+            notes.push(NEW.to_owned());
+        }
+        notes.extend(tolerated(checked));
+        result["notes"] = notes.into();
         self.results.push(&result)
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::format::{Format, Totals, tolerated};
+use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::{Checked, Verdict};
 use crate::error::{Error, Warning};
 use crate::lint::Lint;
@@ -33,7 +33,7 @@ impl Junit {
     }
 }
 
-impl Format for Junit {
+impl Printer for Junit {
     fn result(&mut self, checked: &Checked, _: &mut dyn Write) -> io::Result<()> {
         let outcome = match checked.verdict {
             None => return Ok(()),
@@ -61,7 +61,8 @@ impl Format for Junit {
 
     fn finish(&mut self, totals: &Totals, _: &[Row], out: &mut dyn Write) -> io::Result<()> {
         let Totals { passed, failed, unchecked, errors, denied, warnings } = *totals;
-        let (tests, failures) = (passed + failed + unchecked + errors + denied, failed + denied);
+        let tests = passed + failed + unchecked + errors + denied;
+        let failures = failed + denied;
         let counts = format!(r#"name="calibra" tests="{tests}" failures="{failures}" errors="{errors}""#);
         writeln!(
             out,

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use super::drift::{Drift, Gathered};
-use super::format::{Format, Totals, tolerated};
+use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::Checked;
 use crate::error::Warning;
 use crate::report::text::diagnostic;
-use crate::report::text::style::{GREEN, RED};
+use crate::report::text::layout::{GREEN, RED};
 use crate::row::Row;
 use crate::words::printable;
 
@@ -15,21 +15,26 @@ use crate::words::printable;
 #[derive(Default)]
 pub struct Text(Gathered);
 
-fn tell(drift: Option<Drift>, out: &mut dyn Write) -> io::Result<()> {
-    let Some((failure, lines)) = drift.map(Drift::told) else { return Ok(()) };
+fn print_drift(drift: Drift, out: &mut dyn Write) -> io::Result<()> {
+    let (failure, lines) = drift.into_failure();
     writeln!(out, "{}", diagnostic::failure_with(&failure, &lines))
 }
 
-impl Format for Text {
+impl Printer for Text {
     fn result(&mut self, checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
-        let (drift, failures) = self.0.add(checked);
-        tell(drift, out)?;
-        for failure in failures.iter().filter(|_| checked.row.error.is_none()) {
-            writeln!(out, "{}", diagnostic::failure(failure))?;
+        if let Some(drift) = self.0.end_before(&checked.row) {
+            print_drift(drift, out)?;
         }
-        tolerated(checked)
-            .iter()
-            .try_for_each(|note| writeln!(out, "note: {}: {}", printable(&checked.row.label()), printable(note)))
+        let failures = self.0.add(checked);
+        if checked.row.error.is_none() {
+            for failure in &failures {
+                writeln!(out, "{}", diagnostic::failure(failure))?;
+            }
+        }
+        if let Some(note) = tolerated(checked) {
+            writeln!(out, "note: {}: {}", printable(&checked.row.label()), printable(&note))?;
+        }
+        Ok(())
     }
 
     fn lint(&mut self, Warning { error, is_denied }: &Warning, out: &mut dyn Write) -> io::Result<()> {
@@ -37,7 +42,10 @@ impl Format for Text {
     }
 
     fn finish(&mut self, totals: &Totals, _: &[Row], out: &mut dyn Write) -> io::Result<()> {
-        tell(self.0.finish(), out)?;
-        writeln!(out, "{0}Checked:{0:#} {totals}.", if totals.is_clean() { GREEN } else { RED })
+        if let Some(drift) = self.0.finish() {
+            print_drift(drift, out)?;
+        }
+        let colour = if totals.is_clean() { GREEN } else { RED };
+        writeln!(out, "{colour}Checked:{colour:#} {totals}.")
     }
 }

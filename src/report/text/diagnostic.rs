@@ -1,6 +1,6 @@
 //! An error or a warning, with the line that it points at.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::error::Error;
 use crate::words::printable;
@@ -22,18 +22,38 @@ pub fn failure_with(failure: &Error, notes: &[String]) -> String {
 }
 
 fn render(level: Level<'_>, error: &Error, notes: &[String]) -> String {
-    let (safe, place) = (|text: &str| printable(&text.replace('\t', " ")).into_owned(), error.place());
-    let snippet = place.excerpt.as_ref().zip(place.line).zip(error.file()).map(|((excerpt, line), file)| {
-        let [before, marked, after] = [&excerpt.before, &excerpt.marked, &excerpt.after].map(|part| safe(part));
-        // The column is counted in the snippet, so what was cut from a long line comes back as spaces, to be cut again.
-        let before = " ".repeat(excerpt.column - 1 - excerpt.before.chars().count()) + &before;
-        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-        Snippet::source(before + &marked + &after).path(safe(&file.to_string_lossy())).line_start(line).annotation(mark)
-    });
-    let origin = error.file().filter(|_| snippet.is_none()).map(|_| Origin::path(safe(&place.to_string())));
-    let help = error.remedy().map(|remedy| Level::HELP.message(safe(remedy)));
-    let notes = notes.iter().map(|note| Level::NOTE.no_name().message(safe(note)));
-    let title = level.primary_title(safe(error.message()));
-    let group = Group::with_title(if let Some(lint) = error.lint() { title.id(lint.as_str()) } else { title });
-    Renderer::styled().render(&[group.elements(origin).elements(snippet).elements(notes).elements(help)]) + "\n"
+    let mut title = level.primary_title(safe(error.message()));
+    if let Some(lint) = error.lint() {
+        title = title.id(lint.as_str());
+    }
+    let mut group = Group::with_title(title);
+    if let Some(snippet) = snippet(error) {
+        group = group.element(snippet);
+    } else if error.file().is_some() {
+        group = group.element(Origin::path(safe(&error.place().to_string())));
+    }
+    for note in notes {
+        group = group.element(Level::NOTE.no_name().message(safe(note)));
+    }
+    if let Some(remedy) = error.remedy() {
+        group = group.element(Level::HELP.message(safe(remedy)));
+    }
+    Renderer::styled().render(&[group]) + "\n"
+}
+
+/// The line that the error points at, with its part marked.
+fn snippet(error: &Error) -> Option<Snippet<'static, Annotation<'static>>> {
+    let excerpt = error.place().excerpt.as_ref()?;
+    let file = safe(&error.file()?.to_string_lossy());
+    // The column is counted in the snippet, so what was cut from a long line comes back as spaces, to be cut again.
+    let cut = excerpt.column - 1 - excerpt.before.chars().count();
+    let before = " ".repeat(cut) + &safe(&excerpt.before);
+    let marked = safe(&excerpt.marked);
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+    let source = before + &marked + &safe(&excerpt.after);
+    Some(Snippet::source(source).path(file).line_start(error.line()?).annotation(mark))
+}
+
+fn safe(text: &str) -> String {
+    printable(&text.replace('\t', " ")).into_owned()
 }

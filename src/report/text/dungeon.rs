@@ -1,9 +1,8 @@
 //! A dungeon in words: whether it can be won, whether a player can get stuck, how a novice fares, and the best route.
 
+use super::layout::{Explanation, cell, difficulty};
 use super::map::{self, Marks};
-use super::page::{bottleneck, difficulty, page};
 use super::steps::{legs, steps, word};
-use super::table::cell;
 use crate::dungeon::chance::route::Route;
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::{Illegal, directions};
@@ -13,52 +12,75 @@ use crate::report::lints::doubt_in_words;
 use crate::row::{Row, Status};
 use crate::words::{clip, estimate, list, percent, share};
 
-pub fn explain(row: &Row, answer @ Answer { level, solution, .. }: &Answer) -> String {
-    let (path, tightest) = (answer.path(), answer.tightest_step());
-    let mut sentences = vec![verdict(row, answer)];
-    sentences.extend(row.available.map(|granted| format!("It grants {granted}{}.", difficulty(row))));
-    sentences.extend(row.win_chance.map(|chance| {
-        if row.is_chance_of_one_play() {
-            format!(
-                "The route below wins {} of runs. The level is too large to tell if a player can do better.",
-                percent(chance)
-            )
-        } else {
-            format!("The best player wins {} of runs.", percent(chance))
-        }
-    }));
-    sentences.extend(match row.soft_lock.as_deref() {
-        Some("no") => Some("No order of doors leaves a player stuck.".to_owned()),
-        Some("unknown") => {
-            Some("There are too many orders of doors to tell whether one leaves a player stuck.".to_owned())
-        }
-        _ => None,
-    });
-    let doubts = row.insights.iter().filter_map(doubt_in_words);
-    sentences.extend(doubts.map(|doubt| format!("{}{}.", doubt[..1].to_uppercase(), &doubt[1..])));
-    sentences.extend(row.insights.iter().flat_map(novice));
-    sentences.extend(bottleneck(row));
-    let letters: String = directions(level, path).map(|direction| direction.to_string()).take(401).collect();
-    sentences.extend((!letters.is_empty()).then(|| format!("Path: {}", clip(&letters, 400))));
-    let fatal =
-        row.insights.iter().find_map(|it| if let Insight::SoftLock { doors } = it { doors.last() } else { None });
-    let fatal = fatal.map(|door| level.map.cell_at(&door.cell));
-    let mut blocks = vec![map::draw(level, &Marks::new(path, tightest.map(|step| path[step]), fatal))];
-    blocks.extend(match *solution {
-        Solution::Found { health, .. } if answer.is_gamble() => Route::new(level, path)
-            .legs(health)
-            .map(|all| format!("With {health} health:\n{}", legs(level, path, &all, tightest))),
-        Solution::Found { health, .. } => {
+/// The most moves of a path that are spelt out.
+const MOST_MOVES: usize = 400;
+
+pub fn explain(row: &Row, answer @ Answer { level, .. }: &Answer) -> String {
+    let mut text = Explanation::new(verdict(row, answer));
+    say_figures(row, &mut text);
+    let path = answer.path();
+    let moves: String = directions(level, path).map(|direction| direction.to_string()).take(MOST_MOVES + 1).collect();
+    if !moves.is_empty() {
+        text.say(format!("Path: {}", clip(&moves, MOST_MOVES)));
+    }
+    // Following a route under fair dice takes work, and a row that was cut short gets no more.
+    let is_followed = row.missing.is_empty() || !answer.is_gamble();
+    let tightest = if is_followed { answer.tightest_step() } else { None };
+    let fatal = fatal_door(row).map(|door| level.map.cell_at(&door.cell));
+    text.show(&map::draw(level, &Marks::new(path, tightest.map(|step| path[step]), fatal)));
+    if let Some(health) = row.required
+        && is_followed
+    {
+        if !answer.is_gamble() {
             let run = Replay::new(level, Some(health), directions(level, path).collect());
-            Some(steps(&run, tightest, level.moves == Moves::FourWay))
+            text.show(&steps(&run, tightest, level.moves == Moves::FourWay));
+        } else if let Some(all) = Route::new(level, path).legs(health) {
+            text.show(&format!("With {health} health:\n{}", legs(level, path, &all, tightest)));
         }
+    }
+    text.render()
+}
+
+/// Says all that the row has beside its computed number.
+fn say_figures(row: &Row, text: &mut Explanation) {
+    if let Some(granted) = row.available {
+        text.say(format!("It grants {granted}{}.", difficulty(row)));
+    }
+    match row.win_chance.map(percent) {
+        Some(chance) if row.is_chance_of_one_play() => text.say(format!(
+            "The route below wins {chance} of runs. The level is too large to tell if a player can do better."
+        )),
+        Some(chance) => text.say(format!("The best player wins {chance} of runs.")),
+        None => {}
+    }
+    match row.soft_lock.as_deref() {
+        Some("no") => text.say("No order of doors leaves a player stuck."),
+        Some("unknown") => text.say("There are too many orders of doors to tell whether one leaves a player stuck."),
+        _ => {}
+    }
+    for doubt in row.insights.iter().filter_map(doubt_in_words) {
+        text.say(format!("{}{}.", doubt[..1].to_uppercase(), &doubt[1..]));
+    }
+    for insight in &row.insights {
+        say_novice(insight, text);
+    }
+    // The verdict on a level without a computed number has given the message already.
+    if !row.missing.is_empty() && row.required.is_some() {
+        text.say_message(row);
+    }
+    text.say_bottleneck(row);
+}
+
+fn fatal_door(row: &Row) -> Option<&Spot> {
+    row.insights.iter().find_map(|insight| match insight {
+        Insight::SoftLock { doors } => doors.last(),
         _ => None,
-    });
-    page(&sentences, &blocks)
+    })
 }
 
 fn verdict(row: &Row, answer: &Answer) -> String {
-    let (label, wanted) = (row.label(), share(answer.level.confidence.0));
+    let label = row.label();
+    let wanted = share(answer.level.confidence.0);
     let aim = if answer.is_gamble() { format!("win {wanted} of runs") } else { "reach the goal".to_owned() };
     match answer.solution {
         Solution::Found { health, bound, .. } if health == bound => format!("{label} needs {health} health to {aim}."),
@@ -75,51 +97,74 @@ fn verdict(row: &Row, answer: &Answer) -> String {
     }
 }
 
-fn novice(insight: &Insight) -> Vec<String> {
-    let Insight::Novice { wins, margin, deaths, stuck } = insight else { return Vec::new() };
+fn say_novice(insight: &Insight, text: &mut Explanation) {
+    let Insight::Novice { wins, margin, deaths, stuck } = insight else { return };
     let show = if *margin > 0.0 { estimate } else { percent };
     let within = if *margin > 0.0 { format!(", to within {:.0}%", (margin * 100.0).ceil()) } else { String::new() };
-    let ends = |what: &str, place: &str, ends: &[(Spot, f64)]| {
-        let all = show(ends.iter().map(|end| end.1).sum());
-        let places = ends.iter().take(3).enumerate().filter(|(rank, (_, share))| *rank == 0 || *share >= 0.005);
-        let rest = if places.clone().count() < ends.len() { ", and the rest elsewhere" } else { "" };
-        let places = list(places.map(|(_, (spot, share))| format!("{} {place} {spot}", show(*share))));
-        match ends {
-            [] => None,
-            [(spot, _)] => Some(format!("Of all novices {all} {what}, {place} {spot}.")),
-            _ => Some(format!("Of all novices {all} {what}: {places}{rest}.")),
+    text.say(format!("A novice wins {} of runs{within}.", show(*wins)));
+    for (fate, preposition, ends) in [("die", "at", deaths), ("get stuck", "after", stuck)] {
+        if !ends.is_empty() {
+            let all = show(ends.iter().map(|(_, share)| share).sum());
+            text.say(format!("Of all novices {all} {fate}{}.", places(ends, preposition, show)));
         }
-    };
-    let wins = format!("A novice wins {} of runs{within}.", show(*wins));
-    [Some(wins), ends("die", "at", deaths), ends("get stuck", "after", stuck)].into_iter().flatten().collect()
+    }
+}
+
+/// The end of a sentence on where novices fail. `ends` has the commonest place first.
+fn places(ends: &[(Spot, f64)], preposition: &str, show: fn(f64) -> String) -> String {
+    if let [(spot, _)] = ends {
+        return format!(", {preposition} {spot}");
+    }
+    let mut named = Vec::new();
+    for (spot, share) in ends.iter().take(3) {
+        if named.is_empty() || *share >= 0.005 {
+            named.push(format!("{} {preposition} {spot}", show(*share)));
+        }
+    }
+    let rest = if named.len() < ends.len() { ", and the rest elsewhere" } else { "" };
+    format!(": {}{rest}", list(named))
 }
 
 /// `this_path` is the least health with which these same moves win.
 pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
-    let (label, start, moves) = (row.label(), run.start, run.steps.len().saturating_sub(1));
+    let mut text = Explanation::new(ending(&row.label(), run));
+    if let Some(chance) = run.chance() {
+        text.say(format!("Under fair dice, this path wins {} of runs.", percent(chance)));
+    }
+    text.say(comparison(row, run, this_path));
+    text.show(&steps(run, None, false));
+    text.render()
+}
+
+/// How the run ends.
+fn ending(label: &str, run: &Replay<'_>) -> String {
+    let start = run.start;
+    let moves = run.steps.len().saturating_sub(1);
     let (last, left) = run.steps.last().map_or((run.level.start, start), |step| (step.cell, step.health));
     let place = run.level.map.address(last);
-    let mut sentences = vec![match (&run.illegal, run.directions.get(moves)) {
+    match (&run.illegal, run.directions.get(moves)) {
         (Some(illegal), Some(&direction)) if !run.steps.is_empty() => {
             format!("{label}: move {}, {} from {place:?}, is illegal: {}.", moves + 1, word(direction), rule(illegal))
         }
         (Some(illegal), _) => format!("{label}: entering the start is illegal: {}.", rule(illegal)),
-        _ if left <= 0 => {
-            format!("{label} is lost with {start} health: the hero dies at {place:?}, on move {moves}.")
-        }
+        _ if left <= 0 => format!("{label} is lost with {start} health: the hero dies at {place:?}, on move {moves}."),
         _ if run.is_won() => format!("{label} is won with {start} health, and {left} is left at the goal."),
-        _ => format!(
-            "{label} is not won: the path ends at {place:?}, and the goal is {:?}.",
-            run.level.map.address(run.level.goal)
-        ),
-    }];
-    let optimum = if row.status == Status::Optimal { "The best path" } else { "The best path found" };
-    sentences
-        .extend(run.chance().map(|chance| format!("Under fair dice, this path wins {} of runs.", percent(chance))));
-    sentences.push(match (this_path, row.required) {
-        (_, Some(best)) if let Some(confidence @ ..1.0) = row.confidence.filter(|_| run.has_dice()) => {
-            format!("The level needs {best} health to win {} of runs.", share(confidence))
+        _ => {
+            let goal = run.level.map.address(run.level.goal);
+            format!("{label} is not won: the path ends at {place:?}, and the goal is {goal:?}.")
         }
+    }
+}
+
+/// How the run's path compares with the best.
+fn comparison(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
+    if let (Some(best), Some(confidence @ ..1.0)) = (row.required, row.confidence)
+        && run.has_dice()
+    {
+        return format!("The level needs {best} health to win {} of runs.", share(confidence));
+    }
+    let optimum = if row.status == Status::Optimal { "The best path" } else { "The best path found" };
+    match (this_path, row.required) {
         (Some(needed), Some(best)) if needed > best => {
             format!("This path needs {needed} health. {optimum} needs {best}, which is {} less.", needed - best)
         }
@@ -129,8 +174,7 @@ pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
         (Some(needed), _) => format!("This path needs {needed} health, which is better than the search found in time."),
         (None, Some(best)) => format!("{optimum} needs {best} health."),
         (None, None) => format!("The level is {}: {}.", row.status, cell(row.message.as_ref())),
-    });
-    page(&sentences, &[steps(run, None, false)])
+    }
 }
 
 fn rule(illegal: &Illegal) -> String {

@@ -1,11 +1,10 @@
 //! An energy level, encounter by encounter.
 
 use super::fights;
-use super::page::{bottleneck, difficulty, page};
-use super::table::Align::{Left, Right};
-use super::table::{Table, cell};
+use super::layout::Align::{Left, Right};
+use super::layout::{Explanation, Table, cell, difficulty};
 use crate::energy::rules::Step;
-use crate::energy::{Answer, Event, Replay};
+use crate::energy::{Answer, Energy, Event, Replay};
 use crate::hero::{Effect, Scaling};
 use crate::outcome::Insight;
 use crate::row::Row;
@@ -16,9 +15,10 @@ fn lives(lives: i64) -> String {
 }
 
 pub fn explain(row: &Row, answer: &Answer) -> String {
-    let (level, label) = (&answer.level, row.label());
-    let Some(required) = answer.energy() else {
-        return page(&[format!("{label} is impossible: {}.", cell(row.message.as_ref()))], &[]);
+    let level = &answer.level;
+    let label = row.label();
+    let Some(required) = row.required else {
+        return Explanation::new(format!("{label} is impossible: {}.", cell(row.message.as_ref()))).render();
     };
     let is_certain = level.confidence.0 >= 1.0;
     let aim = if is_certain {
@@ -26,103 +26,145 @@ pub fn explain(row: &Row, answer: &Answer) -> String {
     } else {
         format!("win {} of runs", share(level.confidence.0))
     };
-    let mut sentences = vec![format!("{label} needs {required} energy to {aim} with {}.", lives(level.lives))];
+    let mut text = Explanation::new(format!("{label} needs {required} energy to {aim} with {}.", lives(level.lives)));
     if let Some(granted) = row.available {
         let chance = row.win_chance.map(|chance| format!(", win chance {}", percent(chance))).unwrap_or_default();
-        sentences.push(format!("It grants {granted}{}{chance}.", difficulty(row)));
+        text.say(format!("It grants {granted}{}{chance}.", difficulty(row)));
     }
-    sentences.extend(
-        row.novice_chance
-            .map(|chance| format!("A novice, who drinks at half energy or less, wins {}.", percent(chance))),
-    );
-    sentences.extend(row.message.as_ref().map(|message| format!("Note: {message}.")));
-    sentences.extend(bottleneck(row));
-    let (mut others, mut wins) = (Vec::new(), Vec::new());
+    if let Some(chance) = row.novice_chance {
+        text.say(format!("A novice, who drinks at half energy or less, wins {}.", percent(chance)));
+    }
+    text.say_message(row);
+    text.say_bottleneck(row);
+    say_other_grants(row, &mut text);
+    if let Some(odds) = fights::odds(row, level) {
+        text.show(&odds);
+    }
+    if let Some(drinks) = fights::drinks(row, level) {
+        text.show(&drinks);
+    }
+    // Finding when to drink takes work, and a row that was cut short gets no more.
+    if is_certain && (row.missing.is_empty() || level.flasks.is_none()) {
+        text.show(&steps(&Replay::new(answer, required), true));
+    }
+    text.render()
+}
+
+/// Says what energy it would take with other numbers of lives, and for other win chances.
+fn say_other_grants(row: &Row, text: &mut Explanation) {
+    let mut by_lives = Vec::new();
+    let mut by_chance = Vec::new();
     for insight in &row.insights {
         match *insight {
-            Insight::OtherLives { lives: count, required } => others.push(format!("{required} with {}", lives(count))),
-            Insight::GrantForChance { chance, grant } => wins.push(format!("{grant} for {:.0}%", chance * 100.0)),
+            Insight::OtherLives { lives: count, required } => {
+                by_lives.push(format!("{required} with {}", lives(count)));
+            }
+            Insight::GrantForChance { chance, grant } => by_chance.push(format!("{grant} for {:.0}%", chance * 100.0)),
             _ => {}
         }
     }
-    sentences.extend((!others.is_empty()).then(|| format!("It would need {}.", others.join(", and "))));
-    sentences.push(if wins.is_empty() {
-        "The energy for a 50, 90 or 99% win takes long to find at this size: ask `calibra tune --win-chance`."
-            .to_owned()
-    } else {
-        format!("Energy for a win under fair dice: {}.", list(wins))
-    });
-    let steps = is_certain.then(|| steps(&Replay::new(answer, required), true));
-    page(
-        &sentences,
-        &[fights::odds(row, level), fights::drinks(row, level), steps].into_iter().flatten().collect::<Vec<_>>(),
-    )
+    if !by_lives.is_empty() {
+        text.say(format!("It would need {}.", by_lives.join(", and ")));
+    }
+    if !by_chance.is_empty() {
+        text.say(format!("Energy for a win under fair dice: {}.", list(by_chance)));
+    } else if row.missing.is_empty() {
+        text.say(
+            "The energy for a 50, 90 or 99% win takes long to find at this size: ask `calibra tune --win-chance`.",
+        );
+    }
 }
 
 pub fn replay(row: &Row, run: &Replay<'_>) -> String {
-    let (label, start, required) = (row.label(), run.start, row.required.unwrap_or_default());
-    let mut sentences = vec![match run.lost_at() {
-        Some(index) => format!(
-            "{label} is lost with {start} energy: the worst dice take the last life at encounter {}.",
-            index + 1
-        ),
+    let label = row.label();
+    let start = run.start;
+    let required = row.required.unwrap_or_default();
+    let mut text = Explanation::new(match run.lost_at() {
+        Some(index) => {
+            format!(
+                "{label} is lost with {start} energy: the worst dice take the last life at encounter {}.",
+                index + 1
+            )
+        }
         None => format!("{label} is won with {start} energy, even under the worst dice."),
-    }];
+    });
     let confidence = share(run.level.confidence.0);
     if !run.level.has_worst_dice() {
-        sentences.push(format!(
+        text.say(format!(
             "A fight that could go on for ever counts at the damage that it stays within in {confidence} of runs."
         ));
     }
     let aim = if run.level.confidence.0 < 1.0 { format!(" to win {confidence} of runs") } else { String::new() };
-    sentences.push(match start - required {
+    text.say(match start - required {
         0 if aim.is_empty() => "No less would do.".to_owned(),
         0 => format!("It needs just that{aim}."),
         spare @ 1.. => format!("It needs {required}{aim}, which leaves {spare} to spare."),
         short => format!("It needs {required}{aim}, which is {} more.", -short),
     });
-    page(&sentences, &[steps(run, start == required)])
+    text.show(&steps(run, start == required));
+    text.render()
 }
 
+/// The run as a table. If it `is_tight`, it has no energy to spare, and its bottleneck is marked.
 fn steps(run: &Replay<'_>, is_tight: bool) -> String {
-    let (level, start, stretch) = (run.level, run.start, run.tightest_stretch().filter(|_| is_tight));
-    let marks: Vec<usize> = stretch.iter().flat_map(|stretch| [*stretch.start(), *stretch.end()]).collect();
-    let columns =
-        [("#", Right), ("encounter", Left), ("dice", Left), ("worst", Right), ("energy", Right), ("lives", Right)];
-    let mut table = Table::new(columns.into_iter().chain([("", Left)]));
-    table.push(["", "start", "", "", &start.to_string(), &level.lives.to_string(), ""].map(String::from));
-    let cells = |index: usize, step: Step| {
-        let rolled = |effect: &Effect, percent| {
-            format!("{}{}", effect.dice(), cell((percent != 100).then(|| format!(" × {percent}%"))))
-        };
-        let (sort, dice) = match level.event(level.encounters[index]) {
-            Event::Effect(effect @ Effect::Damage(_)) => ("enemy", rolled(&effect, level.scaling.damage)),
-            Event::Effect(effect) if effect.extremes(Scaling::NONE) == (0, 0) => ("nothing", rolled(&effect, 100)),
-            Event::Effect(effect) => ("medkit", rolled(&effect, level.scaling.heal)),
-            Event::Fight(_) => ("", "a fight".to_owned()),
-            Event::OneOf(_) => ("", "the worst draw".to_owned()),
-        };
-        let drunk = run
-            .drunk
-            .get(index)
-            .filter(|&&heal| heal > 0)
-            .map(|heal| format!("first drinks {} (+{heal})", count(heal / level.flasks().1.0, "flask", "flasks")));
-        let fate = match step {
-            Step { lives: 0, .. } => Some("the last life is lost"),
-            Step { lives_lost: 1.., .. } => Some("a life is lost; refilled and rolled again"),
-            _ => None,
-        };
-        let mark = stretch.as_ref().filter(|stretch| stretch.contains(&index)).map(|_| "< bottleneck");
+    let bottleneck = if is_tight { run.tightest_stretch() } else { None };
+    let marks: Vec<usize> = bottleneck.iter().flat_map(|stretch| [*stretch.start(), *stretch.end()]).collect();
+    let mut table = Table::new([
+        ("#", Right),
+        ("encounter", Left),
+        ("dice", Left),
+        ("worst", Right),
+        ("energy", Right),
+        ("lives", Right),
+        ("", Left),
+    ]);
+    table.push(["", "start", "", "", &run.start.to_string(), &run.level.lives.to_string(), ""].map(String::from));
+    table.push_steps(run.steps(), run.steps().count(), &marks, |index, step| {
+        let (sort, dice) = sort_and_dice(run.level, index);
+        let is_bottleneck = bottleneck.as_ref().is_some_and(|stretch| stretch.contains(&index));
         vec![
             (index + 1).to_string(),
-            level.name(index).unwrap_or(sort).to_owned(),
+            run.level.name(index).unwrap_or(sort).to_owned(),
             dice,
             format!("{:+}", run.changes[index]),
             step.energy.to_string(),
             step.lives.to_string(),
-            mark.into_iter().chain(drunk.as_deref()).chain(fate).collect::<Vec<_>>().join(": "),
+            remarks(run, index, step, is_bottleneck),
         ]
-    };
-    table.push_steps(run.steps(), run.steps().count(), &marks, cells);
+    });
     table.render()
+}
+
+/// What to call an encounter that has no name, and what it rolls.
+fn sort_and_dice(level: &Energy, index: usize) -> (&'static str, String) {
+    let rolled = |effect: &Effect, percent| match percent {
+        100 => effect.dice().to_string(),
+        _ => format!("{} × {percent}%", effect.dice()),
+    };
+    match level.event(level.encounters[index]) {
+        Event::Effect(effect @ Effect::Damage(_)) => ("enemy", rolled(&effect, level.scaling.damage)),
+        Event::Effect(effect) if effect.extremes(Scaling::NONE) == (0, 0) => ("nothing", rolled(&effect, 100)),
+        Event::Effect(effect) => ("medkit", rolled(&effect, level.scaling.heal)),
+        Event::Fight(_) => ("", "a fight".to_owned()),
+        Event::OneOf(_) => ("", "the worst draw".to_owned()),
+    }
+}
+
+fn remarks(run: &Replay<'_>, index: usize, step: Step, is_bottleneck: bool) -> String {
+    let mut remarks = Vec::new();
+    if is_bottleneck {
+        remarks.push("< bottleneck".to_owned());
+    }
+    if let Some(&heal) = run.drunk.get(index)
+        && heal > 0
+    {
+        let flasks = heal / run.level.flasks().1.0;
+        remarks.push(format!("first drinks {} (+{heal})", count(flasks, "flask", "flasks")));
+    }
+    if step.lives == 0 {
+        remarks.push("the last life is lost".to_owned());
+    } else if step.lives_lost > 0 {
+        remarks.push("a life is lost; refilled and rolled again".to_owned());
+    }
+    remarks.join(": ")
 }

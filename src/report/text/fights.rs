@@ -1,8 +1,9 @@
 //! The odds of each encounter, and when to drink a flask.
 
-use super::table::Align::{Left, Right};
-use super::table::{Table, cell};
+use super::layout::Align::{Left, Right};
+use super::layout::{Table, cell};
 use crate::energy::{Energy, title};
+use crate::odds::FINEST;
 use crate::outcome::Insight;
 use crate::row::Row;
 use crate::words::{clip, count, percent, printable};
@@ -10,11 +11,16 @@ use crate::words::{clip, count, percent, printable};
 /// Of the positions in which to drink, so many of the likeliest are told.
 const DRINKS_TOLD: usize = 12;
 
-/// Nothing for a plain level.
+/// A table of what each encounter does. A plain level has none.
 pub fn odds(row: &Row, level: &Energy) -> Option<String> {
     let energy = row.available.or(row.required)?;
+    let encounters: Vec<&Insight> =
+        row.insights.iter().filter(|insight| matches!(insight, Insight::Encounter { .. })).collect();
+    if encounters.is_empty() {
+        return None;
+    }
     let ends = format!("run ends, with {energy}");
-    let columns = [
+    let mut table = Table::new([
         ("#", Right),
         ("encounter", Left),
         ("rounds", Right),
@@ -22,60 +28,77 @@ pub fn odds(row: &Row, level: &Energy) -> Option<String> {
         ("19 in 20", Right),
         (&*ends, Right),
         ("", Left),
-    ];
-    let is_bottleneck =
-        |index| row.bottleneck.as_ref().is_some_and(|text| text.starts_with(&format!("{}:", title(level, index))));
-    let encounters: Vec<&Insight> =
-        row.insights.iter().filter(|insight| matches!(insight, Insight::Encounter { .. })).collect();
-    let cells = |_, insight: &&Insight| {
-        let Insight::Encounter { index, rounds, damage, damage_95, run_ends } = **insight else { return Vec::new() };
-        let hurts = damage_95 != Some(0) || damage > 0.0;
-        vec![
-            (index + 1).to_string(),
-            clip(level.name(index).unwrap_or(if hurts { "enemy" } else { "medkit" }), 40).into_owned(),
-            cell(rounds.map(|rounds| format!("{rounds:.1}"))),
-            if damage < 0.0 { format!("heals {:.1}", -damage) } else { format!("{damage:.1}") },
-            cell(hurts.then(|| damage_95.map_or("fatal".to_owned(), |damage| damage.to_string()))),
-            cell(run_ends.filter(|_| hurts).map(|chance| percent(if chance < 1e-12 { 0.0 } else { chance }))),
-            cell(is_bottleneck(index).then_some("< bottleneck")),
-        ]
-    };
-    let (mut table, marks) = (Table::new(columns), (0..encounters.len()).find(|&index| is_bottleneck(index)));
-    table.push_steps(encounters.iter(), encounters.len(), marks.as_slice(), cells);
-    (!encounters.is_empty()).then(|| table.render())
+    ]);
+    let named_first = row.bottleneck.as_deref().unwrap_or_default();
+    let bottleneck = (0..encounters.len()).find(|&index| named_first.starts_with(&format!("{}:", title(level, index))));
+    table.push_steps(encounters.iter(), encounters.len(), bottleneck.as_slice(), |index, encounter| {
+        odds_cells(encounter, level, bottleneck == Some(index))
+    });
+    Some(table.render())
 }
 
-/// Nothing without flasks, or where the level is too large to tell.
+fn odds_cells(encounter: &Insight, level: &Energy, is_bottleneck: bool) -> Vec<String> {
+    let Insight::Encounter { index, rounds, damage, damage_95, run_ends } = *encounter else { return Vec::new() };
+    let hurts = damage_95 != Some(0) || damage > 0.0;
+    let mut at_most = String::new();
+    let mut ends = String::new();
+    if hurts {
+        at_most = damage_95.map_or("fatal".to_owned(), |damage| damage.to_string());
+        ends = cell(run_ends.map(|chance| percent(if chance < FINEST { 0.0 } else { chance })));
+    }
+    vec![
+        (index + 1).to_string(),
+        clip(level.name(index).unwrap_or(if hurts { "enemy" } else { "medkit" }), 40).into_owned(),
+        cell(rounds.map(|rounds| format!("{rounds:.1}"))),
+        if damage < 0.0 { format!("heals {:.1}", -damage) } else { format!("{damage:.1}") },
+        at_most,
+        ends,
+        if is_bottleneck { "< bottleneck" } else { "" }.to_owned(),
+    ]
+}
+
+/// One position in which to drink.
+struct Advice {
+    /// Its place among the insights.
+    order: usize,
+    /// The share of runs that come to it.
+    chance: f64,
+    sentence: String,
+}
+
+/// When to drink. There is no advice without flasks, or where the level is too large to tell.
 pub fn drinks(row: &Row, level: &Energy) -> Option<String> {
     let is_known = row.insights.iter().any(|insight| matches!(insight, Insight::Encounter { run_ends: Some(_), .. }));
-    let flasks_at_first = level.flasks.as_ref().filter(|flasks| flasks.count > 0 && is_known)?.count;
-    let advice = |(order, insight): (usize, &Insight)| {
-        let Insight::Drink { before, lives, flasks, lowest, highest, chance } = *insight else { return None };
-        let left = [
-            (flasks_at_first > 1).then(|| count(flasks, "flask", "flasks")),
-            (level.lives > 1).then(|| count(lives, "life", "lives")),
-        ];
-        let left = left
-            .into_iter()
-            .flatten()
-            .reduce(|flasks, lives| format!("{flasks} and {lives}"))
-            .map(|left| format!(", with {left} left"));
-        let when =
-            if lowest == 1 { format!("{highest} energy or less") } else { format!("{lowest} to {highest} energy") };
-        Some((
-            chance,
-            order,
-            format!("Before {}{}, drink at {when}.\n", printable(&clip(&title(level, before), 60)), cell(left)),
-        ))
-    };
-    let mut all: Vec<(f64, usize, String)> = row.insights.iter().enumerate().filter_map(advice).collect();
-    all.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let rarer = all.drain(all.len().min(DRINKS_TOLD)..).count();
-    all.sort_by_key(|&(_, order, _)| order);
-    let last = match rarer {
-        _ if all.is_empty() => "No flask raises the win chance.\n".to_owned(),
-        0 => "At any other time, keep them.\n".to_owned(),
-        _ => format!("{rarer} rarer cases are left out; `--format json --explain` has them all.\n"),
-    };
-    Some(all.into_iter().map(|(.., line)| line).chain([last]).collect())
+    if !is_known || level.flasks.as_ref()?.count == 0 {
+        return None;
+    }
+    let mut all: Vec<Advice> =
+        row.insights.iter().enumerate().filter_map(|(order, insight)| advice(order, insight, level)).collect();
+    if all.is_empty() {
+        return Some("No flask raises the win chance.\n".to_owned());
+    }
+    let rarer = all.len().saturating_sub(DRINKS_TOLD);
+    all.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    all.truncate(DRINKS_TOLD);
+    all.sort_by_key(|advice| advice.order);
+    let told: String = all.into_iter().map(|advice| advice.sentence).collect();
+    Some(match rarer {
+        0 => format!("{told}At any other time, keep them.\n"),
+        _ => format!("{told}{rarer} rarer cases are left out; `--format json --explain` has them all.\n"),
+    })
+}
+
+fn advice(order: usize, insight: &Insight, level: &Energy) -> Option<Advice> {
+    let Insight::Drink { before, lives, flasks, lowest, highest, chance } = *insight else { return None };
+    let mut left = Vec::new();
+    if level.flasks.as_ref()?.count > 1 {
+        left.push(count(flasks, "flask", "flasks"));
+    }
+    if level.lives > 1 {
+        left.push(count(lives, "life", "lives"));
+    }
+    let left = if left.is_empty() { String::new() } else { format!(", with {} left", left.join(" and ")) };
+    let when = if lowest == 1 { format!("{highest} energy or less") } else { format!("{lowest} to {highest} energy") };
+    let sentence = format!("Before {}{left}, drink at {when}.\n", printable(&clip(&title(level, before), 60)));
+    Some(Advice { order, chance, sentence })
 }

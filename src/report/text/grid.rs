@@ -1,13 +1,10 @@
 //! A grid level, minute by minute.
 
-use super::page::{bottleneck, difficulty, page};
-use super::style::BOLD;
-use super::table::Align::{Left, Right};
-use super::table::{STEPS_IN_FULL, Table, cell};
-use crate::grid::Answer;
+use super::layout::Align::{Left, Right};
+use super::layout::{BOLD, Explanation, STEPS_IN_FULL, Table, cell, difficulty};
 use crate::grid::replay::{Minute, Replay};
 use crate::grid::rules::{Illegal, Stall};
-use crate::outcome::Insight;
+use crate::grid::{Answer, Grid};
 use crate::row::{Row, Status};
 use crate::words::{self, printable};
 
@@ -18,37 +15,54 @@ fn label(row: &Row) -> String {
 
 pub fn explain(rows: &[Row], Answer { level, horizon, solution, .. }: &Answer) -> String {
     let (Some(row), Ok(solution)) = (rows.last(), solution) else { return String::new() };
-    let (unit, best, bound) = (&level.resources[level.maximize].name, solution.best, solution.bound);
-    let (tick, minutes) = (&level.tick, level.ticks(*horizon as usize));
-    let mut sentences = vec![if best == bound {
+    let unit = &level.resources[level.maximize].name;
+    let best = solution.best;
+    let bound = solution.bound;
+    let minutes = level.ticks(*horizon as usize);
+    let mut text = Explanation::new(if best == bound {
         format!("{} makes at most {best} {unit} in {minutes}, and that is proven.", label(row))
     } else {
         let found = format!("the best found makes {best} {unit} in {minutes}");
         format!("{}: {found}. Time ran out: the optimum is {best} to {bound}.", label(row))
-    }];
-    if let (Some(target), [Insight::Earliest { minute, proven }]) = (row.required, &row.insights[..]) {
-        let when = match (minute, proven) {
-            (Some(0), _) => "It is met from the start".to_owned(),
-            (Some(minute), true) => format!("The earliest that it can be met is {tick} {minute}"),
-            (Some(minute), false) => {
-                format!("It can be met by {tick} {minute}; time ran out before proving that the earliest")
-            }
-            (None, true) => format!("It cannot be met within {minutes}"),
-            (None, false) => "Time ran out before any schedule met it".to_owned(),
-        };
+    });
+    if let Some(target) = row.required {
         let difficulty = if best == bound { difficulty(row) } else { format!(": difficulty {}", difficulties(row)) };
-        sentences.push(format!("The target is {target}{difficulty}. {when}."));
+        let when = when_met(row, &level.tick, &minutes).map(|when| format!(" {when}.")).unwrap_or_default();
+        text.say(format!("The target is {target}{difficulty}.{when}"));
     }
-    sentences.extend(bottleneck(row));
-    let curve = (rows.len() > 1).then(|| curve(rows, unit));
-    let run = Replay::new(level, &solution.schedule, *horizon).ok();
-    let blocks = curve.into_iter().chain(run.as_ref().and_then(purchases)).chain(run.as_ref().map(steps));
-    page(&sentences, &blocks.collect::<Vec<_>>())
+    if !row.missing.is_empty() {
+        text.say_message(row);
+    }
+    text.say_bottleneck(row);
+    if rows.len() > 1 {
+        text.show(&curve(rows, unit));
+    }
+    if let Ok(run) = Replay::new(level, &solution.schedule, *horizon) {
+        if let Some(purchases) = purchases(&run) {
+            text.show(&purchases);
+        }
+        text.show(&steps(&run));
+    }
+    text.render()
 }
 
-/// The difficulty; of an unproven row, from the least that it can be to the most.
+/// When the target can first be met, if that was worked out. `horizon` is in words, such as "30 minutes".
+fn when_met(row: &Row, tick: &str, horizon: &str) -> Option<String> {
+    Some(match row.earliest()? {
+        (Some(0), _) => "It is met from the start".to_owned(),
+        (Some(minute), true) => format!("The earliest that it can be met is {tick} {minute}"),
+        (Some(minute), false) => {
+            format!("It can be met by {tick} {minute}; time ran out before proving that the earliest")
+        }
+        (None, true) => format!("It cannot be met within {horizon}"),
+        (None, false) => "Time ran out before any schedule met it".to_owned(),
+    })
+}
+
+/// The difficulty. Of an unproven row, it runs from the least that it can be to the most.
 fn difficulties(row: &Row) -> String {
-    let [least, most] = [&row.with_sides(row.bound, row.grant()), row].map(|row| row.ratio().map(words::difficulty));
+    let least = row.with_sides(row.bound, row.grant()).ratio().map(words::difficulty);
+    let most = row.ratio().map(words::difficulty);
     match (least, most) {
         (Some(least), Some(most)) if least != most => format!("{least} to {most}"),
         (Some(least), None) => format!("{least} or more"),
@@ -64,7 +78,8 @@ fn purchases(run: &Replay<'_>) -> Option<String> {
     if run.minutes.len() <= STEPS_IN_FULL || units == 0 {
         return None;
     }
-    let (mut lines, mut listed) = (vec![String::new()], 0);
+    let mut lines = vec![String::new()];
+    let mut listed = 0;
     for (minute, Minute { activated, .. }) in (1..).zip(&run.minutes).filter(|(_, it)| !it.activated.is_empty()) {
         if listed >= MOST {
             lines.push(format!("… {} more, which --format json lists …", units - listed));
@@ -93,7 +108,7 @@ fn curve(rows: &[Row], unit: &str) -> String {
         table.push([
             cell(row.horizon),
             cell(row.available),
-            cell(row.bound.filter(|_| row.status == Status::Bounded)),
+            if row.status == Status::Bounded { cell(row.bound) } else { String::new() },
             difficulties(row),
             "█".repeat(length as usize),
         ]);
@@ -102,39 +117,53 @@ fn curve(rows: &[Row], unit: &str) -> String {
 }
 
 pub fn replay(row: &Row, run: &Replay<'_>) -> String {
-    let (label, unit) = (label(row), &run.level.resources[run.level.maximize].name);
-    let (tick, minutes) = (&run.level.tick, run.level.ticks(row.horizon.unwrap_or_default() as usize));
-    let mut sentences = vec![match (run.illegal, run.output()) {
-        (Some((component, illegal)), _) => {
-            let name = &run.level.components[component].name;
-            format!(
-                "{label}: activating {name} in {tick} {} is illegal: {}.",
-                run.minutes.len(),
-                rule(run, component, illegal)
-            )
-        }
-        (None, Some(output)) => format!("{label}: this schedule makes {output} {unit} in {minutes}."),
-        (None, None) => format!("{label}: this schedule is illegal: it goes on past the horizon of {minutes}."),
-    }];
+    let mut text = Explanation::new(ending(row, run));
     if let (Some(output), Some(best)) = (run.output(), row.available) {
         let optimum = if row.status == Status::Optimal { "The optimum" } else { "The best found" };
-        sentences.push(match best - output {
+        text.say(match best - output {
             0 => format!("{optimum} is {best} too."),
             short @ 1.. => format!("{optimum} is {best}, which is {short} more."),
             _ => format!("{optimum} was {best}, so this beats it."),
         });
-        let bound = row.bound.filter(|_| row.status == Status::Bounded);
-        sentences.extend(bound.map(|bound| format!("The optimum is {} to {bound}.", best.max(output))));
-        sentences.extend(row.required.map(|target| match target - output {
-            short @ 1.. => format!("It misses the target of {target} by {short}."),
-            _ => format!("It meets the target of {target}."),
-        }));
+        if let (Status::Bounded, Some(bound)) = (row.status, row.bound) {
+            text.say(format!("The optimum is {} to {bound}.", best.max(output)));
+        }
+        match row.required {
+            Some(target) if target > output => {
+                text.say(format!("It misses the target of {target} by {}.", target - output));
+            }
+            Some(target) => text.say(format!("It meets the target of {target}.")),
+            None => {}
+        }
     }
-    page(&sentences, &[steps(run)])
+    text.show(&steps(run));
+    text.render()
+}
+
+/// What the run makes, or why it is illegal.
+fn ending(row: &Row, run: &Replay<'_>) -> String {
+    let level = run.level;
+    let label = label(row);
+    if let Some((component, illegal)) = run.illegal {
+        let name = &level.components[component].name;
+        let minute = run.minutes.len();
+        return format!(
+            "{label}: activating {name} in {} {minute} is illegal: {}.",
+            level.tick,
+            rule(run, component, illegal)
+        );
+    }
+    let unit = &level.resources[level.maximize].name;
+    let minutes = level.ticks(row.horizon.unwrap_or_default() as usize);
+    match run.output() {
+        Some(output) => format!("{label}: this schedule makes {output} {unit} in {minutes}."),
+        None => format!("{label}: this schedule is illegal: it goes on past the horizon of {minutes}."),
+    }
 }
 
 fn rule(run: &Replay<'_>, component: usize, illegal: Illegal) -> String {
-    let (level, unit) = (run.level, &run.level.components[component]);
+    let level = run.level;
+    let unit = &level.components[component];
     match illegal {
         Illegal::TooMany => format!("`activations_per_minute` allows only {}", level.activations_per_minute),
         Illegal::AtMax => format!("its `max` of {} active and waiting units is reached", cell(unit.max)),
@@ -154,23 +183,35 @@ fn steps(run: &Replay<'_>) -> String {
     let mut table = Table::new(
         [(level.tick.as_str(), Right), ("activate", Left)].into_iter().chain(stocks).chain([("could not run", Left)]),
     );
-    let name = |component: usize| &level.components[component].name;
-    let alike = |units: &[usize]| match units {
-        [one] => name(*one).clone(),
-        _ => format!("{} × {}", units.len(), name(units[0])),
-    };
-    let stall = |stall: &Stall| {
-        format!("{} {} (no {})", stall.units, name(stall.component), level.resources[stall.wanting].name)
-    };
-    let cells = |index: usize, minute: &Minute| {
-        let activated: Vec<String> = minute.activated.chunk_by(usize::eq).map(alike).collect();
-        let mut cells =
-            vec![(index + 1).to_string(), if activated.is_empty() { "-".to_owned() } else { activated.join(" + ") }];
-        cells.extend(level.resources.iter().zip(&minute.stocks).map(|(resource, &stock)| resource.show(stock)));
-        cells.push(minute.stalls.iter().map(stall).collect::<Vec<_>>().join(", "));
-        cells
-    };
     let last_activation = run.minutes.iter().rposition(|minute| !minute.activated.is_empty());
-    table.push_steps(run.minutes.iter(), run.minutes.len(), last_activation.as_slice(), cells);
+    table.push_steps(run.minutes.iter(), run.minutes.len(), last_activation.as_slice(), |index, minute| {
+        let mut cells = vec![(index + 1).to_string(), activations(level, &minute.activated)];
+        cells.extend(level.resources.iter().zip(&minute.stocks).map(|(resource, &stock)| resource.show(stock)));
+        cells.push(stalls(level, &minute.stalls));
+        cells
+    });
     table.render()
+}
+
+/// Such as "2 × drill + kiln".
+fn activations(level: &Grid, activated: &[usize]) -> String {
+    if activated.is_empty() {
+        return "-".to_owned();
+    }
+    let mut parts = Vec::new();
+    for alike in activated.chunk_by(usize::eq) {
+        let name = &level.components[alike[0]].name;
+        parts.push(if alike.len() == 1 { name.clone() } else { format!("{} × {name}", alike.len()) });
+    }
+    parts.join(" + ")
+}
+
+/// Such as "2 kiln (no coal)".
+fn stalls(level: &Grid, stalls: &[Stall]) -> String {
+    let mut parts = Vec::new();
+    for stall in stalls {
+        let component = &level.components[stall.component].name;
+        parts.push(format!("{} {component} (no {})", stall.units, level.resources[stall.wanting].name));
+    }
+    parts.join(", ")
 }

@@ -14,11 +14,13 @@ const WIDEST: usize = 56;
 pub fn legend(census: &Census) -> String {
     let mut text = "[legend]\n".to_owned();
     section(&mut text, "Guessed from their names", census.entries.iter().filter(|entry| entry.is_chosen).map(line));
-    for (end, _) in ["start", "goal"].into_iter().zip(census.lacks).filter(|&(_, lacks)| lacks) {
-        _ = writeln!(
-            text,
-            "# No {end} was found. Call one of those below \"{end}\", or put {end} = [row, column] above [legend]."
-        );
+    for (end, is_lacking) in ["start", "goal"].into_iter().zip(census.lacks) {
+        if is_lacking {
+            _ = writeln!(
+                text,
+                "# No {end} was found. Call one of those below \"{end}\", or put {end} = [row, column] above [legend]."
+            );
+        }
     }
     let rest: Vec<&Entry> = census.entries.iter().filter(|entry| !entry.is_chosen).collect();
     for entries in rest.chunk_by(|a, b| a.sort == b.sort) {
@@ -44,6 +46,7 @@ pub fn legend(census: &Census) -> String {
     text
 }
 
+/// Adds a title, and each entry with its comment. A section without entries is left out.
 fn section(text: &mut String, title: &str, lines: impl Iterator<Item = (String, String)>) {
     let lines: Vec<_> = lines.collect();
     let Some(width) = lines.iter().map(|(entry, _)| entry.width().min(WIDEST)).max() else { return };

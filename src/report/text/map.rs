@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::style::{GREEN, RED};
+use super::layout::{GREEN, RED};
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Floor};
 use crate::hero::foes::Strength;
 use crate::words::{count, gains, list, shown};
@@ -44,66 +44,77 @@ impl Marks {
         Self { walked: path.iter().copied().collect(), tightest, fatal }
     }
 
+    /// The character that warns of a cell.
     fn alarm(&self, cell: usize) -> Option<char> {
-        [(self.fatal, '?'), (self.tightest, '!')].into_iter().find(|(at, _)| *at == Some(cell)).map(|(_, mark)| mark)
+        if self.fatal == Some(cell) {
+            Some('?')
+        } else if self.tightest == Some(cell) {
+            Some('!')
+        } else {
+            None
+        }
     }
 }
 
-/// The map, and the named things on it.
+/// The map, its key, and the named things on it.
 pub fn draw(level: &Dungeon, marks: &Marks) -> String {
-    let (floors, mut lines, mut notes) = (level.map.storeys(), Vec::new(), Vec::new());
-    let mut sketch = Sketch { level, marks, used: BTreeSet::new() };
+    let floors = level.map.storeys();
+    let mut sketch = Sketch { level, marks, used: BTreeSet::new(), notes: Vec::new() };
+    let mut lines = Vec::new();
     for (number, &floor) in floors.iter().enumerate().take(MOST_FLOORS) {
-        lines.extend((floors.len() > 1).then(|| format!("{}Floor {number}", if number > 0 { "\n" } else { "" })));
-        let (rows, columns) = sketch.window(floor);
-        let is_whole = rows.len() * columns.len() == floor.rows * floor.columns;
-        if !is_whole && floor.rows.max(floor.columns) <= LONGEST_SIDE && level.map.cells.contains(&Cell::Wall.pack()) {
-            lines.extend(sketch.in_outline(floor));
-            continue;
+        if number > 0 {
+            lines.push(String::new());
         }
-        let corners = [[rows.start, columns.start], [rows.end - 1, columns.end - 1]];
-        let [first, last] = corners.map(|[row, column]| level.map.address(row * level.map.columns + column));
-        notes
-            .extend((!is_whole).then(|| format!("Cells {first:?} to {last:?} of {} × {}.", floor.rows, floor.columns)));
-        lines.extend(sketch.in_detail(rows, &columns));
+        if floors.len() > 1 {
+            lines.push(format!("Floor {number}"));
+        }
+        lines.extend(sketch.floor(floor));
     }
-    let meanings = MEANINGS.iter().filter(|(mark, _)| sketch.used.contains(mark));
-    lines.push(meanings.map(|(mark, meaning)| format!("{mark} {meaning}")).collect::<Vec<_>>().join("   "));
-    notes.extend(
-        (floors.len() > MOST_FLOORS)
-            .then(|| format!("{} left out.", count(floors.len() - MOST_FLOORS, "floor is", "floors are"))),
-    );
-    notes.extend((!level.foes.gains.is_empty()).then(|| "Fights are drawn as they go before any gain.".to_owned()));
-    lines.into_iter().chain(notes).chain(things(level)).map(|line| line + "\n").collect()
+    lines.push(sketch.key());
+    lines.extend(sketch.notes);
+    if floors.len() > MOST_FLOORS {
+        lines.push(format!("{} left out.", count(floors.len() - MOST_FLOORS, "floor is", "floors are")));
+    }
+    if !level.foes.gains.is_empty() {
+        lines.push("Fights are drawn as they go before any gain.".to_owned());
+    }
+    lines.extend(things(level));
+    lines.join("\n") + "\n"
 }
 
+/// A thing's name, and what it does.
 pub fn describe(feature: &Feature) -> String {
-    let drops = feature.drops.iter().map(|colour| format!("drops a {colour} key"));
-    let does = match &feature.action {
-        Action::Effect(effect) => Some(effect.to_string()),
-        Action::Gain(gain) => Some(gains(gain)),
-        Action::MasterKey(_) => Some("kept".to_owned()),
-        Action::Fight(fighter) => {
-            fighter.stats.iter().map(|(stat, value)| format!("{stat} {value}")).reduce(|a, b| a + ", " + &b)
-        }
-        Action::Key(_) | Action::Door(_) => None,
-    };
-    let details = does.into_iter().chain(drops).reduce(|all, next| all + ", " + &next);
-    feature.title() + &details.map(|details| format!(" ({details})")).unwrap_or_default()
+    let mut details = Vec::new();
+    match &feature.action {
+        Action::Effect(effect) => details.push(effect.to_string()),
+        Action::Gain(gain) => details.push(gains(gain)),
+        Action::MasterKey(_) => details.push("kept".to_owned()),
+        Action::Fight(fighter) => details.extend(fighter.stats.iter().map(|(stat, value)| format!("{stat} {value}"))),
+        Action::Key(_) | Action::Door(_) => {}
+    }
+    details.extend(feature.drops.iter().map(|colour| format!("drops a {colour} key")));
+    if details.is_empty() { feature.title() } else { format!("{} ({})", feature.title(), details.join(", ")) }
 }
 
-/// How many there are of each named thing, so that one that the legend missed is seen to be missing.
+/// How many there are of each named thing, so that a designer can see if the legend missed one.
 fn things(level: &Dungeon) -> Option<String> {
-    let (map, mut counts) = (&level.map, IndexMap::<String, usize>::new());
-    map.features.first()?;
+    let map = &level.map;
+    if map.features.is_empty() {
+        return None;
+    }
+    let mut counts = IndexMap::<String, usize>::new();
     for (feature, count) in map.census() {
         *counts.entry(shown(&describe(feature))).or_default() += count;
     }
     let contents = (0..map.cells.len()).flat_map(|cell| map.contents(cell));
     let amounts = contents.filter(|content| matches!(content, Cell::Amount(amount) if *amount != 0)).count();
-    counts.extend((amounts > 0).then(|| ("plain amount".to_owned(), amounts)));
-    (!counts.is_empty())
-        .then(|| format!("On the map: {}.", list(counts.iter().map(|(thing, count)| format!("{count} × {thing}")))))
+    if amounts > 0 {
+        counts.insert("plain amount".to_owned(), amounts);
+    }
+    if counts.is_empty() {
+        return None;
+    }
+    Some(format!("On the map: {}.", list(counts.iter().map(|(thing, count)| format!("{count} × {thing}")))))
 }
 
 struct Sketch<'a> {
@@ -111,82 +122,143 @@ struct Sketch<'a> {
     marks: &'a Marks,
     /// The characters that the key must explain.
     used: BTreeSet<char>,
+    /// What is to be said under the map.
+    notes: Vec<String>,
 }
 
 impl Sketch<'_> {
+    /// A floor is drawn with its amounts if they fit. Otherwise a maze is drawn whole without them, and any other floor
+    /// in part.
+    fn floor(&mut self, floor: Floor) -> Vec<String> {
+        let map = &self.level.map;
+        let (rows, columns) = self.window(floor);
+        if rows.len() * columns.len() < floor.rows * floor.columns {
+            if floor.rows.max(floor.columns) <= LONGEST_SIDE && map.cells.contains(&Cell::Wall.pack()) {
+                return self.in_outline(floor);
+            }
+            let first = map.address(rows.start * map.columns + columns.start);
+            let last = map.address((rows.end - 1) * map.columns + columns.end - 1);
+            self.notes.push(format!("Cells {first:?} to {last:?} of {} × {}.", floor.rows, floor.columns));
+        }
+        self.in_detail(rows, &columns)
+    }
+
+    /// What each character that was drawn means.
+    fn key(&self) -> String {
+        let meanings = MEANINGS.iter().filter(|(mark, _)| self.used.contains(mark));
+        meanings.map(|(mark, meaning)| format!("{mark} {meaning}")).collect::<Vec<_>>().join("   ")
+    }
+
     /// The rows and columns of a floor that fit with their amounts: those round the cell that matters most.
     fn window(&self, floor: Floor) -> (Range<usize>, Range<usize>) {
         let map = &self.level.map;
-        let mut cells = [self.marks.fatal, self.marks.tightest, Some(self.level.start)].into_iter().flatten();
-        let [row, column] =
-            cells.find(|&cell| map.floor_of(cell).1 == floor).map_or([floor.top, 0], |cell| map.position(cell));
-        let around = |middle: usize, length: usize, total: usize| {
-            let start = middle.saturating_sub(length / 2).min(total.saturating_sub(length));
-            start..total.min(start + length)
+        let mut by_importance = [self.marks.fatal, self.marks.tightest, Some(self.level.start)].into_iter().flatten();
+        let [row, column] = match by_importance.find(|&cell| map.floor_of(cell).1 == floor) {
+            Some(cell) => map.position(cell),
+            None => [floor.top, 0],
         };
         let rows = around(row - floor.top, MOST_ROWS, floor.rows);
         let rows = floor.top + rows.start..floor.top + rows.end;
-        let fitting = MOST_CHARACTERS / (self.width(&rows, &around(column, MOST_CHARACTERS / 2, floor.columns)) + 1);
+        let cell_width = self.width(&rows, &around(column, MOST_CHARACTERS / 2, floor.columns));
+        let fitting = MOST_CHARACTERS / (cell_width + 1);
         (rows, around(column, fitting.max(1), floor.columns))
     }
 
+    /// The length of the longest symbol in these rows and columns.
     fn width(&self, rows: &Range<usize>, columns: &Range<usize>) -> usize {
-        let cells =
-            rows.clone().flat_map(|row| columns.clone().map(move |column| row * self.level.map.columns + column));
-        cells.map(|cell| symbol(self.level, cell).len()).max().unwrap_or(1)
+        let mut width = 1;
+        for row in rows.clone() {
+            for column in columns.clone() {
+                width = width.max(symbol(self.level, row * self.level.map.columns + column).len());
+            }
+        }
+        width
     }
 
     /// One character for each cell.
     fn in_outline(&mut self, floor: Floor) -> Vec<String> {
-        let (level, marks) = (self.level, self.marks);
-        let mut drawn = |cell: usize| {
-            let mark = match (symbol(level, cell).chars().next().unwrap_or('.'), marks.alarm(cell)) {
-                (end @ ('S' | 'G'), _) => end,
-                (_, Some(alarm)) => alarm,
-                ('.', _) if marks.walked.contains(&cell) => '*',
-                (mark, _) => mark,
-            };
-            self.used.insert(mark);
-            match mark {
-                '!' | '?' => format!("{RED}{mark}{RED:#}"),
-                _ if marks.walked.contains(&cell) => format!("{GREEN}{mark}{GREEN:#}"),
-                _ => mark.to_string(),
-            }
+        let mut lines = Vec::new();
+        for row in floor.top..floor.top + floor.rows {
+            let first = row * self.level.map.columns;
+            lines.push((0..floor.columns).map(|column| self.outline_cell(first + column)).collect());
+        }
+        lines
+    }
+
+    fn outline_cell(&mut self, cell: usize) -> String {
+        let is_walked = self.marks.walked.contains(&cell);
+        let mark = match (symbol(self.level, cell).chars().next().unwrap_or('.'), self.marks.alarm(cell)) {
+            (end @ ('S' | 'G'), _) => end,
+            (_, Some(alarm)) => alarm,
+            ('.', _) if is_walked => '*',
+            (mark, _) => mark,
         };
-        let row = |row: usize| (0..floor.columns).map(|column| drawn(row * level.map.columns + column)).collect();
-        (floor.top..floor.top + floor.rows).map(row).collect()
+        self.used.insert(mark);
+        match mark {
+            '!' | '?' => format!("{RED}{mark}{RED:#}"),
+            _ if is_walked => format!("{GREEN}{mark}{GREEN:#}"),
+            _ => mark.to_string(),
+        }
     }
 
     /// Each cell with its amounts.
     fn in_detail(&mut self, rows: Range<usize>, columns: &Range<usize>) -> Vec<String> {
-        let (level, marks, width) = (self.level, self.marks, self.width(&rows, columns));
-        let mut drawn = |cell: usize| {
-            let (symbol, is_walked) = (symbol(level, cell), marks.walked.contains(&cell));
-            self.used.extend(
-                symbol
-                    .chars()
-                    .filter(|&c| c != '-' && c != '+')
-                    .chain(marks.alarm(cell))
-                    .chain(is_walked.then_some('*')),
-            );
-            match marks.alarm(cell) {
-                Some(alarm) => format!("{RED}{symbol:>width$}{alarm}{RED:#}"),
-                None if is_walked && symbol == "." => format!("{GREEN}{:>width$}{GREEN:#} ", "*"),
-                None if is_walked => format!("{GREEN}{symbol:>width$}*{GREEN:#}"),
-                None => format!("{symbol:>width$} "),
-            }
-        };
+        let width = self.width(&rows, columns);
         let gap = if columns.len() * (width + 2) <= MOST_CHARACTERS / 2 { " " } else { "" };
-        let row = |row: usize| {
-            let cells: Vec<String> = columns.clone().map(|column| drawn(row * level.map.columns + column)).collect();
-            cells.join(gap).trim_end().to_owned()
-        };
-        rows.map(row).collect()
+        let mut lines = Vec::new();
+        for row in rows {
+            let first = row * self.level.map.columns;
+            let cells: Vec<String> = columns.clone().map(|column| self.detailed_cell(first + column, width)).collect();
+            lines.push(cells.join(gap).trim_end().to_owned());
+        }
+        lines
+    }
+
+    fn detailed_cell(&mut self, cell: usize, width: usize) -> String {
+        let symbol = symbol(self.level, cell);
+        let alarm = self.marks.alarm(cell);
+        let is_walked = self.marks.walked.contains(&cell);
+        // The sign of a number needs no explaining.
+        self.used.extend(symbol.chars().filter(|&c| c != '-' && c != '+'));
+        self.used.extend(alarm);
+        if is_walked {
+            self.used.insert('*');
+        }
+        match alarm {
+            Some(alarm) => format!("{RED}{symbol:>width$}{alarm}{RED:#}"),
+            None if is_walked && symbol == "." => format!("{GREEN}{:>width$}{GREEN:#} ", "*"),
+            None if is_walked => format!("{GREEN}{symbol:>width$}*{GREEN:#}"),
+            None => format!("{symbol:>width$} "),
+        }
     }
 }
 
+/// Up to `length` places round `middle`, within `0..total`.
+fn around(middle: usize, length: usize, total: usize) -> Range<usize> {
+    let start = middle.saturating_sub(length / 2).min(total.saturating_sub(length));
+    start..total.min(start + length)
+}
+
+/// All that a cell holds, such as `S-3`, or `.` if it is empty.
 fn symbol(level: &Dungeon, cell: usize) -> String {
-    let part = |content| match (level.map.action(content), level.change(content, Strength::default())) {
+    let mut symbol = String::new();
+    if cell == level.start {
+        symbol.push('S');
+    }
+    if cell == level.goal {
+        symbol.push('G');
+    }
+    if level.map.passages.contains_key(&cell) {
+        symbol.push('T');
+    }
+    for content in level.map.contents(cell) {
+        symbol += &content_symbol(level, content);
+    }
+    if symbol.is_empty() { ".".to_owned() } else { symbol }
+}
+
+fn content_symbol(level: &Dungeon, content: Cell) -> String {
+    match (level.map.action(content), level.change(content, Strength::default())) {
         (Some(Action::Key(_) | Action::MasterKey(_)), _) => "k".to_owned(),
         (Some(Action::Door(_)), _) => "D".to_owned(),
         (Some(Action::Gain(_)), _) => "g".to_owned(),
@@ -195,9 +267,5 @@ fn symbol(level: &Dungeon, cell: usize) -> String {
         (Some(Action::Fight(_)), Some(0)) => "-0".to_owned(),
         (_, Some(0)) => String::new(),
         (_, Some(change)) => format!("{change:+}"),
-    };
-    let signs = [(cell == level.start, "S"), (cell == level.goal, "G"), (level.map.passages.contains_key(&cell), "T")];
-    let signs = signs.into_iter().filter(|(is_here, _)| *is_here).map(|(_, sign)| sign.to_owned());
-    let symbol: String = signs.chain(level.map.contents(cell).map(part)).collect();
-    if symbol.is_empty() { ".".to_owned() } else { symbol }
+    }
 }

@@ -1,34 +1,39 @@
 //! What a designer reads in a terminal.
 
-mod campaign;
 pub mod diagnostic;
-pub mod diff;
 pub mod dungeon;
 pub mod energy;
 mod fights;
 pub mod grid;
-pub mod impact;
+pub mod layout;
 pub mod legend;
 mod map;
-mod page;
+pub mod rebalancing;
 mod steps;
-pub mod style;
 mod summary;
-mod table;
-pub mod tuning;
-pub mod vary;
 
 pub use summary::{summary, value};
 
+use self::layout::{Explanation, cell};
 use crate::level::Answer;
-use crate::row::Row;
+use crate::row::{Row, Status};
 
 /// One level's answer in a sentence, why it is so, and the play that achieves it. No row may be an error.
 pub fn explain(answer: &Answer, rows: &[Row]) -> String {
     let row = &rows[rows.len() - 1];
+    if row.status == Status::Unknown && row.bound.is_none() {
+        return unknown(row);
+    }
     match answer {
         Answer::Energy(answer) => energy::explain(row, answer),
         Answer::Grid(answer) => grid::explain(rows, answer),
         Answer::Dungeon(answer) => dungeon::explain(row, answer),
     }
+}
+
+/// All that there is to say of a level that was stopped before it had any number.
+pub fn unknown(row: &Row) -> String {
+    let mut text = Explanation::new(format!("{} is unknown: {}.", row.label(), cell(row.message.as_ref())));
+    text.say("Allow more time with --time-limit.");
+    text.render()
 }

@@ -1,13 +1,16 @@
 //! A walk through a dungeon, as a table.
 
+use super::layout::Align::{Left, Right};
+use super::layout::{STEPS_IN_FULL, Table};
 use super::map::describe;
-use super::table::Align::{Left, Right};
-use super::table::Table;
 use crate::dungeon::chance::route::Leg;
 use crate::dungeon::replay::Replay;
-use crate::dungeon::rules::{Direction, Step};
+use crate::dungeon::rules::Direction;
 use crate::dungeon::{Cell, Dungeon};
 use crate::words::percent;
+
+/// A route with more things than this is told in part.
+const MOST_TOLD: usize = 300;
 
 pub fn word(direction: Direction) -> &'static str {
     match direction {
@@ -19,17 +22,14 @@ pub fn word(direction: Direction) -> &'static str {
     }
 }
 
-/// Every step; or, if `is_brief` or the walk is long, those at which something happens.
+/// Lists every step. If `is_brief`, or the walk is long, it lists only those at which something happens.
 pub fn steps(run: &Replay<'_>, tightest: Option<usize>, is_brief: bool) -> String {
-    let level = run.level;
-    let events = (0..run.steps.len()).filter(|&index| run.steps[index].acted != 0 || is_jump(run, index));
-    let mut shown: Vec<usize> = [0].into_iter().chain(events).chain(run.steps.len().checked_sub(1)).collect();
-    shown.dedup();
-    let is_long = run.steps.len() > 64 && shown.len() * 2 < run.steps.len();
+    let mut shown = eventful_steps(run);
+    let is_long = run.steps.len() > STEPS_IN_FULL && shown.len() * 2 < run.steps.len();
     if !is_brief && !is_long {
         shown = (0..run.steps.len()).collect();
     }
-    let titles = [
+    let mut table = Table::new([
         ("step", Right),
         ("move", Left),
         ("cell", Left),
@@ -37,44 +37,67 @@ pub fn steps(run: &Replay<'_>, tightest: Option<usize>, is_brief: bool) -> Strin
         ("change", Right),
         ("health", Right),
         ("", Left),
-    ];
-    let cells = |index: usize, step: &Step| {
-        let features = step.met(level).filter_map(|(content, _)| level.map.feature_of(content)).map(describe);
-        let meets: Vec<String> =
-            is_jump(run, index).then(|| "stairs or portal".to_owned()).into_iter().chain(features).collect();
-        let changes = step.met(level).map(|(_, change)| change).filter(|&change| change != Some(0));
-        let changes: Vec<String> =
-            changes.map(|change| change.map_or("unbeatable".to_owned(), |it| format!("{it:+}"))).collect();
-        let note = match step.health {
-            ..=0 => "dead",
-            _ if tightest == Some(index) => "< tightest",
-            _ if step.cell == level.goal => "goal",
-            _ if is_brief && index == 0 => "start",
-            _ => "",
-        };
-        vec![
-            index.to_string(),
-            if is_brief { "" } else { index.checked_sub(1).map_or("start", |before| word(run.directions[before])) }
-                .to_owned(),
-            format!("{:?}", level.map.address(step.cell)),
-            meets.join(", "),
-            changes.join(" "),
-            step.health.to_string(),
-            note.to_owned(),
-        ]
-    };
-    let (mut table, mark) = (Table::new(titles), shown.iter().position(|&index| Some(index) == tightest));
-    let marks: Vec<usize> =
-        if is_brief && shown.len() <= MOST_TOLD { (0..shown.len()).collect() } else { Vec::from_iter(mark) };
-    table.push_steps(shown.iter(), shown.len(), &marks, |_, &index| cells(index, &run.steps[index]));
+    ]);
+    let mut marks = Vec::new();
+    if is_brief && shown.len() <= MOST_TOLD {
+        marks.extend(0..shown.len());
+    } else {
+        marks.extend(shown.iter().position(|&index| Some(index) == tightest));
+    }
+    table.push_steps(shown.iter(), shown.len(), &marks, |_, &index| step_cells(run, index, tightest, is_brief));
     table.render() + if is_long && !is_brief { "Steps onto cells that do nothing are left out.\n" } else { "" }
 }
 
-/// A route with more things than this is told in part.
-const MOST_TOLD: usize = 300;
+/// The first step, the last, and those at which something happens.
+fn eventful_steps(run: &Replay<'_>) -> Vec<usize> {
+    let is_eventful = |&index: &usize| {
+        index == 0 || index + 1 == run.steps.len() || run.steps[index].acted != 0 || is_jump(run, index)
+    };
+    (0..run.steps.len()).filter(is_eventful).collect()
+}
 
+fn step_cells(run: &Replay<'_>, index: usize, tightest: Option<usize>, is_brief: bool) -> Vec<String> {
+    let level = run.level;
+    let step = &run.steps[index];
+    let mut meets = Vec::new();
+    let mut changes = Vec::new();
+    if is_jump(run, index) {
+        meets.push("stairs or portal".to_owned());
+    }
+    for (content, change) in step.met(level) {
+        meets.extend(level.map.feature_of(content).map(describe));
+        match change {
+            Some(0) => {}
+            Some(change) => changes.push(format!("{change:+}")),
+            None => changes.push("unbeatable".to_owned()),
+        }
+    }
+    let moved = match index {
+        _ if is_brief => "",
+        0 => "start",
+        _ => word(run.directions[index - 1]),
+    };
+    let note = match step.health {
+        ..=0 => "dead",
+        _ if tightest == Some(index) => "< tightest",
+        _ if step.cell == level.goal => "goal",
+        _ if is_brief && index == 0 => "start",
+        _ => "",
+    };
+    vec![
+        index.to_string(),
+        moved.to_owned(),
+        format!("{:?}", level.map.address(step.cell)),
+        meets.join(", "),
+        changes.join(" "),
+        step.health.to_string(),
+        note.to_owned(),
+    ]
+}
+
+/// Whether a step goes by stairs or a portal.
 fn is_jump(run: &Replay<'_>, index: usize) -> bool {
-    index.checked_sub(1).is_some_and(|before| matches!(run.directions[before], Direction::Through(_)))
+    index > 0 && matches!(run.directions[index - 1], Direction::Through(_))
 }
 
 /// The things on a path under fair dice.
@@ -82,22 +105,18 @@ pub fn legs(level: &Dungeon, path: &[usize], legs: &[Leg], deadliest: Option<usi
     let titles =
         [("step", Right), ("cell", Left), ("meets", Left), ("change", Right), ("health", Right), ("runs end", Right)];
     let mut table = Table::new(titles);
-    let marks = (0..legs.len()).filter(|&at| legs.len() <= MOST_TOLD || Some(legs[at].meeting.step) == deadliest);
-    table.push_steps(
-        legs.iter(),
-        legs.len(),
-        &marks.collect::<Vec<_>>(),
-        |_, &Leg { meeting, damage, deaths, health }| {
-            let is_amount = matches!(meeting.content, Cell::Amount(_));
-            vec![
-                meeting.step.to_string(),
-                format!("{:?}", level.map.address(path[meeting.step])),
-                level.map.feature_of(meeting.content).map(describe).unwrap_or_default(),
-                if damage == 0.0 && !is_amount { String::new() } else { format!("{:+.1}", -damage) },
-                format!("{health:.1}"),
-                if deaths > 0.0 { percent(deaths) } else { String::new() },
-            ]
-        },
-    );
+    let is_marked = |&index: &usize| legs.len() <= MOST_TOLD || Some(legs[index].meeting.step) == deadliest;
+    let marks: Vec<usize> = (0..legs.len()).filter(is_marked).collect();
+    table.push_steps(legs.iter(), legs.len(), &marks, |_, &Leg { meeting, damage, deaths, health }| {
+        let is_amount = matches!(meeting.content, Cell::Amount(_));
+        vec![
+            meeting.step.to_string(),
+            format!("{:?}", level.map.address(path[meeting.step])),
+            level.map.feature_of(meeting.content).map(describe).unwrap_or_default(),
+            if damage == 0.0 && !is_amount { String::new() } else { format!("{:+.1}", -damage) },
+            format!("{health:.1}"),
+            if deaths > 0.0 { percent(deaths) } else { String::new() },
+        ]
+    });
     table.render() + "Changes and health are averages over the runs that keep to this route.\n"
 }

@@ -1,14 +1,17 @@
-//! `calibra init`.
+//! The commands that help to set a project up, and solve nothing: `init`, `legend` and `schema`.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit};
 use crate::error::{Error, Result};
+use crate::load::census::Census;
 use crate::load::project::PROJECT_FILE;
+use crate::load::schema;
+use crate::report::text::legend::legend;
 use crate::words::printable;
 
 const STARTER: [(&str, &str); 5] = [
@@ -43,5 +46,39 @@ impl Init {
         }
         _ = writeln!(console, "In that project, try `calibra solve`, `calibra check` and `calibra report`.");
         Ok(Exit::Done)
+    }
+}
+
+#[derive(Args)]
+pub struct Legend {
+    /// A Tiled map, an LDtk project, a picture or a sheet
+    map: PathBuf,
+    /// Only this level of an LDtk project
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+}
+
+impl Legend {
+    pub fn run(&self, console: &mut Console) -> Result<Exit> {
+        console.print(&legend(&Census::of(&self.map, self.level.as_deref())?));
+        Ok(Exit::Done)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SchemaOf {
+    /// A level file
+    Level,
+    /// calibra.toml
+    Project,
+}
+
+impl SchemaOf {
+    pub fn print(self, console: &mut Console) {
+        let schema = match self {
+            Self::Level => schema::levels(),
+            Self::Project => schema::project(),
+        };
+        _ = writeln!(console, "{:#}", schema.as_value());
     }
 }
