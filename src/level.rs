@@ -32,7 +32,7 @@ pub enum Puzzle {
 #[derive(Debug)]
 pub enum Answer {
     Energy(energy::Answer),
-    Grid(grid::Answer),
+    Grid(grid::SolvedGrid),
     Dungeon(dungeon::Answer),
 }
 
@@ -57,7 +57,7 @@ impl Puzzle {
     pub fn solve(self, budget: &Budget<'_>) -> Arc<[Answer]> {
         match self {
             Self::Energy(level) => [Answer::Energy(energy::Answer::solve(level))].into(),
-            Self::Grid(level, horizons) => grid::Answer::solve(level, horizons, budget).map(Answer::Grid).collect(),
+            Self::Grid(level, horizons) => grid::SolvedGrid::solve(level, horizons, budget).map(Answer::Grid).collect(),
             Self::Dungeon(level) => [Answer::Dungeon(dungeon::Answer::solve(level, budget))].into(),
         }
     }

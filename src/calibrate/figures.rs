@@ -42,7 +42,7 @@ pub struct EnergyFigures<'a> {
 }
 
 pub struct GridFigures<'a> {
-    pub solved: &'a grid::Answer,
+    pub solved: &'a grid::SolvedGrid,
     /// The best output by horizon.
     pub outputs: Vec<(f64, f64)>,
 }

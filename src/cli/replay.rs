@@ -88,14 +88,14 @@ impl Replay {
         Ok((text::dungeon::replay(row, &run, least), run.is_won()))
     }
 
-    fn play_grid(&self, row: &Row, answer: &grid::Answer, target: Option<i64>) -> Result<(String, bool)> {
+    fn play_grid(&self, row: &Row, answer: &grid::SolvedGrid, target: Option<i64>) -> Result<(String, bool)> {
         self.allow_only(&["--schedule"], "grid")?;
         let schedule = match (&self.schedule, &answer.solution) {
             (Some(text), _) => schedule(&answer.level, text)?,
             (None, Ok(best)) => best.schedule.clone(),
             (None, Err(_)) => Schedule::new(),
         };
-        let run = grid::replay::Replay::new(&answer.level, &schedule, answer.horizon)
+        let run = grid::replay::GridReplay::new(&answer.level, &schedule, answer.horizon)
             .map_err(|overflow| answer.error(overflow))?;
         let is_won = run.output().is_some_and(|output| output >= target.unwrap_or(0));
         Ok((text::grid::replay(row, &run), is_won))

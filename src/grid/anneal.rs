@@ -1,61 +1,126 @@
-//! Simulated annealing over build orders. It proves nothing, but it plays by the real rules, so it does well where the
-//! linear program misleads: for instance, where that lets a unit rest which in the game would drain a battery.
-
-use std::time::Instant;
+//! Simulated annealing over build orders, and its share of a search's work.
+//!
+//! It proves nothing, but it plays by the real rules, so it does well where the linear program misleads. For instance,
+//! the program may let a unit rest which in the game would drain a battery.
 
 use fastrand::Rng;
 
-use super::game::Plan;
 use super::model::Model;
-use super::order::{Player, WAIT};
+use super::order::{OrderPlayer, WAIT};
+use super::simulation::BuildPlan;
+use crate::budget::Deadline;
 
-/// A longer order is not worth changing one entry at a time.
-const LONGEST: usize = 5_000;
-/// The trials in the first cooling. Each later one is longer by a part, up to a limit.
+/// An order with more units than this is not worth changing one entry at a time.
+const LONGEST_ORDER: usize = 5_000;
+/// The trials in the first cooling. Each later one is half as long again, up to the longest.
 const FIRST_COOLING: usize = 2_000;
 const LONGEST_COOLING: usize = 60_000;
-/// The temperatures at which a cooling may start, in turn, as shares of the result.
-const HEATS: [f64; 3] = [0.01, 0.05, 0.02];
-/// A result below so many runs of the goal's maker is heated as if it were that.
-const LEAST_HEATED: f64 = 30.0;
-/// The fruitless work after which more is half as promising.
+/// The temperatures at which coolings start, in turn, as shares of the best result.
+const TEMPERATURES: [f64; 3] = [0.01, 0.05, 0.02];
+/// For the temperature, the best result counts as at least this many times the goal's scale.
+const LEAST_RESULT: f64 = 30.0;
+/// After this much work without a better order, annealing gets half its share.
 const PATIENCE: f64 = 3e7;
-/// The clock is read once in so many trials.
-const GLANCE: usize = 16;
+/// The work between checks of the deadline, in the unit of [`Annealer::trial_work`].
+const WORK_BETWEEN_CHECKS: usize = 20_000;
 
-/// Its dice are seeded, so it takes the same course on every run.
+/// Passes do this much work before any annealing, since they settle most levels by then. They do less if they leave a
+/// wide gap. The work is counted in a linear program's multiplications.
+pub const HEAD_START: usize = 120_000_000;
+/// At this gap, as a share of the bound, annealing gets as much work as the passes.
+const WIDE_GAP: f64 = 0.05;
+/// Annealing never gets more than this many times the work of the passes.
+const MOST_SHARE: f64 = 1.5;
+/// The work of playing one component for one round, in a linear program's multiplications.
+const STEP_WORK: usize = 6;
+
+/// Runs annealing between the passes of a search, in proportion to their work and to the gap that they leave.
+pub struct AnnealingShare<'a> {
+    model: &'a Model<'a>,
+    annealer: Option<Annealer<'a>>,
+    /// The work of passes of which annealing has not had its share.
+    unshared: usize,
+    has_begun: bool,
+}
+
+impl<'a> AnnealingShare<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, annealer: None, unshared: 0, has_begun: false }
+    }
+
+    /// Sets annealing up, and returns the best of its openings. `None` if nothing can be bought.
+    pub fn best_opening(&mut self, deadline: Deadline) -> Option<BuildPlan> {
+        let annealer = self.annealer.insert(Annealer::new(self.model)?);
+        annealer.try_openings(deadline);
+        Some(annealer.plan())
+    }
+
+    /// Counts a pass's work, and anneals from the `best` plan if that is due. It stops at a final stock of `enough`.
+    pub fn after_pass(
+        &mut self,
+        work: usize,
+        gap: f64,
+        best: &BuildPlan,
+        enough: i64,
+        deadline: Deadline,
+    ) -> Option<BuildPlan> {
+        self.unshared += work;
+        self.has_begun |= self.unshared as f64 * (gap / WIDE_GAP).max(1.0) >= HEAD_START as f64;
+        if !self.has_begun {
+            return None;
+        }
+        let annealer = self.annealer.as_mut()?;
+        annealer.adopt(best);
+        let work = std::mem::take(&mut self.unshared) as f64 * (gap / WIDE_GAP).min(MOST_SHARE) * annealer.promise();
+        let trials = work as usize / (Annealer::trial_work(self.model) * STEP_WORK);
+        annealer.run(trials, enough, Some(deadline));
+        Some(annealer.plan())
+    }
+}
+
+/// A build order, and the goal's final stock when it is played.
+#[derive(Clone)]
+struct Candidate {
+    order: Vec<usize>,
+    stock: i64,
+}
+
+/// Its random numbers are seeded, so it takes the same course on every run.
 pub struct Annealer<'a> {
     model: &'a Model<'a>,
-    player: Player<'a>,
-    wares: Vec<usize>,
-    dice: Rng,
-    current: (Vec<usize>, i64),
-    best: (Vec<usize>, i64),
-    /// Coolings begun, and the trials left in this one and in all of it.
+    player: OrderPlayer<'a>,
+    for_sale: Vec<usize>,
+    rng: Rng,
+    current: Candidate,
+    best: Candidate,
+    /// The number of coolings begun.
     coolings: usize,
-    left: usize,
-    length: usize,
+    /// The trials in this cooling, and how many of them are left.
+    cooling_length: usize,
+    trials_left: usize,
     /// The work since it last improved on the best order.
-    stale: usize,
+    fruitless_work: usize,
 }
 
 impl<'a> Annealer<'a> {
     /// `None` if nothing can be bought.
     pub fn new(model: &'a Model) -> Option<Self> {
-        let wares: Vec<usize> = (0..model.recipes.len()).filter(|&ware| model.recipes[ware].for_sale).collect();
-        let (player, none) = (Player::new(model).filter(|_| !wares.is_empty())?, (Vec::new(), -1));
-        let dice = Rng::with_seed(0);
+        let for_sale: Vec<usize> = (0..model.recipes.len()).filter(|&index| model.recipes[index].for_sale).collect();
+        if for_sale.is_empty() {
+            return None;
+        }
+        let unplayed = Candidate { order: Vec::new(), stock: -1 };
         Some(Self {
             model,
-            player,
-            wares,
-            dice,
-            current: none.clone(),
-            best: none,
+            player: OrderPlayer::new(model)?,
+            for_sale,
+            rng: Rng::with_seed(0),
+            current: unplayed.clone(),
+            best: unplayed,
             coolings: 0,
-            left: 0,
-            length: 0,
-            stale: 0,
+            cooling_length: 0,
+            trials_left: 0,
+            fruitless_work: 0,
         })
     }
 
@@ -64,101 +129,117 @@ impl<'a> Annealer<'a> {
         (model.rounds + 1) * model.recipes.len()
     }
 
-    /// From 1 down to 0, the longer it has found nothing.
-    pub fn promise(&self) -> f64 {
-        1.0 / (1.0 + (self.stale as f64 / PATIENCE).powi(2))
+    /// How promising more work is. It falls from 1 towards 0 while nothing better is found.
+    fn promise(&self) -> f64 {
+        1.0 / (1.0 + (self.fruitless_work as f64 / PATIENCE).powi(2))
     }
 
     /// Goes on from a plan, with its waits or without them, if that is better than any so far.
-    pub fn adopt(&mut self, plan: &Plan) {
-        if plan.activations() <= LONGEST {
+    pub fn adopt(&mut self, plan: &BuildPlan) {
+        if plan.activations() <= LONGEST_ORDER {
             let order = self.player.order_of(plan);
-            let hurried = order.iter().copied().filter(|&entry| entry != WAIT).collect();
+            let without_waits = order.iter().copied().filter(|&entry| entry != WAIT).collect();
             self.try_order(order);
-            self.try_order(hurried);
+            self.try_order(without_waits);
         }
     }
 
     /// Tries orders that buy some of each source, and then one of everything. A chain makes nothing until it has every
     /// link, so no single change leads there.
-    pub fn try_openings(&mut self) {
-        let sources: Vec<usize> =
-            self.wares.iter().copied().filter(|&ware| self.model.recipes[ware].consumes.is_empty()).collect();
+    pub fn try_openings(&mut self, deadline: Deadline) {
+        let is_source = |&component: &usize| self.model.recipes[component].consumes.is_empty();
+        let sources: Vec<usize> = self.for_sale.iter().copied().filter(is_source).collect();
         for count in [0, 1, 2, 4, 8, 16] {
-            self.try_order([sources.repeat(count), self.wares.clone()].concat());
+            self.try_order([sources.repeat(count), self.for_sale.clone()].concat());
+            if deadline.has_passed() {
+                return;
+            }
         }
     }
 
     fn try_order(&mut self, order: Vec<usize>) {
-        if let Some(result) = self.player.play(&order).filter(|&result| result > self.best.1) {
-            self.best = (order, result);
+        if let Some(stock) = self.player.play(&order)
+            && stock > self.best.stock
+        {
+            self.best = Candidate { order, stock };
             self.current = self.best.clone();
         }
     }
 
-    /// Makes up to so many trials, or stops at a final stock of `enough`. Returns the best final stock so far.
-    pub fn run(&mut self, trials: usize, enough: i64, deadline: Option<Instant>) -> i64 {
+    /// Makes up to so many `trials`, or stops at a final stock of `enough`. Returns the best final stock so far.
+    pub fn run(&mut self, trials: usize, enough: i64, deadline: Option<Deadline>) -> i64 {
+        let trial_work = Self::trial_work(self.model);
+        let trials_between_checks = WORK_BETWEEN_CHECKS.div_ceil(trial_work);
         let mut order = Vec::new();
         for trial in 0..trials {
-            let is_late = trial % GLANCE == 0 && deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            if is_late || self.best.1 >= enough {
+            let is_late = trial % trials_between_checks == 0 && deadline.is_some_and(|deadline| deadline.has_passed());
+            if is_late || self.best.stock >= enough {
                 break;
             }
-            self.stale += Self::trial_work(self.model);
-            let temperature = self.cool();
-            order.clone_from(&self.current.0);
-            self.change(&mut order);
-            let Some(result) = self.player.play(&order) else { continue };
-            if (self.current.1 - result) as f64 <= -temperature * self.dice.f64().ln() {
-                order.truncate(self.player.reached);
-                self.current.1 = result;
-                std::mem::swap(&mut self.current.0, &mut order);
-                if result > self.best.1 {
-                    self.best.clone_from(&self.current);
-                    self.stale = 0;
-                }
+            self.fruitless_work += trial_work;
+            self.make_trial(&mut order);
+        }
+        self.best.stock
+    }
+
+    /// Plays a changed copy of the current order, and takes it by the Metropolis rule. `order` is room for the copy.
+    fn make_trial(&mut self, order: &mut Vec<usize>) {
+        let temperature = self.cool();
+        order.clone_from(&self.current.order);
+        self.change(order);
+        // A third of the time, one more change follows.
+        while self.rng.u8(..3) == 0 {
+            self.change(order);
+        }
+        let Some(stock) = self.player.play(order) else { return };
+        if (self.current.stock - stock) as f64 <= -temperature * self.rng.f64().ln() {
+            order.truncate(self.player.reached);
+            std::mem::swap(&mut self.current.order, order);
+            self.current.stock = stock;
+            if stock > self.best.stock {
+                self.best.clone_from(&self.current);
+                self.fruitless_work = 0;
             }
         }
-        self.best.1
     }
 
     /// The plan of the best order so far.
-    pub fn plan(&mut self) -> Plan {
-        self.player.play(&self.best.0);
+    pub fn plan(&mut self) -> BuildPlan {
+        self.player.play(&self.best.order);
         self.player.plan.clone()
     }
 
     /// The next trial's temperature. Each cooling starts from the best order.
     fn cool(&mut self) -> f64 {
-        if self.left == 0 {
-            self.length = (self.length + self.length / 2).clamp(FIRST_COOLING, LONGEST_COOLING);
-            (self.left, self.coolings) = (self.length, self.coolings + 1);
+        if self.trials_left == 0 {
+            self.cooling_length = (self.cooling_length + self.cooling_length / 2).clamp(FIRST_COOLING, LONGEST_COOLING);
+            self.trials_left = self.cooling_length;
+            self.coolings += 1;
             self.current.clone_from(&self.best);
         }
-        self.left -= 1;
-        let heat =
-            HEATS[(self.coolings - 1) % HEATS.len()] * (self.best.1 as f64).max(LEAST_HEATED * self.model.grain());
-        heat * (self.left as f64 / self.length as f64).powi(2)
+        self.trials_left -= 1;
+        let result = (self.best.stock as f64).max(LEAST_RESULT * self.model.goal_scale());
+        let first_temperature = TEMPERATURES[(self.coolings - 1) % TEMPERATURES.len()] * result;
+        first_temperature * (self.trials_left as f64 / self.cooling_length as f64).powi(2)
     }
 
-    /// Inserts, removes, replaces or moves an entry, and sometimes several.
+    /// Inserts, removes, replaces or moves an entry.
     fn change(&mut self, order: &mut Vec<usize>) {
-        loop {
-            let dice = &mut self.dice;
-            let entry = if dice.u8(..8) == 0 { WAIT } else { self.wares[dice.usize(..self.wares.len())] };
-            let place = dice.usize(..=order.len());
-            match dice.u8(..6) {
-                _ if place == order.len() => order.push(entry),
-                0 => order.insert(place, entry),
-                1 => _ = order.remove(place),
-                2 => order[place] = entry,
-                kind => {
-                    let (moved, reach) = (order.remove(place), if kind == 3 { order.len() } else { 3 });
-                    order.insert(dice.usize(place.saturating_sub(reach)..=order.len().min(place + reach)), moved);
-                }
+        let rng = &mut self.rng;
+        let entry = if rng.u8(..8) == 0 { WAIT } else { self.for_sale[rng.usize(..self.for_sale.len())] };
+        let place = rng.usize(..=order.len());
+        match rng.u8(..6) {
+            _ if place == order.len() => order.push(entry),
+            0 => order.insert(place, entry),
+            1 => {
+                order.remove(place);
             }
-            if dice.u8(..3) > 0 {
-                return;
+            2 => order[place] = entry,
+            kind => {
+                // One move in three may go anywhere, and the others stay close.
+                let moved = order.remove(place);
+                let reach = if kind == 3 { order.len() } else { 3 };
+                order.insert(rng.usize(place.saturating_sub(reach)..=order.len().min(place + reach)), moved);
             }
         }
     }

@@ -9,24 +9,29 @@ use crate::fraction::{Fraction, fraction};
 /// The binary places to which a power is followed. Its exact digits would grow with every unit.
 const PLACES: usize = 192;
 
-/// For each unit in turn, `cost` times `growth` to the number of units before it, rounded up to whole ones. The list
-/// ends where a stock could not hold that. `growth` is at least 1.
+/// The cost of each unit in turn: `cost` times `growth` to the number of units before it, rounded up to whole ones. The
+/// list ends where a stock could not hold the cost. `growth` is at least 1.
 pub fn rising_costs(cost: &[i64], growth: &Fraction, resources: &[Resource]) -> impl Iterator<Item = Amounts> {
-    // The power lies from `low` to `high`. Only a product that is whole, or all but whole, needs more than that.
+    let first_cost = sparse(cost);
+    // The power of `growth` lies from `low` to `high`. Both are in fixed point.
     let one = Fraction::one().to_integer() << PLACES;
-    let (mut low, mut high, first) = (one.clone(), one.clone(), sparse(cost));
+    let mut low = one.clone();
+    let mut high = one.clone();
     (0..).map_while(move |bought| {
-        let grown = |&(resource, amount): &(usize, i64)| {
+        let mut cost = Amounts::new();
+        for &(resource, amount) in &first_cost {
             let parts = resources[resource].parts;
-            let [least, most] = [&low, &high].map(|power| ((power * amount + &one * parts - 1) >> PLACES) / parts);
-            let exact = || (growth.pow(bought) * fraction(amount, parts)).ceil().to_integer();
-            let whole = if least == most { least } else { exact() };
-            Some((resource, ToPrimitive::to_i64(&whole)?.checked_mul(parts)?))
-        };
-        let cost = first.iter().map(grown).collect();
+            let mut whole = ((&low * amount + &one * parts - 1) >> PLACES) / parts;
+            let whole_at_most = ((&high * amount + &one * parts - 1) >> PLACES) / parts;
+            if whole != whole_at_most {
+                // The product is whole, or so nearly whole that only the exact power can tell.
+                whole = (growth.pow(bought) * fraction(amount, parts)).ceil().to_integer();
+            }
+            cost.push((resource, ToPrimitive::to_i64(&whole)?.checked_mul(parts)?));
+        }
         low = &low * growth.numer() / growth.denom();
         high = (&high * growth.numer() + growth.denom() - 1) / growth.denom();
-        cost
+        Some(cost)
     })
 }
 

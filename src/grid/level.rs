@@ -26,7 +26,7 @@ pub struct Grid {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub name: String,
-    /// At most the cap that the starting units give it.
+    /// The stock before the first minute. It is at most the cap that the starting units give it.
     pub start: i64,
     pub cap: Option<i64>,
     /// The parts in a whole one: 1, 10, 100 or 1000.
@@ -37,15 +37,16 @@ pub struct Resource {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Component {
     pub name: String,
-    /// Of the first unit that is bought.
+    /// The cost of the first unit that is bought.
     pub cost: Vec<i64>,
-    /// If costs grow, that of each unit in turn, from the first. No play can buy more units than are listed.
+    /// If costs grow, the cost of each unit in turn, from the first. No play can buy more units than are listed.
     pub rising_costs: Option<Arc<[Amounts]>>,
     pub consumes: Vec<i64>,
     pub produces: Vec<i64>,
     pub grants: Vec<i64>,
     pub raises_cap: Vec<i64>,
-    /// Components, each with the factor by which an active unit multiplies what it produces. There is then a `max`.
+    /// The components that this one boosts, each with the factor by which one active unit multiplies its output. A
+    /// component that boosts has a `max`.
     pub boosts: Vec<(usize, i64)>,
     /// Units that run from minute 1; at most `max`.
     pub start: i64,
@@ -56,8 +57,8 @@ pub struct Component {
 }
 
 impl Grid {
-    /// Whether no unit uses up the goal by running, so that a longer horizon never makes less.
-    pub(super) fn goal_keeps(&self) -> bool {
+    /// Whether no unit uses up the goal by running. If so, a longer horizon never makes less.
+    pub(super) fn goal_never_drains(&self) -> bool {
         self.components.iter().all(|component| component.consumes[self.maximize] <= component.produces[self.maximize])
     }
 
@@ -71,7 +72,7 @@ impl Grid {
         result.saturating_mul(self.resources[self.maximize].parts)
     }
 
-    /// So many minutes, in the level's own word.
+    /// A number of minutes in the level's own word, such as "3 turns".
     pub fn ticks(&self, count: usize) -> String {
         if count == 1 { format!("1 {}", self.tick) } else { format!("{count} {}", crate::words::plural(&self.tick)) }
     }
@@ -80,18 +81,26 @@ impl Grid {
 impl Resource {
     /// An amount as a designer writes it.
     pub fn show(&self, amount: i64) -> String {
-        let places = format!(".{:03}", amount % self.parts * (1000 / self.parts));
-        format!("{}{}", amount / self.parts, places.trim_end_matches('0').trim_end_matches('.'))
+        let whole = amount / self.parts;
+        let thousandths = amount % self.parts * (1000 / self.parts);
+        if thousandths == 0 {
+            return whole.to_string();
+        }
+        format!("{whole}.{thousandths:03}").trim_end_matches('0').to_owned()
     }
 }
 
 impl Component {
     /// What the next unit costs after `bought` others, unless that is more than any stock holds.
     pub fn cost_after(&self, bought: i64) -> Option<Amounts> {
-        self.rising_costs.as_ref().map_or_else(|| Some(sparse(&self.cost)), |costs| costs.get(bought as usize).cloned())
+        match &self.rising_costs {
+            Some(costs) => costs.get(bought as usize).cloned(),
+            None => Some(sparse(&self.cost)),
+        }
     }
 }
 
+/// The amounts that are not zero, from a table with one amount for each resource.
 pub(super) fn sparse(table: &[i64]) -> Amounts {
     table.iter().copied().enumerate().filter(|&(_, amount)| amount != 0).collect()
 }

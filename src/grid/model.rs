@@ -2,7 +2,8 @@
 //!
 //! The solver looks at a game just after a production step, when the player is about to choose. From there play goes
 //! in *rounds*: one minute's activations, then the next minute's production step. A horizon of `n` minutes has
-//! `n - 1` rounds, since an activation in the last minute can only cost.
+//! `n - 1` rounds, since an activation in the last minute can only cost. Throughout the solver, `left` is the number
+//! of rounds still to play, and `slots` is the number of activations still to make in this round.
 //!
 //! A position is its stocks and its *fleet*: the active units of each component, then for each component a queue
 //! whose slot `j` counts the units that first run `j` rounds after this one.
@@ -15,9 +16,9 @@ use super::recipe::{Flow, Recipe, amount_of};
 use super::structure::harmless;
 use crate::pruning::fired;
 
-/// A position at the start of a round.
+/// The stocks and the fleet of a position at the start of a round.
 #[derive(Clone, Copy)]
-pub struct Position<'a> {
+pub struct Snapshot<'a> {
     pub stocks: &'a [i64],
     pub fleet: &'a [i64],
 }
@@ -25,7 +26,7 @@ pub struct Position<'a> {
 /// The points of a game at which quotas apply, as the number of rounds then left. The first is the end.
 pub const MARKS: [usize; 2] = [0, 5];
 
-/// How many units of a component, active or waiting, a play has at a mark.
+/// The range of units of a component, active or waiting, that a play must have at a mark.
 #[derive(Clone, Copy, Debug)]
 pub struct Quota {
     pub least: i64,
@@ -39,9 +40,9 @@ pub struct Model<'a> {
     pub rounds: usize,
     pub activations: usize,
     pub recipes: Vec<Recipe>,
-    /// The plays that the question is about, by component and mark. At first that is all of them.
+    /// A quota for each component and mark. The question is only about plays that meet them. At first every play does.
     pub quotas: Vec<[Quota; MARKS.len()]>,
-    /// Before any unit raises them.
+    /// The caps before any unit raises them.
     pub caps: Vec<Option<i64>>,
     /// For each resource, the components that raise its cap, each with the amount.
     pub raisers: Vec<Vec<(usize, i64)>>,
@@ -53,38 +54,27 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(grid: &'a Grid, horizon: u32) -> Self {
-        let mut end = grid.components.len();
-        let recipes = (0..grid.components.len()).map(|index| {
-            let recipe = Recipe::new(grid, index, horizon, end);
-            end = recipe.queue.end;
-            recipe
-        });
-        let raisers = |resource: usize| {
-            let raises = grid.components.iter().map(|component| component.raises_cap[resource]).enumerate();
-            raises.filter(|&(_, raise)| raise > 0 && grid.resources[resource].cap.is_some()).collect()
-        };
-        let recipes: Vec<Recipe> = recipes.collect();
-        let quota = |(index, recipe): (usize, &Recipe)| {
-            let activations = i64::from(grid.activations_per_minute);
-            // Up to one unit short of locking itself out, it can fill every round until the next unit arrives.
-            let own = recipe.lockouts.iter().filter(|lockout| lockout.drain == index);
-            let locked = own.map(|lockout| (lockout.units - 1).saturating_add(activations * (recipe.delay as i64 + 1)));
-            let most = locked
-                .chain(recipe.max)
-                .chain(recipe.saturation)
-                .fold(recipe.start + activations * i64::from(horizon), i64::min);
-            [Quota { least: recipe.start, most: most.max(recipe.start) }; MARKS.len()]
-        };
+        let mut recipes = Vec::with_capacity(grid.components.len());
+        let mut quotas = Vec::with_capacity(grid.components.len());
+        let mut queue_start = grid.components.len();
+        for index in 0..grid.components.len() {
+            let recipe = Recipe::new(grid, index, horizon, queue_start);
+            queue_start = recipe.queue.end;
+            quotas.push([Quota { least: recipe.start, most: most_units(grid, index, &recipe, horizon) }; MARKS.len()]);
+            recipes.push(recipe);
+        }
+        let resources = 0..grid.resources.len();
+        let is_consumed = |resource: usize| grid.components.iter().any(|component| component.consumes[resource] > 0);
         Self {
             grid,
-            quotas: recipes.iter().enumerate().map(quota).collect(),
             rounds: horizon as usize - 1,
             activations: grid.activations_per_minute as usize,
             recipes,
-            harmless: harmless(grid),
+            quotas,
             caps: grid.resources.iter().map(|resource| resource.cap).collect(),
-            raisers: (0..grid.resources.len()).map(raisers).collect(),
-            consumed: (0..grid.resources.len()).map(|r| grid.components.iter().any(|c| c.consumes[r] > 0)).collect(),
+            raisers: resources.clone().map(|resource| raisers(grid, resource)).collect(),
+            consumed: resources.map(is_consumed).collect(),
+            harmless: harmless(grid),
         }
     }
 
@@ -94,7 +84,8 @@ impl<'a> Model<'a> {
         model
     }
 
-    /// Whether costs are flat and nothing is boosted. The linear program gets growth and boosts for nothing.
+    /// Whether costs are flat and nothing is boosted. Otherwise the linear program is loose, since it ignores
+    /// the growth of costs and takes every boost as given.
     pub fn is_linear(&self) -> bool {
         self.recipes.iter().all(|recipe| recipe.rising_costs.is_none() && recipe.boosters.is_empty())
     }
@@ -110,8 +101,11 @@ impl<'a> Model<'a> {
     /// The most that the goal's stock can be without passing `bound`. If it only ever changes by twos, say, it keeps
     /// the parity that it starts with.
     pub fn attainable(&self, bound: i64) -> i64 {
-        let (start, step) = (self.grid.resources[self.goal()].start, self.goal_step());
-        if bound == i64::MAX { bound } else { bound - (bound - start).rem_euclid(step) }
+        if bound == i64::MAX {
+            return bound;
+        }
+        let start = self.grid.resources[self.goal()].start;
+        bound - (bound - start).rem_euclid(self.goal_step())
     }
 
     /// The least final stock of the goal that gives a better result than `stock`.
@@ -123,18 +117,25 @@ impl<'a> Model<'a> {
     /// A number that divides the difference between any two results.
     pub fn goal_step(&self) -> i64 {
         let goal = self.goal();
-        let changes = self.grid.components.iter().zip(&self.recipes).flat_map(|(c, recipe)| {
-            let boosted = if recipe.boosters.is_empty() { 0 } else { c.produces[goal] };
-            // Costs that grow are rounded to whole ones.
-            let whole = if c.rising_costs.is_some() && c.cost[goal] > 0 { self.grid.stock_for(1) } else { 0 };
-            [c.cost[goal], whole, c.produces[goal] - c.consumes[goal], boosted, c.grants[goal], c.raises_cap[goal]]
-        });
-        let to_cap = self.caps[goal].map(|cap| cap - self.grid.resources[goal].start);
-        changes.chain(to_cap).fold(0, |a, b| gcd(a, b.abs())).max(1)
+        let mut step = self.caps[goal].map_or(0, |cap| (cap - self.grid.resources[goal].start).abs());
+        for (component, recipe) in self.grid.components.iter().zip(&self.recipes) {
+            step = gcd(step, component.cost[goal]);
+            step = gcd(step, (component.produces[goal] - component.consumes[goal]).abs());
+            step = gcd(step, component.grants[goal]);
+            step = gcd(step, component.raises_cap[goal]);
+            if !recipe.boosters.is_empty() {
+                step = gcd(step, component.produces[goal]);
+            }
+            if component.rising_costs.is_some() && component.cost[goal] > 0 {
+                // Costs that grow are rounded to whole ones.
+                step = gcd(step, self.grid.stock_for(1));
+            }
+        }
+        step.max(1)
     }
 
     /// The most that one run or grant adds to the goal, which is the scale on which bounds differ.
-    pub fn grain(&self) -> f64 {
+    pub fn goal_scale(&self) -> f64 {
         let gains = self.recipes.iter().flat_map(|recipe| [&recipe.most_produced, &recipe.grants]);
         gains.map(|gains| amount_of(gains, self.goal())).fold(1, i64::max) as f64
     }
@@ -196,8 +197,8 @@ impl<'a> Model<'a> {
 
     /// Whether a fleet falls short of a quota that is due when `left` rounds remain.
     pub fn falls_short(&self, fleet: &[i64], left: usize) -> bool {
-        let short = |mark: usize| (0..self.recipes.len()).any(|c| self.owned(fleet, c) < self.quotas[c][mark].least);
-        MARKS.iter().position(|&mark| mark == left).is_some_and(short)
+        let Some(mark) = MARKS.iter().position(|&mark| mark == left) else { return false };
+        (0..self.recipes.len()).any(|component| self.owned(fleet, component) < self.quotas[component][mark].least)
     }
 
     /// Moves every queue on by a round.
@@ -212,23 +213,27 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// A resource's cap with these active units. One that is past 64 bits is none.
+    /// A resource's cap with these active units. A cap that is past 64 bits counts as no cap.
     #[inline]
     pub fn cap(&self, resource: usize, active: &[i64]) -> Option<i64> {
-        let raise =
-            |cap: i64, &(component, amount): &(usize, i64)| cap.checked_add(amount.checked_mul(active[component])?);
-        self.raisers[resource].iter().try_fold(self.caps[resource]?, raise)
+        let mut cap = self.caps[resource]?;
+        for &(component, raise) in &self.raisers[resource] {
+            cap = cap.checked_add(raise.checked_mul(active[component])?)?;
+        }
+        Some(cap)
     }
 
-    /// What a run of a component does with these active units. `scratch` is used if they change that.
+    /// What a run of a component does with these active units. If they change its flows, the result is built in
+    /// `scratch`.
     #[inline]
     pub fn flows<'s>(&'s self, component: usize, active: &[i64], scratch: &'s mut Vec<Flow>) -> &'s [Flow] {
         let recipe = &self.recipes[component];
-        if recipe.varies { self.varied_flows(component, active, scratch) } else { &recipe.flows }
+        if recipe.flows_vary { self.varied_flows(component, active, scratch) } else { &recipe.flows }
     }
 
     fn varied_flows<'s>(&self, component: usize, active: &[i64], scratch: &'s mut Vec<Flow>) -> &'s [Flow] {
-        let (recipe, unit) = (&self.recipes[component], &self.grid.components[component]);
+        let recipe = &self.recipes[component];
+        let unit = &self.grid.components[component];
         let boost = recipe.boost(active);
         scratch.clear();
         scratch.extend(recipe.flows.iter().map(|&Flow { resource, .. }| {
@@ -245,18 +250,21 @@ impl<'a> Model<'a> {
         grants.map(|&(resource, change)| Flow { resource, change, cap: self.cap(resource, active) })
     }
 
-    /// For each component its forced runs, and then for each its forfeited units.
+    /// Fills `counts` with what a fleet implies for the bounds: the forced runs of each component, and then the
+    /// forfeited units of each.
     pub fn implied(&self, fleet: &[i64], counts: &mut [i64]) {
         let (forced, forfeited) = counts.split_at_mut(self.recipes.len());
         self.forced_runs(fleet, forced);
-        forfeited.iter_mut().enumerate().for_each(|(component, units)| *units = self.forfeited(fleet, component));
+        for (component, units) in forfeited.iter_mut().enumerate() {
+            *units = self.forfeited(fleet, component);
+        }
     }
 
     /// For each component, how many units must run in every later production step, whatever the player does.
     ///
-    /// Units are never lost, so what the active ones surely make is there to be consumed, less the most that those
-    /// earlier in line could take. The first sweep finds what any production step leaves behind, the second what
-    /// must run on that, supposing that activations spend all that they can.
+    /// Units are never lost, so what the active ones surely make is there to be consumed, less the most that units
+    /// earlier in line could take. The first sweep finds the stocks that any production step leaves behind. The second
+    /// finds what must run on those stocks, even if activations spend all that they can.
     pub fn forced_runs(&self, fleet: &[i64], forced: &mut [i64]) {
         let mut sure = [0; crate::limits::GRID_PARTS];
         for _sweep in 0..2 {
@@ -277,6 +285,28 @@ impl<'a> Model<'a> {
             }
         }
     }
+}
+
+/// The most units of a component that a fleet can count within the horizon.
+fn most_units(grid: &Grid, index: usize, recipe: &Recipe, horizon: u32) -> i64 {
+    let activations = i64::from(grid.activations_per_minute);
+    let mut most = recipe.start + activations * i64::from(horizon);
+    most = most.min(recipe.max.unwrap_or(most));
+    most = most.min(recipe.saturation.unwrap_or(most));
+    for lockout in recipe.lockouts.iter().filter(|lockout| lockout.drain == index) {
+        // While it is one unit short of locking itself out, it can fill every round until the next unit arrives.
+        most = most.min((lockout.units - 1).saturating_add(activations * (recipe.delay as i64 + 1)));
+    }
+    most.max(recipe.start)
+}
+
+/// The components that raise a resource's cap, each with the amount.
+fn raisers(grid: &Grid, resource: usize) -> Vec<(usize, i64)> {
+    if grid.resources[resource].cap.is_none() {
+        return Vec::new();
+    }
+    let raises = grid.components.iter().map(|component| component.raises_cap[resource]);
+    raises.enumerate().filter(|&(_, raise)| raise > 0).collect()
 }
 
 fn gcd(a: i64, b: i64) -> i64 {

@@ -2,72 +2,80 @@
 //!
 //! Every order is legal, so a small change to a good one is often good too.
 
-use super::game::{Game, Plan};
 use super::model::Model;
+use super::simulation::{BuildPlan, Simulation};
 
-/// In an order, passes up one round in which the next unit could be bought. Running is forced, so a unit can be worse
-/// early than late.
+/// An entry of an order that lets one round go by in which the next unit could be bought. Running is forced, so a unit
+/// can be worse early than late.
 pub const WAIT: usize = usize::MAX;
 
 /// Plays build orders on one level.
-pub struct Player<'a> {
+pub struct OrderPlayer<'a> {
     model: &'a Model<'a>,
-    start: Game,
-    game: Game,
-    /// That of the last order played.
-    pub plan: Plan,
+    start: Simulation,
+    game: Simulation,
+    /// The plan of the last order played.
+    pub plan: BuildPlan,
     /// How many entries of that order were reached.
     pub reached: usize,
 }
 
-impl<'a> Player<'a> {
+impl<'a> OrderPlayer<'a> {
     /// `None` if the first minute overflows.
     pub fn new(model: &'a Model) -> Option<Self> {
-        let start = Game::new(model).ok()?;
-        Some(Self { model, game: start.clone(), start, plan: Plan::new(model), reached: 0 })
+        let start = Simulation::new(model).ok()?;
+        Some(Self { model, game: start.clone(), start, plan: BuildPlan::new(model), reached: 0 })
     }
 
-    /// The goal's final stock, unless some stock overflows. A unit that is at its `max` is passed over.
+    /// Plays an order. Returns the goal's final stock, unless some stock overflows.
     pub fn play(&mut self, order: &[usize]) -> Option<i64> {
-        let Self { model, game, plan, reached, .. } = self;
-        game.restore(&self.start);
-        *reached = 0;
-        for round in 0..model.rounds {
-            plan.round_mut(round).fill(0);
-            while game.slots > 0 {
-                let Some((waits, &next)) = order[*reached..].iter().enumerate().find(|entry| *entry.1 != WAIT) else {
-                    break;
-                };
-                if game.most(model, next) == 0 {
-                    if model.recipes[next].max != Some(game.owned[next]) {
-                        break;
-                    }
-                    *reached += waits + 1;
-                    continue;
-                }
-                *reached += 1;
-                if waits > 0 {
-                    break;
-                }
-                game.activate(model, next, 1);
-                plan.round_mut(round)[next] += 1;
-            }
-            game.end_round(model, plan).ok()?;
+        self.game.restore(&self.start);
+        self.reached = 0;
+        for round in 0..self.model.rounds {
+            self.activate_for_round(order, round);
+            self.game.end_round(self.model, &self.plan).ok()?;
         }
-        Some(game.stocks[model.goal()])
+        Some(self.game.stocks[self.model.goal()])
+    }
+
+    /// Buys the next units of an order, as far as this round allows. A unit that is at its `max` is passed over.
+    #[inline]
+    fn activate_for_round(&mut self, order: &[usize], round: usize) {
+        let activated = self.plan.round_mut(round);
+        activated.fill(0);
+        while self.game.slots > 0 {
+            let Some(waits) = order[self.reached..].iter().position(|&entry| entry != WAIT) else { return };
+            let next = order[self.reached + waits];
+            if self.game.most(self.model, next) > 0 {
+                // This uses up either one wait or the unit's own entry.
+                self.reached += 1;
+                if waits > 0 {
+                    return;
+                }
+                self.game.activate(self.model, next, 1);
+                activated[next] += 1;
+            } else if self.model.recipes[next].max == Some(self.game.owned[next]) {
+                self.reached += waits + 1;
+            } else {
+                return;
+            }
+        }
     }
 
     /// The order that plays a legal plan.
-    pub fn order_of(&self, plan: &Plan) -> Vec<usize> {
-        let (model, mut game, mut order) = (self.model, self.start.clone(), Vec::new());
+    pub fn order_of(&self, plan: &BuildPlan) -> Vec<usize> {
+        let mut game = self.start.clone();
+        let mut order = Vec::new();
         for (round, component) in plan.purchases() {
             while game.round < round {
-                order.extend((game.most(model, component) > 0).then_some(WAIT));
-                if game.end_round(model, plan).is_err() {
+                if game.most(self.model, component) > 0 {
+                    order.push(WAIT);
+                }
+                if game.end_round(self.model, plan).is_err() {
                     return order;
                 }
             }
-            game.activate(model, component, 1);
+            game.activate(self.model, component, 1);
             order.push(component);
         }
         order

@@ -1,61 +1,63 @@
-//! What a grid answers.
+//! A solved grid, and its answers to what every kind of level is asked.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::bottleneck::bottleneck;
 use super::earliest::{Earliest, earliest, peak};
 use super::level::Grid;
 use super::rules::Overflow;
-use super::solve::{Solution, solve};
+use super::solve::{GridSolution, solve};
 use crate::budget::{Budget, Stopped};
 use crate::error::Error;
 use crate::limits;
 use crate::odds::{Chance, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
+use crate::support::cache::Cache;
 use crate::words::quote;
 
+/// The capacity of the cache of peaks, which is room for one in each minute of the longest horizon.
+const PEAKS_CAPACITY: usize = 400_000;
+
+/// A grid, solved at one horizon.
 #[derive(Debug)]
-pub struct Answer {
+pub struct SolvedGrid {
     pub level: Arc<Grid>,
     pub horizon: u32,
-    pub solution: Result<Solution, Overflow>,
-    /// For each further question.
+    pub solution: Result<GridSolution, Overflow>,
+    /// The time that the search for the solution was allowed.
     time_limit: Duration,
-    /// By minute, as they have been asked for.
-    peaks: Mutex<HashMap<u32, [i64; 2]>>,
+    /// The peaks that have been asked for, by their last minute.
+    peaks: Cache<u32, [i64; 2]>,
 }
 
-impl Answer {
-    /// An answer for each horizon.
+impl SolvedGrid {
+    /// Solves a grid at each horizon.
     pub fn solve(level: Grid, horizons: Vec<u32>, budget: &Budget<'_>) -> impl Iterator<Item = Self> {
-        let (solutions, level) = (solve(&level, &horizons, budget), Arc::new(level));
         let time_limit = budget.time_limit();
+        let solutions = solve(&level, &horizons, budget);
+        let level = Arc::new(level);
         horizons.into_iter().zip(solutions).map(move |(horizon, solution)| Self {
             level: level.clone(),
             horizon,
             solution,
             time_limit,
-            peaks: Mutex::default(),
+            peaks: Cache::new(PEAKS_CAPACITY, |peak: &[i64; 2]| peak.len()),
         })
     }
 
-    fn earliest_within(&self, target: i64, budget: &Budget<'_>) -> Option<Insight> {
-        let Earliest { minute, proven } =
-            earliest(&self.level, target, self.horizon, self.solution.as_ref().ok()?, budget);
-        Some(Insight::Earliest { minute, proven })
-    }
-
+    /// What to tell the designer of an overflow.
     pub fn error(&self, Overflow { resource, minute }: Overflow) -> Error {
-        let (stock, tick) = (&self.level.resources[resource], &self.level.tick);
-        let (name, limit) = (quote(&stock.name), stock.show(i64::MAX));
+        let resource = &self.level.resources[resource];
+        let name = quote(&resource.name);
+        let limit = resource.show(i64::MAX);
+        let tick = &self.level.tick;
         Error::invalid(format!("the stock of {name} can overflow by {tick} {minute}, past the limit of {limit}"))
             .fix("use smaller amounts, a `cap` or a shorter horizon")
     }
 }
 
-impl Outcome for Answer {
+impl Outcome for SolvedGrid {
     fn unit(&self) -> &str {
         &self.level.resources[self.level.maximize].name
     }
@@ -66,7 +68,7 @@ impl Outcome for Answer {
 
     fn proof(&self) -> Proof<'_> {
         match self.solution {
-            Ok(Solution { best, bound, .. }) => Proof::Found { value: best, bound },
+            Ok(GridSolution { best, bound, .. }) => Proof::Found { value: best, bound },
             Err(overflow) => Proof::Failed(self.error(overflow)),
         }
     }
@@ -87,8 +89,9 @@ impl Outcome for Answer {
         Ok(None)
     }
 
-    fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
-        Ok(self.solution.as_ref().ok().map(|solution| bottleneck(&self.level, solution)))
+    fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped> {
+        let Ok(solution) = &self.solution else { return Ok(None) };
+        bottleneck(&self.level, solution, budget).map(Some)
     }
 
     fn witness(&self) -> Option<Witness> {
@@ -102,18 +105,29 @@ impl Outcome for Answer {
         insights: &mut Vec<Insight>,
         budget: &Budget<'_>,
     ) -> Result<(), Stopped> {
-        insights.extend(target.and_then(|target| self.earliest_within(target, budget)));
+        if let Some(target) = target {
+            insights.extend(self.earliest(target, budget));
+        }
         Ok(())
     }
 
-    fn peak(&self, minute: i64, _: &Budget<'_>) -> Option<[i64; 2]> {
-        let (minute, solution) = (u32::try_from(minute.min(self.horizon.into())).ok()?, self.solution.as_ref().ok()?);
-        let mut peaks = self.peaks.lock().unwrap_or_else(PoisonError::into_inner);
-        Some(*peaks.entry(minute).or_insert_with(|| peak(&self.level, minute, solution, self.time_limit)))
+    fn peak(&self, minute: i64, budget: &Budget<'_>) -> Option<[i64; 2]> {
+        let minute = u32::try_from(minute.min(self.horizon.into())).ok()?;
+        let solution = self.solution.as_ref().ok()?;
+        let is_short_of_time = budget.time_limit() < self.time_limit / 2;
+        // A search that was cut short is passed out as an error, so that the cache does not keep it.
+        let (Ok(found) | Err(found)) = self.peaks.get_or_make(minute, || {
+            let [best, bound] = peak(&self.level, minute, solution, budget);
+            let was_cut_short = best < bound && (is_short_of_time || budget.is_cancelled());
+            if was_cut_short { Err([best, bound]) } else { Ok([best, bound]) }
+        });
+        Some(found)
     }
 
-    fn earliest(&self, target: i64, _: &Budget<'_>) -> Option<Insight> {
-        self.earliest_within(target, &Budget::new(self.time_limit))
+    fn earliest(&self, target: i64, budget: &Budget<'_>) -> Option<Insight> {
+        let solution = self.solution.as_ref().ok()?;
+        let Earliest { minute, proven } = earliest(&self.level, target, self.horizon, solution, budget);
+        Some(Insight::Earliest { minute, proven })
     }
 
     fn size(&self) -> usize {

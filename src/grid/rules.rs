@@ -35,9 +35,9 @@ pub struct Stall {
     pub wanting: usize,
 }
 
-/// A game in progress. Each minute is one [`State::produce`], then any number of [`State::activate`].
+/// A game in progress. Each minute is one [`GridState::produce`], then any number of [`GridState::activate`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct State {
+pub struct GridState {
     /// The minute being played; 0 before the first.
     pub minute: u32,
     pub stocks: Vec<i64>,
@@ -47,7 +47,7 @@ pub struct State {
     activations: u32,
 }
 
-impl State {
+impl GridState {
     pub fn new(grid: &Grid) -> Self {
         Self {
             minute: 0,
@@ -58,10 +58,26 @@ impl State {
         }
     }
 
-    /// Starts the next minute, adds the grants of new units and runs every unit that can pay. Returns those that could not.
+    /// Starts the next minute, adds the grants of new units and runs every unit that can pay. Returns the units that
+    /// could not.
     pub fn produce(&mut self, grid: &Grid) -> Result<Vec<Stall>, Overflow> {
         self.minute += 1;
         self.activations = 0;
+        self.admit_new_units(grid)?;
+        let mut stalls = Vec::new();
+        for index in 0..grid.components.len() {
+            let mut running = self.active[index];
+            if let Some(stall) = self.stall(grid, index) {
+                running -= stall.units;
+                stalls.push(stall);
+            }
+            self.run(grid, index, running)?;
+        }
+        Ok(stalls)
+    }
+
+    /// Makes active the units that first run in this minute. Their grants come after all of them have raised the caps.
+    fn admit_new_units(&mut self, grid: &Grid) -> Result<(), Overflow> {
         let mut arrivals = Vec::new();
         for (index, waiting) in self.waiting.iter_mut().enumerate() {
             while waiting.pop_front_if(|first| *first == self.minute).is_some() {
@@ -70,39 +86,53 @@ impl State {
             }
         }
         for component in arrivals {
-            for (resource, &amount) in component.grants.iter().enumerate().filter(|&(_, &amount)| amount > 0) {
-                self.add(grid, resource, amount.into())?;
-            }
-        }
-        let mut stalls = Vec::new();
-        for (index, component) in grid.components.iter().enumerate() {
-            let scarcest = (0..self.stocks.len())
-                .filter(|&resource| component.consumes[resource] > 0)
-                .map(|resource| (self.stocks[resource] / component.consumes[resource], resource))
-                .min();
-            let mut running = self.active[index];
-            if let Some((payable, wanting)) = scarcest.filter(|&(payable, _)| payable < running) {
-                stalls.push(Stall { component: index, units: running - payable, wanting });
-                running = payable;
-            }
-            let boost = self.boost(grid, index);
-            for resource in 0..self.stocks.len() {
-                let made = boost.saturating_mul(component.produces[resource].into());
-                let change = made - i128::from(component.consumes[resource]);
-                if change != 0 {
-                    self.add(grid, resource, change.saturating_mul(running.into()))?;
+            for (resource, &amount) in component.grants.iter().enumerate() {
+                if amount > 0 {
+                    self.add(grid, resource, amount.into())?;
                 }
             }
         }
-        Ok(stalls)
+        Ok(())
+    }
+
+    /// The active units of a component that the stocks cannot pay to run, if there are any.
+    fn stall(&self, grid: &Grid, index: usize) -> Option<Stall> {
+        let consumes = &grid.components[index].consumes;
+        let (payable, wanting) = (0..self.stocks.len())
+            .filter(|&resource| consumes[resource] > 0)
+            .map(|resource| (self.stocks[resource] / consumes[resource], resource))
+            .min()?;
+        let units = self.active[index] - payable;
+        (units > 0).then_some(Stall { component: index, units, wanting })
+    }
+
+    /// Runs some units of a component.
+    fn run(&mut self, grid: &Grid, index: usize, units: i64) -> Result<(), Overflow> {
+        let component = &grid.components[index];
+        let boost = self.boost(grid, index);
+        for resource in 0..self.stocks.len() {
+            let made = boost.saturating_mul(component.produces[resource].into());
+            let change = made - i128::from(component.consumes[resource]);
+            if change != 0 {
+                self.add(grid, resource, change.saturating_mul(units.into()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A resource's cap, as the active units raise it.
+    fn cap(&self, grid: &Grid, resource: usize) -> i128 {
+        let Some(cap) = grid.resources[resource].cap else { return i128::MAX };
+        let mut cap = i128::from(cap);
+        for (component, &units) in grid.components.iter().zip(&self.active) {
+            cap += i128::from(component.raises_cap[resource]) * i128::from(units);
+        }
+        cap
     }
 
     /// Changes a stock, and cuts it to its cap.
     fn add(&mut self, grid: &Grid, resource: usize, amount: i128) -> Result<(), Overflow> {
-        let raises = grid.components.iter().zip(&self.active);
-        let raises = raises.map(|(component, &units)| i128::from(component.raises_cap[resource]) * i128::from(units));
-        let cap = grid.resources[resource].cap.map_or(i128::MAX, |cap| i128::from(cap) + raises.sum::<i128>());
-        let after = amount.saturating_add(self.stocks[resource].into()).min(cap);
+        let after = amount.saturating_add(self.stocks[resource].into()).min(self.cap(grid, resource));
         self.stocks[resource] = after.try_into().map_err(|_| Overflow { resource, minute: self.minute })?;
         Ok(())
     }

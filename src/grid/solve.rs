@@ -1,27 +1,28 @@
-//! The best schedule at each of several horizons.
+//! The best schedule at each of several horizons, without pointless activations.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::game::Plan;
+use super::minutes::ProgramCache;
 use super::model::Model;
-use super::rules::{Overflow, State};
-use super::search::Programs;
-use super::solver::Solver;
-use super::tidy::tidy;
+use super::replay::result_of;
+use super::rules::Overflow;
+use super::simulation::{BuildPlan, Simulation};
+use super::solver::GridSolver;
 use super::{Grid, Schedule};
-use crate::budget::Budget;
+use crate::budget::{Budget, Deadline};
 
-/// The shares of the time limit for searching, and for tidying a schedule that is not proven.
+/// The share of the time limit for searching.
 const SEARCH_SHARE: f64 = 0.97;
+/// The share of the time limit for tidying a schedule that is not proven.
 const TIDYING_SHARE: f64 = 0.02;
-/// Roughly what winding up takes for each amount and each activation of each minute.
+/// Roughly what finishing takes for each amount and each activation of each minute.
 const NANOS_PER_STEP: u64 = 15;
-/// A schedule with more activations is replayed only by the batch, as one by one would overrun the time limit.
-const REPLAYED: usize = 100_000;
+/// A schedule with more activations than this is not checked by the plain rules, which would overrun the time limit.
+const MOST_REPLAYED: usize = 100_000;
 
 /// The best schedule found. It is proven to be the best there is if `best` equals `bound`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
+pub struct GridSolution {
     /// What the schedule makes.
     pub best: i64,
     /// No schedule makes more.
@@ -34,59 +35,122 @@ pub struct Solution {
 ///
 /// A proven result's schedule has no pointless activation, and depends on nothing but the grid and its own horizon.
 /// An error means that some play drives a stock past 64 bits.
-pub fn solve(grid: &Grid, horizons: &[u32], budget: &Budget) -> Vec<Result<Solution, Overflow>> {
-    let (mut programs, mut last_plan) = (Programs::default(), None);
-    let solve = |&horizon: &u32| solve_one(&Model::new(grid, horizon), budget, &mut programs, &mut last_plan);
-    let mut solutions: Vec<_> = horizons.iter().map(solve).collect();
-    if grid.goal_keeps() {
-        // Waiting loses nothing, so a longer horizon's bound holds for a shorter one.
-        let mut bound = i64::MAX;
-        for solution in solutions.iter_mut().rev().flatten() {
-            bound = bound.min(solution.bound);
-            // A proof that arrived this way would come with a schedule that depends on the clock.
-            solution.bound = solution.bound.min(bound.max(solution.best.saturating_add(1)));
-        }
+pub fn solve(grid: &Grid, horizons: &[u32], budget: &Budget) -> Vec<Result<GridSolution, Overflow>> {
+    let mut programs = ProgramCache::default();
+    let mut last_plan = None;
+    let mut solutions = Vec::with_capacity(horizons.len());
+    for &horizon in horizons {
+        solutions.push(solve_one(&Model::new(grid, horizon), budget, &mut programs, &mut last_plan));
+    }
+    if grid.goal_never_drains() {
+        inherit_bounds(&mut solutions);
     }
     solutions
 }
 
+/// Where waiting loses nothing, a longer horizon's bound holds for a shorter one.
+fn inherit_bounds(solutions: &mut [Result<GridSolution, Overflow>]) {
+    let mut bound = i64::MAX;
+    for solution in solutions.iter_mut().rev().flatten() {
+        bound = bound.min(solution.bound);
+        // It stops one short of a proof, which would come with a schedule that depends on the clock.
+        solution.bound = solution.bound.min(bound.max(solution.best.saturating_add(1)));
+    }
+}
+
+/// `last_plan` is the plan of the horizon before, and becomes this one's.
 fn solve_one(
     model: &Model,
     budget: &Budget,
-    programs: &mut Programs,
-    last_plan: &mut Option<Plan>,
-) -> Result<Solution, Overflow> {
-    let (searched_by, deadline) = (Instant::now() + search_time(model, budget.time_limit()), budget.deadline());
-    let mut solver = Solver::new(model, None, budget, searched_by)?;
+    programs: &mut ProgramCache,
+    last_plan: &mut Option<BuildPlan>,
+) -> Result<GridSolution, Overflow> {
+    let limit = budget.time_limit();
+    let search_time = search_time(model, limit);
+    let search_deadline = budget.with_search_time(search_time).search_deadline();
+    let spare_time_deadline = budget.with_search_time(search_time + limit.mul_f64(TIDYING_SHARE)).search_deadline();
+    let last_deadline = budget.search_deadline();
+
+    let mut solver = GridSolver::new(model, None, budget, search_deadline)?;
     solver.run(programs)?;
-    // Only as a last resort, so that a search that finishes gives the same schedule alone as in a list.
-    if let Some(plan) = last_plan.take().filter(|_| solver.results().0 < solver.results().1) {
+    // This is only a last resort, so that a search that finishes gives the same schedule alone as in a list.
+    if let Some(plan) = last_plan.take()
+        && solver.best_result() < solver.result_bound()
+    {
         solver.offer(plan.fitted(model))?;
     }
-    let ((best, bound), mut plan) = (solver.results(), solver.plan);
-    // A proven schedule is promised to be tidy. Any other is tidied only while there is time to spare.
-    let deadline = if best == bound { deadline } else { searched_by + budget.time_limit().mul_f64(TIDYING_SHARE) };
-    tidy(model, &mut plan, best, deadline);
-    let schedule = plan.to_schedule(model);
+    let best = solver.best_result();
+    let bound = solver.result_bound();
     assert!(best <= bound, "a schedule beat its bound");
-    assert!(plan.activations() > REPLAYED || replay(model.grid, &schedule) == Some(best), "a schedule did not replay");
+
+    let mut plan = solver.plan;
+    // A proven schedule is promised to be tidy. Any other is tidied only while there is time to spare.
+    tidy(model, &mut plan, best, if best == bound { last_deadline } else { spare_time_deadline });
+    let schedule = plan.to_schedule(model);
+    if plan.activations() <= MOST_REPLAYED {
+        assert!(result_of(model.grid, &schedule) == Some(best), "a schedule did not replay");
+    }
     *last_plan = Some(plan);
-    Ok(Solution { best, bound, schedule })
+    Ok(GridSolution { best, bound, schedule })
 }
 
 /// The part of the time limit that leaves room to finish the plan in hand, replay it and write it out.
 fn search_time(model: &Model, limit: Duration) -> Duration {
     let amounts: usize = model.recipes.iter().map(|recipe| recipe.consumes.len() + recipe.flows.len()).sum();
-    let winding_up = Duration::from_nanos((model.rounds * (amounts + model.activations)) as u64 * NANOS_PER_STEP);
-    limit.mul_f64(SEARCH_SHARE).saturating_sub(winding_up).max(limit / 2)
+    let finishing = Duration::from_nanos((model.rounds * (amounts + model.activations)) as u64 * NANOS_PER_STEP);
+    limit.mul_f64(SEARCH_SHARE).saturating_sub(finishing).max(limit / 2)
 }
 
-/// What a schedule makes by the plain rules, unless it breaks one.
-pub fn replay(grid: &Grid, schedule: &[Vec<usize>]) -> Option<i64> {
-    let mut state = State::new(grid);
-    for minute in schedule {
-        state.produce(grid).ok()?;
-        minute.iter().try_for_each(|&component| state.activate(grid, component)).ok()?;
+/// Drops activations from a legal plan that makes `result`, until dropping any other would break a rule or change
+/// the result, or until the deadline.
+fn tidy(model: &Model, plan: &mut BuildPlan, result: i64, deadline: Deadline) {
+    loop {
+        let before = plan.activations();
+        // The latest go first. A unit whose only purpose was to pay for a pointless one then goes in the same sweep.
+        for game in games_before_activations(model, plan, deadline).iter().rev() {
+            for component in 0..model.recipes.len() {
+                drop_pointless_units(model, plan, game, component, result, deadline);
+            }
+        }
+        if plan.activations() == before {
+            return;
+        }
     }
-    Some(grid.result(state.stocks[grid.maximize]))
+}
+
+/// Drops those of a component's units in the round of `game` that the result does not need. It tries them all at once,
+/// and half as many after each failure.
+fn drop_pointless_units(
+    model: &Model,
+    plan: &mut BuildPlan,
+    game: &Simulation,
+    component: usize,
+    result: i64,
+    deadline: Deadline,
+) {
+    let mut units = plan.round(game.round)[component];
+    while units > 0 && !deadline.has_passed() {
+        plan.round_mut(game.round)[component] -= units;
+        if matches!(game.clone().finish(model, plan), Ok(Some(stock)) if model.grid.result(stock) == result) {
+            units = units.min(plan.round(game.round)[component]);
+        } else {
+            plan.round_mut(game.round)[component] += units;
+            units /= 2;
+        }
+    }
+}
+
+/// The game at the start of each round in which the plan activates something.
+fn games_before_activations(model: &Model, plan: &BuildPlan, deadline: Deadline) -> Vec<Simulation> {
+    let mut games = Vec::new();
+    let Ok(mut game) = Simulation::new(model) else { return games };
+    while game.round < model.rounds && !deadline.has_passed() {
+        if plan.activates_in(game.round) {
+            games.push(game.clone());
+        }
+        if !game.follow(model, plan) || game.end_round(model, plan).is_err() {
+            break;
+        }
+    }
+    games
 }

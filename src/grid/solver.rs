@@ -3,72 +3,111 @@
 //! Work is counted, and whatever the deadline cuts short is thrown away or is a beginning of what more time would do.
 //! So more time never gives a worse plan.
 
-use std::time::Instant;
-
-use super::cases::{Cases, Splitter};
-use super::fallback::{Fallback, HEAD_START};
-use super::game::{Game, Plan};
-use super::model::{Model, Position};
-use super::purchases::{self, Bounds, Payback, Rule, Shop, greedy};
-use super::relax::{Advice, Program, ceilings, whole};
+use super::anneal::{AnnealingShare, HEAD_START};
+use super::minutes::{Cases, Halt, MinutePass, PriceCache, ProgramCache, Splitter};
+use super::model::{Model, Snapshot};
+use super::purchases::{GreedyRule, Offers, Payback, PurchasePass, QuickBounds, greedy};
+use super::relax::{Program, RelaxedPlay, RelaxedSolution, ceilings, whole};
 use super::rounding::round_off;
 use super::rules::Overflow;
-use super::search::{Halt, Pass, Programs, Shelves};
-use crate::budget::{Budget, Standing};
+use super::simulation::{BuildPlan, Simulation};
+use crate::budget::{Budget, Deadline, Standing};
 
 /// With more choices than this in a play, even a narrow pass is slow, and a rounded plan comes first.
 const LARGE: usize = 2_000;
-/// In a game of up to so many rounds, any first pass is quick.
+/// In a game of up to this many rounds, any first pass is quick.
 const SHORT_GAME: usize = 30;
 /// The spans and the work of a step in a large level's first program.
 const ROUGH_SPANS: usize = 32;
 const ROUGH_WORK: usize = 1_000_000;
+/// A large level's relaxed play is rounded in each of these numbers of stages.
+const ROUNDING_STAGES: [usize; 3] = [1, 8, 64];
 
-/// The work, in positions, that passes over purchases get where the linear program may do better.
+/// The work, in positions, that passes by purchase get where the linear program may do better. The long try is for
+/// levels with one currency.
 const SHORT_TRY: usize = 100_000;
 const LONG_TRY: usize = 20_000_000;
-/// Each of those passes is so many times as wide as the last, and so many times again after one with little work.
+/// The width of the first pass by purchase.
 const FIRST_WIDTH: usize = 2;
+/// Each pass by purchase is wider than the last by this factor, or by its square after a quick pass.
 const WIDENING: usize = 8;
+/// A pass with less work than this is quick.
 const QUICK_PASS: usize = 4_000;
-/// The payback bound is fitted again once the best plan has gained one part in so many.
+/// The payback bound is fitted again once the best plan has gained more than its result divided by this.
 const REFIT: i64 = 200;
 
-/// Making a position takes about as long as so many of a program's multiplications.
+/// The work of making a position, in a linear program's multiplications.
 const POSITION_WORK: usize = 250;
 
 /// The search at one horizon. The goal's greatest final stock is always from `best` to `bound`.
-pub struct Solver<'a> {
+pub struct GridSolver<'a> {
     model: &'a Model<'a>,
     budget: &'a Budget<'a>,
-    deadline: Instant,
+    deadline: Deadline<'a>,
     /// If given, all that matters is whether this stock can be made.
     target: Option<i64>,
-    fallback: Fallback<'a>,
-    pub plan: Plan,
+    annealing: AnnealingShare<'a>,
+    pub plan: BuildPlan,
     pub best: i64,
     pub bound: i64,
 }
 
-impl<'a> Solver<'a> {
-    pub fn new(model: &'a Model, target: Option<i64>, budget: &'a Budget, deadline: Instant) -> Result<Self, Overflow> {
-        let plan = Plan::new(model);
+impl<'a> GridSolver<'a> {
+    pub fn new(
+        model: &'a Model,
+        target: Option<i64>,
+        budget: &'a Budget,
+        deadline: Deadline<'a>,
+    ) -> Result<Self, Overflow> {
+        let plan = BuildPlan::new(model);
         let best = plan.result(model)?.unwrap_or(0);
         let bound = if model.rounds == 0 { best } else { ceilings(model)[model.rounds] };
-        Ok(Self { model, budget, deadline, target, fallback: Fallback::new(model), plan, best, bound })
+        Ok(Self { model, budget, deadline, target, annealing: AnnealingShare::new(model), plan, best, bound })
+    }
+
+    /// Searches until the question is settled, or time or memory runs out.
+    pub fn run(&mut self, programs: &mut ProgramCache) -> Result<(), Overflow> {
+        if self.goes_on()
+            && let Some(opening) = self.annealing.best_opening(self.deadline)
+        {
+            self.offer(opening)?;
+        }
+        if self.goes_on()
+            && let Some(offers) = Offers::new(self.model)
+        {
+            self.offer_greedy_plans(&offers)?;
+            self.search_purchases(&offers)?;
+        }
+        if !self.model.is_linear() && self.model.rounds > SHORT_GAME {
+            // The linear program is a poor guide here, and its first pass takes long.
+            self.anneal(HEAD_START)?;
+        }
+        if self.goes_on() {
+            self.search_minutes(programs)?;
+        }
+        Ok(())
     }
 
     /// Takes a plan if a replay shows it to be legal and better.
-    pub fn offer(&mut self, plan: Plan) -> Result<(), Overflow> {
-        if let Some(result) = plan.result(self.model)?.filter(|&result| result > self.best) {
-            (self.plan, self.best) = (plan, result);
+    pub fn offer(&mut self, plan: BuildPlan) -> Result<(), Overflow> {
+        if let Some(result) = plan.result(self.model)?
+            && result > self.best
+        {
+            self.plan = plan;
+            self.best = result;
             self.report();
         }
         Ok(())
     }
 
-    fn offer_any(&mut self, plan: Option<Plan>) -> Result<(), Overflow> {
-        plan.map_or(Ok(()), |plan| self.offer(plan))
+    /// `best`, in whole ones.
+    pub fn best_result(&self) -> i64 {
+        self.model.grid.result(self.best)
+    }
+
+    /// `bound`, in whole ones.
+    pub fn result_bound(&self) -> i64 {
+        self.model.grid.result(self.bound)
     }
 
     fn tighten(&mut self, bound: i64) {
@@ -76,100 +115,141 @@ impl<'a> Solver<'a> {
         self.report();
     }
 
-    /// `best` and `bound`, in whole ones.
-    pub fn results(&self) -> (i64, i64) {
-        (self.model.grid.result(self.best), self.model.grid.result(self.bound))
-    }
-
     fn report(&self) {
         if self.target.is_none() {
-            let (best, bound) = self.results();
-            self.budget.report(Standing { best: Some(best), bound });
+            self.budget.report(Standing { best: Some(self.best_result()), bound: self.result_bound() });
         }
     }
 
-    /// The least final stock that would be news, unless the question is settled.
+    /// The least final stock that is worth searching for. `None` once the question is settled or time has run out.
     fn wanted(&self) -> Option<i64> {
-        let above = |target: i64| self.model.attainable(target - 1).saturating_add(self.model.goal_step());
-        let wanted = self.target.map_or_else(|| self.model.better_than(self.best), above);
-        (self.best < wanted && wanted <= self.bound).then_some(wanted)
+        let wanted = match self.target {
+            Some(target) => self.model.attainable(target - 1).saturating_add(self.model.goal_step()),
+            None => self.model.better_than(self.best),
+        };
+        let is_open = self.best < wanted && wanted <= self.bound;
+        (is_open && !self.deadline.has_passed()).then_some(wanted)
     }
 
     fn goes_on(&self) -> bool {
-        self.wanted().is_some() && Instant::now() < self.deadline
+        self.wanted().is_some()
     }
 
-    /// Searches until the question is settled, or time or memory runs out.
-    pub fn run(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
-        if self.goes_on() {
-            let opening = self.fallback.open();
-            self.offer_any(opening)?;
-        }
-        if let Some(shop) = Shop::new(self.model).filter(|_| self.goes_on()) {
-            self.jump(&shop)?;
-        }
-        if !self.model.is_linear() && self.model.rounds > SHORT_GAME {
-            // The linear program is a poor guide here, and its first pass takes long.
-            self.anneal(HEAD_START)?;
-        }
-        if self.goes_on() { self.step(programs) } else { Ok(()) }
-    }
-
-    /// Makes passes from purchase to purchase, for as long as they are likely to be the quicker kind.
-    fn jump(&mut self, shop: &Shop) -> Result<(), Overflow> {
-        let (model, deadline) = (self.model, self.deadline);
-        let is_linear = model.is_linear();
-        let mut allowance = match (is_linear, shop.has_one_currency()) {
-            (false, _) => usize::MAX,
-            (true, true) => LONG_TRY,
-            (true, false) => SHORT_TRY,
-        };
-        for rule in [Rule::QuickestPayback, Rule::SoonestRepaid] {
-            self.offer_any(greedy(shop, rule, deadline)?)?;
-        }
-        let (mut bounds, mut width, mut fitted) = (Bounds::new(shop), FIRST_WIDTH, None);
-        while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
-            if fitted.is_none_or(|fitted| self.best - fitted > fitted / REFIT) {
-                (bounds.payback, fitted) = (Payback::new(model, &self.plan, self.best), Some(self.best));
+    fn offer_greedy_plans(&mut self, offers: &Offers) -> Result<(), Overflow> {
+        for rule in [GreedyRule::QuickestPayback, GreedyRule::SoonestRepaid] {
+            if let Some(plan) = greedy(offers, rule, self.deadline)? {
+                self.offer(plan)?;
             }
-            let pass = purchases::Pass { shop, wanted, is_enough: self.target.is_some(), width, allowance, deadline };
-            let outcome = pass.run(&bounds)?;
-            self.offer_any(outcome.plan)?;
-            self.tighten(outcome.bound);
-            if bounds.payback.is_none() && !is_linear {
-                self.anneal(outcome.work * POSITION_WORK)?;
-            }
-            if !outcome.is_finished {
-                break;
-            }
-            let widening = if outcome.work < QUICK_PASS { WIDENING * WIDENING } else { WIDENING };
-            (width, allowance) = (width.saturating_mul(widening), allowance.saturating_sub(outcome.work));
         }
         Ok(())
     }
 
-    /// Makes passes minute by minute, under the bounds of the linear program.
-    fn step(&mut self, programs: &mut Programs) -> Result<(), Overflow> {
+    /// Makes passes from purchase to purchase, for as long as they are likely to be the quicker kind.
+    fn search_purchases(&mut self, offers: &Offers) -> Result<(), Overflow> {
+        let is_linear = self.model.is_linear();
+        let allowance = match (is_linear, offers.has_one_currency()) {
+            (false, _) => usize::MAX,
+            (true, true) => LONG_TRY,
+            (true, false) => SHORT_TRY,
+        };
+        let stops_at_first = self.target.is_some();
+        let mut pass =
+            PurchasePass { offers, wanted: 0, stops_at_first, width: FIRST_WIDTH, allowance, deadline: self.deadline };
+        let mut bounds = QuickBounds::new(offers);
+        let mut fitted_to = None;
+        while let Some(wanted) = self.wanted() {
+            if fitted_to.is_none_or(|stock| self.best - stock > stock / REFIT) {
+                bounds.payback = Payback::new(self.model, &self.plan, self.best, self.deadline);
+                fitted_to = Some(self.best);
+            }
+            pass.wanted = wanted;
+            let result = pass.run(&bounds)?;
+            if let Some(plan) = result.plan {
+                self.offer(plan)?;
+            }
+            self.tighten(result.bound);
+            if bounds.payback.is_none() && !is_linear {
+                self.anneal(result.work * POSITION_WORK)?;
+            }
+            if !result.is_finished {
+                break;
+            }
+            let widening = if result.work < QUICK_PASS { WIDENING * WIDENING } else { WIDENING };
+            pass.width = pass.width.saturating_mul(widening);
+            pass.allowance = pass.allowance.saturating_sub(result.work);
+        }
+        Ok(())
+    }
+
+    /// Solves the linear program for the start, and then searches minute by minute under its bounds.
+    fn search_minutes(&mut self, programs: &mut ProgramCache) -> Result<(), Overflow> {
         let model = self.model;
-        let game = Game::new(model)?;
-        let start = Position { stocks: &game.stocks, fleet: &game.fleet(model, &Plan::new(model)) };
-        let large = model.rounds * model.activations * model.recipes.len() > LARGE;
-        if large && self.goes_on() {
-            let advice = self.consult(&Program::new(model, model.rounds, ROUGH_SPANS, ROUGH_WORK), start);
-            self.offer_any(round_off(model, &advice, 1, self.deadline)?)?;
+        let game = Simulation::new(model)?;
+        let start = Snapshot { stocks: &game.stocks, fleet: &game.fleet(model, &BuildPlan::new(model)) };
+        let is_large = model.rounds * model.activations * model.recipes.len() > LARGE;
+        if is_large && self.goes_on() {
+            let rough = self.relax(&Program::new(model, model.rounds, ROUGH_SPANS, ROUGH_WORK), start);
+            self.offer_rounded(&rough.play, 1)?;
         }
         if !self.goes_on() {
             return Ok(());
         }
-        let advice = self.consult(&programs.get(model, model.rounds), start);
-        for stages in [1, 8, 64] {
-            if large && self.goes_on() {
-                self.offer_any(round_off(model, &advice, stages, self.deadline)?)?;
+        let relaxed = self.relax(&programs.get(model, model.rounds), start);
+        for stages in ROUNDING_STAGES {
+            if is_large && self.goes_on() {
+                self.offer_rounded(&relaxed.play, stages)?;
             }
         }
-        let mut shelves = Shelves::default();
-        shelves.put(model.rounds, &advice.prices);
-        self.widen(start, programs, &mut shelves)
+        let mut prices = PriceCache::default();
+        prices.put(model.rounds, &relaxed.prices);
+        self.make_minute_passes(start, programs, &mut prices)
+    }
+
+    /// Solves a program for the start, and takes the bound that it proves.
+    fn relax(&mut self, program: &Program, start: Snapshot) -> RelaxedSolution {
+        let relaxed = program.solve(self.model, &[start], self.deadline).swap_remove(0);
+        self.tighten(whole(relaxed.prices.bound(self.model, start, self.model.rounds)));
+        relaxed
+    }
+
+    fn offer_rounded(&mut self, play: &RelaxedPlay, stages: usize) -> Result<(), Overflow> {
+        if let Some(plan) = round_off(self.model, play, stages, self.deadline)? {
+            self.offer(plan)?;
+        }
+        Ok(())
+    }
+
+    /// Makes ever wider passes through the minutes, and splits the question into cases where that promises to pay.
+    fn make_minute_passes(
+        &mut self,
+        start: Snapshot,
+        programs: &mut ProgramCache,
+        prices: &mut PriceCache,
+    ) -> Result<(), Overflow> {
+        let Self { budget, deadline, .. } = *self;
+        let mut cases = Cases::new(self.model, self.bound);
+        while let Some(wanted) = self.wanted() {
+            let Some(mut case) = cases.take(wanted) else { break };
+            let pass = MinutePass { model: &case.model, wanted, width: case.width, budget, deadline };
+            let mut result = pass.run(start, programs, prices);
+            if let Some(Halt::Overflow(overflow)) = result.halt {
+                return Err(overflow);
+            }
+            if let Some(plan) = result.plan.take() {
+                self.offer(plan)?;
+            }
+            case.learn(&result, self.best >= wanted);
+            let is_open = self.wanted().is_some_and(|wanted| case.bound >= wanted);
+            if is_open && let Some(probes) = &result.probes {
+                let program = programs.get(self.model, probes.left);
+                cases.divide(case, &Splitter { program: &program, probes, budget, deadline });
+            } else {
+                cases.put(case);
+            }
+            self.tighten(cases.bound());
+            self.anneal(result.work)?;
+        }
+        Ok(())
     }
 
     /// Counts the `work` of a pass that settled nothing, and gives annealing its share.
@@ -177,39 +257,10 @@ impl<'a> Solver<'a> {
         if !self.goes_on() {
             return Ok(());
         }
-        let (gap, enough) = ((self.bound - self.best) as f64 / self.bound as f64, self.target.unwrap_or(self.bound));
-        let plan = self.fallback.after_pass(work, gap, &self.plan, enough, self.deadline);
-        self.offer_any(plan)
-    }
-
-    fn consult(&mut self, program: &Program, start: Position) -> Advice {
-        let advice = program.advise(self.model, &[start], self.deadline).swap_remove(0);
-        self.tighten(whole(advice.prices.bound(self.model, start, self.model.rounds)));
-        advice
-    }
-
-    fn widen(&mut self, start: Position, programs: &mut Programs, shelves: &mut Shelves) -> Result<(), Overflow> {
-        let Self { budget, deadline, .. } = *self;
-        let mut cases = Cases::new(self.model, self.bound);
-        while let Some(wanted) = self.wanted().filter(|_| self.goes_on()) {
-            let Some(mut case) = cases.take(wanted) else { break };
-            let pass = Pass { model: &case.model, wanted, width: case.width, budget, deadline };
-            let outcome = pass.run(start, programs, shelves);
-            if let Some(Halt::Overflow(overflow)) = outcome.halt {
-                return Err(overflow);
-            }
-            self.offer_any(outcome.plan.clone())?;
-            case.learn(&outcome, self.best >= wanted);
-            if let Some(probes) =
-                outcome.probes.filter(|_| self.goes_on() && self.wanted().is_some_and(|wanted| case.bound >= wanted))
-            {
-                let program = programs.get(self.model, probes.left);
-                cases.divide(case, &Splitter { program: &program, probes: &probes, budget, deadline });
-            } else {
-                cases.put(case);
-            }
-            self.tighten(cases.bound());
-            self.anneal(outcome.work)?;
+        let gap = (self.bound - self.best) as f64 / self.bound as f64;
+        let enough = self.target.unwrap_or(self.bound);
+        if let Some(plan) = self.annealing.after_pass(work, gap, &self.plan, enough, self.deadline) {
+            self.offer(plan)?;
         }
         Ok(())
     }

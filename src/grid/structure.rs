@@ -1,31 +1,39 @@
 //! What follows from a level's tables alone, and spares the search of minutes many positions.
 
-use super::Grid;
+use super::{Component, Grid};
 
 /// The number of units from which a further one changes nothing but the stocks that pay for it, if there is one.
-///
-/// A fixed cap on what a component consumes has room for only so many runs. One that consumes nothing fills the fixed
-/// caps on all that it produces, however empty the stocks, with only so many units.
 pub fn saturation(grid: &Grid, index: usize) -> Option<i64> {
     let component = &grid.components[index];
     let gives = component.grants.iter().chain(&component.raises_cap).any(|&amount| amount > 0);
     if gives || !component.boosts.is_empty() || component.max.is_some() || component.rising_costs.is_some() {
         return None;
     }
-    let units = match named(&component.consumes).next() {
-        Some(_) => named(&component.consumes).filter_map(|(r, used)| Some(fixed_cap(grid, r)? / used)).min()?,
-        None => named(&component.produces)
-            .try_fold(0, |units, (r, made)| Some(((fixed_cap(grid, r)? + made - 1) / made).max(units)))?,
-    };
+    let consumes_nothing = named(&component.consumes).next().is_none();
+    let units = if consumes_nothing { units_that_fill_caps(grid, component)? } else { most_runs(grid, component)? };
     // Another component may require the first unit.
     Some(units.max(component.start).max(1))
+}
+
+/// The most runs in a minute that the fixed caps on a component's inputs have room for, if any input has one.
+fn most_runs(grid: &Grid, component: &Component) -> Option<i64> {
+    named(&component.consumes).filter_map(|(resource, used)| Some(fixed_cap(grid, resource)? / used)).min()
+}
+
+/// The units that fill the caps on all of a component's products in one minute, if each product has a fixed cap.
+fn units_that_fill_caps(grid: &Grid, component: &Component) -> Option<i64> {
+    let mut units = 0;
+    for (resource, made) in named(&component.produces) {
+        units = units.max((fixed_cap(grid, resource)? + made - 1) / made);
+    }
+    Some(units)
 }
 
 /// A component that runs before every purchase, and keeps a stock so low that another cannot be paid for.
 #[derive(Clone, Copy, Debug)]
 pub struct Lockout {
     pub drain: usize,
-    /// From so many active units of the drain.
+    /// The number of active units of the drain from which the lockout holds.
     pub units: i64,
 }
 
@@ -38,11 +46,12 @@ pub fn lockouts(grid: &Grid, index: usize) -> Vec<Lockout> {
     let mut lockouts = Vec::new();
     for (resource, cost) in named(&grid.components[index].cost) {
         let Some(cap) = fixed_cap(grid, resource) else { continue };
-        let later = grid.components.iter().enumerate().rev().take_while(|(_, other)| other.produces[resource] == 0);
-        for (drain, other) in later.filter(|(_, other)| named(&other.consumes).count() == 1) {
-            if let used @ 1.. = other.consumes[resource]
-                && used <= cost
-            {
+        for (drain, other) in grid.components.iter().enumerate().rev() {
+            if other.produces[resource] != 0 {
+                break;
+            }
+            let used = other.consumes[resource];
+            if (1..=cost).contains(&used) && named(&other.consumes).count() == 1 {
                 lockouts.push(Lockout { drain, units: (cap - cost).div_euclid(used) + 1 });
             }
         }
@@ -56,26 +65,40 @@ pub fn lockouts(grid: &Grid, index: usize) -> Vec<Lockout> {
 /// nothing and feeds one component, all of whose inputs and products are of these two sorts and have no cap. The runs
 /// that such a component has made by any minute only grow with what it has been given by then, and no other is affected.
 pub fn harmless(grid: &Grid) -> Vec<bool> {
-    let consumers = |resource: usize| grid.components.iter().filter(move |component| component.consumes[resource] > 0);
-    let is_private = |resource: usize| match consumers(resource).count() {
-        0 => true,
-        count => count == 1 && resource != grid.maximize && grid.components.iter().all(|it| it.cost[resource] == 0),
-    };
-    let mut harmless: Vec<bool> = (0..grid.resources.len()).map(is_private).collect();
-    loop {
-        let is_spoilt = |&resource: &usize| {
-            let mut touched = consumers(resource).flat_map(|it| named(&it.consumes).chain(named(&it.produces)));
-            harmless[resource] && touched.any(|(other, _)| !harmless[other] || grid.resources[other].cap.is_some())
-        };
-        let Some(resource) = (0..harmless.len()).find(is_spoilt) else { return harmless };
+    let resources = 0..grid.resources.len();
+    let mut harmless: Vec<bool> = resources.clone().map(|resource| may_be_harmless(grid, resource)).collect();
+    while let Some(resource) = resources.clone().find(|&it| harmless[it] && feeds_harm(grid, it, &harmless)) {
         harmless[resource] = false;
+    }
+    harmless
+}
+
+/// Whether nothing consumes a resource, or it is good for nothing but to feed one component.
+fn may_be_harmless(grid: &Grid, resource: usize) -> bool {
+    match consumers(grid, resource).count() {
+        0 => true,
+        1 => resource != grid.maximize && grid.components.iter().all(|component| component.cost[resource] == 0),
+        _ => false,
     }
 }
 
+/// Whether a consumer of a resource has an input or a product that is capped, or is not `harmless`.
+fn feeds_harm(grid: &Grid, resource: usize, harmless: &[bool]) -> bool {
+    let mut touched = consumers(grid, resource).flat_map(|it| named(&it.consumes).chain(named(&it.produces)));
+    touched.any(|(other, _)| !harmless[other] || grid.resources[other].cap.is_some())
+}
+
+fn consumers(grid: &Grid, resource: usize) -> impl Iterator<Item = &Component> {
+    grid.components.iter().filter(move |component| component.consumes[resource] > 0)
+}
+
+/// The resources that a table names, each with its amount.
 fn named(table: &[i64]) -> impl Iterator<Item = (usize, i64)> {
     table.iter().copied().enumerate().filter(|&(_, amount)| amount > 0)
 }
 
+/// A resource's cap, if it has one that no unit raises.
 fn fixed_cap(grid: &Grid, resource: usize) -> Option<i64> {
-    grid.resources[resource].cap.filter(|_| grid.components.iter().all(|component| component.raises_cap[resource] == 0))
+    let is_raised = grid.components.iter().any(|component| component.raises_cap[resource] != 0);
+    if is_raised { None } else { grid.resources[resource].cap }
 }

@@ -1,72 +1,127 @@
-//! What holds a result back: of the limits whose lifting is shown to raise it, the one met in the most minutes.
+//! What holds a result back: of the constraints whose lifting is shown to raise it, the one met in the most minutes.
 //!
-//! A limit is confirmed by a play of the level without it that beats the *bound* of the level with it. So what is named
-//! binds even where the optimum is not proven. That play is looked for near the best one, on a fixed amount of work.
+//! A constraint is confirmed by a play of the level without it that beats the *bound* of the level with it. So what is
+//! named binds even where the optimum is not proven. That play is looked for near the best one, on a fixed amount of
+//! work.
 
-mod hindrance;
+mod constraint;
 #[cfg(test)]
 mod tests;
 
-use hindrance::{Hindrance, tally};
+use constraint::{Constraint, tally};
 
 use super::Grid;
 use super::anneal::Annealer;
-use super::game::Plan;
 use super::model::Model;
-use super::solve::Solution;
+use super::simulation::BuildPlan;
+use super::solve::GridSolution;
+use crate::budget::{Budget, Meter, Stopped};
 
-/// So many limits are tried, and as many one-time upgrades, each on so much work and no more trials.
+/// The most constraints that are tried. As many one-time upgrades are tried after them.
 const SUSPECTS: usize = 8;
+/// The most work, and the most trials, that annealing gets on each lifted level.
 const WORK: usize = 200_000;
 const TRIALS: usize = 300;
+/// Annealing plays a plan this many times to adopt it.
+const PLAYS_TO_ADOPT: usize = 3;
 
-/// A few words on what holds a result back.
-pub fn bottleneck(grid: &Grid, solution: &Solution) -> String {
-    let (goal, Solution { best, bound, schedule }) = (&grid.resources[grid.maximize], solution);
-    let horizon = grid.ticks(schedule.len());
-    match confirmed(grid, solution) {
-        Some((Hindrance::Cap(resource), _)) if resource == grid.maximize && goal.cap == Some(grid.stock_for(*best)) => {
-            format!("the cap of {best} {}", goal.name)
-        }
-        Some((hindrance, minutes)) => {
-            let whose = if best < bound { " of the best found" } else { "" };
-            format!("{} in {minutes} of {horizon}{whose}", hindrance.describe(grid))
-        }
-        None if best < bound => format!("not known: the best found makes {best}, and the optimum is {best} to {bound}"),
-        None if grid.goal_keeps() && *bound == grid.result(goal.start) => format!("nothing adds {} in time", goal.name),
-        None if gains(grid, schedule.len() + 1, solution) => format!("the horizon of {horizon}"),
-        None => "no single limit was found to bind".to_owned(),
-    }
+/// A constraint, and the number of minutes in which a schedule meets it.
+#[derive(Clone, Copy)]
+struct Suspect {
+    constraint: Constraint,
+    minutes: usize,
 }
 
-/// A limit that binds, and the number of minutes in which the schedule meets it.
-fn confirmed(grid: &Grid, solution: &Solution) -> Option<(Hindrance, usize)> {
+/// A few words on what holds a result back.
+pub fn bottleneck(grid: &Grid, solution: &GridSolution, budget: &Budget) -> Result<String, Stopped> {
+    let mut meter = budget.meter();
+    if let Some(suspect) = confirmed(grid, solution, &mut meter)? {
+        return Ok(describe(grid, solution, suspect));
+    }
+    let GridSolution { best, bound, schedule } = solution;
+    let goal = &grid.resources[grid.maximize];
+    Ok(if best < bound {
+        format!("not known: the best found makes {best}, and the optimum is {best} to {bound}")
+    } else if grid.goal_never_drains() && *bound == grid.result(goal.start) {
+        format!("nothing adds {} in time", goal.name)
+    } else if beats_bound(grid, schedule.len() + 1, solution, &mut meter)? {
+        format!("the horizon of {}", grid.ticks(schedule.len()))
+    } else {
+        "no single limit was found to bind".to_owned()
+    })
+}
+
+fn describe(grid: &Grid, solution: &GridSolution, Suspect { constraint, minutes }: Suspect) -> String {
+    if is_cap_of_full_goal(grid, solution, constraint) {
+        return format!("the cap of {} {}", solution.best, grid.resources[grid.maximize].name);
+    }
+    let horizon = grid.ticks(solution.schedule.len());
+    let whose = if solution.best < solution.bound { " of the best found" } else { "" };
+    format!("{} in {minutes} of {horizon}{whose}", constraint.describe(grid))
+}
+
+/// Whether a constraint is the goal's cap, and the solution ends at that cap.
+fn is_cap_of_full_goal(grid: &Grid, solution: &GridSolution, constraint: Constraint) -> bool {
+    constraint == Constraint::Cap(grid.maximize)
+        && grid.resources[grid.maximize].cap == Some(grid.stock_for(solution.best))
+}
+
+/// The first suspect that is shown to bind.
+fn confirmed(grid: &Grid, solution: &GridSolution, meter: &mut Meter) -> Result<Option<Suspect>, Stopped> {
+    for suspect in suspects(grid, solution, meter)? {
+        if binds(grid, solution, suspect.constraint, meter)? {
+            return Ok(Some(suspect));
+        }
+    }
+    Ok(None)
+}
+
+/// The constraints that are worth trying, in the order in which to try them.
+fn suspects(grid: &Grid, solution: &GridSolution, meter: &mut Meter) -> Result<Vec<Suspect>, Stopped> {
     let horizon = solution.schedule.len();
     let model = Model::new(grid, horizon as u32);
-    let mut met = Vec::from_iter(tally(&model, &Plan::from_schedule(&model, &solution.schedule))?);
-    // A goal at its cap needs no other explanation. Any activation at all uses up a rate of one, so the rate comes
-    // late unless that is the rule. An upgrade that is meant to be bought once comes last: a designer cannot act on it.
-    let is_full = grid.resources[grid.maximize].cap == Some(grid.stock_for(solution.best));
-    let is_upgrade = |hindrance| matches!(hindrance, Hindrance::Max(c) if grid.components[c].max == Some(1));
-    let rank = |&(hindrance, minutes): &(Hindrance, usize)| {
-        let is_telling = hindrance != Hindrance::Rate || 2 * minutes >= horizon;
-        (is_full && hindrance == Hindrance::Cap(grid.maximize), is_telling, minutes, hindrance)
-    };
-    met.sort_by_key(|met| std::cmp::Reverse(rank(met)));
-    let (upgrades, others): (Vec<_>, Vec<_>) = met.into_iter().partition(|&(hindrance, _)| is_upgrade(hindrance));
-    let binds =
-        |(hindrance, _): &(Hindrance, usize)| hindrance.lifted(grid).iter().all(|it| gains(it, horizon, solution));
-    others.into_iter().take(SUSPECTS).chain(upgrades.into_iter().take(SUSPECTS)).find(binds)
+    meter.spend(play_nanos(&model))?;
+    let met = tally(&model, &BuildPlan::from_schedule(&model, &solution.schedule)).unwrap_or_default();
+    let mut met: Vec<Suspect> = met.into_iter().map(|(constraint, minutes)| Suspect { constraint, minutes }).collect();
+    met.sort_by_key(|&Suspect { constraint, minutes }| {
+        // A goal at its cap needs no other explanation.
+        let explains_all = is_cap_of_full_goal(grid, solution, constraint);
+        // Any activation at all uses up a rate of one, so the rate comes late unless it is met in half the minutes.
+        let is_telling = constraint != Constraint::Rate || 2 * minutes >= horizon;
+        std::cmp::Reverse((explains_all, is_telling, minutes, constraint))
+    });
+    // An upgrade that is meant to be bought once comes last, since a designer cannot act on it.
+    let (upgrades, others): (Vec<_>, Vec<_>) = met.into_iter().partition(|it| it.constraint.is_one_time_upgrade(grid));
+    Ok(others.into_iter().take(SUSPECTS).chain(upgrades.into_iter().take(SUSPECTS)).collect())
+}
+
+fn binds(grid: &Grid, solution: &GridSolution, constraint: Constraint, meter: &mut Meter) -> Result<bool, Stopped> {
+    for lifted in constraint.lifted(grid) {
+        if !beats_bound(&lifted, solution.schedule.len(), solution, meter)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether a play near the solution's is found to beat its bound on another level or horizon.
-fn gains(grid: &Grid, horizon: usize, solution: &Solution) -> bool {
-    let (model, wanted) = (Model::new(grid, horizon as u32), grid.stock_for(solution.bound.saturating_add(1)));
-    let plan = Plan::from_schedule(&model, &solution.schedule);
+fn beats_bound(grid: &Grid, horizon: usize, solution: &GridSolution, meter: &mut Meter) -> Result<bool, Stopped> {
+    let model = Model::new(grid, horizon as u32);
+    let wanted = grid.stock_for(solution.bound.saturating_add(1));
+    let plan = BuildPlan::from_schedule(&model, &solution.schedule);
+    meter.spend(play_nanos(&model))?;
+    if matches!(plan.result(&model), Ok(Some(stock)) if stock >= wanted) {
+        return Ok(true);
+    }
+    let Some(mut annealer) = Annealer::new(&model) else { return Ok(false) };
     let trials = (WORK / Annealer::trial_work(&model)).min(TRIALS);
-    let annealed = |mut annealer: Annealer| {
-        annealer.adopt(&plan);
-        annealer.run(trials, wanted, None) >= wanted
-    };
-    plan.result(&model).is_ok_and(|stock| stock >= Some(wanted)) || Annealer::new(&model).is_some_and(annealed)
+    meter.spend((PLAYS_TO_ADOPT + trials) * play_nanos(&model))?;
+    annealer.adopt(&plan);
+    Ok(annealer.run(trials, wanted, None) >= wanted)
+}
+
+/// Roughly the nanoseconds that it takes to play a plan.
+fn play_nanos(model: &Model) -> usize {
+    let amounts: usize = model.recipes.iter().map(|recipe| 1 + recipe.consumes.len() + recipe.flows.len()).sum();
+    3 * (model.rounds + 1) * amounts
 }

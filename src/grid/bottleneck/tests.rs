@@ -1,10 +1,29 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::budget::Cancel;
 use crate::grid::Component;
 use crate::grid::tests::levels::{best_results, component, grid, north_pole, small_level};
-use crate::grid::tests::proven;
+use crate::grid::tests::{ample, proven};
 use crate::testing::seeded;
+
+fn bottleneck(grid: &Grid, solution: &GridSolution) -> String {
+    super::bottleneck(grid, solution, &ample()).unwrap()
+}
+
+#[test]
+fn cancelling_stops_a_long_analysis_and_the_default_limit_does_not() {
+    let mut stalled = north_pole();
+    for component in &mut stalled.components {
+        component.start = 1;
+    }
+    let unbeatable = GridSolution { best: 0, bound: 1_000_000, schedule: vec![Vec::new(); 10_000] };
+    let no_time = Budget::new(std::time::Duration::ZERO);
+    assert!(super::bottleneck(&stalled, &unbeatable, &no_time).unwrap().starts_with("not known"));
+    let cancel = Cancel::new();
+    cancel.cancel();
+    assert_eq!(super::bottleneck(&stalled, &unbeatable, &ample().with_cancel(&cancel)), Err(Stopped));
+}
 
 #[test]
 fn the_limit_that_is_met_most_often_is_named() {
@@ -32,7 +51,7 @@ fn a_one_time_upgrade_is_named_only_if_nothing_else_binds() {
 
 #[test]
 fn nothing_is_blamed_that_the_bound_does_not_support() {
-    let unproven = |bound| bottleneck(&north_pole(), &Solution { bound, ..proven(&north_pole(), 30) });
+    let unproven = |bound| bottleneck(&north_pole(), &GridSolution { bound, ..proven(&north_pole(), 30) });
     assert_eq!(unproven(900), "not known: the best found makes 96, and the optimum is 96 to 900");
     assert!(unproven(97).ends_with("minutes of the best found"));
 }
@@ -46,9 +65,9 @@ proptest! {
         let horizon = horizon.min(if grid.activations_per_minute == 1 { 5 } else { 3 });
         let (solution, most) = (proven(&grid, horizon), |grid: &Grid, horizon| best_results(grid, horizon).pop());
         let said = bottleneck(&grid, &solution);
-        if let Some((hindrance, _)) = confirmed(&grid, &solution) {
-            prop_assert!(hindrance.lifted(&grid).iter().all(|lifted| most(lifted, horizon) > most(&grid, horizon)));
-            if let Hindrance::Stall(unit, _) | Hindrance::NoSpare(unit, _) | Hindrance::Max(unit) = hindrance {
+        if let Some(Suspect { constraint, .. }) = confirmed(&grid, &solution, &mut ample().meter()).unwrap() {
+            prop_assert!(constraint.lifted(&grid).iter().all(|lifted| most(lifted, horizon) > most(&grid, horizon)));
+            if let Constraint::Stall { component: unit, .. } | Constraint::NoSpare { component: unit, .. } | Constraint::Max(unit) = constraint {
                 prop_assert!(grid.components[unit].produces[grid.maximize] >= grid.components[unit].consumes[grid.maximize]);
             }
         } else if said.starts_with("the horizon") {

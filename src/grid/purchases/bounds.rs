@@ -1,56 +1,82 @@
-//! What a position can make at most, in a time that does not grow with the horizon. Each bound plays an easier game: nothing is capped, nothing is required, and every
-//! boost is there already.
+//! What a position can make at most, worked out in a time that does not grow with the horizon.
+//!
+//! Each bound plays an easier game, in which nothing is capped and nothing is required.
 
+use super::economy::Economy;
+use super::offers::Offers;
 use super::payback::Payback;
-use super::position::Position;
-use super::shop::Shop;
+use crate::grid::model::Model;
 use crate::grid::recipe::amount_of;
 
-pub struct Bounds<'a> {
-    shop: &'a Shop<'a>,
-    /// By the number of rounds left: the most that one activation adds to the goal, and that all later rounds' do.
-    gains: Vec<(i64, i64)>,
+/// The bounds that every new position gets.
+pub struct QuickBounds<'a> {
+    model: &'a Model<'a>,
+    /// What activations can add to the goal, for each number of rounds left.
+    gains: Vec<Gain>,
     /// For each component, the most of the goal that a unit makes in a round.
     yields: Vec<i64>,
     pub payback: Option<Payback>,
 }
 
-impl<'a> Bounds<'a> {
-    pub fn new(shop: &'a Shop<'a>) -> Self {
-        let (model, goal) = (shop.model, shop.model.goal());
-        let yields: Vec<i64> = model.recipes.iter().map(|recipe| amount_of(&recipe.most_produced, goal)).collect();
+/// The most that activations add to the goal.
+#[derive(Clone, Copy)]
+struct Gain {
+    /// From one activation in this round.
+    each: i64,
+    /// From all the activations of later rounds.
+    later: i64,
+}
+
+impl<'a> QuickBounds<'a> {
+    pub fn new(offers: &Offers<'a>) -> Self {
+        let model = offers.model;
+        let yields: Vec<i64> = model.recipes.iter().map(|it| amount_of(&it.most_produced, model.goal())).collect();
+        let mut gains = Vec::with_capacity(model.rounds + 1);
         let mut later = 0_i64;
-        let gains = (0..=model.rounds).map(|left| {
-            let in_time = shop.wares.iter().filter(|&&ware| model.recipes[ware].delay < left);
-            let gain = in_time.map(|&ware| {
-                let (runs, component) = (left - model.recipes[ware].delay, &model.grid.components[ware]);
-                let gain =
-                    i128::from(yields[ware]) * runs as i128 + i128::from(component.grants[goal] - component.cost[goal]);
-                if yields[ware] == i64::MAX { i64::MAX } else { gain.try_into().unwrap_or(i64::MAX) }
-            });
-            let (gain, before) = (gain.fold(0, i64::max), later);
-            later = later.saturating_add(gain.saturating_mul(model.activations as i64));
-            (gain, before)
-        });
-        Self { shop, gains: gains.collect(), yields, payback: None }
+        for left in 0..=model.rounds {
+            let profits = offers.for_sale.iter().map(|&component| profit(model, component, yields[component], left));
+            let each = profits.fold(0, i64::max);
+            gains.push(Gain { each, later });
+            later = later.saturating_add(each.saturating_mul(model.activations as i64));
+        }
+        Self { model, gains, yields, payback: None }
     }
 
     /// No play from here ends with more.
     #[inline]
-    pub fn of(&self, at: &Position) -> i64 {
-        let by_payback = self.payback.as_ref().map_or(i64::MAX, |payback| payback.bound(self.shop.model, at));
+    pub fn of(&self, at: &Economy) -> i64 {
+        let by_payback = self.payback.as_ref().map_or(i64::MAX, |payback| payback.bound(self.model, at));
         self.by_activations(at).min(by_payback)
     }
 
     /// Every activation buys the unit that adds most to the goal, at its first cost, whether or not that can be paid.
+    /// Every boost is there already.
     #[inline]
-    pub fn by_activations(&self, at: &Position) -> i64 {
-        let (model, goal) = (self.shop.model, self.shop.model.goal());
-        let (left, grants) =
-            (model.rounds - at.round, at.waiting().map(|unit| model.grid.components[unit.1].grants[goal]));
+    pub fn by_activations(&self, at: &Economy) -> i64 {
+        let goal = self.model.goal();
+        let left = self.model.rounds - at.round;
+        let mut bound = at.stocks()[goal];
+        for (_, component) in at.waiting() {
+            bound = bound.saturating_add(self.model.grid.components[component].grants[goal]);
+        }
         let incomes = at.owned().iter().zip(&self.yields).map(|(&units, &made)| units.saturating_mul(made));
-        let made = incomes.fold(0, i64::saturating_add).saturating_mul(left as i64);
-        let (gain, later) = self.gains[left];
-        grants.chain([made, gain.saturating_mul(at.slots as i64), later]).fold(at.stocks()[goal], i64::saturating_add)
+        let income = incomes.fold(0, i64::saturating_add);
+        let Gain { each, later } = self.gains[left];
+        bound = bound.saturating_add(income.saturating_mul(left as i64));
+        bound.saturating_add(each.saturating_mul(at.slots as i64)).saturating_add(later)
     }
+}
+
+/// What a unit that is bought with `left` rounds to play adds to the goal, if it has `made` so much in each run.
+fn profit(model: &Model, index: usize, made: i64, left: usize) -> i64 {
+    let runs = left.saturating_sub(model.recipes[index].delay);
+    if runs == 0 {
+        return 0;
+    }
+    if made == i64::MAX {
+        return i64::MAX;
+    }
+    let component = &model.grid.components[index];
+    let once = component.grants[model.goal()] - component.cost[model.goal()];
+    (i128::from(made) * runs as i128 + i128::from(once)).try_into().unwrap_or(i64::MAX)
 }

@@ -6,62 +6,62 @@
 //! therefore only chooses *which* unit comes next, and the length of the waits costs nothing.
 //!
 //! The exception is a unit that grants a resource with a cap. If it arrives sooner, the cap may cut off a grant for
-//! which there would later be room. The argument above leaves such a purchase in its round, so a position also chooses
-//! *when* to make it.
+//! which there would later be room. So leave each such purchase in its round, and move only the others: the argument
+//! still holds. For such a unit, a position therefore also chooses *when* to buy it.
 //!
-//! Positions are taken in order of time. Like a pass of [`search`](super::search), this drops those that a bound or
-//! another position rules out, and keeps at most `width` of the rest at each point of the game.
+//! Positions are taken in order of time. Like a pass through all the [`minutes`](super::minutes), this drops those that
+//! a bound or another position rules out, and keeps at most `width` of the rest at each point of the game.
 
 mod bounds;
 mod clock;
+mod economy;
 mod front;
 mod greedy;
+mod no_competition;
+mod offers;
 mod payback;
-mod position;
-mod purses;
-mod shop;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
-pub use bounds::Bounds;
+pub use bounds::QuickBounds;
+use economy::Economy;
 use front::Fronts;
-pub use greedy::{Rule, greedy};
+pub use greedy::{GreedyRule, greedy};
+use no_competition::NoCompetition;
+pub use offers::Offers;
 pub use payback::Payback;
-use position::Position;
-use purses::Purses;
-pub use shop::Shop;
 
-use super::game::Plan;
 use super::rules::Overflow;
+use super::simulation::BuildPlan;
+use crate::budget::Deadline;
 use crate::pruning::fired;
 
 /// The memory for the positions to come, the fronts and the history.
 const BYTES: usize = 600 << 20;
-/// Making a position takes about as long as so many steps of a bound or a front.
+/// Making a position takes about as long as this many steps of a bound or a front.
 const STEPS_PER_POSITION: usize = 16;
-/// The clock is read once in so much work.
-const GLANCE: usize = 256;
+/// The work, in positions, between checks of the time and the memory.
+const WORK_BETWEEN_CHECKS: usize = 256;
 
 /// The terms of a pass.
-pub struct Pass<'a> {
-    pub shop: &'a Shop<'a>,
+pub struct PurchasePass<'a> {
+    pub offers: &'a Offers<'a>,
     pub wanted: i64,
     /// Whether to stop at the first play that makes `wanted`.
-    pub is_enough: bool,
+    pub stops_at_first: bool,
     pub width: usize,
     /// The most work, in positions made.
     pub allowance: usize,
-    pub deadline: Instant,
+    pub deadline: Deadline<'a>,
 }
 
 /// What a pass found.
-pub struct Outcome {
+pub struct PurchaseResult {
     /// The best plan that makes at least `wanted`, if the pass came upon one.
-    pub plan: Option<Plan>,
+    pub plan: Option<BuildPlan>,
     /// No play makes more.
     pub bound: i64,
+    /// About how long it took, in positions made.
     pub work: usize,
     /// Whether it came to the end within its time, work and memory.
     pub is_finished: bool,
@@ -78,8 +78,10 @@ struct Link {
 /// The start has no purchase behind it.
 const ROOT: Link = Link { parent: u32::MAX, round: 0, component: 0 };
 
+/// A position in a layer.
 #[derive(Clone, Copy)]
 struct Node {
+    /// No play from here makes more.
     bound: i64,
     link: Link,
     /// Where its row starts and ends among the layer's.
@@ -99,6 +101,14 @@ impl Layer {
         &self.rows[node.row.0 as usize..node.row.1 as usize]
     }
 
+    #[inline]
+    fn push(&mut self, at: &Economy, link: Link, bound: i64) {
+        let start = self.rows.len() as u32;
+        self.rows.extend_from_slice(&at.row);
+        self.nodes.push(Node { bound, link, row: (start, self.rows.len() as u32) });
+        self.slots = at.slots;
+    }
+
     fn bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>() + self.rows.capacity() * size_of::<i64>()
     }
@@ -106,106 +116,129 @@ impl Layer {
 
 /// How far a pass has come.
 struct Progress<'a> {
-    pass: &'a Pass<'a>,
-    bounds: &'a Bounds<'a>,
-    purses: Option<Purses>,
-    /// Two for each round: its start, and the next point within it.
+    pass: &'a PurchasePass<'a>,
+    bounds: &'a QuickBounds<'a>,
+    /// A slower bound for the positions that survive the others, in levels where it helps.
+    no_competition: Option<NoCompetition>,
+    /// Two layers for each round: one for its start, and one for the next point within it.
     layers: Vec<Layer>,
     layer_bytes: usize,
     fronts: Fronts,
+    /// The last purchase of each position that has been expanded.
     history: Vec<Link>,
+    /// The least final stock that is still of interest. It rises with each better play.
     wanted: i64,
+    /// The last purchase of the best play so far.
     best: Option<Link>,
     /// The highest bound of any position that was dropped for want of width.
-    lost: i64,
-    /// Positions made, and positions compared in fronts.
+    dropped_bound: i64,
+    /// The number of positions made.
     made: usize,
+    /// The number of positions compared in fronts.
     compared: usize,
-    next_glance: usize,
+    /// The work at which the time and the memory are next checked.
+    next_check: usize,
 }
 
-impl Pass<'_> {
-    pub fn run(&self, bounds: &Bounds) -> Result<Outcome, Overflow> {
-        let model = self.shop.model;
+impl PurchasePass<'_> {
+    pub fn run(&self, bounds: &QuickBounds) -> Result<PurchaseResult, Overflow> {
         let mut progress = Progress {
             pass: self,
             bounds,
-            purses: Purses::are_worthwhile(self.shop).then(Purses::default),
-            layers: (0..2 * model.rounds).map(|_| Layer::default()).collect(),
+            no_competition: NoCompetition::is_worthwhile(self.offers).then(NoCompetition::default),
+            layers: (0..2 * self.offers.model.rounds).map(|_| Layer::default()).collect(),
             layer_bytes: 0,
             fronts: Fronts::default(),
             history: Vec::new(),
             wanted: self.wanted,
             best: None,
-            lost: 0,
+            dropped_bound: 0,
             made: 0,
             compared: 0,
-            next_glance: 0,
+            next_check: 0,
         };
-        let mut at = Position::new(model)?;
-        progress.consider(&at, ROOT, i64::MAX)?;
-        let (mut index, mut is_finished) = (0, true);
-        while index < progress.layers.len() && is_finished {
-            let layer = std::mem::take(&mut progress.layers[index]);
-            if layer.nodes.is_empty() {
-                index += 1;
-                continue;
-            }
-            is_finished = progress.expand(&layer, index / 2, &mut at)?;
-            progress.layer_bytes -= layer.bytes();
-            if !is_finished {
-                progress.layers.push(layer);
-            }
-        }
-        // Every play that makes `wanted` goes through a position that is still to come, or that was lost on the way.
+        let is_finished = progress.search()?;
+        // Every play that makes `wanted` goes through a position that is still to come, or that was dropped on the way.
         let open = progress.layers.iter().flat_map(|layer| &layer.nodes).map(|node| node.bound);
-        let bound = open.fold(progress.lost.max(progress.wanted - 1), i64::max);
-        Ok(Outcome { plan: progress.plan(), bound, work: progress.work(), is_finished })
+        let bound = open.fold(progress.dropped_bound.max(progress.wanted - 1), i64::max);
+        Ok(PurchaseResult { plan: progress.plan(), bound, work: progress.work(), is_finished })
     }
 }
 
 impl Progress<'_> {
+    /// Expands the layers in order of time. Returns whether it came to the end.
+    fn search(&mut self) -> Result<bool, Overflow> {
+        let mut at = Economy::new(self.pass.offers.model)?;
+        self.consider(&at, ROOT, i64::MAX)?;
+        for index in 0..self.layers.len() {
+            // A purchase that leaves activations in its round can fill the same layer again.
+            while !self.layers[index].nodes.is_empty() {
+                let layer = std::mem::take(&mut self.layers[index]);
+                if !self.expand(&layer, index / 2, &mut at)? {
+                    // Its positions are still open, so their bounds count.
+                    self.layers.push(layer);
+                    return Ok(false);
+                }
+                self.layer_bytes -= layer.bytes();
+            }
+        }
+        Ok(true)
+    }
+
     /// Notes what a position makes by waiting, and keeps it if it could make more.
     #[inline]
-    fn consider(&mut self, at: &Position, link: Link, bound: i64) -> Result<(), Overflow> {
-        let model = self.pass.shop.model;
-        let may_be_news = link.parent == ROOT.parent || self.pass.shop.adds_goal[usize::from(link.component)];
-        let result = if may_be_news { at.idle_result(model)? } else { i64::MIN };
-        if result >= self.wanted {
-            (self.best, self.wanted) = (Some(link), model.better_than(result));
+    fn consider(&mut self, at: &Economy, link: Link, parent_bound: i64) -> Result<(), Overflow> {
+        let model = self.pass.offers.model;
+        // After any other purchase, waiting makes no more than it did before.
+        if link.parent == ROOT.parent || self.pass.offers.adds_goal[usize::from(link.component)] {
+            let result = at.idle_result(model)?;
+            if result >= self.wanted {
+                self.best = Some(link);
+                self.wanted = model.better_than(result);
+            }
         }
-        let bound = if at.round < model.rounds { bound.min(self.bounds.of(at)) } else { return Ok(()) };
-        if bound >= self.wanted {
-            let layer = &mut self.layers[2 * at.round + usize::from(at.slots < model.activations)];
-            let (start, before) = (layer.rows.len() as u32, layer.bytes());
-            layer.rows.extend_from_slice(&at.row);
-            layer.nodes.push(Node { bound, link, row: (start, layer.rows.len() as u32) });
-            layer.slots = at.slots;
-            self.layer_bytes += layer.bytes() - before;
-        } else {
+        if at.round >= model.rounds {
+            return Ok(());
+        }
+        let bound = parent_bound.min(self.bounds.of(at));
+        if bound < self.wanted {
             fired("purchases: the bound is too low");
+            return Ok(());
         }
+        let layer = &mut self.layers[2 * at.round + usize::from(at.slots < model.activations)];
+        let bytes_before = layer.bytes();
+        layer.push(at, link, bound);
+        self.layer_bytes += layer.bytes() - bytes_before;
         Ok(())
     }
 
     /// Makes each next purchase from the positions of a layer that are worth it. Returns whether the pass may go on.
-    fn expand(&mut self, layer: &Layer, round: usize, at: &mut Position) -> Result<bool, Overflow> {
-        let (shop, mut next) = (self.pass.shop, at.clone());
-        let Some(survivors) = self.survivors(layer, round, at)? else { return Ok(false) };
-        for node in survivors {
+    /// `at` is room to work in.
+    fn expand(&mut self, layer: &Layer, round: usize, at: &mut Economy) -> Result<bool, Overflow> {
+        let offers = self.pass.offers;
+        let mut next = at.clone();
+        let mut nodes = self.undominated(layer, round, at)?;
+        if !self.prune_by_no_competition(&mut nodes, layer, round, at) {
+            return Ok(false);
+        }
+        self.narrow(&mut nodes);
+        for node in nodes {
             if !self.may_go_on() {
                 return Ok(false);
             }
             let parent = self.history.len() as u32;
             self.history.push(node.link);
             at.load(round, layer.slots, layer.row(&node));
-            for &ware in shop.wares.iter().filter(|&&ware| !shop.is_pointless(at, ware)) {
+            for &component in &offers.for_sale {
+                if offers.is_pointless(at, component) {
+                    continue;
+                }
                 next.load(round, layer.slots, &at.row);
                 self.made += at.work();
-                let Some(round) = next.buy(shop.model, ware)? else { continue };
-                let link = Link { parent, round: round as u16, component: ware as u8 };
+                let Some(bought_in) = next.buy(offers.model, component)? else { continue };
+                let link = Link { parent, round: bought_in as u16, component: component as u8 };
                 self.consider(&next, link, node.bound)?;
-                if shop.grant_may_spill[ware] {
+                if offers.grant_may_spill[component] {
                     self.buy_later(at, link, node.bound)?;
                 }
             }
@@ -214,89 +247,112 @@ impl Progress<'_> {
     }
 
     /// Tries a purchase in the rounds after its `earliest`. A narrow pass tries only the first few of them.
-    fn buy_later(&mut self, at: &Position, earliest: Link, bound: i64) -> Result<(), Overflow> {
-        let model = self.pass.shop.model;
-        let ware = usize::from(earliest.component);
-        let delay = model.recipes[ware].delay;
+    fn buy_later(&mut self, at: &Economy, earliest: Link, parent_bound: i64) -> Result<(), Overflow> {
+        let model = self.pass.offers.model;
+        let component = usize::from(earliest.component);
+        let delay = model.recipes[component].delay;
         let first_round = usize::from(earliest.round) + 1;
         let mut waited = at.clone();
         for round in first_round..model.rounds - delay {
             waited.wait_until(model, round)?;
-            // Only a cap that rises, or a purchase while the unit is on its way, can make room for the grant.
+            // Only a cap that rises, or another purchase before the unit arrives, can make room for the grant. Here
+            // neither can happen, so buying a round sooner is as good, and the same holds for every later round.
             if delay == 0 && model.activations == 1 && waited.waiting().next().is_none() {
                 fired("purchases: waiting makes no room");
                 break;
             }
-            let bound = bound.min(self.bounds.of(&waited));
+            // This bounds the purchases in all later rounds too.
+            let bound = parent_bound.min(self.bounds.of(&waited));
             if bound < self.wanted {
                 break;
             }
             if round - first_round >= self.pass.width.isqrt() {
-                self.lost = self.lost.max(bound);
+                self.dropped_bound = self.dropped_bound.max(bound);
                 break;
             }
             let mut next = waited.clone();
             self.made += waited.work();
-            if let Some(round) = next.buy(model, ware)? {
+            if let Some(round) = next.buy(model, component)? {
                 self.consider(&next, Link { round: round as u16, ..earliest }, bound)?;
             }
         }
         Ok(())
     }
 
-    /// The best `width` nodes of those that no bound and no other position rules out, unless the pass must stop.
-    fn survivors(&mut self, layer: &Layer, round: usize, at: &mut Position) -> Result<Option<Vec<Node>>, Overflow> {
-        let Pass { shop, width, .. } = *self.pass;
+    /// The nodes of a layer whose bound is still high enough, and that no other position dominates.
+    fn undominated(&mut self, layer: &Layer, round: usize, at: &mut Economy) -> Result<Vec<Node>, Overflow> {
+        let offers = self.pass.offers;
         let alive: Vec<&Node> = layer.nodes.iter().filter(|node| node.bound >= self.wanted).collect();
         for node in &alive {
             at.load(round, layer.slots, layer.row(node));
-            self.fronts.enter(shop, at)?;
+            self.fronts.enter(offers, at)?;
         }
-        let (kept, compared) = self.fronts.sift(shop.model.resources(), round);
+        let (kept, compared) = self.fronts.merge(offers.model.resources(), round);
         self.compared += compared;
         if kept.len() < alive.len() {
             fired("purchases: another position is as good");
         }
-        let mut nodes: Vec<Node> = kept.into_iter().map(|place| *alive[place]).collect();
-        if self.purses.is_some() {
-            for node in &mut nodes {
-                if !self.may_go_on() {
-                    return Ok(None);
-                }
-                at.load(round, layer.slots, layer.row(node));
-                node.bound = node.bound.min(self.purses.as_mut().map_or(i64::MAX, |purses| purses.bound(shop, at)));
-                if node.bound < self.wanted {
-                    fired("purchases: the purses' bound is too low");
-                }
-            }
-            nodes.retain(|node| node.bound >= self.wanted);
+        Ok(kept.into_iter().map(|place| *alive[place]).collect())
+    }
+
+    /// Drops the nodes that the bound without competition rules out. Returns whether the pass may go on.
+    fn prune_by_no_competition(
+        &mut self,
+        nodes: &mut Vec<Node>,
+        layer: &Layer,
+        round: usize,
+        at: &mut Economy,
+    ) -> bool {
+        if self.no_competition.is_none() {
+            return true;
         }
+        for node in nodes.iter_mut() {
+            if !self.may_go_on() {
+                return false;
+            }
+            at.load(round, layer.slots, layer.row(node));
+            if let Some(no_competition) = &mut self.no_competition {
+                node.bound = node.bound.min(no_competition.bound(self.pass.offers, at));
+            }
+            if node.bound < self.wanted {
+                fired("purchases: the bound without competition is too low");
+            }
+        }
+        nodes.retain(|node| node.bound >= self.wanted);
+        true
+    }
+
+    /// Keeps the nodes with the highest bounds, as many as the pass is wide.
+    fn narrow(&mut self, nodes: &mut Vec<Node>) {
+        let width = self.pass.width;
         if nodes.len() > width {
-            let (_, first_lost, _) = nodes.select_nth_unstable_by_key(width, |node| (-node.bound, node.row));
-            self.lost = self.lost.max(first_lost.bound);
+            let (_, first_dropped, _) = nodes.select_nth_unstable_by_key(width, |node| (-node.bound, node.row));
+            self.dropped_bound = self.dropped_bound.max(first_dropped.bound);
             nodes.truncate(width);
         }
-        Ok(Some(nodes))
     }
 
     fn work(&self) -> usize {
-        self.made + (self.compared + self.purses.as_ref().map_or(0, |purses| purses.steps)) / STEPS_PER_POSITION
+        let steps = self.compared + self.no_competition.as_ref().map_or(0, |bound| bound.steps);
+        self.made + steps / STEPS_PER_POSITION
     }
 
     fn may_go_on(&mut self) -> bool {
-        let (pass, work) = (self.pass, self.work());
-        if work >= self.next_glance {
-            self.next_glance = work + GLANCE;
+        let work = self.work();
+        if work >= self.next_check {
+            self.next_check = work + WORK_BETWEEN_CHECKS;
             let bytes = self.layer_bytes + self.fronts.bytes + self.history.capacity() * size_of::<Link>();
-            if work >= pass.allowance || bytes > BYTES || Instant::now() >= pass.deadline {
+            if work >= self.pass.allowance || bytes > BYTES || self.pass.deadline.has_passed() {
                 return false;
             }
         }
-        !(pass.is_enough && self.best.is_some())
+        !(self.pass.stops_at_first && self.best.is_some())
     }
 
-    fn plan(&self) -> Option<Plan> {
-        let (mut link, mut plan) = (self.best?, Plan::new(self.pass.shop.model));
+    /// The plan of the best play so far.
+    fn plan(&self) -> Option<BuildPlan> {
+        let mut link = self.best?;
+        let mut plan = BuildPlan::new(self.pass.offers.model);
         while let Some(&before) = self.history.get(link.parent as usize) {
             plan.round_mut(link.round.into())[usize::from(link.component)] += 1;
             link = before;

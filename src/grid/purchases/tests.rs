@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::grid::model::Model;
-use crate::grid::rules::State;
+use crate::grid::rules::GridState;
 use crate::grid::tests::ample;
 use crate::grid::tests::crowded::crowded_level;
 use crate::grid::tests::levels::{brute_force, component, grid, grow, idle_level, next_minute, saving_level};
@@ -19,16 +19,20 @@ fn levels() -> impl Strategy<Value = (Grid, u32)> {
         .prop_map(|(grid, horizon)| (grid, horizon.max(2)))
 }
 
-fn pass(shop: &Shop, wanted: i64, width: usize, allowance: usize) -> Outcome {
-    let plan = greedy(shop, Rule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
-    let mut bounds = Bounds::new(shop);
-    bounds.payback = Payback::new(shop.model, &plan, plan.result(shop.model).unwrap().unwrap());
-    Pass { shop, wanted, is_enough: false, width, allowance, deadline: ample().deadline() }.run(&bounds).unwrap()
+fn pass(offers: &Offers, wanted: i64, width: usize, allowance: usize) -> PurchaseResult {
+    let plan = greedy(offers, GreedyRule::SoonestRepaid, ample().search_deadline()).unwrap().unwrap();
+    let mut bounds = QuickBounds::new(offers);
+    bounds.payback =
+        Payback::new(offers.model, &plan, plan.result(offers.model).unwrap().unwrap(), ample().search_deadline());
+    PurchasePass { offers, wanted, stops_at_first: false, width, allowance, deadline: ample().search_deadline() }
+        .run(&bounds)
+        .unwrap()
 }
 
 /// The game after buying what can be had of `order`: by jumps, as a plan, and by the plain rules.
-fn opening(model: &Model, order: &[usize]) -> (Position, Plan, State) {
-    let (mut at, mut plan, mut state) = (Position::new(model).unwrap(), Plan::new(model), State::new(model.grid));
+fn opening(model: &Model, order: &[usize]) -> (Economy, BuildPlan, GridState) {
+    let (mut at, mut plan, mut state) =
+        (Economy::new(model).unwrap(), BuildPlan::new(model), GridState::new(model.grid));
     for &component in order.iter().filter(|&&component| model.recipes[component].for_sale) {
         let mut next = at.clone();
         if let Some(round) = next.buy(model, component).unwrap() {
@@ -46,7 +50,7 @@ fn opening(model: &Model, order: &[usize]) -> (Position, Plan, State) {
     (at, plan, state)
 }
 
-fn best_from(model: &Model, state: State) -> i64 {
+fn best_from(model: &Model, state: GridState) -> i64 {
     let ends =
         (state.minute as usize..=model.rounds).fold(HashSet::from([state]), |games, _| next_minute(model.grid, &games));
     ends.iter().map(|game| game.stocks[model.goal()]).max().unwrap()
@@ -61,9 +65,12 @@ fn a_building_that_no_play_can_afford_leaves_the_payback_bound_tight() {
         level.components.push(building);
     }
     let model = Model::new(&level, 2_000);
-    let plan = greedy(&Shop::new(&model).unwrap(), Rule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
+    let plan =
+        greedy(&Offers::new(&model).unwrap(), GreedyRule::SoonestRepaid, ample().search_deadline()).unwrap().unwrap();
     let result = plan.result(&model).unwrap().unwrap();
-    let bound = Payback::new(&model, &plan, result).unwrap().bound(&model, &Position::new(&model).unwrap());
+    let bound = Payback::new(&model, &plan, result, ample().search_deadline())
+        .unwrap()
+        .bound(&model, &Economy::new(&model).unwrap());
     assert!(bound < result + result / 20, "{bound} for {result}");
 }
 
@@ -71,7 +78,7 @@ fn a_building_that_no_play_can_afford_leaves_the_payback_bound_tight() {
 fn a_wide_pass_finds_the_optimum() {
     let rules = [
         "purchases: the bound is too low",
-        "purchases: the purses' bound is too low",
+        "purchases: the bound without competition is too low",
         "purchases: another position is as good",
         "purchases: the unit is too late",
         "purchases: the unit cannot repay its cost",
@@ -81,7 +88,7 @@ fn a_wide_pass_finds_the_optimum() {
     check_pruning(600, &rules, &(levels(), prop_oneof![Just(0), 0..30_i64]), |((grid, horizon), below)| {
         let model = Model::new(&grid, horizon);
         let most = brute_force(&grid, horizon)[horizon as usize - 1];
-        let outcome = pass(&Shop::new(&model).unwrap(), most - below, usize::MAX, usize::MAX);
+        let outcome = pass(&Offers::new(&model).unwrap(), most - below, usize::MAX, usize::MAX);
         let found = outcome.plan.map(|plan| grid.result(plan.result(&model).unwrap().unwrap()));
         prop_assert_eq!(found, Some(grid.result(most)));
         prop_assert_eq!(grid.result(model.attainable(outcome.bound)), grid.result(most));
@@ -95,7 +102,7 @@ proptest! {
     #[test]
     fn any_pass_gives_a_true_bound((grid, horizon) in levels(), width in 1..4_usize, allowance in 0..400_usize) {
         let (model, most) = (Model::new(&grid, horizon), brute_force(&grid, horizon)[horizon as usize - 1]);
-        prop_assert!(pass(&Shop::new(&model).unwrap(), 0, width, allowance).bound >= most);
+        prop_assert!(pass(&Offers::new(&model).unwrap(), 0, width, allowance).bound >= most);
     }
 
     #[test]
@@ -114,20 +121,20 @@ proptest! {
         fitted in vec(0..4_usize, 0..9),
     ) {
         let model = Model::new(&grid, horizon);
-        let (shop, (at, _, state), (end, plan, _)) = (Shop::new(&model).unwrap(), opening(&model, &order), opening(&model, &fitted));
-        let (bounds, best) = (Bounds::new(&shop), best_from(&model, state));
-        prop_assert!(bounds.by_activations(&at) >= best && Purses::default().bound(&shop, &at) >= best);
-        let payback = Payback::new(&model, &plan, end.idle_result(&model).unwrap());
+        let (offers, (at, _, state), (end, plan, _)) = (Offers::new(&model).unwrap(), opening(&model, &order), opening(&model, &fitted));
+        let (bounds, best) = (QuickBounds::new(&offers), best_from(&model, state));
+        prop_assert!(bounds.by_activations(&at) >= best && NoCompetition::default().bound(&offers, &at) >= best);
+        let payback = Payback::new(&model, &plan, end.idle_result(&model).unwrap(), ample().search_deadline());
         prop_assert!(payback.map_or(i64::MAX, |payback| payback.bound(&model, &at)) >= best);
     }
 
     #[test]
     fn a_pointless_unit_is_never_missed((grid, horizon) in levels(), order in vec(0..4_usize, 0..5)) {
         let model = Model::new(&grid, horizon);
-        let (shop, (at, _, state)) = (Shop::new(&model).unwrap(), opening(&model, &order));
+        let (offers, (at, _, state)) = (Offers::new(&model).unwrap(), opening(&model, &order));
         let mut without = grid.clone();
-        for ware in (0..grid.components.len()).filter(|&ware| shop.is_pointless(&at, ware)) {
-            without.components[ware].max = Some(at.owned()[ware]);
+        for component in (0..grid.components.len()).filter(|&component| offers.is_pointless(&at, component)) {
+            without.components[component].max = Some(at.owned()[component]);
         }
         prop_assert_eq!(best_from(&Model::new(&without, horizon), state.clone()), best_from(&model, state));
     }
@@ -140,12 +147,12 @@ proptest! {
         further in vec(0..4_usize, 0..2),
     ) {
         let model = Model::new(&grid, horizon);
-        let (shop, mut fronts) = (Shop::new(&model).unwrap(), Fronts::default());
+        let (offers, mut fronts) = (Offers::new(&model).unwrap(), Fronts::default());
         let mut games = [opening(&model, &orders.0), opening(&model, &[orders.1, further].concat())];
         games.sort_by_key(|(at, ..)| (at.round, std::cmp::Reverse(at.slots)));
         let [first, second] = games.map(|(at, _, state)| {
-            fronts.enter(&shop, &at).unwrap();
-            (fronts.sift(model.resources(), at.round).0.len(), best_from(&model, state))
+            fronts.enter(&offers, &at).unwrap();
+            (fronts.merge(model.resources(), at.round).0.len(), best_from(&model, state))
         });
         prop_assert!(second.0 == 1 || first.1 >= second.1);
     }

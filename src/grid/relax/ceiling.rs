@@ -9,37 +9,74 @@ use crate::grid::recipe::{Flow, affordable, amount_of};
 
 /// For each minute from 1, the most that the goal's stock can be.
 pub fn ceilings(model: &Model) -> Vec<i64> {
-    let mut stocks: Vec<i64> = model.grid.resources.iter().map(|resource| resource.start).collect();
-    // For each component, the most that it can own after each minute's activations, from minute 0.
-    let mut owned: Vec<Vec<i64>> = model.grid.components.iter().map(|component| vec![component.start]).collect();
-    let most: Vec<i64> = model.quotas.iter().map(|quotas| quotas[0].most).collect();
-    let caps: Vec<Option<i64>> = (0..model.resources()).map(|resource| model.cap(resource, &most)).collect();
-    let add = |stocks: &mut [i64], resource: usize, change: i64, times: i64| {
-        let flow = Flow { resource, change: change.max(0), cap: caps[resource] };
-        stocks[resource] = flow.apply(stocks[resource], times).unwrap_or(i64::MAX);
-    };
-    let minutes = (0..=model.rounds).map(|past| {
-        let active = |owned: &[Vec<i64>], c: usize| owned[c][past.saturating_sub(model.recipes[c].delay)];
-        for (component, recipe) in model.recipes.iter().enumerate() {
-            let before = owned[component][past.saturating_sub(recipe.delay + 1)];
+    let mut game = FreeGame::new(model);
+    let mut ceilings = Vec::with_capacity(model.rounds + 1);
+    for round in 0..=model.rounds {
+        game.add_grants(round);
+        game.produce(round);
+        game.activate(round);
+        ceilings.push(game.stocks[model.goal()]);
+    }
+    ceilings
+}
+
+/// The game in which nothing is spent. Its methods take the number of rounds that have been played.
+struct FreeGame<'a> {
+    model: &'a Model<'a>,
+    stocks: Vec<i64>,
+    /// The caps, raised as far as they ever can be.
+    caps: Vec<Option<i64>>,
+    /// For each component, the units owned after each number of rounds, from 0.
+    owned: Vec<Vec<i64>>,
+}
+
+impl<'a> FreeGame<'a> {
+    fn new(model: &'a Model) -> Self {
+        let most_units: Vec<i64> = model.quotas.iter().map(|quotas| quotas[0].most).collect();
+        Self {
+            model,
+            stocks: model.grid.resources.iter().map(|resource| resource.start).collect(),
+            caps: (0..model.resources()).map(|resource| model.cap(resource, &most_units)).collect(),
+            owned: model.grid.components.iter().map(|component| vec![component.start]).collect(),
+        }
+    }
+
+    fn active(&self, component: usize, round: usize) -> i64 {
+        self.owned[component][round.saturating_sub(self.model.recipes[component].delay)]
+    }
+
+    /// Changes a stock a number of `times`, unless the change is a loss.
+    fn add(&mut self, resource: usize, change: i64, times: i64) {
+        let flow = Flow { resource, change: change.max(0), cap: self.caps[resource] };
+        self.stocks[resource] = flow.apply(self.stocks[resource], times).unwrap_or(i64::MAX);
+    }
+
+    fn add_grants(&mut self, round: usize) {
+        for (component, recipe) in self.model.recipes.iter().enumerate() {
+            let arrivals = self.active(component, round) - self.active(component, round.saturating_sub(1));
             for &(resource, amount) in &recipe.grants {
-                add(&mut stocks, resource, amount, active(&owned, component) - before);
+                self.add(resource, amount, arrivals);
             }
         }
-        for (component, recipe) in model.recipes.iter().enumerate() {
-            let runs = recipe.runs(active(&owned, component), &stocks);
+    }
+
+    fn produce(&mut self, round: usize) {
+        for (component, recipe) in self.model.recipes.iter().enumerate() {
+            let runs = recipe.runs(self.active(component, round), &self.stocks);
             for &(resource, made) in &recipe.most_produced {
                 let used = if made == i64::MAX { 0 } else { amount_of(&recipe.consumes, resource) };
-                add(&mut stocks, resource, made - used, runs);
+                self.add(resource, made - used, runs);
             }
         }
-        for (component, recipe) in model.recipes.iter().enumerate() {
-            let allowed = recipe.requires.iter().all(|&required| active(&owned, required) > 0);
-            let more = if allowed { affordable(&recipe.cost, model.activations as i64, &stocks) } else { 0 };
-            let total = owned[component][past] + more;
-            owned[component].push(total.min(recipe.max.unwrap_or(total)));
+    }
+
+    fn activate(&mut self, round: usize) {
+        for (component, recipe) in self.model.recipes.iter().enumerate() {
+            let mut total = self.owned[component][round];
+            if recipe.requires.iter().all(|&required| self.active(required, round) > 0) {
+                total += affordable(&recipe.cost, self.model.activations as i64, &self.stocks);
+            }
+            self.owned[component].push(total.min(recipe.max.unwrap_or(total)));
         }
-        stocks[model.goal()]
-    });
-    minutes.collect()
+    }
 }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use crate::grid::level::Amounts;
 use crate::grid::model::Model;
 
-/// With more than this, a round of the linear program would be too large to solve.
+/// With more checkpoints than this, a round of the linear program would be too large to solve.
 const MOST_CHECKPOINTS: usize = 96;
 
 /// A round's moments are numbered: paying costs, new units' grants, then each component's consuming and producing.
@@ -27,7 +27,7 @@ pub fn producing(component: usize) -> usize {
 pub enum Check {
     /// The stock is not negative.
     Floor,
-    /// The same, where the next round's first check would imply it, so that only the last round needs it.
+    /// A floor that only the last round needs. In any other round, the next round's first check implies it.
     LastFloor,
     /// The stock is at most this, and what the active units raise it by.
     Cap(i64),
@@ -45,17 +45,19 @@ pub struct Checkpoint {
 pub fn checkpoints(model: &Model) -> Vec<Checkpoint> {
     let mut all = Vec::new();
     for resource in 0..model.resources() {
-        let events = events(model, resource);
-        for (index, &(moment, gains)) in events.iter().enumerate() {
-            let last = index + 1 == events.len();
-            let gains_next = events[(index + 1) % events.len()].1;
-            let check = match (gains, gains_next) {
+        let changes = changes(model, resource);
+        for (index, change) in changes.iter().enumerate() {
+            let is_last = index + 1 == changes.len();
+            let next = changes[(index + 1) % changes.len()];
+            let check = match (change.is_gain, next.is_gain) {
                 (false, true) => Some(Check::Floor),
-                (false, false) if last => Some(Check::LastFloor),
-                (true, _) if last || !gains_next => model.caps[resource].map(Check::Cap),
+                (false, false) if is_last => Some(Check::LastFloor),
+                (true, _) if is_last || !next.is_gain => model.caps[resource].map(Check::Cap),
                 _ => None,
             };
-            all.extend(check.map(|check| Checkpoint { moment, resource, check }));
+            if let Some(check) = check {
+                all.push(Checkpoint { moment: change.moment, resource, check });
+            }
         }
     }
     if all.len() > MOST_CHECKPOINTS {
@@ -68,15 +70,30 @@ pub fn checkpoints(model: &Model) -> Vec<Checkpoint> {
     all
 }
 
-/// The moments at which a stock changes, each with whether it gains.
-fn events(model: &Model, resource: usize) -> Vec<(usize, bool)> {
-    let names = |amounts: &Amounts| amounts.iter().any(|&(named, _)| named == resource);
-    let paid = model.recipes.iter().any(|recipe| recipe.for_sale && names(&recipe.cost));
-    let mut events = Vec::from_iter(paid.then_some((PAYING, false)));
-    events.extend(model.recipes.iter().any(|recipe| names(&recipe.grants)).then_some((GRANTING, true)));
-    for (component, recipe) in model.recipes.iter().enumerate() {
-        events.extend(names(&recipe.consumes).then_some((consuming(component), false)));
-        events.extend(names(&recipe.produces).then_some((producing(component), true)));
+/// A moment at which a stock can change.
+#[derive(Clone, Copy)]
+struct Change {
+    moment: usize,
+    is_gain: bool,
+}
+
+/// The changes that a round can make to a stock, in order.
+fn changes(model: &Model, resource: usize) -> Vec<Change> {
+    let is_in = |amounts: &Amounts| amounts.iter().any(|&(named, _)| named == resource);
+    let mut changes = Vec::new();
+    if model.recipes.iter().any(|recipe| recipe.for_sale && is_in(&recipe.cost)) {
+        changes.push(Change { moment: PAYING, is_gain: false });
     }
-    events
+    if model.recipes.iter().any(|recipe| is_in(&recipe.grants)) {
+        changes.push(Change { moment: GRANTING, is_gain: true });
+    }
+    for (component, recipe) in model.recipes.iter().enumerate() {
+        if is_in(&recipe.consumes) {
+            changes.push(Change { moment: consuming(component), is_gain: false });
+        }
+        if is_in(&recipe.produces) {
+            changes.push(Change { moment: producing(component), is_gain: true });
+        }
+    }
+    changes
 }

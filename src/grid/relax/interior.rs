@@ -1,17 +1,16 @@
 //! A predictor-corrector interior-point method for `maximise objective·x` subject to `row·x ≤ limit` for each row.
 //!
-//! It suits the search better than a simplex would: its time is linear in the horizon, programs that differ only in
-//! their limits take the same steps and so share vector instructions, and it ends in the middle of the optimal
-//! multipliers, which therefore also fit the positions nearby. Nothing relies on its accuracy.
+//! It suits the search better than the simplex method would. Its time is linear in the horizon. Programs that differ
+//! only in their limits take the same steps, so they can share vector instructions. And it ends in the middle of the
+//! optimal multipliers, which therefore also fit the positions nearby. Nothing relies on its accuracy.
 #![expect(clippy::inline_always, reason = "code must be inlined into `vectorised` to use the wider instructions")]
-
-use std::time::Instant;
 
 use super::lanes::{Lanes, vectorised};
 use super::skyline::Skyline;
+use crate::budget::Deadline;
 
 const MOST_STEPS: usize = 80;
-/// A lane stops if its step is this short while its gap is this share of its value.
+/// A lane stops if its step is shorter than `STALLED` while its gap is below the share `NEARLY_DONE` of its value.
 const STALLED: f64 = 1e-3;
 const NEARLY_DONE: f64 = 1e-3;
 
@@ -23,11 +22,17 @@ const FIRST_PRODUCT: f64 = 50.0;
 /// The share of the first point that the second keeps, so that nothing in it is near zero.
 const KEPT_SHARE: f64 = 0.02;
 
+/// How many times larger than in a small level the slacks and the multipliers are likely to be.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub slacks: f64,
+    pub multipliers: f64,
+}
+
 /// The left-hand sides and the objective. Every variable is free in sign.
 pub struct Inequalities {
     pub objective: Vec<f64>,
-    /// How many times larger than in a small level the slacks and the multipliers are likely to be.
-    sizes: (f64, f64),
+    scale: Scale,
     terms: Vec<(usize, f64)>,
     /// Where each row starts in `terms`, and where the last one ends.
     starts: Vec<usize>,
@@ -43,10 +48,10 @@ pub struct Point {
 }
 
 impl Inequalities {
-    pub fn new(variables: usize, sizes: (f64, f64)) -> Self {
+    pub fn new(variables: usize, scale: Scale) -> Self {
         Self {
             objective: vec![0.0; variables],
-            sizes,
+            scale,
             terms: Vec::new(),
             starts: vec![0],
             first: (0..variables).collect(),
@@ -56,7 +61,13 @@ impl Inequalities {
     /// Adds a row and empties `terms`. Returns the factor by which the row was scaled.
     pub fn push(&mut self, terms: &mut Vec<(usize, f64)>) -> f64 {
         terms.sort_unstable_by_key(|term| term.0);
-        terms.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+        terms.dedup_by(|next, kept| {
+            let is_same_variable = next.0 == kept.0;
+            if is_same_variable {
+                kept.1 += next.1;
+            }
+            is_same_variable
+        });
         terms.retain(|term| term.1 != 0.0);
         let scale = 1.0 / terms.iter().map(|term| term.1.abs()).fold(1.0, f64::max);
         for &(variable, factor) in terms.iter() {
@@ -80,6 +91,7 @@ impl Inequalities {
         self.starts.windows(2).map(|ends| &self.terms[ends[0]..ends[1]])
     }
 
+    /// The objective at a point.
     #[inline(always)]
     pub fn value(&self, point: &Point) -> Lanes {
         let terms = point.variables.iter().zip(&self.objective);
@@ -87,14 +99,14 @@ impl Inequalities {
     }
 
     /// Comes within about `tolerance` of the optimum in each lane, or as near as the deadline allows.
-    pub fn maximise(&self, limits: &[Lanes], tolerance: f64, deadline: Instant) -> Point {
+    pub fn maximise(&self, limits: &[Lanes], tolerance: f64, deadline: Deadline) -> Point {
         let mut descent = Descent::new(self, limits);
         vectorised(
             #[inline(always)]
             || {
                 descent.find_scale();
                 for _ in 0..MOST_STEPS {
-                    if Instant::now() >= deadline || !descent.step(tolerance) {
+                    if deadline.has_passed() || !descent.step(tolerance) {
                         break;
                     }
                 }
@@ -104,39 +116,42 @@ impl Inequalities {
     }
 }
 
+/// The state of the method between its steps.
 struct Descent<'a> {
     program: &'a Inequalities,
     limits: &'a [Lanes],
+    /// The matrix of the normal equations.
     normal: Skyline<'a>,
     point: Point,
     direction: Point,
     /// By how much each row and its slack miss the limit.
-    misses: Vec<Lanes>,
+    residuals: Vec<Lanes>,
+    /// The reciprocal of each slack.
     per_slack: Vec<Lanes>,
     /// What each product of a slack and its multiplier should become.
     aims: Vec<Lanes>,
     /// 1 in each lane until it stalls, then 0.
-    healthy: Lanes,
+    unstalled: Lanes,
 }
 
 impl<'a> Descent<'a> {
     fn new(program: &'a Inequalities, limits: &'a [Lanes]) -> Self {
         let zeros = || vec![Lanes::ZERO; limits.len()];
         let origin = || vec![Lanes::ZERO; program.objective.len()];
-        let slacks: Vec<Lanes> =
-            limits.iter().map(|limit| limit.abs() + Lanes::all(FIRST_SLACK * program.sizes.0)).collect();
-        let multipliers =
-            slacks.iter().map(|&slack| Lanes::all(FIRST_PRODUCT * program.sizes.0 * program.sizes.1) / slack).collect();
+        let least_slack = Lanes::all(FIRST_SLACK * program.scale.slacks);
+        let product = Lanes::all(FIRST_PRODUCT * program.scale.slacks * program.scale.multipliers);
+        let slacks: Vec<Lanes> = limits.iter().map(|limit| limit.abs() + least_slack).collect();
+        let multipliers = slacks.iter().map(|&slack| product / slack).collect();
         Self {
             program,
             limits,
             normal: Skyline::new(&program.first),
             point: Point { variables: origin(), slacks, multipliers },
             direction: Point { variables: origin(), slacks: zeros(), multipliers: zeros() },
-            misses: zeros(),
+            residuals: zeros(),
             per_slack: zeros(),
             aims: zeros(),
-            healthy: Lanes::ONE,
+            unstalled: Lanes::ONE,
         }
     }
 
@@ -168,10 +183,11 @@ impl<'a> Descent<'a> {
         self.correct_aims(gap, primal, dual);
         let (primal, dual) = self.find_direction();
         // Near the end, steps this short mean that round-off has spoiled the direction, as it would every later one.
-        let stalled = primal.max(dual).select_below(Lanes::all(STALLED), Lanes::ZERO, self.healthy);
-        self.healthy = gap.select_below(self.program.value(&self.point).abs() * NEARLY_DONE, stalled, self.healthy);
-        let moving = moving * self.healthy;
-        let (primal, dual) = (primal * moving * STRIDE, dual * moving * STRIDE);
+        let stalled = primal.max(dual).select_below(Lanes::all(STALLED), Lanes::ZERO, self.unstalled);
+        self.unstalled = gap.select_below(self.program.value(&self.point).abs() * NEARLY_DONE, stalled, self.unstalled);
+        let moving = moving * self.unstalled;
+        let primal = primal * moving * STRIDE;
+        let dual = dual * moving * STRIDE;
         advance(&mut self.point.variables, &self.direction.variables, primal);
         advance(&mut self.point.slacks, &self.direction.slacks, primal);
         advance(&mut self.point.multipliers, &self.direction.multipliers, dual);
@@ -181,20 +197,24 @@ impl<'a> Descent<'a> {
     /// 1 in each lane that is still worth a step, and 0 in the others.
     #[inline(always)]
     fn unfinished(&self, gap: Lanes, tolerance: f64) -> Lanes {
-        let (primal, dual) = (self.program.value(&self.point), Lanes::dot(self.limits, &self.point.multipliers));
+        let primal = self.program.value(&self.point);
+        let dual = Lanes::dot(self.limits, &self.point.multipliers);
         // Once the gap is far smaller than the difference in value, what remains is round-off that no step removes.
         let error = gap.max((dual - primal).abs().min(gap * 20.0));
         let far = error.zip(primal, |error, primal| f64::from(error > tolerance + 1e-8 * primal.abs()));
-        // When no point meets the rows, the dual value falls without end. By now it rules out what it has to.
-        self.healthy * far * dual.zip(primal, |dual, primal| f64::from(dual > -1e3 * (1e2 + primal.abs())))
+        // When no point meets the rows, the dual value falls without end. Once it is far below the primal value,
+        // the prices already rule the position out.
+        let may_be_feasible = dual.zip(primal, |dual, primal| f64::from(dual > -1e3 * (1e2 + primal.abs())));
+        self.unstalled * far * may_be_feasible
     }
 
+    /// Sets up the normal equations at the present point, and factors them.
     #[inline(always)]
     fn factor(&mut self) {
         self.normal.clear();
         for (index, row) in self.program.rows().enumerate() {
             let slack = self.point.slacks[index];
-            self.misses[index] = self.limits[index] - slack - apply(row, &self.point.variables);
+            self.residuals[index] = self.limits[index] - slack - apply(row, &self.point.variables);
             self.per_slack[index] = Lanes::ONE / slack;
             self.normal.add_square(row, self.point.multipliers[index] * self.per_slack[index]);
         }
@@ -209,18 +229,20 @@ impl<'a> Descent<'a> {
             *change = Lanes::all(factor);
         }
         for (index, row) in self.program.rows().enumerate() {
-            let pull = (point.multipliers[index] * self.misses[index] - self.aims[index]) * self.per_slack[index];
+            let pull = (point.multipliers[index] * self.residuals[index] - self.aims[index]) * self.per_slack[index];
             for &(variable, factor) in row {
                 direction.variables[variable] += pull * factor;
             }
         }
         self.normal.solve(&mut direction.variables);
-        let (mut primal, mut dual) = (Lanes::all(-1.0), Lanes::all(-1.0));
+        let mut primal = Lanes::all(-1.0);
+        let mut dual = Lanes::all(-1.0);
         for (index, row) in self.program.rows().enumerate() {
             let multiplier = point.multipliers[index];
-            let slack = self.misses[index] - apply(row, &direction.variables);
+            let slack = self.residuals[index] - apply(row, &direction.variables);
             let change = (self.aims[index] - multiplier * slack) * self.per_slack[index] - multiplier;
-            (direction.slacks[index], direction.multipliers[index]) = (slack, change);
+            direction.slacks[index] = slack;
+            direction.multipliers[index] = change;
             primal = primal.min(slack * self.per_slack[index]);
             dual = dual.min(change / multiplier);
         }
@@ -245,6 +267,7 @@ impl<'a> Descent<'a> {
     }
 }
 
+/// The left-hand side of a row.
 #[inline(always)]
 fn apply(row: &[(usize, f64)], variables: &[Lanes]) -> Lanes {
     let mut sum = Lanes::ZERO;

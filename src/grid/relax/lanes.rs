@@ -26,6 +26,7 @@ impl Lanes {
         Self([value; LANES])
     }
 
+    /// Combines each lane with the same lane of `other`.
     #[inline(always)]
     pub fn zip(mut self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
         for lane in 0..LANES {
@@ -49,6 +50,12 @@ impl Lanes {
         self.zip(self, |a, _| a.abs())
     }
 
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        self.zip(self, |a, _| a.sqrt())
+    }
+
+    /// The least of the lanes.
     #[inline(always)]
     pub fn least(self) -> f64 {
         let [a, b, c, d] = self.0;

@@ -13,10 +13,13 @@
 //! - A unit is activated, for its worth and its grant less its cost, which is at least the first unit's. Allow every
 //!   activation the best such gain, or none.
 //!
-//! Three more terms are never negative in the plays in question, so adding them keeps the bound true: a *toll* for
-//! each unit by which a play stays under a quota's most and that it is not locked out of, a *bounty* for each by which
-//! it passes the least, and for each required component a whole minute's *fees* per active unit, less a fee for every
-//! activation that needs it.
+//! Three more terms are never negative in the plays in question, so adding them keeps the bound true. They are the
+//! Lagrangian terms of the quotas and of `requires`:
+//!
+//! - A *toll* is paid back for each unit by which a play stays under a quota's most, unless it is locked out of it.
+//! - A *bounty* is paid for each unit by which a play passes a quota's least.
+//! - Each activation pays a *fee* to every component that it requires. Each active unit of that component gets a whole
+//!   minute's fees back, as its *refund*.
 //!
 //! So the sum bounds the result for **any** prices, tolls, bounties and fees, however badly they were chosen. It
 //! is computed in floating point with every operation rounded upwards.
@@ -25,44 +28,49 @@ use std::ops::{Add, Mul};
 
 use super::checkpoints::{Check, Checkpoint, GRANTING, PAYING, consuming, producing};
 use crate::grid::level::Amounts;
-use crate::grid::model::{MARKS, Model, Position};
+use crate::grid::model::{MARKS, Model, Snapshot};
+use crate::limits::GRID_PARTS;
 
-/// For each mark, the toll and the bounty on a component.
-pub type Tolls = [[f64; 2]; MARKS.len()];
+/// The multipliers on the two sides of a quota.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct QuotaPrices {
+    pub toll: f64,
+    pub bounty: f64,
+}
 
-/// Multipliers as a solver proposes them. Each table has a row for each number of rounds left, less one.
+/// Multipliers as a solver proposes them. `jumps` and `fees` have a row for each round, from the last to the first.
 pub struct Proposal {
     /// How far the price falls (at a floor) or rises (at a cap) at each checkpoint.
     pub jumps: Vec<f64>,
-    /// The fee for needing each component.
+    /// The fee for requiring each component.
     pub fees: Vec<f64>,
-    /// By component, not by round.
-    pub tolls: Vec<Tolls>,
+    /// The toll and the bounty for each component and mark.
+    pub quotas: Vec<[QuotaPrices; MARKS.len()]>,
 }
 
-/// What everything is worth at most, by the number of rounds left.
+/// What everything is worth at most. The first three tables have a row for each number of rounds left, from 0.
 #[derive(Debug)]
 pub struct Prices {
     stocks: Vec<f64>,
     units: Vec<UnitValue>,
     rounds: Vec<RoundValue>,
-    tolls: Vec<Tolls>,
+    quotas: Vec<[QuotaPrices; MARKS.len()]>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct UnitValue {
-    /// Of a unit that runs from this round on.
+    /// The worth of a unit that runs from this round on.
     worth: Up,
-    /// What a unit that first runs in this round adds to that.
+    /// The grant, which a unit adds to its worth if it first runs in this round.
     grant: Up,
-    /// What a unit that is active already adds to that, in refunds.
+    /// This round's refund, which a unit adds to its worth if it is active already.
     refund: Up,
-    /// Of one forced run in each round; at most zero.
+    /// The loss from one forced run in each round. It is at most zero.
     loss: Up,
 }
 
 impl UnitValue {
-    /// Of a unit that first runs in this round.
+    /// The value of a unit that first runs in this round.
     fn when_new(self) -> Up {
         if self.grant.0 > 0.0 { self.worth + self.grant } else { self.worth }
     }
@@ -70,10 +78,52 @@ impl UnitValue {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct RoundValue {
-    /// Of one activation in this round.
+    /// The value of one activation in this round.
     activation: Up,
-    /// Of the caps from this round on, and of later rounds' activations.
+    /// The value of the caps from this round on, and of later rounds' activations.
     rest: Up,
+}
+
+/// A walk backwards through the moments of one round, which keeps the price of each resource up to date.
+struct Rewind<'a> {
+    model: &'a Model<'a>,
+    price: &'a mut [f64],
+    /// The checkpoints that the walk has yet to pass, and the round's jump at each checkpoint.
+    checkpoints: &'a [Checkpoint],
+    jumps: &'a [f64],
+    /// The round's [`RoundValue::rest`], as far as the walk has come.
+    rest: Up,
+    /// For each component, the value of what one unit adds to the caps that the walk has passed.
+    cap_room: [Up; GRID_PARTS],
+}
+
+impl Rewind<'_> {
+    /// Goes back to the prices at which the changes of a moment are made.
+    #[inline]
+    fn back_to(&mut self, moment: usize) {
+        while let [earlier @ .., checkpoint] = self.checkpoints
+            && checkpoint.moment >= moment
+        {
+            self.checkpoints = earlier;
+            self.pass(checkpoint, sane(self.jumps[earlier.len()]));
+        }
+    }
+
+    #[inline]
+    fn pass(&mut self, checkpoint: &Checkpoint, jump: f64) {
+        let after = self.price[checkpoint.resource];
+        let Check::Cap(cap) = checkpoint.check else {
+            self.price[checkpoint.resource] = after + jump;
+            return;
+        };
+        let before = (after - jump).max(0.0);
+        let rise = Up(after) + Up(-before);
+        self.rest = self.rest + rise * cap;
+        for &(component, raise) in &self.model.raisers[checkpoint.resource] {
+            self.cap_room[component] = self.cap_room[component] + rise * raise;
+        }
+        self.price[checkpoint.resource] = before;
+    }
 }
 
 impl Prices {
@@ -81,85 +131,100 @@ impl Prices {
         let components = model.recipes.len();
         let mut price = vec![0.0; model.resources()];
         price[model.goal()] = 1.0;
-
+        let sane_quota = |quota: QuotaPrices| QuotaPrices { toll: sane(quota.toll), bounty: sane(quota.bounty) };
         let mut prices = Self {
             stocks: Vec::with_capacity((rounds + 1) * price.len()),
             units: Vec::with_capacity((rounds + 1) * components),
             rounds: vec![RoundValue::default()],
-            tolls: proposal.tolls.iter().map(|tolls| tolls.map(|pair| pair.map(sane))).collect(),
+            quotas: proposal.quotas.iter().map(|marks| marks.map(sane_quota)).collect(),
         };
         prices.stocks.extend(&price);
         prices.units.resize(components, UnitValue::default());
         for round in 0..rounds {
-            let jumps = &proposal.jumps[round * checkpoints.len()..][..checkpoints.len()];
-            let fees = &proposal.fees[round * components..][..components];
-            prices.prepend_round(model, &mut price, checkpoints.iter().zip(jumps), fees);
+            let later = prices.rounds[round];
+            let mut rewind = Rewind {
+                model,
+                price: &mut price,
+                checkpoints,
+                jumps: &proposal.jumps[round * checkpoints.len()..][..checkpoints.len()],
+                rest: later.rest + later.activation * model.activations as i64,
+                cap_room: [Up(0.0); GRID_PARTS],
+            };
+            prices.prepend_round(model, &mut rewind, &proposal.fees[round * components..][..components]);
         }
         prices
     }
 
-    /// Walks backwards through one more round, from the `price` at its end to that at its start.
-    fn prepend_round<'a>(
-        &mut self,
-        model: &Model,
-        price: &mut [f64],
-        jumps: impl DoubleEndedIterator<Item = (&'a Checkpoint, &'a f64)>,
-        fees: &[f64],
-    ) {
-        let (components, left) = (model.recipes.len(), self.rounds.len());
-        let activations = model.activations as i64;
-        let mut rest = self.rounds[left - 1].rest + self.rounds[left - 1].activation * activations;
-        let mut jumps = jumps.rev().peekable();
-        let mut room = [Up(0.0); crate::limits::GRID_PARTS];
-        let mut rewind_to = |moment: usize, price: &mut [f64]| {
-            while let Some((checkpoint, &jump)) = jumps.next_if(|(checkpoint, _)| checkpoint.moment >= moment) {
-                let after = price[checkpoint.resource];
-                price[checkpoint.resource] = if let Check::Cap(cap) = checkpoint.check {
-                    let before = (after - sane(jump)).max(0.0);
-                    let rise = Up(after) + Up(-before);
-                    rest = rest + rise * cap;
-                    for &(component, raise) in &model.raisers[checkpoint.resource] {
-                        room[component] = room[component] + rise * raise;
-                    }
-                    before
-                } else {
-                    after + sane(jump)
-                };
-            }
-        };
+    /// Adds the rows for one more round left, by walking from the end of that round to its start.
+    fn prepend_round(&mut self, model: &Model, rewind: &mut Rewind, fees: &[f64]) {
+        let components = model.recipes.len();
+        let left = self.rounds.len();
         self.units.extend_from_within((left - 1) * components..);
+        let units = &mut self.units[left * components..];
         for (component, recipe) in model.recipes.iter().enumerate().rev() {
-            rewind_to(producing(component), price);
-            let made = value(&recipe.most_produced, price, 1.0);
-            rewind_to(consuming(component), price);
-            let Up(profit) = made + value(&recipe.consumes, price, -1.0);
-            let unit = &mut self.units[left * components + component];
+            rewind.back_to(producing(component));
+            let made = value(&recipe.most_produced, rewind.price, 1.0);
+            rewind.back_to(consuming(component));
+            let Up(profit) = made + value(&recipe.consumes, rewind.price, -1.0);
+            let unit = &mut units[component];
             unit.worth = unit.worth + unit.refund + Up(profit.max(0.0));
             unit.loss = unit.loss + Up(profit.min(0.0));
-            unit.refund = Up(sane(fees[component])) * activations;
+            unit.refund = Up(sane(fees[component])) * model.activations as i64;
         }
-        rewind_to(GRANTING, price);
-        for (unit, recipe) in self.units[left * components..].iter_mut().zip(&model.recipes) {
-            unit.grant = value(&recipe.grants, price, 1.0);
+        rewind.back_to(GRANTING);
+        for (unit, recipe) in units.iter_mut().zip(&model.recipes) {
+            unit.grant = value(&recipe.grants, rewind.price, 1.0);
         }
-        rewind_to(PAYING, price);
-        for (unit, room) in self.units[left * components..].iter_mut().zip(room).filter(|(_, room)| room.0 > 0.0) {
-            unit.worth = unit.worth + room;
+        rewind.back_to(PAYING);
+        for (unit, &room) in units.iter_mut().zip(&rewind.cap_room) {
+            if room.0 > 0.0 {
+                unit.worth = unit.worth + room;
+            }
         }
-        let gains =
-            model.recipes.iter().enumerate().filter(|(_, recipe)| recipe.for_sale).map(|(component, recipe)| {
-                let worth = self.units[left.saturating_sub(recipe.delay) * components + component].when_new();
-                let gain = worth + value(&recipe.cost, price, -1.0) + self.owning(component, left);
-                recipe.requires.iter().fold(gain, |gain, &required| gain + Up(-sane(fees[required]))).0
-            });
-        self.rounds.push(RoundValue { activation: Up(gains.fold(0.0, f64::max)), rest });
-        self.stocks.extend(&*price);
+        let activation = self.best_activation(model, left, rewind.price, fees);
+        self.rounds.push(RoundValue { activation, rest: rewind.rest });
+        self.stocks.extend(&*rewind.price);
+    }
+
+    /// The most that one activation can gain with `left` rounds to play. Passing gains zero.
+    fn best_activation(&self, model: &Model, left: usize, price: &[f64], fees: &[f64]) -> Up {
+        let mut best = 0.0_f64;
+        for (component, recipe) in model.recipes.iter().enumerate().filter(|(_, recipe)| recipe.for_sale) {
+            let worth = self.unit(left.saturating_sub(recipe.delay), component).when_new();
+            let mut gain = worth + value(&recipe.cost, price, -1.0) + self.owning(component, left);
+            for &required in &recipe.requires {
+                gain = gain + Up(-sane(fees[required]));
+            }
+            best = best.max(gain.0);
+        }
+        Up(best)
+    }
+
+    fn unit(&self, left: usize, component: usize) -> UnitValue {
+        self.units[left * self.quotas.len() + component]
     }
 
     /// What owning one more unit of a component adds in bounty and takes in toll.
     fn owning(&self, component: usize, left: usize) -> Up {
-        let ahead = self.tolls[component].iter().zip(MARKS).filter(|&(_, mark)| mark < left);
-        ahead.fold(Up(0.0), |sum, (&[toll, bounty], _)| sum + Up(bounty) + Up(-toll))
+        let mut sum = Up(0.0);
+        for (quota, mark) in self.quotas[component].iter().zip(MARKS) {
+            if mark < left {
+                sum = sum + Up(quota.bounty) + Up(-quota.toll);
+            }
+        }
+        sum
+    }
+
+    /// The part of the bound that is the same for every position.
+    fn constant(&self, model: &Model, left: usize, slots: usize) -> Up {
+        let mut constant = self.rounds[left].rest + self.rounds[left].activation * slots as i64;
+        for (prices, quotas) in self.quotas.iter().zip(&model.quotas) {
+            for mark in (0..MARKS.len()).filter(|&mark| MARKS[mark] < left) {
+                let QuotaPrices { toll, bounty } = prices[mark];
+                constant = constant + Up(toll) * quotas[mark].most + Up(-bounty) * quotas[mark].least;
+            }
+        }
+        constant
     }
 
     /// The bound as a linear function, for positions with `left` rounds to play and `slots` activations to go in the
@@ -167,23 +232,23 @@ impl Prices {
     ///
     /// Each is raised by more than a plain floating-point sum of their products with counts could lose.
     pub fn weights(&self, model: &Model, left: usize, slots: usize, weights: &mut Vec<f64>) {
-        let (resources, components) = (model.resources(), model.recipes.len());
-        let unit = |left: usize, component: usize| self.units[left * components + component];
-        let toll = |component: usize| self.owning(component, left);
         weights.clear();
-        weights.extend(&self.stocks[left * resources..][..resources]);
-        weights.extend((0..components).map(|c| (unit(left, c).worth + unit(left, c).refund + toll(c)).0));
-        let mut constant = self.rounds[left].rest + self.rounds[left].activation * slots as i64;
-        for (c, recipe) in model.recipes.iter().enumerate() {
-            weights.extend((0..=recipe.delay).map(|wait| (unit(left.saturating_sub(wait), c).when_new() + toll(c)).0));
-            for mark in (0..MARKS.len()).filter(|&mark| MARKS[mark] < left) {
-                let ([toll, bounty], quota) = (self.tolls[c][mark], model.quotas[c][mark]);
-                constant = constant + Up(toll) * quota.most + Up(-bounty) * quota.least;
+        weights.extend(&self.stocks[left * model.resources()..][..model.resources()]);
+        // The fleet: the active units, and then the queues.
+        for component in 0..model.recipes.len() {
+            let unit = self.unit(left, component);
+            weights.push((unit.worth + unit.refund + self.owning(component, left)).0);
+        }
+        for (component, recipe) in model.recipes.iter().enumerate() {
+            let owning = self.owning(component, left);
+            for wait in 0..=recipe.delay {
+                weights.push((self.unit(left.saturating_sub(wait), component).when_new() + owning).0);
             }
         }
-        weights.extend((0..components).map(|c| unit(left, c).loss.0));
-        weights.extend(self.tolls.iter().map(|tolls| if left > 0 { -tolls[0][0] } else { 0.0 }));
-        weights.push(constant.0);
+        // What the fleet implies: the forced runs, and then the forfeited units.
+        weights.extend((0..model.recipes.len()).map(|component| self.unit(left, component).loss.0));
+        weights.extend(self.quotas.iter().map(|marks| if left > 0 { -marks[0].toll } else { 0.0 }));
+        weights.push(self.constant(model, left, slots).0);
         let margin = (weights.len() + 4) as f64 * f64::EPSILON;
         for weight in weights {
             *weight += weight.abs() * margin;
@@ -191,8 +256,9 @@ impl Prices {
     }
 
     /// The bound on one position.
-    pub fn bound(&self, model: &Model, position: Position, left: usize) -> f64 {
-        let (mut weights, mut implied) = (Vec::new(), vec![0; 2 * model.recipes.len()]);
+    pub fn bound(&self, model: &Model, position: Snapshot, left: usize) -> f64 {
+        let mut weights = Vec::new();
+        let mut implied = vec![0; 2 * model.recipes.len()];
         self.weights(model, left, model.activations, &mut weights);
         model.implied(position.fleet, &mut implied);
         let counts = position.stocks.iter().chain(position.fleet).chain(&implied).chain(&[1]);
@@ -214,6 +280,7 @@ fn sane(multiplier: f64) -> f64 {
     if multiplier > 1e-60 { multiplier.min(1e60) } else { 0.0 }
 }
 
+/// `sign` times the value of some amounts.
 fn value(amounts: &Amounts, price: &[f64], sign: f64) -> Up {
     amounts.iter().fold(Up(0.0), |sum, &(resource, amount)| sum + Up(sign * price[resource]) * amount)
 }

@@ -1,123 +1,83 @@
 //! The linear program that proposes prices: the game with fractional units that may rest.
 //!
-//! Its variables are running totals, so that each row touches only a round or two: units activated, runs made, and
-//! stock lost at caps. They are kept at *knots* and are linear in between. With a knot at every round the program is
-//! exact; a level too large for that gets fewer, and so rougher prices, which prove a looser but equally true bound.
+//! Its variables are the running [totals](super::totals). Each span between two knots has a row for each rule of the
+//! game. The rows do not depend on the position, which only sets their limits.
 
-use std::time::Instant;
+use std::sync::Arc;
 
-use super::Advice;
-use super::checkpoints::{Check, Checkpoint, GRANTING, checkpoints, consuming, producing};
-use super::interior::Inequalities;
+use super::checkpoints::{Check, Checkpoint, GRANTING};
+use super::interior::{Inequalities, Scale};
 use super::lanes::{LANES, Lanes};
-use super::prices::{Prices, Proposal, Tolls};
-use crate::grid::model::{MARKS, Model, Position};
-use crate::grid::recipe::amount_of;
+use super::prices::{Prices, Proposal, QuotaPrices};
+use super::totals::{RelaxedPlay, Terms, Total, Totals, knots};
+use crate::budget::Deadline;
+use crate::grid::model::{MARKS, Model, Snapshot};
 
-/// Loosens every row, since the method needs an interior to move in.
-const ELBOW_ROOM: f64 = 1e-6;
-/// Past so many rounds, the method starts from a point that grows with the horizon.
+/// Every row is loosened by this, since the method needs an interior to move in.
+const LOOSENING: f64 = 1e-6;
+/// With more rounds than this, the method starts from a point that grows with the horizon.
 const SHORT_HORIZON: f64 = 80.0;
 /// How near the optimum is near enough, in steps of the goal.
 const TOLERANCE: f64 = 0.01;
 
-/// The program for positions with a given number of rounds left. Only its limits depend on the position.
+/// The program for positions with a given number of rounds left.
 pub struct Program {
-    layout: Layout,
+    totals: Totals,
     inequalities: Inequalities,
     rows: Vec<Row>,
 }
 
-struct Row {
-    rule: Rule,
-    /// The rounds that it covers: after `from`, up to and including `to`.
+/// What the program makes of one position.
+pub struct RelaxedSolution {
+    /// Prices that bound the position.
+    pub prices: Arc<Prices>,
+    /// The play that the relaxed game makes from there.
+    pub play: RelaxedPlay,
+    /// About how much that play adds to the goal's stock.
+    pub gain: f64,
+}
+
+/// The rounds after `from`, up to and including `to`.
+#[derive(Clone, Copy)]
+struct Span {
     from: usize,
     to: usize,
+}
+
+struct Row {
+    rule: Rule,
+    span: Span,
+    /// The factor by which the row was scaled.
     scale: f64,
 }
 
+/// What a row says. Its number is that of a component, unless it is a checkpoint's.
 #[derive(Clone, Copy)]
 enum Rule {
     /// A running total does not fall.
     Rising,
+    /// A round has only so many activations.
     Activations,
+    /// Only active units run.
     MostRuns(usize),
+    /// Forced runs are made.
     LeastRuns(usize),
+    /// A stock is not below zero, or not above its cap.
     Checkpoint(usize),
+    /// What requires this component is activated only once it has an active unit.
     Requires(usize),
-    /// By component and mark.
+    /// The two sides of a quota, by component and mark.
     MostOwned(usize, usize),
     LeastOwned(usize, usize),
 }
 
-/// Which running totals there are, each as its place among a knot's variables.
-struct Layout {
-    checkpoints: Vec<Checkpoint>,
-    knots: Vec<usize>,
-    activated: Vec<Option<usize>>,
-    runs: Vec<Option<usize>>,
-    lost: Vec<Option<usize>>,
-    per_knot: usize,
-}
-
-type Terms = Vec<(usize, f64)>;
-
-impl Layout {
-    fn new(model: &Model, knots: Vec<usize>) -> Self {
-        let checkpoints = checkpoints(model);
-        let mut per_knot = 0;
-        let mut place = |needed: bool| {
-            per_knot += usize::from(needed);
-            needed.then(|| per_knot - 1)
-        };
-        let activated = model.recipes.iter().map(|recipe| place(recipe.for_sale)).collect();
-        let runs =
-            model.recipes.iter().map(|recipe| place(recipe.consumes.len() + recipe.produces.len() > 0)).collect();
-        let lost = checkpoints.iter().map(|checkpoint| place(matches!(checkpoint.check, Check::Cap(_)))).collect();
-        Self { checkpoints, knots, activated, runs, lost, per_knot }
-    }
-
-    /// Adds `factor` times a running total at the end of a round. Totals are zero up to round 0.
-    fn add(&self, terms: &mut Terms, total: Option<usize>, round: f64, factor: f64) {
-        let Some(place) = total.filter(|_| round > 0.0 && factor != 0.0) else { return };
-        let exact = self.knots.get(round as usize).is_some_and(|&knot| knot as f64 >= round && knot == round as usize);
-        let next = if exact { round as usize } else { self.knots.partition_point(|&knot| (knot as f64) < round) };
-        let (from, to) = (self.knots[next - 1] as f64, self.knots[next] as f64);
-        let share = (round - from) / (to - from);
-        terms.push(((next - 1) * self.per_knot + place, factor * share));
-        if next > 1 && share < 1.0 {
-            terms.push(((next - 2) * self.per_knot + place, factor * (1.0 - share)));
-        }
-    }
-
-    /// Adds `sign` times what a stock has gained by just after a moment of a round.
-    fn add_gain(&self, terms: &mut Terms, model: &Model, resource: usize, (round, moment): (usize, usize), sign: f64) {
-        let latest = |event: usize| (round - usize::from(event > moment)) as f64;
-        let mut largest = 1;
-        for (index, component) in model.grid.components.iter().enumerate() {
-            let recipe = &model.recipes[index];
-            let (consumed, produced) = (component.consumes[resource], amount_of(&recipe.most_produced, resource));
-            let arrived = latest(GRANTING) - recipe.delay as f64;
-            self.add(terms, self.activated[index], arrived, sign * component.grants[resource] as f64);
-            self.add(terms, self.activated[index], round as f64, -sign * component.cost[resource] as f64);
-            self.add(terms, self.runs[index], latest(consuming(index)), -sign * consumed as f64);
-            self.add(terms, self.runs[index], latest(producing(index)), sign * produced as f64);
-            largest = largest.max(produced);
-        }
-        for (checkpoint, &lost) in self.checkpoints.iter().zip(&self.lost) {
-            if checkpoint.resource == resource {
-                // Losses are counted in runs, to be of a size with the other variables.
-                self.add(terms, lost, latest(checkpoint.moment), -sign * largest as f64);
-            }
-        }
-    }
-}
-
 impl Program {
-    /// The program for `left` rounds, at least one, in as many `spans` as keep a step within about `work`.
+    /// The program for `left` rounds, at least one. It has up to `spans` spans, and fewer if a step of the solution
+    /// would take much more than `work`.
     pub fn new(model: &Model, left: usize, spans: usize, work: usize) -> Self {
-        let per_knot = Layout::new(model, Vec::new()).per_knot;
-        let mut spans = left.min(spans).min((work / (per_knot.pow(3) / 2 + 150 * per_knot + 1)).max(2));
+        let per_knot = Totals::new(model, Vec::new()).per_knot;
+        let work_per_span = per_knot.pow(3) / 2 + 150 * per_knot + 1;
+        let mut spans = left.min(spans).min((work / work_per_span).max(2));
         loop {
             let program = Self::with_knots(model, knots(left, spans));
             if spans <= 2 || program.step_work() <= work {
@@ -128,26 +88,26 @@ impl Program {
     }
 
     fn with_knots(model: &Model, knots: Vec<usize>) -> Self {
-        let layout = Layout::new(model, knots);
-        let spans = layout.knots.len() - 1;
-        let rounds = layout.knots[spans] as f64;
-        let long = (rounds / SHORT_HORIZON).max(1.0);
-        let sizes = (long * model.activations.max(1) as f64, long * rounds / spans as f64);
-        let inequalities = Inequalities::new(spans * layout.per_knot, sizes);
-        let mut program = Self { layout, inequalities, rows: Vec::new() };
-        let mut terms = Vec::new();
-        for span in 0..spans {
-            program.add_span(model, &mut terms, program.layout.knots[span], program.layout.knots[span + 1]);
+        let totals = Totals::new(model, knots);
+        let spans = totals.knots.len() - 1;
+        let rounds = totals.rounds() as f64;
+        let length = (rounds / SHORT_HORIZON).max(1.0);
+        let scale =
+            Scale { slacks: length * model.activations.max(1) as f64, multipliers: length * rounds / spans as f64 };
+        let mut writer = RowWriter {
+            model,
+            totals: &totals,
+            inequalities: Inequalities::new(spans * totals.per_knot, scale),
+            rows: Vec::new(),
+            span: Span { from: 0, to: 0 },
+            terms: Vec::new(),
+        };
+        for ends in totals.knots.windows(2) {
+            writer.write_span(Span { from: ends[0], to: ends[1] });
         }
-        program.layout.add_gain(&mut terms, model, model.goal(), (program.rounds(), usize::MAX), 1.0);
-        for (variable, factor) in terms {
-            program.inequalities.objective[variable] += factor / model.grain();
-        }
-        program
-    }
-
-    fn rounds(&self) -> usize {
-        self.layout.knots[self.layout.knots.len() - 1]
+        writer.write_objective();
+        let RowWriter { inequalities, rows, .. } = writer;
+        Self { totals, inequalities, rows }
     }
 
     /// About how many multiplications one step of the solution takes.
@@ -155,153 +115,237 @@ impl Program {
         self.inequalities.step_work()
     }
 
-    fn add_span(&mut self, model: &Model, terms: &mut Terms, from: usize, to: usize) {
-        let last = to == self.rounds();
-        let mark = MARKS.iter().position(|&mark| to + mark == self.rounds());
-        let Self { layout, inequalities, rows } = self;
-        let mut finish = |terms: &mut Terms, rule| rows.push(Row { rule, from, to, scale: inequalities.push(terms) });
-        let (length, middle) = ((to - from) as f64, (from + 1 + to) as f64 / 2.0);
-        let add_rate = |terms: &mut Terms, total, sign: f64| {
-            layout.add(terms, total, to as f64, sign / length);
-            layout.add(terms, total, from as f64, -sign / length);
-        };
-        for &total in layout.activated.iter().chain(&layout.lost).filter(|total| total.is_some()) {
-            add_rate(terms, total, -1.0);
-            finish(terms, Rule::Rising);
-        }
-        layout.activated.iter().for_each(|&total| add_rate(terms, total, 1.0));
-        finish(terms, Rule::Activations);
-        for (component, recipe) in model.recipes.iter().enumerate() {
-            let (activated, runs) = (layout.activated[component], layout.runs[component]);
-            if runs.is_some() {
-                add_rate(terms, runs, 1.0);
-                layout.add(terms, activated, middle - recipe.delay as f64, -1.0);
-                finish(terms, Rule::MostRuns(component));
-                add_rate(terms, runs, -1.0);
-                finish(terms, Rule::LeastRuns(component));
-            }
-            for (other, &total) in model.recipes.iter().zip(&layout.activated) {
-                add_rate(terms, total, f64::from(other.requires.contains(&component)));
-            }
-            if !terms.is_empty() {
-                layout.add(terms, activated, middle - (recipe.delay + 1) as f64, -(model.activations as f64));
-                finish(terms, Rule::Requires(component));
-            }
-            if let Some(mark) = mark.filter(|_| recipe.for_sale) {
-                layout.add(terms, activated, to as f64, 1.0);
-                finish(terms, Rule::MostOwned(component, mark));
-                layout.add(terms, activated, to as f64, -1.0);
-                finish(terms, Rule::LeastOwned(component, mark));
-            }
-        }
-        for (index, checkpoint) in layout.checkpoints.iter().enumerate() {
-            if last || checkpoint.check != Check::LastFloor {
-                let sign = if matches!(checkpoint.check, Check::Cap(_)) { 1.0 } else { -1.0 };
-                layout.add_gain(terms, model, checkpoint.resource, (to, checkpoint.moment), sign);
-                for &(component, raise) in model.raisers[checkpoint.resource].iter().filter(|_| sign > 0.0) {
-                    let arrived = to as f64 - model.recipes[component].delay as f64;
-                    layout.add(terms, layout.activated[component], arrived, -raise as f64);
-                }
-                finish(terms, Rule::Checkpoint(index));
-            }
-        }
-    }
-
     /// Solves the program for up to [`LANES`] positions at once.
-    pub fn advise(&self, model: &Model, positions: &[Position], deadline: Instant) -> Vec<Advice> {
+    pub fn solve(&self, model: &Model, positions: &[Snapshot], deadline: Deadline) -> Vec<RelaxedSolution> {
         let mut limits = vec![Lanes::ZERO; self.rows.len()];
         for lane in 0..LANES {
-            for (limit, value) in limits.iter_mut().zip(self.limits(model, positions[lane % positions.len()])) {
-                limit.0[lane] = value;
+            let position = Limits::new(model, &self.totals.checkpoints, positions[lane % positions.len()]);
+            for (limit, row) in limits.iter_mut().zip(&self.rows) {
+                limit.0[lane] = position.of(row) as f64 * row.scale + LOOSENING;
             }
         }
-        let point = self.inequalities.maximise(&limits, TOLERANCE * model.goal_step() as f64 / model.grain(), deadline);
-        let advice = |lane| Advice {
-            prices: self.prices(model, point.multipliers.iter().map(|multiplier| multiplier.0[lane])).into(),
-            gain: self.inequalities.value(&point).0[lane] * model.grain(),
-            knots: self.layout.knots.clone(),
-            activated: self.activated(&point.variables, lane),
+        let tolerance = TOLERANCE * model.goal_step() as f64 / model.goal_scale();
+        let point = self.inequalities.maximise(&limits, tolerance, deadline);
+        let solution = |lane| RelaxedSolution {
+            prices: Arc::new(self.prices(model, &point.multipliers, lane)),
+            play: self.totals.play(&point.variables, lane),
+            gain: self.inequalities.value(&point).0[lane] * model.goal_scale(),
         };
-        (0..positions.len()).map(advice).collect()
+        (0..positions.len()).map(solution).collect()
     }
 
-    fn limits(&self, model: &Model, Position { stocks, fleet }: Position) -> impl Iterator<Item = f64> {
-        let mut forced = vec![0; model.recipes.len()];
-        model.forced_runs(fleet, &mut forced);
-        let active = move |component: usize, round: usize| {
-            fleet[component] + fleet[model.recipes[component].queue.clone()].iter().take(round).sum::<i64>()
-        };
-        let granting: Vec<usize> = (0..model.recipes.len()).filter(|&c| !model.recipes[c].grants.is_empty()).collect();
-        self.rows.iter().map(move |row| {
-            let middle = (row.from + 1 + row.to) / 2;
-            let limit = match row.rule {
-                Rule::Rising => 0,
-                Rule::Activations => model.activations as i64,
-                Rule::MostRuns(component) => active(component, middle),
-                Rule::LeastRuns(component) => -forced[component],
-                Rule::Requires(component) => active(component, middle - 1) * model.activations as i64,
-                Rule::MostOwned(component, 0) if model.is_locked_out(fleet, component) => 0,
-                Rule::MostOwned(component, mark) => model.quotas[component][mark].most - model.owned(fleet, component),
-                // A quota that is met is given room, or the row would repeat those that keep totals from falling.
-                Rule::LeastOwned(component, mark) => {
-                    match model.owned(fleet, component) - model.quotas[component][mark].least {
-                        short @ ..0 => short,
-                        spare => spare + 1,
-                    }
-                }
-                Rule::Checkpoint(index) => {
-                    let Checkpoint { resource, check, moment } = self.layout.checkpoints[index];
-                    let arrived = row.to - usize::from(moment < GRANTING);
-                    let granted = granting.iter().map(|&c| {
-                        (active(c, arrived) - fleet[c]).saturating_mul(model.grid.components[c].grants[resource])
-                    });
-                    let stock = granted.fold(stocks[resource], i64::saturating_add);
-                    let raises =
-                        model.raisers[resource].iter().map(|&(c, raise)| raise.saturating_mul(active(c, row.to)));
-                    if let Check::Cap(cap) = check { raises.fold(cap, i64::saturating_add) - stock } else { stock }
-                }
-            };
-            limit as f64 * row.scale + ELBOW_ROOM
-        })
-    }
-
-    fn prices(&self, model: &Model, multipliers: impl Iterator<Item = f64>) -> Prices {
-        let (rounds, components, checkpoints) = (self.rounds(), model.recipes.len(), &self.layout.checkpoints);
-        let grain = model.grain();
+    /// The prices that one lane's multipliers propose.
+    fn prices(&self, model: &Model, multipliers: &[Lanes], lane: usize) -> Prices {
+        let rounds = self.totals.rounds();
+        let components = model.recipes.len();
+        let checkpoints = &self.totals.checkpoints;
+        let goal_scale = model.goal_scale();
         let mut proposal = Proposal {
             jumps: vec![0.0; rounds * checkpoints.len()],
             fees: vec![0.0; rounds * components],
-            tolls: vec![Tolls::default(); components],
+            quotas: vec![[QuotaPrices::default(); MARKS.len()]; components],
         };
         for (row, multiplier) in self.rows.iter().zip(multipliers) {
-            let multiplier = multiplier * row.scale * grain;
+            let multiplier = multiplier.0[lane] * row.scale * goal_scale;
+            let Span { from, to } = row.span;
             match row.rule {
-                Rule::Checkpoint(index) => proposal.jumps[(rounds - row.to) * checkpoints.len() + index] = multiplier,
-                Rule::MostOwned(component, mark) => proposal.tolls[component][mark][0] = multiplier,
-                Rule::LeastOwned(component, mark) => proposal.tolls[component][mark][1] = multiplier,
+                Rule::Checkpoint(index) => proposal.jumps[(rounds - to) * checkpoints.len() + index] = multiplier,
+                Rule::MostOwned(component, mark) => proposal.quotas[component][mark].toll = multiplier,
+                Rule::LeastOwned(component, mark) => proposal.quotas[component][mark].bounty = multiplier,
                 Rule::Requires(component) => {
-                    for round in rounds - row.to..rounds - row.from {
-                        proposal.fees[round * components + component] = multiplier / (row.to - row.from) as f64;
+                    for round in rounds - to..rounds - from {
+                        proposal.fees[round * components + component] = multiplier / (to - from) as f64;
                     }
                 }
-                // `Prices` works out the best multipliers for the other rows itself.
-                _ => {}
+                // `Prices` works out the best multipliers for these rows itself.
+                Rule::Rising | Rule::Activations | Rule::MostRuns(_) | Rule::LeastRuns(_) => {}
             }
         }
         Prices::new(model, checkpoints, rounds, &proposal)
     }
+}
 
-    fn activated(&self, variables: &[Lanes], lane: usize) -> Vec<Vec<f64>> {
-        let Layout { knots, activated, per_knot, .. } = &self.layout;
-        let total = |knot: usize, place: Option<usize>| match place {
-            Some(place) if knot > 0 => variables[(knot - 1) * per_knot + place].0[lane],
-            _ => 0.0,
-        };
-        activated.iter().map(|&place| (0..knots.len()).map(|knot| total(knot, place)).collect()).collect()
+/// Writes the left-hand sides of a program, one row at a time.
+struct RowWriter<'a> {
+    model: &'a Model<'a>,
+    totals: &'a Totals,
+    inequalities: Inequalities,
+    rows: Vec<Row>,
+    /// The span and the terms of the row that is being written.
+    span: Span,
+    terms: Terms,
+}
+
+impl RowWriter<'_> {
+    fn write_span(&mut self, span: Span) {
+        self.span = span;
+        let totals = self.totals;
+        for &total in totals.activated.iter().chain(&totals.lost).filter(|total| total.is_some()) {
+            self.add_rate(total, -1.0);
+            self.finish_row(Rule::Rising);
+        }
+        for &total in &totals.activated {
+            self.add_rate(total, 1.0);
+        }
+        self.finish_row(Rule::Activations);
+        for component in 0..self.model.recipes.len() {
+            self.write_runs(component);
+            self.write_requirement(component);
+            self.write_quota(component);
+        }
+        for (index, checkpoint) in totals.checkpoints.iter().enumerate() {
+            if span.to == totals.rounds() || checkpoint.check != Check::LastFloor {
+                self.write_checkpoint(index);
+            }
+        }
+    }
+
+    fn write_runs(&mut self, component: usize) {
+        let runs = self.totals.runs[component];
+        if runs.is_none() {
+            return;
+        }
+        let delay = self.model.recipes[component].delay;
+        self.add_rate(runs, 1.0);
+        self.add_activated(component, self.middle() - delay as f64, -1.0);
+        self.finish_row(Rule::MostRuns(component));
+        self.add_rate(runs, -1.0);
+        self.finish_row(Rule::LeastRuns(component));
+    }
+
+    fn write_requirement(&mut self, required: usize) {
+        let model = self.model;
+        for (component, recipe) in model.recipes.iter().enumerate() {
+            if recipe.requires.contains(&required) {
+                self.add_rate(self.totals.activated[component], 1.0);
+            }
+        }
+        if !self.terms.is_empty() {
+            let wait = model.recipes[required].delay + 1;
+            self.add_activated(required, self.middle() - wait as f64, -(model.activations as f64));
+            self.finish_row(Rule::Requires(required));
+        }
+    }
+
+    /// Writes both sides of a component's quota, if the span ends at a mark.
+    fn write_quota(&mut self, component: usize) {
+        let end = self.span.to;
+        if self.model.recipes[component].for_sale
+            && let Some(mark) = MARKS.iter().position(|&mark| end + mark == self.totals.rounds())
+        {
+            self.add_activated(component, end as f64, 1.0);
+            self.finish_row(Rule::MostOwned(component, mark));
+            self.add_activated(component, end as f64, -1.0);
+            self.finish_row(Rule::LeastOwned(component, mark));
+        }
+    }
+
+    fn write_checkpoint(&mut self, index: usize) {
+        let model = self.model;
+        let end = self.span.to;
+        let Checkpoint { moment, resource, check } = self.totals.checkpoints[index];
+        if let Check::Cap(_) = check {
+            self.totals.add_gain(&mut self.terms, model, resource, end, moment, 1.0);
+            for &(component, raise) in &model.raisers[resource] {
+                self.add_activated(component, end as f64 - model.recipes[component].delay as f64, -raise as f64);
+            }
+        } else {
+            self.totals.add_gain(&mut self.terms, model, resource, end, moment, -1.0);
+        }
+        self.finish_row(Rule::Checkpoint(index));
+    }
+
+    /// The objective is what the goal has gained by the end of the last round.
+    fn write_objective(&mut self) {
+        self.totals.add_gain(&mut self.terms, self.model, self.model.goal(), self.totals.rounds(), usize::MAX, 1.0);
+        for (variable, factor) in self.terms.drain(..) {
+            self.inequalities.objective[variable] += factor / self.model.goal_scale();
+        }
+    }
+
+    /// The mean of the span's rounds.
+    fn middle(&self) -> f64 {
+        (self.span.from + 1 + self.span.to) as f64 / 2.0
+    }
+
+    /// Adds `sign` times what a total gains in each round of the span.
+    fn add_rate(&mut self, total: Total, sign: f64) {
+        let Span { from, to } = self.span;
+        let length = (to - from) as f64;
+        self.totals.add(&mut self.terms, total, to as f64, sign / length);
+        self.totals.add(&mut self.terms, total, from as f64, -sign / length);
+    }
+
+    /// Adds `factor` times the units of a component that are activated by the end of a round.
+    fn add_activated(&mut self, component: usize, round: f64, factor: f64) {
+        self.totals.add(&mut self.terms, self.totals.activated[component], round, factor);
+    }
+
+    fn finish_row(&mut self, rule: Rule) {
+        let scale = self.inequalities.push(&mut self.terms);
+        self.rows.push(Row { rule, span: self.span, scale });
     }
 }
 
-/// Cuts `rounds` into `spans`, which lengthen with time: an economy changes fastest while it is small.
-fn knots(rounds: usize, spans: usize) -> Vec<usize> {
-    (0..=spans).map(|knot| knot + (rounds - spans) * knot.pow(2) / spans.pow(2)).collect()
+/// The right-hand sides of a program for one position, before they are scaled.
+struct Limits<'a> {
+    model: &'a Model<'a>,
+    checkpoints: &'a [Checkpoint],
+    position: Snapshot<'a>,
+    forced_runs: Vec<i64>,
+    /// The components that grant something.
+    granting: Vec<usize>,
+}
+
+impl<'a> Limits<'a> {
+    fn new(model: &'a Model, checkpoints: &'a [Checkpoint], position: Snapshot<'a>) -> Self {
+        let mut forced_runs = vec![0; model.recipes.len()];
+        model.forced_runs(position.fleet, &mut forced_runs);
+        let granting = (0..model.recipes.len()).filter(|&index| !model.recipes[index].grants.is_empty()).collect();
+        Self { model, checkpoints, position, forced_runs, granting }
+    }
+
+    #[inline]
+    fn of(&self, row: &Row) -> i64 {
+        let model = self.model;
+        let fleet = self.position.fleet;
+        let middle = (row.span.from + 1 + row.span.to) / 2;
+        match row.rule {
+            Rule::Rising => 0,
+            Rule::Activations => model.activations as i64,
+            Rule::MostRuns(component) => self.active(component, middle),
+            Rule::LeastRuns(component) => -self.forced_runs[component],
+            Rule::Requires(component) => self.active(component, middle - 1) * model.activations as i64,
+            Rule::MostOwned(component, 0) if model.is_locked_out(fleet, component) => 0,
+            Rule::MostOwned(component, mark) => model.quotas[component][mark].most - model.owned(fleet, component),
+            Rule::LeastOwned(component, mark) => {
+                let spare = model.owned(fleet, component) - model.quotas[component][mark].least;
+                // A quota that is met is given room, or the row would repeat those that keep totals from falling.
+                if spare < 0 { spare } else { spare + 1 }
+            }
+            Rule::Checkpoint(index) => self.room_at(self.checkpoints[index], row.span.to),
+        }
+    }
+
+    /// The position's units of a component that are active after a number of rounds.
+    fn active(&self, component: usize, rounds: usize) -> i64 {
+        let fleet = self.position.fleet;
+        fleet[component] + fleet[self.model.recipes[component].queue.clone()].iter().take(rounds).sum::<i64>()
+    }
+
+    /// How far a stock is from a checkpoint's floor or cap in a round, counting only the grants of waiting units.
+    fn room_at(&self, Checkpoint { moment, resource, check }: Checkpoint, round: usize) -> i64 {
+        let granted_by = round - usize::from(moment < GRANTING);
+        let mut stock = self.position.stocks[resource];
+        for &component in &self.granting {
+            let arrivals = self.active(component, granted_by) - self.position.fleet[component];
+            let grant = self.model.grid.components[component].grants[resource];
+            stock = stock.saturating_add(arrivals.saturating_mul(grant));
+        }
+        let Check::Cap(mut cap) = check else { return stock };
+        for &(component, raise) in &self.model.raisers[resource] {
+            cap = cap.saturating_add(raise.saturating_mul(self.active(component, round)));
+        }
+        cap - stock
+    }
 }

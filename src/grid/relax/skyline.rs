@@ -20,13 +20,13 @@ pub struct Skyline<'a> {
 
 impl<'a> Skyline<'a> {
     pub fn new(first: &'a [usize]) -> Self {
+        let mut origin = Vec::with_capacity(first.len());
         let mut len = 0;
-        let origins = first.iter().enumerate().map(|(row, first)| {
-            let origin = len - first;
-            len += row + 1 - first;
-            origin
-        });
-        Self { first, origin: origins.collect(), entries: vec![Lanes::ZERO; len] }
+        for (row, first_column) in first.iter().enumerate() {
+            origin.push(len - first_column);
+            len += row + 1 - first_column;
+        }
+        Self { first, origin, entries: vec![Lanes::ZERO; len] }
     }
 
     #[inline(always)]
@@ -38,13 +38,15 @@ impl<'a> Skyline<'a> {
     #[inline(always)]
     pub fn add_square(&mut self, terms: &[(usize, f64)], weight: Lanes) {
         for (index, &(row, factor)) in terms.iter().enumerate() {
-            let (origin, weight) = (self.origin[row], weight * factor);
+            let origin = self.origin[row];
+            let weight = weight * factor;
             for &(column, factor) in &terms[..=index] {
                 self.entries[origin + column] += weight * factor;
             }
         }
     }
 
+    /// Replaces the matrix with its Cholesky factor.
     #[inline(always)]
     pub fn factor(&mut self) {
         for (row, (&first, &origin)) in self.first.iter().zip(&self.origin).enumerate() {
@@ -59,7 +61,7 @@ impl<'a> Skyline<'a> {
             let pivot = diagonal[0] - Lanes::dot(left, left);
             // A pivot lost to cancellation marks a direction in which the solution had better not move.
             let damped = Lanes::ZERO.select_below(pivot, pivot + diagonal[0] * DAMPING, Lanes::all(1e128));
-            diagonal[0] = Lanes::ONE / damped.zip(damped, |pivot, _| pivot.sqrt());
+            diagonal[0] = Lanes::ONE / damped.sqrt();
         }
     }
 

@@ -6,18 +6,19 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::checkpoints::checkpoints;
-use super::prices::Proposal;
+use super::prices::{Proposal, QuotaPrices};
 use super::{Prices, Program, ceilings, whole};
-use crate::grid::game::{Game, Plan};
-use crate::grid::model::{Model, Position};
-use crate::grid::rules::State;
+use crate::grid::model::{Model, Snapshot};
+use crate::grid::rules::GridState;
+use crate::grid::simulation::{BuildPlan, Simulation};
 use crate::grid::tests::ample;
 use crate::grid::tests::levels::{brute_force, next_minute, north_pole, small_level};
 use crate::testing::seeded;
 
 /// The game after trying to activate each of `choices`, one a round, by the batch and by the plain rules.
-fn opening(model: &Model, choices: &[usize]) -> (Game, Vec<i64>, State) {
-    let (mut game, mut plan, mut state) = (Game::new(model).unwrap(), Plan::new(model), State::new(model.grid));
+fn opening(model: &Model, choices: &[usize]) -> (Simulation, Vec<i64>, GridState) {
+    let (mut game, mut plan, mut state) =
+        (Simulation::new(model).unwrap(), BuildPlan::new(model), GridState::new(model.grid));
     state.produce(model.grid).unwrap();
     for &component in choices.iter().take(model.rounds - 1) {
         if state.activate(model.grid, component).is_ok() {
@@ -31,7 +32,7 @@ fn opening(model: &Model, choices: &[usize]) -> (Game, Vec<i64>, State) {
     (game, fleet, state)
 }
 
-fn best_from(model: &Model, state: State, left: usize) -> i64 {
+fn best_from(model: &Model, state: GridState, left: usize) -> i64 {
     let ends = (0..left).fold(HashSet::from([state]), |games, _| next_minute(model.grid, &games));
     ends.iter().map(|game| game.stocks[model.goal()]).max().unwrap()
 }
@@ -42,10 +43,10 @@ fn the_north_pole_is_bounded_to_within_a_gift() {
     for (horizon, gifts) in [(30, 96), (240, 6373)] {
         let model = Model::new(&grid, horizon);
         let (game, fleet, _) = opening(&model, &[]);
-        let start = Position { stocks: &game.stocks, fleet: &fleet };
+        let start = Snapshot { stocks: &game.stocks, fleet: &fleet };
         let program = Program::new(&model, model.rounds, usize::MAX, usize::MAX);
-        let advice = program.advise(&model, &[start], ample().deadline());
-        assert_eq!(whole(advice[0].prices.bound(&model, start, model.rounds)), gifts);
+        let relaxed = program.solve(&model, &[start], ample().search_deadline());
+        assert_eq!(whole(relaxed[0].prices.bound(&model, start, model.rounds)), gifts);
     }
 }
 
@@ -67,14 +68,14 @@ proptest! {
     ) {
         let model = Model::new(&grid, horizon.max(2));
         let (game, fleet, state) = opening(&model, &choices);
-        let (position, left) = (Position { stocks: &game.stocks, fleet: &fleet }, model.rounds - game.round);
+        let (position, left) = (Snapshot { stocks: &game.stocks, fleet: &fleet }, model.rounds - game.round);
         let best = best_from(&model, state, left);
         for choices in [&choices[..], &[]] {
             let (game, fleet, _) = opening(&model, choices);
             let program = Program::new(&model, model.rounds - game.round, spans, usize::MAX);
-            let origin = Position { stocks: &game.stocks, fleet: &fleet };
-            let advice = program.advise(&model, &[origin], ample().deadline());
-            prop_assert!(whole(advice[0].prices.bound(&model, position, left)) >= best);
+            let origin = Snapshot { stocks: &game.stocks, fleet: &fleet };
+            let relaxed = program.solve(&model, &[origin], ample().search_deadline());
+            prop_assert!(whole(relaxed[0].prices.bound(&model, position, left)) >= best);
         }
     }
 
@@ -86,9 +87,10 @@ proptest! {
     ) {
         let model = Model::new(&grid, horizon.max(2));
         let (game, fleet, state) = opening(&model, &choices);
-        let (position, left) = (Position { stocks: &game.stocks, fleet: &fleet }, model.rounds - game.round);
-        let tolls = noise.chunks(4).take(4).map(|four| [[four[0], four[1]], [four[2], four[3]]]).collect();
-        let proposal = Proposal { jumps: noise[60..].to_vec(), fees: noise[16..].to_vec(), tolls };
+        let (position, left) = (Snapshot { stocks: &game.stocks, fleet: &fleet }, model.rounds - game.round);
+        let quota = |two: &[f64]| QuotaPrices { toll: two[0], bounty: two[1] };
+        let quotas = noise.chunks(4).take(4).map(|four| [quota(&four[..2]), quota(&four[2..])]).collect();
+        let proposal = Proposal { jumps: noise[60..].to_vec(), fees: noise[16..].to_vec(), quotas };
         let prices = Prices::new(&model, &checkpoints(&model), left, &proposal);
         prop_assert!(whole(prices.bound(&model, position, left)) >= best_from(&model, state, left));
     }

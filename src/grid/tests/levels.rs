@@ -8,12 +8,12 @@ use proptest::prelude::*;
 
 use super::crowded::crowded_level;
 use crate::fraction::fraction;
-use crate::grid::rules::State;
+use crate::grid::rules::GridState;
 use crate::grid::{Component, Grid, Resource, rising_costs};
 
 /// Every game that the plain rules allow after each minute's production step, from minute 1.
-pub fn every_game(grid: &Grid, horizon: u32) -> Vec<HashSet<State>> {
-    let mut minutes = vec![HashSet::from([produced(grid, State::new(grid))])];
+pub fn every_game(grid: &Grid, horizon: u32) -> Vec<HashSet<GridState>> {
+    let mut minutes = vec![HashSet::from([produced(grid, GridState::new(grid))])];
     for _ in 1..horizon {
         minutes.push(next_minute(grid, &minutes[minutes.len() - 1]));
     }
@@ -21,7 +21,7 @@ pub fn every_game(grid: &Grid, horizon: u32) -> Vec<HashSet<State>> {
 }
 
 /// Every game that can follow these after a minute's activations and the next production step.
-pub fn next_minute(grid: &Grid, games: &HashSet<State>) -> HashSet<State> {
+pub fn next_minute(grid: &Grid, games: &HashSet<GridState>) -> HashSet<GridState> {
     let mut games = games.clone();
     for _ in 0..grid.activations_per_minute {
         let choices = games.iter().flat_map(|game| (0..grid.components.len()).map(move |c| (game.clone(), c)));
@@ -31,7 +31,7 @@ pub fn next_minute(grid: &Grid, games: &HashSet<State>) -> HashSet<State> {
     games.into_iter().map(|game| produced(grid, game)).collect()
 }
 
-fn produced(grid: &Grid, mut game: State) -> State {
+fn produced(grid: &Grid, mut game: GridState) -> GridState {
     game.produce(grid).unwrap();
     game
 }
@@ -43,7 +43,7 @@ pub fn best_results(grid: &Grid, horizon: u32) -> Vec<i64> {
 
 /// The most that any play has in stock in each minute, from minute 1.
 pub fn brute_force(grid: &Grid, horizon: u32) -> Vec<i64> {
-    let most = |games: &HashSet<State>| games.iter().map(|game| game.stocks[grid.maximize]).max().unwrap();
+    let most = |games: &HashSet<GridState>| games.iter().map(|game| game.stocks[grid.maximize]).max().unwrap();
     every_game(grid, horizon).iter().map(most).collect()
 }
 

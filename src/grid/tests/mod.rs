@@ -11,14 +11,16 @@ use proptest::prelude::*;
 
 use super::anneal::Annealer;
 use super::earliest::{Earliest, earliest, peak};
-use super::game::Plan;
 use super::model::Model;
-use super::order::{Player, WAIT};
-use super::rules::{Overflow, State};
-use super::solve::{Solution, replay, solve};
-use super::{Component, Grid};
-use crate::budget::Budget;
+use super::order::{OrderPlayer, WAIT};
+use super::replay::result_of;
+use super::rules::{GridState, Overflow};
+use super::simulation::BuildPlan;
+use super::solve::{GridSolution, solve};
+use super::{Component, Grid, SolvedGrid};
+use crate::budget::{Budget, Cancel};
 use crate::limits;
+use crate::outcome::Outcome;
 use crate::testing::seeded;
 
 /// More time than any test needs.
@@ -26,7 +28,7 @@ pub fn ample() -> Budget<'static> {
     Budget::new(Duration::from_hours(1))
 }
 
-pub fn proven(grid: &Grid, horizon: u32) -> Solution {
+pub fn proven(grid: &Grid, horizon: u32) -> GridSolution {
     let solution = solve(grid, &[horizon], &ample()).remove(0).unwrap();
     assert_eq!(solution.best, solution.bound);
     solution
@@ -35,7 +37,7 @@ pub fn proven(grid: &Grid, horizon: u32) -> Solution {
 #[test]
 fn the_north_pole_opens_as_the_rules_say() {
     let grid = north_pole();
-    let mut state = State::new(&grid);
+    let mut state = GridState::new(&grid);
     for component in 0..4 {
         state.produce(&grid).unwrap();
         state.activate(&grid, component).unwrap();
@@ -79,10 +81,10 @@ fn annealing_alone_makes_a_factory_with_a_battery_work() {
     level.resources[1].cap = Some(30);
     let model = Model::new(&level, 60);
     let mut annealer = Annealer::new(&model).unwrap();
-    annealer.try_openings();
+    annealer.try_openings(ample().search_deadline());
     let made = annealer.run(50_000, 180, None);
     assert!(made >= 180, "{made}");
-    assert_eq!(replay(&level, &annealer.plan().to_schedule(&model)), Some(made));
+    assert_eq!(result_of(&level, &annealer.plan().to_schedule(&model)), Some(made));
 }
 
 #[test]
@@ -94,6 +96,28 @@ fn a_grant_waits_for_the_cap_to_rise() {
     level.resources[0].cap = Some(1);
     assert_eq!(proven(&level, 4).best, 51);
     assert_eq!(earliest(&level, 51, 9, &proven(&level, 9), &ample()), Earliest { minute: Some(4), proven: true });
+}
+
+#[test]
+fn a_cancelled_search_claims_no_more_than_it_knows() {
+    let grid = north_pole();
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let cancelled = ample().with_cancel(&cancel);
+    let solution = solve(&grid, &[30], &cancelled).remove(0).unwrap();
+    assert!(solution.best < 96 && solution.bound >= 96);
+    assert!(!earliest(&grid, 42, 30, &proven(&grid, 30), &cancelled).proven);
+}
+
+#[test]
+fn a_peak_that_was_cut_short_is_not_remembered() {
+    let solved = SolvedGrid::solve(north_pole(), vec![30], &ample()).next().unwrap();
+    let cancel = Cancel::new();
+    cancel.cancel();
+    for stopped in [ample().with_cancel(&cancel), ample().with_total(Duration::ZERO)] {
+        assert_eq!(solved.peak(20, &stopped), Some([0, i64::MAX]));
+    }
+    assert_eq!(solved.peak(20, &ample()), Some([42, 42]));
 }
 
 #[test]
@@ -119,20 +143,20 @@ proptest! {
     fn every_horizon_agrees_with_brute_force((grid, horizon) in any_level()) {
         let solutions = solve(&grid, &(1..=horizon).collect::<Vec<_>>(), &ample());
         for ((solution, most), minutes) in solutions.into_iter().zip(best_results(&grid, horizon)).zip(1..) {
-            let Solution { best, bound, schedule } = solution.unwrap();
+            let GridSolution { best, bound, schedule } = solution.unwrap();
             prop_assert_eq!((best, bound, schedule.len()), (most, most, minutes));
-            prop_assert_eq!(replay(&grid, &schedule), Some(most));
+            prop_assert_eq!(result_of(&grid, &schedule), Some(most));
         }
     }
 
     #[test]
     fn no_activation_is_pointless((grid, horizon) in any_level()) {
-        let Solution { best, schedule, .. } = proven(&grid, horizon);
+        let GridSolution { best, schedule, .. } = proven(&grid, horizon);
         for minute in 0..schedule.len() {
             for index in 0..schedule[minute].len() {
                 let mut without = schedule.clone();
                 without[minute].remove(index);
-                prop_assert!(replay(&grid, &without) < Some(best));
+                prop_assert!(result_of(&grid, &without) < Some(best));
             }
         }
     }
@@ -140,7 +164,7 @@ proptest! {
     #[test]
     fn with_no_time_the_answer_is_still_true((grid, horizon) in small_level()) {
         let solution = solve(&grid, &[horizon], &Budget::new(Duration::ZERO)).remove(0).unwrap();
-        prop_assert_eq!(replay(&grid, &solution.schedule), Some(solution.best));
+        prop_assert_eq!(result_of(&grid, &solution.schedule), Some(solution.best));
         prop_assert!(solution.bound >= best_results(&grid, horizon)[horizon as usize - 1]);
     }
 
@@ -157,7 +181,7 @@ proptest! {
     fn the_peak_agrees_with_brute_force((grid, horizon) in small_level(), minute in 0..9_u32) {
         let (minute, start) = (minute.min(horizon), grid.result(grid.resources[grid.maximize].start));
         let most = best_results(&grid, horizon)[..minute as usize].iter().copied().fold(start, i64::max);
-        prop_assert_eq!(peak(&grid, minute, &proven(&grid, horizon), ample().time_limit()), [most, most]);
+        prop_assert_eq!(peak(&grid, minute, &proven(&grid, horizon), &ample()), [most, most]);
     }
 
     #[test]
@@ -166,9 +190,9 @@ proptest! {
         order in prop::collection::vec(prop_oneof![4 => 0..4_usize, 1 => Just(WAIT)], 0..9),
     ) {
         let model = Model::new(&grid, horizon);
-        let mut player = Player::new(&model).unwrap();
+        let mut player = OrderPlayer::new(&model).unwrap();
         let (stock, plan) = (player.play(&order).unwrap(), player.plan.clone());
-        prop_assert_eq!(replay(&grid, &plan.to_schedule(&model)), Some(grid.result(stock)));
+        prop_assert_eq!(result_of(&grid, &plan.to_schedule(&model)), Some(grid.result(stock)));
         prop_assert_eq!(player.play(&player.order_of(&plan)), Some(stock));
         prop_assert_eq!(&player.plan, &plan);
     }
@@ -183,7 +207,7 @@ proptest! {
             schedule[minute].push(component);
         }
         let model = Model::new(&grid, horizon);
-        prop_assert_eq!(Plan::from_schedule(&model, &schedule).result(&model).unwrap().map(|stock| grid.result(stock)), replay(&grid, &schedule));
+        prop_assert_eq!(BuildPlan::from_schedule(&model, &schedule).result(&model).unwrap().map(|stock| grid.result(stock)), result_of(&grid, &schedule));
     }
 
     /// Amounts near the limit leave floating point no digits to spare.

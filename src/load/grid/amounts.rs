@@ -11,23 +11,24 @@ use crate::load::toml::Site;
 use crate::words::{quote, suggest};
 
 /// Amounts by the name of their resource.
-pub type Table<'a> = IndexMap<&'a str, WrittenAmount<'a>>;
+pub type AmountTable<'a> = IndexMap<&'a str, WrittenAmount<'a>>;
 
 /// A component's amounts.
-pub struct Tables<'a> {
-    pub cost: Table<'a>,
-    pub consumes: Table<'a>,
-    pub produces: Table<'a>,
-    pub grants: Table<'a>,
-    pub raises_cap: Table<'a>,
+pub struct ComponentAmounts<'a> {
+    pub cost: AmountTable<'a>,
+    pub consumes: AmountTable<'a>,
+    pub produces: AmountTable<'a>,
+    pub grants: AmountTable<'a>,
+    pub raises_cap: AmountTable<'a>,
 }
 
-pub struct Amounts<'a> {
+/// Every amount of a level as it is written.
+pub struct WrittenAmounts<'a> {
     /// The names under `[resources]`, and where each stands.
     listed: IndexMap<&'a str, Site<'a>>,
-    starts: Table<'a>,
-    caps: Table<'a>,
-    pub components: Vec<Tables<'a>>,
+    starts: AmountTable<'a>,
+    caps: AmountTable<'a>,
+    pub components: Vec<ComponentAmounts<'a>>,
 }
 
 /// The entries of the table under `key`, if there is one.
@@ -35,93 +36,100 @@ pub fn entries<'a>(site: Site<'a>, key: &str) -> impl Iterator<Item = (&'a str, 
     site.node.entries_of(key).iter().map(move |(name, node)| (name.as_str(), Site { node, ..site }))
 }
 
-impl<'a> Amounts<'a> {
+impl<'a> ComponentAmounts<'a> {
+    fn read(component: Site<'a>) -> Result<Self> {
+        Ok(Self {
+            cost: read_table(component, "cost")?,
+            consumes: read_table(component, "consumes")?,
+            produces: read_table(component, "produces")?,
+            grants: read_table(component, "grants")?,
+            raises_cap: read_table(component, "raises_cap")?,
+        })
+    }
+}
+
+/// The amounts under a key of a component.
+fn read_table<'a>(component: Site<'a>, key: &str) -> Result<AmountTable<'a>> {
+    let mut table = AmountTable::new();
+    for (name, site) in entries(component, key) {
+        table.insert(name, WrittenAmount::read(site, limits::QUANTITY)?);
+    }
+    Ok(table)
+}
+
+/// The amount under `key` of each listed resource that has one.
+fn read_stocks<'a>(listed: &IndexMap<&'a str, Site<'a>>, key: &str, limit: i64) -> Result<AmountTable<'a>> {
+    let mut table = AmountTable::new();
+    for (&name, resource) in listed {
+        if resource.node.get(key).is_some() {
+            table.insert(name, WrittenAmount::read(resource.get(key), limit)?);
+        }
+    }
+    Ok(table)
+}
+
+/// The error for a resource that is needed and cannot be had. `sourced` are those that can.
+fn no_source(make_error: impl FnOnce(String) -> Error, name: &str, sourced: &IndexSet<&str>) -> Error {
+    make_error(format!("nothing produces {}, and the level starts with none", quote(name)))
+        .fix("produce it, or give it a `start` under [resources]")
+        .or_fix(suggest(name, sourced.iter().copied()))
+}
+
+/// Whether a name is within one typing error of another.
+fn is_misspelling(name: &str, other: &str) -> bool {
+    (3..200).contains(&name.len()) && strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase()) <= 1
+}
+
+impl<'a> WrittenAmounts<'a> {
     pub fn read(level: Site<'a>, components: usize) -> Result<Self> {
-        let listed: IndexMap<_, _> = entries(level, "resources").collect();
-        let stocks = |key: &str, limit| {
-            let given = listed.iter().filter(|(_, stock)| stock.node.get(key).is_some());
-            given
-                .map(|(&name, stock)| Ok((name, WrittenAmount::read(stock.get(key), limit)?)))
-                .collect::<Result<Table>>()
-        };
-        let tables = |index| {
-            let table = |key| {
-                let amounts = entries(level.get("component").item(index), key);
-                amounts
-                    .map(|(name, site)| Ok((name, WrittenAmount::read(site, limits::QUANTITY)?)))
-                    .collect::<Result<Table>>()
-            };
-            Ok(Tables {
-                cost: table("cost")?,
-                consumes: table("consumes")?,
-                produces: table("produces")?,
-                grants: table("grants")?,
-                raises_cap: table("raises_cap")?,
-            })
-        };
-        let (starts, caps) = (stocks("start", limits::QUANTITY)?, stocks("cap", limits::GRANT)?);
-        Ok(Self { starts, caps, components: (0..components).map(tables).collect::<Result<_>>()?, listed })
+        let listed = entries(level, "resources").collect();
+        let starts = read_stocks(&listed, "start", limits::QUANTITY)?;
+        let caps = read_stocks(&listed, "cap", limits::GRANT)?;
+        let components = (0..components).map(|index| ComponentAmounts::read(level.get("component").item(index)));
+        Ok(Self { listed, starts, caps, components: components.collect::<Result<_>>()? })
     }
 
+    /// Each mention of a resource that a component produces or grants.
     fn made(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
         let made = self.components.iter().flat_map(|tables| tables.produces.iter().chain(&tables.grants));
         made.map(|(&name, amount)| (name, amount.site))
     }
 
+    /// Each mention of a resource that a component costs or consumes.
     fn wanted(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
         let wanted = self.components.iter().flat_map(|tables| tables.cost.iter().chain(&tables.consumes));
         wanted.map(|(&name, amount)| (name, amount.site))
     }
 
+    /// Each mention of a resource whose cap a component raises.
     fn raised(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
         self.components.iter().flat_map(|tables| &tables.raises_cap).map(|(&name, amount)| (name, amount.site))
     }
 
-    /// Every resource, once it is sure that all that are wanted can be had.
+    /// The name of every resource. It is an error if the goal, or anything that is wanted, cannot be had.
     pub fn names(&self, level: Site<'_>, goal: &str) -> Result<IndexSet<&'a str>> {
         let made = || self.made().map(|(name, _)| name);
         let stocked = self.starts.iter().filter(|(_, start)| start.thousandths > 0);
         let sourced: IndexSet<&str> = stocked.map(|(&name, _)| name).chain(made()).collect();
-        let unsourced = |name: &str| format!("nothing produces {}, and the level starts with none", quote(name));
-        let fix = |error: Error, name: &str| {
-            error
-                .fix("produce it, or give it a `start` under [resources]")
-                .or_fix(suggest(name, sourced.iter().copied()))
-        };
         if !sourced.contains(goal) {
-            return Err(fix(level.get("maximize").error(unsourced(goal)), goal));
+            return Err(no_source(|cause| level.get("maximize").error(cause), goal, &sourced));
         }
         if let Some((name, site)) = self.wanted().find(|(name, _)| !sourced.contains(name)) {
-            return Err(fix(site.key_error(unsourced(name)), name));
+            return Err(no_source(|cause| site.key_error(cause), name, &sourced));
         }
         let names: IndexSet<&str> = self.listed.keys().copied().chain(made()).collect();
-        match self.raised().find(|(name, _)| !names.contains(name)) {
-            Some((name, site)) => {
-                let error = site.key_error(format!("there is no resource called {}", quote(name)));
-                Err(error.or_fix(suggest(name, names.iter().copied())))
-            }
-            None => Ok(names),
+        if let Some((name, site)) = self.raised().find(|(name, _)| !names.contains(name)) {
+            let error = site.key_error(format!("there is no resource called {}", quote(name)));
+            return Err(error.or_fix(suggest(name, names.iter().copied())));
         }
+        Ok(names)
     }
 
-    /// Resources that nothing wants where that seems to be a mistake, and caps that are raised and not set.
+    /// Warnings of resources that seem to go unused by mistake, and of caps that are raised but not set.
     pub fn lints(&self, goal: &str, names: &IndexSet<&'a str>) -> Vec<Error> {
         let wanted: IndexSet<&str> = self.wanted().map(|(name, _)| name).chain([goal]).collect();
-        let is_slip = |a: &str, b: &str| {
-            (3..200).contains(&a.len()) && strsim::damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase()) <= 1
-        };
-        let mut lints = Vec::new();
-        for &name in names.iter().filter(|name| !wanted.contains(*name)) {
-            let unused = |site: Site<'_>| site.key_error(format!("nothing uses {}", quote(name)));
-            if let Some(&meant) = wanted.iter().find(|other| is_slip(name, other)) {
-                let made = self.made().find(|&(made, _)| made == name);
-                let site = made.map_or_else(|| self.listed[name], |(_, site)| site);
-                lints.push(unused(site).or_fix(suggest(name, [meant])).linted(Lint::UnusedName));
-            } else if let Some(site) = self.made_in_vain(name, &wanted) {
-                let remedy = format!("let something cost or consume it, or make {} instead", quote(goal));
-                lints.push(unused(site).fix(remedy).linted(Lint::UnusedOutput));
-            }
-        }
+        let unused = names.iter().filter(|name| !wanted.contains(*name));
+        let mut lints: Vec<Error> = unused.filter_map(|name| self.lint_unused(name, goal, &wanted)).collect();
         for (name, site) in self.raised().filter(|(name, _)| !self.caps.contains_key(name)) {
             let error = site.key_error(format!("{} has no cap to raise", quote(name)));
             lints.push(error.fix("give it a `cap` under [resources]").linted(Lint::UnusedName));
@@ -129,9 +137,24 @@ impl<'a> Amounts<'a> {
         lints
     }
 
+    /// A warning of a resource that is not `wanted`, if it looks misspelt or a component makes nothing better.
+    fn lint_unused(&self, name: &str, goal: &str, wanted: &IndexSet<&str>) -> Option<Error> {
+        let cause = format!("nothing uses {}", quote(name));
+        if let Some(&meant) = wanted.iter().find(|other| is_misspelling(name, other)) {
+            let site = match self.made().find(|&(made, _)| made == name) {
+                Some((_, site)) => site,
+                None => self.listed[name],
+            };
+            return Some(site.key_error(cause).or_fix(suggest(name, [meant])).linted(Lint::UnusedName));
+        }
+        let site = self.made_in_vain(name, wanted)?;
+        let remedy = format!("let something cost or consume it, or make {} instead", quote(goal));
+        Some(site.key_error(cause).fix(remedy).linted(Lint::UnusedOutput))
+    }
+
     /// Where a component makes the resource `name` and nothing that is `wanted`. A by-product is no mistake.
     fn made_in_vain(&self, name: &str, wanted: &IndexSet<&str>) -> Option<Site<'a>> {
-        let is_useless = |tables: &&Tables<'a>| {
+        let is_useless = |tables: &&ComponentAmounts<'a>| {
             tables.produces.keys().chain(tables.grants.keys()).all(|output| !wanted.contains(output))
         };
         let mut useless = self.components.iter().filter(is_useless);
@@ -145,7 +168,10 @@ impl<'a> Amounts<'a> {
         let amounts = tables.chain([&self.starts, &self.caps]).filter_map(|table| table.get(name));
         let parts = amounts.map(|amount| amount.parts()).max().unwrap_or(1);
         let cap = self.caps.get(name);
-        if let Some(cap) = cap.filter(|cap| parts > 1 && cap.thousandths > i128::from(limits::QUANTITY) * 1000) {
+        if let Some(cap) = cap
+            && parts > 1
+            && cap.thousandths > i128::from(limits::QUANTITY) * 1000
+        {
             let cause = format!("the `cap` of a resource with decimals is past the limit of {}", limits::QUANTITY);
             return Err(cap.site.error(cause).fix("lower it, or leave it out"));
         }

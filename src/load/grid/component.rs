@@ -1,7 +1,7 @@
-//! A `[[component]]` to a [`Component`].
+//! Reading a `[[component]]` as a [`Component`].
 
-use super::amounts::{Table, Tables, entries};
-use super::spec::GridSpec;
+use super::amounts::{AmountTable, ComponentAmounts, entries};
+use super::spec::{ComponentSpec, GridSpec};
 use crate::error::Result;
 use crate::fraction::decimal;
 use crate::grid::{Component, Resource, rising_costs};
@@ -9,26 +9,24 @@ use crate::limits;
 use crate::load::toml::Site;
 use crate::words::{quote, suggest};
 
-/// What a component is read against.
-pub struct Context<'a> {
+/// Reads components, once the resources are known.
+pub struct ComponentReader<'a> {
     pub spec: &'a GridSpec,
     pub resources: &'a [Resource],
     /// No schedule that is played has more activations.
     pub activations: usize,
 }
 
-impl Context<'_> {
-    pub fn component(&self, site: Site<'_>, index: usize, tables: &Tables<'_>) -> Result<Component> {
+impl ComponentReader<'_> {
+    /// The component at `index`, which stands at `site`.
+    pub fn read(&self, site: Site<'_>, index: usize, tables: &ComponentAmounts<'_>) -> Result<Component> {
         let written = &self.spec.component[index];
-        if written.name.trim().is_empty() {
-            return Err(site.get("name").error("this component's name is empty").fix("give it one"));
-        }
-        if self.find(site, &written.name)? != index {
-            let cause = format!("two components are called {}", quote(&written.name));
-            return Err(site.get("name").error(cause).fix("rename one of them"));
-        }
-        let (start, max) = (written.start.map_or(0, |start| start.0), written.max.map(|max| max.0));
-        if let Some(max) = max.filter(|&max| start > max) {
+        self.check_name(site, index)?;
+        let start = written.start.map_or(0, |start| start.0);
+        let max = written.max.map(|max| max.0);
+        if let Some(max) = max
+            && start > max
+        {
             let cause = format!("`start` is {start}, above the `max` of {max}");
             return Err(site.get("start").error(cause).fix("lower `start` or raise `max`"));
         }
@@ -36,8 +34,6 @@ impl Context<'_> {
             let error = site.get("boosts").key_error("a component with `boosts` needs a `max`");
             return Err(error.fix("say how many can be had, such as max = 1"));
         }
-        let boosts = entries(site, "boosts").zip(written.boosts.values());
-        let requires = written.requires.iter().flat_map(|list| &list.0).enumerate();
         let component = Component {
             name: written.name.clone(),
             cost: self.amounts(&tables.cost),
@@ -46,15 +42,11 @@ impl Context<'_> {
             produces: self.amounts(&tables.produces),
             grants: self.amounts(&tables.grants),
             raises_cap: self.amounts(&tables.raises_cap),
-            boosts: boosts
-                .map(|((name, site), factor)| Ok((self.find(site, name)?, factor.0)))
-                .collect::<Result<_>>()?,
+            boosts: self.boosts(site, written)?,
             start,
             max,
             delay: written.delay.map_or(0, |delay| delay.0 as u32),
-            requires: requires
-                .map(|(at, name)| self.find(site.get("requires").item(at), name))
-                .collect::<Result<_>>()?,
+            requires: self.requires(site, written)?,
         };
         match written.cost_growth {
             Some(growth) => self.with_growth(site.get("cost_growth"), component, growth.0),
@@ -62,19 +54,50 @@ impl Context<'_> {
         }
     }
 
-    fn find(&self, site: Site<'_>, name: &str) -> Result<usize> {
-        let names = || self.spec.component.iter().map(|component| component.name.as_str());
-        let unknown =
-            || site.error(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names()));
-        names().position(|known| known == name).ok_or_else(unknown)
+    fn check_name(&self, site: Site<'_>, index: usize) -> Result<()> {
+        let name = &self.spec.component[index].name;
+        if name.trim().is_empty() {
+            return Err(site.get("name").error("this component's name is empty").fix("give it one"));
+        }
+        if self.find(site, name)? != index {
+            let cause = format!("two components are called {}", quote(name));
+            return Err(site.get("name").error(cause).fix("rename one of them"));
+        }
+        Ok(())
     }
 
-    fn amounts(&self, table: &Table<'_>) -> Vec<i64> {
+    fn boosts(&self, site: Site<'_>, written: &ComponentSpec) -> Result<Vec<(usize, i64)>> {
+        let mut boosts = Vec::new();
+        for ((name, site), factor) in entries(site, "boosts").zip(written.boosts.values()) {
+            boosts.push((self.find(site, name)?, factor.0));
+        }
+        Ok(boosts)
+    }
+
+    fn requires(&self, site: Site<'_>, written: &ComponentSpec) -> Result<Vec<usize>> {
+        let names = written.requires.iter().flat_map(|list| &list.0);
+        names.enumerate().map(|(place, name)| self.find(site.get("requires").item(place), name)).collect()
+    }
+
+    /// The index of the first component with a name, which is mentioned at `site`.
+    fn find(&self, site: Site<'_>, name: &str) -> Result<usize> {
+        let names = self.spec.component.iter().map(|component| component.name.as_str());
+        match names.clone().position(|known| known == name) {
+            Some(index) => Ok(index),
+            None => {
+                Err(site.error(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names)))
+            }
+        }
+    }
+
+    /// A table with one amount for each resource, in that resource's parts.
+    fn amounts(&self, table: &AmountTable<'_>) -> Vec<i64> {
         let amount =
             |resource: &Resource| table.get(resource.name.as_str()).map_or(0, |it| it.in_parts(resource.parts));
         self.resources.iter().map(amount).collect()
     }
 
+    /// Lists the costs of a component whose `cost_growth` stands at `site`.
     fn with_growth(&self, site: Site<'_>, mut component: Component, growth: f64) -> Result<Component> {
         if growth < 1.0 {
             let error = site.error(format!("a `cost_growth` of {growth} is below 1"));
@@ -95,7 +118,9 @@ impl Context<'_> {
         for &(resource, amount) in &costs[0] {
             component.cost[resource] = amount;
         }
-        component.rising_costs = grows.then(|| costs.into());
+        if grows {
+            component.rising_costs = Some(costs.into());
+        }
         Ok(component)
     }
 }

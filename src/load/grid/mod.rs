@@ -1,12 +1,12 @@
-//! A grid level's table to a [`Grid`].
+//! Reading a grid level's table as a [`Grid`].
 
 mod amounts;
 mod component;
 mod quantity;
 pub mod spec;
 
-use self::amounts::Amounts;
-use self::component::Context;
+use self::amounts::WrittenAmounts;
+use self::component::ComponentReader;
 use self::spec::GridSpec;
 use super::common::{expect, things};
 use super::toml::Site;
@@ -15,6 +15,7 @@ use crate::grid::{Grid, Resource};
 use crate::level::{Level, Puzzle};
 use crate::limits;
 
+/// The level at `site`. `horizons`, if given, replace its own.
 pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>) -> Result<Level> {
     let spec: GridSpec = site.read()?;
     things::things(site, &spec.things, &things::Shared::new())?;
@@ -22,7 +23,7 @@ pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>
         return Err(site.get("kind").error("this grid has no components").fix("add a [[component]] with a `name`"));
     }
     check_count(site.get("component").item(limits::GRID_PARTS), spec.component.len(), "components")?;
-    let amounts = Amounts::read(site, spec.component.len())?;
+    let amounts = WrittenAmounts::read(site, spec.component.len())?;
     let names = amounts.names(site, &spec.maximize)?;
     check_count(site.get("resources"), names.len(), "resources")?;
     warnings.extend(amounts.lints(&spec.maximize, &names));
@@ -31,10 +32,13 @@ pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>
     let activations_per_minute = spec.activations_per_minute.map_or(1, |count| count.0 as u32);
     // A bottleneck is confirmed with one more minute, or one more activation in each.
     let activations = (activations_per_minute as usize + 1) * (horizons[horizons.len() - 1] as usize + 1);
-    let context = Context { spec: &spec, resources: &resources, activations };
-    let component = |(index, tables)| context.component(site.get("component").item(index), index, tables);
+    let reader = ComponentReader { spec: &spec, resources: &resources, activations };
+    let mut components = Vec::new();
+    for (index, tables) in amounts.components.iter().enumerate() {
+        components.push(reader.read(site.get("component").item(index), index, tables)?);
+    }
     let grid = Grid {
-        components: amounts.components.iter().enumerate().map(component).collect::<Result<_>>()?,
+        components,
         resources,
         maximize: names.get_index_of(spec.maximize.as_str()).expect("it is made or stocked"),
         activations_per_minute,
@@ -47,8 +51,10 @@ pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>
 
 /// `horizons` replace the level's own.
 fn sorted_horizons(site: Site<'_>, spec: &GridSpec, horizons: Option<&[u32]>) -> Result<Vec<u32>> {
-    let own = || spec.horizon.iter().flat_map(|list| &list.0).map(|minutes| minutes.0 as u32).collect();
-    let mut horizons: Vec<u32> = horizons.map_or_else(own, <[u32]>::to_vec);
+    let mut horizons: Vec<u32> = match horizons {
+        Some(horizons) => horizons.to_vec(),
+        None => spec.horizon.iter().flat_map(|list| &list.0).map(|minutes| minutes.0 as u32).collect(),
+    };
     horizons.sort_unstable();
     horizons.dedup();
     if horizons.is_empty() {
@@ -58,13 +64,12 @@ fn sorted_horizons(site: Site<'_>, spec: &GridSpec, horizons: Option<&[u32]>) ->
 }
 
 fn tick(site: Site<'_>, spec: &GridSpec) -> Result<String> {
-    match spec.tick.as_deref().map_or("minute", str::trim) {
-        tick if tick.starts_with(char::is_alphabetic) && tick.chars().count() <= limits::TICK => Ok(tick.to_owned()),
-        _ => Err(site
-            .get("tick")
-            .error(format!("`tick` is the name of a step, in up to {} characters", limits::TICK))
-            .fix("write a word such as \"second\" or \"turn\"")),
+    let tick = spec.tick.as_deref().map_or("minute", str::trim);
+    if !tick.starts_with(char::is_alphabetic) || tick.chars().count() > limits::TICK {
+        let cause = format!("`tick` is the name of a step, in up to {} characters", limits::TICK);
+        return Err(site.get("tick").error(cause).fix("write a word such as \"second\" or \"turn\""));
     }
+    Ok(tick.to_owned())
 }
 
 fn check_count(site: Site<'_>, count: usize, what: &str) -> Result<()> {
@@ -75,7 +80,7 @@ fn check_count(site: Site<'_>, count: usize, what: &str) -> Result<()> {
 }
 
 /// No stock may start above the cap that the starting units give it.
-fn check_starts(grid: &Grid, amounts: &Amounts<'_>) -> Result<()> {
+fn check_starts(grid: &Grid, amounts: &WrittenAmounts<'_>) -> Result<()> {
     for (index, resource) in grid.resources.iter().enumerate() {
         let raises =
             grid.components.iter().map(|component| component.raises_cap[index].saturating_mul(component.start));

@@ -25,13 +25,13 @@ impl<'a> WrittenAmount<'a> {
             Value::Text(text) => (format!("the text \"{}\"", clip(text, 40)), quoted(text.trim())),
             _ => ("this".to_owned(), None),
         };
-        let refused = || {
-            let wanted =
-                format!("write a number of at least 0, up to the limit of {limit}, with at most three decimals");
-            site.error(format!("{found} is not allowed as an amount")).fix(wanted)
-        };
-        let thousandths = thousandths.filter(|amount| (0..=i128::from(limit) * 1000).contains(amount));
-        Ok(Self { site, thousandths: thousandths.ok_or_else(refused)? })
+        if let Some(thousandths) = thousandths
+            && (0..=i128::from(limit) * 1000).contains(&thousandths)
+        {
+            return Ok(Self { site, thousandths });
+        }
+        let remedy = format!("write a number of at least 0, up to the limit of {limit}, with at most three decimals");
+        Err(site.error(format!("{found} is not allowed as an amount")).fix(remedy))
     }
 
     /// Into how many parts a whole one must be cut for this to be a whole number of them.
@@ -44,24 +44,37 @@ impl<'a> WrittenAmount<'a> {
     }
 }
 
-/// The digits of a double. From a million million up it may lack some of the three decimals, so the file's are taken.
+/// The digits of a double. From 10^12 up a double may lack some of the three decimals, so the file's digits are taken.
 fn digits(site: Site<'_>, number: f64) -> String {
-    let spelling = site.spelling().map(|spelling| spelling.replace(['_', '+'], ""));
-    let is_needed = |digits: &String| number >= 1e12 && digits.parse() == Ok(number) && !digits.contains(['e', 'E']);
-    spelling.filter(is_needed).unwrap_or_else(|| (number + 0.0).to_string())
+    if number >= 1e12
+        && let Some(spelling) = site.spelling()
+    {
+        let digits = spelling.replace(['_', '+'], "");
+        if digits.parse() == Ok(number) && !digits.contains(['e', 'E']) {
+            return digits;
+        }
+    }
+    // Adding zero turns -0 into 0.
+    (number + 0.0).to_string()
 }
 
-/// `"1.500"` is not read: to half the world it is fifteen hundred.
+/// The thousandths in an amount that is written as text. `"1.500"` is refused: to half the world it is fifteen hundred.
 fn quoted(text: &str) -> Option<i128> {
-    let is_grouped =
+    if let Some(whole) = numbers::whole(text) {
+        return Some(i128::from(whole) * 1000);
+    }
+    let may_be_grouped =
         text.split_once('.').is_some_and(|(units, places)| units != "0" && units.len() <= 3 && places.len() == 3);
-    numbers::whole(text).map(|whole| i128::from(whole) * 1000).or_else(|| thousandths(text).filter(|_| !is_grouped))
+    if may_be_grouped { None } else { thousandths(text) }
 }
 
+/// The thousandths in plain digits with at most three decimals.
 fn thousandths(digits: &str) -> Option<i128> {
     let (units, places) = digits.split_once('.').unwrap_or((digits, ""));
     let places = places.trim_end_matches('0');
     let all = format!("{units}{places:0<3}");
-    let is_plain = !units.is_empty() && places.len() <= 3 && all.bytes().all(|byte| byte.is_ascii_digit());
-    all.parse().ok().filter(|_| is_plain)
+    if units.is_empty() || places.len() > 3 || !all.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    all.parse().ok()
 }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
 use crate::calibrate::figures::GridFigures;
-use crate::grid::replay::Replay;
+use crate::grid::replay::GridReplay;
 use crate::grid::{Grid, Schedule};
 use crate::row::{Row, Status};
 use crate::words::plural;
@@ -20,7 +20,7 @@ pub fn draw(row: &Row, GridFigures { solved, outputs }: &GridFigures<'_>) -> Mar
     let Ok(solution) = &solved.solution else { return html! {} };
     let resources: Vec<usize> = (0..level.resources.len()).collect();
     html! {
-        @if let Ok(run) = Replay::new(level, &solution.schedule, solved.horizon) {
+        @if let Ok(run) = GridReplay::new(level, &solution.schedule, solved.horizon) {
             (timeline(&run, row.status == Status::Optimal))
             @for some in resources.chunks(STYLES) { (stocks(&run, some)) }
         }
@@ -30,7 +30,7 @@ pub fn draw(row: &Row, GridFigures { solved, outputs }: &GridFigures<'_>) -> Mar
 }
 
 /// A row for each component, with its activations and the minutes in which it could not run.
-fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
+fn timeline(run: &GridReplay<'_>, is_proven: bool) -> Markup {
     let components = &run.level.components;
     let minutes = run.minutes.len();
     let names = Axis::named("", components.iter().rev().map(|component| component.name.as_str()));
@@ -74,13 +74,13 @@ fn timeline(run: &Replay<'_>, is_proven: bool) -> Markup {
 }
 
 /// A resource's stock at the start, and after each minute.
-fn stock_of(run: &Replay<'_>, index: usize) -> impl Iterator<Item = f64> {
+fn stock_of(run: &GridReplay<'_>, index: usize) -> impl Iterator<Item = f64> {
     let resource = &run.level.resources[index];
     let stocks = std::iter::once(resource.start).chain(run.minutes.iter().map(move |minute| minute.stocks[index]));
     stocks.map(|stock| stock as f64 / resource.parts as f64)
 }
 
-fn stocks(run: &Replay<'_>, resources: &[usize]) -> Markup {
+fn stocks(run: &GridReplay<'_>, resources: &[usize]) -> Markup {
     let minutes = run.minutes.len();
     let highest = resources.iter().flat_map(|&resource| stock_of(run, resource)).fold(0.0, f64::max);
     let x = Axis::whole(&run.level.tick, 0.0, minutes as f64);

@@ -2,9 +2,9 @@
 
 use super::layout::Align::{Left, Right};
 use super::layout::{BOLD, Explanation, STEPS_IN_FULL, Table, cell, difficulty};
-use crate::grid::replay::{Minute, Replay};
+use crate::grid::replay::{GridReplay, Minute};
 use crate::grid::rules::{Illegal, Stall};
-use crate::grid::{Answer, Grid};
+use crate::grid::{Grid, SolvedGrid};
 use crate::row::{Row, Status};
 use crate::words::{self, printable};
 
@@ -13,7 +13,7 @@ fn label(row: &Row) -> String {
     Row { horizon: None, ..row.clone() }.label()
 }
 
-pub fn explain(rows: &[Row], Answer { level, horizon, solution, .. }: &Answer) -> String {
+pub fn explain(rows: &[Row], SolvedGrid { level, horizon, solution, .. }: &SolvedGrid) -> String {
     let (Some(row), Ok(solution)) = (rows.last(), solution) else { return String::new() };
     let unit = &level.resources[level.maximize].name;
     let best = solution.best;
@@ -37,7 +37,7 @@ pub fn explain(rows: &[Row], Answer { level, horizon, solution, .. }: &Answer) -
     if rows.len() > 1 {
         text.show(&curve(rows, unit));
     }
-    if let Ok(run) = Replay::new(level, &solution.schedule, *horizon) {
+    if let Ok(run) = GridReplay::new(level, &solution.schedule, *horizon) {
         if let Some(purchases) = purchases(&run) {
             text.show(&purchases);
         }
@@ -71,7 +71,7 @@ fn difficulties(row: &Row) -> String {
 }
 
 /// The activations of a run that is too long for its table to show them all, as `replay --schedule` takes them.
-fn purchases(run: &Replay<'_>) -> Option<String> {
+fn purchases(run: &GridReplay<'_>) -> Option<String> {
     const WIDTH: usize = 100;
     const MOST: usize = 2_000;
     let units: usize = run.minutes.iter().map(|minute| minute.activated.len()).sum();
@@ -116,7 +116,7 @@ fn curve(rows: &[Row], unit: &str) -> String {
     table.render()
 }
 
-pub fn replay(row: &Row, run: &Replay<'_>) -> String {
+pub fn replay(row: &Row, run: &GridReplay<'_>) -> String {
     let mut text = Explanation::new(ending(row, run));
     if let (Some(output), Some(best)) = (run.output(), row.available) {
         let optimum = if row.status == Status::Optimal { "The optimum" } else { "The best found" };
@@ -141,7 +141,7 @@ pub fn replay(row: &Row, run: &Replay<'_>) -> String {
 }
 
 /// What the run makes, or why it is illegal.
-fn ending(row: &Row, run: &Replay<'_>) -> String {
+fn ending(row: &Row, run: &GridReplay<'_>) -> String {
     let level = run.level;
     let label = label(row);
     if let Some((component, illegal)) = run.illegal {
@@ -161,7 +161,7 @@ fn ending(row: &Row, run: &Replay<'_>) -> String {
     }
 }
 
-fn rule(run: &Replay<'_>, component: usize, illegal: Illegal) -> String {
+fn rule(run: &GridReplay<'_>, component: usize, illegal: Illegal) -> String {
     let level = run.level;
     let unit = &level.components[component];
     match illegal {
@@ -177,7 +177,7 @@ fn rule(run: &Replay<'_>, component: usize, illegal: Illegal) -> String {
     }
 }
 
-fn steps(run: &Replay<'_>) -> String {
+fn steps(run: &GridReplay<'_>) -> String {
     let level = run.level;
     let stocks = level.resources.iter().map(|resource| (resource.name.as_str(), Right));
     let mut table = Table::new(

@@ -9,15 +9,16 @@ use crate::grid::relax::Prices;
 use crate::grid::relax::lanes::{LANES, Lanes, vectorised};
 use crate::pruning::fired;
 
-/// A pool keeps this many prices even if they go unused, and no more than [`MOST`] however busy.
+/// A pool keeps this many prices even if they go unused.
 const FEWEST: usize = 16;
+/// A pool keeps no more prices than this, and no more bytes of them.
 const MOST: usize = 128;
 const POOL_BYTES: usize = 48 << 20;
-/// Uses are counted for so many positions, and then for one in so many.
-const EVERY_USE: usize = 512;
-const SOME_USES: usize = 4;
+/// Uses are counted for each of the first `ALL_COUNTED` positions, and then for one in every `COUNTING_STRIDE`.
+const ALL_COUNTED: usize = 512;
+const COUNTING_STRIDE: usize = 4;
 
-/// The values of so many prices, which are worked out together.
+/// The number of prices that are evaluated together, as a block.
 const BLOCK: usize = 4 * LANES;
 type Block = [Lanes; BLOCK / LANES];
 const ZEROS: Block = [Lanes::ZERO; BLOCK / LANES];
@@ -30,7 +31,7 @@ fn add_multiple(sum: &mut Block, weights: &Block, count: f64) {
 }
 
 /// Some prices as linear functions for one layer, in blocks that are evaluated together.
-pub struct Bounds {
+pub struct PoolWeights {
     /// For each block, the weights of the stocks.
     stock_weights: Vec<Block>,
     /// For each block, the weights of the fleet, what it implies and the number 1.
@@ -38,22 +39,24 @@ pub struct Bounds {
     blocks: usize,
 }
 
-impl Bounds {
+impl PoolWeights {
     /// `pool` must not be empty.
     pub fn new(model: &Model, pool: &[Arc<Prices>], left: usize, slots: usize) -> Self {
-        let (resources, rest) = (model.resources(), model.fleet_len() + 2 * model.recipes.len() + 1);
+        let resources = model.resources();
+        let per_fleet = model.fleet_len() + 2 * model.recipes.len() + 1;
         let blocks = pool.len().div_ceil(BLOCK);
         let mut stock_weights = vec![ZEROS; blocks * resources];
-        let mut fleet_weights = vec![ZEROS; blocks * rest];
+        let mut fleet_weights = vec![ZEROS; blocks * per_fleet];
         let mut weights = Vec::new();
         for index in 0..blocks * BLOCK {
-            // The last block is filled up with copies.
+            // The last block is filled up with copies of the last prices.
             if let Some(prices) = pool.get(index) {
                 prices.weights(model, left, slots, &mut weights);
             }
-            let (block, lane) = (index / BLOCK, index % BLOCK);
+            let block = index / BLOCK;
+            let lane = index % BLOCK;
             let places = stock_weights[block * resources..][..resources].iter_mut();
-            for (place, &weight) in places.chain(&mut fleet_weights[block * rest..]).zip(&weights) {
+            for (place, &weight) in places.chain(&mut fleet_weights[block * per_fleet..]).zip(&weights) {
                 place[lane / LANES].0[lane % LANES] = weight;
             }
         }
@@ -62,40 +65,40 @@ impl Bounds {
 }
 
 /// Bounds positions a fleet at a time, and counts which prices did the work.
-pub struct Appraiser<'a> {
+pub struct Evaluator<'a> {
     model: &'a Model<'a>,
-    bounds: &'a Bounds,
+    weights: &'a PoolWeights,
     /// The fleet's counts that are not zero, each with the index of its weight.
     counts: Vec<(usize, f64)>,
     implied: Vec<i64>,
     /// What the fleet adds to the bound, for as many blocks as have been needed.
     fleet_values: Vec<Block>,
     /// The block that last ruled out a position of this fleet, and is the likeliest to rule out the next.
-    favourite: usize,
+    first_block: usize,
     stocks: Vec<f64>,
-    pub appraised: usize,
+    pub evaluated: usize,
     /// How often each of the prices gave the bound, in a sample of the positions.
     pub uses: Vec<u32>,
 }
 
-impl<'a> Appraiser<'a> {
-    pub fn new(model: &'a Model<'a>, bounds: &'a Bounds) -> Self {
+impl<'a> Evaluator<'a> {
+    pub fn new(model: &'a Model<'a>, weights: &'a PoolWeights) -> Self {
         Self {
             model,
-            bounds,
+            weights,
             counts: Vec::new(),
             implied: vec![0; 2 * model.recipes.len()],
             fleet_values: Vec::new(),
-            favourite: 0,
+            first_block: 0,
             stocks: vec![0.0; model.resources()],
-            appraised: 0,
-            uses: vec![0; bounds.blocks * BLOCK],
+            evaluated: 0,
+            uses: vec![0; weights.blocks * BLOCK],
         }
     }
 
-    /// Lowers the bounds of a group's nodes to what these prices give, and drops those below `wanted`. `notice` is
-    /// told each node's old bound, and its new one if it stays.
-    pub fn sift(&mut self, group: &mut Group, wanted: i64, mut notice: impl FnMut(f64, Option<f64>)) {
+    /// Lowers the bounds of a group's nodes to what these prices give, and drops those below `wanted`. `observe`
+    /// is told each node's old bound, and its new one if it stays.
+    pub fn prune(&mut self, group: &mut Group, wanted: i64, mut observe: impl FnMut(f64, Option<f64>)) {
         self.set_fleet(&group.fleet);
         vectorised(
             #[inline(always)]
@@ -103,10 +106,12 @@ impl<'a> Appraiser<'a> {
                 group.retain(
                     #[inline(always)]
                     |node, stocks| {
-                        // No float lies between `wanted` and its rounding, so a bound below the one is below the other.
+                        // No float lies between `wanted` and its rounding, so a bound below one is below both.
                         let bound = self.bound(stocks, wanted as f64).map(|bound| bound.min(node.bound));
-                        notice(node.bound, bound);
-                        bound.map(|bound| node.bound = bound).is_some()
+                        observe(node.bound, bound);
+                        let Some(bound) = bound else { return false };
+                        node.bound = bound;
+                        true
                     },
                 );
             },
@@ -119,7 +124,7 @@ impl<'a> Appraiser<'a> {
         self.counts.clear();
         self.counts.extend(counts.filter(|&(_, &count)| count != 0).map(|(index, &count)| (index, count as f64)));
         self.fleet_values.clear();
-        self.favourite = 0;
+        self.first_block = 0;
     }
 
     /// The bound on the fleet with these stocks, or `None` if it is below `wanted`.
@@ -128,34 +133,38 @@ impl<'a> Appraiser<'a> {
         for (float, &stock) in self.stocks.iter_mut().zip(stocks) {
             *float = stock as f64;
         }
-        let mut best = (f64::INFINITY, 0, ZEROS);
-        for turn in 0..self.bounds.blocks {
-            // The favourite goes first, and the rest keep their order.
-            let block = if turn == 0 { self.favourite } else { turn - usize::from(turn <= self.favourite) };
+        let mut least = f64::INFINITY;
+        let mut least_block = 0;
+        let mut least_values = ZEROS;
+        for turn in 0..self.weights.blocks {
+            // After the block that goes first, the rest keep their order.
+            let block = if turn == 0 { self.first_block } else { turn - usize::from(turn <= self.first_block) };
             let values @ [a, b, c, d] = self.values(block);
-            let least = a.min(b).min(c.min(d)).least();
-            if least < best.0 {
-                best = (least, block, values);
+            let bound = a.min(b).min(c.min(d)).least();
+            if bound < least {
+                least = bound;
+                least_block = block;
+                least_values = values;
                 if least < wanted {
                     fired("minutes: the bound is too low");
-                    self.favourite = block;
+                    self.first_block = block;
                     break;
                 }
             }
         }
-        let (least, block, values) = best;
-        if self.appraised < EVERY_USE || self.appraised.is_multiple_of(SOME_USES) {
-            let lane = values.iter().flat_map(|lanes| lanes.0).position(|value| value <= least);
-            self.uses[block * BLOCK + lane.unwrap_or(0)] += 1;
+        if self.evaluated < ALL_COUNTED || self.evaluated.is_multiple_of(COUNTING_STRIDE) {
+            let lane = least_values.iter().flat_map(|lanes| lanes.0).position(|value| value <= least);
+            self.uses[least_block * BLOCK + lane.unwrap_or(0)] += 1;
         }
-        self.appraised += 1;
+        self.evaluated += 1;
         (least >= wanted).then_some(least)
     }
 
+    /// The bound that each of a block's prices gives. A fleet must reach its blocks for the first time in order.
     #[inline(always)]
     fn values(&mut self, block: usize) -> Block {
         if block == self.fleet_values.len() {
-            let weights = &self.bounds.fleet_weights[block * self.bounds.fleet_weights.len() / self.bounds.blocks..];
+            let weights = &self.weights.fleet_weights[block * self.weights.fleet_weights.len() / self.weights.blocks..];
             let mut sum = ZEROS;
             for &(index, count) in &self.counts {
                 add_multiple(&mut sum, &weights[index], count);
@@ -163,18 +172,18 @@ impl<'a> Appraiser<'a> {
             self.fleet_values.push(sum);
         }
         let mut sum = self.fleet_values[block];
-        for (weights, &stock) in self.bounds.stock_weights[block * self.stocks.len()..].iter().zip(&self.stocks) {
+        for (weights, &stock) in self.weights.stock_weights[block * self.stocks.len()..].iter().zip(&self.stocks) {
             add_multiple(&mut sum, weights, stock);
         }
         sum
     }
 }
 
-/// Keeps the prices that were used most, busiest first.
-pub fn keep_busiest(pool: &mut Vec<Arc<Prices>>, uses: &[u32]) {
+/// Keeps the prices that were used most, the most used first.
+pub fn keep_most_used(pool: &mut Vec<Arc<Prices>>, uses: &[u32]) {
     let mut ranked: Vec<(u32, Arc<Prices>)> = uses.iter().copied().zip(pool.drain(..)).collect();
     ranked.sort_by_key(|&(uses, _)| std::cmp::Reverse(uses));
-    let fit = 1 + POOL_BYTES / ranked.iter().map(|(_, prices)| prices.bytes()).fold(1, usize::max);
-    let busy = ranked.partition_point(|&(uses, _)| uses > 0);
-    pool.extend(ranked.into_iter().take(busy.clamp(FEWEST, MOST).min(fit)).map(|(_, prices)| prices));
+    let fitting = 1 + POOL_BYTES / ranked.iter().map(|(_, prices)| prices.bytes()).fold(1, usize::max);
+    let in_use = ranked.partition_point(|&(uses, _)| uses > 0);
+    pool.extend(ranked.into_iter().take(in_use.clamp(FEWEST, MOST).min(fitting)).map(|(_, prices)| prices));
 }

@@ -1,11 +1,14 @@
 //! The positions that are alive at one point of the game, grouped by fleet.
 
-use crate::grid::model::{Model, Position};
+use crate::grid::model::{Model, Snapshot};
 use crate::grid::relax::lanes::LANES;
 use crate::grid::relax::whole;
 
-/// Probes come from the best one in so many nodes.
-const PROBED: usize = 4;
+/// Probes come from the best quarter of a layer.
+const PROBED_PART: usize = 4;
+
+/// A prime that scatters the first nodes of successive samples.
+const SCATTER: usize = 7919;
 
 /// How a node came about: its parent's number in the layer before, and the component activated, if any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +33,7 @@ pub struct Group {
     /// The stocks of each node in turn.
     pub stocks: Vec<i64>,
     /// What is taken off the bounds to rank the nodes. It has no part in any proof.
-    pub handicap: f64,
+    pub penalty: f64,
 }
 
 impl Group {
@@ -63,7 +66,7 @@ impl Group {
     }
 }
 
-/// Nodes are numbered through the groups in order.
+/// The positions after a number of activations. Nodes are numbered through the groups in order.
 #[derive(Debug)]
 pub struct Layer {
     pub groups: Vec<Group>,
@@ -80,29 +83,32 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn positions(&self) -> impl Iterator<Item = Position<'_>> {
-        self.stocks_and_fleets.iter().map(|(stocks, fleet)| Position { stocks, fleet })
+    pub fn positions(&self) -> impl Iterator<Item = Snapshot<'_>> {
+        self.stocks_and_fleets.iter().map(|(stocks, fleet)| Snapshot { stocks, fleet })
     }
 }
 
 impl Layer {
     /// Up to `count` positions, spread evenly over the nodes whose ranks reach `cutoff`. `turn` varies the choice.
-    pub fn sample(&self, cutoff: f64, count: usize, turn: usize) -> Vec<Position<'_>> {
+    pub fn sample(&self, cutoff: f64, count: usize, turn: usize) -> Vec<Snapshot<'_>> {
         let stride = (self.ranks().filter(|&rank| rank >= cutoff).count() / count).max(1);
         let positions = self.positions().zip(self.ranks()).filter(|&(_, rank)| rank >= cutoff).map(|(at, _)| at);
-        positions.skip(turn * 7919 % stride).step_by(stride).take(count).collect()
+        positions.skip(turn * SCATTER % stride).step_by(stride).take(count).collect()
     }
 
     /// Some of the most promising positions.
     pub fn probes(&self) -> Option<Probes> {
-        let sample = self.sample(self.cutoff(self.len() / PROBED), LANES, 1);
+        let sample = self.sample(self.cutoff(self.len() / PROBED_PART), LANES, 1);
+        if sample.is_empty() {
+            return None;
+        }
         let stocks_and_fleets = sample.iter().map(|at| (at.stocks.to_vec(), at.fleet.to_vec())).collect();
-        (!sample.is_empty()).then_some(Probes { left: self.left, stocks_and_fleets })
+        Some(Probes { left: self.left, stocks_and_fleets })
     }
 
-    pub fn start(model: &Model, start: Position) -> Self {
+    pub fn start(model: &Model, start: Snapshot) -> Self {
         let nodes = vec![Node { bound: f64::INFINITY, link: Link::default() }];
-        let group = Group { fleet: start.fleet.to_vec(), nodes, stocks: start.stocks.to_vec(), handicap: 0.0 };
+        let group = Group { fleet: start.fleet.to_vec(), nodes, stocks: start.stocks.to_vec(), penalty: 0.0 };
         Self { groups: vec![group], left: model.rounds, slots: model.activations }
     }
 
@@ -122,10 +128,10 @@ impl Layer {
         self.groups.iter().flat_map(|group| &group.nodes)
     }
 
-    pub fn positions(&self) -> impl Iterator<Item = Position<'_>> {
+    pub fn positions(&self) -> impl Iterator<Item = Snapshot<'_>> {
         self.groups.iter().flat_map(|group| {
             let stocks = group.stocks.chunks_exact(group.stocks.len() / group.nodes.len());
-            stocks.map(|stocks| Position { stocks, fleet: &group.fleet })
+            stocks.map(|stocks| Snapshot { stocks, fleet: &group.fleet })
         })
     }
 
@@ -137,9 +143,9 @@ impl Layer {
         whole(self.nodes().map(|node| node.bound).fold(0.0, f64::max))
     }
 
-    /// Each node's bound less its handicap.
+    /// Each node's bound less its penalty.
     pub fn ranks(&self) -> impl Iterator<Item = f64> {
-        self.groups.iter().flat_map(|group| group.nodes.iter().map(|node| node.bound - group.handicap))
+        self.groups.iter().flat_map(|group| group.nodes.iter().map(|node| node.bound - group.penalty))
     }
 
     /// The lowest rank among the best `width` nodes, or minus infinity if there are no more than that.
@@ -157,22 +163,25 @@ impl Layer {
             return None;
         }
         let cutoff = self.cutoff(width);
-        let mut ties = width - self.ranks().filter(|&rank| rank > cutoff).count();
-        let mut lost = 0.0_f64;
+        let mut room_for_ties = width - self.ranks().filter(|&rank| rank > cutoff).count();
+        let mut dropped_bound = 0.0_f64;
         for group in &mut self.groups {
-            let handicap = group.handicap;
+            let penalty = group.penalty;
             group.retain(|node, _| {
-                let rank = node.bound - handicap;
-                let stays = rank > cutoff || (rank >= cutoff && ties > 0);
-                ties -= usize::from(stays && rank <= cutoff);
-                if !stays {
-                    lost = lost.max(node.bound);
+                let rank = node.bound - penalty;
+                if rank > cutoff {
+                    return true;
                 }
-                stays
+                if rank >= cutoff && room_for_ties > 0 {
+                    room_for_ties -= 1;
+                    return true;
+                }
+                dropped_bound = dropped_bound.max(node.bound);
+                false
             });
             group.shrink();
         }
         self.groups.retain(|group| !group.nodes.is_empty());
-        Some(lost)
+        Some(dropped_bound)
     }
 }

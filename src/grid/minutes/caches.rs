@@ -1,4 +1,7 @@
 //! What one pass leaves for the next: linear programs, and the prices that they gave.
+//!
+//! Every pass goes through the rounds in the same order. So when these are full they keep what they have and take no
+//! more. A cache that made room would always drop an entry before the next pass came to it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,18 +13,19 @@ use crate::grid::relax::{Prices, Program};
 const STEP_WORK: usize = 12_000_000;
 /// Programs are kept until a step of each would come to this much work, which is also a measure of their size.
 const KEPT_WORK: usize = 20_000_000;
-/// Prices are kept up to so many for each number of rounds left, and so many bytes in all.
-const SHELF: usize = 16;
-const SHELF_BYTES: usize = 32 << 20;
+/// The most prices that are kept for each number of rounds left.
+const KEPT_PRICES: usize = 16;
+/// The memory for all kept prices.
+const PRICE_BYTES: usize = 32 << 20;
 
 /// The programs for each number of rounds left. The rules do not change with time, so all horizons share them.
 #[derive(Default)]
-pub struct Programs {
+pub struct ProgramCache {
     by_left: HashMap<usize, Arc<Program>>,
     work: usize,
 }
 
-impl Programs {
+impl ProgramCache {
     pub fn get(&mut self, model: &Model, left: usize) -> Arc<Program> {
         if let Some(program) = self.by_left.get(&left) {
             return Arc::clone(program);
@@ -37,19 +41,19 @@ impl Programs {
 
 /// Prices, by the number of rounds that were left where they were found.
 #[derive(Default)]
-pub struct Shelves {
+pub struct PriceCache {
     by_left: HashMap<usize, Vec<Arc<Prices>>>,
     bytes: usize,
 }
 
-impl Shelves {
+impl PriceCache {
     pub fn get(&self, left: usize) -> &[Arc<Prices>] {
         self.by_left.get(&left).map_or(&[], Vec::as_slice)
     }
 
     pub fn put(&mut self, left: usize, prices: &Arc<Prices>) {
         let kept = self.by_left.entry(left).or_default();
-        if kept.len() < SHELF && self.bytes < SHELF_BYTES {
+        if kept.len() < KEPT_PRICES && self.bytes < PRICE_BYTES {
             self.bytes += prices.bytes();
             kept.push(Arc::clone(prices));
         }

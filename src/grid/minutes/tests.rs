@@ -6,23 +6,24 @@ use std::sync::atomic::AtomicUsize;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::dominance::thin;
+use super::dominance::undominated;
 use super::layer::{Group, Link, Node};
-use super::{Outcome, Pass, Programs, Shelves};
+use super::{MinutePass, MinuteResult, PriceCache, ProgramCache};
 use crate::budget::Budget;
-use crate::grid::game::{Game, Plan};
-use crate::grid::model::{MARKS, Model, Position, Quota};
+use crate::grid::model::{MARKS, Model, Quota, Snapshot};
+use crate::grid::simulation::{BuildPlan, Simulation};
 
 use crate::grid::tests::ample;
 use crate::grid::tests::levels::{brute_force, every_game, north_pole, small_level};
 use crate::testing::{check_pruning, seeded};
 
-fn pass(model: &Model, wanted: i64, width: usize, budget: &Budget) -> Outcome {
-    let game = Game::new(model).unwrap();
-    let start = Position { stocks: &game.stocks, fleet: &game.fleet(model, &Plan::new(model)) };
-    let (mut programs, mut shelves, deadline) = (Programs::default(), Shelves::default(), budget.deadline());
-    shelves.put(model.rounds, &programs.get(model, model.rounds).advise(model, &[start], deadline)[0].prices);
-    Pass { model, wanted, width, budget, deadline }.run(start, &mut programs, &mut shelves)
+fn pass(model: &Model, wanted: i64, width: usize, budget: &Budget) -> MinuteResult {
+    let game = Simulation::new(model).unwrap();
+    let start = Snapshot { stocks: &game.stocks, fleet: &game.fleet(model, &BuildPlan::new(model)) };
+    let (mut programs, mut prices, deadline) =
+        (ProgramCache::default(), PriceCache::default(), budget.search_deadline());
+    prices.put(model.rounds, &programs.get(model, model.rounds).solve(model, &[start], deadline)[0].prices);
+    MinutePass { model, wanted, width, budget, deadline }.run(start, &mut programs, &mut prices)
 }
 
 /// Asking for little keeps the layers large enough to be shared out.
@@ -129,7 +130,7 @@ proptest! {
 
     /// The larger scale does not fit the packed keys.
     #[test]
-    fn thinning_leaves_a_stand_in_for_every_position(
+    fn a_dropped_position_is_dominated_by_one_that_stays(
         (grid, _) in small_level(),
         positions in vec(vec((0..4_i64, 0..2_i64), 3), 1..60),
         scale in prop_oneof![Just(2), Just(1_i64 << 60)],
@@ -138,7 +139,7 @@ proptest! {
         let scaled = |stocks: &Vec<(i64, i64)>| stocks.iter().map(|(high, low)| high * scale + low).collect();
         let positions: Vec<Vec<i64>> = positions.iter().map(scaled).collect();
         let nodes = vec![Node { bound: 0.0, link: Link::default() }; positions.len()];
-        let thinned = thin(&model, &Group { nodes, stocks: positions.concat(), ..Group::default() });
+        let thinned = undominated(&model, &Group { nodes, stocks: positions.concat(), ..Group::default() });
         for stocks in &positions {
             let covers = |r: usize, kept: i64| kept == stocks[r] || (kept > stocks[r] && model.harmless[r]);
             let stands_in = |kept: &[i64]| (0..3).all(|r| covers(r, kept[r]));

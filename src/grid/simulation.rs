@@ -1,18 +1,18 @@
-//! A faster twin of the plain rules, which activates units by the batch.
+//! Build plans, and a simulation that plays them faster than the plain rules do, by activating units in batches.
 
 use super::Schedule;
 use super::model::Model;
-use super::recipe::{Flow, affordable, covers};
+use super::recipe::{Flow, Recipe, affordable, covers};
 use super::rules::{Overflow, Stall};
 
 /// A schedule as the number of units of each component activated in each round.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub struct BuildPlan {
     components: usize,
     counts: Vec<u16>,
 }
 
-impl Plan {
+impl BuildPlan {
     /// The plan that activates nothing.
     pub fn new(model: &Model) -> Self {
         Self { components: model.recipes.len(), counts: vec![0; model.recipes.len() * model.rounds] }
@@ -29,14 +29,11 @@ impl Plan {
     }
 
     pub fn to_schedule(&self, model: &Model) -> Schedule {
-        let minute = |round| {
-            let mut activated = Vec::new();
-            for (component, &count) in self.round(round).iter().enumerate() {
-                activated.resize(activated.len() + usize::from(count), component);
-            }
-            activated
-        };
-        (0..model.rounds).map(minute).chain([Vec::new()]).collect()
+        let mut schedule = vec![Vec::new(); model.rounds + 1];
+        for (round, component) in self.purchases() {
+            schedule[round].push(component);
+        }
+        schedule
     }
 
     /// The same plan, cut short or followed by waiting to fit another horizon.
@@ -57,6 +54,21 @@ impl Plan {
         self.counts.iter().enumerate().filter(|&(_, &count)| count > 0).flat_map(units)
     }
 
+    /// Whether anything is activated in a round.
+    pub fn activates_in(&self, round: usize) -> bool {
+        self.round(round).iter().any(|&count| count > 0)
+    }
+
+    /// The units of a component that first run in the production step that ends a round.
+    #[inline]
+    fn arrivals(&self, model: &Model, component: usize, round: usize) -> i64 {
+        match round.checked_sub(model.recipes[component].delay) {
+            Some(activated_in) => self.round(activated_in)[component].into(),
+            None => 0,
+        }
+    }
+
+    /// The number of units of each component that are activated in a round.
     pub fn round(&self, round: usize) -> &[u16] {
         &self.counts[round * self.components..][..self.components]
     }
@@ -67,21 +79,22 @@ impl Plan {
 
     /// The goal's final stock, or `None` if the plan breaks a rule.
     pub fn result(&self, model: &Model) -> Result<Option<i64>, Overflow> {
-        Game::new(model)?.finish(model, self)
+        Simulation::new(model)?.finish(model, self)
     }
 }
 
+/// What went to waste in a production step.
 #[derive(Clone, Debug, Default)]
 pub struct Waste {
     /// The units that could not run.
     pub stalls: Vec<Stall>,
-    /// The resources of which a cap cut some off.
+    /// The resources that lost something to their cap.
     pub spilled: Vec<usize>,
 }
 
 /// A game at the start of a round, or part of the way through its activations.
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct Simulation {
     /// Rounds played.
     pub round: usize,
     pub stocks: Vec<i64>,
@@ -95,12 +108,13 @@ pub struct Game {
     scratch: Vec<Flow>,
 }
 
-impl Game {
+impl Simulation {
     /// The game after the first minute's production step.
     pub fn new(model: &Model) -> Result<Self, Overflow> {
         Self::begin(model, None)
     }
 
+    /// The same as [`Self::new`], for a game that keeps its `waste` up to date.
     pub fn noting_waste(model: &Model) -> Result<Self, Overflow> {
         Self::begin(model, Some(Waste::default()))
     }
@@ -118,7 +132,8 @@ impl Game {
         self.stocks.copy_from_slice(&other.stocks);
         self.active.copy_from_slice(&other.active);
         self.owned.copy_from_slice(&other.owned);
-        (self.round, self.slots) = (other.round, other.slots);
+        self.round = other.round;
+        self.slots = other.slots;
     }
 
     /// How many units of a component can be activated just now.
@@ -129,47 +144,53 @@ impl Game {
         }
         let room = recipe.max.map_or(self.slots, |max| self.slots.min(max - self.owned[component]));
         let Some(costs) = &recipe.rising_costs else { return affordable(&recipe.cost, room, &self.stocks) };
-        let mut left = [0; crate::limits::GRID_PARTS];
-        left[..self.stocks.len()].copy_from_slice(&self.stocks);
-        let next = costs.iter().skip((self.owned[component] - recipe.start) as usize).take(room as usize);
-        let paid = next.take_while(|cost| {
-            let is_paid = covers(&left, cost);
-            cost.iter().for_each(|&(resource, amount)| left[resource] -= amount);
-            is_paid
-        });
-        paid.count() as i64
+        let mut unspent = [0; crate::limits::GRID_PARTS];
+        unspent[..self.stocks.len()].copy_from_slice(&self.stocks);
+        let bought = (self.owned[component] - recipe.start) as usize;
+        let mut units = 0;
+        for cost in costs.iter().skip(bought).take(room as usize) {
+            if !covers(&unspent, cost) {
+                break;
+            }
+            for &(resource, amount) in cost {
+                unspent[resource] -= amount;
+            }
+            units += 1;
+        }
+        units
     }
 
-    /// Pays for units: no more than [`Self::most`].
+    /// Pays for `count` units, which must be no more than [`Self::most`].
     pub fn activate(&mut self, model: &Model, component: usize, count: i64) {
         let recipe = &model.recipes[component];
-        let (costs, each) = match &recipe.rising_costs {
-            Some(costs) => (&costs[(self.owned[component] - recipe.start) as usize..][..count as usize], 1),
-            None => (std::slice::from_ref(&recipe.cost), count),
-        };
-        for &(resource, amount) in costs.iter().flatten() {
-            self.stocks[resource] -= each * amount;
+        if let Some(costs) = &recipe.rising_costs {
+            let bought = (self.owned[component] - recipe.start) as usize;
+            for &(resource, amount) in costs[bought..][..count as usize].iter().flatten() {
+                self.stocks[resource] -= amount;
+            }
+        } else {
+            for &(resource, amount) in &recipe.cost {
+                self.stocks[resource] -= count * amount;
+            }
         }
         self.owned[component] += count;
         self.slots -= count;
     }
 
     /// Goes on to the next production step. `plan` must hold the activations made so far.
-    pub fn end_round(&mut self, model: &Model, plan: &Plan) -> Result<(), Overflow> {
-        let now = self.round;
-        let arrivals = |component: usize| {
-            now.checked_sub(model.recipes[component].delay).map_or(0, |round| i64::from(plan.round(round)[component]))
-        };
+    pub fn end_round(&mut self, model: &Model, plan: &BuildPlan) -> Result<(), Overflow> {
+        let ended = self.round;
         for (component, active) in self.active.iter_mut().enumerate() {
-            *active += arrivals(component);
+            *active += plan.arrivals(model, component, ended);
         }
         self.round += 1;
         if let Some(waste) = &mut self.waste {
             *waste = Waste::default();
         }
-        for component in (0..model.recipes.len()).filter(|&component| !model.recipes[component].grants.is_empty()) {
+        for component in 0..model.recipes.len() {
             for flow in model.grants(component, &self.active) {
-                pour(flow, arrivals(component), &mut self.stocks, self.round, &mut self.waste)?;
+                let arrivals = plan.arrivals(model, component, ended);
+                apply_flow(flow, arrivals, &mut self.stocks, self.round, &mut self.waste)?;
             }
         }
         self.produce(model)
@@ -179,13 +200,15 @@ impl Game {
         self.slots = model.activations as i64;
         for (component, (recipe, &active)) in model.recipes.iter().zip(&self.active).enumerate() {
             let runs = recipe.runs(active, &self.stocks);
-            if let Some(waste) = self.waste.as_mut().filter(|_| runs < active) {
-                let short = recipe.consumes.iter().find(|&&(r, amount)| self.stocks[r] - runs * amount < amount);
-                waste.stalls.extend(short.map(|&(wanting, _)| Stall { component, units: active - runs, wanting }));
+            if runs < active
+                && let Some(waste) = &mut self.waste
+                && let Some(wanting) = exhausted_input(recipe, runs, &self.stocks)
+            {
+                waste.stalls.push(Stall { component, units: active - runs, wanting });
             }
             if runs > 0 {
                 for &flow in model.flows(component, &self.active, &mut self.scratch) {
-                    pour(flow, runs, &mut self.stocks, self.round, &mut self.waste)?;
+                    apply_flow(flow, runs, &mut self.stocks, self.round, &mut self.waste)?;
                 }
             }
         }
@@ -193,18 +216,21 @@ impl Game {
     }
 
     /// Makes this round's activations of a plan. Returns whether they were all legal.
-    pub fn follow(&mut self, model: &Model, plan: &Plan) -> bool {
-        plan.round(self.round).iter().enumerate().filter(|&(_, &count)| count > 0).all(|(component, &count)| {
-            let legal = i64::from(count) <= self.most(model, component);
-            if legal {
-                self.activate(model, component, count.into());
+    pub fn follow(&mut self, model: &Model, plan: &BuildPlan) -> bool {
+        for (component, &count) in plan.round(self.round).iter().enumerate() {
+            if count == 0 {
+                continue;
             }
-            legal
-        })
+            if i64::from(count) > self.most(model, component) {
+                return false;
+            }
+            self.activate(model, component, count.into());
+        }
+        true
     }
 
     /// Plays the rest of a plan. Returns the goal's final stock, or `None` if the plan breaks a rule.
-    pub fn finish(mut self, model: &Model, plan: &Plan) -> Result<Option<i64>, Overflow> {
+    pub fn finish(mut self, model: &Model, plan: &BuildPlan) -> Result<Option<i64>, Overflow> {
         while self.round < model.rounds {
             if !self.follow(model, plan) {
                 return Ok(None);
@@ -215,12 +241,14 @@ impl Game {
     }
 
     /// The game's fleet at the start of a round. `plan` must hold the activations made so far.
-    pub fn fleet(&self, model: &Model, plan: &Plan) -> Vec<i64> {
+    pub fn fleet(&self, model: &Model, plan: &BuildPlan) -> Vec<i64> {
         let mut fleet = self.active.clone();
         for (component, recipe) in model.recipes.iter().enumerate() {
-            let activated = |wait: usize| (self.round + wait).checked_sub(recipe.delay);
-            let waiting = |wait| activated(wait).map_or(0, |round| i64::from(plan.round(round)[component]));
-            fleet.extend((0..recipe.delay).map(waiting).chain([0]));
+            for wait in 0..recipe.delay {
+                fleet.push(plan.arrivals(model, component, self.round + wait));
+            }
+            // The queue's last slot is for this round's activations.
+            fleet.push(0);
             let mut room = recipe.saturation.unwrap_or(i64::MAX);
             for place in std::iter::once(component).chain(recipe.queue.clone()) {
                 fleet[place] = fleet[place].min(room);
@@ -231,12 +259,27 @@ impl Game {
     }
 }
 
-/// Applies a flow so many times, after `round` rounds.
+/// The first input of which `runs` runs leave too little for one more.
+fn exhausted_input(recipe: &Recipe, runs: i64, stocks: &[i64]) -> Option<usize> {
+    let short = recipe.consumes.iter().find(|&&(resource, amount)| stocks[resource] - runs * amount < amount);
+    short.map(|&(resource, _)| resource)
+}
+
+/// Applies a flow a number of `times`, in the production step that follows `round` rounds.
 #[inline]
-fn pour(flow: Flow, times: i64, stocks: &mut [i64], round: usize, waste: &mut Option<Waste>) -> Result<(), Overflow> {
-    let (resource, before) = (flow.resource, stocks[flow.resource]);
+fn apply_flow(
+    flow: Flow,
+    times: i64,
+    stocks: &mut [i64],
+    round: usize,
+    waste: &mut Option<Waste>,
+) -> Result<(), Overflow> {
+    let resource = flow.resource;
+    let before = stocks[resource];
     stocks[resource] = flow.apply(before, times).ok_or(Overflow { resource, minute: round as u32 + 1 })?;
-    if let Some(waste) = waste.as_mut().filter(|_| stocks[resource] - before < times.saturating_mul(flow.change)) {
+    if let Some(waste) = waste
+        && stocks[resource] - before < times.saturating_mul(flow.change)
+    {
         waste.spilled.push(resource);
     }
     Ok(())
