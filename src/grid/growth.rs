@@ -47,7 +47,8 @@ mod tests {
 
         #[test]
         fn costs_are_those_of_exact_powers(cost in prop_oneof![1..3000_i64, Just(160_000)], places in 0..4_u32, percent in 100..300_i64) {
-            let (parts, growth) = (10_i64.pow(places), fraction(percent, 100));
+            let parts = 10_i64.pow(places);
+            let growth = fraction(percent, 100);
             let resources = [Resource { name: String::new(), start: 0, cap: None, parts }];
             let exact = |bought| ((growth.pow(bought) * fraction(cost, parts)).ceil() * fraction(parts, 1)).to_i64();
             let expected: Vec<i64> = (0..70).map_while(exact).collect();

@@ -1,8 +1,8 @@
 //! Production grids: which component to activate in which minute to make the most of one resource.
 //!
-//! [`rules`] is the game. `solve` finds the best schedule and proves it. For that, `solver` makes ever wider passes over
-//! the positions that no bound rules out, until the best plan meets the bound. Where nothing is consumed, a pass jumps
-//! between `purchases`. Otherwise it goes through all the `minutes`, under the bounds of `relax`. `rounding` and
+//! [`rules`] is the game. `solve` finds the best schedule and proves it. For that, `solver` makes ever wider passes
+//! over the positions that no bound rules out, until the best plan meets the bound. Where nothing is consumed, a pass
+//! jumps between `purchases`. Otherwise it goes through all the `minutes`, under the bounds of `relax`. `rounding` and
 //! `anneal` only supply plans. `docs/grid-search.md` has the whole argument.
 
 mod anneal;

@@ -61,9 +61,9 @@ pub fn lockouts(grid: &Grid, index: usize) -> Vec<Lockout> {
 
 /// For each resource, whether a play can do no worse with more of it.
 ///
-/// That holds for one that nothing consumes. It also holds along the end of a chain: for a resource that pays for
-/// nothing and feeds one component, all of whose inputs and products are of these two sorts and have no cap. The runs
-/// that such a component has made by any minute only grow with what it has been given by then, and no other is affected.
+/// That holds for a resource that nothing consumes. It also holds along the end of a chain. There a resource pays for
+/// nothing and feeds only one component, whose inputs and products are all harmless and have no cap. More of it never
+/// lowers the runs that this component has made by any minute, and no other component's runs can fall either.
 pub fn harmless(grid: &Grid) -> Vec<bool> {
     let resources = 0..grid.resources.len();
     let mut harmless: Vec<bool> = resources.clone().map(|resource| may_be_harmless(grid, resource)).collect();

@@ -1,8 +1,8 @@
 //! A price in time for each level of income, as a Lagrangian multiplier for [`payback`](super::payback).
 //!
 //! The *payback time* `ρ` is a step function of the income that never falls. At an income of `x`, one more of income is
-//! priced at `μ(x)`, the integral of `ρ / x²` from `x` up. The integral of `μ` is `M(x)`, the time that the clock allows
-//! for growing to `x`.
+//! priced at `μ(x)`, the integral of `ρ / x²` from `x` up. The integral of `μ` is `M(x)`, the time that the clock
+//! allows for growing to `x`.
 //!
 //! Any such `ρ` gives a true bound. A tight one comes from a good plan: take `cost / gain + cost / income` for each of
 //! its purchases, and make that rise by isotonic regression.
