@@ -31,7 +31,7 @@ pub enum Puzzle {
 /// A solved puzzle. Only what draws one needs to know more than its [`Outcome`].
 #[derive(Debug)]
 pub enum Answer {
-    Energy(energy::Answer),
+    Energy(energy::SolvedEnergy),
     Grid(grid::SolvedGrid),
     Dungeon(dungeon::Answer),
 }
@@ -56,7 +56,7 @@ impl Puzzle {
     /// One answer, or one for each horizon.
     pub fn solve(self, budget: &Budget<'_>) -> Arc<[Answer]> {
         match self {
-            Self::Energy(level) => [Answer::Energy(energy::Answer::solve(level))].into(),
+            Self::Energy(level) => [Answer::Energy(energy::SolvedEnergy::solve(level, budget))].into(),
             Self::Grid(level, horizons) => grid::SolvedGrid::solve(level, horizons, budget).map(Answer::Grid).collect(),
             Self::Dungeon(level) => [Answer::Dungeon(dungeon::Answer::solve(level, budget))].into(),
         }

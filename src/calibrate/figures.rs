@@ -88,7 +88,7 @@ fn attempt<T>(row: &Row, work: impl FnOnce() -> Result<Option<T>, Stopped>) -> F
     }
 }
 
-fn of_energy<'a>(solved: &'a energy::Answer, row: &Row, budget: &Budget<'_>) -> EnergyFigures<'a> {
+fn of_energy<'a>(solved: &'a energy::SolvedEnergy, row: &Row, budget: &Budget<'_>) -> EnergyFigures<'a> {
     let mut figures = EnergyFigures { level: &solved.level, worst_run: None, endings: None, chances: None };
     // The worst dice would lose a run that is only meant to be won with some confidence.
     if let Some(required) = row.required
@@ -99,7 +99,7 @@ fn of_energy<'a>(solved: &'a energy::Answer, row: &Row, budget: &Budget<'_>) -> 
     if let Some(granted) = row.available
         && row.win_chance.is_some_and(|chance| chance < 1.0)
     {
-        figures.endings = Some(attempt(row, || Ok(solved.ends(granted, MOST_POSITIONS))));
+        figures.endings = Some(attempt(row, || solved.ends(granted, MOST_POSITIONS, budget)));
     }
     if let Some(odds) = solved.odds()
         && row.required.is_some()

@@ -63,7 +63,7 @@ impl Replay {
         }
     }
 
-    fn play_energy(&self, row: &Row, answer: &energy::Answer, start: Option<i64>) -> Result<(String, bool)> {
+    fn play_energy(&self, row: &Row, answer: &energy::SolvedEnergy, start: Option<i64>) -> Result<(String, bool)> {
         self.allow_only(&["--start"], "energy")?;
         let required = row.required.ok_or_else(|| unsolved(row))?;
         let run = energy::Replay::new(answer, start.unwrap_or(required));

@@ -1,32 +1,22 @@
-//! What an energy level answers.
+//! What an energy level answers: its proof, its bottleneck, and the figures that explain it.
 
-use super::answer::{Answer, Required, too_large};
-use super::level::Energy;
-use super::replay::Replay;
-use super::rules::tightest_stretch;
-use super::runs::{Drink, runs};
-use crate::budget::{Budget, Stopped};
+use super::level::Event;
+use super::replay::{Replay, tightest_stretch};
+use super::runs::Drink;
+use super::solver::{Required, SolvedEnergy};
+use super::transition::Transitions;
+use crate::budget::{Budget, Meter, Stopped};
 use crate::error::Error;
 use crate::fraction::decimal;
 use crate::limits;
 use crate::odds::{Chance, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
 
-impl Outcome for Answer {
-    fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
-        Ok(self.plain_bottleneck())
-    }
+/// Insights give the energy that wins with each of these chances.
+const CHANCES_OF_INTEREST: [f64; 3] = [0.5, 0.9, 0.99];
+const NINETEEN_IN_TWENTY: f64 = 0.95;
 
-    fn add_insights(
-        &self,
-        grant: Option<i64>,
-        insights: &mut Vec<Insight>,
-        budget: &Budget<'_>,
-    ) -> Result<(), Stopped> {
-        insights.extend(self.plain_insights(grant, budget));
-        Ok(())
-    }
-
+impl Outcome for SolvedEnergy {
     fn unit(&self) -> &'static str {
         "energy"
     }
@@ -39,9 +29,11 @@ impl Outcome for Answer {
         match &self.required {
             Required::Energy(energy) => Proof::Found { value: *energy, bound: *energy },
             Required::Impossible(why) => Proof::Impossible(why),
-            Required::TooLarge => Proof::Failed(
-                Error::invalid(format!("the level is {}", too_large())).fix("use smaller numbers, or split it"),
-            ),
+            Required::TooLarge => {
+                let error = Error::invalid(format!("the level is {}", self.why_too_large()));
+                Proof::Failed(error.fix("use smaller numbers, or split it"))
+            }
+            Required::Stopped => Proof::Stopped,
         }
     }
 
@@ -57,115 +49,148 @@ impl Outcome for Answer {
         Some(self)
     }
 
-    fn novice_chance(&self, grant: i64, _: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
-        Ok(self.novice(grant).map(Chance::exact))
+    fn novice_chance(&self, grant: i64, budget: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
+        Ok(self.novice(grant, &mut budget.meter())?.map(Chance::exact))
+    }
+
+    fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped> {
+        let Some(required) = self.energy() else { return Ok(None) };
+        if self.level.is_set_by_worst_dice() {
+            return Ok(Some(self.describe_tightest_stretch(required)));
+        }
+        let costliest = self.describe_costliest(required - 1, &mut budget.meter())?;
+        Ok(Some(costliest.unwrap_or_else(|| "no one encounter sets it".to_owned())))
     }
 
     fn witness(&self) -> Option<Witness> {
-        let energy = self.energy()?;
-        Some(Witness::Deaths(self.certain.map(|_| Replay::new(self, energy).deaths()).unwrap_or_default()))
+        let required = self.energy()?;
+        let deaths = if self.certain.is_some() { Replay::new(self, required).deaths() } else { Vec::new() };
+        Some(Witness::Deaths(deaths))
+    }
+
+    fn add_insights(
+        &self,
+        grant: Option<i64>,
+        insights: &mut Vec<Insight>,
+        budget: &Budget<'_>,
+    ) -> Result<(), Stopped> {
+        let Some(required) = self.energy() else { return Ok(()) };
+        let mut meter = budget.meter();
+        let possible = self.least_possible(&mut meter)?;
+        let is_quick = self.is_quick_to_search(budget);
+        // The energy for the worst dice takes no search over chances.
+        if is_quick || self.level.confidence.0 >= 1.0 {
+            self.add_other_lives(insights, &mut meter)?;
+        }
+        if is_quick {
+            self.add_grants_for_chances(possible, insights, budget)?;
+        }
+        // A plain level is explained by its step table.
+        if !self.level.is_plain() {
+            self.add_encounters(grant.unwrap_or(required), insights, &mut meter)?;
+        }
+        Ok(())
     }
 
     fn size(&self) -> usize {
-        Self::size(self)
+        self.level.encounters.len() + self.known_transitions().map_or(0, Transitions::size)
     }
 }
 
-impl Answer {
-    /// The encounter that costs the most win chance with `energy`, one less than is required.
-    fn costliest(&self, energy: i64) -> String {
-        let costs = self.game(energy).filter(|_| energy > 0).and_then(runs).map(|runs| runs.costs).unwrap_or_default();
-        // Where removing any of several would win nearly every run, the costs tie, and the damage decides.
-        let most = costs.iter().copied().fold(0.0, f64::max);
-        let is_costly = |index: usize| costs.get(index).is_none_or(|&cost| cost >= most * 0.999 - 1e-13);
-        let hazards = self.hazards().into_iter().flat_map(|hazards| hazards.iter().enumerate().rev());
-        match hazards.filter(|(index, _)| is_costly(*index)).max_by(|a, b| a.1.mean.total_cmp(&b.1.mean)) {
-            Some((index, hazard)) if energy > 0 => {
-                let within =
-                    hazard.damage_within(0.95).map(|damage| format!(", and at most {damage} nineteen times in twenty"));
-                format!(
-                    "{}: {:.1} damage on average{}",
-                    title(&self.level, index),
-                    hazard.mean,
-                    within.unwrap_or_default()
-                )
-            }
-            _ => "no one encounter sets it".to_owned(),
-        }
-    }
-
-    /// What each encounter does and when to drink, in runs with this `energy`. A plain level has its step table.
-    fn encounters(&self, energy: i64) -> Option<Vec<Insight>> {
-        let game = (!self.level.is_plain()).then(|| self.game(energy))??;
-        let runs = runs(game).unwrap_or_default();
-        let encounters =
-            game.hazards.iter().zip(&self.level.encounters).enumerate().map(|(index, (hazard, &encounter))| {
-                let event = self.level.event(encounter);
-                let (rounds, fights) = event
-                    .fights()
-                    .fold((0.0, 0.0), |(rounds, all), (chance, fight)| (rounds + chance * fight.rounds, all + chance));
-                let (damage, damage_95) = (hazard.mean, hazard.damage_within(0.95));
-                Insight::Encounter {
-                    index,
-                    rounds: (fights > 0.0).then(|| rounds / fights),
-                    damage,
-                    damage_95,
-                    run_ends: runs.ends.get(index).copied(),
-                }
-            });
-        let drink = |&Drink { encounter, lives, flasks, ref energies, chance }: &Drink| Insight::Drink {
-            before: encounter,
-            lives,
-            flasks,
-            lowest: *energies.start(),
-            highest: *energies.end(),
-            chance,
-        };
-        Some(encounters.chain(runs.drinks.iter().map(drink)).collect())
-    }
-}
-
-/// `encounter 3 (ogre)`.
-pub fn title(level: &Energy, index: usize) -> String {
-    format!("encounter {}{}", index + 1, level.name(index).map(|name| format!(" ({name})")).unwrap_or_default())
-}
-
-impl Answer {
-    /// Encounters are numbered from 1, as in step tables.
-    pub(super) fn plain_bottleneck(&self) -> Option<String> {
-        let (level, damage) = (&self.level, self.energy()? - 1);
-        if level.flasks.is_some() || level.confidence.0 < 1.0 {
-            return Some(self.costliest(damage));
-        }
-        let Some(stretch) = tightest_stretch(&level.worst(), level.lives, damage + 1) else {
-            return Some("nothing does damage".to_owned());
+impl SolvedEnergy {
+    fn describe_tightest_stretch(&self, required: i64) -> String {
+        let level = &self.level;
+        let Some(stretch) = tightest_stretch(&level.worst(), level.lives, required) else {
+            return "nothing does damage".to_owned();
         };
         let (first, last) = stretch.into_inner();
-        Some(match level.event(level.encounters[first]).fights().next() {
-            _ if first < last => {
-                format!("encounters {}-{}: up to {damage} net damage on one life", first + 1, last + 1)
-            }
-            Some(_) => format!("{}: up to {damage} damage in one fight", title(level, first)),
-            None => format!("{}: up to {damage} damage in one blow", title(level, first)),
-        })
+        let damage = required - 1;
+        if first < last {
+            return format!("encounters {}-{}: up to {damage} net damage on one life", first + 1, last + 1);
+        }
+        let is_fight = level.event(level.encounters[first]).fights().next().is_some();
+        let source = if is_fight { "fight" } else { "blow" };
+        format!("{}: up to {damage} damage in one {source}", level.title(first))
     }
 
-    pub(super) fn plain_insights(&self, grant: Option<i64>, budget: &Budget<'_>) -> Vec<Insight> {
-        let Some(required) = self.energy() else { return Vec::new() };
-        let is_quick = self.is_quick_to_search(budget);
-        let lives = [self.level.lives - 1, self.level.lives + 1].into_iter();
-        let lives =
-            lives.filter(|&lives| lives > 0 && (is_quick || self.level.confidence.0 >= 1.0)).filter_map(|lives| {
-                Some(Insight::OtherLives {
-                    lives,
-                    required: Self::solve(Energy { lives, ..self.level.clone() }).energy()?,
-                })
-            });
-        let mut least = self.plain_possible();
-        let grants = [0.5, 0.9, 0.99].into_iter().filter(|_| is_quick).map_while(|chance| {
-            least = self.grant_for(&decimal(chance), least, budget).ok()??;
-            Some(Insight::GrantForChance { chance, grant: least })
-        });
-        lives.chain(grants).chain(self.encounters(grant.unwrap_or(required)).into_iter().flatten()).collect()
+    /// The encounter that costs the most win chance with `energy`, which is one less than is required.
+    fn describe_costliest(&self, energy: i64, meter: &mut Meter<'_>) -> Result<Option<String>, Stopped> {
+        if energy == 0 {
+            return Ok(None);
+        }
+        let Some(transitions) = self.transitions(meter)? else { return Ok(None) };
+        let costs = self.runs(energy, meter)?.unwrap_or_default().costs;
+        // Where skipping any of several would win nearly every run, their costs tie. Then the mean damage decides, as
+        // it does in a level that is too large for costs. Of equals, the first is named.
+        let highest = costs.iter().copied().fold(0.0, f64::max);
+        let is_costly = |index: usize| costs.get(index).is_none_or(|&cost| cost >= highest * 0.999 - 1e-13);
+        let costly = transitions.iter().enumerate().rev().filter(|&(index, _)| is_costly(index));
+        let Some((index, transition)) = costly.max_by(|(_, a), (_, b)| a.mean.total_cmp(&b.mean)) else {
+            return Ok(None);
+        };
+        let mean = format!("{}: {:.1} damage on average", self.level.title(index), transition.mean);
+        Ok(Some(match transition.damage_within(NINETEEN_IN_TWENTY) {
+            Some(damage) => format!("{mean}, and at most {damage} nineteen times in twenty"),
+            None => mean,
+        }))
     }
+
+    fn add_other_lives(&self, insights: &mut Vec<Insight>, meter: &mut Meter<'_>) -> Result<(), Stopped> {
+        for lives in [self.level.lives - 1, self.level.lives + 1] {
+            if lives > 0
+                && let Some(required) = self.energy_with_lives(lives, meter)?
+            {
+                insights.push(Insight::OtherLives { lives, required });
+            }
+        }
+        Ok(())
+    }
+
+    /// No energy below `least` can win.
+    fn add_grants_for_chances(
+        &self,
+        mut least: i64,
+        insights: &mut Vec<Insight>,
+        budget: &Budget<'_>,
+    ) -> Result<(), Stopped> {
+        for chance in CHANCES_OF_INTEREST {
+            let Some(grant) = self.grant_for(&decimal(chance), least, budget)? else { break };
+            insights.push(Insight::GrantForChance { chance, grant });
+            least = grant;
+        }
+        Ok(())
+    }
+
+    /// Adds what each encounter does and when to drink, in runs with this `energy`.
+    fn add_encounters(&self, energy: i64, insights: &mut Vec<Insight>, meter: &mut Meter<'_>) -> Result<(), Stopped> {
+        let Some(transitions) = self.transitions(meter)? else { return Ok(()) };
+        let runs = self.runs(energy, meter)?.unwrap_or_default();
+        for (index, transition) in transitions.iter().enumerate() {
+            // Finding a quantile reads through the chances.
+            meter.spend(100 + transition.size())?;
+            insights.push(Insight::Encounter {
+                index,
+                rounds: mean_rounds(&self.level.event(self.level.encounters[index])),
+                damage: transition.mean,
+                damage_95: transition.damage_within(NINETEEN_IN_TWENTY),
+                run_ends: runs.ends.get(index).copied(),
+            });
+        }
+        for Drink { encounter, lives, flasks, energies, chance } in runs.drinks {
+            let (lowest, highest) = energies.into_inner();
+            insights.push(Insight::Drink { before: encounter, lives, flasks, lowest, highest, chance });
+        }
+        Ok(())
+    }
+}
+
+/// The hero's turns on average, in those draws of `event` that are fights.
+fn mean_rounds(event: &Event) -> Option<f64> {
+    let mut rounds = 0.0;
+    let mut fight_chance = 0.0;
+    for (chance, fight) in event.fights() {
+        rounds += chance * fight.rounds;
+        fight_chance += chance;
+    }
+    (fight_chance > 0.0).then(|| rounds / fight_chance)
 }

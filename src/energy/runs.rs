@@ -1,9 +1,17 @@
 //! How runs go under the best play: where they end, what each encounter costs them, and when they drink.
+//!
+//! `strategy` finds the best play from the last encounter back to the first. This then carries the share of runs in
+//! each position forward through that play.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use super::strategy::{Game, Player, Stage};
+use super::strategy::{Induction, Player, Stage};
+use super::transition::Transition;
+use crate::budget::{Meter, Stopped};
 use crate::limits;
+
+/// A drink that fewer runs come to is left out.
+const RAREST_DRINK: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct Runs {
@@ -19,67 +27,131 @@ pub struct Drink {
     pub encounter: usize,
     pub lives: i64,
     pub flasks: usize,
-    /// The energies at which it is best to.
+    /// The energies at which it is best to drink.
     pub energies: RangeInclusive<i64>,
-    /// The share of runs that do.
+    /// The share of runs that drink here.
     pub chance: f64,
 }
 
-/// Carries the share of runs in each position from the first encounter on, unless the level is too large.
-pub fn runs(game: Game<'_>) -> Option<Runs> {
-    let (count, width, length) = (game.hazards.iter().len(), game.flasks + 1, game.energy as usize);
-    let size = [count.max(1), width, length.max(16)]
-        .iter()
-        .fold(game.lives as u64, |size, &factor| size.saturating_mul(factor as u64));
-    if size > limits::FIGHT_STATES {
-        return None;
-    }
-    let mut visited: Vec<Vec<Stage>> = Vec::new();
-    game.chance(Player::Best, |stages| visited.push(stages.to_vec()))?;
-    let stages = |lives: usize, encounter: usize| &visited[lives.min(visited.len() / count) * count - 1 - encounter];
-    let mut shares = vec![vec![vec![0.0; length]; width]; game.lives as usize];
-    shares[game.lives as usize - 1][game.flasks][length - 1] = 1.0;
-    let mut runs = Runs::default();
-    for (encounter, hazard) in game.hazards.iter().enumerate() {
-        let (mut cost, mut fallen) = (0.0, vec![0.0; width]);
-        for (lives, shares) in shares.iter_mut().enumerate().map(|(fewer, shares)| (fewer + 1, shares)).rev() {
-            let (here, next) =
-                (stages(lives, encounter), (encounter + 1 < count).then(|| stages(lives, encounter + 1)));
-            for (flasks, shares) in shares.iter_mut().enumerate() {
-                let gain = |at: usize| next.map_or(1.0, |next| next[flasks].chances[at]) - here[flasks].chances[at];
-                cost += shares.iter().enumerate().map(|(at, share)| share * gain(at)).sum::<f64>();
-                shares[length - 1] += fallen[flasks];
-            }
-            for flasks in (0..width).rev() {
-                if let [.., fewer, shares] = &mut shares[..=flasks] {
-                    let drinks = &here[flasks].drinks;
-                    let drinking: Vec<f64> = shares
-                        .iter_mut()
-                        .zip(drinks)
-                        .map(|(share, &drinks)| if drinks { std::mem::take(share) } else { 0.0 })
-                        .collect();
-                    let found = stretches(drinks)
-                        .map(|at| (drinking[at.clone()].iter().sum(), *at.start() as i64 + 1..=*at.end() as i64 + 1));
-                    let drink = |(chance, energies)| Drink { encounter, lives: lives as i64, flasks, energies, chance };
-                    runs.drinks.extend(found.map(drink).filter(|drink| drink.chance > 1e-9));
-                    fewer
-                        .iter_mut()
-                        .zip(game.hazards.flask.forward(&drinking).0)
-                        .for_each(|(share, more)| *share += more);
+impl Runs {
+    /// `None` if the level is too large.
+    pub fn new(level: Induction<'_>, meter: &mut Meter<'_>) -> Result<Option<Self>, Stopped> {
+        let Some(play) = BestPlay::new(level, meter)? else { return Ok(None) };
+        let length = level.energy as usize;
+        let width = level.flasks + 1;
+        // The share of runs in each position: by lives from 1, then by flasks, then by energy from 1.
+        let mut shares = vec![vec![vec![0.0; length]; width]; level.lives as usize];
+        shares[level.lives as usize - 1][level.flasks][length - 1] = 1.0;
+
+        let mut runs = Self::default();
+        for (encounter, transition) in level.transitions.iter().enumerate() {
+            let mut cost = 0.0;
+            // By flasks, the runs that have just fallen. They meet the encounter again, with one life fewer.
+            let mut fallen = vec![0.0; width];
+            for lives in (1..=level.lives).rev() {
+                let shares = &mut shares[lives as usize - 1];
+                for flasks in 0..width {
+                    cost += play.gain_from_skipping(lives, encounter, flasks, &shares[flasks]);
+                    shares[flasks][length - 1] += fallen[flasks];
                 }
-                (shares[flasks], fallen[flasks]) = hazard.forward(&shares[flasks]);
+                let stages = play.stages(lives, encounter);
+                for flasks in (0..width).rev() {
+                    if flasks > 0 {
+                        let drinks = &stages[flasks].drinks;
+                        runs.note_drinks(encounter, lives, flasks, drinks, &shares[flasks]);
+                        drink(shares, flasks, drinks, &level.transitions.flask, meter)?;
+                    }
+                    (shares[flasks], fallen[flasks]) = transition.forward(&shares[flasks], meter)?;
+                }
+            }
+            runs.ends.push(fallen.iter().sum());
+            runs.costs.push(cost);
+        }
+        Ok(Some(runs))
+    }
+
+    /// Notes each stretch of energies at which the player `drinks`, with the `shares` of runs that are in it.
+    fn note_drinks(&mut self, encounter: usize, lives: i64, flasks: usize, drinks: &[bool], shares: &[f64]) {
+        for stretch in stretches(drinks) {
+            let energies = stretch.start as i64 + 1..=stretch.end as i64;
+            let chance = shares[stretch].iter().sum();
+            if chance > RAREST_DRINK {
+                self.drinks.push(Drink { encounter, lives, flasks, energies, chance });
             }
         }
-        runs.ends.push(fallen.iter().sum());
-        runs.costs.push(cost);
     }
-    Some(runs)
 }
 
-fn stretches(flags: &[bool]) -> impl Iterator<Item = RangeInclusive<usize>> {
-    let stretches = flags.chunk_by(bool::eq).scan(0, |end, alike| {
-        *end += alike.len();
-        Some(alike[0].then(|| *end - alike.len()..=*end - 1))
-    });
-    stretches.flatten()
+/// Heals the runs that have so many `flasks` and an energy at which the player `drinks`. They then have one flask fewer.
+fn drink(
+    shares: &mut [Vec<f64>],
+    flasks: usize,
+    drinks: &[bool],
+    flask: &Transition,
+    meter: &mut Meter<'_>,
+) -> Result<(), Stopped> {
+    let mut drinking = vec![0.0; drinks.len()];
+    for stretch in stretches(drinks) {
+        drinking[stretch.clone()].swap_with_slice(&mut shares[flasks][stretch]);
+    }
+    let (healed, _) = flask.forward(&drinking, meter)?;
+    for (share, more) in shares[flasks - 1].iter_mut().zip(healed) {
+        *share += more;
+    }
+    Ok(())
+}
+
+/// The indices of each unbroken stretch of `flags` that are set.
+fn stretches(flags: &[bool]) -> Vec<Range<usize>> {
+    let mut stretches = Vec::new();
+    let mut start = 0;
+    for alike in flags.chunk_by(bool::eq) {
+        if alike[0] {
+            stretches.push(start..start + alike.len());
+        }
+        start += alike.len();
+    }
+    stretches
+}
+
+/// Every stage of the best play.
+struct BestPlay {
+    /// In the order in which the induction visits them.
+    stages: Vec<Vec<Stage>>,
+    encounters: usize,
+}
+
+impl BestPlay {
+    /// `None` if the level is too large to keep them all.
+    fn new(level: Induction<'_>, meter: &mut Meter<'_>) -> Result<Option<Self>, Stopped> {
+        let encounters = level.transitions.encounters();
+        // Even an empty or short table takes some memory.
+        let size = (level.lives as u64)
+            .saturating_mul(encounters.max(1) as u64)
+            .saturating_mul(level.flasks as u64 + 1)
+            .saturating_mul(level.energy.max(16) as u64);
+        if size > limits::FIGHT_STATES {
+            return Ok(None);
+        }
+        let mut stages = Vec::new();
+        let chance = level.visit_stages(Player::Best, meter, |by_flasks| stages.push(by_flasks.to_vec()))?;
+        Ok(chance.is_some().then_some(Self { stages, encounters }))
+    }
+
+    /// The stages before an `encounter`, by flasks. Lives past the last that changed anything share its stages.
+    fn stages(&self, lives: i64, encounter: usize) -> &[Stage] {
+        let lives = (lives as usize).min(self.stages.len() / self.encounters);
+        &self.stages[lives * self.encounters - 1 - encounter]
+    }
+
+    /// How much the win chance would rise if these `shares` of runs, one for each energy, skipped an `encounter`.
+    fn gain_from_skipping(&self, lives: i64, encounter: usize, flasks: usize, shares: &[f64]) -> f64 {
+        let before = &self.stages(lives, encounter)[flasks].chances;
+        let runs = shares.iter().zip(before);
+        if encounter + 1 == self.encounters {
+            return runs.map(|(share, before)| share * (1.0 - before)).sum();
+        }
+        let after = &self.stages(lives, encounter + 1)[flasks].chances;
+        runs.zip(after).map(|((share, before), after)| share * (after - before)).sum()
+    }
 }

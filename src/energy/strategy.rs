@@ -4,12 +4,16 @@
 //! lives. Here there is a table for each number of flasks, and before each encounter the player chooses between meeting
 //! it and drinking one more.
 
-use super::hazard::Hazards;
+use super::transition::{Transition, Transitions};
+use crate::budget::{Meter, Stopped};
 use crate::{limits, memory};
 
 /// A drink that adds less than this to the chance is not worth it.
 const WORTH_A_FLASK: f64 = 1e-13;
+/// A level is refused at once if it cannot afford all of its lives up to so many. Further lives may prove unneeded.
+const LIVES_LIKELY_NEEDED: i64 = 1000;
 
+/// Who decides when to drink.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Player {
     Best,
@@ -17,56 +21,76 @@ pub enum Player {
     Novice,
 }
 
-/// A level, to be played with one full `energy`.
+/// A level, ready to be played with one full `energy`.
 #[derive(Clone, Copy)]
-pub struct Game<'a> {
-    pub hazards: &'a Hazards,
+pub struct Induction<'a> {
+    pub transitions: &'a Transitions,
     pub lives: i64,
     pub flasks: usize,
     pub energy: i64,
 }
 
-/// The position before an encounter, with some number of lives and flasks. Each list has an entry for each energy.
+/// The moment before an encounter, with some number of lives and flasks. Each list has an entry for each energy.
 #[derive(Clone)]
 pub struct Stage {
+    /// The chance of a win.
     pub chances: Vec<f64>,
-    /// Empty without a flask.
+    /// Whether the player drinks. It is empty without a flask.
     pub drinks: Vec<bool>,
 }
 
-impl Game<'_> {
+impl Induction<'_> {
     /// Roughly the multiplications that each life takes.
     pub fn work(self) -> u64 {
-        let encounters: u64 = self.hazards.iter().map(|hazard| hazard.work(self.energy)).sum();
-        let drinks = self.hazards.flask.work(self.energy) * self.hazards.iter().len() as u64;
-        encounters.saturating_add(drinks * u64::from(self.flasks > 0)).saturating_mul(self.flasks as u64 + 1)
+        let mut work: u64 = self.transitions.iter().map(|transition| transition.work(self.energy)).sum();
+        if self.flasks > 0 {
+            let drinks = self.transitions.flask.work(self.energy) * self.transitions.encounters() as u64;
+            work = work.saturating_add(drinks);
+        }
+        work.saturating_mul(self.flasks as u64 + 1)
     }
 
-    /// The chance of a win, unless that is past the limits on size. `visit` sees each encounter's stages by flasks:
-    /// from the last encounter back to the first, with one life, then with two, until more lives change nothing.
-    pub fn chance(self, player: Player, mut visit: impl FnMut(&[Stage])) -> Option<f64> {
-        // A few lives will all be needed; of very many, the first few may settle it.
-        let affordable = (self.energy <= limits::FIGHT_ENERGY).then(|| limits::FIGHT_WORK / self.work().max(1))?;
-        if affordable < self.lives.min(1000) as u64 {
-            return None;
+    /// The chance of a win, or `None` if that is past the limits on size.
+    pub fn chance(self, player: Player, meter: &mut Meter<'_>) -> Result<Option<f64>, Stopped> {
+        self.visit_stages(player, meter, |_| ())
+    }
+
+    /// Like [`Self::chance`], and shows `visit` each encounter's stages, by the number of flasks.
+    ///
+    /// The encounters come from the last back to the first. They come with one life, then with two, and so on until more
+    /// lives change nothing.
+    pub fn visit_stages(
+        self,
+        player: Player,
+        meter: &mut Meter<'_>,
+        mut visit: impl FnMut(&[Stage]),
+    ) -> Result<Option<f64>, Stopped> {
+        if self.energy > limits::FIGHT_ENERGY {
+            return Ok(None);
         }
-        let (width, length) = (self.flasks + 1, self.energy as usize);
+        let affordable_lives = limits::FIGHT_WORK / self.work().max(1);
+        if affordable_lives < self.lives.min(LIVES_LIKELY_NEEDED) as u64 {
+            return Ok(None);
+        }
+        let width = self.flasks + 1;
+        let length = self.energy as usize;
         let _memory = memory::TABLES.reserve(length * (width * 9 + 160));
-        let (mut after_a_fall, mut chance) = (vec![0.0; width * self.hazards.iter().len()], 1.0);
+        // For each encounter and number of flasks: the chance with full energy and one life fewer.
+        let mut after_a_fall = vec![0.0; width * self.transitions.encounters()];
+        let mut chance = 1.0;
         for life in 0..self.lives as u64 {
-            if life >= affordable || life as usize * after_a_fall.len() > limits::CHANCE_STEPS / 8 {
-                return None;
+            if life >= affordable_lives || life as usize * after_a_fall.len() > limits::CHANCE_STEPS / 8 {
+                return Ok(None);
             }
-            let (mut stages, mut is_settled) =
-                (vec![Stage { chances: vec![1.0; length], drinks: Vec::new() }; width], true);
-            for (hazard, fallen) in self.hazards.iter().zip(after_a_fall.chunks_mut(width)).rev() {
-                for flasks in 0..width {
-                    stages[flasks].chances = hazard.backward(&stages[flasks].chances, fallen[flasks]);
-                    if let [.., fewer, stage] = &mut stages[..=flasks] {
-                        choose(stage, &self.hazards.flask.backward(&fewer.chances, 0.0), player);
-                    }
-                    let full = stages[flasks].chances[length - 1];
-                    is_settled &= (full - std::mem::replace(&mut fallen[flasks], full)).abs() <= full * f64::EPSILON;
+            meter.spend(width * length)?;
+            let mut stages = vec![Stage { chances: vec![1.0; length], drinks: Vec::new() }; width];
+            let mut is_settled = true;
+            for (transition, fallen) in self.transitions.iter().zip(after_a_fall.chunks_mut(width)).rev() {
+                self.step_back(&mut stages, transition, fallen, player, meter)?;
+                for (stage, fallen) in stages.iter().zip(fallen) {
+                    let with_full_energy = stage.chances[length - 1];
+                    is_settled &= (with_full_energy - *fallen).abs() <= with_full_energy * f64::EPSILON;
+                    *fallen = with_full_energy;
                 }
                 visit(&stages);
             }
@@ -75,17 +99,43 @@ impl Game<'_> {
                 break;
             }
         }
-        Some(chance)
+        Ok(Some(chance))
+    }
+
+    /// Turns the `stages` after an encounter into those before it. `fallen` has the chances after losing a life there.
+    fn step_back(
+        self,
+        stages: &mut [Stage],
+        encounter: &Transition,
+        fallen: &[f64],
+        player: Player,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
+        for flasks in 0..stages.len() {
+            stages[flasks].chances = encounter.backward(&stages[flasks].chances, fallen[flasks], meter)?;
+            if flasks > 0 {
+                let drinking = self.transitions.flask.backward(&stages[flasks - 1].chances, 0.0, meter)?;
+                stages[flasks].choose(&drinking, player);
+            }
+        }
+        Ok(())
     }
 }
 
-/// Where the player would drink, gives `stage` the chances of `drinking`.
-fn choose(stage: &mut Stage, drinking: &[f64], player: Player) {
-    let length = drinking.len();
-    let choice = |((chance, &drinking), energy): ((&mut f64, &f64), usize)| {
-        let drinks = if player == Player::Best { drinking > *chance + WORTH_A_FLASK } else { 2 * energy <= length };
-        *chance = if drinks { drinking } else { *chance };
-        drinks
-    };
-    stage.drinks = stage.chances.iter_mut().zip(drinking).zip(1..).map(choice).collect();
+impl Stage {
+    /// Decides at each energy whether the player drinks. Where they do, the chance becomes that of `drinking`.
+    fn choose(&mut self, drinking: &[f64], player: Player) {
+        let full = drinking.len();
+        self.drinks.resize(full, false);
+        let entries = self.chances.iter_mut().zip(&mut self.drinks).zip(drinking);
+        for (index, ((chance, drinks), &drinking)) in entries.enumerate() {
+            *drinks = match player {
+                Player::Best => drinking > *chance + WORTH_A_FLASK,
+                Player::Novice => 2 * (index + 1) <= full,
+            };
+            if *drinks {
+                *chance = drinking;
+            }
+        }
+    }
 }

@@ -6,15 +6,18 @@ use std::time::Duration;
 use num_traits::{One, ToPrimitive, Zero};
 use proptest::prelude::*;
 
-use super::least::{least_energy, least_energy_on, trial};
+use super::least::{least_energy, least_energy_on, trial, trials};
+use super::replay::tightest_stretch;
 use super::rules::{self, Hero};
 use super::*;
-use crate::budget::Budget;
+use crate::budget::{Budget, Cancel, Stopped};
 use crate::confidence::Confidence;
+use crate::formula::Dice;
+use crate::formula::dice::Group;
 use crate::fraction::{Fraction, fraction};
-use crate::hero::dice::Group;
-use crate::hero::{Dice, Effect, Scaling};
-use crate::outcome::Insight;
+use crate::hero::{Effect, Scaling};
+use crate::odds::{NoChance, Odds};
+use crate::outcome::{Insight, Outcome, Proof};
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
@@ -79,8 +82,12 @@ fn effect(level: &Energy, encounter: Encounter) -> Effect {
     effect
 }
 
+fn solve(level: Energy) -> SolvedEnergy {
+    SolvedEnergy::solve(level, &Budget::unlimited())
+}
+
 fn chance(level: &Energy, energy: i64) -> Option<f64> {
-    Answer::solve(level.clone()).plain_chance(energy).ok()
+    solve(level.clone()).chance_if_known(energy, &Budget::unlimited()).unwrap()
 }
 
 fn damage(dice: &str) -> Effect {
@@ -113,9 +120,9 @@ proptest! {
             prop_assert!(!exact_chance(&level, energy).is_one());
         }
         prop_assert!(wins(&worst, level.lives, required) && !wins(&worst, level.lives, required - 1));
-        prop_assert!((Replay::new(&Answer::solve(level.clone()), required).deaths().len() as i64) < level.lives);
+        prop_assert!((Replay::new(&solve(level.clone()), required).deaths().len() as i64) < level.lives);
         prop_assert!(rules::play(&worst, level.lives, 1).skip_while(|step| step.lives > 0).count() <= 1);
-        if let Some(stretch) = rules::tightest_stretch(&worst, level.lives, required) {
+        if let Some(stretch) = tightest_stretch(&worst, level.lives, required) {
             prop_assert_eq!(worst[stretch].iter().sum::<i64>(), 1 - required);
         } else {
             prop_assert_eq!(required, 1);
@@ -137,12 +144,12 @@ proptest! {
     ) {
         let changes: Vec<i64> = changes.iter().map(|change| change * unit + change % 7).collect();
         for arch in crate::testing::instruction_sets() {
-            let required = least_energy_on(arch, &changes, lives);
+            let required = least_energy_on(arch, &changes, lives, &mut Budget::unlimited().meter()).unwrap();
             prop_assert!(wins(&changes, lives, required) && !wins(&changes, lives, required - 1));
             if unit < 1 << 30 {
                 let energies = std::array::from_fn(|lane| (1010 + 400 * lane as i64) * unit);
                 let plain = energies.map(|energy| trial(&changes, lives, energy));
-                prop_assert_eq!(lanes::trials(arch, &changes, lives, energies), plain);
+                prop_assert_eq!(trials(arch, &changes, lives, energies), plain);
             }
         }
     }
@@ -181,10 +188,45 @@ fn a_level_past_the_size_limit_has_no_chance_given() {
 #[test]
 fn a_level_without_encounters_is_explained_however_many_lives_it_has() {
     let flasks = Some(Flasks { count: 100, heal: Effect::Heal(Dice::fixed(1)) });
-    let answer = Answer::solve(Energy { flasks, ..level_of(1_000_000_000, Vec::new(), 1) });
+    let answer = solve(Energy { flasks, ..level_of(1_000_000_000, Vec::new(), 1) });
     let lives = [999_999_999, 1_000_000_001].map(|lives| Insight::OtherLives { lives, required: 1 });
     let grants = [0.5, 0.9, 0.99].map(|chance| Insight::GrantForChance { chance, grant: 1 });
-    assert_eq!(answer.plain_insights(Some(10), &Budget::new(Duration::ZERO)), [&lives[..], &grants[..]].concat());
+    let mut insights = Vec::new();
+    answer.add_insights(Some(10), &mut insights, &Budget::new(Duration::ZERO)).unwrap();
+    assert_eq!(insights, [&lives[..], &grants[..]].concat());
+}
+
+#[test]
+fn cancelling_stops_each_question() {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let cancelled = Budget::unlimited().with_cancel(&cancel);
+    let plain = level_of(2, vec![damage("d4")], 1100);
+    let with_flasks = Energy { flasks: Some(Flasks { count: 1, heal: Effect::Heal(Dice::fixed(1)) }), ..plain.clone() };
+    for level in [plain.clone(), with_flasks.clone()] {
+        let solved = solve(level);
+        assert_eq!(solved.chance(1999, &cancelled), Err(NoChance::Stopped));
+        assert_eq!(solved.ends(1999, u64::MAX, &cancelled), Err(Stopped));
+        assert_eq!(solved.add_insights(Some(1999), &mut Vec::new(), &cancelled), Err(Stopped));
+    }
+    assert_eq!(solve(with_flasks).novice_chance(1999, &cancelled), Err(Stopped));
+
+    let stopped = SolvedEnergy::solve(Energy { confidence: Confidence(0.9), ..plain }, &cancelled);
+    assert!(matches!(stopped.proof(), Proof::Stopped));
+    assert_eq!(stopped.chance(1999, &Budget::unlimited()), Err(NoChance::Stopped));
+}
+
+#[test]
+fn a_roll_that_was_stopped_is_worked_out_when_there_is_time() {
+    let level = Energy {
+        flasks: Some(Flasks { count: 0, heal: Effect::Heal(Dice::fixed(1)) }),
+        ..level_of(1, vec![damage("2d50000")], 1)
+    };
+    let solved = SolvedEnergy::solve(level, &Budget::unlimited().with_total(Duration::ZERO));
+    assert_eq!(solved.energy(), Some(100_001));
+    assert!(solved.known_transitions().is_none());
+    let chance = solved.chance(1001, &Budget::unlimited()).unwrap().value;
+    assert!((chance - 999.0 * 1000.0 / 2.0 / 25e8).abs() < 1e-12, "{chance}");
 }
 
 #[test]

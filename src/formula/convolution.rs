@@ -5,48 +5,79 @@
 use std::cell::RefCell;
 
 use pulp::{Arch, Simd, WithSimd};
-use rustfft::FftPlannerScalar;
 use rustfft::num_complex::Complex64;
+use rustfft::{Fft, FftPlannerScalar};
+
+use crate::budget::{Meter, Stopped, run_to_end};
 
 /// The transform pays once both sequences are longer than this.
 pub const LONG: usize = 768;
-/// Vectors of sums that are worked out side by side. Each sum takes its terms in the same order, whatever their width.
+/// How many vectors of sums are worked out side by side. Each sum takes its terms in the same order, whatever the width
+/// of a vector.
 const VECTORS: usize = 4;
+/// The direct way reports to the meter once in so many sums. It is a multiple of every block's length.
+const SUMS_PER_REPORT: usize = 4096;
+/// Roughly the nanoseconds that any convolution takes, and that a transform takes for each of its points.
+const WORK_PER_CALL: usize = 100;
+const WORK_PER_POINT: usize = 25;
 
-/// The first `length` sums `a[i] * b[j]` over `i + j`. There are none if either is empty.
+/// The first `length` sums of `a[i] * b[j]` over `i + j`. There are none if either sequence is empty.
 pub fn convolve(a: &[f64], b: &[f64], length: usize) -> Vec<f64> {
-    let (a, b) = (&a[..a.len().min(length)], &b[..b.len().min(length)]);
+    run_to_end(|meter| try_convolve(a, b, length, meter))
+}
+
+/// Like [`convolve`], but it can be stopped.
+pub fn try_convolve(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
+    let a = &a[..a.len().min(length)];
+    let b = &b[..b.len().min(length)];
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    meter.spend(WORK_PER_CALL + long.len())?;
     match short {
-        [] => Vec::new(),
-        [factor] => long.iter().map(|term| term * factor).collect(),
-        _ if short.len() > LONG => by_transform(short, long, length.min(a.len() + b.len() - 1)),
-        _ => Arch::new().dispatch(Direct { short, long, length: length.min(a.len() + b.len() - 1) }),
+        [] => Ok(Vec::new()),
+        [factor] => Ok(long.iter().map(|term| term * factor).collect()),
+        _ => {
+            let length = length.min(short.len() + long.len() - 1);
+            if short.len() > LONG {
+                by_transform(short, long, length, meter)
+            } else {
+                Arch::new().dispatch(Direct { short, long, length, meter })
+            }
+        }
     }
 }
 
-struct Direct<'a> {
+/// A convolution term by term, in blocks of neighbouring sums.
+struct Direct<'a, 'm> {
     short: &'a [f64],
     long: &'a [f64],
     length: usize,
+    meter: &'a mut Meter<'m>,
 }
 
-impl WithSimd for Direct<'_> {
-    type Output = Vec<f64>;
+impl WithSimd for Direct<'_, '_> {
+    type Output = Result<Vec<f64>, Stopped>;
 
     #[expect(clippy::inline_always, reason = "only inlined code is compiled for the chosen instruction set")]
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Vec<f64> {
-        let (Self { short, long, length }, block) = (self, VECTORS * S::F64_LANES);
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { short, long, length, meter } = self;
+        let block = VECTORS * S::F64_LANES;
+        // With zeros on both sides, a block can read past either end of the long sequence.
         let mut padded = vec![0.0; long.len() + 2 * block];
         padded[block..][..long.len()].copy_from_slice(long);
         let mut sums = vec![0.0; length.next_multiple_of(block)];
         for (start, sums) in (0..length).step_by(block).zip(sums.chunks_exact_mut(block)) {
-            let (first, end) = ((start + 1).saturating_sub(long.len()), short.len().min(start + block));
+            if start % SUMS_PER_REPORT == 0 {
+                meter.spend(SUMS_PER_REPORT.min(length - start) * short.len() / 4)?;
+            }
+            // Only these terms of the short sequence reach the block.
+            let first = (start + 1).saturating_sub(long.len());
+            let end = short.len().min(start + block);
             let windows = padded[start + block + 1 - end..start + 2 * block - first].windows(block);
             let mut vectors = [simd.splat_f64s(0.0); VECTORS];
             for (&factor, window) in short[first..end].iter().rev().zip(windows) {
-                let (factor, terms) = (simd.splat_f64s(factor), S::as_simd_f64s(window).0);
+                let factor = simd.splat_f64s(factor);
+                let terms = S::as_simd_f64s(window).0;
                 for at in 0..VECTORS {
                     vectors[at] = simd.add_f64s(vectors[at], simd.mul_f64s(factor, terms[at]));
                 }
@@ -54,27 +85,41 @@ impl WithSimd for Direct<'_> {
             S::as_mut_simd_f64s(sums).0.copy_from_slice(&vectors);
         }
         sums.truncate(length);
-        sums
+        Ok(sums)
     }
 }
 
-fn by_transform(a: &[f64], b: &[f64], length: usize) -> Vec<f64> {
+/// One transform cannot be stopped halfway, so the meter is asked before each.
+fn by_transform(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
     thread_local!(static PLANNER: RefCell<FftPlannerScalar<f64>> = RefCell::new(FftPlannerScalar::new()));
     let size = (a.len() + b.len()).next_power_of_two();
-    let (forward, inverse) =
-        PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size)));
-    let [mut product, other] = [a, b].map(|terms| {
-        let mut spectrum: Vec<Complex64> = terms.iter().map(Complex64::from).collect();
-        spectrum.resize(size, Complex64::ZERO);
-        forward.process(&mut spectrum);
-        spectrum
-    });
-    product.iter_mut().zip(other).for_each(|(term, other)| *term *= other / size as f64);
+    let work = size * WORK_PER_POINT;
+
+    meter.spend(work)?;
+    let forward = PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(size));
+    let mut product = spectrum(a, &*forward);
+    meter.spend(work)?;
+    for (term, other) in product.iter_mut().zip(spectrum(b, &*forward)) {
+        *term *= other / size as f64;
+    }
+    meter.spend(work)?;
+    let inverse = PLANNER.with_borrow_mut(|planner| planner.plan_fft_inverse(size));
     inverse.process(&mut product);
-    // What is smaller than the transform's rounding is nothing.
-    let norm = |terms: &[f64]| terms.iter().map(|term| term * term).sum::<f64>().sqrt();
+
+    // A sum that is smaller than the transform's rounding error counts as 0.
     let noise = 2.0 * f64::EPSILON * norm(a) * norm(b);
-    product[..length].iter().map(|term| if term.re.abs() < noise { 0.0 } else { term.re }).collect()
+    Ok(product[..length].iter().map(|term| if term.re.abs() < noise { 0.0 } else { term.re }).collect())
+}
+
+fn spectrum(terms: &[f64], transform: &dyn Fft<f64>) -> Vec<Complex64> {
+    let mut spectrum: Vec<Complex64> = terms.iter().map(Complex64::from).collect();
+    spectrum.resize(transform.len(), Complex64::ZERO);
+    transform.process(&mut spectrum);
+    spectrum
+}
+
+fn norm(terms: &[f64]) -> f64 {
+    terms.iter().map(|term| term * term).sum::<f64>().sqrt()
 }
 
 #[cfg(test)]
@@ -82,6 +127,15 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn both_ways_can_be_stopped() {
+        let budget = crate::budget::Budget::unlimited().with_total(std::time::Duration::ZERO);
+        let terms = vec![0.5; 100_000];
+        for short in [LONG, LONG + 1] {
+            assert_eq!(try_convolve(&terms[..short], &terms, usize::MAX, &mut budget.meter()), Err(Stopped));
+        }
+    }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(150))]
@@ -93,7 +147,9 @@ mod tests {
         ) {
             let found = convolve(&a, &b, length);
             prop_assert_eq!(found.len(), length.min(a.len() + b.len() - 1));
-            let direct = |arch: Arch| arch.dispatch(Direct { short: &a, long: &b, length: found.len() });
+            let direct = |arch: Arch| {
+                run_to_end(|meter| arch.dispatch(Direct { short: &a, long: &b, length: found.len(), meter }))
+            };
             let [plain, vectors] = crate::testing::instruction_sets().map(direct);
             prop_assert_eq!(plain, vectors);
             for (at, sum) in found.iter().enumerate() {

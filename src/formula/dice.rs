@@ -1,4 +1,4 @@
-//! Dice.
+//! A roll of dice, and how it is printed. `notation` reads one.
 
 use std::fmt;
 
@@ -29,10 +29,26 @@ impl Dice {
 
     /// The lowest and the highest sum, before a negative one counts as 0.
     pub fn sums(&self) -> (i64, i64) {
-        self.groups.iter().fold((self.bonus, self.bonus), |(low, high), group| {
-            let (least, most) = (i64::from(group.count), i64::from(group.count) * i64::from(group.faces));
-            if group.subtracted { (low - most, high - least) } else { (low + least, high + most) }
-        })
+        let mut lowest = self.bonus;
+        let mut highest = self.bonus;
+        for group in &self.groups {
+            let least = i64::from(group.count);
+            let most = least * i64::from(group.faces);
+            if group.subtracted {
+                lowest -= most;
+                highest -= least;
+            } else {
+                lowest += least;
+                highest += most;
+            }
+        }
+        (lowest, highest)
+    }
+
+    /// How far the highest sum is above the lowest.
+    pub fn span(&self) -> i64 {
+        let (lowest, highest) = self.sums();
+        highest - lowest
     }
 }
 
@@ -44,10 +60,10 @@ impl fmt::Display for Dice {
             write!(f, "{}", self.bonus.max(0))?;
         }
         for (index, group) in self.groups.iter().enumerate() {
-            match (group.subtracted, index) {
-                (true, _) => f.write_str("-")?,
-                (false, 1..) => f.write_str("+")?,
-                (false, 0) => {}
+            if group.subtracted {
+                f.write_str("-")?;
+            } else if index > 0 {
+                f.write_str("+")?;
             }
             if group.count > 1 {
                 write!(f, "{}", group.count)?;

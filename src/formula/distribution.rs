@@ -1,13 +1,16 @@
-//! The chances of a run of whole numbers.
+//! The chances of a run of whole numbers, and sums of such random numbers.
+//!
+//! Several methods take a `limit`, and leave out the values from there up. That keeps a table short where all large
+//! values mean the same, such as damage that fells any hero.
 
-use super::convolution::{LONG, convolve};
+use super::convolution::{LONG, try_convolve};
 use super::dice::Dice;
+use crate::budget::{Meter, Stopped, run_to_end};
 
 /// Chances below this are dropped from both ends.
 const NEGLIGIBLE: f64 = 1e-20;
 
-/// The chances of `least`, `least + 1` and so on. Values from some limit up may have been cut off, and the chances then
-/// add up to less than 1.
+/// The chances of `least`, `least + 1` and so on. They add up to less than 1 if large values have been cut off.
 #[derive(Clone, Debug, Default)]
 pub struct Distribution {
     pub least: i64,
@@ -19,26 +22,39 @@ impl Distribution {
         Self { least: value, chances: vec![1.0] }
     }
 
-    /// Of values with their chances, those below `limit`.
+    /// Gathers the `outcomes` whose value is below `limit`. Each is a value with its chance.
     pub fn below(limit: i64, outcomes: impl Iterator<Item = (i64, f64)> + Clone) -> Self {
         let outcomes = outcomes.filter(|&(value, _)| value < limit);
-        let values = || outcomes.clone().map(|(value, _)| value);
-        let Some((least, most)) = values().min().zip(values().max()) else { return Self::default() };
+        let mut least = i64::MAX;
+        let mut most = i64::MIN;
+        for (value, _) in outcomes.clone() {
+            least = least.min(value);
+            most = most.max(value);
+        }
+        if least > most {
+            return Self::default();
+        }
         let mut chances = vec![0.0; (most - least + 1) as usize];
-        outcomes.for_each(|(value, chance)| chances[(value - least) as usize] += chance);
+        for (value, chance) in outcomes {
+            chances[(value - least) as usize] += chance;
+        }
         Self { least, chances }.trimmed()
     }
 
     /// The sum of `dice`, which may be below 0. The caller has made sure that it is not too wide.
-    pub fn of(dice: &Dice) -> Self {
-        let sum = dice.groups.iter().fold(Self::certain(0), |sum, group| {
+    pub fn of(dice: &Dice, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
+        // Each die counts from 0 here, so that a subtracted one has the same chances as an added one.
+        let mut sum = Self::certain(0);
+        for group in &dice.groups {
             let one = Self { least: 0, chances: vec![1.0 / f64::from(group.faces); group.faces as usize] };
-            sum.plus(&one.repeated(&Self::certain(group.count.into()), i64::MAX), i64::MAX)
-        });
-        // A subtracted die falls like an added one.
-        Self { least: sum.least + dice.sums().0, ..sum }
+            let group = one.repeated(&Self::certain(group.count.into()), i64::MAX, meter)?;
+            sum = sum.try_plus(&group, i64::MAX, meter)?;
+        }
+        sum.least += dice.sums().0;
+        Ok(sum)
     }
 
+    /// Each value with its chance, in rising order.
     pub fn outcomes(&self) -> impl Iterator<Item = (i64, f64)> + Clone {
         (self.least..).zip(self.chances.iter().copied())
     }
@@ -51,7 +67,8 @@ impl Distribution {
     }
 
     pub fn chance(&self, value: i64) -> f64 {
-        usize::try_from(value - self.least).ok().and_then(|at| self.chances.get(at)).copied().unwrap_or(0.0)
+        let Ok(index) = usize::try_from(value - self.least) else { return 0.0 };
+        self.chances.get(index).copied().unwrap_or(0.0)
     }
 
     pub fn total(&self) -> f64 {
@@ -62,102 +79,132 @@ impl Distribution {
         self.outcomes().map(|(value, chance)| value as f64 * chance).sum()
     }
 
-    /// The least value that is not passed, with at least this `chance`; unless that has been cut off.
+    /// The least value that a draw stays within with this `chance`. `None` if that value has been cut off.
     pub fn quantile(&self, chance: f64) -> Option<i64> {
+        // The head start makes up for rounding.
         let mut sum = 1e-12;
-        let is_reached = |&(_, share): &(i64, f64)| {
+        for (value, share) in self.outcomes() {
             sum += share;
-            sum >= chance
-        };
-        self.outcomes().find(is_reached).map(|(value, _)| value)
+            if sum >= chance {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// The sum with an independent `other`, below `limit`.
     pub fn plus(&self, other: &Self, limit: i64) -> Self {
+        run_to_end(|meter| self.try_plus(other, limit, meter))
+    }
+
+    /// Like [`Self::plus`], but it can be stopped.
+    pub fn try_plus(&self, other: &Self, limit: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
         let least = self.least + other.least;
         let length = limit.saturating_sub(least).max(0) as usize;
-        Self { least, chances: convolve(&self.chances, &other.chances, length) }.trimmed()
+        let chances = try_convolve(&self.chances, &other.chances, length, meter)?;
+        Ok(Self { least, chances }.trimmed())
     }
 
-    /// The sum of a random number of copies, below `limit`. Neither `count` nor this may take a value below 0.
-    pub fn repeated(&self, count: &Self, limit: i64) -> Self {
+    /// The sum of a random `count` of copies, below `limit`. Neither the count nor a copy may be below 0.
+    pub fn repeated(&self, count: &Self, limit: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
         if count.chances.is_empty() {
-            return Self::default();
+            return Ok(Self::default());
         }
-        // The sums of 1, 2, 4… copies.
+        // The count is its least value plus a random rest. Both parts are built from the sums of 1, 2, 4… copies.
+        let largest_part = count.least.max(count.chances.len() as i64 - 1);
         let mut doubles = vec![self.clone()];
-        while 1 << doubles.len() <= count.least.max(count.chances.len() as i64 - 1) {
-            doubles.extend(doubles.last().map(|last| last.plus(last, limit)));
+        while 1 << doubles.len() <= largest_part {
+            let last = &doubles[doubles.len() - 1];
+            let double = last.try_plus(last, limit, meter)?;
+            doubles.push(double);
         }
-        let certain = doubles.iter().enumerate().filter(|(bit, _)| count.least >> bit & 1 == 1);
-        certain.fold(Self::mixed(&count.chances, &doubles, limit), |sum, (_, double)| sum.plus(double, limit))
+        let mut sum = Self::mixture(&count.chances, &doubles, limit, meter)?;
+        for (bit, double) in doubles.iter().enumerate() {
+            if (count.least >> bit) & 1 == 1 {
+                sum = sum.try_plus(double, limit, meter)?;
+            }
+        }
+        Ok(sum)
     }
 
-    /// The sum of 0, 1, 2… copies with these chances, by halves.
-    fn mixed(chances: &[f64], doubles: &[Self], limit: i64) -> Self {
-        if let [none, some @ ..] = chances
-            && some.len() <= 1
-        {
-            let one = some.first().map(|&chance| doubles[0].clone().scaled(chance));
-            return one.unwrap_or_default().or(&Self::certain(0).scaled(*none));
+    /// The sum of 0, 1, 2… copies, with these `chances` for their number. `doubles` are the sums of 1, 2, 4… copies.
+    fn mixture(chances: &[f64], doubles: &[Self], limit: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
+        match *chances {
+            [none] => return Ok(Self::certain(0).scaled(none)),
+            [none, one] => return Ok(doubles[0].clone().scaled(one).or(&Self::certain(0).scaled(none))),
+            _ => {}
         }
+        // The counts from a power of two up are that many copies, plus a mixture of their own.
         let bit = (chances.len() - 1).ilog2();
         let (fewer, more) = chances.split_at(1 << bit);
-        let more = Self::mixed(more, doubles, limit).plus(&doubles[bit as usize], limit);
-        more.or(&Self::mixed(fewer, doubles, limit))
+        let more = Self::mixture(more, doubles, limit, meter)?.try_plus(&doubles[bit as usize], limit, meter)?;
+        Ok(more.or(&Self::mixture(fewer, doubles, limit, meter)?))
     }
 
-    /// The chances of this and of `other`, added up.
+    /// Adds the chances of `other`, which is a case that excludes this one.
     pub fn or(mut self, other: &Self) -> Self {
-        if self.chances.is_empty() || other.chances.is_empty() {
-            return if other.chances.is_empty() { self } else { other.clone() };
+        if other.chances.is_empty() {
+            return self;
         }
-        let before = (self.least - other.least).max(0);
-        if before > 0 {
-            self.chances.splice(..0, std::iter::repeat_n(0.0, before as usize));
+        if self.chances.is_empty() {
+            return other.clone();
         }
-        self.least -= before;
+        if other.least < self.least {
+            self.chances.splice(..0, std::iter::repeat_n(0.0, (self.least - other.least) as usize));
+            self.least = other.least;
+        }
         let start = (other.least - self.least) as usize;
         self.chances.resize(self.chances.len().max(start + other.chances.len()), 0.0);
-        self.chances[start..].iter_mut().zip(&other.chances).for_each(|(sum, chance)| *sum += chance);
+        for (sum, chance) in self.chances[start..].iter_mut().zip(&other.chances) {
+            *sum += chance;
+        }
         self
     }
 
+    /// Multiplies every chance by `share`.
     pub fn scaled(mut self, share: f64) -> Self {
-        self.chances.iter_mut().for_each(|chance| *chance *= share);
+        for chance in &mut self.chances {
+            *chance *= share;
+        }
         self.trimmed()
     }
 
-    /// Moves each entry of `table` on by a value drawn from this. What passes the end is lost.
-    pub fn shift(&self, table: &[f64]) -> Vec<f64> {
+    /// Moves each entry of `table` up by a value drawn from this. What passes the end of the table is lost.
+    pub fn shift(&self, table: &[f64], meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
         let least = table.len().min(self.least as usize);
-        let mut shifted = convolve(&self.chances, table, table.len() - least);
+        meter.spend(table.len())?;
+        let mut shifted = try_convolve(&self.chances, table, table.len() - least, meter)?;
         shifted.splice(..0, std::iter::repeat_n(0.0, least));
         shifted.resize(table.len(), 0.0);
-        shifted
+        Ok(shifted)
     }
 
-    /// Roughly the multiplications that shifting one entry of a table of this `length` takes.
+    /// Roughly the multiplications that it takes to shift one entry of a table of this `length`.
     pub fn work(&self, length: usize) -> usize {
         16 + self.chances.len().min(length).min(LONG)
     }
 
-    /// Without the highest values, whose chances add up to less than rounding. Only for what is not summed many times.
+    /// Drops the highest values, whose chances add up to less than a rounding error. The loss would build up in a
+    /// distribution that is then added to itself many times.
     pub fn without_tail(mut self) -> Self {
         let mut tail = 0.0;
-        let counts = |chance: &f64| {
+        while let Some(chance) = self.chances.last() {
             tail += chance;
-            tail > f64::EPSILON / 2.0
-        };
-        self.chances.truncate(self.chances.iter().rposition(counts).map_or(0, |last| last + 1));
+            if tail > f64::EPSILON / 2.0 {
+                break;
+            }
+            self.chances.pop();
+        }
         self
     }
 
     fn trimmed(mut self) -> Self {
         let counts = |&chance: &f64| chance >= NEGLIGIBLE;
-        self.chances.truncate(self.chances.iter().rposition(counts).map_or(0, |last| last + 1));
         let Some(first) = self.chances.iter().position(counts) else { return Self::default() };
+        let last = self.chances.iter().rposition(counts).unwrap_or(first);
+        self.chances.truncate(last + 1);
         self.chances.drain(..first);
-        Self { least: self.least + first as i64, ..self }
+        self.least += first as i64;
+        self
     }
 }

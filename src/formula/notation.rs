@@ -1,4 +1,4 @@
-//! Dice as people write them: `2d6+3`, `2W6`, `d%`, `2-5`, `7 (2d6)`, `1d6 + -1 slashing`.
+//! Reads dice as people write them: `2d6+3`, `2W6`, `d%`, `2-5`, `7 (2d6)`, `1d6 + -1 slashing`.
 
 use std::str::FromStr;
 
@@ -8,130 +8,176 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::words::{is_minus, quote};
 
-/// Words that change an amount, so that it cannot be read without them.
+/// Words and letters that change an amount, so that it cannot be read without them.
 const QUANTIFIERS: &str = "and double doubled each every half halved hundred less million minus more mal or per percent \
-                           plus pro thousand thrice times triple twice";
+                           plus pro thousand thrice times triple twice d w k m x";
+/// A label, such as "fire damage", has at most so many words.
+const LABEL_WORDS: usize = 3;
+/// What may stand between the two ends of a range.
+const RANGE_SIGNS: [&str; 6] = ["..", "~", "\u{ff5e}", "\u{301c}", "to", "-"];
 
 impl FromStr for Dice {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         if is_date(text) {
-            let error =
-                Error::invalid(format!("{} is a date: a spreadsheet may have made it out of a range", quote(text)));
-            return Err(error.fix("format the column as text and type the range again, or write it as 2..5"));
+            let cause = format!("{} is a date: a spreadsheet may have made it out of a range", quote(text));
+            let remedy = "format the column as text and type the range again, or write it as 2..5";
+            return Err(Error::invalid(cause).fix(remedy));
         }
         let plain: String = text.to_lowercase().chars().map(|c| if is_minus(c) { '-' } else { c }).collect();
-        let notation = Notation(text);
-        let roll = without_words(&plain);
-        let Some((outside, inside)) = roll.strip_suffix(')').and_then(|roll| roll.split_once('(')) else {
-            return notation.roll(roll);
-        };
-        // A stat block gives the mean beside the dice.
-        let sides = [outside, inside].map(without_words).into_iter().filter(|side| !side.is_empty());
-        let mut rolls = sides.map(|side| notation.roll(side)).collect::<Result<Vec<_>>>()?;
-        if rolls.len() == 2 {
-            rolls.retain(|roll| !roll.groups.is_empty());
+        let notation = Notation { written: text };
+        let roll = without_label(&plain);
+        match roll.strip_suffix(')').and_then(|roll| roll.split_once('(')) {
+            Some((outside, inside)) => notation.stat_block(outside, inside),
+            None => notation.roll(roll),
         }
-        <[Self; 1]>::try_from(rolls).map(|[roll]| roll).map_err(|_| notation.error("it is not clear which part counts"))
     }
 }
 
-/// `text` without the words after its last number or bracket, unless one of them could change the amount.
-fn without_words(text: &str) -> &str {
-    let end = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace() || c == '.');
-    let words: Vec<&str> =
-        text[end.len()..].split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_label = |word: &&str| {
-        QUANTIFIERS.split(' ').all(|other| other != *word) && !matches!(*word, "d" | "w" | "k" | "m" | "x")
-    };
-    let is_after_amount = end.is_empty() || end.ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == '%');
-    if is_after_amount && (1..=3).contains(&words.len()) && words.iter().all(is_label) { end } else { text }.trim()
+/// Drops the words after the last number or bracket of `text`, unless one of them could change the amount.
+fn without_label(text: &str) -> &str {
+    let amount = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace() || c == '.');
+    let ends_well = amount.is_empty() || amount.ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == '%');
+    if ends_well && is_label(&text[amount.len()..]) { amount.trim() } else { text.trim() }
 }
 
-/// The text as it was written, for errors.
+fn is_label(text: &str) -> bool {
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    (1..=LABEL_WORDS).contains(&words.len()) && !QUANTIFIERS.split(' ').any(|quantifier| words.contains(&quantifier))
+}
+
+/// Reads the parts of one roll, each in lower case and with plain minus signs.
 #[derive(Clone, Copy)]
-struct Notation<'a>(&'a str);
+struct Notation<'a> {
+    /// The whole text as it was written, which errors quote.
+    written: &'a str,
+}
 
 impl Notation<'_> {
     fn error(self, why: &str) -> Error {
-        Error::invalid(format!("{} is not a roll of dice: {why}", quote(self.0)))
+        Error::invalid(format!("{} is not a roll of dice: {why}", quote(self.written)))
             .fix("write a number, dice such as d6, 3d6 or 2d6+3, or a range such as 2-5")
     }
 
+    /// A whole number up to `most`. Errors call it `what`.
     fn number(self, digits: &str, most: i64, what: &str) -> Result<i64> {
-        match digits.trim() {
-            "" => Err(self.error(&format!("{what} is missing"))),
-            digits if !is_number(digits) => Err(self.error(&format!("{} is not a whole number", quote(digits)))),
-            digits => digits.parse().ok().filter(|&number| number <= most).ok_or_else(|| {
-                Error::invalid(format!("{what} in {} is past the limit of {most}", quote(self.0)))
-                    .fix("use a smaller one")
-            }),
+        let digits = digits.trim();
+        if digits.is_empty() {
+            return Err(self.error(&format!("{what} is missing")));
+        }
+        if !is_number(digits) {
+            return Err(self.error(&format!("{} is not a whole number", quote(digits))));
+        }
+        match digits.parse() {
+            Ok(number) if number <= most => Ok(number),
+            _ => {
+                let cause = format!("{what} in {} is past the limit of {most}", quote(self.written));
+                Err(Error::invalid(cause).fix("use a smaller one"))
+            }
         }
     }
 
+    /// A stat block gives the mean beside the dice, with either of them in brackets.
+    fn stat_block(self, outside: &str, inside: &str) -> Result<Dice> {
+        let mut rolls = Vec::new();
+        for part in [without_label(outside), without_label(inside)] {
+            if !part.is_empty() {
+                rolls.push(self.roll(part)?);
+            }
+        }
+        if rolls.len() == 2 {
+            rolls.retain(|roll| !roll.groups.is_empty());
+        }
+        if rolls.len() != 1 {
+            return Err(self.error("it is not clear which part counts"));
+        }
+        Ok(rolls.remove(0))
+    }
+
+    /// A range or a sum.
     fn roll(self, text: &str) -> Result<Dice> {
         let ends = |sign| text.split_once(sign).filter(|(low, high)| is_number(low) && is_number(high));
-        let Some((low, high)) = ["..", "~", "\u{ff5e}", "\u{301c}", "to", "-"].into_iter().find_map(ends) else {
-            return self.sum(text);
-        };
-        let (low, high) =
-            (self.number(low, limits::AMOUNT, "a number")?, self.number(high, limits::AMOUNT, "a number")?);
+        let Some((low, high)) = RANGE_SIGNS.into_iter().find_map(ends) else { return self.sum(text) };
+        let low = self.number(low, limits::AMOUNT, "a number")?;
+        let high = self.number(high, limits::AMOUNT, "a number")?;
         match high - low {
             0 => Ok(Dice::fixed(low)),
             span @ 1..limits::AMOUNT => Ok(Dice { bonus: low - 1, ..Dice::die(span as u32 + 1) }),
             1.. => Err(self.error(&format!("it is past the limit of {} values", limits::AMOUNT))),
+            // `10-5` is a subtraction.
             _ if text.contains('-') => self.sum(text),
             _ => Err(self.error("the range runs backwards")),
         }
     }
 
+    /// Numbers and dice, with `+` or `-` between them.
     fn sum(self, text: &str) -> Result<Dice> {
         let mut rest = text.strip_prefix('+').unwrap_or(text);
         if rest.starts_with('-') {
             return Err(self.error("it starts with a minus sign, but `damage` and `heal` are both written positive"));
         }
-        let (mut dice, mut subtracted, mut thrown) = (Dice::fixed(0), false, 0);
+        let mut dice = Dice::fixed(0);
+        let mut subtracted = false;
         loop {
             let (term, after) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
-            if let Some((count, faces)) = term.split_once(['d', 'w']) {
-                let count = if count.trim().is_empty() { "1" } else { count };
-                let count = self.number(count, limits::DICE.into(), "the number of dice")? as u32;
-                let faces = if faces.trim() == "%" { "100" } else { faces };
-                let faces = self.number(faces, limits::AMOUNT, "the number of faces")? as u32;
-                if count == 0 || faces == 0 {
-                    return Err(self.error("it needs at least one die, with at least one face"));
-                }
-                thrown += count;
-                dice.groups.push(Group { count, faces, subtracted });
-            } else {
-                let amount = self.number(term, limits::AMOUNT, "a number")?;
-                dice.bonus += if subtracted { -amount } else { amount };
-            }
-            if thrown > limits::DICE || dice.bonus.abs() > limits::AMOUNT {
-                let (dice, amount) = (limits::DICE, limits::AMOUNT);
-                let cause = format!("{} is past the limit of {dice} dice and a bonus of {amount}", quote(self.0));
-                return Err(Error::invalid(cause).fix("use a smaller roll"));
-            }
+            self.add_term(&mut dice, term, subtracted)?;
             let Some((sign, after)) = after.split_at_checked(1) else { break };
+            subtracted = sign == "-";
+            rest = after;
             // Generated tables write a negative bonus as `+ -1`.
-            let negative = after.trim_start().strip_prefix('-').filter(|_| sign == "+");
-            (rest, subtracted) = (negative.unwrap_or(after), sign == "-" || negative.is_some());
+            if !subtracted && let Some(negative) = after.trim_start().strip_prefix('-') {
+                subtracted = true;
+                rest = negative;
+            }
         }
-        self.refuse_hidden_range(text, &dice)?;
+        // Nobody means `2-5+1` as a sum.
+        if starts_with_range(text) || (dice.groups.is_empty() && dice.bonus < 0) {
+            return Err(self.error("a range cannot be part of a sum"));
+        }
         Ok(dice)
     }
 
-    /// `2-5+1` would be read as a sum that nobody means.
-    fn refuse_hidden_range(self, text: &str, dice: &Dice) -> Result<()> {
-        let is_range = |term: &str| match term.split('-').map(|end| end.trim().parse::<i64>()).collect::<Vec<_>>()[..] {
-            [Ok(low), Ok(high), ..] => low <= high,
-            _ => false,
-        };
-        if text.split('+').next().is_some_and(is_range) || (dice.groups.is_empty() && dice.bonus < 0) {
-            return Err(self.error("a range cannot be part of a sum"));
+    fn add_term(self, dice: &mut Dice, term: &str, subtracted: bool) -> Result<()> {
+        if let Some((count, faces)) = term.split_once(['d', 'w']) {
+            dice.groups.push(self.group(count, faces, subtracted)?);
+        } else {
+            let amount = self.number(term, limits::AMOUNT, "a number")?;
+            dice.bonus += if subtracted { -amount } else { amount };
+        }
+        let count: u32 = dice.groups.iter().map(|group| group.count).sum();
+        if count > limits::DICE || dice.bonus.abs() > limits::AMOUNT {
+            let cause = format!(
+                "{} is past the limit of {} dice and a bonus of {}",
+                quote(self.written),
+                limits::DICE,
+                limits::AMOUNT
+            );
+            return Err(Error::invalid(cause).fix("use a smaller roll"));
         }
         Ok(())
+    }
+
+    /// Reads what stands before and after the `d`.
+    fn group(self, count: &str, faces: &str, subtracted: bool) -> Result<Group> {
+        let count = if count.trim().is_empty() { "1" } else { count };
+        let count = self.number(count, limits::DICE.into(), "the number of dice")? as u32;
+        let faces = if faces.trim() == "%" { "100" } else { faces };
+        let faces = self.number(faces, limits::AMOUNT, "the number of faces")? as u32;
+        if count == 0 || faces == 0 {
+            return Err(self.error("it needs at least one die, with at least one face"));
+        }
+        Ok(Group { count, faces, subtracted })
+    }
+}
+
+/// Whether a sum starts like `2-5`.
+fn starts_with_range(sum: &str) -> bool {
+    let before_plus = sum.split('+').next().unwrap_or_default();
+    let mut ends = before_plus.split('-').map(|end| end.trim().parse::<i64>());
+    match (ends.next(), ends.next()) {
+        (Some(Ok(low)), Some(Ok(high))) => low <= high,
+        _ => false,
     }
 }
 

@@ -1,28 +1,43 @@
-//! Text to a formula, by recursive descent. Precedence is Python's.
+//! Reads the text of a formula, by recursive descent.
+//!
+//! Precedence is Python's. From the loosest to the tightest: `or`, `and`, `not`, comparisons, `+` and `-`, `*` and `/`,
+//! and signs. The parser has a method for each.
 
 use std::ops::{Range, RangeInclusive};
 
-use super::tree::{Fault, Form, Formula, Function, Mention, Number, Operator, Side, Stat, Term};
+use super::tree::{Combatant, Fault, Form, Formula, Function, Mention, Operator, Rational, Relation, Stat, Term};
 use crate::error::Error;
 use crate::limits;
 use crate::words::{is_minus, quote, suggest};
 
-const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, &str); 6] = [
-    ("min", Function::Min, 2..=usize::MAX, "min(one, other)"),
-    ("max", Function::Max, 2..=usize::MAX, "max(one, other)"),
-    ("floor", Function::Floor, 1..=1, "floor(number)"),
-    ("ceil", Function::Ceil, 1..=1, "ceil(number)"),
-    ("if", Function::If, 3..=3, "if(test, yes, no)"),
-    ("between", Function::Between, 2..=2, "between(low, high)"),
+/// How a function is called.
+struct Signature {
+    name: &'static str,
+    function: Function,
+    arguments: RangeInclusive<usize>,
+    usage: &'static str,
+}
+
+const FUNCTIONS: [Signature; 6] = [
+    Signature { name: "min", function: Function::Min, arguments: 2..=usize::MAX, usage: "min(one, other)" },
+    Signature { name: "max", function: Function::Max, arguments: 2..=usize::MAX, usage: "max(one, other)" },
+    Signature { name: "floor", function: Function::Floor, arguments: 1..=1, usage: "floor(number)" },
+    Signature { name: "ceil", function: Function::Ceil, arguments: 1..=1, usage: "ceil(number)" },
+    Signature { name: "if", function: Function::If, arguments: 3..=3, usage: "if(test, yes, no)" },
+    Signature { name: "between", function: Function::Between, arguments: 2..=2, usage: "between(low, high)" },
 ];
-const COMPARISONS: [(&str, Operator); 6] = [
-    ("<=", Operator::AtMost),
-    (">=", Operator::AtLeast),
-    ("==", Operator::Equal),
-    ("!=", Operator::Unequal),
-    ("<", Operator::Less),
-    (">", Operator::Greater),
+const RELATIONS: [(&str, Relation); 6] = [
+    ("<=", Relation::AtMost),
+    (">=", Relation::AtLeast),
+    ("==", Relation::Equal),
+    ("!=", Relation::Unequal),
+    ("<", Relation::Less),
+    (">", Relation::Greater),
 ];
+/// The signs of two characters. Those of other languages are here so that an error can quote them whole.
+const LONG_SIGNS: [&str; 8] = ["<=", ">=", "==", "!=", "&&", "||", "**", "//"];
+/// More digits than this might not fit a value.
+const MOST_DIGITS: usize = 30;
 
 type Parsed = Result<Term, Fault>;
 
@@ -33,58 +48,92 @@ impl Formula {
             let cause = format!("the formula is past the limit of {} characters", limits::FORMULA_LENGTH);
             return Err(parser.fault(0..text.len(), cause, "shorten it"));
         }
-        let root = parser.either()?;
-        if !parser.token().is_empty() {
+        let root = parser.disjunction()?;
+        if !parser.peek().is_empty() {
             return Err(parser.unexpected("an operator"));
         }
         Ok(Self { key, mentions: parser.mentions, roll: parser.roll, root })
     }
 }
 
-/// Digits with at most one point among them, as an exact fraction.
-pub fn decimal(text: &str) -> Option<Number> {
+/// Reads digits with at most one point among them as an exact fraction.
+pub fn decimal(text: &str) -> Option<Rational> {
     let (whole, places) = text.split_once('.').unwrap_or((text, ""));
     let digits = [whole, places].concat();
-    let is_plain = digits.len() <= 30 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    Some(Number::new(digits.parse().ok().filter(|_| is_plain)?, 10_i128.pow(places.len() as u32)))
+    if digits.len() > MOST_DIGITS || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Some(Rational::new(digits.parse().ok()?, 10_i128.pow(places.len() as u32)))
+}
+
+/// Whether a word in lower case has the form of dice, such as `d6`, `2w10` or `d%`.
+fn is_dice(word: &str) -> bool {
+    let after_count = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let Some(faces) = after_count.strip_prefix(['d', 'w']) else { return false };
+    faces == "%" || (!faces.is_empty() && faces.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// The word or sign that `text` starts with.
+fn first_token(text: &str) -> &str {
+    let end = text.find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.'))).unwrap_or(text.len());
+    let (word, rest) = text.split_at(end);
+    let is_percentile_die = word.ends_with(['d', 'D']) && !word.contains('.') && rest.starts_with('%');
+    if is_percentile_die {
+        return &text[..=end];
+    }
+    if !word.is_empty() {
+        return word;
+    }
+    let long_sign = LONG_SIGNS.into_iter().find(|sign| text.starts_with(sign));
+    long_sign.unwrap_or(&text[..text.ceil_char_boundary(1)])
 }
 
 struct Parser<'a> {
     key: &'static str,
     text: &'a str,
+    /// How many bytes have been read.
     at: usize,
+    /// How many brackets, calls and prefixes are open.
     depth: usize,
     mentions: Vec<Mention>,
     roll: Option<Range<usize>>,
 }
 
 impl<'a> Parser<'a> {
-    /// The next word or sign, after moving past any spaces. It is empty at the end.
-    fn token(&mut self) -> &'a str {
+    /// Moves past any spaces, and gives the token after them. It is empty at the end of the text.
+    fn peek(&mut self) -> &'a str {
         let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
-        let word = rest.find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.'))).unwrap_or(rest.len());
-        let pair = ["<=", ">=", "==", "!=", "&&", "||", "**", "//"].into_iter().find(|pair| rest.starts_with(pair));
-        match rest.get(word..=word) {
-            Some("%") if rest[..word].ends_with(['d', 'D']) && !rest[..word].contains('.') => &rest[..=word],
-            _ if word > 0 => &rest[..word],
-            _ => pair.unwrap_or(&rest[..rest.ceil_char_boundary(1)]),
-        }
+        first_token(rest)
     }
 
+    /// Moves past the next token if it is the one that is `wanted`.
     fn take(&mut self, wanted: &str) -> bool {
-        let token = self.token();
+        let token = self.peek();
         let is_wanted = token.eq_ignore_ascii_case(wanted) || (wanted == "-" && token.starts_with(is_minus));
-        self.at += if is_wanted { token.len() } else { 0 };
+        if is_wanted {
+            self.at += token.len();
+        }
         is_wanted
+    }
+
+    /// Moves past the next token if it is one of these `signs`, and gives its meaning.
+    fn take_any<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
+        for &(sign, meaning) in signs {
+            if self.take(sign) {
+                return Some(meaning);
+            }
+        }
+        None
     }
 
     fn fault(&self, span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Fault {
         Fault { key: self.key, span, error: Error::invalid(cause).fix(remedy) }
     }
 
+    /// Refuses the next token, which stands where something else is `wanted`.
     fn unexpected(&mut self, wanted: &str) -> Fault {
-        let token = self.token();
+        let token = self.peek();
         let remedy = match token {
             "=" => "write == to compare",
             "&&" | "&" => "write `and`",
@@ -100,139 +149,186 @@ impl<'a> Parser<'a> {
         self.fault(self.at..self.at + token.len(), format!("{found} where {wanted} should be"), remedy)
     }
 
+    /// The term that began at `start` and has just been read.
     fn term(&self, start: usize, form: Form) -> Term {
-        let has_roll = match &form {
-            Form::Literal(_) | Form::Stat(..) => false,
-            Form::Roll => true,
-            Form::Arithmetic(first, rest) | Form::Comparison(first, rest) => {
-                first.has_roll || rest.iter().any(|(_, term)| term.has_roll)
-            }
-            Form::Call(_, terms) => terms.iter().any(|term| term.has_roll),
-        };
-        Term { form, span: start..self.text[..self.at].trim_end().len(), has_roll }
+        let end = self.text[..self.at].trim_end().len();
+        Term { has_roll: form.has_roll(), form, span: start..end }
     }
 
-    /// Goes one level deeper.
-    fn inner(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+    /// Runs `parse` one level deeper.
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
         if self.depth == limits::FORMULA_DEPTH {
             let cause = format!("the formula is too deep, past the limit of {} levels", limits::FORMULA_DEPTH);
             return Err(self.fault(self.at..self.at, cause, "use fewer brackets inside one another"));
         }
         self.depth += 1;
-        parse(self).inspect(|_| self.depth -= 1)
+        let term = parse(self)?;
+        self.depth -= 1;
+        Ok(term)
     }
 
+    /// One `operand`, or several with `word` between them.
     fn joined(&mut self, word: &str, function: Function, operand: fn(&mut Self) -> Parsed) -> Parsed {
         let mut terms = vec![operand(self)?];
         while self.take(word) {
             terms.push(operand(self)?);
         }
-        Ok(if terms.len() == 1 { terms.remove(0) } else { self.term(terms[0].span.start, Form::Call(function, terms)) })
-    }
-
-    fn chain(&mut self, operators: &[(&str, Operator)], operand: fn(&mut Self) -> Parsed) -> Parsed {
-        let (first, mut rest) = (operand(self)?, Vec::new());
-        while let Some(&(_, operator)) = operators.iter().find(|(sign, _)| self.take(sign)) {
-            rest.push((operator, operand(self)?));
+        if terms.len() == 1 {
+            return Ok(terms.remove(0));
         }
-        let form = if operators == COMPARISONS { Form::Comparison } else { Form::Arithmetic };
-        Ok(if rest.is_empty() { first } else { self.term(first.span.start, form(first.into(), rest)) })
+        Ok(self.term(terms[0].span.start, Form::Call(function, terms)))
     }
 
-    fn prefixed(&mut self, sign: &str, function: Function, again: fn(&mut Self) -> Parsed) -> Option<Parsed> {
-        self.token();
-        let start = self.at;
-        self.take(sign).then(|| self.inner(again).map(|term| self.term(start, Form::Call(function, vec![term]))))
+    /// One `operand`, or several with any of `signs` between them.
+    fn chain<T: Copy>(
+        &mut self,
+        signs: &[(&str, T)],
+        form: impl FnOnce(Box<Term>, Vec<(T, Term)>) -> Form,
+        operand: fn(&mut Self) -> Parsed,
+    ) -> Parsed {
+        let first = operand(self)?;
+        let mut rest = Vec::new();
+        while let Some(meaning) = self.take_any(signs) {
+            rest.push((meaning, operand(self)?));
+        }
+        if rest.is_empty() {
+            return Ok(first);
+        }
+        Ok(self.term(first.span.start, form(Box::new(first), rest)))
     }
 
-    fn either(&mut self) -> Parsed {
-        self.joined("or", Function::Or, |parser| parser.joined("and", Function::And, Self::negation))
+    /// Where the next token starts.
+    fn next_start(&mut self) -> usize {
+        self.peek();
+        self.at
+    }
+
+    fn disjunction(&mut self) -> Parsed {
+        self.joined("or", Function::Or, Self::conjunction)
+    }
+
+    fn conjunction(&mut self) -> Parsed {
+        self.joined("and", Function::And, Self::negation)
     }
 
     fn negation(&mut self) -> Parsed {
-        self.prefixed("not", Function::Not, Self::negation).unwrap_or_else(|| self.chain(&COMPARISONS, Self::sum))
+        let start = self.next_start();
+        if !self.take("not") {
+            return self.comparison();
+        }
+        let operand = self.nested(Self::negation)?;
+        Ok(self.term(start, Form::Call(Function::Not, vec![operand])))
+    }
+
+    fn comparison(&mut self) -> Parsed {
+        self.chain(&RELATIONS, Form::Comparison, Self::sum)
     }
 
     fn sum(&mut self) -> Parsed {
-        let product =
-            |parser: &mut Self| parser.chain(&[("*", Operator::Multiply), ("/", Operator::Divide)], Self::signed);
-        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], product)
+        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], Form::Arithmetic, Self::product)
+    }
+
+    fn product(&mut self) -> Parsed {
+        self.chain(&[("*", Operator::Multiply), ("/", Operator::Divide)], Form::Arithmetic, Self::signed)
     }
 
     fn signed(&mut self) -> Parsed {
+        // Plus signs change nothing.
         while self.take("+") {}
-        self.prefixed("-", Function::Negate, Self::signed).unwrap_or_else(|| self.value())
+        let start = self.next_start();
+        if !self.take("-") {
+            return self.value();
+        }
+        let operand = self.nested(Self::signed)?;
+        Ok(self.term(start, Form::Call(Function::Negate, vec![operand])))
     }
 
+    /// A formula in brackets, or a word.
     fn value(&mut self) -> Parsed {
-        let (token, start) = (self.token(), self.at);
+        let token = self.peek();
+        let start = self.at;
         if self.take("(") {
-            let term = self.inner(Self::either)?;
-            return if self.take(")") {
-                Ok(Term { span: start..self.at, ..term })
-            } else {
-                Err(self.unexpected("`)`"))
-            };
+            let term = self.nested(Self::disjunction)?;
+            if !self.take(")") {
+                return Err(self.unexpected("`)`"));
+            }
+            return Ok(Term { span: start..self.at, ..term });
         }
         let word = token.to_lowercase();
         if !word.starts_with(|c: char| c.is_alphanumeric() || c == '.') || matches!(&*word, "and" | "or" | "not") {
             return Err(self.unexpected("a value"));
         }
         self.at += token.len();
-        let span = start..self.at;
-        let is_dice =
-            word.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['d', 'w']).is_some_and(|faces| {
-                faces == "%" || (!faces.is_empty() && faces.bytes().all(|byte| byte.is_ascii_digit()))
-            });
-        let form = match (word.split_once('.'), decimal(&word)) {
-            (_, Some(number)) => Form::Literal(Stat::Number(number)),
-            _ if is_dice => {
-                Form::Literal(Stat::Dice(word.parse().map_err(|error| Fault { key: self.key, span, error })?))
-            }
-            (Some(("a" | "b", "hp")), _) => {
-                let remedy = "give the fighters another stat for their full health, such as `max_hp`";
-                return Err(self.fault(span, "a formula may not name `hp`, which changes during a fight", remedy));
-            }
-            (Some((side @ ("a" | "b"), key)), _) if !key.is_empty() => {
-                let side = if side == "a" { Side::Striker } else { Side::Target };
-                self.mentions.push(Mention { side, stat: key.to_owned(), span });
-                Form::Stat(side, key.to_owned())
-            }
-            _ if word == "roll" => {
-                self.roll.get_or_insert(span);
-                Form::Roll
-            }
-            _ => self.call(&word, span)?,
-        };
+        let form = self.word(&word, start..self.at)?;
         Ok(self.term(start, form))
     }
 
-    fn call(&mut self, word: &str, span: Range<usize>) -> Result<Form, Fault> {
-        let (known, is_called) = (FUNCTIONS.into_iter().find(|(name, ..)| *name == word), self.take("("));
-        let Some((_, function, count, usage)) = known else {
-            let name = word.rsplit('.').next().unwrap_or_default();
-            let remedy = match name {
-                _ if is_called => suggest(name, FUNCTIONS.map(|(name, ..)| name)).unwrap_or_default(),
-                _ if word.starts_with(|c: char| c.is_ascii_digit()) => "write a number, or dice such as 2d6".to_owned(),
-                _ if strsim::damerau_levenshtein(name, "roll") == 1 => "did you mean `roll`?".to_owned(),
-                _ => format!("write a.{name} for a stat of the one who strikes, or b.{name} of the one who is struck"),
-            };
-            return Err(self.fault(span, format!("{} means nothing in a formula", quote(word)), remedy));
-        };
-        let mut terms = Vec::new();
-        while is_called && (terms.is_empty() || self.take(",")) {
-            terms.push(self.inner(Self::either)?);
+    /// A number, dice, a stat, `roll`, or the name of a function. The `word` is in lower case, and has been read.
+    fn word(&mut self, word: &str, span: Range<usize>) -> Result<Form, Fault> {
+        if let Some(number) = decimal(word) {
+            return Ok(Form::Literal(Stat::Number(number)));
         }
-        if is_called && !self.take(")") {
+        if is_dice(word) {
+            let dice = word.parse().map_err(|error| Fault { key: self.key, span, error })?;
+            return Ok(Form::Literal(Stat::Dice(dice)));
+        }
+        if word == "roll" {
+            self.roll.get_or_insert(span);
+            return Ok(Form::Roll);
+        }
+        match word.split_once('.') {
+            Some(("a", stat)) if !stat.is_empty() => self.stat(Combatant::Striker, stat, span),
+            Some(("b", stat)) if !stat.is_empty() => self.stat(Combatant::Target, stat, span),
+            _ => self.call(word, span),
+        }
+    }
+
+    fn stat(&mut self, owner: Combatant, stat: &str, span: Range<usize>) -> Result<Form, Fault> {
+        if stat == "hp" {
+            let remedy = "give the fighters another stat for their full health, such as `max_hp`";
+            return Err(self.fault(span, "a formula may not name `hp`, which changes during a fight", remedy));
+        }
+        self.mentions.push(Mention { owner, stat: stat.to_owned(), span });
+        Ok(Form::Stat(owner, stat.to_owned()))
+    }
+
+    fn call(&mut self, name: &str, span: Range<usize>) -> Result<Form, Fault> {
+        let has_bracket = self.take("(");
+        let Some(signature) = FUNCTIONS.into_iter().find(|signature| signature.name == name) else {
+            return Err(self.unknown(name, has_bracket, span));
+        };
+        let terms = if has_bracket { self.arguments()? } else { Vec::new() };
+        if !signature.arguments.contains(&terms.len()) {
+            let cause = format!("`{name}` cannot take {} values", terms.len());
+            return Err(self.fault(span, cause, format!("write {}", signature.usage)));
+        }
+        Ok(Form::Call(signature.function, terms))
+    }
+
+    /// What follows the opening bracket of a call, up to and with the closing one.
+    fn arguments(&mut self) -> Result<Vec<Term>, Fault> {
+        let mut terms = vec![self.nested(Self::disjunction)?];
+        while self.take(",") {
+            terms.push(self.nested(Self::disjunction)?);
+        }
+        if !self.take(")") {
             return Err(self.unexpected("`,` or `)`"));
         }
-        if !count.contains(&terms.len()) {
-            return Err(self.fault(
-                span,
-                format!("`{word}` cannot take {} values", terms.len()),
-                format!("write {usage}"),
-            ));
-        }
-        Ok(Form::Call(function, terms))
+        Ok(terms)
+    }
+
+    /// Refuses a `word` that means nothing, with a guess at what was meant.
+    fn unknown(&self, word: &str, has_bracket: bool, span: Range<usize>) -> Fault {
+        let name = word.rsplit('.').next().unwrap_or_default();
+        let remedy = if has_bracket {
+            suggest(name, FUNCTIONS.map(|signature| signature.name)).unwrap_or_default()
+        } else if word.starts_with(|c: char| c.is_ascii_digit()) {
+            "write a number, or dice such as 2d6".to_owned()
+        } else if strsim::damerau_levenshtein(name, "roll") == 1 {
+            "did you mean `roll`?".to_owned()
+        } else {
+            format!("write a.{name} for a stat of the one who strikes, or b.{name} of the one who is struck")
+        };
+        self.fault(span, format!("{} means nothing in a formula", quote(word)), remedy)
     }
 }

@@ -1,4 +1,4 @@
-//! A formula as a tree.
+//! A formula as a tree of terms, and the stats that it is worked out with.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,21 +6,25 @@ use std::ops::Range;
 use super::dice::Dice;
 use crate::error::Error;
 
-pub type Number = num_rational::Ratio<i128>;
+/// The values of formulas are exact fractions.
+pub type Rational = num_rational::Ratio<i128>;
 
 #[derive(Clone, Debug)]
 pub enum Stat {
-    Number(Number),
+    Number(Rational),
+    /// They are rolled afresh at each mention.
     Dice(Dice),
 }
 
+/// A fighter's stats, by their names in lower case.
 pub type Stats = BTreeMap<String, Stat>;
 
+/// One of the two fighters that a formula speaks of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// `a`.
+pub enum Combatant {
+    /// Formulas call this one `a`.
     Striker,
-    /// `b`.
+    /// Formulas call this one `b`.
     Target,
 }
 
@@ -29,7 +33,7 @@ pub struct Formula {
     /// Its key in `[combat]`.
     pub key: &'static str,
     pub mentions: Vec<Mention>,
-    /// Where it first names `roll`.
+    /// The bytes where it first names `roll`, if it does.
     pub roll: Option<Range<usize>>,
     pub(super) root: Term,
 }
@@ -37,7 +41,7 @@ pub struct Formula {
 /// A stat that a formula names.
 #[derive(Debug)]
 pub struct Mention {
-    pub side: Side,
+    pub owner: Combatant,
     /// In lower case.
     pub stat: String,
     pub span: Range<usize>,
@@ -51,23 +55,49 @@ pub struct Fault {
     pub error: Error,
 }
 
+impl Formula {
+    /// Points `error` at the whole formula.
+    pub fn fault(&self, error: Error) -> Fault {
+        Fault { key: self.key, span: self.root.span.clone(), error }
+    }
+
+    /// Where it names stats of `owner`.
+    pub fn mentions_of(&self, owner: Combatant) -> impl Iterator<Item = &Mention> {
+        self.mentions.iter().filter(move |mention| mention.owner == owner)
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Term {
     pub form: Form,
+    /// Its bytes in the formula's text.
     pub span: Range<usize>,
+    /// Whether `roll` is anywhere in it.
     pub has_roll: bool,
 }
 
 #[derive(Debug)]
 pub(super) enum Form {
     Literal(Stat),
-    Stat(Side, String),
+    Stat(Combatant, String),
     Roll,
     /// The first term, and then each operator with its term, from left to right.
     Arithmetic(Box<Term>, Vec<(Operator, Term)>),
     /// `a < b < c` is `a < b and b < c`, with `b` rolled once.
-    Comparison(Box<Term>, Vec<(Operator, Term)>),
+    Comparison(Box<Term>, Vec<(Relation, Term)>),
     Call(Function, Vec<Term>),
+}
+
+impl Form {
+    pub fn has_roll(&self) -> bool {
+        match self {
+            Self::Literal(_) | Self::Stat(..) => false,
+            Self::Roll => true,
+            Self::Arithmetic(first, rest) => first.has_roll || rest.iter().any(|(_, term)| term.has_roll),
+            Self::Comparison(first, rest) => first.has_roll || rest.iter().any(|(_, term)| term.has_roll),
+            Self::Call(_, terms) => terms.iter().any(|term| term.has_roll),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +106,10 @@ pub(super) enum Operator {
     Subtract,
     Multiply,
     Divide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
     Less,
     AtMost,
     Greater,

@@ -2,16 +2,17 @@
 
 use std::fmt;
 
-use super::dice::Dice;
+use super::damage::Damage;
+use crate::budget::{Meter, Stopped, run_to_end};
 use crate::confidence::Confidence;
-use crate::formula::Distribution;
+use crate::formula::{Dice, Distribution};
 use crate::limits;
 
 /// How the dice fall for a search that takes every roll as fixed.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Luck {
     Worst,
-    /// Each roll is the worst that it stays within with this chance.
+    /// Each roll does the damage that it stays within with this chance.
     Within(Confidence),
     Luckiest,
     /// Nothing hurts, heals or stops the hero.
@@ -33,38 +34,63 @@ impl Effect {
 
     /// The key that it is written with.
     pub fn key(&self) -> &'static str {
-        if matches!(self, Self::Damage(_)) { "damage" } else { "heal" }
+        match self {
+            Self::Damage(_) => "damage",
+            Self::Heal(_) => "heal",
+        }
     }
 
     /// The change to energy or health when the dice add up to `sum`.
     pub fn change(&self, sum: i64, scaling: Scaling) -> i64 {
-        scaling.apply(if matches!(self, Self::Damage(_)) { -sum.max(0) } else { sum.max(0) })
+        match self {
+            Self::Damage(_) => scaling.apply(-sum.max(0)),
+            Self::Heal(_) => scaling.apply(sum.max(0)),
+        }
     }
 
     /// The changes under the worst and under the luckiest dice.
     pub fn extremes(&self, scaling: Scaling) -> (i64, i64) {
-        let (low, high) = self.dice().sums();
-        let (one, other) = (self.change(low, scaling), self.change(high, scaling));
+        let (lowest, highest) = self.dice().sums();
+        let one = self.change(lowest, scaling);
+        let other = self.change(highest, scaling);
         (one.min(other), one.max(other))
     }
 
-    /// The chances of its damage, in which healing is below 0; unless it is too wide to list.
-    pub fn damages(&self, scaling: Scaling) -> Option<Distribution> {
-        let ((low, high), (worst, luckiest)) = (self.dice().sums(), self.extremes(scaling));
-        let sums =
-            ((high - low).max(luckiest - worst) <= limits::FIGHT_ENERGY).then(|| Distribution::of(self.dice()))?;
-        Some(Distribution::below(i64::MAX, sums.outcomes().map(|(sum, chance)| (-self.change(sum, scaling), chance))))
+    /// Its damage, with hits and heals from `limit` up cut off. `None` if the dice are too wide to list.
+    pub fn damage(&self, scaling: Scaling, limit: i64, meter: &mut Meter<'_>) -> Result<Option<Damage>, Stopped> {
+        if self.dice().span() > limits::FIGHT_ENERGY {
+            return Ok(None);
+        }
+        let sums = Distribution::of(self.dice(), meter)?;
+        meter.spend(10 * sums.chances.len())?;
+        let amounts = sums.outcomes().map(|(sum, chance)| (-self.change(sum, scaling), chance));
+        let mean = amounts.clone().map(|(amount, chance)| amount as f64 * chance).sum();
+        let chances = Distribution::below(limit, amounts.filter(|&(amount, _)| amount > -limit));
+        let (worst, luckiest) = self.extremes(scaling);
+        Ok(Some(Damage { chances, least: -luckiest, most: Some(-worst), mean }))
     }
 
-    /// The change with this `luck`. A roll that is too wide to list is lucky.
+    /// The chances of its damage, with nothing cut off. `None` if there are too many amounts to list.
+    pub fn damages(&self, scaling: Scaling) -> Option<Distribution> {
+        let (worst, luckiest) = self.extremes(scaling);
+        if luckiest - worst > limits::FIGHT_ENERGY {
+            return None;
+        }
+        let damage = run_to_end(|meter| self.damage(scaling, i64::MAX, meter))?;
+        Some(damage.chances)
+    }
+
+    /// The change with this `luck`. Where a roll is too wide to find what it stays within, it counts as the luckiest.
     pub fn with_luck(&self, luck: Luck, scaling: Scaling) -> i64 {
-        match (luck, self.extremes(scaling)) {
-            (Luck::Unhurt, _) => 0,
-            (Luck::Worst, (worst, _)) => worst,
-            (Luck::Within(Confidence(chance)), (worst, luckiest)) if worst < luckiest => {
-                self.damages(scaling).and_then(|damages| damages.quantile(chance)).map_or(luckiest, |damage| -damage)
+        let (worst, luckiest) = self.extremes(scaling);
+        match luck {
+            Luck::Unhurt => 0,
+            Luck::Worst => worst,
+            Luck::Within(Confidence(chance)) if worst < luckiest => {
+                let damage = self.damages(scaling).and_then(|damages| damages.quantile(chance));
+                damage.map_or(luckiest, |damage| -damage)
             }
-            (_, (_, luckiest)) => luckiest,
+            Luck::Within(_) | Luck::Luckiest => luckiest,
         }
     }
 }
@@ -91,7 +117,8 @@ impl Scaling {
     /// Scales a change, which is negative for damage. Damage rounds up and healing down: both against the hero.
     #[inline]
     pub fn apply(self, change: i64) -> i64 {
-        (change * i64::from(if change < 0 { self.damage } else { self.heal })).div_euclid(100)
+        let percent = if change < 0 { self.damage } else { self.heal };
+        (change * i64::from(percent)).div_euclid(100)
     }
 }
 

@@ -4,49 +4,96 @@
 //! number of the hero's turns, which is independent of all that the enemies roll. After each of those turns but the
 //! last, that enemy and those behind it strike. They also strike once before them: at the start if they begin, or after
 //! the turn that killed the one in front. So the damage is a sum over the enemies, each of a random number of rounds.
+//!
+//! A fight's extremes and its mean are quick to find. The chances of its damage wait until a solver asks for them.
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use super::kill::turns_to_kill;
-use super::turn::{Amounts, Turn};
-use crate::error::Result;
+use super::damage::{Damage, FATAL};
+use super::kill::TurnsToKill;
+use super::turn::Turn;
+use crate::budget::{Meter, Stopped};
 use crate::formula::Distribution;
-use crate::limits;
+use crate::support::cache::get_or_try_init;
 
-/// Damage from here up fells any hero whose chance can be worked out.
-const FATAL: i64 = limits::FIGHT_ENERGY;
+/// The chances that the enemies begin, and that the hero does. Each is missing if that cannot happen.
+#[derive(Clone, Copy, Debug)]
+pub struct Initiative {
+    pub enemies: Option<f64>,
+    pub hero: Option<f64>,
+}
 
-/// The hero against one enemy.
+impl Initiative {
+    /// This against the first enemy of a group, which is at `place` 0. Each later enemy strikes before the hero turns
+    /// to it.
+    fn at(self, place: usize) -> Self {
+        if place == 0 { self } else { Self { enemies: Some(1.0), hero: None } }
+    }
+
+    /// Whether it is as good for the hero as `other`, up to rounding.
+    pub fn is_as_good_as(self, other: Self) -> bool {
+        let lets_enemies_begin = self.enemies.is_some() && other.enemies.is_none();
+        !lets_enemies_begin && self.hero.map(|chance| chance + 1e-13) >= other.hero
+    }
+}
+
+/// The least damage that the hero takes while killing one enemy, and the most if there is a most. `round` has the
+/// extremes of what the enemies do in one round.
+pub fn damage_range(turns: &TurnsToKill, round: (i64, i64), initiative: Initiative) -> (i64, Option<i64>) {
+    let (weakest, strongest) = round;
+    if strongest == 0 {
+        return (0, Some(0));
+    }
+    // A hero who begins is struck in one round fewer than they have turns.
+    let fewest_rounds = turns.fewest - i64::from(initiative.hero.is_some());
+    let most_rounds = turns.most.map(|most| most - i64::from(initiative.enemies.is_none()));
+    (fewest_rounds.saturating_mul(weakest), most_rounds.map(|rounds| rounds.saturating_mul(strongest)))
+}
+
+/// The hero against one enemy. Every fight that has this enemy in it shares the duel.
 #[derive(Debug)]
 pub struct Duel {
-    name: String,
-    /// Missing if the hero can never hurt it.
-    turns: Option<Arc<Turns>>,
-    enemy: Turn,
-    damage: Distribution,
+    enemy: String,
+    /// It is missing if the hero can never hurt the enemy.
+    turns: Option<Arc<TurnsToKill>>,
+    enemy_turn: Turn,
+    /// The damage of the enemy's turn.
+    turn_damage: OnceLock<Distribution>,
     /// The damage between the hero's first turn and their last, with no other enemy left.
-    alone: OnceLock<Distribution>,
+    damage_alone: OnceLock<Distribution>,
 }
 
-/// How many of the hero's turns the enemy takes to kill.
-#[derive(Debug)]
-pub struct Turns {
-    chances: Distribution,
-    fewest: i64,
-    /// Missing if the hero may do no damage for ever.
-    most: Option<i64>,
+impl Duel {
+    pub fn new(enemy: &str, turns: Option<Arc<TurnsToKill>>, enemy_turn: Turn) -> Self {
+        Self { enemy: enemy.to_owned(), turns, enemy_turn, turn_damage: OnceLock::new(), damage_alone: OnceLock::new() }
+    }
+
+    /// Roughly how many numbers it holds, once all of it is worked out.
+    pub fn size(&self) -> usize {
+        let turns = self.turns.as_ref().map_or(0, |turns| turns.size());
+        let (weakest, strongest) = self.enemy_turn.extremes();
+        let width = (strongest - weakest + 1) as usize;
+        width.saturating_mul(turns + 1).min(FATAL as usize) + turns
+    }
+
+    fn turn_damage(&self, meter: &mut Meter<'_>) -> Result<&Distribution, Stopped> {
+        get_or_try_init(&self.turn_damage, || self.enemy_turn.total(FATAL, meter))
+    }
 }
 
+/// The hero against a group of enemies, whom they kill in order.
 #[derive(Debug)]
 pub struct Fight {
     /// What fights are compared and hashed by. A dungeon's fights are never compared, and have 0.
     fingerprint: u128,
-    /// Cut off where it is fatal to any hero.
-    pub damage: Distribution,
-    pub mean: f64,
+    duels: Vec<Arc<Duel>>,
+    initiative: Initiative,
+    damage: OnceLock<Damage>,
+    mean: f64,
+    /// The damage under the luckiest dice.
     pub least: i64,
-    /// Missing where the fight has no worst dice.
+    /// The damage under the worst dice. It is missing where the fight has none.
     pub most: Option<i64>,
     /// The hero's turns, on average.
     pub rounds: f64,
@@ -54,82 +101,102 @@ pub struct Fight {
     pub unbeatable: Option<String>,
 }
 
-/// The chances that the enemies begin and that the hero does, each if that can be.
-pub type Begins = [Option<f64>; 2];
-
-impl Turns {
-    /// Nothing if the hero can never hurt the enemy with this `name`.
-    pub fn new(name: &str, hp: &Amounts, hero: &Turn) -> Result<Option<Arc<Self>>> {
-        let (weakest, strongest) = hero.extremes();
-        let turns = |hp: i64, damage: i64| (damage > 0).then(|| (hp + damage - 1) / damage);
-        let Some(fewest) = turns(hp[0].0, strongest) else { return Ok(None) };
-        let chances = turns_to_kill(hp, hero).map_err(|limit| limit.error(name))?;
-        Ok(Some(Arc::new(Self { chances, fewest, most: turns(hp[hp.len() - 1].0, weakest) })))
-    }
-
-    /// The least damage that the hero takes meanwhile, and the most if there is one, from the extremes of one round.
-    pub fn damage(&self, (weakest, strongest): (i64, i64), [enemies, hero]: Begins) -> (i64, Option<i64>) {
-        let most = if strongest == 0 { Some(1) } else { self.most };
-        (
-            (self.fewest - i64::from(hero.is_some())).saturating_mul(weakest),
-            most.map(|most| (most - i64::from(enemies.is_none())).saturating_mul(strongest)),
-        )
-    }
-
-    pub fn size(&self) -> usize {
-        self.chances.chances.len()
-    }
-}
-
-impl Duel {
-    pub fn new(name: &str, turns: Option<Arc<Turns>>, enemy: Turn) -> Self {
-        Self { name: name.to_owned(), turns, damage: enemy.total(FATAL), enemy, alone: OnceLock::new() }
-    }
-
-    pub fn size(&self) -> usize {
-        let turns = self.turns.as_ref().map_or(0, |turns| turns.size());
-        self.damage.chances.len().saturating_mul(turns + 1).min(FATAL as usize) + turns
-    }
-}
-
 impl Fight {
-    pub fn new(fingerprint: u128, duels: &[&Duel], begins: Begins) -> Self {
-        let damage = Distribution::certain(0);
-        let mut fight = Self { fingerprint, damage, mean: 0.0, least: 0, most: Some(0), rounds: 0.0, unbeatable: None };
-        // One round of the enemies from this one on.
-        let (mut round, mut mean, mut weakest, mut strongest) = (Distribution::certain(0), 0.0, 0, 0);
+    pub fn new(fingerprint: u128, duels: Vec<Arc<Duel>>, initiative: Initiative) -> Self {
+        let mut mean = 0.0;
+        let mut least = 0_i64;
+        let mut most = Some(0_i64);
+        let mut rounds = 0.0;
+        let mut unbeatable = None;
+        // What this enemy and those behind it do in one round.
+        let mut round_mean = 0.0;
+        let mut round_least = 0;
+        let mut round_most = 0;
         for (place, duel) in duels.iter().enumerate().rev() {
-            let Some(turns @ Turns { chances, .. }) = duel.turns.as_deref() else {
-                let (damage, unbeatable) = (Distribution::default(), Some(duel.name.clone()));
-                return Self { damage, least: FATAL, most: None, unbeatable, ..fight };
+            let Some(turns) = &duel.turns else {
+                least = FATAL;
+                most = None;
+                unbeatable = Some(duel.enemy.clone());
+                break;
             };
-            (round, mean) = (round.plus(&duel.damage, FATAL), mean + duel.enemy.mean());
-            (weakest, strongest) = (weakest + duel.enemy.extremes().0, strongest + duel.enemy.extremes().1);
-            let [enemies, hero] = if place == 0 { begins } else { [Some(1.0), None] };
-            let between =
-                || round.repeated(&Distribution { least: chances.least - 1, ..chances.clone() }, FATAL).without_tail();
-            let between = if place + 1 == duels.len() { duel.alone.get_or_init(between) } else { &between() };
-            let before =
-                Distribution::certain(0).scaled(hero.unwrap_or(0.0)).or(&round.clone().scaled(enemies.unwrap_or(0.0)));
-            fight.damage = fight.damage.plus(&before, FATAL).plus(between, FATAL).without_tail();
-            fight.mean += (chances.mean() - hero.unwrap_or(0.0)) * mean;
-            fight.rounds += chances.mean();
-            let (least, most) = turns.damage((weakest, strongest), [enemies, hero]);
-            fight.least = fight.least.saturating_add(least);
-            fight.most = fight.most.zip(most).map(|(sum, most)| sum.saturating_add(most));
+            let (weakest, strongest) = duel.enemy_turn.extremes();
+            round_least += weakest;
+            round_most += strongest;
+            round_mean += duel.enemy_turn.mean();
+
+            let initiative = initiative.at(place);
+            let mean_turns = turns.chances.mean();
+            rounds += mean_turns;
+            mean += (mean_turns - initiative.hero.unwrap_or(0.0)) * round_mean;
+            let (duel_least, duel_most) = damage_range(turns, (round_least, round_most), initiative);
+            least = least.saturating_add(duel_least);
+            most = match (most, duel_most) {
+                (Some(sum), Some(more)) => Some(sum.saturating_add(more)),
+                _ => None,
+            };
         }
-        // Rounding has been multiplied by the number of rounds.
-        let total = fight.damage.total();
-        if total > 1.0 - 1e-10 {
-            fight.damage = fight.damage.scaled(1.0 / total);
-        }
-        fight
+        Self { fingerprint, duels, initiative, damage: OnceLock::new(), mean, least, most, rounds, unbeatable }
     }
 
-    /// The damage that it stays within with this `chance`, or else what is fatal.
-    pub fn within(&self, chance: f64) -> i64 {
-        self.damage.quantile(chance).unwrap_or(FATAL).clamp(self.least, self.most.unwrap_or(i64::MAX))
+    /// Whether the hero can win it, but may also be hurt without end.
+    pub fn is_endless(&self) -> bool {
+        self.most.is_none() && self.unbeatable.is_none()
     }
+
+    /// Roughly how many numbers it holds, once all of it is worked out.
+    pub fn size(&self) -> usize {
+        self.duels.iter().map(|duel| duel.size()).sum()
+    }
+
+    /// Its damage, cut off where that fells any hero. It is worked out once.
+    pub fn damage(&self, meter: &mut Meter<'_>) -> Result<&Damage, Stopped> {
+        get_or_try_init(&self.damage, || self.work_out_damage(meter))
+    }
+
+    /// Like [`Self::damage`], for a caller that keeps the result itself.
+    pub(super) fn work_out_damage(&self, meter: &mut Meter<'_>) -> Result<Damage, Stopped> {
+        let chances = if self.unbeatable.is_some() { Distribution::default() } else { self.chances(meter)? };
+        Ok(Damage { chances, least: self.least, most: self.most, mean: self.mean })
+    }
+
+    /// The chances of the damage of a fight that can be won.
+    fn chances(&self, meter: &mut Meter<'_>) -> Result<Distribution, Stopped> {
+        let mut damage = Distribution::certain(0);
+        // What this enemy and those behind it do in one round.
+        let mut round = Distribution::certain(0);
+        for (place, duel) in self.duels.iter().enumerate().rev() {
+            let turns = duel.turns.as_ref().expect("the hero can kill every enemy");
+            round = round.try_plus(duel.turn_damage(meter)?, FATAL, meter)?;
+            let before = before_first_turn(&round, self.initiative.at(place));
+            let is_last_enemy = place + 1 == self.duels.len();
+            let between = if is_last_enemy {
+                get_or_try_init(&duel.damage_alone, || between_turns(&round, turns, meter))?
+            } else {
+                &between_turns(&round, turns, meter)?
+            };
+            damage = damage.try_plus(&before, FATAL, meter)?.try_plus(between, FATAL, meter)?.without_tail();
+        }
+        // Where nothing is cut off, the chances add up to 1 but for rounding, which every round has added to.
+        let total = damage.total();
+        if total > 1.0 - 1e-10 {
+            damage = damage.scaled(1.0 / total);
+        }
+        Ok(damage)
+    }
+}
+
+/// The damage before the hero's first turn against an enemy: one `round` if the enemies begin, and else none.
+fn before_first_turn(round: &Distribution, initiative: Initiative) -> Distribution {
+    let hero_begins = Distribution::certain(0).scaled(initiative.hero.unwrap_or(0.0));
+    let enemies_begin = round.clone().scaled(initiative.enemies.unwrap_or(0.0));
+    hero_begins.or(&enemies_begin)
+}
+
+/// The damage between the hero's first turn against an enemy and their last: a `round` after each turn but the last.
+fn between_turns(round: &Distribution, turns: &TurnsToKill, meter: &mut Meter<'_>) -> Result<Distribution, Stopped> {
+    let mut rounds = turns.chances.clone();
+    rounds.least -= 1;
+    Ok(round.repeated(&rounds, FATAL, meter)?.without_tail())
 }
 
 impl PartialEq for Fight {

@@ -4,20 +4,23 @@
 //! stats, so each has a ladder of its own, and the work grows with the sum of the ladders and not with their product.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
 
+use super::damage::{Damage, FATAL};
 use super::effect::Luck;
-use super::fight::{Begins, Duel, Fight, Turns};
+use super::fight::{Duel, Fight, Initiative, damage_range};
+use super::kill::TurnsToKill;
 use super::ladder::{Gain, Ladder};
 use super::turn::Turn;
+use crate::budget::{Meter, Stopped, run_to_end};
 use crate::confidence::Confidence;
-use crate::limits;
+use crate::formula::Distribution;
+use crate::support::cache::Cache;
 
-/// The chances that the remembered fights may hold before they are forgotten.
-const REMEMBERED: usize = 1 << 22;
+/// How many chances the cache of fights may hold.
+const CAPACITY: usize = 1 << 22;
 
 /// A thing with `hp`, and the stats that one object has in place of the thing's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,121 +29,204 @@ pub struct Fighter {
     pub stats: Vec<(String, String)>,
 }
 
-/// What the hero has gained: a rung of each ladder.
+/// What the hero has gained, as a rung of each of the [`Ladders`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Strength([u32; 3]);
-
-/// The three parts of a fight, each for every rung of its ladder.
-#[derive(Debug)]
-pub struct Enemy {
-    /// Missing where the hero cannot hurt it.
-    pub turns: Vec<Option<Arc<Turns>>>,
-    pub strikes: Vec<Turn>,
-    pub begins: Vec<Begins>,
+pub struct Strength {
+    offence: u32,
+    defence: u32,
+    speed: u32,
 }
 
-/// The damage of an enemy at whatever strength beats it.
+/// What gains can add to the stats that each part of a fight reads.
+#[derive(Debug, Default)]
+pub struct Ladders {
+    /// For the hero's turn.
+    pub offence: Ladder,
+    /// For the enemy's turn.
+    pub defence: Ladder,
+    /// For who begins.
+    pub speed: Ladder,
+}
+
+/// The three parts of a fight against one kind of enemy.
+#[derive(Debug)]
+pub struct Enemy {
+    /// For each rung of offence. It is missing where the hero cannot hurt the enemy.
+    pub turns: Vec<Option<Arc<TurnsToKill>>>,
+    /// The enemy's turn, for each rung of defence.
+    pub strikes: Vec<Turn>,
+    /// For each rung of speed.
+    pub initiatives: Vec<Initiative>,
+}
+
+/// Bounds on an enemy's damage, over all the strengths that can beat it.
 #[derive(Clone, Copy, Debug)]
 pub struct Extremes {
     pub least: i64,
-    /// With any luck.
+    /// A fight that has no worst dice counts with damage that fells any hero.
     pub most: i64,
     pub has_worst_dice: bool,
     pub has_dice: bool,
 }
 
-#[derive(Debug, Default)]
-pub struct Foes {
-    /// Stands for all the rest in a hash.
-    pub fingerprint: u128,
-    pub enemies: IndexMap<Fighter, Enemy>,
-    pub gains: IndexSet<Gain>,
-    pub ladders: [Ladder; 3],
-    /// Whether some gain, at some strength, may make some fight worse.
-    pub gains_may_hurt: bool,
-    pub fights: Mutex<Remembered>,
+/// The chances of a fight's damage.
+pub struct FightChances {
+    pub damage: Distribution,
 }
 
-#[derive(Debug, Default)]
-pub struct Remembered {
-    fights: FxHashMap<(usize, Strength), Arc<Fight>>,
-    size: usize,
+#[derive(Debug)]
+pub struct Foes {
+    /// It stands for all the rest in a hash.
+    fingerprint: u128,
+    pub enemies: IndexMap<Fighter, Enemy>,
+    pub gains: IndexSet<Gain>,
+    ladders: Ladders,
+    /// Whether some gain, at some strength, may make some fight worse.
+    pub gains_may_hurt: bool,
+    /// By the index of the enemy, and the hero's strength.
+    fights: Cache<(usize, Strength), Arc<Damage>>,
+}
+
+impl Default for Foes {
+    fn default() -> Self {
+        Self::new(0, IndexSet::new(), Ladders::default())
+    }
 }
 
 impl Foes {
-    pub fn after(&self, Strength(rungs): Strength, gain: usize) -> Strength {
-        Strength([0, 1, 2].map(|part| self.ladders[part].after(rungs[part], gain)))
+    /// It has no enemy yet.
+    pub fn new(fingerprint: u128, gains: IndexSet<Gain>, ladders: Ladders) -> Self {
+        let fights = Cache::new(CAPACITY, |damage: &Arc<Damage>| damage.chances.chances.len());
+        Self { fingerprint, enemies: IndexMap::new(), gains, ladders, gains_may_hurt: false, fights }
     }
 
-    fn parts(&self, enemy: usize, Strength(rungs): Strength) -> Option<(&Arc<Turns>, &Turn, Begins)> {
-        let (Enemy { turns, strikes, begins }, rungs) = (&self.enemies[enemy], rungs.map(|rung| rung as usize));
-        Some((turns[rungs[0]].as_ref()?, &strikes[rungs[1]], begins[rungs[2]]))
+    pub fn ladders(&self) -> &Ladders {
+        &self.ladders
     }
 
-    /// The least damage of a fight, and the most if it has worst dice. Nothing if it cannot be won.
+    /// The strength after taking the gain with this index.
+    pub fn after(&self, strength: Strength, gain: usize) -> Strength {
+        Strength {
+            offence: self.ladders.offence.after(strength.offence, gain),
+            defence: self.ladders.defence.after(strength.defence, gain),
+            speed: self.ladders.speed.after(strength.speed, gain),
+        }
+    }
+
+    /// The three parts of a fight, if it can be won.
+    fn parts(&self, enemy: usize, strength: Strength) -> Option<(&Arc<TurnsToKill>, &Turn, Initiative)> {
+        let enemy = &self.enemies[enemy];
+        let turns = enemy.turns[strength.offence as usize].as_ref()?;
+        Some((turns, &enemy.strikes[strength.defence as usize], enemy.initiatives[strength.speed as usize]))
+    }
+
+    /// The least damage of a fight, and the most if it has worst dice. `None` if it cannot be won.
     pub fn range(&self, enemy: usize, strength: Strength) -> Option<(i64, Option<i64>)> {
-        self.parts(enemy, strength).map(|(turns, strikes, begins)| turns.damage(strikes.extremes(), begins))
+        let (turns, enemy_turn, initiative) = self.parts(enemy, strength)?;
+        Some(damage_range(turns, enemy_turn.extremes(), initiative))
     }
 
-    /// The damage of a fight that can be won. Without worst dice, it is what the fight stays within with `confidence`.
+    /// The damage of a fight with this `luck`, or `None` if it cannot be won. Where a fight has no worst dice, the
+    /// damage that it stays within with `confidence` stands in for them.
     pub fn damage(&self, enemy: usize, strength: Strength, luck: Luck, confidence: Confidence) -> Option<i64> {
-        let within = |Confidence(chance)| self.fight(enemy, strength).map(|fight| fight.within(chance));
-        match (luck, self.range(enemy, strength)) {
-            (Luck::Unhurt, _) => Some(0),
-            (_, None) => None,
-            (Luck::Worst, Some((_, most))) => most.or_else(|| within(confidence)),
-            (Luck::Within(chance), Some((least, most))) if most != Some(least) => within(chance),
-            (_, Some((least, _))) => Some(least),
+        if luck == Luck::Unhurt {
+            return Some(0);
         }
-    }
-
-    pub fn fight(&self, enemy: usize, strength: Strength) -> Option<Arc<Fight>> {
-        let (turns, strikes, begins) = self.parts(enemy, strength)?;
-        let mut known = self.fights.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(fight) = known.fights.get(&(enemy, strength)) {
-            return Some(fight.clone());
-        } else if known.size > REMEMBERED {
-            *known = Remembered::default();
-        }
-        let fight = Arc::new(Fight::new(0, &[&Duel::new("", Some(turns.clone()), strikes.clone())], begins));
-        known.size += 32 + fight.damage.chances.len();
-        known.fights.insert((enemy, strength), fight.clone());
-        Some(fight)
-    }
-}
-
-impl Enemy {
-    /// Nothing if no strength beats it.
-    pub fn extremes(&self) -> Option<Extremes> {
-        // Damage grows with each of the three parts, so only the extreme rungs of each need be tried.
-        let rounds = || self.strikes.iter().map(Turn::extremes);
-        let widest = rounds().max_by_key(|(weakest, strongest)| strongest - weakest);
-        let rounds = [rounds().min(), rounds().max(), rounds().max_by_key(|&(_, strongest)| strongest), widest];
-        let mut begins = self.begins.clone();
-        begins.sort_by_key(|begins| begins.map(|chance| chance.is_some()));
-        begins.dedup_by_key(|begins| begins.map(|chance| chance.is_some()));
-        let ranges = self.turns.iter().flatten().flat_map(|turns| {
-            begins
-                .iter()
-                .flat_map(move |&begins| rounds.into_iter().flatten().map(move |round| turns.damage(round, begins)))
-        });
-        let extremes = |(least, most): (i64, Option<i64>)| Extremes {
-            least,
-            most: most.unwrap_or(least.max(limits::FIGHT_ENERGY)),
-            has_worst_dice: most.is_some(),
-            has_dice: most != Some(least),
+        let (least, most) = self.range(enemy, strength)?;
+        let Confidence(chance) = match luck {
+            Luck::Worst if most.is_some() => return most,
+            Luck::Worst => confidence,
+            Luck::Within(chance) if most != Some(least) => chance,
+            _ => return Some(least),
         };
-        ranges.map(extremes).reduce(|a, b| Extremes {
-            least: a.least.min(b.least),
-            most: a.most.max(b.most),
-            has_worst_dice: a.has_worst_dice && b.has_worst_dice,
-            has_dice: a.has_dice || b.has_dice,
-        })
+        let damage = run_to_end(|meter| self.try_fight(enemy, strength, meter))?;
+        Some(damage.within(chance))
+    }
+
+    /// Like [`Self::try_fight`], but it cannot be stopped.
+    pub fn fight(&self, enemy: usize, strength: Strength) -> Option<FightChances> {
+        let damage = run_to_end(|meter| self.try_fight(enemy, strength, meter))?;
+        Some(FightChances { damage: damage.chances.clone() })
+    }
+
+    /// The damage of a fight, or `None` if it cannot be won.
+    pub fn try_fight(
+        &self,
+        enemy: usize,
+        strength: Strength,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Arc<Damage>>, Stopped> {
+        let Some((turns, enemy_turn, initiative)) = self.parts(enemy, strength) else { return Ok(None) };
+        let damage = self.fights.get_or_make((enemy, strength), || {
+            let duel = Duel::new("", Some(turns.clone()), enemy_turn.clone());
+            Fight::new(0, vec![Arc::new(duel)], initiative).work_out_damage(meter).map(Arc::new)
+        })?;
+        Ok(Some(damage))
     }
 }
 
 impl Hash for Foes {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.fingerprint.hash(state);
+    }
+}
+
+impl Enemy {
+    /// `None` if no strength beats it.
+    pub fn extremes(&self) -> Option<Extremes> {
+        // Damage grows with each of the three parts, so only the extreme rounds and initiatives need be tried.
+        let rounds = self.extreme_rounds();
+        let initiatives = self.distinct_initiatives();
+        let mut all: Option<Extremes> = None;
+        for turns in self.turns.iter().flatten() {
+            for &initiative in &initiatives {
+                for &round in &rounds {
+                    let (least, most) = damage_range(turns, round, initiative);
+                    let one = Extremes::new(least, most);
+                    all = Some(all.map_or(one, |all| all.with(one)));
+                }
+            }
+        }
+        all
+    }
+
+    /// The least and the most damage of its turn, at the rungs where those are lowest, highest or furthest apart.
+    fn extreme_rounds(&self) -> Vec<(i64, i64)> {
+        let rounds = self.strikes.iter().map(Turn::extremes);
+        let lowest_least = rounds.clone().min();
+        let highest_least = rounds.clone().max();
+        let highest_most = rounds.clone().max_by_key(|&(_, most)| most);
+        let widest = rounds.max_by_key(|&(least, most)| most - least);
+        [lowest_least, highest_least, highest_most, widest].into_iter().flatten().collect()
+    }
+
+    /// One initiative for each choice of who can begin.
+    fn distinct_initiatives(&self) -> Vec<Initiative> {
+        let who_can_begin = |initiative: &Initiative| (initiative.enemies.is_some(), initiative.hero.is_some());
+        let mut initiatives = self.initiatives.clone();
+        initiatives.sort_by_key(who_can_begin);
+        initiatives.dedup_by_key(|initiative| who_can_begin(initiative));
+        initiatives
+    }
+}
+
+impl Extremes {
+    fn new(least: i64, most: Option<i64>) -> Self {
+        Self {
+            least,
+            most: most.unwrap_or(least.max(FATAL)),
+            has_worst_dice: most.is_some(),
+            has_dice: most != Some(least),
+        }
+    }
+
+    /// Bounds that hold for both.
+    fn with(self, other: Self) -> Self {
+        Self {
+            least: self.least.min(other.least),
+            most: self.most.max(other.most),
+            has_worst_dice: self.has_worst_dice && other.has_worst_dice,
+            has_dice: self.has_dice || other.has_dice,
+        }
     }
 }

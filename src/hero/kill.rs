@@ -4,8 +4,10 @@
 //! would need a convolution for every hit. Instead the enemy's hit points move on by a stride of many hits at a time,
 //! and the chance to die at each hit within a stride is one sum of products (baby steps and giant steps).
 
-use super::turn::{Amounts, Turn};
-use crate::error::Error;
+use super::damage::Amounts;
+use super::turn::Turn;
+use crate::budget::{Meter, Stopped};
+use crate::error::{Error, Result};
 use crate::formula::Distribution;
 use crate::limits;
 use crate::words::quote;
@@ -15,89 +17,125 @@ const STRIDE_ENTRIES: usize = 4_000_000;
 /// A wait whose chance is below e to the minus this is left out.
 const NEGLIGIBLE_EXPONENT: f64 = 46.0;
 
-/// The limit that a fight goes past.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Limit {
-    Rounds,
-    Work,
+/// The number of the hero's turns that an enemy takes to kill.
+#[derive(Debug)]
+pub struct TurnsToKill {
+    pub chances: Distribution,
+    pub fewest: i64,
+    /// It is missing if the hero may do no damage for ever.
+    pub most: Option<i64>,
 }
 
-impl Limit {
-    pub fn error(&self, enemy: &str) -> Error {
-        let enemy = quote(enemy);
-        match self {
-            Self::Rounds => {
-                Error::invalid(format!("killing {enemy} can take more than the limit of {} rounds", limits::ROUNDS))
-                    .fix("let the hero hit more often, or harder")
-            }
-            Self::Work => Error::invalid(format!("the fight with {enemy} is too long and too varied to work out"))
-                .fix("divide its hit points and the hero's damage by the same number"),
+impl TurnsToKill {
+    /// `None` if the hero can never hurt the `enemy`, whose name is only for errors.
+    pub fn new(enemy: &str, hp: &Amounts, hero: &Turn, meter: &mut Meter<'_>) -> Result<Option<Self>> {
+        let (weakest, strongest) = hero.extremes();
+        if strongest == 0 {
+            return Ok(None);
         }
+        let fewest = (hp.least() + strongest - 1) / strongest;
+        let most = if weakest > 0 { Some((hp.most() + weakest - 1) / weakest) } else { None };
+        Ok(Some(Self { chances: chances_of_turns(enemy, hp, hero, meter)?, fewest, most }))
     }
+
+    /// How many numbers it holds.
+    pub fn size(&self) -> usize {
+        self.chances.chances.len()
+    }
+}
+
+fn too_many_rounds(enemy: &str) -> Error {
+    Error::invalid(format!("killing {} can take more than the limit of {} rounds", quote(enemy), limits::ROUNDS))
+        .fix("let the hero hit more often, or harder")
+}
+
+fn too_much_work(enemy: &str) -> Error {
+    Error::invalid(format!("the fight with {} is too long and too varied to work out", quote(enemy)))
+        .fix("divide its hit points and the hero's damage by the same number")
 }
 
 /// The chances of each number of turns. The hero must be able to do some damage.
-pub fn turns_to_kill(hp: &Amounts, hero: &Turn) -> Result<Distribution, Limit> {
-    let most_hp = hp[hp.len() - 1].0;
-    let damage = hero.total(most_hp);
-    let idle = damage.chance(0);
-    let longest_wait = (NEGLIGIBLE_EXPONENT / -idle.min(1.0).ln().min(-1e-9)).ceil() + 1.0;
-    if longest_wait > limits::ROUNDS as f64 {
-        return Err(Limit::Rounds);
-    }
+fn chances_of_turns(enemy: &str, hp: &Amounts, hero: &Turn, meter: &mut Meter<'_>) -> Result<Distribution> {
+    let damage = hero.total(hp.most(), meter)?;
+    let miss = damage.chance(0);
+    let Some(wait) = wait_for_a_hit(miss) else { return Err(too_many_rounds(enemy)) };
     let hit = Distribution::below(i64::MAX, damage.outcomes().filter(|&(damage, _)| damage > 0));
-    let hits = hits_to_kill(hp, &hit.scaled(1.0 / (1.0 - idle)), hero.extremes().1)?;
+    let hit = hit.scaled(1.0 / (1.0 - miss));
+    let Some(hits) = hits_to_kill(hp, &hit, hero.extremes().1, meter)? else { return Err(too_much_work(enemy)) };
 
-    let waits = (1..=longest_wait as i32).map(|turns| (turns.into(), (1.0 - idle) * idle.powi(turns - 1)));
-    let turns = Distribution::below(i64::MAX, waits).repeated(&hits, limits::ROUNDS);
+    let turns = wait.repeated(&hits, limits::ROUNDS, meter)?;
     let total = turns.total();
     if total <= 1.0 - 1e-10 {
-        return Err(Limit::Rounds);
+        return Err(too_many_rounds(enemy));
     }
     Ok(turns.without_tail().scaled(1.0 / total))
 }
 
+/// The turns up to the next hit, where each does no damage with the chance `miss`. This is a geometric distribution.
+/// `None` if the wait can pass the limit on rounds.
+fn wait_for_a_hit(miss: f64) -> Option<Distribution> {
+    let decay = (-miss.min(1.0).ln()).max(1e-9);
+    let longest = (NEGLIGIBLE_EXPONENT / decay).ceil() + 1.0;
+    if longest > limits::ROUNDS as f64 {
+        return None;
+    }
+    let waits = (1..=longest as i32).map(|turns| (turns.into(), (1.0 - miss) * miss.powi(turns - 1)));
+    Some(Distribution::below(i64::MAX, waits))
+}
+
+/// The chances of each number of hits, or `None` if they are past the limit on work.
+///
 /// `hit` is the damage of one hit, without the amounts that kill any enemy at once. `strongest` counts those too.
-fn hits_to_kill(hp: &Amounts, hit: &Distribution, strongest: i64) -> Result<Distribution, Limit> {
-    let most_hp = hp[hp.len() - 1].0;
-    let (stride, stride_damage) = stride(hit, strongest, most_hp);
+fn hits_to_kill(
+    hp: &Amounts,
+    hit: &Distribution,
+    strongest: i64,
+    meter: &mut Meter<'_>,
+) -> Result<Option<Distribution>, Stopped> {
+    let (stride, stride_damage) = stride(hit, strongest, hp.most(), meter)?;
     // Hit points count up from below, and the enemy dies at 0.
-    let mut alive = Distribution::below(0, hp.iter().map(|&(hp, chance)| (-hp, chance)));
+    let mut alive = Distribution::below(0, hp.outcomes().map(|(hp, chance)| (-hp, chance)));
     let mut kills = Vec::new();
     let mut work = 0;
     while !alive.chances.is_empty() {
         work += alive.chances.len() * (stride_damage.work(alive.chances.len()) + stride.len());
         if work as u64 > limits::FIGHT_WORK / 4 {
-            return Err(Limit::Work);
+            return Ok(None);
         }
         let mut dead_before = 0.0;
         for hits in &stride {
+            meter.spend(alive.chances.len())?;
             let dead = hits.chance_to_kill(&alive);
             kills.push((dead - dead_before).max(0.0));
             dead_before = dead;
         }
-        alive = alive.plus(&stride_damage, 0);
+        alive = alive.try_plus(&stride_damage, 0, meter)?;
     }
     // The chances add up to 1 but for rounding, which has been multiplied by the number of hits.
     let kills = Distribution { least: 1, chances: kills };
     let total = kills.total();
-    Ok(kills.scaled(1.0 / total))
+    Ok(Some(kills.scaled(1.0 / total)))
 }
 
 /// The first 1, 2, 3… hits of a stride, and the damage of all of it. Its length is near the square root of the fight's.
-fn stride(hit: &Distribution, strongest: i64, most_hp: i64) -> (Vec<Hits>, Distribution) {
+fn stride(
+    hit: &Distribution,
+    strongest: i64,
+    most_hp: i64,
+    meter: &mut Meter<'_>,
+) -> Result<(Vec<Hits>, Distribution), Stopped> {
     let mean = hit.mean() + (1.0 - hit.total()) * most_hp as f64;
     let length = ((most_hp as f64 / mean).sqrt() / 2.0) as usize;
     let mut damage = hit.clone();
     let mut stride = vec![Hits::new(&damage, strongest, most_hp)];
     let mut entries = 0;
     while stride.len() < length && entries < STRIDE_ENTRIES {
-        damage = damage.plus(hit, most_hp);
+        damage = damage.try_plus(hit, most_hp, meter)?;
         entries += damage.chances.len();
         let count = stride.len() as i64 + 1;
         stride.push(Hits::new(&damage, strongest.saturating_mul(count), most_hp));
     }
-    (stride, damage)
+    Ok((stride, damage))
 }
 
 /// The damage of a fixed number of hits.
@@ -135,6 +173,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::budget::Budget;
 
     fn amounts(values: impl Strategy<Value = i64>) -> impl Strategy<Value = Amounts> {
         btree_map(values, 1..20_u32, 1..5).prop_map(|weights| {
@@ -145,15 +184,15 @@ mod tests {
 
     /// The chance that the enemy dies in each turn, from the first, by playing turn after turn.
     fn turn_by_turn(hp: &Amounts, damage: &Amounts) -> Vec<f64> {
-        let mut alive = vec![0.0; hp[hp.len() - 1].0 as usize + 1];
-        for &(hp, chance) in hp {
+        let mut alive = vec![0.0; hp.most() as usize + 1];
+        for (hp, chance) in hp.outcomes() {
             alive[hp as usize] = chance;
         }
         let mut deaths = Vec::new();
         while alive.iter().sum::<f64>() > 1e-14 {
             let mut next = vec![0.0; alive.len()];
             for (left, &chance) in alive.iter().enumerate() {
-                for &(amount, share) in damage {
+                for (amount, share) in damage.outcomes() {
                     next[left.saturating_sub(amount as usize)] += chance * share;
                 }
             }
@@ -171,9 +210,9 @@ mod tests {
             hp in amounts(1..400_i64),
             damage in amounts(prop_oneof![8 => 0..6_i64, 1 => 6..500_i64]),
         ) {
-            prop_assume!(damage[damage.len() - 1].0 > 0);
-            let hero = Turn { strikes: vec![(1, 1.0)], damage: damage.clone() };
-            let turns = turns_to_kill(&hp, &hero).unwrap();
+            prop_assume!(damage.most() > 0);
+            let hero = Turn { strikes: Amounts::from_iter([(1, 1.0)]), damage: damage.clone() };
+            let turns = chances_of_turns("orc", &hp, &hero, &mut Budget::unlimited().meter()).unwrap();
             for (chance, turn) in turn_by_turn(&hp, &damage).into_iter().zip(1..) {
                 prop_assert!((turns.chance(turn) - chance).abs() < 1e-12, "in turn {turn}");
             }

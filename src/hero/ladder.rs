@@ -1,34 +1,35 @@
 //! All that a level's gains can add to some of the hero's stats.
+//!
+//! A hero may take any of the gains, in any order, and only their sum matters. Each distinct sum is a *rung*, and the
+//! *ladder* numbers them, so that a search can hold the hero's stats as one small number.
 
 use indexmap::IndexSet;
 
-use crate::formula::Number;
+use crate::formula::Rational;
 
 /// Stats, in lower case, and what is added to each.
-pub type Gain = Vec<(String, Number)>;
+pub type Gain = Vec<(String, Rational)>;
 
-/// Each rung is the sum of some of the gains. The first is that of none.
 #[derive(Debug, Default)]
 pub struct Ladder {
     stats: Vec<String>,
-    rungs: IndexSet<Vec<Number>>,
-    /// For each gain and rung, the rung that it leads to.
+    /// Each has an amount for each of the stats. The first is the sum of no gains.
+    rungs: IndexSet<Vec<Rational>>,
+    /// For each gain and rung, the rung that it leads to. It is missing where the level has no such gain left.
     next: Vec<Vec<Option<u32>>>,
 }
 
 impl Ladder {
-    /// Each gain comes with how many of it there are. Nothing if there are more than `most` rungs.
+    /// Each gain comes with how many of it there are. `None` if there are more than `most` rungs.
     pub fn new(stats: Vec<String>, gains: &[(&Gain, usize)], most: usize) -> Option<Self> {
-        let amount = |gain: &Gain, stat: &String| gain.iter().filter(|(name, _)| name == stat).map(|(_, by)| by).sum();
-        let steps: Vec<Vec<Number>> =
-            gains.iter().map(|(gain, _)| stats.iter().map(|stat| amount(gain, stat)).collect()).collect();
-        let sum = |rung: &[Number], step: &[Number]| rung.iter().zip(step).map(|(a, b)| a + b).collect::<Vec<_>>();
-        let mut rungs = IndexSet::from([vec![Number::ZERO; stats.len()]]);
-        for (step, (_, count)) in steps.iter().zip(gains) {
+        let steps: Vec<Vec<Rational>> = gains.iter().map(|(gain, _)| amounts(gain, &stats)).collect();
+        let mut rungs = IndexSet::from([vec![Rational::ZERO; stats.len()]]);
+        for (step, &(_, count)) in steps.iter().zip(gains) {
+            // One more of this gain can lead somewhere new only from the rungs that the last one added.
             let mut newest = 0..rungs.len();
-            for _ in 0..*count {
-                for at in newest.clone() {
-                    rungs.insert(sum(&rungs[at], step));
+            for _ in 0..count {
+                for rung in newest.clone() {
+                    rungs.insert(sum(&rungs[rung], step));
                 }
                 newest = newest.end..rungs.len();
                 if rungs.len() > most {
@@ -36,18 +37,20 @@ impl Ladder {
                 }
             }
         }
-        let next = |step: &Vec<Number>| {
-            rungs.iter().map(|rung| rungs.get_index_of(&sum(rung, step)).map(|at| at as u32)).collect()
-        };
-        Some(Self { next: steps.iter().map(next).collect(), stats, rungs })
+        let mut next = Vec::with_capacity(steps.len());
+        for step in &steps {
+            let reached = rungs.iter().map(|rung| rungs.get_index_of(&sum(rung, step)).map(|index| index as u32));
+            next.push(reached.collect());
+        }
+        Some(Self { stats, rungs, next })
     }
 
-    /// What each rung adds.
+    /// What each rung adds to the hero's stats.
     pub fn rungs(&self) -> impl Iterator<Item = Gain> {
-        let gain = |rung: &Vec<Number>| {
-            self.stats.iter().cloned().zip(rung.iter().copied()).filter(|(_, by)| *by != Number::ZERO).collect()
-        };
-        self.rungs.iter().map(gain)
+        self.rungs.iter().map(|rung| {
+            let amounts = self.stats.iter().cloned().zip(rung.iter().copied());
+            amounts.filter(|(_, amount)| *amount != Rational::ZERO).collect()
+        })
     }
 
     /// The rung after a gain that the level still has.
@@ -55,9 +58,19 @@ impl Ladder {
         self.next[gain][rung as usize].expect("the ladder has every sum of the level's gains")
     }
 
-    /// Whether `is_no_worse(before, after)` for what stands on the rungs, whichever gain is taken on whichever.
-    pub fn only_rises<T>(&self, on_rungs: &[T], is_no_worse: impl Fn(&T, &T) -> bool) -> bool {
-        let mut steps = self.next.iter().flat_map(|next| on_rungs.iter().zip(next));
-        steps.all(|(before, after)| after.is_none_or(|after| is_no_worse(before, &on_rungs[after as usize])))
+    /// Whether `is_no_worse(before, after)` holds for every gain on every rung. There is one of `values` for each rung.
+    pub fn only_rises<T>(&self, values: &[T], is_no_worse: impl Fn(&T, &T) -> bool) -> bool {
+        let mut steps = self.next.iter().flat_map(|next| values.iter().zip(next));
+        steps.all(|(before, after)| after.is_none_or(|after| is_no_worse(before, &values[after as usize])))
     }
+}
+
+/// What `gain` adds to each of `stats`.
+fn amounts(gain: &Gain, stats: &[String]) -> Vec<Rational> {
+    let amount = |stat: &String| gain.iter().filter(|(name, _)| name == stat).map(|(_, amount)| amount).sum();
+    stats.iter().map(amount).collect()
+}
+
+fn sum(rung: &[Rational], step: &[Rational]) -> Vec<Rational> {
+    rung.iter().zip(step).map(|(a, b)| a + b).collect()
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::damage::Amounts;
+use crate::budget::{Meter, Stopped};
 use crate::error::Error;
-use crate::formula::Distribution;
-use crate::formula::{Evaluator, Fault, Formula, Number, Outcomes, Stats, floor, truth};
+use crate::formula::{Distribution, Evaluator, Fault, Formula, Outcomes, Rational, Stats, Truth, floor};
 use crate::limits;
 
-/// The formulas of a strike.
+/// The formulas of a turn.
 #[derive(Clone, Copy)]
 pub struct Formulas<'a> {
     pub roll: &'a Formula,
@@ -22,105 +23,90 @@ impl<'a> Formulas<'a> {
     }
 }
 
-/// Whole numbers from 0 up with their chances, in rising order. Each can occur.
-pub type Amounts = Vec<(i64, f64)>;
-
+/// A random number of strikes, each of which is rolled on its own.
 #[derive(Clone, Debug)]
 pub struct Turn {
     pub strikes: Amounts,
-    /// Of one strike; a miss is 0.
+    /// The damage of one strike. A miss does 0.
     pub damage: Amounts,
 }
 
 impl Turn {
-    pub fn new(formulas: Formulas<'_>, attacker: &Stats, target: &Stats) -> Result<Self, Fault> {
-        let mut evaluator = Evaluator::new(attacker, target);
-        let (mut strikes, mut damage) = (BTreeMap::new(), BTreeMap::new());
-        add(
-            &mut strikes,
-            &evaluator.outcomes(formulas.strikes, Number::ZERO)?,
-            1.0,
-            (formulas.strikes, limits::STRIKES),
-        )?;
-        for &(roll, share) in evaluator.outcomes(formulas.roll, Number::ZERO)?.iter() {
-            let [miss, hit] = truth(&evaluator.outcomes(formulas.hit, roll)?);
-            if let Some(miss) = miss {
-                *damage.entry(0).or_default() += share * miss;
+    pub fn new(formulas: Formulas<'_>, striker: &Stats, target: &Stats, meter: &mut Meter<'_>) -> Result<Self, Fault> {
+        let mut evaluator = Evaluator::new(striker, target, meter);
+        let mut count = Tally::new(formulas.strikes, limits::STRIKES);
+        count.add(&evaluator.outcomes(formulas.strikes, Rational::ZERO)?, 1.0)?;
+
+        let mut damage = Tally::new(formulas.damage, limits::AMOUNT);
+        for &(roll, share) in evaluator.outcomes(formulas.roll, Rational::ZERO)?.iter() {
+            let hit = Truth::of(&evaluator.outcomes(formulas.hit, roll)?);
+            if let Some(chance) = hit.no {
+                *damage.chances.entry(0).or_default() += share * chance;
             }
-            if let Some(hit) = hit {
-                add(
-                    &mut damage,
-                    &evaluator.outcomes(formulas.damage, roll)?,
-                    share * hit,
-                    (formulas.damage, limits::AMOUNT),
-                )?;
+            if let Some(chance) = hit.yes {
+                damage.add(&evaluator.outcomes(formulas.damage, roll)?, share * chance)?;
             }
         }
-        Ok(Self { strikes: strikes.into_iter().collect(), damage: damage.into_iter().collect() })
+        Ok(Self { strikes: count.chances.into_iter().collect(), damage: damage.chances.into_iter().collect() })
     }
 
-    /// With each strike's damage at this percentage, rounded up.
+    /// The same turn with each strike's damage at this percentage, rounded up.
     pub fn scaled(&self, percent: u32) -> Self {
-        let damage = self.damage.iter().map(|&(damage, chance)| (percent_of(damage, percent), chance));
+        let damage = self.damage.outcomes().map(|(damage, chance)| (percent_of(damage, percent), chance));
         Self { strikes: self.strikes.clone(), damage: damage.collect() }
     }
 
-    /// The least and the most damage in the whole turn.
+    /// The least and the most damage of the whole turn.
     pub fn extremes(&self) -> (i64, i64) {
-        let last = |amounts: &Amounts| amounts[amounts.len() - 1].0;
-        (self.strikes[0].0 * self.damage[0].0, last(&self.strikes) * last(&self.damage))
+        (self.strikes.least() * self.damage.least(), self.strikes.most() * self.damage.most())
     }
 
     /// Whether it is as likely as `other` to do any given damage or more.
     pub fn is_as_strong_as(&self, other: &Self) -> bool {
-        dominates(&self.strikes, &other.strikes) && dominates(&self.damage, &other.damage)
+        self.strikes.dominates(&other.strikes) && self.damage.dominates(&other.damage)
     }
 
+    /// The mean damage of the whole turn.
     pub fn mean(&self) -> f64 {
-        [&self.strikes, &self.damage]
-            .iter()
-            .map(|amounts| amounts.iter().map(|&(amount, chance)| amount as f64 * chance).sum::<f64>())
-            .product()
+        self.strikes.mean() * self.damage.mean()
     }
 
     /// The damage of the whole turn, below `limit`.
-    pub fn total(&self, limit: i64) -> Distribution {
-        let strikes = Distribution::below(i64::MAX, self.strikes.iter().copied());
-        Distribution::below(limit, self.damage.iter().copied()).repeated(&strikes, limit)
+    pub fn total(&self, limit: i64, meter: &mut Meter<'_>) -> Result<Distribution, Stopped> {
+        let strikes = self.strikes.below(i64::MAX, meter)?;
+        self.damage.below(limit, meter)?.repeated(&strikes, limit, meter)
     }
 }
 
-/// First-order stochastic dominance, up to rounding.
-fn dominates(high: &Amounts, low: &Amounts) -> bool {
-    let (mut lows, mut lead) = (low.iter().peekable(), 1e-13);
-    let keeps_up = |&(amount, chance): &(i64, f64)| {
-        while let Some((_, share)) = lows.next_if(|(other, _)| *other <= amount) {
-            lead += share;
-        }
-        lead -= chance;
-        lead >= 0.0
-    };
-    high[0].0 >= low[0].0 && high[high.len() - 1].0 >= low[low.len() - 1].0 && high.iter().all(keeps_up)
-}
-
-/// Rounded up.
+/// Rounds up.
 pub fn percent_of(amount: i64, percent: u32) -> i64 {
     (amount * i64::from(percent) + 99) / 100
 }
 
-/// Adds a `share` of `outcomes`, each rounded down and at least 0. They are of a formula that may give up to a limit.
-fn add(
-    amounts: &mut BTreeMap<i64, f64>,
-    outcomes: &Outcomes,
-    share: f64,
-    (formula, limit): (&Formula, i64),
-) -> Result<(), Fault> {
-    for (value, chance) in outcomes.iter() {
-        if floor(value) > limit.into() || amounts.len() > limits::FORMULA_OUTCOMES {
-            let cause = format!("this goes past the limit of {limit}, or of {} outcomes", limits::FORMULA_OUTCOMES);
-            return Err(Evaluator::refuse(formula, Error::invalid(cause).fix("use smaller numbers")));
-        }
-        *amounts.entry(floor(value).max(0) as i64).or_default() += share * chance;
+/// Collects the results of a formula as whole amounts.
+struct Tally<'a> {
+    formula: &'a Formula,
+    /// The most that the formula may give.
+    limit: i64,
+    chances: BTreeMap<i64, f64>,
+}
+
+impl<'a> Tally<'a> {
+    fn new(formula: &'a Formula, limit: i64) -> Self {
+        Self { formula, limit, chances: BTreeMap::new() }
     }
-    Ok(())
+
+    /// Adds `outcomes`, which occur in this `share` of cases. Each is rounded down, and is at least 0.
+    fn add(&mut self, outcomes: &Outcomes, share: f64) -> Result<(), Fault> {
+        for (value, chance) in outcomes.iter() {
+            let amount = floor(value);
+            if amount > self.limit.into() || self.chances.len() > limits::FORMULA_OUTCOMES {
+                let cause =
+                    format!("this goes past the limit of {}, or of {} outcomes", self.limit, limits::FORMULA_OUTCOMES);
+                return Err(self.formula.fault(Error::invalid(cause).fix("use smaller numbers")));
+            }
+            *self.chances.entry(amount.max(0) as i64).or_default() += share * chance;
+        }
+        Ok(())
+    }
 }

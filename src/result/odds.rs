@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::bisect::first;
+use crate::bisect::try_first;
 use crate::budget::{Budget, Stopped};
 use crate::fraction::{Fraction, decimal};
 use crate::limits;
@@ -98,16 +98,11 @@ pub trait Odds {
 
     /// The least grant from `least` up that wins with at least `wanted`, unless the level is too large to tell.
     fn grant_for(&self, wanted: &Fraction, least: i64, budget: &Budget<'_>) -> Result<Option<i64>, Stopped> {
-        let mut was_stopped = false;
-        let found = first(least..=limits::GRANT, |grant| match self.chance_if_known(grant, budget) {
-            Ok(chance) => chance.is_none_or(|chance| settled(chance) >= *wanted),
-            Err(Stopped) => {
-                was_stopped = true;
-                true
-            }
-        });
+        let found = try_first(least..=limits::GRANT, |grant| {
+            let chance = self.chance_if_known(grant, budget)?;
+            Ok::<_, Stopped>(chance.is_none_or(|chance| settled(chance) >= *wanted))
+        })?;
         match found {
-            _ if was_stopped => Err(Stopped),
             Some(grant) if self.chance_if_known(grant, budget)?.is_some() => Ok(Some(grant)),
             _ => Ok(None),
         }

@@ -201,6 +201,11 @@ impl Meter<'_> {
     }
 }
 
+/// Does `work` for a caller that cannot be stopped, or that knows the work to be small.
+pub fn run_to_end<T>(work: impl FnOnce(&mut Meter<'_>) -> Result<T, Stopped>) -> T {
+    work(&mut Budget::unlimited().meter()).expect("nothing stops work that has no limit")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

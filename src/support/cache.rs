@@ -93,6 +93,15 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     }
 }
 
+/// The value in `cell`, which `make` works out if it is empty. An error is not kept.
+pub fn get_or_try_init<T, E>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+    if let Some(known) = cell.get() {
+        return Ok(known);
+    }
+    let value = make()?;
+    Ok(cell.get_or_init(|| value))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

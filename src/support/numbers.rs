@@ -1,5 +1,6 @@
 //! Exact fractions, so that 3/10 is within 0.4 ± 0.1; and bisection over whole numbers.
 
+use std::convert::Infallible;
 use std::ops::RangeInclusive;
 
 use num_rational::BigRational;
@@ -27,14 +28,23 @@ pub fn approximate(fraction: &Fraction) -> f64 {
 ///
 /// The search gallops up from the start before it bisects, since small grants are the cheap ones to try.
 pub fn first(range: RangeInclusive<i64>, mut holds: impl FnMut(i64) -> bool) -> Option<i64> {
+    let Ok(found) = try_first(range, |number| Ok::<_, Infallible>(holds(number)));
+    found
+}
+
+/// Like [`first`], for a condition that may fail. The first error ends the search.
+pub fn try_first<E>(
+    range: RangeInclusive<i64>,
+    mut holds: impl FnMut(i64) -> Result<bool, E>,
+) -> Result<Option<i64>, E> {
     let (mut low, last) = range.into_inner();
     let mut stride = 0;
     let mut high = loop {
         if low > last {
-            return None;
+            return Ok(None);
         }
         let probe = low + stride.min(last - low);
-        if holds(probe) {
+        if holds(probe)? {
             break probe;
         }
         low = probe + 1;
@@ -42,11 +52,11 @@ pub fn first(range: RangeInclusive<i64>, mut holds: impl FnMut(i64) -> bool) -> 
     };
     while low < high {
         let middle = low + (high - low) / 2;
-        if holds(middle) {
+        if holds(middle)? {
             high = middle;
         } else {
             low = middle + 1;
         }
     }
-    Some(low)
+    Ok(Some(low))
 }

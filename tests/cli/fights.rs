@@ -182,3 +182,45 @@ fn the_stated_sizes_are_solved() {
     let row = game(&level).rows("--hero knight").remove(0);
     assert!(row["status"] == "optimal" && (0.01..0.99).contains(&row["win_chance"].as_f64().unwrap()), "{row}");
 }
+
+#[test]
+fn a_time_limit_stops_every_sort_of_work_and_the_row_says_what_is_missing() {
+    let wide_formula = "lives = 1\nencounters = ['ogre']\nheroes.h = { hp = 9 }\nthings.ogre = { hp = 9 }
+        combat.damage = 'd2000 * d2000 / d2000'";
+    let long_kill = "lives = 1\nencounters = ['ogre']\nheroes.h = { hp = 9 }\nthings.ogre = { hp = 500000 }
+        combat.damage = 'd2000'";
+    let long_fight = "lives = 1\nencounters = ['ogre']\nheroes.h = { hp = 9, aim = 10, damage = 'd6' }
+        things.ogre = { hp = 7, aim = 100, damage = 'd1000' }\ncombat.hit = 'd100 <= a.aim'";
+    let run = "lives = 3\nenergy = 20000\nencounters = [{ damage = 'd100', times = 1000 }]";
+    let search = format!("{run}\nconfidence = 0.9");
+    let many_flasks = format!("{run}\nflasks = {{ count = 100, heal = 5 }}");
+    let one_flask = format!("{run}\nflasks = {{ count = 1, heal = 5 }}");
+    for (level, has_required, missing) in [
+        (wide_formula, false, &["any number"][..]),
+        (long_kill, false, &["any number"]),
+        (long_fight, false, &["`required`", "`win_chance`"]),
+        (&search, false, &["`required`", "`win_chance`"]),
+        (&many_flasks, false, &["`required`", "`win_chance`", "`novice_chance`"]),
+        (run, true, &["`win_chance`"]),
+        (&one_flask, true, &["`win_chance`", "`novice_chance`"]),
+    ] {
+        let project = Project::level(&format!("kind = 'energy'\n{level}"));
+        let row = project.rows("--time-limit 0").remove(0);
+        assert_eq!(row["required"].is_i64(), has_required, "{row}");
+        assert!(row["win_chance"].is_null(), "{row}");
+        for what in missing {
+            has_all(row["message"].as_str().unwrap(), &[&format!("time ran out before {what} was worked out")]);
+        }
+        for command in ["solve", "check", "report"] {
+            let run = project.run(&format!("{command} --time-limit 0"));
+            let said = format!("{}{}", run.out, run.err);
+            assert!(!said.contains("impossible"), "{command}: {said}");
+        }
+    }
+}
+
+#[test]
+fn a_small_fight_is_solved_under_any_time_limit() {
+    let project = game(DUEL);
+    assert_eq!(project.rows("--time-limit 0"), project.rows(""));
+}

@@ -1,106 +1,149 @@
-//! One hero under one level's rules, against any enemies.
+//! Makes the fights of one hero, under one level's rules.
 
 use std::sync::Arc;
 
-use super::cache::Fights;
+use super::fighters::hit_points;
 use super::rules::Combat;
-use super::stat::hit_points;
-use crate::budget::Budget;
+use crate::budget::{Budget, Meter};
 use crate::error::{Error, Result};
 use crate::fingerprint::fingerprint;
-use crate::hero::fight::{Begins, Duel, Fight, Turns};
-use crate::hero::formula::{Evaluator, Fault, Formula, Number, Side, Stat, Stats, truth};
+use crate::formula::{Combatant, Distribution, Evaluator, Fault, Formula, Rational, Stat, Stats, Truth};
+use crate::hero::Amounts;
+use crate::hero::fight::{Duel, Fight, Initiative};
+use crate::hero::kill::TurnsToKill;
 use crate::hero::ladder::Gain;
-use crate::hero::turn::Turn;
+use crate::hero::turn::{Turn, percent_of};
 use crate::load::common::profile::Profile;
+use crate::support::cache::Cache;
 use crate::words::quote;
 
+/// How many numbers each of the caches may hold.
+const CAPACITY: usize = 1 << 23;
+
+/// The fights and their parts that a project's levels share, each by the fingerprint of all that it depends on.
+#[derive(Debug)]
+pub struct FightCache {
+    turns: Cache<u128, Arc<Turn>>,
+    kills: Cache<u128, Option<Arc<TurnsToKill>>>,
+    duels: Cache<u128, Arc<Duel>>,
+    fights: Cache<u128, Arc<Fight>>,
+}
+
+impl Default for FightCache {
+    fn default() -> Self {
+        Self {
+            turns: Cache::new(CAPACITY, |turn: &Arc<Turn>| 2 * turn.damage.outcomes().len()),
+            kills: Cache::new(CAPACITY, |turns: &Option<Arc<TurnsToKill>>| {
+                turns.as_deref().map_or(0, TurnsToKill::size)
+            }),
+            duels: Cache::new(CAPACITY, |duel: &Arc<Duel>| duel.size()),
+            fights: Cache::new(CAPACITY, |fight: &Arc<Fight>| fight.size()),
+        }
+    }
+}
+
+/// All that a fight depends on, but for the enemies.
 #[derive(Clone, Copy)]
 pub struct Arena<'a> {
     pub combat: &'a Combat,
     pub hero: &'a Profile,
     pub rank: usize,
-    /// A mode's percentages: of each strike at the hero, and of the enemies' hit points.
+    /// The mode's percentage for each strike at the hero.
     pub damage: u32,
+    /// The mode's percentage for the enemies' hit points.
     pub hp: u32,
-    pub cache: &'a Fights,
+    pub cache: &'a FightCache,
     pub budget: &'a Budget<'a>,
 }
 
 impl Arena<'_> {
-    /// There is at least one enemy, and each has `hp`.
-    pub fn fight(self, enemies: &[&Profile]) -> Result<Arc<Fight>> {
-        let key = self.key(&enemies.iter().map(|enemy| enemy.fingerprint).collect::<Vec<_>>());
-        self.cache.groups.get(
-            key,
-            |fight| fight.damage.chances.len(),
-            || {
-                self.combat.check_roll()?;
-                let duels: Vec<Arc<Duel>> = enemies.iter().map(|enemy| self.duel(enemy)).collect::<Result<_>>()?;
-                let begins = self.begins(enemies[0], &Gain::new())?;
-                Ok(Fight::new(key, &duels.iter().map(Arc::as_ref).collect::<Vec<_>>(), begins))
-            },
-        )
-    }
-
-    pub(super) fn key(self, enemies: &[u128]) -> u128 {
-        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, self.rank, self.damage, self.hp, enemies))
-    }
-
-    fn duel(self, enemy: &Profile) -> Result<Arc<Duel>> {
-        self.cache.duels.get(self.key(&[enemy.fingerprint]), Duel::size, || {
-            let gain = &Gain::new();
-            Ok(Duel::new(
-                &enemy.name,
-                self.turns(enemy, gain)?,
-                self.turn(enemy, gain, Side::Target)?.scaled(self.damage),
-            ))
+    /// There is at least one enemy, and each has `hp`. All the fights of a level share one `meter`.
+    pub fn fight(self, enemies: &[&Profile], meter: &mut Meter<'_>) -> Result<Arc<Fight>> {
+        let fingerprints: Vec<u128> = enemies.iter().map(|enemy| enemy.fingerprint).collect();
+        let key = self.key(&fingerprints);
+        self.cache.fights.get_or_make(key, || {
+            self.combat.check_roll()?;
+            let duels = enemies.iter().map(|enemy| self.duel(enemy, meter)).collect::<Result<_>>()?;
+            let initiative = self.initiative(enemies[0], &Gain::new(), meter)?;
+            Ok(Arc::new(Fight::new(key, duels, initiative)))
         })
     }
 
-    pub(super) fn begins(self, enemy: &Profile, gain: &Gain) -> Result<Begins> {
+    /// A fingerprint of the arena together with these `others`.
+    pub(super) fn key(self, others: &[u128]) -> u128 {
+        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, self.rank, self.damage, self.hp, others))
+    }
+
+    fn duel(self, enemy: &Profile, meter: &mut Meter<'_>) -> Result<Arc<Duel>> {
+        self.cache.duels.get_or_make(self.key(&[enemy.fingerprint]), || {
+            let turns = self.turns_to_kill(enemy, &Gain::new(), meter)?;
+            let enemy_turn = self.enemy_turn(enemy, &Gain::new(), meter)?;
+            Ok(Arc::new(Duel::new(&enemy.name, turns, enemy_turn)))
+        })
+    }
+
+    pub(super) fn initiative(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Initiative> {
         let first = self.combat.first();
-        let hero = self.hero_stats(&[first], Side::Striker, gain)?;
-        let stats = self.combat.stats(&[first], Side::Target, enemy, self.rank)?;
-        let begins = Evaluator::new(&hero, &stats).outcomes(first, Number::ZERO);
-        Ok(truth(&begins.map_err(|fault| self.blame(fault, self.hero, enemy))?))
+        let hero_stats = self.hero_stats(&[first], Combatant::Striker, gain)?;
+        let enemy_stats = self.combat.stats(&[first], Combatant::Target, enemy, self.rank)?;
+        let outcomes = Evaluator::new(&hero_stats, &enemy_stats, meter).outcomes(first, Rational::ZERO);
+        let hero_begins = Truth::of(&outcomes.map_err(|fault| self.blame(fault, self.hero, enemy))?);
+        Ok(Initiative { enemies: hero_begins.no, hero: hero_begins.yes })
     }
 
-    /// How long the hero takes to kill an enemy, if they can.
-    pub(super) fn turns(self, enemy: &Profile, gain: &Gain) -> Result<Option<Arc<Turns>>> {
-        let size = |turns: &Option<Arc<Turns>>| turns.as_ref().map_or(0, |turns| turns.size());
-        let turns = self.cache.kills.get(self.key(&[enemy.fingerprint, fingerprint(gain)]), size, || {
-            let hp = enemy.stat("hp", self.rank, |text| hit_points(text, self.hp))?.expect("an enemy has `hp`");
-            Turns::new(&enemy.name, &hp, &*self.turn(enemy, gain, Side::Striker)?)
-        });
-        turns.map(Arc::unwrap_or_clone)
+    /// `None` if the hero can never hurt the enemy.
+    pub(super) fn turns_to_kill(
+        self,
+        enemy: &Profile,
+        gain: &Gain,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Arc<TurnsToKill>>> {
+        self.cache.kills.get_or_make(self.key(&[enemy.fingerprint, fingerprint(gain)]), || {
+            let hp = self.enemy_hp(enemy, meter)?;
+            let hero_turn = self.hero_turn(enemy, gain, meter)?;
+            Ok(TurnsToKill::new(&enemy.name, &hp, &hero_turn, meter)?.map(Arc::new))
+        })
     }
 
-    /// A turn in which the hero is on this `side`.
-    pub(super) fn turn(self, enemy: &Profile, gain: &Gain, side: Side) -> Result<Arc<Turn>> {
-        let strikes = side == Side::Striker;
-        let key =
-            fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, enemy.fingerprint, self.rank, gain, strikes));
-        self.cache.turns.get(
-            key,
-            |turn| 2 * turn.damage.len(),
-            || {
-                let formulas = self.combat.strike();
-                let hero = || self.hero_stats(&formulas.all(), side, gain);
-                let other = |side| self.combat.stats(&formulas.all(), side, enemy, self.rank);
-                if strikes {
-                    Turn::new(formulas, &hero()?, &other(Side::Target)?)
-                        .map_err(|fault| self.blame(fault, self.hero, enemy))
-                } else {
-                    Turn::new(formulas, &other(Side::Striker)?, &hero()?)
-                        .map_err(|fault| self.blame(fault, enemy, self.hero))
-                }
-            },
-        )
+    /// An enemy has at least 1 hit point, whatever it rolls and whatever the mode.
+    fn enemy_hp(self, enemy: &Profile, meter: &mut Meter<'_>) -> Result<Amounts> {
+        let dice = enemy.stat("hp", self.rank, |text| hit_points(text, self.hp))?.expect("an enemy has `hp`");
+        let sums = Distribution::of(&dice, meter)?;
+        let (lowest, highest) = dice.sums();
+        Ok((lowest..=highest).map(|sum| (percent_of(sum.max(1), self.hp).max(1), sums.chance(sum))).collect())
     }
 
-    fn hero_stats(self, formulas: &[&Formula], side: Side, gain: &Gain) -> Result<Stats> {
-        let mut stats = self.combat.stats(formulas, side, self.hero, self.rank)?;
+    pub(super) fn hero_turn(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Arc<Turn>> {
+        self.cache.turns.get_or_make(self.turn_key(enemy, gain, Combatant::Striker), || {
+            let formulas = self.combat.turn();
+            let striker = self.hero_stats(&formulas.all(), Combatant::Striker, gain)?;
+            let target = self.combat.stats(&formulas.all(), Combatant::Target, enemy, self.rank)?;
+            let turn = Turn::new(formulas, &striker, &target, meter);
+            turn.map(Arc::new).map_err(|fault| self.blame(fault, self.hero, enemy))
+        })
+    }
+
+    /// Its damage is at the mode's percentage.
+    pub(super) fn enemy_turn(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Turn> {
+        let unscaled = self.cache.turns.get_or_make(self.turn_key(enemy, gain, Combatant::Target), || {
+            let formulas = self.combat.turn();
+            let striker = self.combat.stats(&formulas.all(), Combatant::Striker, enemy, self.rank)?;
+            let target = self.hero_stats(&formulas.all(), Combatant::Target, gain)?;
+            let turn = Turn::new(formulas, &striker, &target, meter);
+            turn.map(Arc::new).map_err(|fault| self.blame(fault, enemy, self.hero))
+        })?;
+        Ok(unscaled.scaled(self.damage))
+    }
+
+    /// The key of a turn in which the hero has this `role`. It leaves the mode out, so that all modes share the turn.
+    fn turn_key(self, enemy: &Profile, gain: &Gain, role: Combatant) -> u128 {
+        let hero_strikes = role == Combatant::Striker;
+        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, enemy.fingerprint, self.rank, gain, hero_strikes))
+    }
+
+    /// The stats that `formulas` name of the hero in this `role`, with the `gain` added.
+    fn hero_stats(self, formulas: &[&Formula], role: Combatant, gain: &Gain) -> Result<Stats> {
+        let mut stats = self.combat.stats(formulas, role, self.hero, self.rank)?;
         for (key, amount) in gain {
             match stats.get_mut(key) {
                 Some(Stat::Number(number)) => *number += amount,

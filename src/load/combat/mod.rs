@@ -1,14 +1,13 @@
 //! `[combat]` and `[heroes]`, and the fights that they make of things with `hp`.
+//!
+//! All that can be refused is worked out here, so that an error can point at its formula or its encounter: each
+//! fighter's turn, and how many turns a kill takes. The damage of a whole fight is left to the solvers.
 
 mod arena;
-mod cache;
+mod fighters;
 mod foes;
-mod heroes;
 mod rules;
-mod stat;
 
-pub use arena::Arena;
-pub use cache::Fights;
-pub use heroes::{Heroes, check_heroes, hero, hero_hp};
-pub use rules::{Combat, check_fighter};
-pub use stat::{hit_points, stat};
+pub use arena::{Arena, FightCache};
+pub use fighters::{Heroes, check_fighter, check_heroes, hero, hero_hp, hit_points, stat};
+pub use rules::Combat;

@@ -1,89 +1,87 @@
-//! A `[combat]` table.
+//! Reads a `[combat]` table: its formulas, and the default stats.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::stat::stat;
+use indexmap::IndexSet;
+
+use super::fighters::stat;
 use crate::error::{Error, Place, Result};
 use crate::fingerprint::fingerprint;
-use crate::hero::formula::{Fault, Formula, Side, Stats};
+use crate::formula::{Combatant, Fault, Formula, Stat, Stats};
 use crate::hero::turn::Formulas;
 use crate::load::common::profile::Profile;
 use crate::load::common::spec::CombatSpec;
-use crate::load::common::things::dice;
 use crate::load::toml::{Site, Source, Value};
 use crate::words::{list, near, quote, suggest};
 
 /// Each formula's key, and what it is if it is not given.
 const FORMULAS: [(&str, &str); 5] =
     [("roll", "0"), ("hit", "1"), ("damage", "a.damage"), ("strikes", "1"), ("first", "1")];
+/// The keys of a fighter that mean something even if no formula names them.
+const PLAIN_KEYS: [&str; 4] = ["hp", "damage", "heal", "drops"];
 
 #[derive(Debug)]
 pub struct Combat {
-    /// In the order of `FORMULAS`.
+    /// There is one for each of `FORMULAS`.
     formulas: Vec<Arc<WrittenFormula>>,
     defaults: Profile,
     /// The stats that any formula of the project or the level names.
     named: Vec<String>,
-    /// Alike for two tables only if they say the same.
+    /// Two tables have the same only if they say the same.
     pub fingerprint: u128,
 }
 
-#[derive(Debug)]
-struct WrittenFormula {
-    formula: Formula,
-    text: String,
-    /// Missing for a formula that is not given.
-    origin: Option<Origin>,
-}
-
-#[derive(Debug)]
-struct Origin {
-    source: Source,
-    span: Option<Range<usize>>,
-}
-
-impl Origin {
-    /// Where some bytes of the formula `text` stand in the file. Escapes and line ends may leave only the whole to point at.
-    fn place(&self, text: &str, bytes: &Range<usize>) -> Place {
-        let within = |span: &Range<usize>| self.source.text.get(span.clone())?.find(text).map(|at| span.start + at);
-        let exact = self.span.as_ref().and_then(within).map(|start| start + bytes.start..start + bytes.end);
-        self.source.place(exact.or(self.span.clone()))
-    }
-}
-
 impl Combat {
-    /// The `[combat]` of the project or level at `site`, over `base`.
+    /// The `[combat]` of the project or level at `site`. It takes from `base` what it does not say itself.
     pub fn read(site: Site<'_>, base: Option<&Arc<Self>>) -> Result<Option<Arc<Self>>> {
         let Some(node) = site.node.get("combat") else { return Ok(base.cloned()) };
         let site = Site { node, ..site };
         site.read::<CombatSpec>()?;
-        let formula = |(index, (key, default)): (usize, (&'static str, &str))| match (node.get(key), base) {
-            (None, Some(base)) => Ok(base.formulas[index].clone()),
-            (given, _) => WrittenFormula::read(key, given.map(|node| Site { node, ..site }), default).map(Arc::new),
+
+        let mut formulas = Vec::with_capacity(FORMULAS.len());
+        for (key, default) in FORMULAS {
+            let given = node.get(key).map(|node| Site { node, ..site });
+            formulas.push(match (given, base) {
+                (None, Some(base)) => base.written(key).clone(),
+                _ => Arc::new(WrittenFormula::read(key, given, default)?),
+            });
+        }
+        let base_defaults = base.map(|base| &base.defaults);
+        let defaults = match node.get("defaults") {
+            Some(node) => Profile::from_toml("defaults", Site { node, ..site }, base_defaults)?,
+            None => base_defaults.cloned().unwrap_or_default(),
         };
-        let formulas: Vec<Arc<WrittenFormula>> =
-            FORMULAS.into_iter().enumerate().map(formula).collect::<Result<_>>()?;
-        let defaults = match (node.get("defaults"), base.map(|base| &base.defaults)) {
-            (Some(node), base) => Profile::from_toml("defaults", Site { node, ..site }, base)?,
-            (None, base) => base.cloned().unwrap_or_default(),
-        };
-        let own = formulas.iter().flat_map(|written| &written.formula.mentions).map(|mention| mention.stat.clone());
-        let named = own.chain(base.iter().flat_map(|base| base.named.clone())).collect();
-        let fingerprint =
-            fingerprint(&(formulas.iter().map(|written| &written.text).collect::<Vec<_>>(), defaults.fingerprint));
+        let mentions = formulas.iter().flat_map(|written| &written.formula.mentions);
+        let mut named: Vec<String> = mentions.map(|mention| mention.stat.clone()).collect();
+        if let Some(base) = base {
+            named.extend_from_slice(&base.named);
+        }
+        let texts: Vec<&String> = formulas.iter().map(|written| &written.text).collect();
+        let fingerprint = fingerprint(&(texts, defaults.fingerprint));
         Ok(Some(Arc::new(Self { formulas, defaults, named, fingerprint })))
     }
 
-    pub fn strike(&self) -> Formulas<'_> {
-        let [roll, hit, damage, strikes] = [0, 1, 2, 3].map(|index| &self.formulas[index].formula);
-        Formulas { roll, hit, damage, strikes }
+    fn written(&self, key: &str) -> &Arc<WrittenFormula> {
+        self.formulas.iter().find(|written| written.formula.key == key).expect("the key is one of `FORMULAS`")
     }
 
+    /// The formulas of a fighter's turn.
+    pub fn turn(&self) -> Formulas<'_> {
+        Formulas {
+            roll: &self.written("roll").formula,
+            hit: &self.written("hit").formula,
+            damage: &self.written("damage").formula,
+            strikes: &self.written("strikes").formula,
+        }
+    }
+
+    /// The formula for whether the hero begins.
     pub fn first(&self) -> &Formula {
-        &self.formulas[4].formula
+        &self.written("first").formula
     }
 
+    /// The stats that the formulas name.
     pub fn named(&self) -> impl Iterator<Item = &str> {
         self.named.iter().map(String::as_str)
     }
@@ -93,112 +91,154 @@ impl Combat {
         self.defaults.keys().map(|(key, _)| key).filter(|key| self.named().any(|named| named == *key))
     }
 
-    /// Points into the formula at fault, if it is written anywhere.
-    pub fn locate(&self, Fault { key, span, error }: Fault) -> Error {
-        let written = self.formulas.iter().find(|written| written.formula.key == key);
-        let place = written.and_then(|written| Some(written.origin.as_ref()?.place(&written.text, &span)));
-        error.about(format!("`{key}`")).at(place.unwrap_or_default())
+    /// Points into the formula at fault, if that is written anywhere.
+    pub fn locate(&self, fault: Fault) -> Error {
+        let written = self.written(fault.key);
+        locate(fault, &written.text, written.origin.as_ref())
     }
 
     /// Refuses a formula that names `roll` where there is none.
     pub fn check_roll(&self) -> Result<()> {
-        for WrittenFormula { formula: Formula { key, roll, .. }, .. } in self.formulas.iter().map(Arc::as_ref) {
-            let error = match (*key, &self.formulas[0].origin) {
-                ("hit" | "damage", Some(_)) => continue,
-                ("hit" | "damage", None) => {
+        let is_roll_given = self.written("roll").origin.is_some();
+        for written in &self.formulas {
+            let Some(span) = written.formula.roll.clone() else { continue };
+            let key = written.formula.key;
+            let error = match key {
+                "hit" | "damage" if is_roll_given => continue,
+                "hit" | "damage" => {
                     Error::invalid("there is no `roll`").fix("add one to [combat], such as roll = \"d20\"")
                 }
                 _ => Error::invalid("only `hit` and `damage` can name `roll`").fix("write dice of its own here"),
             };
-            roll.clone().map_or(Ok(()), |span| Err(self.locate(Fault { key, span, error })))?;
+            return Err(self.locate(Fault { key, span, error }));
         }
         Ok(())
     }
 
-    /// The stats that `formulas` name of a fighter on that `side`.
-    pub fn stats(&self, formulas: &[&Formula], side: Side, fighter: &Profile, rank: usize) -> Result<Stats> {
+    /// The stats that `formulas` name of a `fighter` in this `role`.
+    pub fn stats(&self, formulas: &[&Formula], role: Combatant, fighter: &Profile, rank: usize) -> Result<Stats> {
         let mut stats = Stats::new();
-        for (formula, mention) in
-            formulas.iter().flat_map(|formula| formula.mentions.iter().map(move |it| (formula, it)))
-        {
-            if mention.side == side && !stats.contains_key(&mention.stat) {
-                let found = [fighter, &self.defaults]
-                    .into_iter()
-                    .find_map(|profile| profile.stat(&mention.stat, rank, stat).transpose());
-                let lacking = || {
-                    self.locate(Fault {
-                        key: formula.key,
-                        span: mention.span.clone(),
-                        error: lacking(fighter, &mention.stat),
-                    })
+        for formula in formulas {
+            for mention in formula.mentions_of(role) {
+                if stats.contains_key(&mention.stat) {
+                    continue;
+                }
+                let Some(value) = self.stat_or_default(fighter, &mention.stat, rank)? else {
+                    let error = missing_stat(fighter, &mention.stat);
+                    return Err(self.locate(Fault { key: formula.key, span: mention.span.clone(), error }));
                 };
-                stats.insert(mention.stat.clone(), found.ok_or_else(lacking)??);
+                stats.insert(mention.stat.clone(), value);
             }
         }
         Ok(stats)
     }
 
-    /// Refuses a key in TOML that means nothing.
+    fn stat_or_default(&self, fighter: &Profile, key: &str, rank: usize) -> Result<Option<Stat>> {
+        match fighter.stat(key, rank, stat)? {
+            Some(own) => Ok(Some(own)),
+            None => self.defaults.stat(key, rank, stat),
+        }
+    }
+
+    /// Refuses a key that a fighter has in TOML and that means nothing.
     pub fn check_keys(combat: Option<&Self>, fighter: &Profile) -> Result<()> {
-        let known = || ["hp", "damage", "heal", "drops"].into_iter().chain(combat.into_iter().flat_map(Self::named));
-        let Some((key, place)) = fighter.keys().find(|(key, _)| !known().any(|known| known == *key)) else {
-            return Ok(());
-        };
-        let error = Error::invalid(format!("unknown key {}: no formula names it", quote(key)));
-        Err(error.or_fix(suggest(key, known().collect::<indexmap::IndexSet<_>>())).at(place()))
+        let known = || PLAIN_KEYS.into_iter().chain(combat.into_iter().flat_map(Self::named));
+        for (key, place) in fighter.keys() {
+            if !known().any(|known| known == key) {
+                let error = Error::invalid(format!("unknown key {}: no formula names it", quote(key)));
+                return Err(error.or_fix(suggest(key, known().collect::<IndexSet<_>>())).at(place()));
+            }
+        }
+        Ok(())
     }
 }
 
-/// Refuses a row whose hit points, or any stat that it has and the formulas name, cannot be read.
-pub fn check_fighter(fighter: &Profile, combat: Option<&Combat>) -> Result<()> {
-    fighter.stat("hp", 1, dice)?;
-    combat.into_iter().flat_map(Combat::named).try_for_each(|key| fighter.stat(key, 1, stat).map(drop))
-}
-
-fn lacking(fighter: &Profile, stat: &str) -> Error {
+/// The error for a `stat` that a formula names and `fighter` does not have.
+fn missing_stat(fighter: &Profile, stat: &str) -> Error {
     if fighter.name.is_empty() {
         return Error::invalid(format!("a fight needs a hero with {}", quote(stat)))
             .fix("add one under [heroes], here or in calibra.toml");
     }
+    Error::invalid(format!("{} has no {}", quote(&fighter.name), quote(stat))).fix(how_to_add(fighter, stat))
+}
+
+fn how_to_add(fighter: &Profile, stat: &str) -> String {
+    const GIVE: &str = "give it one, or give `defaults` in [combat] one";
+    if let Some(record) = &fighter.record
+        && record.columns.find(stat) != Ok(None)
+    {
+        return format!("its cell at {} is empty: {GIVE}", record.place);
+    }
     let headers = fighter.record.iter().flat_map(|record| &record.columns.headers).map(String::as_str);
     let known: Vec<&str> = fighter.keys().map(|(key, _)| key).chain(headers).collect();
-    let error = Error::invalid(format!("{} has no {}", quote(&fighter.name), quote(stat)));
-    let give = "give it one, or give `defaults` in [combat] one";
     match (near(stat, known.iter().copied()).first(), &fighter.record) {
-        (_, Some(record)) if record.columns.find(stat) != Ok(None) => {
-            error.fix(format!("its cell at {} is empty: {give}", record.place))
-        }
-        (Some(nearest), None) => error.fix(format!("did you mean {}?", quote(nearest))),
+        (Some(nearest), None) => format!("did you mean {}?", quote(nearest)),
         (Some(nearest), Some(record)) => {
-            let mapping = record.columns.missing(stat, Some(nearest));
-            error.fix(format!(
-                "did you mean the column {}? If so, name it, or {}",
-                quote(nearest),
-                mapping.remedy().unwrap_or_default()
-            ))
+            let unmapped = record.columns.missing(stat, Some(nearest));
+            let mapping = unmapped.remedy().unwrap_or_default();
+            format!("did you mean the column {}? If so, name it, or {mapping}", quote(nearest))
         }
-        (None, _) => error.fix(format!("{give}; it has {}", list(known.into_iter().map(quote)))),
+        (None, _) => format!("{GIVE}; it has {}", list(known.iter().copied().map(quote))),
     }
 }
 
+/// A formula, with what it takes to point into it.
+#[derive(Debug)]
+struct WrittenFormula {
+    formula: Formula,
+    text: String,
+    /// It is missing for a formula that is not given.
+    origin: Option<Origin>,
+}
+
 impl WrittenFormula {
+    /// Reads the formula at `site`, or else the `default`.
     fn read(key: &'static str, site: Option<Site<'_>>, default: &str) -> Result<Self> {
-        let text = match site.map(|site| (site, &site.node.value)) {
+        let text = match site {
+            Some(site) => formula_text(key, site)?,
             None => default.to_owned(),
-            Some((_, Value::Text(text))) => text.clone(),
-            Some((_, Value::Integer(number))) => number.to_string(),
-            Some((_, Value::Float(number))) => number.to_string(),
-            Some((_, Value::Flag(flag))) => u8::from(*flag).to_string(),
-            Some((site, _)) => {
-                return Err(site.error(format!("`{key}` is not a formula")).fix("write it in \"quotes\""));
-            }
         };
         let origin = site.map(|site| Origin { source: site.source.clone(), span: site.node.span.clone() });
-        match Formula::parse(key, &text) {
-            Ok(formula) => Ok(Self { formula, text, origin }),
-            Err(Fault { span, error, .. }) => Err(error
-                .about(format!("`{key}`"))
-                .at(origin.map(|origin| origin.place(&text, &span)).unwrap_or_default())),
+        let formula = Formula::parse(key, &text).map_err(|fault| locate(fault, &text, origin.as_ref()))?;
+        Ok(Self { formula, text, origin })
+    }
+}
+
+/// A formula that is only a number or a flag needs no quotes.
+fn formula_text(key: &str, site: Site<'_>) -> Result<String> {
+    match &site.node.value {
+        Value::Text(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        Value::Flag(flag) => Ok(u8::from(*flag).to_string()),
+        _ => Err(site.error(format!("`{key}` is not a formula")).fix("write it in \"quotes\"")),
+    }
+}
+
+/// Turns a `fault` in the formula `text` into an error at its place in the file.
+fn locate(fault: Fault, text: &str, origin: Option<&Origin>) -> Error {
+    let place = origin.map(|origin| origin.place(text, &fault.span)).unwrap_or_default();
+    fault.error.about(format!("`{}`", fault.key)).at(place)
+}
+
+/// Where a formula's value stands in its file.
+#[derive(Debug)]
+struct Origin {
+    source: Source,
+    span: Option<Range<usize>>,
+}
+
+impl Origin {
+    /// Where some `bytes` of the formula `text` stand in the file. If escapes or line ends make the file differ from
+    /// the text, it is the place of the whole formula.
+    fn place(&self, text: &str, bytes: &Range<usize>) -> Place {
+        if let Some(span) = &self.span
+            && let Some(written) = self.source.text.get(span.clone())
+            && let Some(offset) = written.find(text)
+        {
+            let start = span.start + offset;
+            return self.source.place(Some(start + bytes.start..start + bytes.end));
         }
+        self.source.place(self.span.clone())
     }
 }

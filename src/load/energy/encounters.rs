@@ -1,34 +1,46 @@
-//! One encounter of an energy level, to a [`Thing`].
+//! Reads one encounter of an energy level into a [`Thing`].
 
 use super::spec::EncounterSpec;
+use crate::budget::Meter;
 use crate::energy::{Event, Thing};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::load::combat::{Arena, Combat};
 use crate::load::common::amount;
+use crate::load::common::profile::Profile;
 use crate::load::common::things::{self, Vocabulary};
 use crate::load::toml::Site;
 use crate::load::toml::forms::Shorthand;
 use crate::words::quote;
 
-/// The number of an encounter that is only that.
-pub fn bare(site: Site<'_>, written: &Shorthand<EncounterSpec>, vocabulary: &Vocabulary) -> Option<Result<i32>> {
-    let Shorthand::Word(word) = written else { return None };
-    Some(amount(vocabulary.amount(word)?).map_err(|error| site.blame(error)))
+/// The heaviest choice of a `one_of` gets this weight. Weights are whole numbers, so that a level can be hashed, and
+/// these are as fine as the digits of a double.
+const HEAVIEST_WEIGHT: f64 = (1_u64 << 60) as f64;
+
+/// The amount of an encounter that is only a number.
+#[inline]
+pub fn bare_amount(site: Site<'_>, written: &Shorthand<EncounterSpec>, vocabulary: &Vocabulary) -> Result<Option<i32>> {
+    let Shorthand::Word(word) = written else { return Ok(None) };
+    let Some(number) = vocabulary.amount(word) else { return Ok(None) };
+    amount(number).map(Some).map_err(|error| site.blame(error))
 }
 
-pub struct Encounters<'a> {
+pub struct EncounterReader<'a> {
     pub vocabulary: &'a Vocabulary,
-    /// Missing without `[combat]`.
-    pub arena: Option<Arena<'a>>,
+    /// It is missing without `[combat]`. The meter counts the work of all the level's fights.
+    arena: Option<(Arena<'a>, Meter<'a>)>,
     /// Whether a fight has been met, even one that could not be read.
     pub has_fight: bool,
 }
 
-impl Encounters<'_> {
+impl<'a> EncounterReader<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, arena: Option<Arena<'a>>) -> Self {
+        Self { vocabulary, arena: arena.map(|arena| (arena, arena.budget.meter())), has_fight: false }
+    }
+
     pub fn thing(&mut self, site: Site<'_>, written: &Shorthand<EncounterSpec>) -> Result<Thing> {
-        if let Some(amount) = bare(site, written, self.vocabulary) {
-            return Ok(Thing { name: None, event: Event::bare(amount?) });
+        if let Some(amount) = bare_amount(site, written, self.vocabulary)? {
+            return Ok(Thing { name: None, event: Event::bare(amount) });
         }
         match written {
             Shorthand::Table(table) => self.described(site, table),
@@ -36,16 +48,31 @@ impl Encounters<'_> {
         }
     }
 
+    /// Refuses a key that means nothing: of the level's own fighters, and of the hero if there has been a fight.
+    pub fn check_fighters(&self) -> Result<()> {
+        let Some((arena, _)) = &self.arena else { return Ok(()) };
+        for fighter in self.vocabulary.own_fighters() {
+            Combat::check_keys(Some(arena.combat), fighter)?;
+        }
+        if self.has_fight {
+            Combat::check_keys(Some(arena.combat), arena.hero)?;
+        }
+        Ok(())
+    }
+
     fn named(&mut self, site: Site<'_>, name: &str) -> Result<Thing> {
+        // A thing that has been taken out of the game, to see what it changes, does nothing.
         if self.vocabulary.lacks(name) {
             return Ok(Thing { name: None, event: Event::bare(0) });
-        } else if self.vocabulary.fighter(name).is_some() {
+        }
+        if self.vocabulary.fighter(name).is_some() {
             return self.fight(site, &[name]);
         }
         let effect = self.vocabulary.thing(name).map_err(|error| site.blame(error))?;
         Ok(Thing { name: Some(name.to_owned()), event: Event::Effect(effect) })
     }
 
+    /// Reads a table, which must describe exactly one thing.
     fn described(&mut self, site: Site<'_>, table: &EncounterSpec) -> Result<Thing> {
         let effects = things::effects(site, table.damage.as_ref(), table.heal.as_ref())?;
         let mut found: Vec<Thing> =
@@ -54,82 +81,108 @@ impl Encounters<'_> {
             found.push(self.named(site.get("thing"), name)?);
         }
         if let Some(names) = &table.fight {
-            found.push(self.fight(site.get("fight"), &names.0.iter().map(String::as_str).collect::<Vec<_>>())?);
+            let names: Vec<&str> = names.0.iter().map(String::as_str).collect();
+            found.push(self.fight(site.get("fight"), &names)?);
         }
-        match (&table.one_of, &table.weights) {
-            (Some(choices), _) => found.push(self.one_of(site, choices, table)?),
-            (None, Some(_)) => {
-                return Err(site.get("weights").key_error("`weights` is only for `one_of`").fix("remove it"));
-            }
-            (None, None) => {}
+        if let Some(choices) = &table.one_of {
+            found.push(self.one_of(site, choices, table)?);
+        } else if table.weights.is_some() {
+            return Err(site.get("weights").key_error("`weights` is only for `one_of`").fix("remove it"));
         }
         things::only(site, found, "`thing`, `damage`, `heal`, `fight` and `one_of`")
     }
 
     fn fight(&mut self, site: Site<'_>, names: &[&str]) -> Result<Thing> {
-        let arena = self
-            .arena
-            .ok_or_else(|| site.error("a fight needs rules").fix("add a [combat] table, which may be empty"))?;
+        let vocabulary = self.vocabulary;
+        let Some((arena, meter)) = &mut self.arena else {
+            return Err(site.error("a fight needs rules").fix("add a [combat] table, which may be empty"));
+        };
         if !(1..=limits::GROUP).contains(&names.len()) {
             let cause = format!("a group has from 1 enemy up to the limit of {}, not {}", limits::GROUP, names.len());
             return Err(site.error(cause).fix("name each enemy once for each of its kind: [\"wolf\", \"wolf\"]"));
         }
-        let left: Vec<&str> = names.iter().copied().filter(|name| !self.vocabulary.lacks(name)).collect();
-        let names @ [_, ..] = &left[..] else { return self.named(site, names[0]) };
-        let enemy = |(index, name): (usize, &&str)| {
-            let no_hp = || {
-                Error::invalid(format!("{} has no `hp`, so it cannot fight", quote(name)))
-                    .fix("give it some, or meet it alone")
-            };
-            let error = || match self.vocabulary.thing(name) {
-                Err(unknown) if self.vocabulary.get(name).is_none() => unknown,
-                _ => no_hp(),
-            };
-            self.vocabulary.fighter(name).ok_or_else(|| site.item(index).blame(error()))
-        };
-        let enemies = names.iter().enumerate().map(enemy).collect::<Result<Vec<_>>>()?;
+        let names: Vec<&str> = names.iter().copied().filter(|name| !vocabulary.lacks(name)).collect();
+        if names.is_empty() {
+            return Ok(Thing { name: None, event: Event::bare(0) });
+        }
+        let mut enemies = Vec::with_capacity(names.len());
+        for (index, name) in names.iter().enumerate() {
+            enemies.push(enemy(vocabulary, name).map_err(|error| site.item(index).blame(error))?);
+        }
         self.has_fight = true;
-        let fight = arena.fight(&enemies).map_err(|error| site.blame(error))?;
-        enemies.iter().try_for_each(|enemy| Combat::check_keys(Some(arena.combat), enemy))?;
-        let alike = |names: &[&str]| {
-            if let [name] = names { (*name).to_owned() } else { format!("{} × {}", names.len(), names[0]) }
-        };
-        let name = names.chunk_by(|a, b| a == b).map(alike).collect::<Vec<_>>().join(" + ");
-        Ok(Thing { name: Some(name), event: Event::Fight(fight) })
+        let fight = arena.fight(&enemies, meter).map_err(|error| site.blame(error))?;
+        for enemy in enemies {
+            Combat::check_keys(Some(arena.combat), enemy)?;
+        }
+        Ok(Thing { name: Some(group_name(&names)), event: Event::Fight(fight) })
     }
 
     fn one_of(&mut self, site: Site<'_>, choices: &[Shorthand<EncounterSpec>], table: &EncounterSpec) -> Result<Thing> {
-        let weights = table
-            .weights
-            .as_ref()
-            .map_or(vec![1.0; choices.len()], |weights| weights.iter().map(|weight| weight.0).collect());
-        let heaviest = weights.iter().copied().fold(0.0, f64::max);
-        if weights.len() != choices.len() {
-            let cause = format!("there are {} weights for {} encounters", weights.len(), choices.len());
-            return Err(site.get("weights").error(cause).fix("give each encounter one"));
-        } else if heaviest == 0.0 {
-            return Err(site
-                .get("one_of")
-                .error("nothing can be drawn")
-                .fix("list an encounter with a weight above 0"));
-        }
+        let weights = weights(site, choices.len(), table)?;
         let mut drawn = Vec::new();
         for (index, (choice, weight)) in choices.iter().zip(weights).enumerate() {
             let site = site.get("one_of").item(index);
             if matches!(choice, Shorthand::Table(table) if table.times.is_some()) {
-                return Err(site
-                    .get("times")
-                    .key_error("`times` cannot be inside `one_of`")
-                    .fix("put it beside `one_of`"));
+                let error = site.get("times").key_error("`times` cannot be inside `one_of`");
+                return Err(error.fix("put it beside `one_of`"));
             }
             let thing = self.thing(site, choice)?;
-            // Whole numbers as fine as a double's digits, so that a level can be hashed.
-            drawn.extend((weight > 0.0).then(|| (((weight / heaviest * 2_f64.powi(60)) as u64).max(1), thing)));
+            if weight > 0 {
+                drawn.push((weight, thing));
+            }
         }
-        let name = |(_, thing): &(u64, Thing)| match (&thing.name, &thing.event) {
-            (None, Event::Effect(effect)) => effect.to_string(),
-            (name, _) => name.clone().unwrap_or_default(),
-        };
-        Ok(Thing { name: Some(drawn.iter().map(name).collect::<Vec<_>>().join(" or ")), event: Event::OneOf(drawn) })
+        let names: Vec<String> = drawn.iter().map(|(_, thing)| choice_name(thing)).collect();
+        Ok(Thing { name: Some(names.join(" or ")), event: Event::OneOf(drawn) })
+    }
+}
+
+fn enemy<'a>(vocabulary: &'a Vocabulary, name: &str) -> Result<&'a Profile> {
+    if let Some(fighter) = vocabulary.fighter(name) {
+        return Ok(fighter);
+    }
+    if vocabulary.get(name).is_none() {
+        // This refuses the name, and suggests another.
+        vocabulary.thing(name)?;
+    }
+    Err(Error::invalid(format!("{} has no `hp`, so it cannot fight", quote(name)))
+        .fix("give it some, or meet it alone"))
+}
+
+/// Such as `2 × wolf + ogre`.
+fn group_name(names: &[&str]) -> String {
+    let mut parts = Vec::new();
+    for alike in names.chunk_by(|a, b| a == b) {
+        match alike {
+            [name] => parts.push((*name).to_owned()),
+            _ => parts.push(format!("{} × {}", alike.len(), alike[0])),
+        }
+    }
+    parts.join(" + ")
+}
+
+/// The weight of each of the `count` choices of a `one_of`. Only a weight that is written as 0 is 0.
+fn weights(site: Site<'_>, count: usize, table: &EncounterSpec) -> Result<Vec<u64>> {
+    let written: Vec<f64> = match &table.weights {
+        Some(weights) => weights.iter().map(|weight| weight.0).collect(),
+        None => vec![1.0; count],
+    };
+    if written.len() != count {
+        let cause = format!("there are {} weights for {count} encounters", written.len());
+        return Err(site.get("weights").error(cause).fix("give each encounter one"));
+    }
+    let heaviest = written.iter().copied().fold(0.0, f64::max);
+    if heaviest == 0.0 {
+        let error = site.get("one_of").error("nothing can be drawn");
+        return Err(error.fix("list an encounter with a weight above 0"));
+    }
+    let whole = |weight: f64| if weight > 0.0 { ((weight / heaviest * HEAVIEST_WEIGHT) as u64).max(1) } else { 0 };
+    Ok(written.into_iter().map(whole).collect())
+}
+
+fn choice_name(thing: &Thing) -> String {
+    match (&thing.name, &thing.event) {
+        (Some(name), _) => name.clone(),
+        (None, Event::Effect(effect)) => effect.to_string(),
+        (None, _) => String::new(),
     }
 }

@@ -1,13 +1,13 @@
-//! An energy level's table to an [`Energy`].
+//! Reads an energy level's table into an [`Energy`].
 
 mod encounters;
 pub mod spec;
 
 use indexmap::IndexSet;
 
-use self::encounters::{Encounters, bare};
+use self::encounters::{EncounterReader, bare_amount};
 use self::spec::{EncounterSpec, EnergySpec};
-use super::combat::{Arena, Combat};
+use super::combat::Arena;
 use super::common::things::{self, Vocabulary};
 use super::common::{Asked, HeroRole, check_total, expect};
 use super::toml::Site;
@@ -26,56 +26,54 @@ pub fn level(
     role: &mut HeroRole,
 ) -> Result<Level> {
     let spec: EnergySpec = site.read()?;
-    let (vocabulary, list) = (vocabulary.with(site, &spec.things)?, site.get("encounters"));
-    let mut reader = Encounters { vocabulary: &vocabulary, arena, has_fight: false };
-    let (mut encounters, mut distinct) = (Vec::with_capacity(count(list, &spec.encounters)?), IndexSet::new());
-    for (index, written) in spec.encounters.iter().enumerate() {
-        if let Some(amount) = bare(list.item(index), written, &vocabulary) {
-            encounters.push(Encounter::Bare(amount?));
-            continue;
-        }
-        let thing = reader.thing(list.item(index), written);
-        *role = if reader.has_fight { HeroRole::Fights } else { HeroRole::None };
-        if let (thing, times @ 1..) = (thing?, times(written)) {
-            encounters.extend(std::iter::repeat_n(Encounter::Thing(distinct.insert_full(thing).0 as u32), times));
-        }
+    let vocabulary = vocabulary.with(site, &spec.things)?;
+    let list = site.get("encounters");
+    let mut reader = EncounterReader::new(&vocabulary, arena);
+    let read = encounters(list, &spec.encounters, &mut reader);
+    if reader.has_fight {
+        *role = HeroRole::Fights;
     }
-    if let Some(arena) = arena {
-        let mut fighters = vocabulary.own_fighters().chain(reader.has_fight.then_some(arena.hero));
-        fighters.try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))?;
-    }
+    let (encounters, things) = read?;
+    reader.check_fighters()?;
+
     let asked = Asked::new(site, spec.confidence, shared, reader.has_fight)?;
     let energy = Energy {
         lives: spec.lives.0,
         flasks: flasks(site.get("flasks"), &spec, encounters.len())?,
         encounters,
-        things: distinct.into_iter().collect(),
+        things,
         scaling: vocabulary.scaling,
         confidence: asked.confidence,
     };
-    let is_endless =
-        |thing: &&Thing| thing.event.fights().any(|(_, fight)| fight.most.is_none() && fight.unbeatable.is_none());
-    asked.check_endless(energy.things.iter().find(is_endless).and_then(|thing| thing.name.as_deref()), "energy")?;
-    check_total(energy.worst().into_iter()).map_err(|error| list.blame(error))?;
+    let endless = energy.things.iter().find(|thing| thing.event.fights().any(|(_, fight)| fight.is_endless()));
+    asked.check_endless(endless.and_then(|thing| thing.name.as_deref()), "energy")?;
+    check_total(energy.worst_bounds().into_iter()).map_err(|error| list.blame(error))?;
     let expect = expect(site, spec.expect.as_ref())?;
     Ok(Level { puzzle: Puzzle::Energy(energy), grant: spec.energy.map(|grant| grant.0), expect })
 }
 
-fn flasks(site: Site<'_>, spec: &EnergySpec, encounters: usize) -> Result<Option<Flasks>> {
-    let Some(written) = &spec.flasks else { return Ok(None) };
-    let (count, heal) = (written.count.0 as usize, things::effects(site, None, Some(&written.heal))?.remove(0));
-    if (spec.lives.0 as usize).min(encounters + 1) * (count + 1) * encounters > limits::FLASK_CHOICES {
-        let cause = format!("lives × flasks × encounters is past the limit of {}", limits::FLASK_CHOICES);
-        return Err(site.error(cause).fix("split the level"));
+/// The encounters with `times` expanded, and the distinct things that they refer to.
+fn encounters(
+    list: Site<'_>,
+    written: &[Shorthand<EncounterSpec>],
+    reader: &mut EncounterReader<'_>,
+) -> Result<(Vec<Encounter>, Vec<Thing>)> {
+    let mut encounters = Vec::with_capacity(count(list, written)?);
+    let mut things = IndexSet::new();
+    for (index, written) in written.iter().enumerate() {
+        let site = list.item(index);
+        if let Some(amount) = bare_amount(site, written, reader.vocabulary)? {
+            encounters.push(Encounter::Bare(amount));
+            continue;
+        }
+        let thing = reader.thing(site, written)?;
+        let times = times(written);
+        if times > 0 {
+            let (thing, _) = things.insert_full(thing);
+            encounters.extend(std::iter::repeat_n(Encounter::Thing(thing as u32), times));
+        }
     }
-    Ok(Some(Flasks { count, heal }))
-}
-
-fn times(written: &Shorthand<EncounterSpec>) -> usize {
-    match written {
-        Shorthand::Table(table) => table.times.map_or(1, |times| times.0 as usize),
-        Shorthand::Word(_) => 1,
-    }
+    Ok((encounters, things.into_iter().collect()))
 }
 
 /// How many encounters there are with `times` expanded.
@@ -86,4 +84,23 @@ fn count(list: Site<'_>, written: &[Shorthand<EncounterSpec>]) -> Result<usize> 
         return Err(error.fix("lower `times`, or split the level"));
     }
     Ok(count)
+}
+
+fn times(written: &Shorthand<EncounterSpec>) -> usize {
+    match written {
+        Shorthand::Table(table) => table.times.map_or(1, |times| times.0 as usize),
+        Shorthand::Word(_) => 1,
+    }
+}
+
+fn flasks(site: Site<'_>, spec: &EnergySpec, encounters: usize) -> Result<Option<Flasks>> {
+    let Some(written) = &spec.flasks else { return Ok(None) };
+    let count = written.count.0 as usize;
+    let heal = things::effects(site, None, Some(&written.heal))?.remove(0);
+    let useful_lives = (spec.lives.0 as usize).min(encounters + 1);
+    if useful_lives * (count + 1) * encounters > limits::FLASK_CHOICES {
+        let cause = format!("lives × flasks × encounters is past the limit of {}", limits::FLASK_CHOICES);
+        return Err(site.error(cause).fix("split the level"));
+    }
+    Ok(Some(Flasks { count, heal }))
 }

@@ -18,7 +18,7 @@ pub use self::curve::{Curve, Points};
 use self::spec::{Percent, ProjectSpec};
 use self::table::Sources;
 pub use self::values::FAULT;
-use super::combat::{Combat, Fights, Heroes, hero};
+use super::combat::{Combat, FightCache, Heroes, hero};
 use super::common::confidence;
 use super::common::profile::Profile;
 use super::common::record::{Columns, Record};
@@ -46,7 +46,7 @@ pub struct Project {
     pub modes: IndexMap<String, Mode>,
     pub combat: Option<Arc<Combat>>,
     pub heroes: Heroes,
-    pub fights: Arc<Fights>,
+    pub fights: Arc<FightCache>,
     /// By mode.
     pub curves: Vec<(Option<String>, Curve)>,
     pub policy: Policy,

@@ -4,7 +4,7 @@ use super::fights;
 use super::layout::Align::{Left, Right};
 use super::layout::{Explanation, Table, cell, difficulty};
 use crate::energy::rules::Step;
-use crate::energy::{Answer, Energy, Event, Replay};
+use crate::energy::{Energy, Event, Replay, SolvedEnergy};
 use crate::hero::{Effect, Scaling};
 use crate::outcome::Insight;
 use crate::row::Row;
@@ -14,7 +14,7 @@ fn lives(lives: i64) -> String {
     count(lives, "life", "lives")
 }
 
-pub fn explain(row: &Row, answer: &Answer) -> String {
+pub fn explain(row: &Row, answer: &SolvedEnergy) -> String {
     let level = &answer.level;
     let label = row.label();
     let Some(required) = row.required else {
@@ -158,7 +158,7 @@ fn remarks(run: &Replay<'_>, index: usize, step: Step, is_bottleneck: bool) -> S
     if let Some(&heal) = run.drunk.get(index)
         && heal > 0
     {
-        let flasks = heal / run.level.flasks().1.0;
+        let flasks = heal / run.level.flask_heals().0;
         remarks.push(format!("first drinks {} (+{heal})", count(flasks, "flask", "flasks")));
     }
     if step.lives == 0 {

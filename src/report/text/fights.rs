@@ -2,7 +2,7 @@
 
 use super::layout::Align::{Left, Right};
 use super::layout::{Table, cell};
-use crate::energy::{Energy, title};
+use crate::energy::Energy;
 use crate::odds::FINEST;
 use crate::outcome::Insight;
 use crate::row::Row;
@@ -30,7 +30,7 @@ pub fn odds(row: &Row, level: &Energy) -> Option<String> {
         ("", Left),
     ]);
     let named_first = row.bottleneck.as_deref().unwrap_or_default();
-    let bottleneck = (0..encounters.len()).find(|&index| named_first.starts_with(&format!("{}:", title(level, index))));
+    let bottleneck = (0..encounters.len()).find(|&index| named_first.starts_with(&format!("{}:", level.title(index))));
     table.push_steps(encounters.iter(), encounters.len(), bottleneck.as_slice(), |index, encounter| {
         odds_cells(encounter, level, bottleneck == Some(index))
     });
@@ -99,6 +99,6 @@ fn advice(order: usize, insight: &Insight, level: &Energy) -> Option<Advice> {
     }
     let left = if left.is_empty() { String::new() } else { format!(", with {} left", left.join(" and ")) };
     let when = if lowest == 1 { format!("{highest} energy or less") } else { format!("{lowest} to {highest} energy") };
-    let sentence = format!("Before {}{left}, drink at {when}.\n", printable(&clip(&title(level, before), 60)));
+    let sentence = format!("Before {}{left}, drink at {when}.\n", printable(&clip(&level.title(before), 60)));
     Some(Advice { order, chance, sentence })
 }
