@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::load::difference::text;
-use crate::rebalance::vary::{Plan, Proposal};
+use crate::rebalance::vary::{Proposal, Rebalancing};
 use crate::report::lints::of_failed;
 
 /// What [`Campaign::vary`](crate::Campaign::vary) found.
 #[derive(Debug)]
 pub struct Balance {
     places: Vec<Varied>,
-    plan: Plan,
+    plan: Rebalancing,
 }
 
 /// One place in one file, and its values. Each is spelt as it was given.
@@ -49,19 +49,19 @@ pub struct Limit {
 }
 
 impl Balance {
-    pub(super) fn new(plan: Plan) -> Self {
-        let varied = |Proposal { dial, chosen, is_changed, passing, ends, .. }: &Proposal| {
-            let spell = |value: &usize| dial.sweep.setting(*value).spelling.to_owned();
+    pub(super) fn new(plan: Rebalancing) -> Self {
+        let varied = |Proposal { parameter, chosen, is_changed, passing, ends, .. }: &Proposal| {
+            let spell = |value: &usize| parameter.sweep.setting(*value).spelling.to_owned();
             let limits = ends.iter().map(|(value, _, failed)| Limit {
                 value: spell(value),
                 level: failed.checked.row.level.clone(),
                 failures: of_failed(failed),
             });
             Varied {
-                key: dial.sweep.key.to_string(),
-                file: dial.slot.source.path.clone(),
-                level: dial.level.clone(),
-                today: text(&dial.slot.today),
+                key: parameter.sweep.key.to_string(),
+                file: parameter.slot.source.path.clone(),
+                level: parameter.level.clone(),
+                today: text(&parameter.slot.today),
                 chosen: spell(chosen),
                 is_changed: *is_changed,
                 passing: passing.iter().map(spell).collect(),

@@ -144,7 +144,7 @@ impl Tune {
         let plan = session.with_batch(&self.selection.options(&[], &[]), |batch, _| vary::plan(batch, &self.vary))?;
         session.console.print(&text::rebalancing::vary(&plan));
         let changed = plan.places.iter().filter(|place| place.is_changed && plan.failing == 0);
-        let mut files: Vec<_> = changed.map(|place| &place.dial.slot.source.path).collect();
+        let mut files: Vec<_> = changed.map(|place| &place.parameter.slot.source.path).collect();
         files.sort();
         if self.write {
             plan.write()?;

@@ -64,9 +64,12 @@ impl Cases {
 
 /// Reads energy cases, handing them to `deliver` as they become whole, until it declines or the input ends.
 pub fn energy_cases(input: impl Read, mut deliver: impl FnMut(Cases) -> bool) -> Result<()> {
-    let (mut blocks, mut numbers, mut case) = (blocks(input), Vec::new(), 1_u64);
+    let mut blocks = blocks(input);
+    let mut numbers = Vec::new();
+    let mut case = 1_u64;
     while let Some(block) = blocks.next()? {
         let mut outcome = scan(block, &mut Spaced, 0, &mut numbers);
+        // How many of the numbers belong to cases that are whole.
         let mut whole = 0;
         while let [lives, count, ref encounters @ ..] = numbers[whole..] {
             if let Err(error) = check_header(lives, count) {
@@ -76,7 +79,8 @@ pub fn energy_cases(input: impl Read, mut deliver: impl FnMut(Cases) -> bool) ->
             if encounters.len() < count as usize {
                 break;
             }
-            (whole, case) = (whole + 2 + count as usize, case + 1);
+            whole += 2 + count as usize;
+            case += 1;
         }
         if whole > 0 {
             let mut rest = Vec::with_capacity(numbers.capacity().min(1 << 20));
@@ -112,7 +116,7 @@ fn check_header(lives: i32, count: i32) -> Result<()> {
 
 /// A matrix, a row to each line or to each inner pair of brackets.
 #[derive(Default)]
-struct Matrix {
+struct MatrixGrammar {
     rows: Rows,
     depth: usize,
     /// Whether the outer brackets of `[[…],[…]]` have closed.
@@ -120,7 +124,7 @@ struct Matrix {
     is_nested: bool,
 }
 
-impl Matrix {
+impl MatrixGrammar {
     fn end_row(&mut self, count: usize) -> Result<()> {
         self.rows.end(count).map_err(|length| ragged(self.rows.count, length, self.rows.columns))
     }
@@ -130,7 +134,7 @@ impl Matrix {
     }
 }
 
-impl Grammar for Matrix {
+impl Grammar for MatrixGrammar {
     fn is_mark(&self, byte: u8) -> bool {
         byte.is_ascii_whitespace() || matches!(byte, b',' | b'[' | b']')
     }
@@ -176,7 +180,7 @@ impl Grammar for Matrix {
 
 /// Reads one matrix, to be crossed right and down from corner to corner.
 pub fn dungeon(input: impl Read) -> Result<Dungeon> {
-    let mut matrix = Matrix::default();
+    let mut matrix = MatrixGrammar::default();
     let cells = cells(blocks(input), &mut matrix)?;
     if matrix.depth > 0 {
         return Err(

@@ -7,13 +7,20 @@ use super::toml::{Key, Node, Source, Value};
 use crate::error::Place;
 use crate::words::clip;
 
-/// Items of a list that are told one by one. More make it one change.
+/// If more items of a list than this have changed, that is told as one change.
 const MOST_ITEMS: usize = 4;
+/// A longer list of plain numbers is compared only as a whole.
+const MOST_NUMBERS: usize = 1000;
+/// The length of the longest value that is shown.
+const LONGEST_SHOWN: usize = 100;
+
+/// What a table or list holds, each under the step that leads to it.
+type Contents<'a> = Vec<(String, Cow<'a, Node>)>;
 
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub key: Key,
-    /// Missing where there is no such value. Both are, where it is too long to show.
+    /// The old value and the new. One is missing if it is not written, and both are if they are too long to show.
     pub values: [Option<String>; 2],
     /// In the new version, if the value is there.
     pub place: Place,
@@ -21,55 +28,90 @@ pub struct Difference {
 
 /// The differences under `key`, in the order of the new version, which is `source`.
 pub fn differences(key: &[&str], [old, new]: [Option<&Node>; 2], source: &Source) -> Vec<Difference> {
-    let [before, after] = [old, new].map(|node| node.map(inside));
-    if let (Some(Some(before)), Some(Some(after))) = (&before, &after) {
-        let [olds, news]: [HashMap<&str, &Node>; 2] =
-            [before, after].map(|all| all.iter().map(|(step, node)| (step.as_str(), &**node)).collect());
-        let steps = after.iter().chain(before.iter().filter(|(step, _)| !news.contains_key(step.as_str())));
-        let pair = |step: &str| [&olds, &news].map(|nodes| nodes.get(step).copied());
-        let found: Vec<Difference> =
-            steps.flat_map(|(step, _)| differences(&[key, &[step]].concat(), pair(step), source)).collect();
-        let is_table = |node: Option<&Node>| node.is_some_and(|node| matches!(node.value, Value::Table(_)));
-        let is_named = new.is_some_and(|list| list.items().iter().any(|item| item.item_name().is_some()));
-        // Components run in the order of their list.
-        let is_reordered = !(before.iter().map(|it| &it.0).filter(|&step| news.contains_key(step.as_str())))
-            .eq(after.iter().map(|it| &it.0).filter(|&step| olds.contains_key(step.as_str())));
-        if (is_table(old) && is_table(new))
-            || (is_named && !is_reordered)
-            || (!is_named && is_table(old) == is_table(new) && before.len() == after.len() && found.len() <= MOST_ITEMS)
-        {
+    if let (Some(old), Some(new)) = (old, new)
+        && let (Some(before), Some(after)) = (contents(old), contents(new))
+    {
+        let found = differences_inside(key, &before, &after, source);
+        let is_told_by_parts = if is_table(old) && is_table(new) {
+            true
+        } else if new.items().iter().any(|item| item.item_name().is_some()) {
+            // Components run in the order of their list.
+            !is_reordered(&before, &after)
+        } else {
+            is_table(old) == is_table(new) && before.len() == after.len() && found.len() <= MOST_ITEMS
+        };
+        if is_told_by_parts {
             return found;
         }
     } else if old.map(text) == new.map(text) {
         return Vec::new();
     }
-    let mut values = [old, new].map(|node| node.map(text));
-    if values.iter().all(Option::is_some) && values.iter().flatten().any(|text| text.len() > 100 || text.contains('\n'))
-    {
-        values = [None, None];
-    }
-    let values = values.map(|value| value.map(|text| clip(&text, 100).into_owned()));
-    vec![Difference {
-        key: Key::new(key.iter().copied()),
-        values,
-        place: source.line(new.and_then(|new| new.span.as_ref())),
-    }]
+    let place = source.line(new.and_then(|new| new.span.as_ref()));
+    vec![Difference { key: Key::new(key.iter().copied()), values: shown(old.map(text), new.map(text)), place }]
 }
 
-/// What a table or list holds, each under the step that leads to it.
-fn inside(node: &Node) -> Option<Vec<(String, Cow<'_, Node>)>> {
-    let step = |item: &Node, index: usize| item.item_name().map_or_else(|| index.to_string(), String::from);
-    Some(match &node.value {
-        Value::Table(entries) => entries.iter().map(|(key, node)| (key.clone(), Cow::Borrowed(node))).collect(),
+/// The differences of each step that either version has. Those that are gone come last.
+fn differences_inside(key: &[&str], before: &Contents<'_>, after: &Contents<'_>, source: &Source) -> Vec<Difference> {
+    let old = by_step(before);
+    let new = by_step(after);
+    let gone = before.iter().filter(|(step, _)| !new.contains_key(step.as_str()));
+    let mut found = Vec::new();
+    for (step, _) in after.iter().chain(gone) {
+        let versions = [old.get(step.as_str()).copied(), new.get(step.as_str()).copied()];
+        found.extend(differences(&[key, &[step]].concat(), versions, source));
+    }
+    found
+}
+
+fn by_step<'a>(contents: &'a Contents<'_>) -> HashMap<&'a str, &'a Node> {
+    contents.iter().map(|(step, node)| (step.as_str(), &**node)).collect()
+}
+
+/// Whether the steps that both versions have come in another order.
+fn is_reordered(before: &Contents<'_>, after: &Contents<'_>) -> bool {
+    let old = by_step(before);
+    let new = by_step(after);
+    let old_order = before.iter().map(|(step, _)| step.as_str()).filter(|step| new.contains_key(step));
+    let new_order = after.iter().map(|(step, _)| step.as_str()).filter(|step| old.contains_key(step));
+    !old_order.eq(new_order)
+}
+
+fn is_table(node: &Node) -> bool {
+    matches!(node.value, Value::Table(_))
+}
+
+/// `None` for a value that is compared as a whole.
+fn contents(node: &Node) -> Option<Contents<'_>> {
+    let mut contents = Contents::new();
+    match &node.value {
+        Value::Table(entries) => contents.extend(entries.iter().map(|(key, node)| (key.clone(), Cow::Borrowed(node)))),
         Value::List(items) => {
-            items.iter().zip(0..).map(|(item, index)| (step(item, index), Cow::Borrowed(item))).collect()
+            for (index, item) in items.iter().enumerate() {
+                let step = item.item_name().map_or_else(|| index.to_string(), String::from);
+                contents.push((step, Cow::Borrowed(item)));
+            }
         }
-        Value::Numbers(numbers) if numbers.len() <= 1000 => {
-            let item = |&number: &i32| Cow::Owned(Node { span: node.span.clone(), ..i64::from(number).into() });
-            numbers.iter().zip(0..).map(|(number, index): (_, usize)| (index.to_string(), item(number))).collect()
+        Value::Numbers(numbers) if numbers.len() <= MOST_NUMBERS => {
+            for (index, &number) in numbers.iter().enumerate() {
+                let item = Node { span: node.span.clone(), ..i64::from(number).into() };
+                contents.push((index.to_string(), Cow::Owned(item)));
+            }
         }
         _ => return None,
-    })
+    }
+    Some(contents)
+}
+
+/// A long value that came or went is cut short. One that changed is left out, since the cut might hide the change.
+fn shown(old: Option<String>, new: Option<String>) -> [Option<String>; 2] {
+    let is_long = |text: &str| text.len() > LONGEST_SHOWN || text.contains('\n');
+    if let (Some(old), Some(new)) = (&old, &new)
+        && (is_long(old) || is_long(new))
+    {
+        return [None, None];
+    }
+    let cut = |text: String| clip(&text, LONGEST_SHOWN).into_owned();
+    [old.map(cut), new.map(cut)]
 }
 
 /// A value as a designer would say it. Line ends are no part of it.

@@ -1,7 +1,7 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
 //!
 //! Each of these imports only from those before it: `text`, `fast`, `toml`, `slot`, `difference`, `common`, `combat`, the
-//! three kinds, `project`, `level`, `walk`, and then `base`, `contest` and `schema`.
+//! three kinds, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
 
 pub mod base;
 mod combat;

@@ -36,30 +36,45 @@ pub fn project() -> Schema {
 
 /// The keys of all kinds together, which is what editors complete from; and then each kind's own rules.
 fn level() -> Value {
-    let kinds = [schema_of::<EnergySpec>(), schema_of::<GridSpec>(), schema_of::<DungeonSpec>()];
-    let keys = |kind: &Value| kind["properties"].as_object().cloned().unwrap_or_default();
+    let kinds = Kind::ALL.map(schema_of_kind);
     let mut level = json!({ "type": "object", "properties": kinds.iter().flat_map(keys).collect::<Value>(), "additionalProperties": false });
     level["properties"]["kind"] =
         json!({ "description": "Which kind of level this is.", "enum": Kind::ALL.map(Kind::as_str) });
-    let rules = |kind: &Value| {
-        let own: Value = keys(kind).into_iter().map(|(key, _)| (key, json!({}))).collect();
-        let is_kind =
-            json!({ "properties": { "kind": { "const": kind["properties"]["kind"]["const"] } }, "required": ["kind"] });
-        let then = json!({ "properties": own, "additionalProperties": false, "allOf": kind["allOf"] });
-        json!({ "if": is_kind, "then": then })
-    };
-    let rules: Vec<Value> = kinds.iter().map(rules).chain([json!({ "required": ["kind"] })]).collect();
+    let rules: Vec<Value> = kinds.iter().map(rules_of).chain([json!({ "required": ["kind"] })]).collect();
     level["allOf"] = json!([{ "if": known_keys(&level), "then": { "allOf": rules } }]);
     level
 }
 
+fn schema_of_kind(kind: Kind) -> Value {
+    match kind {
+        Kind::Energy => schema_of::<EnergySpec>(),
+        Kind::Grid => schema_of::<GridSpec>(),
+        Kind::Dungeon => schema_of::<DungeonSpec>(),
+    }
+}
+
+fn keys(table: &Value) -> Map<String, Value> {
+    table["properties"].as_object().cloned().unwrap_or_default()
+}
+
+/// A level of this `kind` may have only that kind's keys, and must have those that it requires.
+fn rules_of(kind: &Value) -> Value {
+    let own: Value = keys(kind).into_iter().map(|(key, _)| (key, json!({}))).collect();
+    let is_kind =
+        json!({ "properties": { "kind": { "const": kind["properties"]["kind"]["const"] } }, "required": ["kind"] });
+    let then = json!({ "properties": own, "additionalProperties": false, "allOf": kind["allOf"] });
+    json!({ "if": is_kind, "then": then })
+}
+
+/// The condition that all keys are among those of this `table`.
 fn known_keys(table: &Value) -> Value {
     json!({ "propertyNames": { "enum": table["properties"].as_object().into_iter().flat_map(Map::keys).collect::<Vec<_>>() } })
 }
 
 /// Draft 7 is the latest that the common TOML editors read.
 fn document(mut schema: Value, title: &str) -> Schema {
-    (schema["$schema"], schema["title"]) = (json!(SchemaSettings::draft07().meta_schema), title.into());
+    schema["$schema"] = json!(SchemaSettings::draft07().meta_schema);
+    schema["title"] = title.into();
     let mut schema = schema.try_into().expect("it is an object");
     RecursiveTransform(mark_unknown_keys).transform(&mut schema);
     schema
@@ -139,7 +154,9 @@ form!([] ThingSpec, |of| {
     let mut thing = of.subschema_for::<EffectSpec>();
     thing.remove("additionalProperties");
     let hp = json!({ "description": "Under [combat], it fights until these hit points are gone: a number, or dice." });
-    thing.get_mut("properties").into_iter().for_each(|keys| keys["hp"] = hp.clone());
+    if let Some(keys) = thing.get_mut("properties") {
+        keys["hp"] = hp;
+    }
     thing.insert("if".to_owned(), json!({ "not": { "required": ["hp"] } }));
     thing.insert("then".to_owned(), json!({ "properties": { "damage": {}, "heal": {}, "drops": {} }, "additionalProperties": false }));
     thing

@@ -15,27 +15,33 @@ const COPIES: [&str; 7] = ["~", "#", ".bak", ".orig", ".swp", ".meta", ".tmp"];
 /// A lint if the file at `path` looks like a level; or, for a folder that is not hidden, for each such file in it.
 pub fn lints(path: &Path, is_folder: bool) -> Vec<Error> {
     let name = name(path);
-    let lint = |path: &Path, why: &str, remedy: &str| {
-        let error = Error::invalid(format!("this looks like a level, but was passed over: {why}"));
-        looks_like_level(path).then(|| error.fix(remedy).in_file(path).linted(Lint::SkippedFile))
-    };
     if is_folder {
         if name.starts_with('.') {
             return Vec::new();
         }
         let mut files: Vec<_> = disk::list(path).into_iter().flatten().map(|(name, _)| path.join(name)).collect();
         files.sort();
+        files.retain(|file| looks_like_level(file));
         let why = format!("folders called `{name}` belong to other tools");
-        return files.iter().filter_map(|file| lint(file, &why, "rename the folder")).collect();
+        return files.iter().map(|file| lint(file, &why, "rename the folder")).collect();
+    }
+    if !looks_like_level(path) {
+        return Vec::new();
     }
     let why = match name.rsplit_once('.') {
         _ if name.starts_with('.') => "it is hidden",
         Some((_, "toml")) => "another tool's file has that name",
         _ => "its name does not end in .toml",
     };
-    Vec::from_iter(lint(path, why, "rename it, or move it out of the levels' folder"))
+    vec![lint(path, why, "rename it, or move it out of the levels' folder")]
 }
 
+fn lint(path: &Path, why: &str, remedy: &str) -> Error {
+    let error = Error::invalid(format!("this looks like a level, but was passed over: {why}"));
+    error.fix(remedy).in_file(path).linted(Lint::SkippedFile)
+}
+
+/// The last part of `path`, in lower case.
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }

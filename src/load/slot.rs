@@ -1,13 +1,16 @@
 //! One value in one file, and putting another in its place.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 
-use super::text::sheet::{Sheet, decimal_parts, with_decimal_comma};
+use super::text::numbers::{decimal_parts, with_decimal_comma};
+use super::text::sheet::Sheet;
 use super::toml::{Key, Node, Site, Source, Value, edit};
 use crate::atomic::{Staged, commit_together};
 use crate::error::{Error, Place, Result};
 
+/// Where a value is written, and what it is today.
 #[derive(Clone, Debug)]
 pub struct Slot {
     /// As the file spells it.
@@ -22,7 +25,7 @@ pub struct Slot {
 pub enum Syntax {
     Toml,
     Json,
-    /// A short row may lack some delimiters before the cell.
+    /// A row may end before the cell. `lacking` is how many delimiters must then be added to reach it.
     Sheet {
         delimiter: u8,
         lacking: usize,
@@ -32,30 +35,30 @@ pub enum Syntax {
 impl Slot {
     /// The value that `key` leads to from `site`, if one is written.
     pub fn find(site: Site<'_>, key: &Key) -> Option<Self> {
-        let (mut node, mut spelt, steps) = (site.node, Vec::new(), key.steps());
-        let slot = |spelt, today: Node| {
-            Some(Self {
-                key: Key::new(spelt),
-                source: site.source.clone(),
-                span: today.span.clone()?,
-                syntax: Syntax::Toml,
-                today,
-            })
-        };
-        for (at, &step) in steps.iter().enumerate() {
-            if let (Value::Numbers(numbers), true) = (&node.value, at + 1 == steps.len()) {
+        let mut node = Cow::Borrowed(site.node);
+        let mut spelt = Vec::new();
+        for step in key.steps() {
+            let Cow::Borrowed(outer) = node else { return None };
+            if let Value::Numbers(numbers) = &outer.value {
                 let index: usize = step.parse().ok()?;
-                let span = item_span(&site.source.text, node.span.clone()?, index);
+                let span = item_span(&site.source.text, outer.span.clone()?, index);
+                node = Cow::Owned(Node { span, ..i64::from(*numbers.get(index)?).into() });
                 spelt.push(step);
-                return slot(spelt, Node { span, ..i64::from(*numbers.get(index)?).into() });
+            } else {
+                let inner = outer.get(step).or_else(|| outer.item(step))?;
+                let entry = outer.entries().iter().find(|(_, value)| std::ptr::eq(value, inner));
+                node = Cow::Borrowed(inner);
+                spelt.push(entry.map_or(step, |(key, _)| key));
             }
-            let named = || node.items().iter().find(|item| item.item_name() == Some(step));
-            let inner = node.get(step).or_else(named).or_else(|| node.items().get(step.parse::<usize>().ok()?))?;
-            let entry = node.entries().iter().find(|(_, value)| std::ptr::eq(value, inner));
-            spelt.push(entry.map_or(step, |(key, _)| key));
-            node = inner;
         }
-        slot(spelt, node.clone())
+        let span = node.span.clone()?;
+        Some(Self {
+            key: Key::new(spelt),
+            source: site.source.clone(),
+            span,
+            syntax: Syntax::Toml,
+            today: node.into_owned(),
+        })
     }
 
     /// Whether it is one run of text, and not a table with a header or with dotted keys.
@@ -81,28 +84,44 @@ impl Slot {
 
     /// `value` as this file would have it, in the quotes of today's.
     fn spell(&self, value: &Node) -> String {
-        let (json, is_in) = (value.to_json(), |quote| self.spelling().starts_with(quote));
+        let json = value.to_json();
         match (self.syntax, value.text()) {
-            (Syntax::Toml, Some(text)) if is_in('\'') && !text.contains(|c: char| c == '\'' || c.is_control()) => {
+            (Syntax::Toml, Some(text)) if self.is_in('\'') && !text.contains(|c: char| c == '\'' || c.is_control()) => {
                 format!("'{text}'")
             }
-            (Syntax::Toml, _) => {
-                toml::Value::try_from(&json).map_or_else(|_| json.to_string(), |toml| toml.to_string())
-            }
-            (Syntax::Json, None) if is_in('"') && json.is_number() => format!("\"{json}\""),
+            (Syntax::Toml, _) => match toml::Value::try_from(&json) {
+                Ok(toml) => toml.to_string(),
+                Err(_) => json.to_string(),
+            },
+            (Syntax::Json, None) if self.is_in('"') && json.is_number() => format!("\"{json}\""),
             (Syntax::Json, _) => json.to_string(),
             (Syntax::Sheet { delimiter, lacking }, text) => {
-                let mut text = text.map_or_else(|| json.to_string(), String::from);
-                if let Some(with_comma) = with_decimal_comma(&text)
-                    && self.takes_decimal_comma()
-                {
-                    text = with_comma;
-                }
                 let delimiter = char::from(delimiter);
-                let needs_quotes = is_in('"') || text.contains([delimiter, '"', '\r', '\n']);
-                let cell = if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text };
-                delimiter.to_string().repeat(lacking) + &cell
+                let text = text.map_or_else(|| json.to_string(), String::from);
+                delimiter.to_string().repeat(lacking) + &self.spell_cell(text, delimiter)
             }
+        }
+    }
+
+    fn spell_cell(&self, mut text: String, delimiter: char) -> String {
+        if let Some(with_comma) = with_decimal_comma(&text)
+            && self.takes_decimal_comma()
+        {
+            text = with_comma;
+        }
+        let needs_quotes = self.is_in('"') || text.contains([delimiter, '"', '\r', '\n']);
+        if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    }
+
+    /// Whether today's value stands in this kind of `quote`.
+    fn is_in(&self, quote: char) -> bool {
+        self.spelling().starts_with(quote)
+    }
+
+    fn lacking_delimiters(&self) -> usize {
+        match self.syntax {
+            Syntax::Sheet { lacking, .. } => lacking,
+            Syntax::Toml | Syntax::Json => 0,
         }
     }
 }
@@ -117,29 +136,43 @@ fn item_span(text: &str, list: Range<usize>, index: usize) -> Option<Range<usize
 /// Each file of these slots as it is, and as it would be with their new values.
 pub fn edited<'a>(values: &[(&'a Slot, &Node)]) -> Vec<(&'a Source, Source)> {
     let mut values = values.to_vec();
-    let lacking = |slot: &Slot| if let Syntax::Sheet { lacking, .. } = slot.syntax { lacking } else { 0 };
-    values.sort_by_key(|(slot, _)| (&slot.source.path, slot.span.start, lacking(slot)));
-    let edit = |values: &[(&'a Slot, &Node)]| {
-        let spell = |(at, (slot, value)): (usize, &(&Slot, &Node))| {
-            // The cell before may have brought some of the delimiters that a short row lacks.
-            let before = values[..at].last().filter(|(other, _)| other.span.end == slot.span.start);
-            (slot.span.clone(), slot.spell(value).split_off(before.map_or(0, |(other, _)| lacking(other))))
+    values.sort_by_key(|(slot, _)| (&slot.source.path, slot.span.start, slot.lacking_delimiters()));
+    let mut files = Vec::new();
+    for of_file in values.chunk_by(|(a, _), (b, _)| a.source.path == b.source.path) {
+        let source = &of_file[0].0.source;
+        files.push((source, source.with_text(edit::replace(&source.text, replacements(of_file)))));
+    }
+    files
+}
+
+/// The new text for each of the slots of one file, which are in order.
+fn replacements(values: &[(&Slot, &Node)]) -> Vec<(Range<usize>, String)> {
+    let mut replacements = Vec::new();
+    let mut previous: Option<&Slot> = None;
+    for &(slot, value) in values {
+        // The cell before may have brought some of the delimiters that a short row lacks.
+        let brought = match previous {
+            Some(previous) if previous.span.end == slot.span.start => previous.lacking_delimiters(),
+            _ => 0,
         };
-        let source = &values[0].0.source;
-        (source, source.with_text(edit::replace(&source.text, values.iter().enumerate().map(spell).collect())))
-    };
-    values.chunk_by(|a, b| a.0.source.path == b.0.source.path).map(edit).collect()
+        replacements.push((slot.span.clone(), slot.spell(value).split_off(brought)));
+        previous = Some(slot);
+    }
+    replacements
 }
 
 /// Writes the new values. No file is replaced until all are known to be writable, and as they were when they were read.
 pub fn write(values: &[(&Slot, &Node)]) -> Result<()> {
-    let stage = |(old, new): (&Source, Source)| {
-        let lacks = || Error::invalid("the file's encoding lacks a character of the value").fix("save it as UTF-8");
-        let bytes = old.encoding.encode(&old.text).zip(old.encoding.encode(&new.text));
-        let (before, after) = bytes.ok_or_else(|| lacks().in_file(&old.path))?;
-        Ok((Staged::new(&old.path, |file| file.write_all(&after))?, before))
-    };
-    let staged: Vec<_> = edited(values).into_iter().map(stage).collect::<Result<_>>()?;
-    staged.iter().try_for_each(|(file, before)| file.check_holds(before))?;
+    let mut staged = Vec::new();
+    for (old, new) in edited(values) {
+        let (Some(before), Some(after)) = (old.encoding.encode(&old.text), old.encoding.encode(&new.text)) else {
+            let error = Error::invalid("the file's encoding lacks a character of the value");
+            return Err(error.fix("save it as UTF-8").in_file(&old.path));
+        };
+        staged.push((Staged::new(&old.path, |file| file.write_all(&after))?, before));
+    }
+    for (file, before) in &staged {
+        file.check_holds(before)?;
+    }
     commit_together(staged)
 }

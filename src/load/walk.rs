@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::level::{LevelFile, Origin};
 use super::project::{PROJECT_FILE, Project};
 use super::skipped;
-use super::text::disk::{self, Kind};
+use super::text::disk::{self, FileKind};
 use crate::error::{Error, Result, Warning};
 use crate::lint::Policy;
 use crate::paths::{absolute, natural_order, relative};
@@ -74,22 +74,28 @@ impl Listing {
         }
         let error = self.files.first().and_then(|file| file.levels().err());
         let error = error.unwrap_or_else(|| Error::usage("there are no levels").fix("list some under `levels`"));
-        let is_lost = paths.is_empty() && self.projects.contains_key(&None);
-        Err(error.or_fix(is_lost.then_some("name a level file or folder, or start a project with `calibra init`")))
+        if paths.is_empty() && self.projects.contains_key(&None) {
+            return Err(error.fix("name a level file or folder, or start a project with `calibra init`"));
+        }
+        Err(error)
     }
 
     /// The project here, or that of `config`.
     #[cfg(feature = "cli")]
     pub fn project_here(config: Option<&Path>) -> Result<Arc<Project>> {
-        let mut listing = Self::default();
-        config.map_or_else(|| listing.project_above(Path::new("")), |file| Project::read(file).map(Arc::new))
+        match config {
+            Some(file) => Project::read(file).map(Arc::new),
+            None => Self::default().project_above(Path::new("")),
+        }
     }
 
     /// The project in just this folder. Its file may have the `name` of another's.
     pub fn project_in(folder: &Path, name: Option<&OsStr>) -> Result<Project> {
         let named = name.map(|name| folder.join(name)).filter(|file| disk::is_file(file));
-        let file = named.or_else(|| Self::default().project_file_in(folder));
-        file.map_or_else(|| Ok(Project::bare_in(folder)), |file| Project::read(&file))
+        match named.or_else(|| Self::default().project_file_in(folder)) {
+            Some(file) => Project::read(&file),
+            None => Ok(Project::bare_in(folder)),
+        }
     }
 
     /// All the levels of a project and of those inside it. There may be none.
@@ -108,18 +114,23 @@ impl Listing {
 
     /// The lints of the folders and projects. Each row of a table that cannot be read is among them, used or not.
     pub fn warnings(&self) -> Vec<Warning> {
-        let skipped = self.skipped.iter().flat_map(|Skipped { path, is_folder, policy }| {
-            skipped::lints(path, *is_folder).into_iter().filter_map(|lint| Warning::new(lint, *policy))
-        });
-        let skipped = skipped.filter(|lint| !self.files.iter().any(|file| lint.error.file() == Some(&file.path)));
+        let mut warnings = Vec::new();
+        for Skipped { path, is_folder, policy } in &self.skipped {
+            for lint in skipped::lints(path, *is_folder) {
+                // The file may have been asked for by name as well.
+                if !self.files.iter().any(|file| lint.file() == Some(&file.path)) {
+                    warnings.extend(Warning::new(lint, *policy));
+                }
+            }
+        }
         let mut projects: Vec<&Project> =
             self.projects().chain(self.files.first().map(|file| &file.project)).map(Arc::as_ref).collect();
         projects.sort_by_key(|project| &project.root);
         projects.dedup_by_key(|project| &project.root);
-        let lints = projects
-            .into_iter()
-            .flat_map(|project| project.lints.iter().filter_map(|lint| Warning::new(lint.clone(), project.policy)));
-        skipped.chain(lints).collect()
+        for project in projects {
+            warnings.extend(project.lints.iter().filter_map(|lint| Warning::new(lint.clone(), project.policy)));
+        }
+        warnings
     }
 
     /// The projects that the files belong to.
@@ -175,16 +186,16 @@ impl Listing {
 
     /// The project file, in any letter case: it must count on every system alike.
     fn project_file_in(&mut self, folder: &Path) -> Option<PathBuf> {
-        let search = || {
+        let exact = folder.join(PROJECT_FILE);
+        if disk::is_file(&exact) {
+            return Some(exact);
+        }
+        let found = self.searched.entry(folder.to_owned()).or_insert_with(|| {
             let names = disk::list(folder).into_iter().flatten().map(|(name, _)| name);
-            names
-                .filter(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
-                .map(|name| folder.join(name))
-                .filter(|file| disk::is_file(file))
-                .min()
-        };
-        let exact = Some(folder.join(PROJECT_FILE)).filter(|file| disk::is_file(file));
-        exact.or_else(|| self.searched.entry(folder.to_owned()).or_insert_with(search).clone())
+            let paths = names.filter(|name| name.eq_ignore_ascii_case(PROJECT_FILE)).map(|name| folder.join(name));
+            paths.filter(|file| disk::is_file(file)).min()
+        });
+        found.clone()
     }
 
     fn add_path(&mut self, path: &Path, project: &Arc<Project>) -> Result<()> {
@@ -196,10 +207,10 @@ impl Listing {
         Ok(())
     }
 
-    /// Whether `path` may lead to levels: false only if it has been searched now, in vain.
+    /// Adds the levels at `path`. Gives false if it is a folder that this call has searched without finding any.
     fn walk(&mut self, path: &Path, project: &Arc<Project>) -> Result<bool> {
         match disk::kind(path) {
-            Ok(Kind::Folder) => return self.walk_folder(path, project),
+            Ok(FileKind::Folder) => return self.walk_folder(path, project),
             Ok(_) => self.add_file(path, project),
             Err(error) => self.add_unreachable(path, project, &error),
         }
@@ -228,12 +239,12 @@ impl Listing {
         let mut has_levels = false;
         for (name, kind) in entries {
             let path = folder.join(&name);
-            let is_folder = kind == Kind::Folder || (kind == Kind::Link && disk::is_folder(&path));
-            if !is_wanted(&name, if is_folder { Kind::Folder } else { kind }) {
+            let is_folder = kind == FileKind::Folder || (kind == FileKind::Link && disk::is_folder(&path));
+            if !is_wanted(&name, if is_folder { FileKind::Folder } else { kind }) {
                 self.skipped.push(Skipped { path, is_folder, policy: project.policy });
             } else if is_folder {
                 has_levels |= self.walk_folder(&path, &project)?;
-            } else if kind == Kind::Link {
+            } else if kind == FileKind::Link {
                 self.add_file(&path, &project);
                 has_levels = true;
             } else {
@@ -268,7 +279,8 @@ fn real_path(path: &Path) -> PathBuf {
 }
 
 fn order(a: &OsStr, b: &OsStr) -> Ordering {
-    let [a, b] = [a, b].map(OsStr::as_encoded_bytes);
+    let a = a.as_encoded_bytes();
+    let b = b.as_encoded_bytes();
     natural_order(stem(a).unwrap_or(a), stem(b).unwrap_or(b)).then(a.cmp(b))
 }
 
@@ -278,13 +290,13 @@ fn stem(name: &[u8]) -> Option<&[u8]> {
 }
 
 /// Whether this is a level, or may hold some.
-fn is_wanted(name: &OsStr, kind: Kind) -> bool {
+fn is_wanted(name: &OsStr, kind: FileKind) -> bool {
     let name = name.as_encoded_bytes();
     let is_level = |stem: &[u8]| !FOREIGN_FILES.split(' ').any(|foreign| stem.eq_ignore_ascii_case(foreign.as_bytes()));
     match name {
         [b'.', ..] => false,
-        _ if kind == Kind::Folder => !FOREIGN_FOLDERS.iter().any(|foreign| foreign.as_bytes() == name),
-        _ => kind != Kind::Other && stem(name).is_some_and(is_level),
+        _ if kind == FileKind::Folder => !FOREIGN_FOLDERS.iter().any(|foreign| foreign.as_bytes() == name),
+        _ => kind != FileKind::Other && stem(name).is_some_and(is_level),
     }
 }
 

@@ -1,13 +1,14 @@
 //! What each part of a level is worth: the result without it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
 use super::{MEMO_CAPACITY, survey};
 use crate::calibrate::{Batch, Lot, Memo, Places, Reach, Solved};
 use crate::error::Result;
-use crate::load::level::LevelDefinition;
+use crate::level::Kind;
+use crate::load::level::{LevelDefinition, Scope};
 use crate::odds::FINEST;
 use crate::outcome::Sense;
 use crate::row::{Row, Status};
@@ -68,114 +69,152 @@ impl Impact {
 /// A result, and the level's parts from the weightiest down. A level that cannot be solved has none.
 pub type Weighed = (Row, Vec<Impact>);
 
-/// A level, and the parts that it has in each mode.
-type Surveyed = (LevelDefinition, Vec<(Option<String>, BTreeSet<String>)>);
+/// One level to solve, whole or without a part.
+struct Job {
+    /// The index of its file.
+    file: usize,
+    level: Result<LevelDefinition>,
+    reaches: Vec<Reach>,
+}
+
+impl Job {
+    /// The part that is left out.
+    fn part(&self) -> Option<&str> {
+        self.level.as_ref().ok()?.without.as_deref()
+    }
+}
 
 pub fn weigh(batch: Batch<'_>, mut deliver: impl FnMut(Weighed) -> ControlFlow<()> + Send) -> Result<()> {
-    let (files, scope, threads) = (&batch.listing.files, &batch.options.scope, batch.options.threads());
-    scope.validate(files, threads)?;
-    let surveyed = survey(files, threads, |level| {
-        let variations = scope.includes(&level).then(|| scope.variations(&level))?;
-        let parts = variations.modes().map(|mode| (mode.map(String::from), level.outline_in(mode).parts)).collect();
-        Some::<Surveyed>((level, parts))
-    });
-    // Each level as it is, and then without each of its parts, in the modes that have it.
-    let mut lots: Vec<(usize, Result<LevelDefinition>, Vec<Reach>)> = Vec::new();
-    for (file, levels) in surveyed.into_iter().enumerate() {
-        lots.extend(levels.as_ref().err().map(|error| (file, Err(error.clone()), Vec::new())));
-        for (level, modes) in levels.into_iter().flatten() {
-            lots.push((file, Ok(level.clone()), Reach::ALL.to_vec()));
-            for part in modes.iter().flat_map(|(_, parts)| parts).collect::<BTreeSet<_>>() {
-                let modes = modes.iter().filter(|(_, parts)| parts.contains(part));
-                lots.push((
-                    file,
-                    Ok(level.without(part)),
-                    modes.map(|(mode, _)| Reach::mode(mode.as_deref())).collect(),
-                ));
-            }
-        }
-    }
+    let files = &batch.listing.files;
+    batch.options.scope.validate(files, batch.options.threads())?;
+    let jobs = jobs(batch);
     let lot = |index: usize| {
-        let (file, level, reaches) = &lots[index];
+        let Job { file, level, reaches } = &jobs[index];
         Lot { file: &files[*file], levels: level.clone().map(|level| vec![level]), reaches }
     };
-    let (memo, mut level, mut current, mut flow) =
-        (Memo::new(MEMO_CAPACITY), Level::default(), 0, ControlFlow::Continue(()));
     let digest = |mut solved: Solved| (solved.id.file, solved.rows.pop());
-    Batch { memo: Some(&memo), ..batch }.run_lots(&Places::default(), lots.len(), lot, digest, |(lot, row)| {
-        let part = lots[lot].1.as_ref().ok().and_then(|level| level.without.as_deref());
-        if part.is_none() && std::mem::replace(&mut current, lot) != lot {
-            flow = std::mem::take(&mut level).ranked().try_for_each(&mut deliver);
+    let memo = Memo::new(MEMO_CAPACITY);
+    let mut results = LevelResults::default();
+    let mut current_level = 0;
+    let mut flow = ControlFlow::Continue(());
+    Batch { memo: Some(&memo), ..batch }.run_lots(&Places::default(), jobs.len(), lot, digest, |(index, row)| {
+        let part = jobs[index].part();
+        // Results come in order, so the next whole level ends the last one.
+        if part.is_none() && index != current_level {
+            current_level = index;
+            flow = std::mem::take(&mut results).ranked().try_for_each(&mut deliver);
         }
         if let Some(row) = row {
-            level.add(part, row);
+            results.add(part, row);
         }
         flow
     });
-    _ = flow.is_continue().then(|| level.ranked().try_for_each(deliver));
+    if flow.is_continue() {
+        _ = results.ranked().try_for_each(deliver);
+    }
     Ok(())
 }
 
-/// The results of one level's table.
-#[derive(Default)]
-struct Level {
-    results: Vec<Weighed>,
-    /// Their places, by map and mode.
-    places: HashMap<(String, Option<String>), Vec<usize>>,
+/// Each level as it is, and then without each of its parts.
+fn jobs(batch: Batch<'_>) -> Vec<Job> {
+    let scope = &batch.options.scope;
+    let surveyed = survey(&batch.listing.files, batch.options.threads(), |level| {
+        if scope.includes(&level) { Some((parts(&level, scope), level)) } else { None }
+    });
+    let mut jobs = Vec::new();
+    for (file, levels) in surveyed.into_iter().enumerate() {
+        match levels {
+            Ok(levels) => {
+                for (parts, level) in levels {
+                    jobs.push(Job { file, level: Ok(level.clone()), reaches: Reach::ALL.to_vec() });
+                    for (part, reaches) in parts {
+                        jobs.push(Job { file, level: Ok(level.without(&part)), reaches });
+                    }
+                }
+            }
+            Err(error) => jobs.push(Job { file, level: Err(error), reaches: Vec::new() }),
+        }
+    }
+    jobs
 }
 
-impl Level {
+/// A level's parts, each with the modes that have it.
+fn parts(level: &LevelDefinition, scope: &Scope) -> BTreeMap<String, Vec<Reach>> {
+    let mut parts: BTreeMap<String, Vec<Reach>> = BTreeMap::new();
+    for mode in scope.variations(level).modes() {
+        for part in level.outline_in(mode).parts {
+            parts.entry(part).or_default().push(Reach::mode(mode));
+        }
+    }
+    parts
+}
+
+/// The results of one level, in all its maps and modes and for all its heroes.
+#[derive(Default)]
+struct LevelResults {
+    results: Vec<Weighed>,
+    /// Their indexes, by map and mode.
+    indexes: HashMap<(String, Option<String>), Vec<usize>>,
+}
+
+impl LevelResults {
+    /// Adds a result of the whole level, or one without a `part`.
     fn add(&mut self, part: Option<&str>, row: Row) {
-        let places = self.places.entry((row.level.clone(), row.mode.clone())).or_default();
+        let indexes = self.indexes.entry((row.level.clone(), row.mode.clone())).or_default();
         let Some(part) = part else {
-            places.push(self.results.len());
-            return self.results.push((row, Vec::new()));
+            indexes.push(self.results.len());
+            self.results.push((row, Vec::new()));
+            return;
         };
-        for &place in &*places {
-            let (whole, impacts) = &mut self.results[place];
+        for &index in &*indexes {
+            let (whole, impacts) = &mut self.results[index];
             // A map without its last fight is the same for all heroes.
             let is_of_hero = whole.hero.is_none() || row.hero.is_none() || whole.hero == row.hero;
-            if is_of_hero && whole.error.is_none() && impacts.last().is_none_or(|last| last.without != part) {
+            let is_listed = impacts.last().is_some_and(|last| last.without == part);
+            if is_of_hero && whole.error.is_none() && !is_listed {
                 let row = Row { hero: whole.hero.clone(), ..row.clone() };
-                impacts.push(Impact {
-                    without: part.to_owned(),
-                    verdict: weight(whole, &row),
-                    row,
-                    whole: whole.clone(),
-                });
+                let verdict = weight(whole, &row);
+                impacts.push(Impact { without: part.to_owned(), row, whole: whole.clone(), verdict });
             }
         }
     }
 
-    fn ranked(self) -> impl Iterator<Item = Weighed> {
-        self.results.into_iter().map(|(row, mut impacts)| {
-            let size = |impact: &Impact| impact.change().map_or(u64::MAX, i64::unsigned_abs);
-            impacts
-                .sort_by_key(|impact| (impact.verdict, Reverse((size(impact), impact.change_in_chance().to_bits()))));
-            (row, impacts)
-        })
+    /// Each result, with its parts from the weightiest down.
+    fn ranked(mut self) -> impl Iterator<Item = Weighed> {
+        for (_, impacts) in &mut self.results {
+            impacts.sort_by_key(|impact| {
+                let change = impact.change().map_or(u64::MAX, i64::unsigned_abs);
+                // The bits of numbers that are not negative sort as the numbers do.
+                (impact.verdict, Reverse(change), Reverse(impact.change_in_chance().to_bits()))
+            });
+        }
+        self.results.into_iter()
     }
 }
 
 fn weight(whole: &Row, without: &Row) -> Weight {
-    let (Some((low, high)), Some((least, most))) = (interval(whole), interval(without)) else {
+    let (Some((whole_low, whole_high)), Some((low, high))) = (interval(whole), interval(without)) else {
         return Weight::Unproven;
     };
-    let is_nothing = |low, high| match whole.kind.map(crate::level::Kind::sense) {
-        Some(Sense::Most) => high == 0,
-        _ => low == i64::MAX,
-    };
-    let is_exact = !whole.is_chance_of_one_play() && !without.is_chance_of_one_play();
-    match (most < low || high < least, is_nothing(least, most)) {
-        (true, true) => Weight::Essential,
-        (true, false) => Weight::Matters,
-        _ if is_exact && (chance(whole) - chance(without)).abs() > 100.0 * FINEST => Weight::Matters,
-        _ if is_exact && low == high && least == most => Weight::NoEffect,
-        _ => Weight::Unproven,
+    if high < whole_low || whole_high < low {
+        let is_hopeless = match whole.kind.map(Kind::sense) {
+            Some(Sense::Most) => high == 0,
+            Some(Sense::Least) | None => low == i64::MAX,
+        };
+        return if is_hopeless { Weight::Essential } else { Weight::Matters };
+    }
+    if whole.is_chance_of_one_play() || without.is_chance_of_one_play() {
+        Weight::Unproven
+    } else if (chance(whole) - chance(without)).abs() > 100.0 * FINEST {
+        Weight::Matters
+    } else if whole_low == whole_high && low == high {
+        Weight::NoEffect
+    } else {
+        Weight::Unproven
     }
 }
 
-/// Where the computed number lies. With no play known it may be endless, which is what `impossible` comes to.
+/// The range in which the computed number lies. `i64::MAX` stands for a level that cannot be won.
 fn interval(row: &Row) -> Option<(i64, i64)> {
     let value = row.computed().unwrap_or(i64::MAX);
     let bound = row.bound.unwrap_or(value);

@@ -25,19 +25,29 @@ pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Exp
 
 /// Each name in a `must_meet` of the level at `site`, for any hero, and where it stands.
 pub fn names_to_meet<'a>(site: Site<'a>, written: Option<&'a ExpectSpec>) -> Vec<(&'a str, Site<'a>)> {
-    let (site, heroes) = (site.get("expect"), written.iter().flat_map(|written| &written.heroes));
-    let heroes = heroes.map(|(hero, written)| (&written.must_meet, site.get("heroes").get(hero)));
-    let lists = written.map(|written| (&written.must_meet, site)).into_iter().chain(heroes);
-    let names = lists
-        .flat_map(|(names, site)| names.iter().flat_map(|names| &names.0).enumerate().zip(std::iter::repeat(site)));
-    names.map(|((index, name), site)| (name.as_str(), site.get("must_meet").item(index))).collect()
+    let Some(written) = written else { return Vec::new() };
+    let expect = site.get("expect");
+    let mut lists = vec![(&written.must_meet, expect)];
+    for (hero, ranges) in &written.heroes {
+        lists.push((&ranges.must_meet, expect.get("heroes").get(hero)));
+    }
+    let mut names = Vec::new();
+    for (list, ranges) in lists {
+        let Some(OneOrMany(list)) = list else { continue };
+        for (index, name) in list.iter().enumerate() {
+            names.push((name.as_str(), ranges.get("must_meet").item(index)));
+        }
+    }
+    names
 }
 
 /// What the level at `site` expects of one hero in particular.
 pub fn expect_of_hero(site: Site<'_>, hero: &str) -> Result<Option<Expect>> {
-    let heroes = site.node.get("expect").map_or(&[][..], |expect| expect.entries_of("heroes"));
-    let Some((_, node)) = heroes.iter().find(|(name, _)| name == hero) else { return Ok(None) };
-    ranges(Site { node, ..site }, &Site { node, ..site }.read()?, kind(site))
+    let Some(node) = site.node.get("expect").and_then(|expect| expect.entry_of("heroes", hero)) else {
+        return Ok(None);
+    };
+    let own = Site { node, ..site };
+    ranges(own, &own.read()?, kind(site))
 }
 
 fn kind(level: Site<'_>) -> Option<Kind> {
@@ -66,14 +76,17 @@ fn ranges(site: Site<'_>, written: &RangesSpec, kind: Option<Kind>) -> Result<Op
             return Err(chance_above_one(site));
         }
     }
-    if written.earliest.is_some() && kind != Some(Kind::Grid) {
+    if written.earliest.is_some() && !kind.is_some_and(Kind::has_horizons) {
         return Err(site.get("earliest").key_error("`earliest` is only for grids").fix("remove it"));
     }
     let must_meet = written.must_meet.as_ref().map(|names| names.0.clone()).unwrap_or_default();
-    if !must_meet.is_empty() && kind != Some(Kind::Dungeon) {
+    if !must_meet.is_empty() && !kind.is_some_and(Kind::has_map) {
         return Err(site.get("must_meet").key_error("`must_meet` is only for dungeons").fix("remove it"));
     }
-    Ok((!ranges.is_empty() || !must_meet.is_empty()).then_some(Expect { ranges, must_meet }))
+    if ranges.is_empty() && must_meet.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Expect { ranges, must_meet }))
 }
 
 pub fn chance_above_one(site: Site<'_>) -> Error {

@@ -49,12 +49,11 @@ impl Profile {
         let entries = site.node.entries().iter().filter(|(key, _)| key != PATCH);
         let fields: Vec<Field> =
             entries.map(|(key, node)| Field::new(key, Site { node, ..site })).collect::<Result<_>>()?;
-        if let Some((_, twin)) =
-            fields.iter().enumerate().find(|(at, field)| fields[..*at].iter().any(|other| other.key == field.key))
-        {
-            return Err(Error::invalid(format!("{} is given twice", quote(&twin.key)))
-                .fix("keep one")
-                .at(twin.place()));
+        for (index, field) in fields.iter().enumerate() {
+            if fields[..index].iter().any(|earlier| earlier.key == field.key) {
+                let error = Error::invalid(format!("{} is given twice", quote(&field.key)));
+                return Err(error.fix("keep one").at(field.place()));
+            }
         }
         let said: Vec<_> = fields.iter().map(|field| (&field.key, &field.values, field.is_list)).collect();
         profile.fingerprint = fingerprint(&(profile.fingerprint, name, said));
@@ -82,50 +81,57 @@ impl Profile {
 
     /// In a table, an `hp` that is empty or 0 is none.
     pub fn has_hp(&self) -> bool {
-        let in_table = |record: &Record| {
-            record.cell("hp").map_or(true, |hp| hp.is_some_and(|hp| whole(hp) != Some(0)))
-                || record.cell("hp.0") != Ok(None)
-        };
-        self.fields.iter().any(|field| field.key == "hp") || self.record.as_ref().is_some_and(in_table)
+        if self.fields.iter().any(|field| field.key == "hp") {
+            return true;
+        }
+        let Some(record) = &self.record else { return false };
+        match record.cell("hp") {
+            Ok(Some(hp)) if whole(hp) != Some(0) => true,
+            Ok(_) => record.cell("hp.0") != Ok(None),
+            // The fault is reported when the stat is read.
+            Err(_) => true,
+        }
     }
 
-    /// The stat at `rank`, from 1, as `parse` reads it; if there is such a stat.
+    /// The stat at `rank`, from 1, as `parse` reads it. `None` if there is no such stat.
     pub fn stat<T>(&self, key: &str, rank: usize, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
-        let at_rank = |values: &[&str]| {
-            let cause = format!("it has {}, and the level's `rank` is {rank}", count(values.len(), "value", "values"));
-            parse(
-                values
-                    .get(rank - 1)
-                    .ok_or_else(|| Error::invalid(cause).fix("add a value for each rank, or lower `rank`"))?,
-            )
-        };
-        let about = |error: Error| error.about(quote(key));
         if let Some(field) = self.fields.iter().find(|field| field.key == key) {
-            let values: Vec<&str> = field.values.iter().map(String::as_str).collect();
-            let stat = if field.is_list { at_rank(&values) } else { parse(values[0]) };
-            return stat.map(Some).map_err(|error| about(error).about(quote(&self.name)).at(field.place()));
+            let text = if field.is_list { at_rank(&field.values, rank) } else { Ok(&field.values[0]) };
+            let stat = text.and_then(|text| parse(text));
+            return stat.map(Some).map_err(|error| error.about(quote(key)).about(quote(&self.name)).at(field.place()));
         }
         let Some(record) = &self.record else { return Ok(None) };
-        record.fault.clone().map_or(Ok(()), |fault| Err(record.blame(fault)))?;
-        let stat = match record.cell(key)? {
+        if let Some(fault) = &record.fault {
+            return Err(record.blame(fault.clone()));
+        }
+        let text = match record.cell(key)? {
             Some(text) if let Some(list) = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')) => {
-                at_rank(&list.split([',', ';']).collect::<Vec<_>>())
+                at_rank(&list.split([',', ';']).collect::<Vec<_>>(), rank).copied()
             }
-            Some(text) => parse(text),
+            Some(text) => Ok(text),
             None => {
-                match &(0..).map_while(|index| record.cell(&format!("{key}.{index}")).ok()?).collect::<Vec<_>>()[..] {
-                    [] => return Ok(None),
-                    values => at_rank(values),
+                // A list may also be spread over the columns `hp.0`, `hp.1` and so on.
+                let values: Vec<&str> = (0..).map_while(|index| record.cell(&format!("{key}.{index}")).ok()?).collect();
+                if values.is_empty() {
+                    return Ok(None);
                 }
+                at_rank(&values, rank).copied()
             }
         };
-        stat.map(Some).map_err(|error| record.blame(about(error)))
+        text.and_then(parse).map(Some).map_err(|error| record.blame(error.about(quote(key))))
     }
 
     /// Its keys in TOML, each with its place.
     pub fn keys(&self) -> impl Iterator<Item = (&str, impl Fn() -> Place)> {
         self.fields.iter().map(|field| (field.key.as_str(), || field.place()))
     }
+}
+
+fn at_rank<T>(values: &[T], rank: usize) -> Result<&T> {
+    values.get(rank - 1).ok_or_else(|| {
+        let cause = format!("it has {}, and the level's `rank` is {rank}", count(values.len(), "value", "values"));
+        Error::invalid(cause).fix("add a value for each rank, or lower `rank`")
+    })
 }
 
 impl Field {
@@ -144,8 +150,10 @@ impl Field {
             Value::Numbers(numbers) => (numbers.iter().map(i32::to_string).collect(), true),
             _ => (vec![text(site.node)?], false),
         };
-        let (key_span, span) = (site.node.key_span.as_ref(), site.node.span.as_ref());
-        let span = key_span.zip(span).map(|(key, value)| key.start..value.end).or(span.cloned());
+        let span = match (&site.node.key_span, &site.node.span) {
+            (Some(key), Some(value)) => Some(key.start..value.end),
+            (_, value) => value.clone(),
+        };
         Ok(Self { key: column_key(key), values, is_list, source: Some(site.source.clone()), span })
     }
 

@@ -51,7 +51,9 @@ impl Columns {
         mapping: &IndexMap<String, String>,
     ) -> Self {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-        headers.iter().enumerate().for_each(|(at, header)| by_key.entry(column_key(header)).or_default().push(at));
+        for (column, header) in headers.iter().enumerate() {
+            by_key.entry(column_key(header)).or_default().push(column);
+        }
         let mapping: IndexMap<String, String> =
             mapping.iter().map(|(key, header)| (column_key(key), header.trim().to_owned())).collect();
         let fingerprint = fingerprint(&(&headers, mapping.as_slice()));
@@ -88,16 +90,19 @@ impl Columns {
 
     /// The header that `key` may well be under, going by its spelling.
     pub fn likely(&self, key: &str) -> Option<&str> {
-        let headers = || {
-            self.headers
-                .iter()
-                .map(String::as_str)
-                .filter(|header| !column_key(header).starts_with("health") || key != "heal")
-        };
-        let others: &[&str] = if key == "damage" { &["dmg", "schaden", "dégâts", "daño"] } else { &[] };
-        let is_slip = |header: &&str| header.len() < 200 && strsim::damerau_levenshtein(&column_key(header), key) <= 1;
-        let holds = |word: &str| headers().find(|header| column_key(header).contains(word));
-        [key].iter().chain(others).find_map(|word| holds(word)).or_else(|| headers().find(is_slip))
+        let mut headers: Vec<&str> = self.headers.iter().map(String::as_str).collect();
+        if key == "heal" {
+            headers.retain(|header| !column_key(header).starts_with("health"));
+        }
+        let synonyms: &[&str] = if key == "damage" { &["dmg", "schaden", "dégâts", "daño"] } else { &[] };
+        for word in [key].iter().chain(synonyms) {
+            if let Some(&header) = headers.iter().find(|header| column_key(header).contains(word)) {
+                return Some(header);
+            }
+        }
+        headers
+            .into_iter()
+            .find(|header| header.len() < 200 && strsim::damerau_levenshtein(&column_key(header), key) <= 1)
     }
 
     /// Whether `key`, or a list of it by rank, has a column.
@@ -113,7 +118,7 @@ impl Columns {
         spare.map(|(_, header)| header.as_str()).collect()
     }
 
-    /// That there is no column for `key`, which `example` may be.
+    /// The error that there is no column for `key`. Its remedy maps the key to the header `example`, or to a likely one.
     pub fn missing(&self, key: &str, example: Option<&str>) -> Error {
         let headers = list(self.headers.iter().filter(|header| !header.is_empty()).map(|header| quote(header)));
         let example = toml::Value::from(example.or(self.likely(key)).unwrap_or("its header"));
@@ -131,8 +136,11 @@ impl Record {
         Ok(cell.filter(|text| !text.chars().all(is_minus)))
     }
 
-    pub fn blame(&self, error: Error) -> Error {
-        if self.name.is_empty() || error.file().is_some() { error } else { error.about(quote(&self.name)) }
-            .at(self.place.clone())
+    /// Points `error` at this row, and names the row unless the error is about another place.
+    pub fn blame(&self, mut error: Error) -> Error {
+        if !self.name.is_empty() && error.file().is_none() {
+            error = error.about(quote(&self.name));
+        }
+        error.at(self.place.clone())
     }
 }

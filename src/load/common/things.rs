@@ -52,9 +52,12 @@ impl Vocabulary {
     /// Adds the `[things]` of the level at `site`.
     pub fn with(self, site: Site<'_>, written: &Things) -> Result<Self> {
         let own = things(site, written, &self.shared)?;
-        own.values()
-            .filter(|_| self.stats.is_none())
-            .try_for_each(|thing| thing.effect.as_ref().map(drop).map_err(Error::clone))?;
+        // Without `[combat]`, each thing must have a plain effect, whether or not it is used.
+        if self.stats.is_none()
+            && let Some(error) = own.values().find_map(|thing| thing.effect.as_ref().err())
+        {
+            return Err(error.clone());
+        }
         Ok(Self { own, ..self })
     }
 
@@ -98,15 +101,18 @@ impl Vocabulary {
     }
 
     pub fn thing(&self, name: &str) -> Result<Effect> {
-        self.get(name).unwrap_or_else(|| {
-            let as_dice = name.parse::<Dice>().ok().filter(|dice| !dice.groups.is_empty());
-            Err(Error::invalid(format!("there is no thing called {}", quote(name)))
+        if let Some(effect) = self.get(name) {
+            return effect;
+        }
+        let error = Error::invalid(format!("there is no thing called {}", quote(name)));
+        match name.parse::<Dice>() {
+            Ok(dice) if !dice.groups.is_empty() => {
+                Err(error.fix(format!("for dice, write {{ damage = \"{dice}\" }} or {{ heal = \"{dice}\" }}")))
+            }
+            _ => Err(error
                 .fix("describe it under [things], here or in calibra.toml")
-                .or_fix(suggest(name, self.names()))
-                .or_fix(
-                    as_dice.map(|dice| format!("for dice, write {{ damage = \"{dice}\" }} or {{ heal = \"{dice}\" }}")),
-                ))
-        })
+                .or_fix(suggest(name, self.names()))),
+        }
     }
 }
 
@@ -120,24 +126,37 @@ impl PartialEq for Vocabulary {
 
 /// The `[things]` of the level or project at `site`. Some may be patches to things in `shared`.
 pub fn things(site: Site<'_>, written: &Things, shared: &Shared) -> Result<Shared> {
-    let entries = site.get("things").node.entries().iter().filter(|_| !written.is_empty());
-    entries.map(|(name, node)| Ok((name.clone(), describe(name, Site { node, ..site }, shared)?))).collect()
+    if written.is_empty() {
+        return Ok(Shared::new());
+    }
+    let mut things = Shared::new();
+    for (name, node) in site.node.entries_of("things") {
+        let site = Site { node, ..site };
+        let patched = if node.get(PATCH).is_some() { shared.get(name) } else { None };
+        let fights = node.get("hp").is_some() || patched.is_some_and(|thing| thing.has_hp);
+        let thing = if fights { describe_fighter(name, site, patched)? } else { describe_effect(site)? };
+        things.insert(name.clone(), thing);
+    }
+    Ok(things)
 }
 
-fn describe(name: &str, site: Site<'_>, shared: &Shared) -> Result<Described> {
-    let base = shared.get(name).filter(|_| site.node.get(PATCH).is_some());
-    if site.node.get("hp").is_some() || base.is_some_and(|base| base.has_hp) {
-        let profile = Profile::from_toml(name, site, base.and_then(|base| base.profile.as_deref()))?;
-        let error =
-            site.get("hp").key_error(format!("unknown key `hp`: {} can only fight under [combat]", quote(name)));
-        let effect = Err(error.fix("add a [combat] table, which may be empty; or give it only `damage` or `heal`"));
-        let own = site.node.get("drops").map(|_| site.get("drops").read()).transpose()?;
-        let drops = own.or_else(|| base?.drops.clone());
-        return Ok(Described { effect, profile: Some(profile.into()), has_hp: true, drops });
-    }
+/// A thing with `hp`. If its table is a patch, `base` is the project's thing.
+fn describe_fighter(name: &str, site: Site<'_>, base: Option<&Described>) -> Result<Described> {
+    let profile = Profile::from_toml(name, site, base.and_then(|base| base.profile.as_deref()))?;
+    let error = site.get("hp").key_error(format!("unknown key `hp`: {} can only fight under [combat]", quote(name)));
+    let effect = Err(error.fix("add a [combat] table, which may be empty; or give it only `damage` or `heal`"));
+    let drops = match site.find("drops") {
+        Some(drops) => Some(drops.read()?),
+        None => base.and_then(|base| base.drops.clone()),
+    };
+    Ok(Described { effect, profile: Some(profile.into()), has_hp: true, drops })
+}
+
+/// A thing that only hurts or heals.
+fn describe_effect(site: Site<'_>) -> Result<Described> {
     let thing: EffectSpec = site.read().map_err(|error| {
         let is_stat = error.remedy().is_some_and(|remedy| remedy.starts_with("use one of"));
-        error.or_fix(is_stat.then_some("use `damage` or `heal`; only a thing with `hp` has other stats"))
+        if is_stat { error.fix("use `damage` or `heal`; only a thing with `hp` has other stats") } else { error }
     })?;
     let found = effects(site, thing.damage.as_ref(), thing.heal.as_ref())?;
     let effect = only(site, found, "`damage` and `heal`")?;
@@ -154,8 +173,14 @@ pub fn drops_in_vain(site: Site<'_>) -> Error {
 /// Those of `damage` and `heal` that the table at `site` has.
 pub fn effects(site: Site<'_>, damage: Option<&Word>, heal: Option<&Word>) -> Result<Vec<Effect>> {
     let dice = |key, word: &Word| dice(&word.to_string()).map_err(|error| site.get(key).blame(error));
-    let damage = damage.map(|word| dice("damage", word).map(Effect::Damage));
-    damage.into_iter().chain(heal.map(|word| dice("heal", word).map(Effect::Heal))).collect()
+    let mut effects = Vec::new();
+    if let Some(word) = damage {
+        effects.push(Effect::Damage(dice("damage", word)?));
+    }
+    if let Some(word) = heal {
+        effects.push(Effect::Heal(dice("heal", word)?));
+    }
+    Ok(effects)
 }
 
 /// Dice, or a fixed amount in any spelling of a whole number.

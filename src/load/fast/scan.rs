@@ -30,15 +30,21 @@ impl<'a, R: Read> Blocks<'a, R> {
         Self { reader, name, buffer: Vec::with_capacity(Self::SIZE), taken: 0 }
     }
 
-    /// The next block, which starts with a word unless it is the first, so that it has the marks after each word.
+    /// The next block. Each but the first starts with a word, so a word and the marks after it are never parted.
     pub fn next(&mut self) -> Result<Option<&[u8]>> {
         self.buffer.drain(..self.taken);
         let room = Self::SIZE - self.buffer.len();
         let read = self.reader.by_ref().take(room as u64).read_to_end(&mut self.buffer);
         let read = read.map_err(|error| Error::io("read", self.name, &error))?;
         let is_mark = |byte: u8| byte.is_ascii_whitespace() || b",;[]".contains(&byte);
-        let last_word = || self.buffer.windows(2).rposition(|pair| is_mark(pair[0]) && !is_mark(pair[1]));
-        self.taken = if read < room { None } else { last_word() }.map_or(self.buffer.len(), |mark| mark + 1);
+        let is_last_block = read < room;
+        self.taken = self.buffer.len();
+        if !is_last_block
+            && let Some(mark) = self.buffer.windows(2).rposition(|pair| is_mark(pair[0]) && !is_mark(pair[1]))
+        {
+            // The last word may go on in the text that has not been read yet.
+            self.taken = mark + 1;
+        }
         Ok((self.taken > 0).then(|| &self.buffer[..self.taken]))
     }
 }
@@ -104,7 +110,12 @@ pub fn cells(mut blocks: Blocks<'_, impl Read>, grammar: &mut impl Grammar) -> R
     if let Some(second) = next()? {
         let (sender, receiver) = mpsc::sync_channel(8);
         thread::scope(|scope| {
-            scope.spawn(|| [second].into_iter().chain(receiver).for_each(|numbers| cells.extend(numbers)));
+            scope.spawn(|| {
+                for numbers in [second].into_iter().chain(receiver) {
+                    cells.extend(numbers);
+                }
+            });
+            // Moved in here, the sender is dropped on every way out, which ends the other thread.
             let sender = sender;
             while let Some(numbers) = next()? {
                 _ = sender.send(numbers);
@@ -138,7 +149,8 @@ impl Rows {
         match self.open(count) {
             0 => {}
             length if self.count == 0 || length == self.columns => {
-                (self.count, self.columns) = (self.count + 1, length);
+                self.count += 1;
+                self.columns = length;
             }
             length => return Err(length),
         }

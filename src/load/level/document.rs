@@ -9,19 +9,23 @@ use crate::load::toml::{Node, Site, Source, Value, parse};
 use crate::memory;
 use crate::words::{plain_key, quote};
 
+/// Roughly the memory that parsing takes for each byte of text.
+const PARSING_BYTES: usize = 30;
+
 #[derive(Debug)]
 pub struct Document {
     pub(super) source: Source,
-    pub(super) entries: Vec<Entry>,
+    pub(super) tables: Vec<LevelTable>,
     /// Whether the levels are `[[level]]` tables.
     pub(super) is_many: bool,
 }
 
 /// One level's table.
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct LevelTable {
     pub name: String,
     pub node: Node,
+    /// Whether an earlier level in the file has the same name.
     pub is_name_taken: bool,
     pub maps: MapCache,
 }
@@ -37,26 +41,33 @@ impl Document {
     }
 
     fn parse(source: Source, built: &[(String, Node)]) -> Result<Self> {
-        let _memory = memory::LEVELS.reserve(source.text.len() * 30);
+        let _memory = memory::LEVELS.reserve(source.text.len() * PARSING_BYTES);
         let mut root = parse(&source)?;
         if let Value::Table(entries) = &mut root.value {
             entries.splice(..0, built.iter().cloned());
         }
         spell_plainly(&mut root);
         let is_many = root.get("level").is_some() && root.get("kind").is_none();
-        let nodes = if is_many { many(&source, root)? } else { vec![root] };
+        let nodes = if is_many { level_tables(&source, root)? } else { vec![root] };
         let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
         let mut taken = HashSet::new();
-        let entry = |(mut node, number): (Node, usize)| {
+        let mut tables = Vec::with_capacity(nodes.len());
+        for (index, mut node) in nodes.into_iter().enumerate() {
             spell_plainly(&mut node);
-            let given = node.get("name").and_then(|node| Site { source: &source, node }.read::<String>().ok());
-            let name = given.filter(|name| !name.trim().is_empty());
-            let name = name.unwrap_or_else(|| if is_many { format!("{stem}#{number}") } else { stem.to_string() });
-            Entry { is_name_taken: is_many && !taken.insert(name.clone()), name, node, maps: MapCache::default() }
-        };
-        let entries = nodes.into_iter().zip(1..).map(entry).collect();
-        Ok(Self { source, entries, is_many })
+            let name = match given_name(Site { source: &source, node: &node }) {
+                Some(name) => name,
+                None if is_many => format!("{stem}#{}", index + 1),
+                None => stem.to_string(),
+            };
+            let is_name_taken = is_many && !taken.insert(name.clone());
+            tables.push(LevelTable { name, node, is_name_taken, maps: MapCache::default() });
+        }
+        Ok(Self { source, tables, is_many })
     }
+}
+
+fn given_name(level: Site<'_>) -> Option<String> {
+    level.find("name")?.read::<String>().ok().filter(|name| !name.trim().is_empty())
 }
 
 /// Respells a level's own keys, so that modes and sweeps find them. An unknown key is still quoted from the file.
@@ -71,7 +82,7 @@ fn spell_plainly(level: &mut Node) {
 }
 
 /// The `[[level]]` tables of a file of many.
-fn many(source: &Source, root: Node) -> Result<Vec<Node>> {
+fn level_tables(source: &Source, root: Node) -> Result<Vec<Node>> {
     let Value::Table(entries) = root.value else { return Ok(Vec::new()) };
     let mut levels = Vec::new();
     for (key, node) in entries {

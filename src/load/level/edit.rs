@@ -41,34 +41,48 @@ pub fn write_all(edits: &[Edit]) -> Vec<(&[Edit], Result<()>)> {
     results
 }
 
+/// Makes the edits of one file.
 fn write(edits: &[Edit]) -> Result<()> {
     let source = &edits[0].level.document.source;
-    let text = rewrite(&source.text, edits).filter(|text| reads_back(text, edits));
-    let bytes = text.and_then(|text| source.encoding.encode(&source.text).zip(source.encoding.encode(&text)));
-    let refusal = || Error::invalid("cannot add the value without disturbing the file").fix("write it in yourself");
-    let (before, after) = bytes.ok_or_else(|| refusal().in_file(&source.path))?;
-    Staged::new(&source.path, |file| file.write_all(&after))?.commit_over(&before)
+    if let Some(text) = rewrite(&source.text, edits)
+        && reads_back(&text, edits)
+        && let Some(before) = source.encoding.encode(&source.text)
+        && let Some(after) = source.encoding.encode(&text)
+    {
+        return Staged::new(&source.path, |file| file.write_all(&after))?.commit_over(&before);
+    }
+    let error = Error::invalid("cannot add the value without disturbing the file");
+    Err(error.fix("write it in yourself").in_file(&source.path))
 }
 
+/// `text` with the grants that it has replaced, and those that it lacks added.
 fn rewrite(text: &str, edits: &[Edit]) -> Option<String> {
-    let replacement = |edit: &Edit| Some((edit.level.own_grant(&edit.row)?.span?, edit.grant.to_string()));
-    let text = edit::replace(text, edits.iter().filter_map(replacement).collect());
-    let mut additions = edits.iter().filter(|edit| edit.level.own_grant(&edit.row).is_none()).peekable();
-    if additions.peek().is_none() {
+    let mut replacements = Vec::new();
+    let mut additions = Vec::new();
+    for edit in edits {
+        match edit.level.own_grant(&edit.row) {
+            Some(grant) => replacements.extend(grant.span.map(|span| (span, edit.grant.to_string()))),
+            None => additions.push(edit),
+        }
+    }
+    let text = edit::replace(text, replacements);
+    if additions.is_empty() {
         return Some(text);
     }
-    edit::add(&text, |root| additions.try_for_each(|edit| edit.add(root)))
+    edit::add(&text, |root| additions.iter().try_for_each(|edit| edit.add(root)))
 }
 
+/// Whether the new `text` has as many levels as before, and every new grant where it is looked for.
 fn reads_back(text: &str, edits: &[Edit]) -> bool {
     let Ok(document) = Document::from_text(edits[0].level.path(), text, &[]).map(Arc::new) else { return false };
-    document.entries.len() == edits[0].level.document.entries.len()
-        && edits.iter().all(|edit| {
-            let level = LevelDefinition { document: document.clone(), ..edit.level.clone() };
-            level
-                .own_grant(&edit.row)
-                .is_some_and(|node| matches!(node.value, Value::Integer(grant) if grant == edit.grant))
-        })
+    if document.tables.len() != edits[0].level.document.tables.len() {
+        return false;
+    }
+    edits.iter().all(|edit| {
+        let level = LevelDefinition { document: document.clone(), ..edit.level.clone() };
+        let written = level.own_grant(&edit.row).map(|node| node.value);
+        matches!(written, Some(Value::Integer(grant)) if grant == edit.grant)
+    })
 }
 
 impl Edit {

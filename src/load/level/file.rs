@@ -61,14 +61,14 @@ impl LevelFile {
             Origin::Memory(draft) => Document::from_text(&self.path, &draft.text, &draft.built),
             Origin::Unreachable(error) => Err(error.clone()),
         })?);
-        let written = |index| LevelDefinition {
+        let definition = |index| LevelDefinition {
             document: document.clone(),
             index,
             project: self.project.clone(),
             edited: None,
             without: None,
         };
-        Ok((0..document.entries.len()).map(written).collect())
+        Ok((0..document.tables.len()).map(definition).collect())
     }
 
     /// What its one row is called when it cannot be read.

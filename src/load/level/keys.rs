@@ -1,73 +1,164 @@
 //! The keys of a level that modes and sweeps can set.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::definition::LevelDefinition;
+use super::lints::mentions;
 use crate::level::Kind;
-use crate::load::common::spec::RangesSpec;
+use crate::load::combat::Combat;
+use crate::load::common::spec::{CombatSpec, RangesSpec};
 use crate::load::dungeon::spec::DungeonSpec;
 use crate::load::energy::spec::EnergySpec;
 use crate::load::grid::spec::{ComponentSpec, GridSpec, ResourceSpec};
-use crate::load::project::Project;
 use crate::load::toml::{Key, Node, field_names};
 
 /// The keys that choose and vary a level, and so cannot be varied.
 const FIXED_KEYS: [&str; 5] = ["kind", "name", "modes", "lints", "meta"];
+/// An encounter with one of these keys may be given `times`.
+const ENCOUNTER_KEYS: [&str; 5] = ["thing", "damage", "heal", "fight", "one_of"];
+/// The keys of a component that hold an amount for each resource.
+const FLOWS: [&str; 5] = ["cost", "consumes", "produces", "grants", "raises_cap"];
 
-/// Whether a sweep of `key` means anything for this level.
-pub fn accepts(level: &Node, kind: Kind, project: &Project, key: &Key) -> bool {
-    let steps = key.steps();
-    let is_times = matches!(steps[..], ["encounters", index, "times"]
-            if ["thing", "damage", "heal", "fight", "one_of"].iter().any(|key| level.has(&["encounters", index, key])));
-    let is_shared = matches!(steps[..], ["things", name, side] if kind != Kind::Grid
-        && project.things.get(name).is_some_and(|thing| thing.effect.as_ref().map_or(true, |effect| effect.key() == side)));
-    !FIXED_KEYS.contains(&steps[0])
-        && (level.has(&steps) || is_times || is_shared || own(level, kind, project).contains(key))
-}
-
-/// The keys that can be swept, written or not, but for single encounters and cells.
-pub fn all(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
-    let things = project.things.iter().filter(|_| kind != Kind::Grid);
-    let things = things.filter_map(|(name, thing)| Some(Key::new(["things", name, thing.effect.as_ref().ok()?.key()])));
-    own(level, kind, project).into_iter().chain(things).collect()
-}
-
-/// The same, less the project's things, which may be thousands.
-fn own(level: &Node, kind: Kind, project: &Project) -> Vec<Key> {
-    let table = |key| level.entries_of(key);
-    let mut keys: Vec<Key> = variable_keys(kind).map(|key| Key::new([key])).collect();
-    keys.extend(field_names::<RangesSpec>().iter().map(|&field| Key::new(["expect", field])));
-    let mut add_symbols = |group: &str, symbols: &[(String, Node)]| {
-        for (name, node) in symbols {
-            keys.push(Key::new([group, name]));
-            keys.extend(node.entries().iter().map(|(side, _)| Key::new([group, name, side])));
+impl LevelDefinition {
+    /// Whether a sweep of `key` means anything for this level.
+    pub fn accepts(&self, key: &Key) -> bool {
+        let Ok(kind) = self.kind() else { return false };
+        let steps = key.steps();
+        if FIXED_KEYS.contains(&steps[0]) {
+            return false;
         }
-    };
-    if kind == Kind::Dungeon {
-        add_symbols("legend", table("legend"));
-        add_symbols("legend", project.legend_entries());
-        add_symbols("start_keys", table("start_keys"));
+        let level = self.site().node;
+        let is_implied = match steps[..] {
+            ["encounters", index, "times"] => ENCOUNTER_KEYS.iter().any(|key| level.has(&["encounters", index, key])),
+            ["things", name, key] => kind.has_hero() && self.is_effect_of_shared_thing(name, key),
+            _ => false,
+        };
+        let may_be_of_fights = matches!(steps[0], "things" | "heroes" | "combat" | "expect");
+        is_implied
+            || level.has(&steps)
+            || self.own_keys(kind).contains(key)
+            || (may_be_of_fights && self.keys_for_fights().contains(key))
     }
-    if kind != Kind::Grid {
-        add_symbols("things", table("things"));
-        return keys;
+
+    /// Whether `key` is the `damage` or `heal` that the project's thing has. If that cannot be read, any key may be.
+    fn is_effect_of_shared_thing(&self, name: &str, key: &str) -> bool {
+        let Some(thing) = self.project.things.get(name) else { return false };
+        thing.effect.as_ref().ok().is_none_or(|effect| effect.key() == key)
     }
-    let components = level.get("component").map_or(&[][..], Node::items);
-    let flows = ["cost", "consumes", "produces", "grants", "raises_cap"];
-    let amounts = components.iter().flat_map(|component| flows.map(|flow| component.get(flow))).flatten();
-    let mut resources: Vec<&str> =
-        amounts.flat_map(Node::entries).chain(table("resources")).map(|(name, _)| name.as_str()).collect();
-    resources.sort_unstable();
-    resources.dedup();
+
+    /// The keys that can be swept, written or not, except those of single encounters and cells.
+    pub fn keys(&self) -> Vec<Key> {
+        let Ok(kind) = self.kind() else { return Vec::new() };
+        let mut keys = self.own_keys(kind);
+        if kind.has_hero() {
+            for (name, thing) in self.project.things.iter() {
+                if let Ok(effect) = &thing.effect {
+                    keys.push(Key::new(["things", name, effect.key()]));
+                }
+            }
+        }
+        keys.extend(self.keys_for_fights());
+        keys
+    }
+
+    /// The same, without the keys of fights and of the project's things, which may be thousands.
+    fn own_keys(&self, kind: Kind) -> Vec<Key> {
+        let level = self.site().node;
+        let mut keys: Vec<Key> = variable_keys(kind).map(|key| Key::new([key])).collect();
+        keys.extend(field_names::<RangesSpec>().iter().map(|&field| Key::new(["expect", field])));
+        match kind {
+            Kind::Energy => add_entries("things", level.entries_of("things"), &mut keys),
+            Kind::Grid => add_grid_keys(level, &mut keys),
+            Kind::Dungeon => {
+                add_entries("legend", level.entries_of("legend"), &mut keys);
+                add_entries("legend", self.project.legend_entries(), &mut keys);
+                add_entries("start_keys", level.entries_of("start_keys"), &mut keys);
+                add_entries("things", level.entries_of("things"), &mut keys);
+            }
+        }
+        keys
+    }
+
+    /// The stats of its heroes and enemies, and its formulas.
+    fn keys_for_fights(&self) -> Vec<Key> {
+        let enemies = self.enemies();
+        let combat = match Combat::read(self.site(), self.project.combat.as_ref()) {
+            Ok(combat) if !enemies.is_empty() => combat,
+            _ => None,
+        };
+        let stats: Vec<&str> = combat.iter().flat_map(|combat| combat.named()).collect();
+        let stats_and_hp = [&stats[..], &["hp"]].concat();
+        let mut keys = Vec::new();
+        if combat.is_some() || self.is_granted_by_heroes(self.site()) {
+            for hero in self.heroes() {
+                keys.extend(stats_and_hp.iter().map(|&stat| Key::new(["heroes", hero, stat])));
+                let ranges = field_names::<RangesSpec>();
+                keys.extend(ranges.iter().map(|&range| Key::new(["expect", "heroes", hero, range])));
+            }
+        }
+        for enemy in &enemies {
+            keys.extend(stats_and_hp.iter().map(|&stat| Key::new(["things", enemy, stat])));
+        }
+        if combat.is_some() {
+            keys.extend(field_names::<CombatSpec>().iter().map(|&key| Key::new(["combat", key])));
+            keys.extend(stats.iter().map(|&stat| Key::new(["combat", "defaults", stat])));
+        }
+        keys
+    }
+
+    /// The things with `hp` that it fights.
+    fn enemies(&self) -> Vec<String> {
+        if !self.has_combat() {
+            return Vec::new();
+        }
+        match self.kind() {
+            Ok(Kind::Energy) => {
+                let level = self.site().node;
+                let mut names = FxHashSet::default();
+                mentions(level, &mut names);
+                names.into_iter().filter(|name| self.has_hp(level, name) == Some(true)).map(String::from).collect()
+            }
+            Ok(Kind::Dungeon) => {
+                // Only its maps know.
+                let loaded = self.load(&self.first_variation());
+                let fighters = loaded.dungeons().flat_map(|dungeon| dungeon.foes.enemies.keys());
+                fighters.map(|fighter| fighter.thing.clone()).collect()
+            }
+            Ok(Kind::Grid) | Err(_) => Vec::new(),
+        }
+    }
+}
+
+/// Adds the key of each entry of the table `group`, and the keys inside each.
+fn add_entries(group: &str, entries: &[(String, Node)], keys: &mut Vec<Key>) {
+    for (name, node) in entries {
+        keys.push(Key::new([group, name]));
+        keys.extend(node.entries().iter().map(|(key, _)| Key::new([group, name, key])));
+    }
+}
+
+fn add_grid_keys(level: &Node, keys: &mut Vec<Key>) {
+    let components = level.items_of("component");
+    let mut resources: BTreeSet<&str> = level.entries_of("resources").iter().map(|(name, _)| name.as_str()).collect();
+    for component in components {
+        for flow in FLOWS {
+            resources.extend(component.entries_of(flow).iter().map(|(name, _)| name.as_str()));
+        }
+    }
     for &resource in &resources {
         keys.extend(field_names::<ResourceSpec>().iter().map(|&field| Key::new(["resources", resource, field])));
     }
     for name in components.iter().filter_map(Node::item_name) {
         keys.extend(field_names::<ComponentSpec>().iter().map(|&field| Key::new(["component", name, field])));
-        for flow in flows {
+        for flow in FLOWS {
             keys.extend(resources.iter().map(|&resource| Key::new(["component", name, flow, resource])));
         }
     }
-    keys
 }
 
+/// The keys at the top of a level that can be set.
 pub fn variable_keys(kind: Kind) -> impl Iterator<Item = &'static str> {
     let fields = match kind {
         Kind::Energy => field_names::<EnergySpec>(),

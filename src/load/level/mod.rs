@@ -4,20 +4,20 @@ mod definition;
 mod document;
 pub mod edit;
 mod file;
-mod footprint;
 mod heroes;
 mod keys;
-mod numbers;
+mod lints;
+mod loading;
 mod outline;
 mod scope;
 pub mod sweep;
 #[cfg(test)]
 mod tests;
-mod unused;
 mod values;
-mod without;
+mod variation;
 
-pub use definition::{LevelDefinition, Variation};
+pub use definition::LevelDefinition;
 pub use file::{Draft, LevelFile, Origin};
 pub use outline::Outline;
 pub use scope::{ALL_MODES, Scope, Variations, check_combinations, unknown_key};
+pub use variation::Variation;

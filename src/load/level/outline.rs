@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::definition::{LevelDefinition, Variation};
-use super::unused::mentions;
+use super::definition::LevelDefinition;
+use super::lints::mentions;
+use super::variation::Variation;
 use crate::budget::Budget;
 use crate::level::{Kind, Puzzle};
 use crate::load::combat::Combat;

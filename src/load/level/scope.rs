@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::definition::{LevelDefinition, Variation};
+use super::definition::LevelDefinition;
 use super::file::LevelFile;
 use super::sweep::Sweep;
+use super::variation::Variation;
 use crate::error::{Error, Result};
 use crate::level::Kind;
 use crate::load::common::HeroRole;
+use crate::load::toml::Key;
 use crate::paths::composed;
 use crate::words::{list, near, quote, suggest};
 use crate::{limits, parallel};
@@ -20,11 +22,11 @@ pub const ALL_MODES: &str = "all";
 
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
-    /// The names of the levels to solve; none stands for all.
+    /// The names of the levels to solve. If it is empty, all are solved.
     pub levels: Vec<String>,
-    /// The modes to solve them in; none stands for the level as written.
+    /// The modes to solve them in. If it is empty, they are solved as written.
     pub modes: Vec<String>,
-    /// The heroes to solve them for; none stands for all.
+    /// The heroes to solve them for. If it is empty, they are solved for all.
     pub heroes: Vec<String>,
     pub sweeps: Vec<Sweep>,
     /// Whether a level that is swept, or given other horizons, is also solved without that.
@@ -35,12 +37,12 @@ pub struct Scope {
 /// The modes, heroes and sweeps that apply to one level.
 pub struct Variations<'a> {
     modes: IndexSet<Option<String>>,
-    /// At least one. If the level has heroes and none of them is asked for, that is its first, and `wants_heroes` is false.
+    /// Never empty. If none of the level's heroes is asked for, this holds its first, and `wants_heroes` is false.
     pub heroes: Vec<Option<String>>,
     wants_heroes: bool,
     sweeps: Vec<&'a Sweep>,
     combinations: usize,
-    /// 1 if the level without the sweep follows those.
+    /// 1 if the level is also solved without the sweeps, after their combinations, and otherwise 0.
     unswept: usize,
     pub horizons: Option<&'a [u32]>,
 }
@@ -50,7 +52,7 @@ impl Variations<'_> {
         self.modes.len() * self.heroes.len() * (self.combinations + self.unswept)
     }
 
-    /// Whether more than one was asked for. The level beside its sweep was not.
+    /// Whether the user asked for more than one. The unswept level that is added for comparison does not count.
     pub fn are_several(&self) -> bool {
         self.modes.len() * self.heroes.len() * self.combinations > 1
     }
@@ -64,7 +66,8 @@ impl Variations<'_> {
         self.modes.contains(&None)
     }
 
-    /// Whether a result to which the hero is this `role` is asked for. One that is the same for all is solved for the first.
+    /// Whether a result is asked for, given the hero's `role` in it. One that is the same for all heroes is solved only
+    /// for the first.
     pub fn wants(&self, variation: &Variation<'_>, role: HeroRole) -> bool {
         if role == HeroRole::None {
             variation.hero == self.heroes[0].as_deref()
@@ -84,15 +87,20 @@ impl Variations<'_> {
 
     /// The last sweep turns fastest, then the hero, then the mode.
     pub fn get(&self, index: usize) -> Variation<'_> {
-        let (mut stride, each) = (self.combinations, self.combinations + self.unswept);
-        let is_swept = index % each < self.combinations;
-        let settings = self.sweeps.iter().filter(|_| is_swept).map(|sweep| {
+        let per_hero = self.combinations + self.unswept;
+        let mode = self.modes[index / per_hero / self.heroes.len()].as_deref();
+        let hero = self.heroes[index / per_hero % self.heroes.len()].as_deref();
+        let combination = index % per_hero;
+        if combination >= self.combinations {
+            return Variation { mode, hero, ..Variation::default() };
+        }
+        let mut settings = Vec::with_capacity(self.sweeps.len());
+        let mut stride = self.combinations;
+        for sweep in &self.sweeps {
             stride /= sweep.count();
-            sweep.setting(index % each / stride % sweep.count())
-        });
-        let mode = self.modes[index / each / self.heroes.len()].as_deref();
-        let hero = self.heroes[index / each % self.heroes.len()].as_deref();
-        Variation { mode, hero, settings: settings.collect(), horizons: if is_swept { self.horizons } else { None } }
+            settings.push(sweep.setting(combination / stride % sweep.count()));
+        }
+        Variation { mode, hero, settings, horizons: self.horizons }
     }
 }
 
@@ -117,91 +125,144 @@ impl Scope {
     }
 
     pub fn variations(&self, level: &LevelDefinition) -> Variations<'_> {
-        let mut modes = IndexSet::from_iter(self.modes.is_empty().then_some(None));
-        for mode in &self.modes {
-            if mode == ALL_MODES {
-                modes.extend([None].into_iter().chain(level.modes().map(|mode| Some(mode.to_owned()))));
-            } else {
-                modes.insert(Some(mode.clone()));
-            }
-        }
         let sweeps: Vec<&Sweep> = self.sweeps.iter().filter(|sweep| level.accepts(&sweep.key)).collect();
         let combinations = sweeps.iter().map(|sweep| sweep.count()).product();
         let all = level.heroes();
         let mut heroes: Vec<_> =
             all.iter().filter(|hero| self.selects_hero(hero)).map(|&hero| Some(hero.to_owned())).collect();
         let wants_heroes = !heroes.is_empty();
-        heroes.extend((!wants_heroes).then(|| all.first().map(|&hero| hero.to_owned())));
-        let horizons = if level.kind() == Ok(Kind::Grid) { self.horizons.as_deref() } else { None };
+        if !wants_heroes {
+            heroes.push(all.first().map(|&hero| hero.to_owned()));
+        }
+        let horizons = if level.kind().is_ok_and(Kind::has_horizons) { self.horizons.as_deref() } else { None };
         let unswept = usize::from(self.adds_unswept && (!sweeps.is_empty() || horizons.is_some()));
-        Variations { modes, heroes, wants_heroes, sweeps, combinations, unswept, horizons }
+        Variations { modes: self.modes_of(level), heroes, wants_heroes, sweeps, combinations, unswept, horizons }
+    }
+
+    /// `None` stands for the level as written.
+    fn modes_of(&self, level: &LevelDefinition) -> IndexSet<Option<String>> {
+        if self.modes.is_empty() {
+            return IndexSet::from([None]);
+        }
+        let mut modes = IndexSet::new();
+        for mode in &self.modes {
+            if mode == ALL_MODES {
+                modes.insert(None);
+                modes.extend(level.modes().map(|mode| Some(mode.to_owned())));
+            } else {
+                modes.insert(Some(mode.clone()));
+            }
+        }
+        modes
     }
 
     /// Makes sure, before anything is solved, that every level, mode, hero and key asked for is in `files`.
     pub fn validate(&self, files: &[LevelFile], threads: usize) -> Result<()> {
-        // Nothing if `offers` gives `wanted` for some level; otherwise all that it gives.
-        let lacking = |wanted: &str, offers: &(dyn Fn(&LevelDefinition) -> Vec<String> + Sync)| {
-            let mut known = BTreeSet::new();
-            let offered = |file: &LevelFile| file.levels().iter().flatten().flat_map(offers).collect::<Vec<_>>();
-            parallel::map(threads, files, offered, |names| {
-                known.extend(names);
-                if known.contains(wanted) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
-            (!known.contains(wanted)).then_some(known)
-        };
-        // What is missing may well be in a file that cannot be read, and then that is the news.
-        let missing = |error: Error| Err(files.iter().find_map(|file| file.levels().err()).unwrap_or(error));
+        let search = NameSearch { scope: self, files, threads };
         for name in &self.levels {
-            let wanted = composed(name);
-            let names = |level: &LevelDefinition| {
-                let names = if composed(level.name()) == wanted { vec![wanted.clone()] } else { level.names() };
-                names.iter().map(|name| composed(name)).collect()
-            };
-            if let Some(known) = lacking(&wanted, &names) {
-                let error = Error::usage(format!("no level is called {}", quote(name)));
-                return missing(error.or_fix(suggest(name, known.iter().map(String::as_str))));
-            }
+            search.level(name)?;
         }
         for mode in self.modes.iter().filter(|&mode| mode != ALL_MODES) {
-            if let Some(known) =
-                lacking(mode, &|level| level.modes().filter(|_| self.includes(level)).map(String::from).collect())
-            {
-                let error = Error::usage(format!("there is no mode called {}", quote(mode)));
-                let error = error.fix(format!("add [modes.{mode}] to calibra.toml or to a level"));
-                return missing(error.or_fix(suggest(mode, known.iter().map(String::as_str))));
-            }
+            search.mode(mode)?;
         }
         for hero in &self.heroes {
-            let heroes = |level: &LevelDefinition| {
-                level.project.heroes.keys().map(String::as_str).chain(level.heroes()).map(String::from).collect()
-            };
-            if let Some(known) = lacking(hero, &heroes) {
-                let error = Error::usage(format!("there is no hero called {}", quote(hero)))
-                    .fix("describe them under [heroes]");
-                return missing(error.or_fix(suggest(hero, known.iter().map(String::as_str))));
-            }
+            search.hero(hero)?;
         }
         check_combinations(&self.sweeps)?;
-        for Sweep { key, .. } in &self.sweeps {
-            let keys = |level: &LevelDefinition| match level {
-                _ if !self.includes(level) => Vec::new(),
-                _ if level.accepts(key) => vec![key.to_string()],
-                _ => level.keys().iter().map(ToString::to_string).collect(),
-            };
-            if let Some(known) = lacking(&key.to_string(), &keys) {
-                return missing(unknown_key(&key.to_string(), &known));
-            }
+        for sweep in &self.sweeps {
+            search.key(&sweep.key)?;
         }
         Ok(())
     }
 }
 
+/// Looks through level files for the names that a scope asks for.
+struct NameSearch<'a> {
+    scope: &'a Scope,
+    files: &'a [LevelFile],
+    threads: usize,
+}
+
+impl NameSearch<'_> {
+    fn level(&self, name: &str) -> Result<()> {
+        let wanted = composed(name);
+        let names = |level: &LevelDefinition| {
+            if composed(level.name()) == wanted {
+                return vec![wanted.clone()];
+            }
+            level.names().iter().map(|name| composed(name)).collect()
+        };
+        self.require(&wanted, &names, |known| {
+            let error = Error::usage(format!("no level is called {}", quote(name)));
+            error.or_fix(suggest(name, known.iter().map(String::as_str)))
+        })
+    }
+
+    fn mode(&self, mode: &str) -> Result<()> {
+        let modes = |level: &LevelDefinition| {
+            if self.scope.includes(level) { level.modes().map(String::from).collect() } else { Vec::new() }
+        };
+        self.require(mode, &modes, |known| {
+            Error::usage(format!("there is no mode called {}", quote(mode)))
+                .fix(format!("add [modes.{mode}] to calibra.toml or to a level"))
+                .or_fix(suggest(mode, known.iter().map(String::as_str)))
+        })
+    }
+
+    fn hero(&self, hero: &str) -> Result<()> {
+        let heroes = |level: &LevelDefinition| {
+            level.project.heroes.keys().map(String::as_str).chain(level.heroes()).map(String::from).collect()
+        };
+        self.require(hero, &heroes, |known| {
+            Error::usage(format!("there is no hero called {}", quote(hero)))
+                .fix("describe them under [heroes]")
+                .or_fix(suggest(hero, known.iter().map(String::as_str)))
+        })
+    }
+
+    fn key(&self, key: &Key) -> Result<()> {
+        let wanted = key.to_string();
+        let keys = |level: &LevelDefinition| {
+            if !self.scope.includes(level) {
+                Vec::new()
+            } else if level.accepts(key) {
+                vec![wanted.clone()]
+            } else {
+                level.keys().iter().map(ToString::to_string).collect()
+            }
+        };
+        self.require(&wanted, &keys, |known| unknown_key(&wanted, known))
+    }
+
+    /// Fails unless `wanted` is among the `names` of some level. `error` is given all the names that were found.
+    fn require(
+        &self,
+        wanted: &str,
+        names: &(dyn Fn(&LevelDefinition) -> Vec<String> + Sync),
+        error: impl FnOnce(&BTreeSet<String>) -> Error,
+    ) -> Result<()> {
+        let mut known = BTreeSet::new();
+        let names_in = |file: &LevelFile| file.levels().iter().flatten().flat_map(names).collect::<Vec<_>>();
+        parallel::map(self.threads, self.files, names_in, |names| {
+            known.extend(names);
+            if known.contains(wanted) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if known.contains(wanted) {
+            return Ok(());
+        }
+        // The name may well be in a file that cannot be read, so that file's error is the more useful one.
+        let unreadable = self.files.iter().find_map(|file| file.levels().err());
+        Err(unreadable.unwrap_or_else(|| error(&known)))
+    }
+}
+
+/// Refuses a key that is swept twice, and too many combinations of values.
 pub fn check_combinations(sweeps: &[Sweep]) -> Result<()> {
-    if let Some((_, twice)) =
-        sweeps.iter().enumerate().find(|(at, sweep)| sweeps[..*at].iter().any(|s| s.key == sweep.key))
-    {
-        let error = Error::usage(format!("{} is set twice", quote(&twice.key.to_string())));
-        return Err(error.fix("give all of its values at once, with commas between"));
+    for (index, sweep) in sweeps.iter().enumerate() {
+        if sweeps[..index].iter().any(|earlier| earlier.key == sweep.key) {
+            let error = Error::usage(format!("{} is set twice", quote(&sweep.key.to_string())));
+            return Err(error.fix("give all of its values at once, with commas between"));
+        }
     }
     if sweeps.iter().fold(1_usize, |count, sweep| count.saturating_mul(sweep.count())) > limits::COMBINATIONS {
         let error = Error::usage(format!("the values set go past the limit of {} combinations", limits::COMBINATIONS));

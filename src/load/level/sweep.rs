@@ -2,10 +2,12 @@
 
 use std::str::FromStr;
 
+use indexmap::IndexSet;
+
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::load::text::numbers::whole;
-use crate::load::toml::{Key, Node, Value};
+use crate::load::toml::{Key, Node};
 use crate::words::quote;
 
 /// A key and the values to try for it.
@@ -43,13 +45,14 @@ impl FromStr for Sweep {
             let error = Error::usage(format!("{} gives no values", quote(text)));
             return Err(error.fix("write KEY=VALUES, such as lives=1..5 or lives=2,4"));
         };
-        let mut seen = std::collections::HashSet::new();
-        let values = expand(values, limits::COMBINATIONS)?.into_iter().filter(|spelling| seen.insert(spelling.clone()));
-        let value = |spelling: String| {
-            let node = Node::from_text(&spelling).unwrap_or_else(|| Node::new(Value::Text(spelling.clone())));
-            (spelling, node)
-        };
-        Ok(Self { key: key.parse()?, values: values.map(value).collect() })
+        let spellings: IndexSet<String> = expand(values, limits::COMBINATIONS)?.into_iter().collect();
+        let mut values = Vec::new();
+        for spelling in spellings {
+            // What is no TOML value, such as 2d6, is text.
+            let node = Node::from_text(&spelling).unwrap_or_else(|| Node::from(spelling.as_str()));
+            values.push((spelling, node));
+        }
+        Ok(Self { key: key.parse()?, values })
     }
 }
 
@@ -67,16 +70,25 @@ pub fn horizons(text: &str) -> Result<Vec<u32>> {
     Ok(horizons)
 }
 
-/// The values between commas, with each range written out. Commas within brackets or quotes part nothing.
+/// The items between commas. Commas within brackets or quotes part nothing.
+fn split_items(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_i64;
+    let mut is_quoted = false;
+    text.split(move |character| {
+        match character {
+            '"' => is_quoted = !is_quoted,
+            '[' | '{' if !is_quoted => depth += 1,
+            ']' | '}' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        character == ',' && depth == 0 && !is_quoted
+    })
+}
+
+/// The values in a list, with each range written out. There may be at `most` this many.
 fn expand(text: &str, most: usize) -> Result<Vec<String>> {
-    let (mut depth, mut is_quoted) = (0_i64, false);
-    let items = text.split(|c| {
-        is_quoted ^= c == '"';
-        depth += i64::from(!is_quoted && matches!(c, '[' | '{')) - i64::from(!is_quoted && matches!(c, ']' | '}'));
-        c == ',' && depth == 0 && !is_quoted
-    });
     let mut values = Vec::new();
-    for item in items.map(str::trim) {
+    for item in split_items(text).map(str::trim) {
         let bad = |why: &str| Error::usage(format!("{} {why}", quote(item)));
         // A path may have two dots in it too, but starts with no number.
         match item.split_once("..").and_then(|(first, last)| Some((whole(first)?, whole(last)))) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::definition::LevelDefinition;
-use super::document::Entry;
+use super::document::LevelTable;
 use crate::error::{Place, Result};
 use crate::load::difference::{Difference, differences, text};
 use crate::load::dungeon::MapCache;
@@ -13,12 +13,16 @@ use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node, Value};
 
 /// Keys that change no result.
-const IDLE: [&str; 3] = ["name", "lints", "meta"];
+const WITHOUT_EFFECT: [&str; 3] = ["name", "lints", "meta"];
 
 impl LevelDefinition {
     /// Where `key` is written in the level, if it is one that can be varied.
     pub fn slot(&self, key: &Key) -> Option<Slot> {
-        Slot::find(self.site(), key).filter(|_| !IDLE.contains(&key.steps()[0]) && key.steps()[0] != "kind")
+        let first = key.steps()[0];
+        if first == "kind" || WITHOUT_EFFECT.contains(&first) {
+            return None;
+        }
+        Slot::find(self.site(), key)
     }
 
     /// The level as it would be with other values in some of its slots, and in another version of its project.
@@ -26,13 +30,13 @@ impl LevelDefinition {
         if values.is_empty() {
             return Ok(Self { project, ..self.clone() });
         }
-        let Entry { name, node, is_name_taken, .. } = self.entry();
+        let LevelTable { name, node, is_name_taken, .. } = self.table();
         let mut node = node.clone();
         for (slot, value) in values {
             node.set(&slot.key.steps(), &Node { span: Some(slot.span.clone()), ..(*value).clone() })?;
         }
-        let entry = Entry { name: name.clone(), node, is_name_taken: *is_name_taken, maps: MapCache::default() };
-        Ok(Self { project, edited: Some(entry.into()), ..self.clone() })
+        let table = LevelTable { name: name.clone(), node, is_name_taken: *is_name_taken, maps: MapCache::default() };
+        Ok(Self { project, edited: Some(table.into()), ..self.clone() })
     }
 
     /// What differs from the `old` version, in its own table.
@@ -40,29 +44,28 @@ impl LevelDefinition {
         if self.index == old.index && !self.document.is_many && self.document.source.text == old.document.source.text {
             return Vec::new();
         }
-        let rules = [old, self].map(|level| Node::new(Value::Table(level.rules().cloned().collect())));
-        differences(&[], rules.each_ref().map(Some), &self.document.source)
+        let as_table = |level: &Self| Node::new(Value::Table(level.rules().cloned().collect()));
+        differences(&[], [Some(&as_table(old)), Some(&as_table(self))], &self.document.source)
     }
 
     /// Whether its table is the same as that of the `other` version, to the last key.
     pub fn says_the_same(&self, other: &Self) -> bool {
-        self.entry().is_name_taken == other.entry().is_name_taken && self.site().node.is_same(other.site().node)
+        self.table().is_name_taken == other.table().is_name_taken && self.site().node.is_same(other.site().node)
     }
 
     fn rules(&self) -> impl Iterator<Item = &(String, Node)> {
-        self.site().node.entries().iter().filter(|(key, _)| !IDLE.contains(&key.as_str()))
+        self.site().node.entries().iter().filter(|(key, _)| !WITHOUT_EFFECT.contains(&key.as_str()))
     }
 
     /// All that it says, in pieces, to tell how alike two levels are.
     pub fn pieces(&self) -> HashSet<String> {
-        let pieces = |(key, node): &(String, Node)| {
-            let text = text(node);
-            text.split([',', '\n'])
-                .zip(0..)
-                .map(|(piece, at): (_, usize)| format!("{key} {at} {piece}"))
-                .collect::<Vec<_>>()
-        };
-        self.rules().filter(|(key, _)| key != "kind").flat_map(pieces).collect()
+        let mut pieces = HashSet::new();
+        for (key, node) in self.rules().filter(|(key, _)| key != "kind") {
+            for (index, piece) in text(node).split([',', '\n']).enumerate() {
+                pieces.insert(format!("{key} {index} {piece}"));
+            }
+        }
+        pieces
     }
 
     /// Whether its name only counts its place in a file of many.

@@ -45,7 +45,9 @@ pub fn read(path: &Path, here: Option<&Path>) -> Result<Vec<Stored>> {
     let (places, records) = table.map_err(|error| error.fix(remedy).in_file(path))?;
     let row = |record: &Record| stored(record, &places).map_err(|error| error.on_line(record.line).in_file(path));
     let mut rows: Vec<Stored> = records.iter().map(row).collect::<Result<_>>()?;
-    here.inspect(|here| name_files_from(here, path, &mut rows));
+    if let Some(here) = here {
+        name_files_from(here, path, &mut rows);
+    }
     Ok(rows)
 }
 
@@ -61,69 +63,101 @@ pub fn is_only_of(path: &Path, files: &rustc_hash::FxHashSet<&str>) -> bool {
 /// Without a project file, a report names files from where it was run. If that was not `here`, it is taken to be the
 /// nearest folder above the report from which the names lead to files.
 fn name_files_from(here: &Path, report: &Path, rows: &mut [Stored]) {
-    let (report, leads) =
-        (absolute(report), |folder: &&Path| rows.iter().any(|row| folder.join(&row.identity.file).is_file()));
-    if let Some(there) = [here].into_iter().chain(report.ancestors().skip(1)).find(leads).filter(|&there| there != here)
-    {
-        for row in rows {
-            row.identity.file = relative(&there.join(&row.identity.file), here);
+    let report = absolute(report);
+    let leads_to_files = |folder: &Path| rows.iter().any(|row| folder.join(&row.identity.file).is_file());
+    if leads_to_files(here) {
+        return;
+    }
+    let Some(there) = report.ancestors().skip(1).find(|folder| leads_to_files(folder)) else { return };
+    for row in rows {
+        row.identity.file = relative(&there.join(&row.identity.file), here);
+    }
+}
+
+/// A row of the sheet, to be read by the keys of the report's columns.
+struct Cells<'a> {
+    record: &'a Record,
+    /// For each of the report's columns, where the sheet has it.
+    places: &'a [Option<usize>],
+}
+
+impl Cells<'_> {
+    fn get(&self, key: &str) -> &str {
+        let column = COLUMNS.iter().position(|column| column.key == key);
+        self.record.cell(column.and_then(|column| self.places[column]))
+    }
+
+    fn text(&self, key: &str) -> Option<String> {
+        let text = unguarded(self.get(key));
+        if text.is_empty() { None } else { Some(text.to_owned()) }
+    }
+
+    fn number(&self, key: &str, is_count: bool) -> Result<Option<Figure>> {
+        let text = self.get(key);
+        if text.is_empty() {
+            return Ok(None);
         }
+        figure(text, is_count).map(Some).ok_or_else(|| {
+            Error::invalid(format!("{} is not a number", quote(text)))
+                .fix("write the baseline again with `calibra report`")
+        })
+    }
+
+    fn figure(&self, column: &Column) -> Result<Option<Figure>> {
+        if !column.is_text() {
+            return self.number(column.key, !column.is_chance());
+        }
+        let text = self.text(column.key);
+        Ok(text.map(|text| Figure { text: text.to_lowercase(), value: f64::NAN, whole: None, step: 0.0 }))
     }
 }
 
 fn stored(record: &Record, places: &[Option<usize>]) -> Result<Stored> {
-    let cell = |key: &str| record.cell(COLUMNS.iter().position(|column| column.key == key).and_then(|at| places[at]));
-    let text = |key| Some(unguarded(cell(key)).to_owned()).filter(|text| !text.is_empty());
-    let number = |key, is_count| match cell(key) {
-        "" => Ok(None),
-        text => figure(text, is_count).map(Some).ok_or_else(|| {
-            Error::invalid(format!("{} is not a number", quote(text)))
-                .fix("write the baseline again with `calibra report`")
-        }),
-    };
-    let (Some(file), Some(status)) = (text("file"), text("status")) else {
+    let cells = Cells { record, places };
+    let (Some(file), Some(status)) = (cells.text("file"), cells.text("status")) else {
         return Err(Error::invalid("this row has no `file` or no `status`, so it is not a result").fix("remove it"));
     };
     let identity = Row {
         file: file.replace('\\', "/"),
-        level: text("level").unwrap_or_default(),
-        hero: text("hero"),
-        mode: text("mode"),
-        variant: text("variant"),
-        horizon: number("horizon", true)?.map(|horizon| horizon.value as u32),
+        level: cells.text("level").unwrap_or_default(),
+        hero: cells.text("hero"),
+        mode: cells.text("mode"),
+        variant: cells.text("variant"),
+        horizon: cells.number("horizon", true)?.map(|horizon| horizon.value as u32),
         ..Row::default()
     };
-    let figure = |column: &Column| match text(column.key) {
-        text if column.is_text() => {
-            Ok(text.map(|text| Figure { text: text.to_lowercase(), value: f64::NAN, whole: None, step: 0.0 }))
-        }
-        _ => number(column.key, !column.is_chance()),
-    };
-    let figures = with_role(Role::Figure).map(figure).collect::<Result<_>>()?;
-    Ok(Stored { identity, status: status.to_lowercase(), bound: number("bound", true)?, figures })
+    let figures = with_role(Role::Figure).map(|column| cells.figure(column)).collect::<Result<_>>()?;
+    Ok(Stored { identity, status: status.to_lowercase(), bound: cells.number("bound", true)?, figures })
 }
 
 /// Reads decimal commas, exponents and percentages; and in a count, which has no fraction, groups of thousands.
 fn figure(text: &str, is_count: bool) -> Option<Figure> {
-    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
-    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-    let is_grouped = is_count && groups[1..].iter().all(is_group);
-    let plain = if is_grouped { groups.concat() } else { text.replace(',', ".") }.to_lowercase();
-    let (plain, scale) = plain.strip_suffix('%').map_or((plain.as_str(), 1.0), |percent| (percent.trim(), 0.01));
-    let value = plain.parse::<f64>().ok().filter(|value| value.is_finite())? * scale;
-    let (mantissa, exponent) = plain.split_once('e').map_or((plain, None), |(m, e)| (m, e.parse::<i32>().ok()));
+    let plain = plainly_spelt(text, is_count);
+    let (number, scale) = match plain.strip_suffix('%') {
+        Some(percent) => (percent.trim(), 0.01),
+        None => (plain.as_str(), 1.0),
+    };
+    let value = number.parse::<f64>().ok().filter(|value| value.is_finite())? * scale;
+    let (mantissa, exponent) = match number.split_once('e') {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().ok()),
+        None => (number, None),
+    };
     let places = mantissa.split_once('.').map_or(0, |(_, places)| places.len().min(400) as i32);
     // A spreadsheet drops trailing zeros, but shows nine places in full, or five before an exponent.
     let step = match exponent {
         Some(exponent) => 10_f64.powi(exponent.saturating_sub(places.max(5))) * scale,
         None => (10_f64.powi(-places) * scale).min(1e-9),
     };
-    Some(Figure {
-        text: text.to_owned(),
-        value,
-        whole: whole(plain).filter(|_| scale >= 1.0 && exponent.is_none()),
-        step,
-    })
+    let is_in_full = scale >= 1.0 && exponent.is_none();
+    Some(Figure { text: text.to_owned(), value, whole: if is_in_full { whole(number) } else { None }, step })
+}
+
+/// A number in lower case, with a point for its decimals, or if it is a count without marks between its thousands.
+fn plainly_spelt(text: &str, is_count: bool) -> String {
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let is_thousands = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let plain = if is_count && groups[1..].iter().all(is_thousands) { groups.concat() } else { text.replace(',', ".") };
+    plain.to_lowercase()
 }
 
 #[cfg(test)]

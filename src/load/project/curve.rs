@@ -25,24 +25,34 @@ pub enum Points {
     Pinned(IndexMap<String, (Fraction, Place)>),
 }
 
+impl Points {
+    /// `None` if the list or table at `site` is empty.
+    fn read(site: Site<'_>, measure: Measure) -> Result<Option<Self>> {
+        let height = |point: &Number| {
+            if measure.is_chance() && point.0 > 1.0 { Err(chance_above_one(site)) } else { Ok(decimal(point.0)) }
+        };
+        if matches!(site.node.value, Value::Table(_)) {
+            let mut pins = IndexMap::new();
+            for (name, point) in site.read::<IndexMap<String, Number>>()? {
+                let place = site.get(&name).place();
+                pins.insert(name, (height(&point)?, place));
+            }
+            return Ok(if pins.is_empty() { None } else { Some(Self::Pinned(pins)) });
+        }
+        let heights = site.read::<Vec<Number>>()?.iter().map(height).collect::<Result<Vec<_>>>()?;
+        Ok(if heights.is_empty() { None } else { Some(Self::Even(heights)) })
+    }
+}
+
 impl Curve {
     pub(super) fn read(site: Site<'_>, written: &CurveSpec) -> Result<Self> {
         let mut lines = Vec::new();
         for measure in [Measure::Difficulty, Measure::WinChance] {
-            let Some(line) = site.node.get(measure.key()).map(|node| Site { node, ..site }) else { continue };
-            let is_pinned = matches!(line.node.value, Value::Table(_));
-            let pins: IndexMap<String, Number> = if is_pinned { line.read()? } else { IndexMap::new() };
-            let numbers: Vec<Number> = if is_pinned { pins.values().copied().collect() } else { line.read()? };
-            if measure.is_chance() && numbers.iter().any(|point| point.0 > 1.0) {
-                return Err(chance_above_one(line));
+            if let Some(line) = site.find(measure.key())
+                && let Some(points) = Points::read(line, measure)?
+            {
+                lines.push((measure, points));
             }
-            let pin = |(name, point): (&String, &Number)| (name.clone(), (decimal(point.0), line.get(name).place()));
-            let points = if is_pinned {
-                Points::Pinned(pins.iter().map(pin).collect())
-            } else {
-                Points::Even(numbers.iter().map(|point| decimal(point.0)).collect())
-            };
-            lines.extend((!numbers.is_empty()).then_some((measure, points)));
         }
         if lines.is_empty() {
             return Err(site.error("the curve has no points").fix("add some, such as difficulty = [0.4, 0.9]"));

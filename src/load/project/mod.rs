@@ -34,6 +34,9 @@ use crate::paths::absolute;
 
 pub const PROJECT_FILE: &str = "calibra.toml";
 
+const THING_TABLES: table::Keys = table::Keys { files: "things_file", columns: "things_columns" };
+const HERO_TABLES: table::Keys = table::Keys { files: "heroes_file", columns: "heroes_columns" };
+
 /// What the levels of a project share.
 #[derive(Debug)]
 pub struct Project {
@@ -135,51 +138,33 @@ impl Project {
         let root = parse(&source)?;
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
-        let keys = table::Keys { files: "things_file", columns: "things_columns" };
-        let files = spec.things_file.as_ref().map_or(&[][..], |files| &files.0);
-        let own = common::things::things(site, &spec.things, &Shared::new())?;
+        let own_things = common::things::things(site, &spec.things, &Shared::new())?;
         let combat = Combat::read(site, None)?;
-        let mut records = table::read(site, &keys, files, &spec.things_columns, &mut sources)?;
-        records.retain(|record| !own.contains_key(&record.name));
+
+        let mut records =
+            table::read(site, &THING_TABLES, spec.things_file.as_ref(), &spec.things_columns, &mut sources)?;
+        records.retain(|record| !own_things.contains_key(&record.name));
         let (mut things, mut lints) = things::from_records(&records, combat.as_deref());
-        things.extend(own);
-        let keys = table::Keys { files: "heroes_file", columns: "heroes_columns" };
-        let files = spec.heroes_file.as_ref().map_or(&[][..], |files| &files.0);
-        let hero_records = table::read(site, &keys, files, &spec.heroes_columns, &mut sources)?;
+        things.extend(own_things);
+        let hero_records =
+            table::read(site, &HERO_TABLES, spec.heroes_file.as_ref(), &spec.heroes_columns, &mut sources)?;
         let heroes = heroes(site, &spec, &hero_records, &mut lints)?;
         let mut tables: Vec<_> = records.iter().chain(&hero_records).map(|record| record.columns.clone()).collect();
         tables.dedup_by(|a, b| Arc::ptr_eq(a, b));
         if let Some(combat) = &combat {
             lints.extend(tables.iter().flat_map(|columns| headers::misplaced_columns(columns, combat)));
         }
-        let mut curves = Vec::new();
-        let of_modes = spec.modes.iter().map(|(name, mode)| (Some(name), site.get("modes").get(name), &mode.curve));
-        for (mode, site, written) in [(None, site, &spec.curve)].into_iter().chain(of_modes) {
-            let Some(written) = written else { continue };
-            let wide = written.tolerance.and_then(|tolerance| wide_tolerance(tolerance.0));
-            lints.extend(wide.map(|lint| site.get("curve").get("tolerance").blame(lint)));
-            curves.push((mode.cloned(), Curve::read(site.get("curve"), written)?));
-        }
-        let mut modes = IndexMap::new();
-        for (name, mode) in spec.modes {
-            check_mode_name(site.get("modes").get(&name), &name)?;
-            let percent = |given: Option<Percent>| given.map_or(100, |percent| percent.0 as u32);
-            modes.insert(
-                name,
-                Mode {
-                    scaling: Scaling { damage: percent(mode.damage), heal: percent(mode.heal) },
-                    hp: percent(mode.hp),
-                },
-            );
-        }
-        let levels = spec.levels.map_or_else(|| vec!["levels".to_owned()], |levels| levels.0);
-        let level_path = |(index, path): (usize, &String)| named_path(site.get("levels").item(index), path);
+
+        let curves = curves(site, &spec, &mut lints)?;
+        let modes = modes(site, &spec)?;
+        let policy = common::policy(site, Policy::default())?;
+        let confidence = confidence(site, spec.confidence)?;
         Ok(Self {
             root: absolute(path.parent().unwrap_or(path)),
-            levels: levels.iter().enumerate().map(level_path).collect(),
+            levels: level_paths(site, &spec),
             reports: named_path(site.get("reports"), spec.reports.as_deref().unwrap_or("reports")),
             things: Arc::new(things),
-            policy: common::policy(site, Policy::default())?,
+            policy,
             lints,
             tables,
             modes,
@@ -190,12 +175,7 @@ impl Project {
             inputs: Vec::new(),
             disk: Disk::current(),
             sources: sources.known,
-            file: Some(ProjectFile {
-                confidence: confidence(site, spec.confidence)?,
-                source,
-                root,
-                legend: spec.legend,
-            }),
+            file: Some(ProjectFile { source, root, legend: spec.legend, confidence }),
         })
     }
 
@@ -219,16 +199,51 @@ impl Project {
     }
 
     pub(super) fn legend(&self) -> Option<(Site<'_>, &LegendSpec)> {
-        self.file.as_ref().map(|file| (Site { source: &file.source, node: &file.root }, &file.legend))
+        self.file.as_ref().map(|file| (file.site(), &file.legend))
     }
 
     pub(super) fn confidence(&self) -> Option<(Site<'_>, f64)> {
-        self.file.as_ref().and_then(|file| Some((Site { source: &file.source, node: &file.root }, file.confidence?)))
+        self.file.as_ref().and_then(|file| Some((file.site(), file.confidence?)))
     }
 
     pub(super) fn legend_entries(&self) -> &[(String, Node)] {
         self.file.as_ref().and_then(|file| file.root.get("legend")).map_or(&[], Node::entries)
     }
+}
+
+fn level_paths(site: Site<'_>, spec: &ProjectSpec) -> Vec<PathBuf> {
+    let site = site.get("levels");
+    let Some(paths) = &spec.levels else { return vec![named_path(site.item(0), "levels")] };
+    paths.0.iter().enumerate().map(|(index, path)| named_path(site.item(index), path)).collect()
+}
+
+fn modes(site: Site<'_>, spec: &ProjectSpec) -> Result<IndexMap<String, Mode>> {
+    let percent = |given: Option<Percent>| given.map_or(100, |percent| percent.0 as u32);
+    let mut modes = IndexMap::new();
+    for (name, mode) in &spec.modes {
+        check_mode_name(site.get("modes").get(name), name)?;
+        let scaling = Scaling { damage: percent(mode.damage), heal: percent(mode.heal) };
+        modes.insert(name.clone(), Mode { scaling, hp: percent(mode.hp) });
+    }
+    Ok(modes)
+}
+
+/// The project's own curve, and then those of its modes.
+fn curves(site: Site<'_>, spec: &ProjectSpec, lints: &mut Vec<Error>) -> Result<Vec<(Option<String>, Curve)>> {
+    let mut tables = vec![(None, site, &spec.curve)];
+    for (name, mode) in &spec.modes {
+        tables.push((Some(name.clone()), site.get("modes").get(name), &mode.curve));
+    }
+    let mut curves = Vec::new();
+    for (mode, table, written) in tables {
+        let Some(written) = written else { continue };
+        let site = table.get("curve");
+        if let Some(lint) = written.tolerance.and_then(|tolerance| wide_tolerance(tolerance.0)) {
+            lints.push(site.get("tolerance").blame(lint));
+        }
+        curves.push((mode, Curve::read(site, written)?));
+    }
+    Ok(curves)
 }
 
 /// The rows of `heroes_file`, with `[heroes]` over them.

@@ -11,39 +11,48 @@ use crate::load::common::things::{Described, Shared, dice};
 
 /// The things by name, and a lint for each row that cannot be read or that may do more than it seems to.
 pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec<Error>) {
-    let (mut things, mut lints) = (Shared::new(), Vec::new());
+    let mut things = Shared::new();
+    let mut lints = Vec::new();
     for record in records {
-        let is_empty = |key| record.cell(key) == Ok(None);
-        if record.name.is_empty() && is_empty("damage") && is_empty("heal") && is_empty("hp") {
-            continue;
-        }
-        let (profile, mut doubts) = (Profile::from_record(record), Vec::new());
-        let (effect, has_hp) =
-            (effect(record, combat, &mut doubts).map_err(|error| record.blame(error)), profile.has_hp());
-        // Without a column for damage, a row with hit points is meant for fights, if only by some level's own rules.
-        let fault = if has_hp && (combat.is_some() || record.columns.find("damage") == Ok(None)) {
-            check_fighter(&profile, combat).err()
-        } else {
-            lints.extend(doubts);
-            effect.clone().err()
-        };
-        let fault = fault.or_else(|| record.doubt.clone().map(|doubt| record.blame(doubt)));
-        lints.extend(fault.map(|error| error.linted(Lint::BadRow)));
         if !record.name.is_empty() {
-            // In most games' tables, a column of this name lists loot.
-            let drops =
-                record.cell("drops").ok().flatten().filter(|_| record.columns.is_mapped("drops")).map(String::from);
-            things.insert(record.name.clone(), Described { effect, profile: Some(profile.into()), has_hp, drops });
+            things.insert(record.name.clone(), describe(record, combat, &mut lints));
+        } else if ["damage", "heal", "hp"].iter().any(|key| record.cell(key) != Ok(None)) {
+            // It is no thing, but it gets its lints.
+            describe(record, combat, &mut lints);
         }
     }
     lints.dedup();
     (things, lints)
 }
 
+fn describe(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) -> Described {
+    let profile = Profile::from_record(record);
+    let has_hp = profile.has_hp();
+    let mut effect_lints = Vec::new();
+    let effect = effect(record, combat, &mut effect_lints).map_err(|error| record.blame(error));
+    // Without a column for damage, a row with hit points is meant for fights, if only by some level's own rules.
+    let fault = if has_hp && (combat.is_some() || record.columns.find("damage") == Ok(None)) {
+        check_fighter(&profile, combat).err()
+    } else {
+        lints.extend(effect_lints);
+        effect.clone().err()
+    };
+    if let Some(error) = fault.or_else(|| record.doubt.clone().map(|doubt| record.blame(doubt))) {
+        lints.push(error.linted(Lint::BadRow));
+    }
+    // In most games' tables, a column of this name lists loot. So it counts only if it is mapped.
+    let drops = if record.columns.is_mapped("drops") { record.cell("drops").ok().flatten() } else { None };
+    Described { effect, profile: Some(profile.into()), has_hp, drops: drops.map(String::from) }
+}
+
+/// What the row does where it does not fight.
 fn effect(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) -> Result<Effect> {
-    record.fault.clone().map_or(Ok(()), Err)?;
+    if let Some(fault) = &record.fault {
+        return Err(fault.clone());
+    }
     let read = |key| record.cell(key)?.map(dice).transpose();
-    let (damage, heal) = (read("damage")?, read("heal")?);
+    let damage = read("damage")?;
+    let heal = read("heal")?;
     let acts = |dice: &Option<Dice>| dice.as_ref().is_some_and(|dice| *dice != Dice::fixed(0));
     if let (None, None, Some(combat)) = (&damage, &heal, combat) {
         check_fights(record, combat)?;
@@ -75,24 +84,35 @@ fn check_fights(record: &Record, combat: &Combat) -> Result<()> {
 /// A row that does nothing may only seem to, if its damage or healing is under another header.
 fn check_harmless(record: &Record, is_empty: bool, lints: &mut Vec<Error>) -> Result<()> {
     let columns = &record.columns;
-    let amounts = || {
-        let amounts =
-            record.cells.iter().filter_map(|(at, text)| Some((columns.headers[*at].as_str(), dice(text).ok()?)));
-        amounts.filter(|(_, dice)| *dice != Dice::fixed(0))
-    };
-    let under_likely = |key| amounts().map(|(header, _)| header).find(|&header| Some(header) == columns.likely(key));
-    if columns.find("damage")?.is_none() {
-        let rolled = amounts().find(|(_, dice)| !dice.groups.is_empty()).map(|(header, _)| header);
-        match under_likely("damage").or(rolled) {
-            None if !is_empty => {
-                lints.extend(amounts().next().map(|_| columns.missing("damage", None).linted(Lint::MissingColumn)));
-            }
-            header => return Err(columns.missing("damage", header)),
+    // The cells that could be amounts, with their headers.
+    let mut amounts = Vec::new();
+    for (column, text) in &record.cells {
+        if let Ok(amount) = dice(text)
+            && amount != Dice::fixed(0)
+        {
+            amounts.push((columns.headers[*column].as_str(), amount));
         }
     }
-    match under_likely("heal").filter(|_| columns.find("heal") == Ok(None)) {
-        Some(header) if is_empty => return Err(columns.missing("heal", Some(header))),
-        header => lints.extend(header.map(|header| columns.missing("heal", Some(header)).linted(Lint::MissingColumn))),
+    let likely_header =
+        |key| amounts.iter().map(|(header, _)| *header).find(|&header| Some(header) == columns.likely(key));
+    if columns.find("damage")?.is_none() {
+        let with_dice = amounts.iter().find(|(_, dice)| !dice.groups.is_empty()).map(|(header, _)| *header);
+        let header = likely_header("damage").or(with_dice);
+        if is_empty || header.is_some() {
+            return Err(columns.missing("damage", header));
+        }
+        if !amounts.is_empty() {
+            lints.push(columns.missing("damage", None).linted(Lint::MissingColumn));
+        }
+    }
+    if columns.find("heal") == Ok(None)
+        && let Some(header) = likely_header("heal")
+    {
+        let error = columns.missing("heal", Some(header));
+        if is_empty {
+            return Err(error);
+        }
+        lints.push(error.linted(Lint::MissingColumn));
     }
     Ok(())
 }

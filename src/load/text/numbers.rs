@@ -1,4 +1,4 @@
-//! Whole numbers as people write them.
+//! Numbers as people write them.
 
 use crate::words::is_minus;
 
@@ -30,6 +30,29 @@ fn scientific(mantissa: &str, exponent: usize) -> Option<i64> {
     let digits = format!("{units}{places:0<exponent$}");
     let is_whole = !units.is_empty() && places.len() <= exponent && digits.bytes().all(|byte| byte.is_ascii_digit());
     is_whole.then(|| digits.parse().unwrap_or(i64::MAX))
+}
+
+/// The units, the point or comma, and the places of a number such as `-1,25`.
+pub fn decimal_parts(text: &str) -> Option<(&str, char, &str)> {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let (units, places) = text.split_once(['.', ','])?;
+    let mark = if text.contains(',') { ',' } else { '.' };
+    (is_digits(units.trim_start_matches(is_minus)) && is_digits(places)).then_some((units, mark, places))
+}
+
+/// Whether the mark in a number such as `1,250` could also stand between thousands.
+pub fn may_be_thousands(units: &str, places: &str) -> bool {
+    places.len() == 3 && units.trim_start_matches(is_minus) != "0"
+}
+
+/// A number that has decimals, as a sheet of decimal commas must have it to be read back.
+pub fn with_decimal_comma(text: &str) -> Option<String> {
+    let (units, _, places) = decimal_parts(text)?;
+    Some(match places.trim_end_matches('0') {
+        "" => units.to_owned(),
+        places if may_be_thousands(units, places) => format!("{units},{places}0"),
+        places => format!("{units},{places}"),
+    })
 }
 
 #[cfg(test)]

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::numbers::whole;
+use super::numbers::{decimal_parts, may_be_thousands, whole};
 use crate::error::{Error, Result};
-use crate::words::{is_minus, list, plain_key};
+use crate::words::{list, plain_key};
 
 pub struct Sheet {
     text: String,
@@ -38,7 +38,7 @@ pub fn delimiter(text: &[u8]) -> u8 {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
-        super::file::read(path).map(Self::new)
+        super::read(path).map(Self::new)
     }
 
     pub fn new(mut text: String) -> Self {
@@ -59,23 +59,30 @@ impl Sheet {
         let mut builder = csv::ReaderBuilder::new();
         let mut reader =
             builder.has_headers(false).flexible(true).delimiter(self.delimiter).from_reader(self.text.as_bytes());
-        let is_spaces = |cells: &StringRecord| cells.len() == 1 && cells[0].trim().is_empty();
         let mut buffer = StringRecord::new();
         // The reader's own iterator would copy room for the widest row so far into every row.
-        let next = move || reader.read_record(&mut buffer).map(|is_read| is_read.then(|| fitted(&buffer))).transpose();
-        std::iter::from_fn(next).filter(move |cells| !cells.as_ref().is_ok_and(is_spaces)).map(|cells| {
-            let cells = cells.map_err(|error| Error::invalid(format!("this is not a sheet: {error}")))?;
-            // A record's position is that of the line ends before it.
-            let (line, start) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-            let line_ends = self.text.bytes().skip(start).take_while(|byte| matches!(byte, b'\r' | b'\n'));
-            let line = line + line_ends.clone().filter(|&byte| byte == b'\n').count();
-            Ok(Record {
-                line,
-                start: self.skipped + start + line_ends.count(),
-                cells,
-                has_decimal_commas: self.delimiter != b',',
-            })
+        std::iter::from_fn(move || {
+            loop {
+                match reader.read_record(&mut buffer) {
+                    Ok(false) => return None,
+                    Ok(true) if buffer.len() == 1 && buffer[0].trim().is_empty() => {}
+                    Ok(true) => return Some(Ok(self.record(fitted(&buffer)))),
+                    Err(error) => return Some(Err(Error::invalid(format!("this is not a sheet: {error}")))),
+                }
+            }
         })
+    }
+
+    fn record(&self, cells: StringRecord) -> Record {
+        // The reader gives the position of the line ends before the row, and not of the row itself.
+        let (line, start) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let line_ends = self.text.bytes().skip(start).take_while(|byte| matches!(byte, b'\r' | b'\n'));
+        Record {
+            line: line + line_ends.clone().filter(|&byte| byte == b'\n').count(),
+            start: self.skipped + start + line_ends.count(),
+            cells,
+            has_decimal_commas: self.delimiter != b',',
+        }
     }
 
     /// Whether more of its numbers have a decimal comma than a point. Without any, semicolons tell: spreadsheets
@@ -114,37 +121,14 @@ impl Sheet {
             }
             let body: Vec<Record> =
                 rows.filter(|row| !row.as_ref().is_ok_and(Record::is_blank)).collect::<Result<_>>()?;
-            if let Some(row) = body.iter().find(|row| row.cells().skip(header.width()).any(|cell| !cell.is_empty())) {
-                let error = Error::invalid("this row has more cells than the header");
-                return Err(error.fix("put text with a delimiter in it in \"quotes\"").on_line(row.line));
+            for row in &body {
+                row.check_width(header.width()).map_err(|error| error.on_line(row.line))?;
             }
             return Ok((columns.map(|name| places(name).next().map(|(place, _)| place)), body));
         }
         let names = list(needed.iter().map(|name| format!("`{name}`")));
         Err(Error::invalid("the sheet has no header row").fix(format!("add one above the rows, with {names}")))
     }
-}
-
-/// The units, the point or comma, and the places of a number such as `-1,25`.
-pub fn decimal_parts(text: &str) -> Option<(&str, char, &str)> {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let (units, places) = text.split_once(['.', ','])?;
-    let mark = if text.contains(',') { ',' } else { '.' };
-    (is_digits(units.trim_start_matches(is_minus)) && is_digits(places)).then_some((units, mark, places))
-}
-
-fn may_be_thousands(units: &str, places: &str) -> bool {
-    places.len() == 3 && units.trim_start_matches(is_minus) != "0"
-}
-
-/// A number that has decimals, as a sheet of decimal commas must have it to be read back.
-pub fn with_decimal_comma(text: &str) -> Option<String> {
-    let (units, _, places) = decimal_parts(text)?;
-    Some(match places.trim_end_matches('0') {
-        "" => units.to_owned(),
-        places if may_be_thousands(units, places) => format!("{units},{places}0"),
-        places => format!("{units},{places}"),
-    })
 }
 
 /// A copy with no room to spare.
@@ -157,12 +141,16 @@ fn fitted(record: &StringRecord) -> StringRecord {
 
 /// Where a cell of the row at `start` stands, without the spaces round it; and how many delimiters a shorter row lacks.
 pub fn cell_span(text: &str, delimiter: u8, start: usize, column: usize) -> (Range<usize>, usize) {
-    let (mut first, mut end, mut passed, mut is_quoted) = (start, text.len(), 0, false);
+    let mut first = start;
+    let mut end = text.len();
+    let mut passed = 0;
+    let mut is_quoted = false;
     for (at, byte) in text.bytes().enumerate().skip(start) {
         // Quotes count only in a cell that starts with one.
         is_quoted ^= byte == b'"' && text[first..].starts_with('"');
         if !is_quoted && byte == delimiter && passed < column {
-            (first, passed) = (at + 1, passed + 1);
+            first = at + 1;
+            passed += 1;
         } else if !is_quoted && (byte == delimiter || matches!(byte, b'\r' | b'\n')) {
             end = at;
             break;
@@ -181,6 +169,15 @@ impl Record {
         self.cells.iter().map(str::trim)
     }
 
+    /// Refuses a row that holds anything to the right of a header of this `width`.
+    pub fn check_width(&self, width: usize) -> Result<()> {
+        if self.cells().skip(width).all(str::is_empty) {
+            return Ok(());
+        }
+        Err(Error::invalid("this row has more cells than the header")
+            .fix("put text with a delimiter in it in \"quotes\""))
+    }
+
     pub fn is_blank(&self) -> bool {
         self.cells().all(str::is_empty)
     }
@@ -193,7 +190,12 @@ impl Record {
     /// The cell in a column, with a decimal comma in a whole number turned into a point.
     pub fn value(&self, column: Option<usize>) -> Cow<'_, str> {
         let cell = self.cell(column);
-        let pointed = (self.has_decimal_commas && cell.contains(',')).then(|| cell.replace(',', "."));
-        pointed.filter(|pointed| whole(pointed).is_some()).map_or(cell.into(), Cow::Owned)
+        if self.has_decimal_commas && cell.contains(',') {
+            let with_point = cell.replace(',', ".");
+            if whole(&with_point).is_some() {
+                return Cow::Owned(with_point);
+            }
+        }
+        Cow::Borrowed(cell)
     }
 }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::load::text::numbers;
 use crate::words::{clip, plain_key, quote, suggest};
 
-/// The keys of a struct.
+/// The keys of a struct. Serde tells them only when it refuses a key, so it is given one that no struct has.
 pub fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {
     let stranger = Node::new(Value::Table(vec![(String::new(), Node::from(0))]));
     T::deserialize(&stranger).err().map_or(&[], |mismatch| mismatch.fields)
@@ -224,8 +224,8 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Mismatch> {
         let Some((key, node)) = self.entries.first() else { return Ok(None) };
         let key = if self.has_names { key.into() } else { plain_key(key) };
-        if let Some((_, twin)) =
-            self.entries[1..].iter().take_while(|_| !self.has_names).find(|(other, _)| plain_key(other) == key)
+        if !self.has_names
+            && let Some((_, twin)) = self.entries[1..].iter().find(|(other, _)| plain_key(other) == key)
         {
             let error = Error::invalid(format!("{} is given twice", quote(&key)));
             return Err(Mismatch::new(error.fix("keep one"), true).at(twin.key_span.as_ref()));

@@ -8,11 +8,12 @@ use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
 
 use crate::words::plain_key;
 
-/// `text` with each span replaced. Spans are apart, or the same.
+/// `text` with each span replaced. Two spans must not overlap, unless they and their values are the same.
 pub fn replace(text: &str, mut values: Vec<(Range<usize>, String)>) -> String {
     values.sort_by_key(|(span, _)| span.start);
     values.dedup();
-    let (mut changed, mut copied) = (String::new(), 0);
+    let mut changed = String::new();
+    let mut copied = 0;
     for (span, value) in values {
         changed.extend([&text[copied..span.start], &value]);
         copied = span.end;
@@ -29,22 +30,42 @@ pub fn add(text: &str, insert: impl FnOnce(&mut Table) -> Option<()>) -> Option<
     let before = document.to_string();
     insert(document.as_table_mut())?;
     let after = document.to_string();
-    let (before, after): (Vec<&str>, Vec<&str>) = (before.lines().collect(), after.lines().collect());
-    let mut numbers: HashMap<&str, VecDeque<usize>> = HashMap::new();
-    text.lines().zip(0..).for_each(|(line, number)| numbers.entry(line).or_default().push_back(number));
-    let number = |(line, at)| numbers.get_mut(line).and_then(VecDeque::pop_front).unwrap_or(at);
-    let numbers: Vec<usize> = before.iter().zip(0..).map(number).collect();
+    let before: Vec<&str> = before.lines().collect();
+    let after: Vec<&str> = after.lines().collect();
+    let origins = original_lines(text, &before);
 
     let mut lines: Vec<String> = text.lines().map(String::from).collect();
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let diff = capture_diff_slices(Algorithm::Patience, &before, &after);
-    for (_, old, new) in diff.iter().map(similar::DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag != DiffTag::Equal) {
+    for change in capture_diff_slices(Algorithm::Patience, &before, &after) {
+        let (tag, old, new) = change.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            continue;
+        }
         let (changed, added) = after[new].split_at_checked(old.len())?;
-        numbers[old.clone()].iter().zip(changed).for_each(|(&number, &line)| line.clone_into(&mut lines[number]));
-        lines.get_mut(numbers[old.end.checked_sub(1)?])?.extend(added.iter().flat_map(|line| [newline, line]));
+        for (&origin, &line) in origins[old.clone()].iter().zip(changed) {
+            line.clone_into(&mut lines[origin]);
+        }
+        let last = lines.get_mut(origins[old.end.checked_sub(1)?])?;
+        for line in added {
+            last.push_str(newline);
+            last.push_str(line);
+        }
     }
     let ends = text.split_inclusive('\n').zip(text.lines()).map(|(whole, line)| &whole[line.len()..]);
     Some(lines.iter().zip(ends).flat_map(|(line, end)| [line, end]).collect())
+}
+
+/// For each line that `toml_edit` has `printed`, the index of that line in the original `text`.
+fn original_lines(text: &str, printed: &[&str]) -> Vec<usize> {
+    let mut indexes: HashMap<&str, VecDeque<usize>> = HashMap::new();
+    for (index, line) in text.lines().enumerate() {
+        indexes.entry(line).or_default().push_back(index);
+    }
+    let mut origins = Vec::with_capacity(printed.len());
+    for (index, line) in printed.iter().enumerate() {
+        origins.push(indexes.get_mut(line).and_then(VecDeque::pop_front).unwrap_or(index));
+    }
+    origins
 }
 
 /// One of calibra's keys, as `table` spells it.

@@ -57,6 +57,11 @@ impl Node {
         self.get("name")?.text()
     }
 
+    /// The item of a list that has this name, or else this index.
+    pub fn item(&self, step: &str) -> Option<&Self> {
+        self.items().get(Self::item_index(self.items(), step)?)
+    }
+
     fn item_index(items: &[Self], step: &str) -> Option<usize> {
         let named = items.iter().position(|item| item.item_name() == Some(step));
         named.or_else(|| step.parse().ok().filter(|&index| index < items.len()))
@@ -67,7 +72,7 @@ impl Node {
         let Some((step, rest)) = steps.split_first() else { return true };
         match &self.value {
             Value::Table(entries) => entries.iter().any(|(key, node)| key == step && node.has(rest)),
-            Value::List(items) => Self::item_index(items, step).is_some_and(|index| items[index].has(rest)),
+            Value::List(_) => self.item(step).is_some_and(|item| item.has(rest)),
             Value::Numbers(numbers) => rest.is_empty() && step.parse().is_ok_and(|index: usize| index < numbers.len()),
             _ => false,
         }
@@ -87,8 +92,12 @@ impl Node {
             Value::Table(entries) => {
                 let index = entries.iter().position(|(key, _)| key == step).unwrap_or(entries.len());
                 if index == entries.len() {
-                    let (span, key_span) = (value.span.clone(), value.key_span.clone());
-                    entries.push((step.to_owned(), Self { value: Value::Table(Vec::new()), span, key_span }));
+                    let table = Self {
+                        value: Value::Table(Vec::new()),
+                        span: value.span.clone(),
+                        key_span: value.key_span.clone(),
+                    };
+                    entries.push((step.to_owned(), table));
                 }
                 entries[index].1.set(rest, value)
             }
@@ -111,7 +120,8 @@ impl Node {
         fn collect<'a>(key: Key, node: &'a Node, found: &mut Vec<(Key, &'a Node)>) {
             let is_whole = matches!(key.steps()[..], ["expect"] | ["things" | "legend", _]);
             if is_whole || !matches!(node.value, Value::Table(_)) {
-                return found.push((key, node));
+                found.push((key, node));
+                return;
             }
             for (step, inner) in node.entries() {
                 collect(Key::new(key.0.iter().chain([step])), inner, found);

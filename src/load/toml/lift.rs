@@ -12,6 +12,7 @@ use crate::load::fast::digits;
 /// Shorter lists are not worth taking, and include those whose items errors point at: horizons, cells, ranges.
 const SHORTEST: usize = 8;
 
+/// The lists that were taken out of a text.
 #[derive(Default)]
 pub struct Lifted {
     lists: Vec<List>,
@@ -29,18 +30,31 @@ struct List {
 impl Lifted {
     /// The text without the lists' contents, and the lists, if it has any.
     pub fn from_text(text: &str) -> Option<(String, Self)> {
-        let (mut rest, mut lists) = (String::new(), Vec::new());
-        let (mut copied, mut searched, mut last_length) = (0, 0, 0);
+        let mut rest = String::new();
+        let mut lists = Vec::new();
+        // How much of the text has been dealt with, and how much has been searched for brackets.
+        let mut copied = 0;
+        let mut searched = 0;
+        let mut last_count = 0;
         while let Some(start) = text[searched..].find('[').map(|at| searched + at) {
             searched = start + 1;
-            if let Some((numbers, length)) = list(&text.as_bytes()[searched..], last_length) {
+            if let Some((numbers, length)) = list(&text.as_bytes()[searched..], last_count) {
                 rest.push_str(&text[copied..searched]);
-                (copied, searched, last_length) = (searched + length, searched + length, numbers.len());
-                let (start_in_rest, removed) = (rest.len() - 1, copied - rest.len());
-                lists.push(List { start, start_in_rest, removed, numbers: Some(numbers) });
+                searched += length;
+                copied = searched;
+                last_count = numbers.len();
+                lists.push(List {
+                    start,
+                    start_in_rest: rest.len() - 1,
+                    removed: copied - rest.len(),
+                    numbers: Some(numbers),
+                });
             }
         }
-        (!lists.is_empty()).then(|| (rest + &text[copied..], Self { lists }))
+        if lists.is_empty() {
+            return None;
+        }
+        Some((rest + &text[copied..], Self { lists }))
     }
 
     /// Where a span of the rest stands in the original text.
@@ -63,7 +77,7 @@ impl Lifted {
     }
 }
 
-/// The numbers up to a `]`, and the bytes before it, if there is nothing else there.
+/// The numbers up to a `]`, and how many bytes they take. `None` if anything but plain numbers stands there.
 fn list(bytes: &[u8], likely_length: usize) -> Option<(Vec<i32>, usize)> {
     let blank = |mut at: usize| loop {
         match bytes[at..] {

@@ -5,12 +5,10 @@ pub mod edit;
 pub mod forms;
 mod keys;
 mod lift;
-mod site;
 mod source;
 mod tree;
 
 pub use de::field_names;
 pub use keys::Key;
-pub use site::Site;
-pub use source::Source;
+pub use source::{Site, Source};
 pub use tree::{Node, Value, parse};

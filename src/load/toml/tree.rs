@@ -1,6 +1,5 @@
 //! The tree of a TOML file. Modes and sweeps edit it before it is read as a level.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use toml::Spanned;
@@ -71,6 +70,12 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
     Error::invalid(format!("this is not valid TOML: {}", error.message())).fix(remedy).at(place)
 }
 
+/// A number that is too large for 64 bits is read as the nearest that fits. Both are past every limit.
+fn saturated(digits: &str, radix: u32) -> i64 {
+    let nearest = if digits.starts_with('-') { -i64::MAX } else { i64::MAX };
+    i64::from_str_radix(digits, radix).unwrap_or(nearest)
+}
+
 impl Node {
     pub fn new(value: Value) -> Self {
         Self { value, span: None, key_span: None }
@@ -84,10 +89,19 @@ impl Node {
     }
 
     pub fn forget_spans(&mut self) {
-        (self.span, self.key_span) = (None, None);
+        self.span = None;
+        self.key_span = None;
         match &mut self.value {
-            Value::List(items) => items.iter_mut().for_each(Self::forget_spans),
-            Value::Table(entries) => entries.iter_mut().for_each(|(_, node)| node.forget_spans()),
+            Value::List(items) => {
+                for item in items {
+                    item.forget_spans();
+                }
+            }
+            Value::Table(entries) => {
+                for (_, node) in entries {
+                    node.forget_spans();
+                }
+            }
             _ => {}
         }
     }
@@ -98,29 +112,25 @@ impl Node {
 
     fn convert(value: Spanned<DeValue<'_>>, lifted: &mut Lifted) -> Self {
         let span = lifted.original(value.span());
-        let value =
-            match value.into_inner() {
-                // A number too large for 64 bits is past every limit, as the nearest that fits is.
-                DeValue::Integer(number) => Value::Integer(
-                    i64::from_str_radix(number.as_str(), number.radix())
-                        .unwrap_or(if number.as_str().starts_with('-') { -i64::MAX } else { i64::MAX }),
-                ),
-                DeValue::Float(number) => Value::Float(number.as_str().parse().unwrap_or(f64::NAN)),
-                DeValue::String(text) => Value::Text(text.into_owned()),
-                DeValue::Boolean(flag) => Value::Flag(flag),
-                DeValue::Datetime(date) => Value::Date(date.to_string()),
-                DeValue::Array(items) => match lifted.take(span.start) {
-                    Some(numbers) => Value::Numbers(numbers),
-                    None => Value::List(items.into_iter().map(|item| Self::convert(item, lifted)).collect()),
-                },
-                DeValue::Table(entries) => {
-                    let entry = |(key, value): (Spanned<Cow<'_, str>>, _)| {
-                        let key_span = Some(lifted.original(key.span()));
-                        (key.into_inner().into_owned(), Self { key_span, ..Self::convert(value, lifted) })
-                    };
-                    Value::Table(entries.into_iter().map(entry).collect())
+        let value = match value.into_inner() {
+            DeValue::Integer(number) => Value::Integer(saturated(number.as_str(), number.radix())),
+            DeValue::Float(number) => Value::Float(number.as_str().parse().unwrap_or(f64::NAN)),
+            DeValue::String(text) => Value::Text(text.into_owned()),
+            DeValue::Boolean(flag) => Value::Flag(flag),
+            DeValue::Datetime(date) => Value::Date(date.to_string()),
+            DeValue::Array(items) => match lifted.take(span.start) {
+                Some(numbers) => Value::Numbers(numbers),
+                None => Value::List(items.into_iter().map(|item| Self::convert(item, lifted)).collect()),
+            },
+            DeValue::Table(table) => {
+                let mut entries = Vec::with_capacity(table.len());
+                for (key, value) in table {
+                    let key_span = Some(lifted.original(key.span()));
+                    entries.push((key.into_inner().into_owned(), Self { key_span, ..Self::convert(value, lifted) }));
                 }
-            };
+                Value::Table(entries)
+            }
+        };
         Self { value, span: Some(span), key_span: None }
     }
 
@@ -176,6 +186,11 @@ impl Node {
     pub fn get(&self, key: &str) -> Option<&Self> {
         let exact = self.entries().iter().find(|(name, _)| name == key);
         exact.or_else(|| self.entries().iter().find(|(name, _)| plain_key(name) == key)).map(|(_, node)| node)
+    }
+
+    /// The value that these keys lead to, each inside the last.
+    pub fn descend(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     pub fn text(&self) -> Option<&str> {

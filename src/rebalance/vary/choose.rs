@@ -1,140 +1,190 @@
 //! The best combination of values, from what each level makes of those that it reads.
 //!
-//! Levels that share no dial do not bear on each other. Within a group that does, every combination of the shared dials
-//! is tried, and each level then picks the best for its own. No value is taken to act in one direction.
+//! Levels that share no parameter do not bear on each other. Within a group that does, every combination of the shared
+//! parameters is tried, and each level then picks the best values for its own. No value is taken to act in one direction.
+//!
+//! Parameters and their values are known here only by their indexes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use num_traits::Zero;
 
 use crate::fraction::Fraction;
 
-/// What the choice needs to know of a dial.
-pub struct Scale {
+/// Some parameters, each with one of its values.
+pub type Combination = Vec<(usize, usize)>;
+
+/// The values that a parameter may take.
+pub struct Domain {
     pub is_shared: bool,
-    /// For each value; nothing for today's.
+    /// How far each value is from today's. `None` stands for today's value itself.
     pub distances: Vec<Option<Fraction>>,
 }
 
 /// What a level makes of the values that it reads.
 pub struct Trials {
     /// Ascending.
-    pub dials: Vec<usize>,
-    /// How many results fail with each combination. The last dial turns fastest.
+    pub parameters: Vec<usize>,
+    /// How many results fail with each combination. The last parameter turns fastest.
     pub failures: Vec<u32>,
 }
 
 pub struct Choice {
-    /// For each dial: those with the fewest failures, then the fewest changes, then the nearest, then the first.
+    /// A value for each parameter. Together they have the fewest failures, then the fewest changes, and then lie
+    /// nearest to today's. Of those that are still alike, they come first.
     pub values: Vec<usize>,
-    /// For each dial and value, whether some combination with it passes.
+    /// For each parameter and value, whether some combination with it passes.
     pub passing: Vec<Vec<bool>>,
     pub failures: u64,
 }
 
-/// The values of the `chosen` dials in the combination with this number.
-pub fn combination(dials: &[Scale], chosen: &[usize], mut number: usize) -> Vec<(usize, usize)> {
-    let mut values: Vec<(usize, usize)> = chosen.iter().map(|&dial| (dial, 0)).collect();
-    for (dial, value) in values.iter_mut().rev() {
-        (*value, number) = (number % dials[*dial].distances.len(), number / dials[*dial].distances.len());
+/// How many combinations these `parameters` have.
+pub fn count(domains: &[Domain], parameters: &[usize]) -> usize {
+    parameters.iter().map(|&parameter| domains[parameter].distances.len()).product()
+}
+
+/// The combination of these `parameters` that has this `number`.
+pub fn combination(domains: &[Domain], parameters: &[usize], mut number: usize) -> Combination {
+    let mut values: Combination = parameters.iter().map(|&parameter| (parameter, 0)).collect();
+    for (parameter, value) in values.iter_mut().rev() {
+        let size = domains[*parameter].distances.len();
+        *value = number % size;
+        number /= size;
     }
     values
 }
 
-pub fn count(dials: &[Scale], chosen: &[usize]) -> usize {
-    chosen.iter().map(|&dial| dials[dial].distances.len()).product()
-}
-
 impl Trials {
-    /// How many results fail when each dial has this `value`.
-    pub fn failures_with(&self, dials: &[Scale], value: impl Fn(usize) -> usize) -> u32 {
-        self.failures[self.dials.iter().fold(0, |number, &dial| number * dials[dial].distances.len() + value(dial))]
+    /// How many results fail when each parameter has this `value`.
+    pub fn failures_with(&self, domains: &[Domain], value: impl Fn(usize) -> usize) -> u32 {
+        let mut number = 0;
+        for &parameter in &self.parameters {
+            number = number * domains[parameter].distances.len() + value(parameter);
+        }
+        self.failures[number]
     }
 }
 
-pub fn choose(dials: &[Scale], levels: &[Trials]) -> Choice {
-    // Each dial's group is named after one of its dials.
-    let mut groups: Vec<usize> = (0..dials.len()).collect();
-    let root = |groups: &[usize], dial| {
-        std::iter::successors(Some(dial), |&at| Some(groups[at]).filter(|&up| up != at)).last()
-    };
-    for level in levels {
-        let mut roots: Vec<usize> = level.dials.iter().filter_map(|&dial| root(&groups, dial)).collect();
-        roots.sort_by_key(|&dial| (!dials[dial].is_shared, dial));
-        for &dial in &roots {
-            groups[dial] = roots[0];
-        }
-    }
-    let mut members: BTreeMap<Option<usize>, Vec<&Trials>> = BTreeMap::new();
-    for level in levels {
-        members.entry(root(&groups, level.dials[0])).or_default().push(level);
-    }
-    let passing = dials.iter().map(|dial| vec![false; dial.distances.len()]).collect();
-    let mut choice = Choice { values: vec![0; dials.len()], passing, failures: 0 };
-    for levels in members.values() {
-        choose_for(dials, levels, &mut choice);
+pub fn choose(domains: &[Domain], levels: &[Trials]) -> Choice {
+    let passing = domains.iter().map(|domain| vec![false; domain.distances.len()]).collect();
+    let mut choice = Choice { values: vec![0; domains.len()], passing, failures: 0 };
+    for group in groups(domains, levels) {
+        choose_for(domains, &group, &mut choice);
     }
     choice
 }
 
-/// Some dials' values, ordered as they are preferred.
+/// The groups of levels that are linked by their parameters, found with a disjoint-set forest.
+fn groups<'a>(domains: &[Domain], levels: &'a [Trials]) -> Vec<Vec<&'a Trials>> {
+    let mut parents: Vec<usize> = (0..domains.len()).collect();
+    for level in levels {
+        let mut roots: Vec<usize> = level.parameters.iter().map(|&parameter| root(&parents, parameter)).collect();
+        // Shared parameters are few, so the trees stay shallow if those are the roots.
+        roots.sort_by_key(|&parameter| (!domains[parameter].is_shared, parameter));
+        for &parameter in &roots {
+            parents[parameter] = roots[0];
+        }
+    }
+    let mut groups: BTreeMap<usize, Vec<&Trials>> = BTreeMap::new();
+    for level in levels {
+        groups.entry(root(&parents, level.parameters[0])).or_default().push(level);
+    }
+    groups.into_values().collect()
+}
+
+fn root(parents: &[usize], mut parameter: usize) -> usize {
+    while parents[parameter] != parameter {
+        parameter = parents[parameter];
+    }
+    parameter
+}
+
+/// A combination with what it costs. The lesser of two is preferred.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Setting {
+struct Candidate {
     changes: usize,
     distance: Fraction,
-    values: Vec<(usize, usize)>,
+    values: Combination,
 }
 
-impl Setting {
-    fn new(dials: &[Scale], mut values: Vec<(usize, usize)>) -> Self {
+impl Candidate {
+    fn new(domains: &[Domain], mut values: Combination) -> Self {
         values.sort_unstable();
-        let distances = || values.iter().filter_map(|&(dial, value)| dials[dial].distances[value].as_ref());
-        Self { changes: distances().count(), distance: distances().fold(Fraction::zero(), |sum, it| sum + it), values }
+        let mut changes = 0;
+        let mut distance = Fraction::zero();
+        for &(parameter, value) in &values {
+            if let Some(step) = &domains[parameter].distances[value] {
+                changes += 1;
+                distance += step;
+            }
+        }
+        Self { changes, distance, values }
     }
 }
 
-fn choose_for(dials: &[Scale], levels: &[&Trials], choice: &mut Choice) {
-    let mut shared: Vec<usize> =
-        levels.iter().flat_map(|it| &it.dials).copied().filter(|&at| dials[at].is_shared).collect();
-    shared.sort_unstable();
-    shared.dedup();
-    let own_settings = |level: &&Trials| {
-        let own: Vec<usize> = level.dials.iter().copied().filter(|&dial| !dials[dial].is_shared).collect();
-        let mut all: Vec<Setting> =
-            (0..count(dials, &own)).map(|at| Setting::new(dials, combination(dials, &own, at))).collect();
-        all.sort();
-        all
-    };
-    let (settings, mut best): (Vec<Vec<Setting>>, Option<(u64, Setting)>) =
-        (levels.iter().map(own_settings).collect(), None);
-    for number in 0..count(dials, &shared) {
-        let common = combination(dials, &shared, number);
-        let failures = |level: &Trials, own: &Setting| {
-            let value = |dial| common.iter().chain(&own.values).find(|it| it.0 == dial).map_or(0, |it| it.1);
-            u64::from(level.failures_with(dials, value))
-        };
-        let (mut total, mut values) = (0, common.clone());
-        for (level, settings) in levels.iter().zip(&settings) {
-            let Some(own) = settings.iter().min_by_key(|own| failures(level, own)) else { continue };
-            total += failures(level, own);
-            values.extend(&own.values);
+/// Chooses the values that one group of levels reads.
+fn choose_for(domains: &[Domain], levels: &[&Trials], choice: &mut Choice) {
+    let all: BTreeSet<usize> = levels.iter().flat_map(|level| &level.parameters).copied().collect();
+    let shared: Vec<usize> = all.into_iter().filter(|&parameter| domains[parameter].is_shared).collect();
+    let candidates: Vec<Vec<Candidate>> = levels.iter().map(|level| own_candidates(domains, level)).collect();
+    let mut best: Option<(u64, Candidate)> = None;
+    for number in 0..count(domains, &shared) {
+        let common = combination(domains, &shared, number);
+        let mut total = 0;
+        let mut values = common.clone();
+        for (level, candidates) in levels.iter().zip(&candidates) {
+            if let Some(own) = candidates.iter().min_by_key(|own| failures(domains, level, &common, own)) {
+                total += failures(domains, level, &common, own);
+                values.extend(&own.values);
+            }
         }
         if total == 0 {
-            let passing = levels
-                .iter()
-                .zip(&settings)
-                .flat_map(|(level, all)| all.iter().filter(|own| failures(level, own) == 0));
-            passing
-                .flat_map(|own| &own.values)
-                .chain(&common)
-                .for_each(|&(dial, value)| choice.passing[dial][value] = true);
+            choice.mark_passing(&common);
+            for (level, candidates) in levels.iter().zip(&candidates) {
+                for own in candidates.iter().filter(|own| failures(domains, level, &common, own) == 0) {
+                    choice.mark_passing(&own.values);
+                }
+            }
         }
-        if best.as_ref().is_none_or(|(least, _)| total <= *least) {
-            best = best.into_iter().chain([(total, Setting::new(dials, values))]).min();
+        // Adding up the distances is slow, so that is left out where the failures decide.
+        if best.as_ref().is_some_and(|(fewest, _)| total > *fewest) {
+            continue;
+        }
+        let found = (total, Candidate::new(domains, values));
+        if best.as_ref().is_none_or(|best| found < *best) {
+            best = Some(found);
         }
     }
-    if let Some((failures, setting)) = best {
+    if let Some((failures, candidate)) = best {
         choice.failures += failures;
-        setting.values.into_iter().for_each(|(dial, value)| choice.values[dial] = value);
+        for (parameter, value) in candidate.values {
+            choice.values[parameter] = value;
+        }
+    }
+}
+
+/// Every combination of a level's own parameters, the most preferred first.
+fn own_candidates(domains: &[Domain], level: &Trials) -> Vec<Candidate> {
+    let own: Vec<usize> = level.parameters.iter().copied().filter(|&parameter| !domains[parameter].is_shared).collect();
+    let mut candidates: Vec<Candidate> =
+        (0..count(domains, &own)).map(|number| Candidate::new(domains, combination(domains, &own, number))).collect();
+    candidates.sort();
+    candidates
+}
+
+/// How many results of a level fail with the `common` values and its `own`.
+fn failures(domains: &[Domain], level: &Trials, common: &Combination, own: &Candidate) -> u64 {
+    let value_of = |wanted: usize| {
+        let found = common.iter().chain(&own.values).find(|(parameter, _)| *parameter == wanted);
+        found.map_or(0, |(_, value)| *value)
+    };
+    level.failures_with(domains, value_of).into()
+}
+
+impl Choice {
+    fn mark_passing(&mut self, values: &Combination) {
+        for &(parameter, value) in values {
+            self.passing[parameter][value] = true;
+        }
     }
 }

@@ -1,42 +1,44 @@
 //! Choosing other numbers than the grant, so that every level that reads them passes its check.
 //!
-//! `dials` finds the places and who reads them, `trial` checks each level with each combination that it reads, and
-//! `choose` picks the best.
+//! `parameters` finds the places and who reads them, `trial` checks each level with each combination that it reads, and
+//! `choose` picks the best. This file puts those together, and finds out why the other values fail.
 
 mod choose;
-mod dials;
+mod parameters;
 mod trial;
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
-use self::choose::{Choice, Trials, choose, combination, count};
-pub use self::dials::Dial;
+use self::choose::{Choice, Domain, Trials, choose, combination, count};
+pub use self::parameters::Parameter;
 pub use self::trial::Failed;
-use self::trial::{Bench, Trial};
+use self::trial::{Trial, TrialRunner};
 use super::MEMO_CAPACITY;
 use crate::calibrate::{Batch, Memo, Options, Places, Purpose};
 use crate::error::Result;
+use crate::load::level::Scope;
 use crate::load::level::sweep::Sweep;
-use crate::load::level::{ALL_MODES, Scope};
 use crate::load::slot;
 
-/// Levels that are named as pulling each way.
-const MOST_PULLS: usize = 4;
+/// How many levels are named on each side of a disagreement.
+const MOST_NAMED: usize = 4;
 
+/// The values that were chosen, and how the levels fare with them.
 #[derive(Debug)]
-pub struct Plan {
+pub struct Rebalancing {
     pub places: Vec<Proposal>,
     /// The results that fail even with the chosen values. Only the first of each level is kept.
     pub failures: Vec<Failed>,
+    /// How many results fail with them in all.
     pub failing: u64,
 }
 
-/// What was found for one place. Values are by their places in the sweep, and lists of them ascend.
+/// What was found for one place. A value is given by its index in the sweep, and lists of values ascend.
 #[derive(Debug)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows readers and pulls"))]
 pub struct Proposal {
-    pub dial: Dial,
+    pub parameter: Parameter,
+    /// How many levels read it.
     pub readers: usize,
     pub chosen: usize,
     pub is_changed: bool,
@@ -47,119 +49,196 @@ pub struct Proposal {
     pub pulls: Vec<(String, Vec<usize>)>,
 }
 
-impl Plan {
+impl Rebalancing {
     /// Writes the values that change, unless some result fails with them.
     pub fn write(&self) -> Result<()> {
-        let changed = self.places.iter().filter(|place| place.is_changed && self.failing == 0);
-        slot::write(&changed.map(|place| (&place.dial.slot, place.dial.value(place.chosen))).collect::<Vec<_>>())
+        if self.failing > 0 {
+            return Ok(());
+        }
+        let changed = self.places.iter().filter(|place| place.is_changed);
+        let values: Vec<_> =
+            changed.map(|place| (&place.parameter.slot, place.parameter.value(place.chosen))).collect();
+        slot::write(&values)
     }
 }
 
-pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Plan> {
-    let (dials, readers) = dials::find(batch, sweeps)?;
-    let scope = Scope { modes: vec![ALL_MODES.to_owned()], ..Scope::default() };
+pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Rebalancing> {
+    let (parameters, readers) = parameters::find(batch, sweeps)?;
+    let scope = Scope::all_modes();
     let options = Options { scope, purpose: Purpose::Check, extras: Vec::new(), ..batch.options.clone() };
-    let (places, memo) = (Places::count(batch.listing, options.threads())?, Memo::new(MEMO_CAPACITY));
+    let places = Places::count(batch.listing, options.threads())?;
+    let memo = Memo::new(MEMO_CAPACITY);
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };
-    let bench = Bench { batch, places: &places, dials: &dials, readers: &readers, projects: Mutex::default() };
-    let distances = |dial: &Dial| (0..dial.sweep.count()).map(|value| dial.distance(value)).collect();
-    let scales: Vec<choose::Scale> = dials
-        .iter()
-        .map(|dial| choose::Scale { is_shared: dial.level.is_none(), distances: distances(dial) })
-        .collect();
-    let blank = |dials: &Vec<usize>| Trials { dials: dials.clone(), failures: vec![0; count(&scales, dials)] };
-    let mut levels: Vec<Trials> = readers.iter().map(|reader| blank(&reader.dials)).collect();
+    let runner = TrialRunner::new(batch, &places, &parameters, &readers);
 
-    // Levels take their turns at each combination together, so that they share its project.
-    let all =
-        levels.iter().enumerate().flat_map(|(reader, level)| (0..level.failures.len()).map(move |at| (at, reader)));
-    let mut all: Vec<(usize, usize)> = all.collect();
-    all.sort_unstable();
-    let trial = |index: usize| (all[index].1, combination(&scales, &readers[all[index].1].dials, all[index].0));
-    bench.run(all.len(), trial, |index, _| levels[all[index].1].failures[all[index].0] += 1);
-    let choice = choose(&scales, &levels);
-    Ok(Findings { bench: &bench, scales: &scales, levels: &levels, choice }.explain())
+    let domains: Vec<Domain> = parameters.iter().map(domain).collect();
+    let levels = try_all(&runner, &domains);
+    let choice = choose(&domains, &levels);
+    Ok(Findings { runner: &runner, domains: &domains, levels: &levels, choice }.explain())
 }
 
+fn domain(parameter: &Parameter) -> Domain {
+    let distances = (0..parameter.sweep.count()).map(|value| parameter.distance(value)).collect();
+    Domain { is_shared: parameter.level.is_none(), distances }
+}
+
+/// Checks each level with each combination of the values that it reads.
+fn try_all(runner: &TrialRunner<'_>, domains: &[Domain]) -> Vec<Trials> {
+    let mut levels = Vec::new();
+    let mut order = Vec::new();
+    for (index, reader) in runner.readers.iter().enumerate() {
+        let combinations = count(domains, &reader.parameters);
+        levels.push(Trials { parameters: reader.parameters.clone(), failures: vec![0; combinations] });
+        order.extend((0..combinations).map(|number| (number, index)));
+    }
+    // Levels take their turns at each combination together, so that they share its version of the project.
+    order.sort_unstable();
+    let trial = |index: usize| {
+        let (number, reader) = order[index];
+        Trial { reader, values: combination(domains, &runner.readers[reader].parameters, number) }
+    };
+    runner.run(order.len(), trial, |index, _| {
+        let (number, reader) = order[index];
+        levels[reader].failures[number] += 1;
+    });
+    levels
+}
+
+/// The outcome of all trials, and the choice that was made from it.
 struct Findings<'a> {
-    bench: &'a Bench<'a>,
-    scales: &'a [choose::Scale],
+    runner: &'a TrialRunner<'a>,
+    domains: &'a [Domain],
     levels: &'a [Trials],
     choice: Choice,
 }
 
+/// One parameter with another value than the chosen one.
+#[derive(Clone, Copy)]
+struct Alternative {
+    parameter: usize,
+    value: usize,
+}
+
+/// A value that fails, next to one that passes.
+struct End {
+    alternative: Alternative,
+    failing_levels: usize,
+    first_failing: usize,
+}
+
 impl Findings<'_> {
-    /// The choice, but for one dial's value.
-    fn trial(&self, reader: usize, but: Option<(usize, usize)>) -> Trial {
-        let value = |&dial: &usize| but.filter(|but| but.0 == dial).unwrap_or((dial, self.choice.values[dial]));
-        (reader, self.levels[reader].dials.iter().map(value).collect())
-    }
-
-    fn fails(&self, reader: usize, but: Option<(usize, usize)>) -> bool {
-        let value = |dial: usize| but.filter(|but| but.0 == dial).map_or(self.choice.values[dial], |but| but.1);
-        self.levels[reader].failures_with(self.scales, value) > 0
-    }
-
-    /// Checks a few trials again, to say why they fail.
-    fn explain(&self) -> Plan {
-        let mut readers = vec![Vec::new(); self.scales.len()];
-        for (reader, level) in self.levels.iter().enumerate() {
-            level.dials.iter().for_each(|&dial| readers[dial].push(reader));
+    /// The chosen value of a parameter, unless the `alternative` gives it another.
+    fn value(&self, parameter: usize, alternative: Option<Alternative>) -> usize {
+        match alternative {
+            Some(other) if other.parameter == parameter => other.value,
+            _ => self.choice.values[parameter],
         }
-        let (mut places, mut trials, mut ends) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (dial, readers)) in self.bench.dials.iter().zip(&readers).enumerate() {
-            let (order, passes, chosen) = (dial.ascending(), &self.choice.passing[index], self.choice.values[index]);
-            for (at, &value) in order.iter().enumerate().filter(|&(_, &value)| !passes[value]) {
-                let mut failing = readers.iter().filter(|&&reader| self.fails(reader, Some((index, value))));
-                if order[at.saturating_sub(1)..order.len().min(at + 2)].iter().any(|&next| passes[next])
-                    && let Some(&reader) = failing.next()
-                {
-                    trials.push(self.trial(reader, Some((index, value))));
-                    ends.push((index, value, 1 + failing.count()));
-                }
+    }
+
+    fn trial(&self, reader: usize, alternative: Option<Alternative>) -> Trial {
+        let parameters = self.levels[reader].parameters.iter();
+        Trial { reader, values: parameters.map(|&parameter| (parameter, self.value(parameter, alternative))).collect() }
+    }
+
+    fn fails(&self, reader: usize, alternative: Option<Alternative>) -> bool {
+        self.levels[reader].failures_with(self.domains, |parameter| self.value(parameter, alternative)) > 0
+    }
+
+    /// Runs a few trials again to say why they fail, since the first run only counted.
+    fn explain(&self) -> Rebalancing {
+        let mut places = Vec::new();
+        let mut ends = Vec::new();
+        for (parameter, readers) in self.readers_by_parameter().iter().enumerate() {
+            let order = self.runner.parameters[parameter].ascending();
+            places.push(self.proposal(parameter, &order, readers));
+            ends.extend(self.ends(parameter, &order, readers));
+        }
+        let mut trials: Vec<Trial> =
+            ends.iter().map(|end| self.trial(end.first_failing, Some(end.alternative))).collect();
+        for reader in 0..self.levels.len() {
+            if self.fails(reader, None) {
+                trials.push(self.trial(reader, None));
             }
-            let passing: Vec<usize> = order.iter().copied().filter(|&value| passes[value]).collect();
-            let pulls = if passing.is_empty() { self.pulls(index, &order, readers) } else { Vec::new() };
-            let is_changed = self.scales[index].distances[chosen].is_some();
-            places.push(Proposal {
-                dial: dial.clone(),
-                readers: readers.len(),
-                chosen,
-                is_changed,
-                passing,
-                ends: Vec::new(),
-                pulls,
-            });
         }
-        trials.extend((0..self.levels.len()).filter(|&reader| self.fails(reader, None)).map(|at| self.trial(at, None)));
-        let mut firsts = BTreeMap::new();
-        self.bench.run(
-            trials.len(),
-            |index| trials[index].clone(),
-            |index, failed| _ = firsts.entry(index).or_insert(failed),
-        );
-        for (index, (dial, value, levels)) in ends.into_iter().enumerate() {
-            places[dial].ends.extend(firsts.remove(&index).map(|failed| (value, levels, failed)));
+        let mut first_failures = BTreeMap::new();
+        let keep_first = |index, failed| {
+            first_failures.entry(index).or_insert(failed);
+        };
+        self.runner.run(trials.len(), |index| trials[index].clone(), keep_first);
+        for (index, end) in ends.iter().enumerate() {
+            if let Some(failed) = first_failures.remove(&index) {
+                places[end.alternative.parameter].ends.push((end.alternative.value, end.failing_levels, failed));
+            }
         }
-        Plan { places, failures: firsts.into_values().collect(), failing: self.choice.failures }
+        Rebalancing { places, failures: first_failures.into_values().collect(), failing: self.choice.failures }
     }
 
-    /// The levels that fail and would pass with another value, and those that then fail instead.
-    fn pulls(&self, dial: usize, order: &[usize], readers: &[usize]) -> Vec<(String, Vec<usize>)> {
-        let suits = |reader| {
-            order.iter().copied().filter(|&value| !self.fails(reader, Some((dial, value)))).collect::<Vec<_>>()
-        };
-        let (failing, passing): (Vec<usize>, Vec<usize>) =
-            readers.iter().partition(|&&reader| self.fails(reader, None));
-        let failing =
-            failing.into_iter().map(|reader| (reader, suits(reader))).filter(|(_, values)| !values.is_empty());
-        let failing: Vec<(usize, Vec<usize>)> = failing.take(MOST_PULLS).collect();
-        let shared =
-            |values: &[usize]| failing.iter().map(|it| it.1.iter().filter(|it| values.contains(it)).count()).min();
-        let mut others: Vec<(usize, Vec<usize>)> = passing.into_iter().map(|reader| (reader, suits(reader))).collect();
-        others.retain(|(_, values)| failing.iter().flat_map(|it| &it.1).any(|wanted| !values.contains(wanted)));
-        others.sort_by_cached_key(|(_, values)| shared(values));
-        let name = |(reader, values): (usize, _)| (self.bench.readers[reader].level.name().to_owned(), values);
-        failing.iter().cloned().chain(others.into_iter().take(MOST_PULLS)).map(name).collect()
+    fn readers_by_parameter(&self) -> Vec<Vec<usize>> {
+        let mut readers = vec![Vec::new(); self.domains.len()];
+        for (reader, level) in self.levels.iter().enumerate() {
+            for &parameter in &level.parameters {
+                readers[parameter].push(reader);
+            }
+        }
+        readers
+    }
+
+    /// A proposal without its ends. `order` is the parameter's values, ascending.
+    fn proposal(&self, parameter: usize, order: &[usize], readers: &[usize]) -> Proposal {
+        let chosen = self.choice.values[parameter];
+        let passing: Vec<usize> =
+            order.iter().copied().filter(|&value| self.choice.passing[parameter][value]).collect();
+        Proposal {
+            parameter: self.runner.parameters[parameter].clone(),
+            readers: readers.len(),
+            chosen,
+            is_changed: self.domains[parameter].distances[chosen].is_some(),
+            pulls: if passing.is_empty() { self.disagreement(parameter, order, readers) } else { Vec::new() },
+            passing,
+            ends: Vec::new(),
+        }
+    }
+
+    fn ends(&self, parameter: usize, order: &[usize], readers: &[usize]) -> Vec<End> {
+        let passes = &self.choice.passing[parameter];
+        let mut ends = Vec::new();
+        for (index, &value) in order.iter().enumerate() {
+            let neighbours = &order[index.saturating_sub(1)..order.len().min(index + 2)];
+            if passes[value] || !neighbours.iter().any(|&neighbour| passes[neighbour]) {
+                continue;
+            }
+            let alternative = Alternative { parameter, value };
+            let mut failing = readers.iter().filter(|&&reader| self.fails(reader, Some(alternative)));
+            if let Some(&first_failing) = failing.next() {
+                ends.push(End { alternative, failing_levels: 1 + failing.count(), first_failing });
+            }
+        }
+        ends
+    }
+
+    /// The levels that fail and would pass with another value, and those that would then fail instead. Each comes with
+    /// the values that suit it.
+    fn disagreement(&self, parameter: usize, order: &[usize], readers: &[usize]) -> Vec<(String, Vec<usize>)> {
+        let mut failing = Vec::new();
+        let mut passing = Vec::new();
+        for &reader in readers {
+            let suits = |&value: &usize| !self.fails(reader, Some(Alternative { parameter, value }));
+            let values: Vec<usize> = order.iter().copied().filter(suits).collect();
+            let name = self.runner.readers[reader].level.name().to_owned();
+            if !self.fails(reader, None) {
+                passing.push((name, values));
+            } else if !values.is_empty() && failing.len() < MOST_NAMED {
+                failing.push((name, values));
+            }
+        }
+        let wishes = || failing.iter().map(|(_, wanted)| wanted);
+        passing.retain(|(_, values)| wishes().flatten().any(|wanted| !values.contains(wanted)));
+        // Those that have the fewest values in common with some failing level come first.
+        passing.sort_by_cached_key(|(_, values)| {
+            wishes().map(|wanted| wanted.iter().filter(|value| values.contains(value)).count()).min()
+        });
+        passing.truncate(MOST_NAMED);
+        failing.extend(passing);
+        failing
     }
 }

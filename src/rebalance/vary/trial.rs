@@ -4,22 +4,32 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::dials::{Dial, Reader};
+use super::choose::Combination;
+use super::parameters::{Parameter, Reader};
 use crate::calibrate::check::{Checked, Verdict};
 use crate::calibrate::{Batch, Lot, Places, Reach, Solved};
 use crate::error::{Error, Result};
 use crate::lint::{Lint, Severity};
 use crate::load::level::LevelDefinition;
 use crate::load::project::Project;
-use crate::load::slot::edited;
+use crate::load::slot::{Slot, edited};
+use crate::load::toml::Node;
 use crate::outcome::Insight;
 use crate::rebalance::identity;
 
 /// Versions of projects that are kept for the next level that needs them.
 const KEPT_PROJECTS: usize = 128;
 
-/// A level by its place among the readers, and a value for each of its dials.
-pub type Trial = (usize, Vec<(usize, usize)>);
+/// One level with one combination of the values that it reads.
+#[derive(Clone)]
+pub struct Trial {
+    /// The level's index among the readers.
+    pub reader: usize,
+    pub values: Combination,
+}
+
+/// Versions of projects, by the identity of the original and the values that were put into it.
+type ProjectVersions = HashMap<(usize, Combination), Result<Arc<Project>>>;
 
 /// A result that `check` would fail, and the denied lints that came up as it was read.
 #[derive(Clone, Debug)]
@@ -28,59 +38,60 @@ pub struct Failed {
     pub denied: Vec<Error>,
 }
 
-pub struct Bench<'a> {
-    pub batch: Batch<'a>,
-    pub places: &'a Places,
-    pub dials: &'a [Dial],
+pub struct TrialRunner<'a> {
+    batch: Batch<'a>,
+    places: &'a Places,
+    pub parameters: &'a [Parameter],
     pub readers: &'a [Reader],
-    pub projects: Mutex<HashMap<Trial, Result<Arc<Project>>>>,
+    projects: Mutex<ProjectVersions>,
 }
 
-impl Bench<'_> {
+impl<'a> TrialRunner<'a> {
+    pub fn new(batch: Batch<'a>, places: &'a Places, parameters: &'a [Parameter], readers: &'a [Reader]) -> Self {
+        Self { batch, places, parameters, readers, projects: Mutex::default() }
+    }
+
     /// Runs this many trials, and tells of each failure with the number of its trial.
     pub fn run(&self, count: usize, trial: impl Fn(usize) -> Trial + Sync, mut tell: impl FnMut(usize, Failed) + Send) {
         let lot = |index| {
-            let (reader, values) = trial(index);
-            let reader = &self.readers[reader];
-            Lot {
-                file: &reader.file,
-                levels: self.level(&reader.level, values).map(|level| vec![level]),
-                reaches: Reach::ALL,
-            }
+            let Trial { reader, values } = trial(index);
+            let Reader { file, level, .. } = &self.readers[reader];
+            Lot { file, levels: self.level_with(level, values).map(|level| vec![level]), reaches: Reach::ALL }
         };
-        self.batch.run_lots(
-            self.places,
-            count,
-            lot,
-            |solved| (solved.id.file, failure(solved)),
-            |(trial, failed)| {
-                if let Some(failed) = failed {
-                    tell(trial, failed);
-                }
-                ControlFlow::Continue(())
-            },
-        );
+        let digest = |solved: Solved| (solved.id.file, failure(solved));
+        self.batch.run_lots(self.places, count, lot, digest, |(trial, failed)| {
+            if let Some(failed) = failed {
+                tell(trial, failed);
+            }
+            ControlFlow::Continue(())
+        });
     }
 
-    fn level(&self, level: &LevelDefinition, values: Vec<(usize, usize)>) -> Result<LevelDefinition> {
-        let (shared, own): (Vec<_>, Vec<_>) =
-            values.into_iter().partition(|&(dial, _)| self.dials[dial].level.is_none());
-        let slots = |values: &[(usize, usize)]| -> Vec<_> {
-            values.iter().map(|&(dial, value)| (&self.dials[dial].slot, self.dials[dial].value(value))).collect()
-        };
-        if shared.is_empty() {
-            return level.with(&slots(&own), level.project.clone());
+    fn level_with(&self, level: &LevelDefinition, values: Combination) -> Result<LevelDefinition> {
+        let (shared, own): (Combination, Combination) =
+            values.into_iter().partition(|&(parameter, _)| self.parameters[parameter].level.is_none());
+        level.with(&self.slots(&own), self.project_with(&level.project, shared)?)
+    }
+
+    /// The project as it is read from the very text that would be written.
+    fn project_with(&self, project: &Arc<Project>, values: Combination) -> Result<Arc<Project>> {
+        if values.is_empty() {
+            return Ok(project.clone());
         }
         let mut projects = self.projects.lock().unwrap_or_else(PoisonError::into_inner);
         if projects.len() >= KEPT_PROJECTS {
             projects.clear();
         }
-        // The project is read from the very text that would be written.
-        let read =
-            || level.project.with(edited(&slots(&shared)).into_iter().map(|(_, new)| new).collect()).map(Arc::new);
-        let project = projects.entry((identity(&level.project), shared.clone())).or_insert_with(read).clone();
-        drop(projects);
-        level.with(&slots(&own), project?)
+        let version = projects.entry((identity(project), values)).or_insert_with_key(|(_, values)| {
+            let texts = edited(&self.slots(values)).into_iter().map(|(_, new)| new).collect();
+            project.with(texts).map(Arc::new)
+        });
+        version.clone()
+    }
+
+    fn slots(&self, values: &Combination) -> Vec<(&'a Slot, &'a Node)> {
+        let parameters = self.parameters;
+        values.iter().map(|&(index, value)| (&parameters[index].slot, parameters[index].value(value))).collect()
     }
 }
 
@@ -92,10 +103,12 @@ fn failure(solved: Solved) -> Option<Failed> {
 }
 
 fn fails(checked: &Checked) -> bool {
-    let of_doubt = |doubt| if matches!(doubt, &Insight::SoftLock { .. }) { Lint::SoftLock } else { Lint::Unreachable };
+    let is_denied = |lint| checked.policy.get(lint) == Severity::Deny;
+    let lint_of =
+        |doubt: &Insight| if matches!(doubt, Insight::SoftLock { .. }) { Lint::SoftLock } else { Lint::Unreachable };
     let is_unproven = checked.row.is_unproven() || checked.row.is_chance_of_one_play();
-    let unchecked = (checked.verdict == Some(Verdict::Unchecked)).then_some(Lint::Unchecked);
-    let mut lints = checked.doubts.iter().map(of_doubt).chain(is_unproven.then_some(Lint::Unproven)).chain(unchecked);
     matches!(checked.verdict, Some(Verdict::Failed | Verdict::Broken))
-        || lints.any(|lint| checked.policy.get(lint) == Severity::Deny)
+        || (checked.verdict == Some(Verdict::Unchecked) && is_denied(Lint::Unchecked))
+        || (is_unproven && is_denied(Lint::Unproven))
+        || checked.doubts.iter().map(lint_of).any(is_denied)
 }

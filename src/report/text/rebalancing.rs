@@ -12,7 +12,7 @@ use crate::load::difference::text;
 use crate::outcome::Sense;
 use crate::rebalance::diff::{Diff, Moved};
 use crate::rebalance::impact::Impact;
-use crate::rebalance::vary::{Dial, Failed, Plan, Proposal};
+use crate::rebalance::vary::{Failed, Parameter, Proposal, Rebalancing};
 use crate::report::lints::of_failed;
 use crate::report::{findings, review};
 use crate::row::{Row, Status};
@@ -58,7 +58,7 @@ fn tuned_figures(row: &Row) -> [(String, Option<String>); 3] {
 }
 
 /// For each varied key: the value that is chosen, those that pass, and the levels that set the limits.
-pub fn vary(plan: &Plan) -> String {
+pub fn vary(plan: &Rebalancing) -> String {
     let mut page = String::new();
     for proposal in &plan.places {
         write_proposal(proposal, &mut page);
@@ -77,20 +77,23 @@ pub fn vary(plan: &Plan) -> String {
     page
 }
 
-fn write_proposal(Proposal { dial, readers, chosen, is_changed, passing, ends, pulls }: &Proposal, page: &mut String) {
-    let spell = |value: usize| shown(dial.sweep.setting(value).spelling);
-    let today = shown(&text(&dial.slot.today));
+fn write_proposal(
+    Proposal { parameter, readers, chosen, is_changed, passing, ends, pulls }: &Proposal,
+    page: &mut String,
+) {
+    let spell = |value: usize| shown(parameter.sweep.setting(value).spelling);
+    let today = shown(&text(&parameter.slot.today));
     let today = if today.is_empty() { "empty" } else { &today };
     let change = if *is_changed { format!("{today} → {}", spell(*chosen)) } else { format!("stays {today}") };
-    let key = shown(&dial.sweep.key.to_string());
-    let place = shown(&dial.slot.place().to_string());
-    let readers = match &dial.level {
+    let key = shown(&parameter.sweep.key.to_string());
+    let place = shown(&parameter.slot.place().to_string());
+    let readers = match &parameter.level {
         Some(level) => shown(level),
         None => count(*readers, "level", "levels"),
     };
     _ = writeln!(page, "{BOLD}{key} {change}{BOLD:#}, in {place}, for {readers}");
     if !passing.is_empty() {
-        _ = writeln!(page, "  These pass: {}.", value_list(dial, passing));
+        _ = writeln!(page, "  These pass: {}.", value_list(parameter, passing));
     }
     for (value, levels, failed) in ends {
         _ = write!(page, "  {} fails {}", spell(*value), first_failure(failed));
@@ -100,7 +103,7 @@ fn write_proposal(Proposal { dial, readers, chosen, is_changed, passing, ends, p
         page.push('\n');
     }
     for (level, values) in pulls {
-        _ = writeln!(page, "  {} passes with {}.", shown(level), value_list(dial, values));
+        _ = writeln!(page, "  {} passes with {}.", shown(level), value_list(parameter, values));
     }
 }
 
@@ -116,8 +119,8 @@ fn first_failure(failed: &Failed) -> String {
 }
 
 /// Ascending values, with each run of whole numbers as a range.
-fn value_list(dial: &Dial, values: &[usize]) -> String {
-    let spellings: Vec<&str> = values.iter().map(|&value| dial.sweep.setting(value).spelling).collect();
+fn value_list(parameter: &Parameter, values: &[usize]) -> String {
+    let spellings: Vec<&str> = values.iter().map(|&value| parameter.sweep.setting(value).spelling).collect();
     let are_neighbours = |one: &&str, next: &&str| match (one.parse::<i64>(), next.parse::<i64>()) {
         (Ok(one), Ok(next)) => one.checked_add(1) == Some(next),
         _ => false,

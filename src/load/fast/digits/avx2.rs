@@ -10,7 +10,8 @@ use super::{BLOCK, GROUP, Kernel};
 impl Kernel for V3 {
     #[inline(always)]
     fn positions(self, block: &[u8; BLOCK], wanted: u8) -> u64 {
-        let ([low, high], wanted): ([__m256i; 2], _) = (cast(*block), self.avx._mm256_set1_epi8(wanted as i8));
+        let [low, high]: [__m256i; 2] = cast(*block);
+        let wanted = self.avx._mm256_set1_epi8(wanted as i8);
         let low = self.avx2._mm256_movemask_epi8(self.avx2._mm256_cmpeq_epi8(low, wanted));
         let high = self.avx2._mm256_movemask_epi8(self.avx2._mm256_cmpeq_epi8(high, wanted));
         u64::from(low as u32) | u64::from(high as u32) << 32
@@ -18,7 +19,7 @@ impl Kernel for V3 {
 
     #[inline(always)]
     fn convert(self, words: &[u64; GROUP], starts: &[u32; GROUP + 1]) -> Option<[i32; GROUP]> {
-        let (avx, avx2) = (self.avx, self.avx2);
+        let Self { avx, avx2, .. } = self;
         let [low, high]: [__m256i; 2] = cast(*words);
         let spans = avx2._mm256_sub_epi32(cast(*starts.last_chunk::<GROUP>()?), cast(*starts.first_chunk::<GROUP>()?));
         let [low_spans, high_spans] = cast(spans);
@@ -45,7 +46,8 @@ fn fours(V3 { avx, avx2, .. }: V3, words: __m256i, spans: __m256i) -> (__m256i, 
     let digits_and_one = avx2._mm256_add_epi64(spans, avx2._mm256_add_epi64(space, minus));
     let starts_with_zero = avx2._mm256_cmpeq_epi64(avx2._mm256_and_si256(words, each(0xff)), each(0));
     let leading_zero = avx2._mm256_and_si256(starts_with_zero, avx2._mm256_cmpgt_epi64(digits_and_one, each(2)));
-    let (too_long, empty) = (avx2._mm256_cmpgt_epi64(spans, each(9)), avx2._mm256_cmpgt_epi64(each(2), digits_and_one));
+    let too_long = avx2._mm256_cmpgt_epi64(spans, each(9));
+    let empty = avx2._mm256_cmpgt_epi64(each(2), digits_and_one);
     let words =
         avx2._mm256_sllv_epi64(words, avx2._mm256_sub_epi64(each(72), avx2._mm256_slli_epi64::<3>(digits_and_one)));
     let not_digits = avx2._mm256_subs_epu8(words, avx._mm256_set1_epi8(9));

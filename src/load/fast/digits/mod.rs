@@ -14,8 +14,9 @@ use pulp::Arch;
 
 use self::portable::{Portable, plain};
 
-/// Bytes searched for separators at once, and with the room that reading past the last one takes.
+/// This many bytes are searched for separators at once.
 const BLOCK: usize = 64;
+/// A block, with room to read the word after its last separator.
 const WINDOW: usize = BLOCK + 16;
 /// Numbers are handled in groups of this many, so that loops are predictable. What is past the last is ignored.
 const GROUP: usize = 8;
@@ -51,8 +52,9 @@ fn leading_on(arch: Arch, bytes: &[u8], separator: u8, numbers: &mut Vec<i32>) -
 #[inline(always)]
 fn read(kernel: impl Kernel, bytes: &[u8], separator: u8, numbers: &mut Vec<i32>) -> usize {
     let mut stretch = Stretch { words: [0; SLOTS], starts: [0; SLOTS] };
+    let mut taken = 0;
     // The first stretch is short, since a row of a small map ends soon.
-    let (mut taken, mut wanted) = (0, 2 * GROUP);
+    let mut wanted = 2 * GROUP;
     loop {
         let count = stretch.split(kernel, &bytes[taken..], separator, wanted);
         let converted = stretch.convert(kernel, count, numbers);
@@ -78,7 +80,8 @@ impl Stretch {
     #[inline(always)]
     fn split(&mut self, kernel: impl Kernel, text: &[u8], separator: u8, wanted: usize) -> usize {
         let word = |bytes: &[u8]| bytes.first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
-        let (mut count, mut block) = (0, 0);
+        let mut count = 0;
+        let mut block = 0;
         self.words[0] = word(text);
         while count < wanted
             && let Some(window) = text[block..].first_chunk::<WINDOW>()
@@ -87,10 +90,12 @@ impl Stretch {
             let mut slot = count + 1;
             count += ends.count_ones() as usize;
             while ends != 0 {
-                let (words, starts) = (&mut self.words[slot..][..GROUP], &mut self.starts[slot..][..GROUP]);
+                let words = &mut self.words[slot..][..GROUP];
+                let starts = &mut self.starts[slot..][..GROUP];
                 for at in 0..GROUP {
                     let after = ends.trailing_zeros() as usize + 1;
-                    (words[at], starts[at]) = (word(&window[after..]), (block + after) as u32);
+                    words[at] = word(&window[after..]);
+                    starts[at] = (block + after) as u32;
                     ends &= ends.wrapping_sub(1);
                 }
                 slot += GROUP;

@@ -18,9 +18,10 @@ pub fn parse(source: &Source) -> Result<Node> {
     })
 }
 
-/// `null` is empty text.
+/// The tree of `raw`, which is a part of `text`. Every single value becomes text, and `null` becomes empty text.
 fn node(raw: &RawValue, text: &str, depth: usize) -> serde_json::Result<Node> {
-    let (json, inner) = (raw.get(), |raw| node(raw, text, depth + 1));
+    let json = raw.get();
+    let inner = |raw| node(raw, text, depth + 1);
     let value = match json.as_bytes()[0] {
         b'[' if depth < DEEPEST => {
             Value::List(serde_json::from_str::<Vec<&RawValue>>(json)?.into_iter().map(inner).collect::<Result<_, _>>()?)

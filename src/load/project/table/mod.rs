@@ -15,6 +15,7 @@ use crate::load::common::existing_file;
 use crate::load::common::record::{Columns, Record};
 use crate::load::slot::{Slot, Syntax};
 use crate::load::text::sheet::{Sheet, cell_span};
+use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site, Source, parse};
 use crate::words::{list, quote, suggest};
 
@@ -46,43 +47,60 @@ pub struct Keys {
 pub fn read(
     project: Site<'_>,
     keys: &Keys,
-    files: &[String],
+    files: Option<&OneOrMany<String>>,
     mapping: &IndexMap<String, String>,
     sources: &mut Sources,
 ) -> Result<Vec<Record>> {
-    let (mut records, mut tables) = (Vec::new(), Vec::new());
-    for (index, file) in files.iter().enumerate() {
+    let mut records = Vec::new();
+    let mut tables = Vec::new();
+    for (index, file) in files.iter().flat_map(|files| &files.0).enumerate() {
         let path = existing_file(project.get(keys.files).item(index), file)?;
         let columns = |headers, line| {
-            Arc::new(Columns::new(
-                headers,
-                Place { file: Some(path.clone()), line, excerpt: None },
-                keys.columns,
-                mapping,
-            ))
+            let place = Place { file: Some(path.clone()), line, excerpt: None };
+            Arc::new(Columns::new(headers, place, keys.columns, mapping))
         };
         let (columns, rows) = read_file(&sources.read(&path)?, &columns).map_err(|error| error.in_file(&path))?;
         tables.push(columns);
         records.extend(rows);
     }
-    if let Some((key, header)) = mapping.iter().find(|(_, header)| !tables.iter().any(|columns| columns.has(header))) {
-        let headers = || tables.iter().flat_map(|columns| &columns.headers).map(String::as_str);
-        let cause = format!("there is no column {}: the headers are {}", quote(header), list(headers().map(quote)));
-        let error = project.get(keys.columns).get(key).error(cause).fix(format!("name a table with `{}`", keys.files));
-        return Err(error.or_fix(suggest(header, headers())));
-    }
-    let mut earlier: HashMap<String, Place> = HashMap::new();
-    for record in &mut records {
-        let fault = match earlier.insert(record.name.clone(), record.place.clone()) {
-            _ if record.name.is_empty() => Error::invalid("this row has no name").fix("name it, or remove it"),
-            Some(place) => Error::invalid(format!("the row at {place} has the same name")).fix("rename one of them"),
-            None => continue,
-        };
-        record.fault = Some(fault);
-    }
+    check_mapping(project, keys, mapping, &tables)?;
+    mark_bad_names(&mut records);
     Ok(records)
 }
 
+/// Refuses a key that is mapped to a header which none of the `tables` has.
+fn check_mapping(
+    project: Site<'_>,
+    keys: &Keys,
+    mapping: &IndexMap<String, String>,
+    tables: &[Arc<Columns>],
+) -> Result<()> {
+    for (key, header) in mapping {
+        if tables.iter().any(|columns| columns.has(header)) {
+            continue;
+        }
+        let headers = tables.iter().flat_map(|columns| &columns.headers).map(String::as_str);
+        let cause =
+            format!("there is no column {}: the headers are {}", quote(header), list(headers.clone().map(quote)));
+        let error = project.get(keys.columns).get(key).error(cause).fix(format!("name a table with `{}`", keys.files));
+        return Err(error.or_fix(suggest(header, headers)));
+    }
+    Ok(())
+}
+
+fn mark_bad_names(records: &mut [Record]) {
+    let mut earlier: HashMap<String, Place> = HashMap::new();
+    for record in records {
+        if record.name.is_empty() {
+            record.fault = Some(Error::invalid("this row has no name").fix("name it, or remove it"));
+        } else if let Some(place) = earlier.insert(record.name.clone(), record.place.clone()) {
+            let error = Error::invalid(format!("the row at {place} has the same name"));
+            record.fault = Some(error.fix("rename one of them"));
+        }
+    }
+}
+
+/// `columns` makes a table's columns from its headers and the line that they are on.
 fn read_file(
     source: &Source,
     columns: &dyn Fn(Vec<String>, Option<usize>) -> Arc<Columns>,
@@ -93,7 +111,7 @@ fn read_file(
 
 type Parser = fn(&Source) -> Result<Node>;
 
-/// Nothing for a sheet.
+/// How to parse a table in JSON or TOML. `None` for a sheet.
 fn parser(path: &Path) -> Option<(Parser, Syntax)> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("json") => Some((json::parse, Syntax::Json)),

@@ -25,35 +25,35 @@ pub fn read(
         return Err(header.missing("name", header.likely("name").or(header.headers.first().map(String::as_str))));
     };
     let header = as_header(&rows[top]);
-    let (names, width) = (header.find("name")?, header.headers.len());
-    let body = &rows[top + 1..];
+    let records = records(&header, &rows[top + 1..])?;
+    Ok((header, records))
+}
+
+fn records(header: &Arc<Columns>, rows: &[sheet::Record]) -> Result<Vec<Record>> {
+    let name_column = header.find("name")?;
+    let width = header.headers.len();
     let named_width = header.headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1);
-    let is_short = |row: &sheet::Record| row.width() < named_width;
     // People who type a table may leave out the empty cells at the end of every row.
-    let most_are_full = 2 * body.iter().filter(|row| is_short(row)).count() < body.len();
-    let record = |row: &sheet::Record| {
+    let most_are_full = 2 * rows.iter().filter(|row| row.width() < named_width).count() < rows.len();
+    let mut records = Vec::with_capacity(rows.len());
+    for row in rows {
         let cells = (0..width).map(|column| (column, row.value(Some(column)).into_owned()));
-        let fault = row.cells().skip(width).any(|cell| !cell.is_empty()).then(|| {
-            Error::invalid("this row has more cells than the header")
-                .fix("put text with a delimiter in it in \"quotes\"")
-        });
-        let doubt = (most_are_full && is_short(row)).then(|| {
-            let cells = count(row.width(), "cell", "cells");
-            Error::invalid(format!(
-                "this row has {cells} where the others have {named_width}, so some may have moved left"
-            ))
-            .fix("give it a cell for each column, even if that is empty")
-        });
-        Record {
-            name: row.cell(names).to_owned(),
+        let mut record = Record {
+            name: row.cell(name_column).to_owned(),
             columns: header.clone(),
             cells: cells.filter(|(_, text)| !text.is_empty()).collect(),
             place: Place { line: Some(row.line), ..header.place.clone() },
             start: row.start,
-            fault,
-            doubt,
+            fault: row.check_width(width).err(),
+            doubt: None,
+        };
+        if most_are_full && row.width() < named_width {
+            let cells = count(row.width(), "cell", "cells");
+            let cause =
+                format!("this row has {cells} where the others have {named_width}, so some may have moved left");
+            record.doubt = Some(Error::invalid(cause).fix("give it a cell for each column, even if that is empty"));
         }
-    };
-    let records = body.iter().map(record).collect();
-    Ok((header, records))
+        records.push(record);
+    }
+    Ok(records)
 }

@@ -13,10 +13,11 @@ type Found<'a> = (Option<&'a str>, &'a Node);
 
 pub fn read(root: Site<'_>, columns: &dyn Fn(Vec<String>) -> Arc<Columns>) -> Result<(Arc<Columns>, Vec<Record>)> {
     let inside: Vec<Found<'_>> = root.node.entries().iter().flat_map(|(_, node)| members(node)).collect();
-    let [outer, inner] = [members(root.node), inside].map(|found| Table::new(found, columns));
+    let outer = Table::new(members(root.node), columns);
+    let inner = Table::new(inside, columns);
     // `{ "monsters": { "rat": … } }` has the shape of one record called `monsters`, so the columns decide.
     let Table { found, header, cells } =
-        if inner.is_useful() && !outer.is_useful() || outer.found.is_empty() { inner } else { outer };
+        if (inner.is_useful() && !outer.is_useful()) || outer.found.is_empty() { inner } else { outer };
     let names = header.find("name")?;
     if found.is_empty() {
         return Err(Error::invalid("it holds no records").fix("write a list of records, or a table of them by name"));
@@ -40,32 +41,42 @@ pub fn read(root: Site<'_>, columns: &dyn Fn(Vec<String>) -> Arc<Columns>) -> Re
     Ok((header, records))
 }
 
-/// The steps from the record at `start` to the value under `header`, and that record.
+/// The record that starts at the byte `start`, and the steps from it to the value under `header`.
 pub fn locate<'a>(node: &'a Node, start: usize, header: &str) -> Option<(&'a Node, Vec<String>)> {
-    fn steps(node: &Node, header: &str) -> Option<Vec<String>> {
-        let keyed = node.entries().iter().map(|(key, node)| (key.clone(), node));
-        let mut inner =
-            keyed.chain(node.items().iter().zip(0..).map(|(node, index): (_, usize)| (index.to_string(), node)));
-        let found = inner.find_map(|(step, node)| match header.strip_prefix(&step)? {
-            "" => Some(vec![step]),
-            rest => Some([vec![step], steps(node, rest.strip_prefix('.')?)?].concat()),
-        });
-        found.or_else(|| matches!(node.value, Value::Numbers(_)).then(|| vec![header.to_owned()]))
+    for (_, member) in members(node) {
+        if member.span.as_ref().is_some_and(|span| span.start == start)
+            && let Some(steps) = steps_to(member, header)
+        {
+            return Some((member, steps));
+        }
+        if let Some(found) = locate(member, start, header) {
+            return Some(found);
+        }
     }
-    members(node)
-        .into_iter()
-        .find_map(|(_, member)| {
-            let is_it = member.span.as_ref().is_some_and(|span| span.start == start);
-            is_it.then(|| Some((member, steps(member, header)?))).flatten().or_else(|| locate(member, start, header))
-        })
-        .or_else(|| {
-            node.entries()
-                .iter()
-                .filter(|(_, list)| !list.items().is_empty())
-                .find_map(|(_, list)| locate(list, start, header))
-        })
+    let mut lists = node.entries().iter().filter(|(_, list)| !list.items().is_empty());
+    lists.find_map(|(_, list)| locate(list, start, header))
 }
 
+/// The keys and indexes that `header` was joined from. It cannot just be split, since a key may hold dots.
+fn steps_to(node: &Node, header: &str) -> Option<Vec<String>> {
+    if matches!(node.value, Value::Numbers(_)) {
+        return Some(vec![header.to_owned()]);
+    }
+    let keyed = node.entries().iter().map(|(key, inner)| (key.clone(), inner));
+    let indexed = node.items().iter().enumerate().map(|(index, item)| (index.to_string(), item));
+    for (step, inner) in keyed.chain(indexed) {
+        let Some(rest) = header.strip_prefix(&step) else { continue };
+        if rest.is_empty() {
+            return Some(vec![step]);
+        }
+        if let Some(further) = rest.strip_prefix('.').and_then(|rest| steps_to(inner, rest)) {
+            return Some([vec![step], further].concat());
+        }
+    }
+    None
+}
+
+/// The tables directly inside a table or list.
 fn members(node: &Node) -> Vec<Found<'_>> {
     let keyed = node.entries().iter().map(|(key, node)| (Some(key.as_str()), node));
     keyed
@@ -74,6 +85,7 @@ fn members(node: &Node) -> Vec<Found<'_>> {
         .collect()
 }
 
+/// One way to read the file: its records, their columns, and each record's cells.
 struct Table<'a> {
     found: Vec<Found<'a>>,
     header: Arc<Columns>,
@@ -83,13 +95,17 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn new(found: Vec<Found<'a>>, columns: &dyn Fn(Vec<String>) -> Arc<Columns>) -> Self {
         let mut headers = IndexSet::new();
-        let cells = found.iter().map(|(_, node)| {
-            let mut cells = Vec::new();
-            flatten(node, "", &mut |header, text| cells.push((headers.insert_full(header.to_owned()).0, text)));
-            cells.retain(|(_, text)| !text.is_empty());
-            cells
-        });
-        let cells = cells.collect();
+        let mut cells = Vec::with_capacity(found.len());
+        for (_, node) in &found {
+            let mut row = Vec::new();
+            flatten(node, "", &mut |header, text| {
+                let (column, _) = headers.insert_full(header.to_owned());
+                if !text.is_empty() {
+                    row.push((column, text));
+                }
+            });
+            cells.push(row);
+        }
         Self { found, header: columns(headers.into_iter().collect()), cells }
     }
 
@@ -103,10 +119,20 @@ fn flatten(node: &Node, header: &str, cell: &mut dyn FnMut(&str, String)) {
     let under =
         |step: &dyn std::fmt::Display| if header.is_empty() { step.to_string() } else { format!("{header}.{step}") };
     match &node.value {
-        Value::Table(entries) => entries.iter().for_each(|(key, node)| flatten(node, &under(key), cell)),
-        Value::List(items) => items.iter().zip(0..).for_each(|(node, index)| flatten(node, &under(&index), cell)),
+        Value::Table(entries) => {
+            for (key, inner) in entries {
+                flatten(inner, &under(key), cell);
+            }
+        }
+        Value::List(items) => {
+            for (index, item) in items.iter().enumerate() {
+                flatten(item, &under(&index), cell);
+            }
+        }
         Value::Numbers(numbers) => {
-            numbers.iter().zip(0..).for_each(|(number, index)| cell(&under(&index), number.to_string()));
+            for (index, number) in numbers.iter().enumerate() {
+                cell(&under(&index), number.to_string());
+            }
         }
         Value::Integer(number) => cell(header, number.to_string()),
         Value::Float(number) => cell(header, number.to_string()),

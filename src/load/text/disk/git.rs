@@ -26,19 +26,19 @@ pub struct Repository {
     git_folder: PathBuf,
     /// The tree that is being read. Its `.gitattributes` choose the filters.
     tree: Option<String>,
-    blobs: Option<Batch>,
-    attributes: Option<Batch>,
+    blobs: Option<BatchProcess>,
+    attributes: Option<BatchProcess>,
 }
 
 /// One name in a tree.
 #[derive(Clone, Debug)]
 pub struct Object {
-    pub mode: Mode,
+    pub mode: ObjectMode,
     pub id: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum ObjectMode {
     File,
     Folder,
     Link,
@@ -80,10 +80,10 @@ impl Repository {
             let tab = line.iter().position(|&byte| byte == b'\t')?;
             let facts = str::from_utf8(&line[..tab]).ok()?;
             let mode = match facts.split(' ').next()? {
-                "040000" => Mode::Folder,
-                "120000" => Mode::Link,
-                "160000" => Mode::Submodule,
-                _ => Mode::File,
+                "040000" => ObjectMode::Folder,
+                "120000" => ObjectMode::Link,
+                "160000" => ObjectMode::Submodule,
+                _ => ObjectMode::File,
             };
             Some((os_string(&line[tab + 1..]), Object { mode, id: facts.rsplit(' ').next()?.to_owned() }))
         };
@@ -115,7 +115,7 @@ impl Repository {
 
     fn blob_from_batch(&mut self, id: &str) -> io::Result<Vec<u8>> {
         let git = self.git();
-        let batch = Batch::running(&mut self.blobs, git, &["cat-file", "--batch"])?;
+        let batch = BatchProcess::running(&mut self.blobs, git, &["cat-file", "--batch"])?;
         batch.ask(format!("{id}\n").as_bytes())?;
         // The answer is a line that ends in the length, then the bytes and a line end.
         let header = String::from_utf8_lossy(&batch.read_to(b'\n')?).into_owned();
@@ -126,7 +126,7 @@ impl Repository {
         Ok(bytes)
     }
 
-    /// The blob with these `stored` bytes as Git would check it out at `path`, but perhaps for its line ends.
+    /// The blob with these `stored` bytes as Git would check it out at `path`. Only its line ends may differ.
     pub fn filtered(&mut self, id: &str, stored: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
         let name = relative(path, &self.top);
         // Filtering takes a process for each file, which few files need.
@@ -139,7 +139,7 @@ impl Repository {
     fn is_filtered(&mut self, name: &str) -> io::Result<bool> {
         let git = self.git();
         let arguments = [["check-attr", "-z", "--stdin"], FILTERS].concat();
-        let batch = Batch::running(&mut self.attributes, git, &arguments)?;
+        let batch = BatchProcess::running(&mut self.attributes, git, &arguments)?;
         batch.ask(format!("{name}\0").as_bytes())?;
         let mut is_filtered = false;
         for _ in FILTERS {
@@ -153,19 +153,21 @@ impl Repository {
     fn git(&self) -> Command {
         let mut git = git_in(&self.top);
         git.env("GIT_DIR", &self.git_folder).env("GIT_WORK_TREE", &self.top);
-        git.envs(self.tree.iter().map(|tree| ("GIT_ATTR_SOURCE", tree)));
+        if let Some(tree) = &self.tree {
+            git.env("GIT_ATTR_SOURCE", tree);
+        }
         git
     }
 }
 
 /// A Git command that keeps running, and answers one question after another.
 #[derive(Debug)]
-struct Batch {
+struct BatchProcess {
     child: Child,
     answers: BufReader<ChildStdout>,
 }
 
-impl Batch {
+impl BatchProcess {
     /// The one in `slot`, which is started if it is not there yet.
     fn running<'a>(slot: &'a mut Option<Self>, mut git: Command, arguments: &[&str]) -> io::Result<&'a mut Self> {
         if let Some(batch) = slot {
@@ -189,7 +191,7 @@ impl Batch {
     }
 }
 
-impl Drop for Batch {
+impl Drop for BatchProcess {
     fn drop(&mut self) {
         // Waiting closes its input, which ends it.
         _ = self.child.wait();

@@ -50,7 +50,7 @@ pub enum Access {
 pub type Accesses = BTreeSet<Access>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     File,
     Folder,
     Link,
@@ -102,7 +102,9 @@ pub fn record<T>(work: impl FnOnce() -> T) -> (T, Accesses) {
 
 /// Counts these accesses as made again.
 pub fn replay(accesses: &Accesses) {
-    accesses.iter().for_each(note);
+    for access in accesses {
+        note(access);
+    }
 }
 
 /// The files among `accesses`.
@@ -133,11 +135,11 @@ pub fn open(path: &Path) -> io::Result<File> {
 
 pub fn is_file(path: &Path) -> bool {
     note(&Access::File(path.to_owned()));
-    kind(path).is_ok_and(|kind| kind == Kind::File)
+    kind(path).is_ok_and(|kind| kind == FileKind::File)
 }
 
 pub fn is_folder(path: &Path) -> bool {
-    kind(path).is_ok_and(|kind| kind == Kind::Folder)
+    kind(path).is_ok_and(|kind| kind == FileKind::Folder)
 }
 
 /// What is in `folder` under a name with one of these `endings` in any letter case, sorted. An ending has no dot.
@@ -152,7 +154,7 @@ pub fn search(folder: &Path, endings: &'static [&'static str]) -> Vec<PathBuf> {
 }
 
 /// All the names in a folder, in no order. This is not recorded: a reader that looks for its files calls [`search`].
-pub fn list(folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+pub fn list(folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
     match Disk::current() {
         Disk::Revision(revision) => revision.list(folder),
         _ => list_today(&locate(folder)?),
@@ -160,7 +162,7 @@ pub fn list(folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
 }
 
 /// What `path` leads to, with links followed.
-pub fn kind(path: &Path) -> io::Result<Kind> {
+pub fn kind(path: &Path) -> io::Result<FileKind> {
     match Disk::current() {
         Disk::Revision(revision) => revision.kind(path),
         _ => kind_today(&locate(path)?),
@@ -186,7 +188,7 @@ pub fn locate(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-fn list_today(folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+fn list_today(folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
     let entry = |entry: io::Result<fs::DirEntry>| {
         let entry = entry?;
         Ok((entry.file_name(), entry.file_type()?.into()))
@@ -194,11 +196,11 @@ fn list_today(folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
     fs::read_dir(folder)?.map(entry).collect()
 }
 
-fn kind_today(path: &Path) -> io::Result<Kind> {
+fn kind_today(path: &Path) -> io::Result<FileKind> {
     Ok(fs::metadata(path)?.file_type().into())
 }
 
-impl From<FileType> for Kind {
+impl From<FileType> for FileKind {
     fn from(kind: FileType) -> Self {
         if kind.is_file() {
             Self::File

@@ -12,10 +12,10 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use super::git::{Mode, Object, Repository, os_string};
-use super::{Kind, MOST_LINKS, list_today};
+use super::super::encoding::is_same_content;
+use super::git::{Object, ObjectMode, Repository, os_string};
+use super::{FileKind, MOST_LINKS, list_today};
 use crate::error::{Error, ErrorKind, Result};
-use crate::load::text::file::is_same_content;
 use crate::paths::{absolute, composed};
 use crate::words::quote;
 
@@ -59,7 +59,7 @@ impl Revision {
         let mut repository = find_repository(&folder).map_err(|error| no_repository(&shown, &error))?;
         let id = repository.choose(name).map_err(|_| no_revision(&shown, &repository))?;
         tree.repositories.push(repository);
-        tree.root = Some(Entry::Stored(0, Object { mode: Mode::Folder, id }));
+        tree.root = Some(Entry::Stored(0, Object { mode: ObjectMode::Folder, id }));
         if let Ok((_, Entry::Unversioned)) = tree.resolve(&folder) {
             let error = Error::usage("Git ignores the project's folder, so it holds no earlier version");
             return Err(error.fix("name a folder that holds the earlier version"));
@@ -86,12 +86,12 @@ impl Revision {
         Ok(self.tree().resolve(path)?.0)
     }
 
-    pub(super) fn kind(&self, path: &Path) -> io::Result<Kind> {
+    pub(super) fn kind(&self, path: &Path) -> io::Result<FileKind> {
         let (real, entry) = self.tree().resolve(path)?;
         entry.kind(&real)
     }
 
-    pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+    pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileKind)>> {
         let mut tree = self.tree();
         let (real, entry) = tree.resolve(folder)?;
         let Some(entries) = tree.folder(&real, &entry)? else { return list_today(&real) };
@@ -112,7 +112,7 @@ impl Revision {
                 }
                 Ok(real)
             }
-            Entry::Stored(repository, Object { mode: Mode::File, id }) => tree.file(real, repository, &id),
+            Entry::Stored(repository, Object { mode: ObjectMode::File, id }) => tree.file(real, repository, &id),
             Entry::Stored(..) | Entry::NewFolder(_) => Err(io::ErrorKind::IsADirectory.into()),
         }
     }
@@ -124,11 +124,11 @@ impl Revision {
 
 impl Entry {
     /// What it is, without following a link. It lies at `path`.
-    fn kind(&self, path: &Path) -> io::Result<Kind> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
         match self {
             Self::Unversioned => Ok(path.symlink_metadata()?.file_type().into()),
             Self::Stored(_, object) => Ok(object.mode.into()),
-            Self::NewFolder(_) => Ok(Kind::Folder),
+            Self::NewFolder(_) => Ok(FileKind::Folder),
         }
     }
 }
@@ -191,7 +191,7 @@ impl Tree {
         };
         let target = match &entry {
             Entry::Unversioned if path.symlink_metadata()?.is_symlink() => fs::read_link(&path)?,
-            Entry::Stored(repository, Object { mode: Mode::Link, id }) => {
+            Entry::Stored(repository, Object { mode: ObjectMode::Link, id }) => {
                 let target = self.repositories[*repository].blob(id);
                 os_string(&self.keep_failure(target, &path)?).into()
             }
@@ -218,7 +218,7 @@ impl Tree {
     fn folder(&mut self, path: &Path, entry: &Entry) -> io::Result<Option<&Folder>> {
         let (repository, object) = match entry {
             Entry::Unversioned => return Ok(None),
-            Entry::Stored(_, Object { mode: Mode::File | Mode::Link, .. }) => {
+            Entry::Stored(_, Object { mode: ObjectMode::File | ObjectMode::Link, .. }) => {
                 return Err(io::ErrorKind::NotADirectory.into());
             }
             Entry::Stored(repository, object) => (*repository, Some(object)),
@@ -226,7 +226,7 @@ impl Tree {
         };
         if !self.folders.contains_key(path) {
             let entries = match object {
-                Some(Object { mode: Mode::Submodule, id }) => self.read_submodule(path, id),
+                Some(Object { mode: ObjectMode::Submodule, id }) => self.read_submodule(path, id),
                 _ => self.read_folder(path, repository, object.map(|object| object.id.as_str())),
             };
             let entries = self.keep_failure(entries, path)?;
@@ -262,7 +262,7 @@ impl Tree {
                 continue;
             }
             // A stored folder whose name is spelt otherwise today is not new.
-            if kind == Kind::Folder && find_name(&entries, path, &name).is_err() {
+            if kind == FileKind::Folder && find_name(&entries, path, &name).is_err() {
                 entries.insert(name.clone(), Entry::NewFolder(index));
             }
             others.push(name);
@@ -329,12 +329,12 @@ fn is_other_spelling(a: &Path, b: &Path) -> bool {
     name(a) == name(b) && matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-impl From<Mode> for Kind {
-    fn from(mode: Mode) -> Self {
+impl From<ObjectMode> for FileKind {
+    fn from(mode: ObjectMode) -> Self {
         match mode {
-            Mode::File => Self::File,
-            Mode::Folder | Mode::Submodule => Self::Folder,
-            Mode::Link => Self::Link,
+            ObjectMode::File => Self::File,
+            ObjectMode::Folder | ObjectMode::Submodule => Self::Folder,
+            ObjectMode::Link => Self::Link,
         }
     }
 }

@@ -107,7 +107,7 @@ fn subfolders(folder: &Path) -> Arc<Vec<PathBuf>> {
     static FOLDERS: FileCache<Vec<PathBuf>> = FileCache::new();
     let found = FOLDERS.get(folder, || {
         let mut entries = disk::list(folder).unwrap_or_default();
-        entries.retain(|(name, kind)| *kind == disk::Kind::Folder && !name.as_encoded_bytes().starts_with(b"."));
+        entries.retain(|(name, kind)| *kind == disk::FileKind::Folder && !name.as_encoded_bytes().starts_with(b"."));
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(entries.into_iter().map(|(name, _)| folder.join(name)).collect())
     });

@@ -1,14 +1,8 @@
 //! Bytes to text and back, in the encodings that Notepad, PowerShell and spreadsheets save.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::disk;
 use crate::error::{Error, Result};
-use crate::limits;
 
 /// How a file's text was stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,39 +11,12 @@ pub struct Encoding {
     has_mark: bool,
 }
 
-/// Opens a regular file within the size limit, and gives its length.
-pub fn open(path: &Path) -> Result<(File, u64)> {
-    let failed = |error| Error::io("read", path, &error);
-    let file = disk::open(path).map_err(failed)?;
-    let length = file.metadata().map_err(failed)?.len();
-    if length > limits::FILE_BYTES { Err(too_large(path)) } else { Ok((file, length)) }
-}
-
-fn too_large(path: &Path) -> Error {
-    Error::invalid(format!("the file is past the limit of {} bytes", limits::FILE_BYTES)).fix("split it").in_file(path)
-}
-
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let ((mut file, length), failed) = (open(path)?, |error| Error::io("read", path, &error));
-    // One read that stops at the expected length has seen the end, which spares small files a second.
-    let mut bytes = vec![0; length as usize + 1];
-    let read = file.read(&mut bytes).map_err(failed)?;
-    bytes.truncate(read);
-    if read as u64 != length {
-        file.take(limits::FILE_BYTES).read_to_end(&mut bytes).map_err(failed)?;
-    }
-    if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large(path)) } else { Ok(bytes) }
-}
-
-/// A file's text, whatever its encoding.
-pub fn read(path: &Path) -> Result<String> {
-    Ok(decode(&read_bytes(path)?).map_err(|error| error.in_file(path))?.0)
-}
-
 /// The text that `bytes` hold, and how it was stored.
 pub fn decode(bytes: &[u8]) -> Result<(String, Encoding)> {
     // A detector such as `chardetng` would change files that open today: it reads the map `S¤¤G` as Chinese.
-    let (text, charset, is_damaged) = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8).decode(bytes);
+    let guess = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    // A byte-order mark overrules the guess.
+    let (text, charset, is_damaged) = guess.decode(bytes);
     if is_damaged || text.contains('\0') {
         let cause = "it is not text, or is damaged, or is UTF-16 without a byte-order mark";
         return Err(Error::invalid(cause).fix("save it again as plain text in UTF-8"));

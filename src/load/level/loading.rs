@@ -1,0 +1,154 @@
+//! From a level's definition to validated levels: the steps that all kinds share, and the call to each kind's loader.
+
+use super::definition::LevelDefinition;
+use super::lints;
+use super::variation::Variation;
+use crate::budget::{Budget, Stopped};
+use crate::error::{Error, Result, guarded};
+use crate::fingerprint::fingerprint;
+use crate::hero::Scaling;
+use crate::level::{Kind, Puzzle};
+use crate::load::combat::{Arena, Combat, check_heroes, hero};
+use crate::load::common::things::Vocabulary;
+use crate::load::common::{Loaded, policy};
+use crate::load::project::Mode;
+use crate::load::text::disk;
+use crate::load::toml::Site;
+use crate::load::{dungeon, energy, grid};
+use crate::words::quote;
+
+impl LevelDefinition {
+    /// Loads it to see what it is made of, where no time limit applies.
+    pub fn load(&self, variation: &Variation<'_>) -> Loaded {
+        self.load_within(variation, &Budget::unlimited())
+    }
+
+    /// Loads it to be solved. Working out its formulas counts towards the `budget`.
+    pub fn load_within(&self, variation: &Variation<'_>, budget: &Budget<'_>) -> Loaded {
+        self.load_into(variation, Loaded::default(), budget)
+    }
+
+    /// `loaded` is empty, and says whether symbols are to be listed.
+    pub(super) fn load_into(&self, variation: &Variation<'_>, mut loaded: Loaded, budget: &Budget<'_>) -> Loaded {
+        if budget.is_cancelled() {
+            loaded.levels = vec![(None, Err(Stopped.into()))];
+            return loaded;
+        }
+        let load = || guarded(|| self.try_load(variation, &mut loaded, budget));
+        let (outcome, accesses) = self.project.disk.enter(|| disk::record(load));
+        loaded.inputs = disk::files(accesses);
+        if let Err(error) = outcome {
+            loaded.levels = vec![(None, Err(error))];
+        } else if self.without.is_some() {
+            self.keep_terms(variation, &mut loaded);
+        }
+        loaded
+    }
+
+    fn try_load(&self, variation: &Variation<'_>, loaded: &mut Loaded, budget: &Budget<'_>) -> Result<()> {
+        let kind = self.kind()?;
+        self.check_name()?;
+        self.check_modes(kind)?;
+        policy(self.site(), self.project.policy)?;
+
+        let project = &self.project;
+        let node = self.varied(variation)?;
+        let site = Site { node: &node, ..self.site() };
+        let Mode { scaling, hp } = self.percentages(variation.mode);
+        let combat = Combat::read(site, project.combat.as_ref())?;
+        let hero = variation.hero.map(|name| hero(site, &project.heroes, name)).transpose()?.unwrap_or_default();
+        let rank = self.rank(node.get("rank"))?;
+        let arena = combat.as_deref().map(|combat| Arena {
+            combat,
+            hero: &hero,
+            rank,
+            damage: scaling.damage,
+            hp,
+            cache: &project.fights,
+            budget,
+        });
+        let mut vocabulary = Vocabulary::new(&project.things, scaling);
+        vocabulary.without.clone_from(&self.without);
+        vocabulary.stats = combat.as_deref().map(|combat| combat.named().chain(["hp"]).map(String::from).collect());
+        match kind {
+            Kind::Energy => {
+                let level = energy::level(site, vocabulary, arena, project.confidence(), &mut loaded.hero)?;
+                loaded.levels.push((None, Ok(level)));
+            }
+            Kind::Grid => loaded.levels.push((None, grid::level(site, variation.horizons, &mut loaded.warnings))),
+            Kind::Dungeon => {
+                let cache = &self.table().maps;
+                let context =
+                    dungeon::Context { legend: project.legend(), confidence: project.confidence(), arena, cache };
+                dungeon::levels(site, vocabulary, &context, loaded)?;
+            }
+        }
+        check_heroes(site, &project.heroes, combat.as_deref())?;
+        self.apply_hero(site, variation.hero.map(|_| (&*hero, rank)), loaded)?;
+        let lints = self.lints(site, variation, combat.as_deref(), loaded);
+        loaded.warnings.extend(lints);
+        Ok(())
+    }
+
+    fn check_name(&self) -> Result<()> {
+        if self.table().is_name_taken {
+            let cause = format!("two levels in this file are called {}", quote(self.name()));
+            return Err(self.site().get("name").error(cause).fix("rename one of them"));
+        }
+        Ok(())
+    }
+
+    /// The project's percentages for a mode. All are 100 if it has none.
+    fn percentages(&self, mode: Option<&str>) -> Mode {
+        let shared = mode.and_then(|mode| self.project.modes.get(mode));
+        shared.copied().unwrap_or(Mode { scaling: Scaling::NONE, hp: 100 })
+    }
+
+    /// The lints that all kinds share. `site` is the level with the `variation` applied.
+    fn lints(&self, site: Site<'_>, variation: &Variation<'_>, combat: Option<&Combat>, loaded: &Loaded) -> Vec<Error> {
+        let project = &self.project;
+        let mut found = lints::mistyped_modes(self.site(), project);
+        // A sweep may well leave a thing unused.
+        if variation.settings.is_empty() {
+            if variation.mode.is_none() {
+                found.extend(lints::unused_things(site, project, loaded));
+            } else if let Some(mode) = self.own_mode(variation.mode) {
+                found.extend(lints::unused_overrides(site, mode, &self.heroes(), project, loaded));
+            }
+        }
+        found.extend(lints::name_read_as_amount(site, project, loaded));
+        if let Some(combat) = combat
+            && site.node.get("combat").is_some()
+        {
+            found.extend(project.misplaced_columns(combat));
+        }
+        found
+    }
+
+    /// Gives a level that was `loaded` without a part the heroes and the confidence of the whole level. Without its last
+    /// fight it would have others, and could not be compared. Of several maps, those that never had the part are dropped.
+    fn keep_terms(&self, variation: &Variation<'_>, loaded: &mut Loaded) {
+        let whole = Self { without: None, ..self.clone() }.load(variation);
+        loaded.hero = whole.hero;
+        let has_one_map = whole.levels.len() == 1;
+        let mut whole_maps = whole.levels.iter();
+        loaded.levels.retain_mut(|(_, level)| {
+            let (Ok(level), Some((_, Ok(whole)))) = (level, whole_maps.next()) else { return true };
+            copy_confidence(&whole.puzzle, &mut level.puzzle);
+            has_one_map || fingerprint(&level.puzzle) != fingerprint(&whole.puzzle)
+        });
+    }
+}
+
+fn copy_confidence(from: &Puzzle, to: &mut Puzzle) {
+    let confidence = match from {
+        Puzzle::Energy(level) => level.confidence,
+        Puzzle::Dungeon(level) => level.confidence,
+        Puzzle::Grid(..) => return,
+    };
+    match to {
+        Puzzle::Energy(level) => level.confidence = confidence,
+        Puzzle::Dungeon(level) => level.confidence = confidence,
+        Puzzle::Grid(..) => {}
+    }
+}
