@@ -33,7 +33,7 @@ pub enum Puzzle {
 pub enum Answer {
     Energy(energy::SolvedEnergy),
     Grid(grid::SolvedGrid),
-    Dungeon(dungeon::Answer),
+    Dungeon(dungeon::SolvedDungeon),
 }
 
 impl Puzzle {
@@ -58,7 +58,7 @@ impl Puzzle {
         match self {
             Self::Energy(level) => [Answer::Energy(energy::SolvedEnergy::solve(level, budget))].into(),
             Self::Grid(level, horizons) => grid::SolvedGrid::solve(level, horizons, budget).map(Answer::Grid).collect(),
-            Self::Dungeon(level) => [Answer::Dungeon(dungeon::Answer::solve(level, budget))].into(),
+            Self::Dungeon(level) => [Answer::Dungeon(dungeon::SolvedDungeon::solve(level, budget))].into(),
         }
     }
 }

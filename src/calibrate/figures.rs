@@ -109,7 +109,7 @@ fn of_energy<'a>(solved: &'a energy::SolvedEnergy, row: &Row, budget: &Budget<'_
     figures
 }
 
-fn of_dungeon<'a>(solved: &'a dungeon::Answer, row: &Row, budget: &Budget<'_>) -> DungeonFigures<'a> {
+fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget<'_>) -> DungeonFigures<'a> {
     let level = &solved.level;
     let path = solved.path();
     let mut figures = DungeonFigures {
@@ -123,7 +123,11 @@ fn of_dungeon<'a>(solved: &'a dungeon::Answer, row: &Row, budget: &Budget<'_>) -
     if figures.was_stopped {
         return figures;
     }
-    figures.tightest = solved.tightest_step().map(|step| path[step]);
+    let Ok(tightest) = solved.tightest_step(budget) else {
+        figures.was_stopped = true;
+        return figures;
+    };
+    figures.tightest = tightest.map(|step| path[step]);
     let mut insights = Vec::new();
     figures.was_stopped = solved.add_insights(row.available, &mut insights, budget).is_err();
     for insight in &insights {

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 
 use super::console::{Console, Exit};
 use crate::budget::Budget;
-use crate::dungeon::{Answer, Solution};
+use crate::dungeon::{Solution, SolvedDungeon};
 use crate::energy::least_energy;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -26,7 +26,7 @@ pub fn run(contest: Contest, console: &mut Console) -> Result<Exit> {
     match contest {
         Contest::Energy => energy(console)?,
         Contest::Dungeon => {
-            match Answer::solve(contest::dungeon(io::stdin().lock())?, &Budget::new(limits::TIME)).solution {
+            match SolvedDungeon::solve(contest::dungeon(io::stdin().lock())?, &Budget::new(limits::TIME)).solution {
                 Solution::Found { health, .. } => _ = writeln!(console, "{health}"),
                 _ => return Err(Error::new(ErrorKind::Internal, "found no path across a map without walls")),
             }

@@ -70,7 +70,7 @@ impl Replay {
         Ok((text::energy::replay(row, &run), run.lost_at().is_none()))
     }
 
-    fn play_dungeon(&self, row: &Row, answer: &dungeon::Answer, start: Option<i64>) -> Result<(String, bool)> {
+    fn play_dungeon(&self, row: &Row, answer: &dungeon::SolvedDungeon, start: Option<i64>) -> Result<(String, bool)> {
         self.allow_only(&["--path", "--start"], "dungeon")?;
         let level = &answer.level;
         let directions = match (&self.path, answer.path()) {

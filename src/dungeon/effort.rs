@@ -1,36 +1,66 @@
-//! How long a search may go on. Searches are cut off by counted work, so that they do the same on every run; the clock
-//! only ever ends the whole solve.
+//! How long work on a dungeon may go on.
+//!
+//! Work is cut off by a count, so that it does the same on every run. The clock only ever ends a whole job.
 
-use std::time::Instant;
+use crate::budget::{Budget, Deadline, Meter, Stopped};
 
 /// Units of work between two looks at the clock.
-const GLANCE: u64 = 1 << 14;
+const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
+/// Roughly how long one unit of work takes.
+const NANOSECONDS_PER_UNIT: u64 = 20;
 
-/// The allowance is used up, or the time is.
-#[derive(Clone, Copy, Debug)]
-pub struct Exhausted;
+/// Why a piece of work has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GaveUp {
+    /// It needs more counted work, more memory or wider tables than it may have.
+    TooLarge,
+    /// Its time has run out, or the run was cancelled.
+    OutOfTime,
+}
 
-/// One unit of work is about one node or cell looked at.
-pub struct Effort {
-    deadline: Option<Instant>,
+impl From<Stopped> for GaveUp {
+    fn from(_: Stopped) -> Self {
+        Self::OutOfTime
+    }
+}
+
+/// Gives `None` for work that is too large. That is a fact about the level, whereas running out of time is not.
+pub fn unless_too_large<T>(result: Result<T, GaveUp>) -> Result<Option<T>, Stopped> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(GaveUp::TooLarge) => Ok(None),
+        Err(GaveUp::OutOfTime) => Err(Stopped),
+    }
+}
+
+enum TimeLimit<'a> {
+    Search(Deadline<'a>),
+    OtherWork(Meter<'a>),
+}
+
+/// A count of work. One unit is about one node or cell looked at.
+pub struct Effort<'a> {
+    time_limit: TimeLimit<'a>,
     is_late: bool,
     spent: u64,
     most: u64,
-    next_glance: u64,
+    /// What was spent at the last look at the clock.
+    checked: u64,
 }
 
-impl Effort {
-    pub fn until(deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..Self::of(u64::MAX) }
+impl<'a> Effort<'a> {
+    /// For a search, which may do any amount of work until its `deadline`.
+    pub fn until(deadline: Deadline<'a>) -> Self {
+        Self::new(TimeLimit::Search(deadline), u64::MAX)
     }
 
-    /// At `most` this much work, however long that takes.
-    pub fn of(most: u64) -> Self {
-        Self { deadline: None, is_late: false, spent: 0, most, next_glance: GLANCE }
+    /// For work that the default time limit does not bind. It may take at `most` so many units.
+    pub fn at_most(most: u64, budget: &Budget<'a>) -> Self {
+        Self::new(TimeLimit::OtherWork(budget.meter()), most)
     }
 
-    pub fn is_late(&self) -> bool {
-        self.is_late
+    fn new(time_limit: TimeLimit<'a>, most: u64) -> Self {
+        Self { time_limit, is_late: false, spent: 0, most, checked: 0 }
     }
 
     pub fn spent(&self) -> u64 {
@@ -47,12 +77,27 @@ impl Effort {
     }
 
     #[inline]
-    pub fn spend(&mut self, work: usize) -> Result<(), Exhausted> {
+    pub fn spend(&mut self, work: usize) -> Result<(), GaveUp> {
         self.spent += work as u64;
-        if self.spent >= self.next_glance {
-            self.next_glance = self.spent + GLANCE;
-            self.is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if self.spent - self.checked >= WORK_BETWEEN_CHECKS {
+            self.check_the_clock();
         }
-        if self.is_late || self.spent > self.most { Err(Exhausted) } else { Ok(()) }
+        if self.is_late {
+            Err(GaveUp::OutOfTime)
+        } else if self.spent > self.most {
+            Err(GaveUp::TooLarge)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn check_the_clock(&mut self) {
+        let nanoseconds = (self.spent - self.checked).saturating_mul(NANOSECONDS_PER_UNIT);
+        self.checked = self.spent;
+        self.is_late = match &mut self.time_limit {
+            TimeLimit::Search(deadline) => deadline.has_passed(),
+            TimeLimit::OtherWork(meter) => meter.spend(nanoseconds as usize).is_err(),
+        };
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::map::{Action, Cell, Map};
+use super::damage::ThingDamage;
+use super::map::{Action, Cell, Feature, Map};
 use crate::confidence::Confidence;
 use crate::hero::foes::{Foes, Strength};
 use crate::hero::{Luck, Scaling};
@@ -19,11 +20,12 @@ pub struct Dungeon {
     pub moves: Moves,
     pub max_health: MaxHealth,
     pub scaling: Scaling,
+    /// The keys of each colour that the hero starts with.
     pub start_keys: BTreeMap<String, u32>,
-    /// For every fighter and gain that stands on the map.
+    /// The fights with every enemy on the map, at every strength that its gains can give.
     pub foes: Arc<Foes>,
     pub confidence: Confidence,
-    /// [`Luck::Worst`] as loaded. Bounds and the questions about doors use copies with other luck.
+    /// It is [`Luck::Worst`] as loaded. Bounds and the questions about doors use copies with other luck.
     pub luck: Luck,
 }
 
@@ -42,7 +44,7 @@ pub enum MaxHealth {
 }
 
 impl Dungeon {
-    /// From corner to corner, with no other rules.
+    /// A dungeon that is crossed from corner to corner, with no other rules.
     pub fn new(map: Arc<Map>, moves: Moves) -> Self {
         Self {
             start: 0,
@@ -62,9 +64,21 @@ impl Dungeon {
         Self { luck, ..self.clone() }
     }
 
+    /// The `max_health`, if it is a number.
+    pub(super) fn fixed_cap(&self) -> Option<i64> {
+        if let MaxHealth::Fixed(cap) = self.max_health { Some(cap) } else { None }
+    }
+
     /// The most health that a hero may start with.
     pub fn highest_health(&self) -> i64 {
-        if let MaxHealth::Fixed(cap) = self.max_health { cap } else { limits::GRANT }
+        self.fixed_cap().unwrap_or(limits::GRANT)
+    }
+
+    /// The steps from a cell to the goal, were nothing in the way.
+    pub(super) fn steps_to_goal(&self, cell: usize) -> usize {
+        let [row, column] = self.map.position(cell);
+        let [goal_row, goal_column] = self.map.position(self.goal);
+        row.abs_diff(goal_row) + column.abs_diff(goal_column)
     }
 
     /// Where healing stops for a hero who starts with `health`.
@@ -76,21 +90,28 @@ impl Dungeon {
         }
     }
 
-    /// What one of a cell's contents does to health as it acts. Nothing for an enemy that the hero cannot beat.
+    /// The damage of one of a cell's contents, with the dungeon's luck.
     #[inline]
-    pub fn change(&self, content: Cell, strength: Strength) -> Option<i64> {
+    pub(super) fn damage(&self, content: Cell, strength: Strength) -> ThingDamage {
         match content {
-            Cell::Amount(amount) if self.luck != Luck::Unhurt => Some(self.scaling.apply(amount.into())),
-            Cell::Wall | Cell::Amount(_) => Some(0),
+            Cell::Amount(amount) if self.luck != Luck::Unhurt => ThingDamage::Fixed(-self.scaling.apply(amount.into())),
+            Cell::Wall | Cell::Amount(_) => ThingDamage::Fixed(0),
             Cell::Feature(feature) => match &self.map.features[feature].action {
-                Action::Effect(effect) => Some(effect.with_luck(self.luck, self.scaling)),
+                Action::Effect(effect) => ThingDamage::Fixed(-effect.with_luck(self.luck, self.scaling)),
                 Action::Fight(fighter) => {
-                    let enemy = self.foes.enemies.get_index_of(fighter)?;
-                    self.foes.damage(enemy, strength, self.luck, self.confidence).map(|damage| -damage)
+                    let enemy = self.foes.enemies.get_index_of(fighter);
+                    let amount = enemy.and_then(|enemy| self.foes.damage(enemy, strength, self.luck, self.confidence));
+                    amount.map_or(ThingDamage::Fatal, ThingDamage::Fixed)
                 }
-                _ => Some(0),
+                _ => ThingDamage::Fixed(0),
             },
         }
+    }
+
+    /// The same damage as designers write it, a change to health. It is `None` for an enemy that the hero cannot beat.
+    #[inline]
+    pub fn change(&self, content: Cell, strength: Strength) -> Option<i64> {
+        self.damage(content, strength).most().map(|amount| -amount)
     }
 
     /// What a whole cell does to a hero who has gained nothing, for a picture of the map.
@@ -114,16 +135,21 @@ impl Dungeon {
 
     /// How many things on the map may roll differently from one run to the next.
     pub(super) fn rolling_things(&self) -> usize {
-        let fights: Vec<bool> =
-            self.foes.enemies.values().map(|enemy| enemy.extremes().is_some_and(|damage| damage.has_dice)).collect();
-        let rolls = |action: &Action| match action {
-            Action::Effect(effect) => effect.extremes(self.scaling).0 != effect.extremes(self.scaling).1,
-            Action::Fight(fighter) => self.foes.enemies.get_index_of(fighter).is_some_and(|enemy| fights[enemy]),
+        let enemies = &self.foes.enemies;
+        let fight_has_dice: Vec<bool> =
+            enemies.values().map(|enemy| enemy.extremes().is_some_and(|damage| damage.has_dice)).collect();
+        let rolls = |feature: &Feature| match &feature.action {
+            Action::Effect(effect) => {
+                let (worst, luckiest) = effect.extremes(self.scaling);
+                worst != luckiest
+            }
+            Action::Fight(fighter) => enemies.get_index_of(fighter).is_some_and(|enemy| fight_has_dice[enemy]),
             _ => false,
         };
-        if !self.map.features.iter().any(|feature| rolls(&feature.action)) {
+        // This spares a look at every cell.
+        if !self.map.features.iter().any(rolls) {
             return 0;
         }
-        self.map.census().filter(|(feature, _)| rolls(&feature.action)).map(|(_, count)| count).sum()
+        self.map.census().filter(|(feature, _)| rolls(feature)).map(|(_, count)| count).sum()
     }
 }

@@ -3,10 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::formula::Dice;
+use crate::hero::Effect;
 use crate::hero::foes::Fighter;
 use crate::hero::ladder::Gain;
-use crate::hero::{Dice, Effect};
 use crate::limits;
+
+/// The ways from a cell to a neighbour fit in a byte, so that a flood can note them for every cell. 0 is no way.
+pub(super) const WAY_RIGHT: u8 = 1;
+pub(super) const WAY_DOWN: u8 = 2;
+pub(super) const WAY_LEFT: u8 = 3;
+pub(super) const WAY_UP: u8 = 4;
+/// The way through a passage from the first of the cells that it joins. Those from its other cells follow.
+const FIRST_PASSAGE_WAY: u8 = 5;
 
 /// A rectangle of at least one cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,15 +24,16 @@ pub struct Map {
     /// Row by row, each cell packed by [`Cell::pack`], since a map can have a hundred million.
     pub cells: Vec<i32>,
     pub features: Vec<Feature>,
-    /// For a cell that holds several things, those that act after the one in `cells`. None is a wall or plain floor.
+    /// For a cell that holds several things, those that act after the one in `cells`. Walls and plain floor are never
+    /// among them.
     pub stacked: BTreeMap<usize, Vec<Cell>>,
-    /// None, or else several: one below the other, with a row of walls between.
+    /// It is empty for a map of one floor. Several lie one below the other, with a row of walls between.
     pub floors: Vec<Floor>,
     /// For a cell with stairs or a portal, all the cells that it joins, in order and itself among them.
     pub passages: BTreeMap<usize, Arc<[usize]>>,
 }
 
-/// The cells to its right are walls.
+/// The part of the rectangle that one floor takes. The cells to its right are walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Floor {
     pub top: usize,
@@ -31,6 +41,7 @@ pub struct Floor {
     pub columns: usize,
 }
 
+/// What a cell holds, or one of the things in a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
     Wall,
@@ -53,6 +64,7 @@ pub struct Feature {
     pub is_one_object: bool,
 }
 
+/// What a feature does to the hero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Effect(Effect),
@@ -104,7 +116,7 @@ impl Feature {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
-    /// Its name; or what sort of key or door it is.
+    /// What sort of key or door it is, or else its name.
     pub fn title(&self) -> String {
         match &self.action {
             Action::Key(colour) | Action::MasterKey(colour) => format!("{colour} key"),
@@ -188,7 +200,7 @@ impl Map {
     }
 
     pub(super) fn is_enemy(&self, content: Cell) -> bool {
-        self.action(content).map_or(matches!(content, Cell::Amount(..0)), Action::is_enemy)
+        matches!(content, Cell::Amount(..0)) || self.action(content).is_some_and(Action::is_enemy)
     }
 
     /// Whether this acts once for all the cells that it stands in.
@@ -203,37 +215,45 @@ impl Map {
     /// The features that stand on the map, each with how often it acts.
     pub fn census(&self) -> impl Iterator<Item = (&Feature, usize)> {
         let mut counts = vec![0; self.features.len()];
-        let cells = self.cells.iter().take_while(|_| !self.features.is_empty()).map(|&packed| Cell::unpack(packed));
-        for content in cells.chain(self.stacked.values().flatten().copied()) {
-            if let Cell::Feature(feature) = content {
-                counts[feature] = if self.features[feature].is_one_object { 1 } else { counts[feature] + 1 };
+        // A map of bare numbers may be vast, and has nothing to count.
+        if !self.features.is_empty() {
+            let first_things = self.cells.iter().map(|&packed| Cell::unpack(packed));
+            for content in first_things.chain(self.stacked.values().flatten().copied()) {
+                if let Cell::Feature(feature) = content {
+                    counts[feature] = if self.features[feature].is_one_object { 1 } else { counts[feature] + 1 };
+                }
             }
         }
         self.features.iter().zip(counts).filter(|&(_, count)| count > 0)
     }
 
-    /// The neighbours of a cell that are not walls, each with the way to it: a number from 1 up.
+    /// The neighbours of a cell that are not walls, each with the way to it.
     #[inline]
     pub(super) fn around(&self, cell: usize) -> impl Iterator<Item = (usize, u8)> {
         let column = (cell as u32 % self.columns as u32) as usize;
         let right = if column + 1 < self.columns { cell + 1 } else { usize::MAX };
         let left = if column > 0 { cell - 1 } else { usize::MAX };
         let joined = self.passages.get(&cell).map_or(&[][..], Arc::as_ref);
-        let way = 5 + joined.partition_point(|&other| other < cell) as u8;
-        [(right, 1), (cell + self.columns, 2), (left, 3), (cell.wrapping_sub(self.columns), 4)]
-            .into_iter()
-            .filter(|&(next, _)| self.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()))
-            .chain(joined.iter().filter(move |&&next| next != cell).map(move |&next| (next, way)))
+        let way = FIRST_PASSAGE_WAY + joined.partition_point(|&other| other < cell) as u8;
+        [
+            (right, WAY_RIGHT),
+            (cell + self.columns, WAY_DOWN),
+            (left, WAY_LEFT),
+            (cell.wrapping_sub(self.columns), WAY_UP),
+        ]
+        .into_iter()
+        .filter(|&(next, _)| self.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()))
+        .chain(joined.iter().filter(move |&&next| next != cell).map(move |&next| (next, way)))
     }
 
     /// The cell from which `way` leads to `cell`.
     pub(super) fn before(&self, cell: usize, way: u8) -> usize {
         match way {
-            1 => cell - 1,
-            2 => cell - self.columns,
-            3 => cell + 1,
-            4 => cell + self.columns,
-            _ => self.passages[&cell][usize::from(way - 5)],
+            WAY_RIGHT => cell - 1,
+            WAY_DOWN => cell - self.columns,
+            WAY_LEFT => cell + 1,
+            WAY_UP => cell + self.columns,
+            _ => self.passages[&cell][usize::from(way - FIRST_PASSAGE_WAY)],
         }
     }
 
@@ -247,28 +267,43 @@ impl Map {
         [index / self.columns, index % self.columns]
     }
 
-    /// Each floor; a map without any is one.
+    /// Each floor, even of a map that has only one.
     pub fn storeys(&self) -> Vec<Floor> {
-        let whole = Floor { top: 0, rows: self.rows(), columns: self.columns };
-        if self.floors.is_empty() { vec![whole] } else { self.floors.clone() }
+        if self.floors.is_empty() { vec![self.as_one_floor()] } else { self.floors.clone() }
     }
 
-    /// The floor of a cell, or of the one above it if it lies between two; and that floor's number.
+    fn as_one_floor(&self) -> Floor {
+        Floor { top: 0, rows: self.rows(), columns: self.columns }
+    }
+
+    /// The number of a cell's floor, and that floor. A cell between two floors counts as part of the one above it.
     pub fn floor_of(&self, index: usize) -> (usize, Floor) {
         let number = self.floors.partition_point(|floor| floor.top <= index / self.columns).saturating_sub(1);
-        (number, self.floors.get(number).copied().unwrap_or(Floor { top: 0, rows: self.rows(), columns: self.columns }))
+        (number, self.floors.get(number).copied().unwrap_or(self.as_one_floor()))
     }
 
     /// A cell as designers name it: `[row, column]`, or `[floor, row, column]` where there are floors.
     pub fn address(&self, index: usize) -> Vec<usize> {
-        let ([row, column], (number, floor)) = (self.position(index), self.floor_of(index));
-        if self.floors.is_empty() { vec![row, column] } else { vec![number, row - floor.top, column] }
+        let [row, column] = self.position(index);
+        if self.floors.is_empty() {
+            return vec![row, column];
+        }
+        let (number, floor) = self.floor_of(index);
+        vec![number, row - floor.top, column]
     }
 
     /// The cell with an address that is on the map.
     pub fn cell_at(&self, address: &[usize]) -> usize {
-        let (floor, place) = address.split_at(address.len() - 2);
-        (floor.first().map_or(0, |&floor| self.floors[floor].top) + place[0]) * self.columns + place[1]
+        match *address {
+            [floor, row, column] => (self.floors[floor].top + row) * self.columns + column,
+            _ => address[0] * self.columns + address[1],
+        }
+    }
+
+    /// The contents of a cell that can act, in order.
+    #[inline]
+    pub(super) fn actors(&self, index: usize) -> impl Iterator<Item = (Cell, Actor)> {
+        self.contents(index).filter_map(move |content| Some((content, self.actor_of(index, content)?)))
     }
 
     /// What acts first when a cell is entered, unless it is plain floor or a wall.
@@ -277,6 +312,7 @@ impl Map {
         self.actor_of(index, self.cell(index))
     }
 
+    /// The actor of one of a cell's contents, unless that is plain floor or a wall.
     #[inline]
     pub(super) fn actor_of(&self, index: usize, content: Cell) -> Option<Actor> {
         match content {

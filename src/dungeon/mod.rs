@@ -1,30 +1,33 @@
 //! Dungeons: the least starting health that gets the hero from the start to the goal, and how players fare on the way.
+//!
+//! - `map` and `level` hold a dungeon, and `rules` says plainly how it is played, cell by cell.
+//! - `graph` is the model that all questions about four-way dungeons share.
+//! - `solution` finds the least health, by `right_down`, `four_way` or `stacks`.
+//! - `chance` works with fair dice, and `locks` with keys and doors.
+//! - `solved` and `outcome` give all of that to the rest of the program.
 
-mod answer;
-mod bypass;
-mod cells;
 pub mod chance;
+mod damage;
 mod effort;
 mod four_way;
-mod layout;
+mod graph;
 mod level;
 mod locks;
 mod map;
-mod need;
 mod outcome;
-mod regions;
+mod path;
 #[cfg(feature = "cli")]
 pub mod replay;
 mod right_down;
 pub mod rules;
 mod solution;
+mod solved;
 mod stacks;
 #[cfg(test)]
 mod tests;
-mod trail;
 
-pub use answer::Answer;
 pub use level::{Dungeon, MaxHealth, Moves};
 pub use map::{Action, Cell, Feature, Floor, Map};
-pub use need::meetings;
+pub use path::meetings;
 pub use solution::Solution;
+pub use solved::SolvedDungeon;

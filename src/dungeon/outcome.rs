@@ -1,10 +1,9 @@
-//! What a dungeon answers.
+//! A solved dungeon's answers to the questions that every kind of level is asked.
 
 use std::collections::BTreeMap;
 
-use super::answer::{Answer, too_wide};
-use super::solution::Solution;
-use super::{Cell, Moves, bypass, locks};
+use super::solved::{SolvedDungeon, too_wide};
+use super::{Cell, Moves, Solution, locks, solution};
 use crate::budget::{Budget, Stopped};
 use crate::error::Error;
 use crate::odds::{Basis, Chance, Odds};
@@ -13,33 +12,7 @@ use crate::outcome::{Bypass, Insight, Outcome, Proof, SoftLock, Spot, Witness};
 /// The unreachable things that are listed.
 const MOST_LISTED: usize = 1000;
 
-impl Outcome for Answer {
-    fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
-        Ok(self.plain_bottleneck())
-    }
-
-    fn add_insights(
-        &self,
-        grant: Option<i64>,
-        insights: &mut Vec<Insight>,
-        budget: &Budget<'_>,
-    ) -> Result<(), Stopped> {
-        insights.extend(self.plain_insights(grant, budget));
-        Ok(())
-    }
-
-    fn basis(&self) -> Basis {
-        if self.plain_rests_on_one_play() { Basis::OnePlay } else { Basis::Exact }
-    }
-
-    fn stranding(&self, _: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
-        Ok(self.plain_stranding())
-    }
-
-    fn out_of_reach(&self, _: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
-        Ok(self.plain_out_of_reach())
-    }
-
+impl Outcome for SolvedDungeon {
     fn unit(&self) -> &'static str {
         "health"
     }
@@ -59,6 +32,15 @@ impl Outcome for Answer {
         }
     }
 
+    fn basis(&self) -> Basis {
+        let is_unproven = match self.solution {
+            Solution::Found { health, bound, .. } => bound < health,
+            Solution::Unknown { .. } => true,
+            _ => false,
+        };
+        if self.is_gamble() && is_unproven && !self.was_stopped { Basis::OnePlay } else { Basis::Exact }
+    }
+
     fn confidence(&self) -> Option<f64> {
         Some(self.level.confidence.0)
     }
@@ -75,20 +57,55 @@ impl Outcome for Answer {
         self.level.has_fight_and_dice()
     }
 
-    fn novice_chance(&self, grant: i64, _: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
-        Ok(self.novice(grant).map(|novice| novice.estimate()))
+    fn novice_chance(&self, grant: i64, budget: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
+        Ok(self.novice(grant, budget)?.map(|novice| novice.chance()))
     }
 
-    fn soft_lock(&self, _: &Budget<'_>) -> Result<Option<SoftLock>, Stopped> {
-        Ok(self.can_strand())
+    fn soft_lock(&self, budget: &Budget<'_>) -> Result<Option<SoftLock>, Stopped> {
+        self.can_strand(budget)
     }
 
-    fn bypass(&self, name: &str, _: &Budget<'_>) -> Bypass {
-        bypass::find(&self.level, name, &Budget::new(self.time_limit))
+    fn stranding(&self, budget: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
+        let Some(cells) = self.fatal_order(budget)? else { return Ok(None) };
+        Ok(Some(Insight::SoftLock { doors: cells.into_iter().map(|cell| self.obstacle_at(cell)).collect() }))
+    }
+
+    fn out_of_reach(&self, budget: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
+        if self.level.moves == Moves::RightDown {
+            return Ok(None);
+        }
+        let things = locks::unreachable(&self.level, budget)?;
+        if things.is_empty() {
+            return Ok(None);
+        }
+        let spots = things.iter().take(MOST_LISTED).map(|&(cell, content)| self.spot(cell, content));
+        Ok(Some(Insight::Unreachable { things: spots.collect(), count: things.len() }))
+    }
+
+    fn bypass(&self, name: &str, budget: &Budget<'_>) -> Bypass {
+        solution::bypass(&self.level, name, &self.search_budget(budget, 1))
+    }
+
+    fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped> {
+        let Solution::Found { health, path, .. } = &self.solution else { return Ok(None) };
+        if self.is_gamble() {
+            let Some(meeting) = self.deadliest_meeting(budget)? else {
+                return Ok(Some("1 health is enough".to_owned()));
+            };
+            let place = self.describe_cell(path[meeting.step], std::iter::once(meeting.content));
+            return Ok(Some(format!("{place}: most runs that fail with {} health end here", health - 1)));
+        }
+        let Some(tightest) = self.tightest_under_worst_dice() else {
+            return Ok(Some("health never drops below its start".to_owned()));
+        };
+        let met = tightest.step.met(&self.level).map(|(content, _)| content);
+        let place = self.describe_cell(tightest.step.cell, met);
+        Ok(Some(format!("{place}: {} damage leaves 1 health", tightest.health_before - 1)))
     }
 
     fn witness(&self) -> Option<Witness> {
-        let (map, Solution::Found { path, .. }) = (&self.level.map, &self.solution) else { return None };
+        let Solution::Found { path, .. } = &self.solution else { return None };
+        let map = &self.level.map;
         Some(if map.floors.is_empty() {
             Witness::Path(path.iter().map(|&cell| map.position(cell)).collect())
         } else {
@@ -96,89 +113,72 @@ impl Outcome for Answer {
         })
     }
 
+    fn add_insights(
+        &self,
+        grant: Option<i64>,
+        insights: &mut Vec<Insight>,
+        budget: &Budget<'_>,
+    ) -> Result<(), Stopped> {
+        insights.extend(self.stranding(budget)?);
+        insights.extend(self.out_of_reach(budget)?);
+        if let Some(grant) = grant
+            && let Some(novice) = self.novice(grant, budget)?
+        {
+            insights.push(Insight::Novice {
+                wins: novice.wins,
+                margin: novice.margin,
+                deaths: self.largest_first(&novice.deaths),
+                stuck: self.largest_first(&novice.stuck),
+            });
+        }
+        Ok(())
+    }
+
     fn size(&self) -> usize {
         self.level.map.cells.len()
     }
 }
 
-impl Answer {
-    /// The cells of doors that strand the hero, in order. The last is the fatal one.
-    pub fn fatal_order(&self) -> Option<Vec<usize>> {
-        self.can_strand().filter(|&found| found == SoftLock::Yes).and_then(|_| locks::fatal_order(&self.level))
+impl SolvedDungeon {
+    /// A cell's address, and the names of those of its `contents` that have one.
+    fn describe_cell(&self, cell: usize, contents: impl Iterator<Item = Cell>) -> String {
+        let map = &self.level.map;
+        let names: Vec<&str> = contents.filter_map(|content| Some(map.feature_of(content)?.name.as_str())).collect();
+        if names.is_empty() {
+            format!("cell {:?}", map.address(cell))
+        } else {
+            format!("cell {:?} ({})", map.address(cell), names.join(", "))
+        }
     }
 
-    /// A cell under the name of one of its contents; by default its door, or else its first enemy.
-    fn spot(&self, cell: usize, content: Option<Cell>) -> Spot {
+    /// The places at which some share of runs end.
+    fn largest_first(&self, shares: &BTreeMap<usize, f64>) -> Vec<(Spot, f64)> {
+        let mut endings = Vec::new();
+        for (&cell, &share) in shares {
+            if share > 0.0 {
+                endings.push((self.obstacle_at(cell), share));
+            }
+        }
+        endings.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        endings
+    }
+
+    /// A cell under the name of its door, or else of its first enemy, or else of its first thing.
+    fn obstacle_at(&self, cell: usize) -> Spot {
         let map = &self.level.map;
-        let rank = |&content: &Cell| (!map.is_door(content), !map.is_enemy(content));
-        let name = match content.or_else(|| map.contents(cell).min_by_key(rank)) {
-            Some(Cell::Feature(feature)) => map.features[feature].title(),
-            Some(Cell::Amount(amount)) if amount != 0 => format!("{amount:+}"),
-            _ => "start".to_owned(),
+        let door = map.contents(cell).find(|&content| map.is_door(content));
+        let enemy = map.contents(cell).find(|&content| map.is_enemy(content));
+        self.spot(cell, door.or(enemy).unwrap_or(map.cell(cell)))
+    }
+
+    /// A cell under the name of one of its contents. The only plain floor that is ever named is the start.
+    fn spot(&self, cell: usize, content: Cell) -> Spot {
+        let map = &self.level.map;
+        let name = match content {
+            Cell::Feature(feature) => map.features[feature].title(),
+            Cell::Wall | Cell::Amount(0) => "start".to_owned(),
+            Cell::Amount(amount) => format!("{amount:+}"),
         };
         Spot { name, cell: map.address(cell) }
-    }
-}
-
-impl Answer {
-    pub(super) fn plain_bottleneck(&self) -> Option<String> {
-        let (map, Solution::Found { health, path, .. }) = (&self.level.map, &self.solution) else { return None };
-        let title = |cell: usize, contents: &mut dyn Iterator<Item = Cell>| {
-            let names: Vec<&str> = contents.filter_map(|content| Some(&*map.feature_of(content)?.name)).collect();
-            let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
-            format!("cell {:?}{names}", map.address(cell))
-        };
-        Some(if let Some((_, step, before)) = self.tightest() {
-            let title = title(step.cell, &mut step.met(&self.level).map(|(content, _)| content));
-            format!("{title}: {} damage leaves 1 health", before - 1)
-        } else if let Some((step, content)) = self.deadliest() {
-            format!(
-                "{}: most runs that fail with {} health end here",
-                title(path[step], &mut [content].into_iter()),
-                health - 1
-            )
-        } else if self.is_gamble() {
-            "1 health is enough".to_owned()
-        } else {
-            "health never drops below its start".to_owned()
-        })
-    }
-
-    pub(super) fn plain_insights(&self, grant: Option<i64>, _: &Budget<'_>) -> Vec<Insight> {
-        let novice = grant.and_then(|grant| self.novice(grant)).map(|novice| {
-            let ends = |ends: &BTreeMap<usize, f64>| {
-                let mut ends: Vec<(usize, f64)> = ends.iter().map(|(&cell, &share)| (cell, share)).collect();
-                ends.retain(|&(_, share)| share > 0.0);
-                ends.sort_by(|a, b| b.1.total_cmp(&a.1));
-                ends.into_iter().map(|(cell, share)| (self.spot(cell, None), share)).collect()
-            };
-            Insight::Novice {
-                wins: novice.wins,
-                margin: novice.margin,
-                deaths: ends(&novice.deaths),
-                stuck: ends(&novice.stuck),
-            }
-        });
-        [self.plain_stranding(), self.plain_out_of_reach(), novice].into_iter().flatten().collect()
-    }
-
-    pub(super) fn plain_stranding(&self) -> Option<Insight> {
-        let doors = self.fatal_order()?.into_iter().map(|cell| self.spot(cell, None));
-        Some(Insight::SoftLock { doors: doors.collect() })
-    }
-
-    pub(super) fn plain_out_of_reach(&self) -> Option<Insight> {
-        let things = (self.level.moves == Moves::FourWay).then(|| locks::unreachable(&self.level))?;
-        let spots = things.iter().take(MOST_LISTED).map(|&(cell, content)| self.spot(cell, Some(content)));
-        (!things.is_empty()).then(|| Insight::Unreachable { things: spots.collect(), count: things.len() })
-    }
-
-    pub(super) fn plain_rests_on_one_play(&self) -> bool {
-        self.is_gamble()
-            && match self.solution {
-                Solution::Found { health, bound, .. } => bound < health,
-                Solution::Unknown { .. } => true,
-                _ => false,
-            }
     }
 }

@@ -1,13 +1,15 @@
-//! Moves played by the plain rules.
+//! Given moves, played by the plain rules.
 
 use super::chance::route::Route;
 use super::level::{Dungeon, MaxHealth};
 use super::rules::{self, Direction, Illegal, Step};
 use crate::bisect::first;
+use crate::budget::{Budget, Stopped};
 use crate::hero::Luck;
 
 pub struct Replay<'a> {
     pub level: &'a Dungeon,
+    /// The health that the hero starts with.
     pub start: i64,
     pub directions: Vec<Direction>,
     pub steps: Vec<Step>,
@@ -18,10 +20,8 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// Without a `start`, the hero has the least health that lives through the moves, as far as they are legal.
     pub fn new(level: &'a Dungeon, start: Option<i64>, directions: Vec<Direction>) -> Self {
-        let play = |health| rules::play(level, health, directions.iter().copied());
-        let least = || first(1..=level.highest_health(), |health| play(health).0.iter().all(|step| step.health > 0));
-        let start = start.or_else(least).unwrap_or(level.highest_health());
-        let (steps, illegal) = play(start);
+        let start = start.unwrap_or_else(|| least_health(level, &directions));
+        let (steps, illegal) = rules::play(level, start, directions.iter().copied());
         Self { level, start, directions, steps, illegal }
     }
 
@@ -30,15 +30,27 @@ impl<'a> Replay<'a> {
     }
 
     /// The chance that these moves win under fair dice, if they are legal, end at the goal, and there are dice.
-    pub fn chance(&self) -> Option<f64> {
+    pub fn chance(&self, budget: &Budget<'_>) -> Result<Option<f64>, Stopped> {
+        // A hero who dies under the worst dice may live under others, so the path is that of one who cannot be hurt.
         let unhurt = Dungeon { max_health: MaxHealth::Unlimited, ..self.level.with_luck(Luck::Unhurt) };
         let (steps, illegal) = rules::play(&unhurt, 1, self.directions.iter().copied());
         let path: Vec<usize> = steps.iter().map(|step| step.cell).collect();
-        let is_whole = illegal.is_none() && path.last() == Some(&self.level.goal) && self.has_dice();
-        is_whole.then(|| Route::new(self.level, &path).chance(self.start))?
+        if illegal.is_some() || path.last() != Some(&self.level.goal) || !self.has_dice() {
+            return Ok(None);
+        }
+        Route::new(self.level, &path, budget)?.chance(self.start, &mut budget.meter())
     }
 
     pub fn is_won(&self) -> bool {
         self.illegal.is_none() && self.steps.last().is_some_and(|step| step.cell == self.level.goal && step.health > 0)
     }
+}
+
+/// The least health that lives through the moves, or else the most that the level allows.
+fn least_health(level: &Dungeon, directions: &[Direction]) -> i64 {
+    let lives = |health| {
+        let (steps, _) = rules::play(level, health, directions.iter().copied());
+        steps.iter().all(|step| step.health > 0)
+    };
+    first(1..=level.highest_health(), lives).unwrap_or(level.highest_health())
 }

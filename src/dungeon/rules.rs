@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::map::Actor;
+use super::map::{Actor, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP};
 use super::{Action, Cell, Dungeon, Feature, Map, Moves};
 use crate::hero::foes::Strength;
 
@@ -13,7 +13,7 @@ pub enum Direction {
     Down,
     Left,
     Right,
-    /// By the stairs or the portal underfoot; where there is a choice, to this one of its other cells, from 1.
+    /// By the stairs or the portal underfoot. Where that leads to several cells, the number says to which, from 1.
     Through(Option<usize>),
 }
 
@@ -52,21 +52,23 @@ pub struct Step {
     pub cell: usize,
     /// A bit for each of the cell's contents, from the lowest, that is set if it acted now.
     pub acted: u32,
-    /// The least health that one of them left, or else `health`.
+    /// The least health that the hero had after any of them. It is `health` if nothing acted.
     pub lowest: i64,
+    /// The health after the step.
     pub health: i64,
-    /// The hero's, before the step.
+    /// The hero's strength before the step.
     pub strength: Strength,
 }
 
 impl Step {
     /// What acted, in order, and what each did to health.
     pub fn met(self, dungeon: &Dungeon) -> impl Iterator<Item = (Cell, Option<i64>)> {
-        let acted = dungeon.map.contents(self.cell).zip(0..).filter(move |(_, bit)| self.acted >> bit & 1 == 1);
-        acted.scan(self.strength, |strength, (content, _)| {
-            let change = dungeon.change(content, *strength);
-            *strength = dungeon.strength_after(content, *strength);
-            Some((content, change))
+        let contents = dungeon.map.contents(self.cell).enumerate();
+        let mut strength = self.strength;
+        contents.filter(move |&(place, _)| self.acted >> place & 1 == 1).map(move |(_, content)| {
+            let change = dungeon.change(content, strength);
+            strength = dungeon.strength_after(content, strength);
+            (content, change)
         })
     }
 }
@@ -79,10 +81,13 @@ struct Keys {
 }
 
 impl Keys {
+    /// Takes the keys that a feature gives, or spends one on it.
     fn meet(&mut self, feature: &Feature) -> Result<(), Illegal> {
         match &feature.action {
             Action::Key(colour) => *self.counts.entry(colour.clone()).or_default() += 1,
-            Action::MasterKey(colour) => _ = self.masters.insert(colour.clone()),
+            Action::MasterKey(colour) => {
+                self.masters.insert(colour.clone());
+            }
             Action::Door(colour) if !self.masters.contains(colour) => match self.counts.get_mut(colour) {
                 Some(held @ 1..) => *held -= 1,
                 _ => return Err(Illegal::Locked(colour.clone())),
@@ -131,57 +136,78 @@ impl Hero {
             return Err(Illegal::Backwards);
         }
         let map = &dungeon.map;
-        let ([row, column], (_, floor)) = (map.position(self.cell), map.floor_of(self.cell));
+        let [row, column] = map.position(self.cell);
+        let (_, floor) = map.floor_of(self.cell);
         match direction {
             Direction::Up if row > floor.top => self.enter(dungeon, self.cell - map.columns),
             Direction::Down if row + 1 < floor.top + floor.rows => self.enter(dungeon, self.cell + map.columns),
             Direction::Left if column > 0 => self.enter(dungeon, self.cell - 1),
             Direction::Right if column + 1 < floor.columns => self.enter(dungeon, self.cell + 1),
-            Direction::Through(number) => {
-                let cells: Vec<usize> = map.beyond(self.cell).collect();
-                let number = number.or((cells.len() == 1).then_some(1));
-                let cell = number.and_then(|number| cells.get(number.checked_sub(1)?));
-                self.enter(dungeon, *cell.ok_or(Illegal::Passage(cells.len()))?)
-            }
+            Direction::Through(number) => self.enter(dungeon, through_passage(map, self.cell, number)?),
             _ => Err(Illegal::OffTheMap),
         }
     }
 
-    /// The contents of a cell that have yet to act, each with its bit in [`Step::acted`].
-    fn fresh(&self, map: &Map, cell: usize) -> impl Iterator<Item = (Cell, Actor, u32)> {
-        let all = map.contents(cell).zip(0..).filter_map(move |(it, bit)| Some((it, map.actor_of(cell, it)?, bit)));
-        all.filter(|(_, actor, _)| !self.spent.contains(actor))
-    }
-
-    pub(super) fn meets_something(&self, dungeon: &Dungeon, cell: usize) -> bool {
-        self.fresh(&dungeon.map, cell).next().is_some()
-    }
-
     /// Enters a cell, wherever it is. Its contents act in order, as long as the hero lives.
-    pub(super) fn enter(&mut self, dungeon: &Dungeon, cell: usize) -> Result<Step, Illegal> {
+    fn enter(&mut self, dungeon: &Dungeon, cell: usize) -> Result<Step, Illegal> {
         let map = &dungeon.map;
         if map.cell(cell) == Cell::Wall {
             return Err(Illegal::Wall);
         }
-        let fresh: Vec<_> = self.fresh(map, cell).collect();
-        let features = || fresh.iter().filter_map(|&(content, ..)| map.feature_of(content));
-        if features().any(|feature| feature.action.is_lock() || feature.drops.is_some()) {
-            let mut keys = self.keys.clone();
-            features().try_for_each(|feature| keys.meet(feature))?;
-            self.keys = keys;
-        }
-        let (mut acted, mut lowest, strength) = (0, i64::MAX, self.strength);
-        for (content, actor, bit) in fresh {
-            self.health = dungeon.change(content, self.strength).map_or(0, |change| self.cap.min(self.health + change));
+        let fresh = self.yet_to_act(map, cell);
+        self.use_keys(map, &fresh)?;
+        let mut step = Step { cell, acted: 0, lowest: i64::MAX, health: self.health, strength: self.strength };
+        for (place, content, actor) in fresh {
+            self.health = match dungeon.change(content, self.strength) {
+                Some(change) => self.cap.min(self.health + change),
+                None => 0,
+            };
             self.strength = dungeon.strength_after(content, self.strength);
             self.spent.insert(actor);
-            (acted, lowest) = (acted | 1 << bit, lowest.min(self.health));
+            step.acted |= 1 << place;
+            step.lowest = step.lowest.min(self.health);
             if self.health <= 0 {
                 break;
             }
         }
         self.cell = cell;
-        Ok(Step { cell, acted, lowest: lowest.min(self.health), health: self.health, strength })
+        Ok(Step { lowest: step.lowest.min(self.health), health: self.health, ..step })
+    }
+
+    /// The contents of a cell that have yet to act, each with its place among all the contents.
+    fn yet_to_act(&self, map: &Map, cell: usize) -> Vec<(usize, Cell, Actor)> {
+        let mut fresh = Vec::new();
+        for (place, content) in map.contents(cell).enumerate() {
+            if let Some(actor) = map.actor_of(cell, content)
+                && !self.spent.contains(&actor)
+            {
+                fresh.push((place, content, actor));
+            }
+        }
+        fresh
+    }
+
+    /// Takes and spends the keys of these contents. If a door stays locked, nothing changes.
+    fn use_keys(&mut self, map: &Map, contents: &[(usize, Cell, Actor)]) -> Result<(), Illegal> {
+        if !contents.iter().any(|&(_, content, _)| map.is_lock(content) || map.drops_key(content)) {
+            return Ok(());
+        }
+        let mut keys = self.keys.clone();
+        for feature in contents.iter().filter_map(|&(_, content, _)| map.feature_of(content)) {
+            keys.meet(feature)?;
+        }
+        self.keys = keys;
+        Ok(())
+    }
+}
+
+/// The cell to which [`Direction::Through`] with this `number` leads.
+fn through_passage(map: &Map, from: usize, number: Option<usize>) -> Result<usize, Illegal> {
+    let cells: Vec<usize> = map.beyond(from).collect();
+    match number {
+        None if cells.len() == 1 => Ok(cells[0]),
+        Some(number) if (1..=cells.len()).contains(&number) => Ok(cells[number - 1]),
+        _ => Err(Illegal::Passage(cells.len())),
     }
 }
 
@@ -189,10 +215,10 @@ impl Hero {
 pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<Item = Direction> + 'a {
     let map = &dungeon.map;
     path.array_windows().map(|&[from, to]| match map.around(from).find(|&(next, _)| next == to) {
-        Some((_, 1)) => Direction::Right,
-        Some((_, 2)) => Direction::Down,
-        Some((_, 3)) => Direction::Left,
-        Some((_, 4)) => Direction::Up,
+        Some((_, WAY_RIGHT)) => Direction::Right,
+        Some((_, WAY_DOWN)) => Direction::Down,
+        Some((_, WAY_LEFT)) => Direction::Left,
+        Some((_, WAY_UP)) => Direction::Up,
         _ if map.beyond(from).count() == 1 => Direction::Through(None),
         _ => Direction::Through(map.beyond(from).position(|cell| cell == to).map(|place| place + 1)),
     })

@@ -1,7 +1,12 @@
-//! What solving a dungeon gives, and the choice of solver.
+//! The least health for a dungeon whose dice fall as its luck has them: what is known of it, and which solver finds it.
+//!
+//! The same solvers tell whether a hero who cannot be hurt can reach the goal without meeting something.
 
-use super::{Dungeon, MaxHealth, Moves, bypass, four_way, need, right_down, stacks};
-use crate::budget::Budget;
+use std::sync::Arc;
+
+use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, four_way, path, right_down, rules, stacks};
+use crate::budget::{Budget, Deadline};
+use crate::outcome::Bypass;
 use crate::words::quote;
 
 /// The least starting health, as far as it is known.
@@ -21,7 +26,7 @@ pub enum Solution {
 }
 
 impl Solution {
-    /// Every cell of the best path; none if no path is known.
+    /// Every cell of the best path. It is empty if no path is known.
     pub fn path(&self) -> &[usize] {
         if let Self::Found { path, .. } | Self::Capped { path, .. } = self { path } else { &[] }
     }
@@ -31,52 +36,108 @@ impl Solution {
 /// their signs, must add up to at most 10^18.
 pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     // Freeing what a long search has remembered takes time too.
-    let deadline = Budget::new(budget.time_limit() / 20 * 19).deadline();
-    let flat = |dungeon: &Dungeon, budget: &Budget| match dungeon.moves {
+    let deadline = budget.with_search_time(budget.time_limit() / 20 * 19).search_deadline();
+    let mut solution = search(dungeon, budget, deadline);
+    if let Solution::Unknown { bound } = solution
+        && let Some(cap) = dungeon.fixed_cap()
+        && bound > cap
+    {
+        solution = explain_low_cap(dungeon, cap, budget, deadline);
+    }
+    if let Solution::Impossible(why) = &mut solution
+        && let Some(enemy) = enemy_in_the_way(dungeon, budget)
+    {
+        *why = enemy;
+    }
+    solution
+}
+
+/// A level that needs more than its fixed cap comes back as `Unknown`, with a bound above the cap.
+fn search(dungeon: &Dungeon, budget: &Budget, deadline: Deadline) -> Solution {
+    if !dungeon.map.stacked.is_empty() {
+        return stacks::solve(dungeon, deadline, |flat| search(flat, &budget.unobserved(), deadline));
+    }
+    match dungeon.moves {
         Moves::RightDown => right_down::solve(dungeon, budget, deadline),
         Moves::FourWay => four_way::solve(dungeon, budget, deadline),
-    };
-    let solver = |dungeon: &Dungeon, budget: &Budget| {
-        if dungeon.map.stacked.is_empty() {
-            flat(dungeon, budget)
-        } else {
-            stacks::solve(dungeon, deadline, |dungeon| flat(dungeon, &Budget::new(budget.time_limit())))
-        }
-    };
-    let solution = match (solver(dungeon, budget), dungeon.max_health) {
-        (Solution::Unknown { bound }, MaxHealth::Fixed(cap)) if bound > cap => {
-            // A cap can be won under exactly when a hero who starts at it wins, so the least such cap is the answer
-            // under `max_health = "start"`.
-            let uncapped = Dungeon { max_health: MaxHealth::Start, ..dungeon.clone() };
-            let capped = |needed: String, path| Solution::Capped {
-                why: format!("more health is needed than the `max_health` of {cap}: it takes {needed}"),
-                path,
-            };
-            match solver(&uncapped, &Budget::new(budget.time_limit())) {
-                Solution::Found { health, bound, path } if health == bound => capped(health.to_string(), path),
-                Solution::Found { bound, path, .. } => capped(format!("at least {}", bound.max(cap + 1)), path),
-                Solution::Unknown { bound } => capped(format!("at least {}", bound.max(cap + 1)), Vec::new()),
-                impossible => impossible,
-            }
-        }
-        (solution, _) => solution,
-    };
-    match solution {
-        Solution::Impossible(why) => Solution::Impossible(enemy_in_the_way(dungeon, budget).unwrap_or(why)),
-        solution => solution,
     }
+}
+
+/// Says how high a `cap` that is too low would have to be. A cap can be won under exactly when a hero who starts at it
+/// wins, so the least such cap is the answer under `max_health = "start"`.
+fn explain_low_cap(dungeon: &Dungeon, cap: i64, budget: &Budget, deadline: Deadline) -> Solution {
+    let capped_at_start = Dungeon { max_health: MaxHealth::Start, ..dungeon.clone() };
+    let (needed, path) = match search(&capped_at_start, &budget.unobserved(), deadline) {
+        Solution::Found { health, bound, path } if health == bound => (health.to_string(), path),
+        Solution::Found { bound, path, .. } => (format!("at least {}", bound.max(cap + 1)), path),
+        Solution::Unknown { bound } => (format!("at least {}", bound.max(cap + 1)), Vec::new()),
+        impossible => return impossible,
+    };
+    Solution::Capped { why: format!("more health is needed than the `max_health` of {cap}: it takes {needed}"), path }
 }
 
 /// Names an enemy that cannot be beaten, if a hero whom none could stop would reach the goal.
 fn enemy_in_the_way(dungeon: &Dungeon, budget: &Budget) -> Option<String> {
-    dungeon.foes.enemies.values().find(|enemy| enemy.turns.iter().any(Option::is_none))?;
-    let unhurt = solve(&bypass::unhurt(dungeon, |_| false), &Budget::new(budget.time_limit() / 10));
-    let path = unhurt.path();
-    let met = need::meetings(dungeon, path).find(|met| dungeon.change(met.content, met.strength).is_none());
-    let Some(met) = met else {
-        return matches!(unhurt, Solution::Unknown { .. })
-            .then(|| "doors, or enemies that the hero cannot hurt, bar every way".to_owned());
-    };
-    let (name, cell) = (quote(&dungeon.map.feature_of(met.content)?.name), dungeon.map.address(path[met.step]));
+    let can_beat_all = dungeon.foes.enemies.values().all(|enemy| enemy.turns.iter().all(Option::is_some));
+    if can_beat_all {
+        return None;
+    }
+    let short_budget = budget.unobserved().with_search_time(budget.time_limit() / 10);
+    let unhurt = solve(&without_harm(dungeon, |_| false), &short_budget);
+    if let Solution::Unknown { .. } = unhurt {
+        return Some("doors, or enemies that the hero cannot hurt, bar every way".to_owned());
+    }
+    let cells = unhurt.path();
+    let enemy = path::meetings(dungeon, cells).find(|met| dungeon.change(met.content, met.strength).is_none())?;
+    let name = quote(&dungeon.map.feature_of(enemy.content)?.name);
+    let cell = dungeon.map.address(cells[enemy.step]);
     Some(format!("every way is barred by an enemy that the hero cannot hurt, such as {name} at {cell:?}"))
+}
+
+/// Whether a hero who cannot be hurt, and whom no enemy can stop, can reach the goal without meeting anything of this
+/// `name`.
+pub fn bypass(dungeon: &Dungeon, name: &str, budget: &Budget<'_>) -> Bypass {
+    let without = without_harm(dungeon, |feature| feature.names().any(|own| own == name));
+    if without.map.cell(dungeon.start) == Cell::Wall || without.map.cell(dungeon.goal) == Cell::Wall {
+        return Bypass::Never;
+    }
+    match solve(&without, &budget.unobserved()) {
+        Solution::Found { path, .. } => {
+            Bypass::By(rules::directions(dungeon, &path).map(|step| step.to_string()).collect())
+        }
+        Solution::Impossible(_) => Bypass::Never,
+        _ => Bypass::Unknown,
+    }
+}
+
+/// A copy of a dungeon in which only keys and doors act, and the cells of what `is_barred` are walls.
+fn without_harm(dungeon: &Dungeon, is_barred: impl Fn(&Feature) -> bool) -> Dungeon {
+    let mut map = Map::clone(&dungeon.map);
+    let barred: Vec<bool> = map.features.iter().map(is_barred).collect();
+    for feature in map.features.iter_mut().filter(|feature| !feature.action.is_lock()) {
+        feature.action = feature.drops.take().map_or(Action::fixed(0), Action::Key);
+    }
+
+    map.stacked.clear();
+    let blocks = |content| content == Cell::Wall || matches!(content, Cell::Feature(feature) if barred[feature]);
+    for cell in 0..map.cells.len() {
+        if dungeon.map.contents(cell).any(blocks) {
+            map.cells[cell] = Cell::Wall.pack();
+            continue;
+        }
+        let locks: Vec<Cell> = dungeon.map.contents(cell).filter(|&content| map.is_lock(content)).collect();
+        map.cells[cell] = locks.first().unwrap_or(&Cell::Amount(0)).pack();
+        if locks.len() > 1 {
+            map.stacked.insert(cell, locks[1..].to_vec());
+        }
+    }
+
+    map.passages.clear();
+    for (&cell, joined) in &dungeon.map.passages {
+        if map.cell(cell) != Cell::Wall {
+            let open = joined.iter().copied().filter(|&other| map.cell(other) != Cell::Wall).collect();
+            map.passages.insert(cell, open);
+        }
+    }
+    Dungeon { map: Arc::new(map), max_health: MaxHealth::Unlimited, foes: Arc::default(), ..dungeon.clone() }
 }

@@ -8,9 +8,13 @@ use proptest::prelude::*;
 
 use super::chance::novice::Novice;
 use super::rules::{self, Direction, Hero};
-use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution};
-use crate::budget::{Budget, Standing};
-use crate::hero::{Dice, Effect, Scaling};
+use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution, SolvedDungeon};
+use crate::budget::{Budget, Cancel, Standing, Stopped};
+use crate::confidence::Confidence;
+use crate::formula::Dice;
+use crate::hero::{Effect, Scaling};
+use crate::odds::{Basis, NoChance, Odds};
+use crate::outcome::{Bypass, Outcome, SoftLock};
 
 fn solve(dungeon: &Dungeon) -> Solution {
     super::solution::solve(dungeon, &Budget::new(Duration::from_hours(1)))
@@ -152,6 +156,63 @@ fn objects_too_tangled_to_follow_give_a_path_and_a_bound() {
     assert!(matches!(solution, Solution::Found { health, bound: 1, path } if path_wins(&dungeon, health, &path)));
 }
 
+fn with_cancelled_budget<T>(work: impl FnOnce(&Budget) -> T) -> T {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    work(&Budget::unlimited().with_cancel(&cancel))
+}
+
+/// A corridor of traps with wide dice.
+fn corridor_of_traps(confidence: f64) -> Dungeon {
+    let features = vec![feature(Action::Effect(Effect::Damage(Dice::die(20_000))), false)];
+    let map = Map { features, ..Map::plain(12, vec![Cell::Feature(0).pack(); 12]) };
+    Dungeon { confidence: Confidence(confidence), ..dungeon_of(map, Moves::FourWay, MaxHealth::Unlimited) }
+}
+
+#[test]
+fn chances_that_are_stopped_are_worked_out_when_they_are_asked_for_again() {
+    let solved = SolvedDungeon::solve(corridor_of_traps(1.0), &Budget::unlimited());
+    // Twelve dice add up to less than their mean just under half the time.
+    let mean = 120_006;
+    with_cancelled_budget(|budget| {
+        assert_eq!(solved.chance(mean, budget), Err(NoChance::Stopped));
+        assert_eq!(solved.novice_chance(mean, budget), Err(Stopped));
+    });
+    // The default limit binds none of this work.
+    let budget = &Budget::new(Duration::ZERO);
+    let best = solved.chance(mean, budget).unwrap();
+    assert!(best.basis == Basis::Exact && (0.499..0.5).contains(&best.value), "{best:?}");
+    assert!((solved.novice_chance(mean, budget).unwrap().unwrap().value - 0.5).abs() < 0.02);
+}
+
+#[test]
+fn a_gamble_that_is_stopped_keeps_its_bound_and_does_not_blame_the_levels_size() {
+    // The dice add up to 120,006 at the median.
+    let mut solved = with_cancelled_budget(|budget| SolvedDungeon::solve(corridor_of_traps(0.5), budget));
+    assert!(matches!(solved.solution, Solution::Unknown { bound: 1..=120_007 }), "{:?}", solved.solution);
+    assert_eq!(solved.basis(), Basis::Exact);
+
+    solved.solution = Solution::Found { health: 120_007, bound: 120_007, path: (0..12).collect() };
+    assert_eq!(with_cancelled_budget(|budget| solved.bottleneck(budget)), Err(Stopped));
+}
+
+#[test]
+fn questions_about_doors_can_be_stopped() {
+    let floor = ".".repeat(400);
+    let mut picture = vec![floor.as_str(); 400];
+    let wall = format!("D#{}D", "#".repeat(397));
+    let rooms = format!(".#{}", ".".repeat(398));
+    let hall = format!("k{}", ".".repeat(399));
+    picture.extend([hall.as_str(), &wall, &rooms]);
+    let solved = SolvedDungeon::solve(drawn(&picture, Moves::FourWay, MaxHealth::Unlimited), &Budget::unlimited());
+    with_cancelled_budget(|budget| {
+        assert_eq!(solved.soft_lock(budget), Err(Stopped));
+        assert!(solved.stranding(budget).is_err() && solved.out_of_reach(budget).is_err());
+        assert!(matches!(solved.bypass("nothing", budget), Bypass::Unknown));
+    });
+    assert_eq!(solved.soft_lock(&Budget::new(Duration::ZERO)), Ok(Some(SoftLock::Yes)));
+}
+
 fn any_max_health() -> impl Strategy<Value = MaxHealth> {
     prop_oneof![Just(MaxHealth::Unlimited), Just(MaxHealth::Start), (1..25_i64).prop_map(MaxHealth::Fixed)]
 }
@@ -204,7 +265,7 @@ pub fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<V
 }
 
 /// A dungeon with more things on some of the cells that act.
-fn with_stacks(dungeon: impl Strategy<Value = Dungeon>) -> impl Strategy<Value = Dungeon> {
+pub fn with_stacks(dungeon: impl Strategy<Value = Dungeon>) -> impl Strategy<Value = Dungeon> {
     let thing = prop_oneof![
         (-9..0).prop_map(Cell::Amount),
         (1..12).prop_map(Cell::Amount),
@@ -290,8 +351,9 @@ proptest! {
     ) {
         let (mut open, mut missed) = (0, 0);
         for (dungeon, health) in dungeons {
+            let health = health.min(dungeon.highest_health());
             let [exact, sampled] =
-                [usize::MAX, 0].map(|work| Novice::within(&dungeon, health.min(dungeon.highest_health()), work).unwrap());
+                [u64::MAX, 0].map(|work| Novice::with_exact_work(&dungeon, health, work, &Budget::unlimited()).unwrap());
             let error = (exact.wins - sampled.wins).abs();
             prop_assert!(exact.margin == 0.0 && sampled.margin <= 0.01 && error < 0.02, "{exact:?} {sampled:?}");
             open += usize::from(exact.wins > 0.0 && exact.wins < 1.0);

@@ -6,210 +6,333 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::blow::{Blow, need};
-use super::choices::{Choices, FourWay, Move, RightDown};
+use super::choices::{Choice, Choices, FourWayChoices, RightDownChoices};
 use super::route::uncertain;
-use crate::dungeon::cells::Cells;
-use crate::dungeon::layout::Layout;
+use crate::budget::{Budget, Meter, Stopped};
+use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
+use crate::dungeon::effort::{GaveUp, unless_too_large};
+use crate::dungeon::graph::{Detail, MapEvents, MapGraph};
 use crate::dungeon::{Dungeon, Moves};
-use crate::hero::Distribution;
-use crate::hero::convolution::convolve;
+use crate::formula::Distribution;
+use crate::formula::convolution::try_convolve;
 use crate::{limits, memory};
 
-/// The lowest and the highest health.
-type Window = (i64, i64);
+/// Roughly how many multiplications take a nanosecond.
+const MULTIPLICATIONS_PER_NANOSECOND: u64 = 4;
 
-/// The chances for some starting healths.
-pub struct Best {
-    table: Table,
-    /// How the best player goes with the health that was chosen, under middling dice.
+/// The best player's chances for some starting healths.
+pub struct BestPlay {
+    table: ChanceTable,
+    /// How the best player goes under middling dice, with the health for which a path was wanted.
     pub path: Option<Vec<usize>>,
 }
 
-#[derive(Default)]
-struct Table {
-    low: i64,
-    chances: Vec<f64>,
-    /// The least healths that win under the luckiest dice, and under the worst.
-    possible: Option<i64>,
-    certain: Option<i64>,
-}
-
-struct Position {
-    window: Window,
-    /// The blows of each move that may be survived, and the position that it leads to, unless that is the goal.
-    moves: Vec<Edge>,
-    table: Table,
-}
-
-struct Edge {
-    /// Its place among the moves that the position has.
-    choice: usize,
-    blows: Vec<Blow>,
-    next: Option<usize>,
-}
-
-/// Nothing past the limit on size. Under `max_health = "start"` there must be one health. `choose` picks the health for
-/// which a path is wanted.
-pub fn solve(dungeon: &Dungeon, healths: RangeInclusive<i64>, choose: impl Fn(&Best) -> Option<i64>) -> Option<Best> {
-    let (window, cap) = ((*healths.start(), *healths.end()), dungeon.cap(*healths.end()));
-    if dungeon.moves == Moves::RightDown {
-        return Game::list(&RightDown::new(dungeon), window, cap)?.solve(choose);
-    }
-    let cells = Cells::new(dungeon);
-    let layout = Layout::new(&cells, |_| true).filter(|layout| layout.regions.is_whole())?;
-    Game::list(&FourWay::new(&layout), window, cap)?.solve(choose)
-}
-
-impl Best {
+impl BestPlay {
     /// Only a certain win gives 1, and only a certain loss 0.
     pub fn chance(&self, health: i64) -> f64 {
-        match &self.table {
-            Table { certain: Some(least), .. } if health >= *least => 1.0,
-            table @ Table { possible: Some(least), .. } if health >= *least => uncertain(table.at(health)),
-            _ => 0.0,
+        if self.table.certain.is_some_and(|least| health >= least) {
+            1.0
+        } else if self.table.possible.is_some_and(|least| health >= least) {
+            uncertain(self.table.at(health))
+        } else {
+            0.0
         }
     }
 }
 
-impl Table {
+/// The best player's chance with one health, unless the level is past the limit on size.
+pub fn chance(dungeon: &Dungeon, health: i64, budget: &Budget<'_>) -> Result<Option<f64>, Stopped> {
+    let best = unless_too_large(solve(dungeon, health..=health, |_| None, budget))?;
+    Ok(best.map(|best| best.chance(health)))
+}
+
+/// Under `max_health = "start"` there must be only one health. `choose` picks the health for which a path is wanted.
+pub fn solve(
+    dungeon: &Dungeon,
+    healths: RangeInclusive<i64>,
+    choose: impl Fn(&BestPlay) -> Option<i64>,
+    budget: &Budget<'_>,
+) -> Result<BestPlay, GaveUp> {
+    let healths = Healths { low: *healths.start(), high: *healths.end() };
+    let cap = dungeon.cap(healths.high);
+    let dice = FairDice::new(dungeon, budget);
+    let best = match dungeon.moves {
+        Moves::RightDown => GameGraph::solve(&RightDownChoices::new(dungeon, &dice), healths, cap, choose, budget),
+        Moves::FourWay => {
+            let events = MapEvents::new(dungeon);
+            let graph = MapGraph::whole(&events, Detail::Everything, budget)?;
+            GameGraph::solve(&FourWayChoices::new(&graph, &dice), healths, cap, choose, budget)
+        }
+    };
+    dice.check()?;
+    best
+}
+
+/// The lowest and the highest health that a hero can have somewhere.
+#[derive(Clone, Copy)]
+struct Healths {
+    low: i64,
+    high: i64,
+}
+
+impl Healths {
+    fn count(self) -> usize {
+        (self.high - self.low + 1) as usize
+    }
+}
+
+/// The chance of a win at each health from `low` up.
+#[derive(Default)]
+struct ChanceTable {
+    low: i64,
+    chances: Vec<f64>,
+    /// The least health that wins under the luckiest dice, if any does.
+    possible: Option<i64>,
+    /// The least health that wins under the worst dice, if any does.
+    certain: Option<i64>,
+}
+
+impl ChanceTable {
     /// A health outside the table is one that has next to no chance to occur.
     fn at(&self, health: i64) -> f64 {
         self.chances[(health - self.low).clamp(0, self.chances.len() as i64 - 1) as usize]
     }
+
+    /// Makes this the table of a player who may also choose `other`.
+    fn take_the_better(&mut self, other: Self) {
+        for (best, chance) in self.chances.iter_mut().zip(other.chances) {
+            *best = chance.max(*best);
+        }
+        self.possible = self.possible.into_iter().chain(other.possible).min();
+        self.certain = self.certain.into_iter().chain(other.certain).min();
+    }
+
+    /// The chances with `healths` of a hero who takes damage with these `amounts`, and then has those of this table.
+    fn before(&self, amounts: &Distribution, healths: Healths, cap: i64, meter: &mut Meter) -> Result<Self, Stopped> {
+        let least_left = (healths.low - amounts.least - amounts.chances.len() as i64 + 1).max(1);
+        let after: Vec<f64> = (least_left..=healths.high - amounts.least).map(|left| self.at(left.min(cap))).collect();
+        let sums = try_convolve(&amounts.chances, &after, after.len(), meter)?;
+        let chance = |health: i64| match usize::try_from(health - amounts.least - least_left) {
+            Ok(place) => sums.get(place).copied().unwrap_or(0.0),
+            Err(_) => 0.0,
+        };
+        Ok(Self { low: healths.low, chances: (healths.low..=healths.high).map(chance).collect(), ..Self::default() })
+    }
 }
 
-struct Game<'a, C> {
+/// A position that can occur.
+struct Vertex {
+    healths: Healths,
+    /// The moves that may be survived.
+    edges: Vec<Edge>,
+    table: ChanceTable,
+}
+
+impl Vertex {
+    fn new(healths: Healths) -> Self {
+        Self { healths, edges: Vec::new(), table: ChanceTable::default() }
+    }
+}
+
+struct Edge {
+    /// Its place among all the moves of its position.
+    choice: usize,
+    damages: Vec<ThingDamage>,
+    /// The vertex that it leads to, unless it ends in the goal.
+    next: Option<usize>,
+}
+
+/// The positions that can occur, and the moves between them.
+struct GameGraph<'a, C> {
     choices: &'a C,
     cap: i64,
     /// The first is before the start.
-    positions: Vec<Position>,
-    /// Each position comes before those that it leads to.
+    vertices: Vec<Vertex>,
+    /// Each vertex comes before those that it leads to.
     order: Vec<usize>,
+    /// The size of all tables together.
     entries: usize,
 }
 
-impl<'a, C: Choices> Game<'a, C> {
-    fn list(choices: &'a C, window: Window, cap: i64) -> Option<Self> {
-        let position = |window| Position { window, moves: Vec::new(), table: Table::default() };
-        let mut game = Self { choices, cap, positions: vec![position(window)], order: Vec::new(), entries: 0 };
-        let (mut waiting, mut work) = (BTreeMap::new(), 0_u64);
-        let mut next = Some((0, Vec::from_iter(choices.opening())));
-        while let Some((at, moves)) = next {
-            let window = game.positions[at].window;
-            game.order.push(at);
-            game.entries += (window.1 - window.0 + 1) as usize;
-            for (choice, Move { blows, next, .. }) in moves.into_iter().enumerate() {
-                work += choices.cost();
-                let Some(after) = game.windows(&blows, window, &mut work)?.get(blows.len()).copied() else { continue };
-                let next = next.map(|next| {
-                    let &mut (id, _) = waiting.entry(C::key(&next)).or_insert((game.positions.len(), next));
-                    game.positions.extend((id == game.positions.len()).then(|| position(after)));
-                    let window = &mut game.positions[id].window;
-                    *window = (window.0.min(after.0), window.1.max(after.1));
-                    id
-                });
-                game.positions[at].moves.push(Edge { choice, blows, next });
+impl<'a, C: Choices> GameGraph<'a, C> {
+    fn solve(
+        choices: &'a C,
+        healths: Healths,
+        cap: i64,
+        choose: impl Fn(&BestPlay) -> Option<i64>,
+        budget: &Budget<'_>,
+    ) -> Result<BestPlay, GaveUp> {
+        let mut game = Self { choices, cap, vertices: vec![Vertex::new(healths)], order: Vec::new(), entries: 0 };
+        let mut meter = budget.meter();
+        game.list_positions(&mut meter)?;
+        let _memory = memory::TABLES.reserve(8 * game.entries);
+        game.fill_tables(&mut meter)?;
+        let mut best = BestPlay { table: std::mem::take(&mut game.vertices[0].table), path: None };
+        if let Some(health) = choose(&best)
+            && let Some(stops) = game.stops_under_middling_dice(health, &mut meter)?
+        {
+            best.path = unless_too_large(choices.path(stops, budget))?;
+        }
+        Ok(best)
+    }
+
+    /// The pass forwards.
+    fn list_positions(&mut self, meter: &mut Meter) -> Result<(), GaveUp> {
+        let cost = self.choices.cost();
+        let mut waiting = BTreeMap::new();
+        // The multiplications that both passes take for the positions so far.
+        let mut work = 0_u64;
+        let mut vertex = 0;
+        let mut moves = Vec::from_iter(self.choices.opening());
+        loop {
+            let healths = self.vertices[vertex].healths;
+            self.order.push(vertex);
+            self.entries += healths.count();
+            for (choice, Choice { damages, next, .. }) in moves.into_iter().enumerate() {
+                work += cost;
+                meter.spend((cost / MULTIPLICATIONS_PER_NANOSECOND) as usize)?;
+                let along = self.healths_along(&damages, healths, &mut work)?;
+                let Some(&after) = along.get(damages.len()) else { continue };
+                let next = next.map(|position| self.vertex_for(position, after, &mut waiting));
+                self.vertices[vertex].edges.push(Edge { choice, damages, next });
             }
             // Each position that waits will have a move or two at least.
-            let foreseen = work.saturating_add(2 * waiting.len() as u64 * choices.cost());
-            if foreseen > limits::DUNGEON_WORK || game.entries > limits::DUNGEON_ENTRIES {
-                return None;
+            let foreseen = work.saturating_add(2 * waiting.len() as u64 * cost);
+            if foreseen > limits::DUNGEON_WORK || self.entries > limits::DUNGEON_ENTRIES {
+                return Err(GaveUp::TooLarge);
             }
-            next = waiting.pop_first().map(|(_, (id, position))| (id, choices.moves(&position)));
+            let Some((_, (next, position))) = waiting.pop_first() else { return Ok(()) };
+            vertex = next;
+            moves = self.choices.moves(&position);
         }
-        Some(game)
     }
 
-    /// The healths before each blow and after the last, as far as any hero lives. Nothing if a roll is too wide.
-    fn windows(&self, blows: &[Blow], mut window: Window, work: &mut u64) -> Option<Vec<Window>> {
-        let mut windows = vec![window];
-        for blow in blows {
-            let Some(least) = blow.least().filter(|&least| least < window.1) else { break };
-            let width = (window.1 - window.0 + 1) as usize;
-            let measure =
-                |damages: &Distribution| (damages.least + damages.chances.len() as i64 - 1, damages.work(width));
-            let (most, each) =
-                blow.with_damages(window.1, measure).ok().filter(|_| width <= limits::DUNGEON_ENTRIES)?;
-            window = ((window.0 - most.max(least)).clamp(1, self.cap), (window.1 - least).min(self.cap));
-            *work =
-                work.saturating_add(((window.1 - window.0 + 1) as u64).max(width as u64).saturating_mul(each as u64));
-            windows.push(window);
+    /// The vertex of a position that can be reached with `healths`. A new one joins those `waiting` for their moves.
+    fn vertex_for(
+        &mut self,
+        position: C::Position,
+        healths: Healths,
+        waiting: &mut BTreeMap<C::Key, (usize, C::Position)>,
+    ) -> usize {
+        let &mut (vertex, _) = waiting.entry(self.choices.key(&position)).or_insert((self.vertices.len(), position));
+        if vertex == self.vertices.len() {
+            self.vertices.push(Vertex::new(healths));
         }
-        Some(windows)
+        let known = &mut self.vertices[vertex].healths;
+        known.low = known.low.min(healths.low);
+        known.high = known.high.max(healths.high);
+        vertex
     }
 
-    fn solve(mut self, choose: impl Fn(&Best) -> Option<i64>) -> Option<Best> {
-        let _memory = memory::TABLES.reserve(8 * self.entries);
-        for &at in self.order.iter().rev() {
-            let Position { window, moves, .. } = &self.positions[at];
-            let mut best =
-                Table { low: window.0, chances: vec![0.0; (window.1 - window.0 + 1) as usize], ..Table::default() };
-            for edge in moves {
-                let table = self.before(edge, *window)?;
-                best.chances.iter_mut().zip(table.chances).for_each(|(best, chance)| *best = chance.max(*best));
-                best.possible = best.possible.into_iter().chain(table.possible).min();
-                best.certain = best.certain.into_iter().chain(table.certain).min();
-            }
-            self.positions[at].table = best;
-        }
-        let mut best = Best { table: std::mem::take(&mut self.positions[0].table), path: None };
-        best.path = choose(&best).and_then(|health| self.follow(health));
-        Some(best)
-    }
-
-    /// The table of a player who makes this move with a health in `window`.
-    fn before(&self, Edge { blows, next, .. }: &Edge, window: Window) -> Option<Table> {
-        let goal = Table { low: 1, chances: vec![1.0], possible: Some(1), certain: Some(1) };
-        let ahead = next.map_or(&goal, |next| &self.positions[next].table);
-        let (windows, mut table) = (self.windows(blows, window, &mut 0)?, None);
-        if ahead.possible.is_none() || windows.len() <= blows.len() {
-            return Some(Table::default());
-        }
-        for (blow, &(low, high)) in blows.iter().zip(&windows).rev() {
-            let after: &Table = table.as_ref().unwrap_or(ahead);
-            let convolved = |damages: &Distribution| {
-                let first = (low - damages.least - damages.chances.len() as i64 + 1).max(1);
-                let left: Vec<f64> =
-                    (first..=high - damages.least).map(|health| after.at(health.min(self.cap))).collect();
-                let sums = convolve(&damages.chances, &left, left.len());
-                let chance =
-                    |health: i64| usize::try_from(health - damages.least - first).ok().and_then(|at| sums.get(at));
-                (low..=high).map(|health| chance(health).copied().unwrap_or(0.0)).collect()
+    /// The healths before each damage and after the last, as far as any hero lives. Adds the `work` of their tables.
+    fn healths_along(&self, damages: &[ThingDamage], first: Healths, work: &mut u64) -> Result<Vec<Healths>, GaveUp> {
+        let mut along = vec![first];
+        let mut before = first;
+        for damage in damages {
+            let least = match damage.least() {
+                Some(least) if least < before.high => least,
+                _ => break,
             };
-            table = Some(Table { low, chances: blow.with_damages(high, convolved).ok()?, ..Table::default() });
+            if before.count() > limits::DUNGEON_ENTRIES {
+                return Err(GaveUp::TooLarge);
+            }
+            let (most, work_per_entry) = damage.with_distribution(before.high, |amounts| {
+                (amounts.least + amounts.chances.len() as i64 - 1, amounts.work(before.count()))
+            })?;
+            let after = Healths {
+                low: (before.low - most.max(least)).clamp(1, self.cap),
+                high: (before.high - least).min(self.cap),
+            };
+            let entries = after.count().max(before.count()) as u64;
+            *work = work.saturating_add(entries.saturating_mul(work_per_entry as u64));
+            along.push(after);
+            before = after;
         }
-        let least =
-            |after: Option<i64>, damage: fn(&Blow) -> Option<i64>| need(blows.iter().map(damage), after?, self.cap);
-        Some(Table {
-            low: window.0,
-            chances: table
-                .map_or_else(|| (window.0..=window.1).map(|health| ahead.at(health)).collect(), |it| it.chances),
-            possible: least(ahead.possible, Blow::least),
-            certain: least(ahead.certain, Blow::most),
+        Ok(along)
+    }
+
+    /// The pass backwards.
+    fn fill_tables(&mut self, meter: &mut Meter) -> Result<(), GaveUp> {
+        for &vertex in self.order.iter().rev() {
+            let Vertex { healths, edges, .. } = &self.vertices[vertex];
+            let mut best =
+                ChanceTable { low: healths.low, chances: vec![0.0; healths.count()], ..ChanceTable::default() };
+            for edge in edges {
+                meter.spend(300 + 4 * healths.count())?;
+                best.take_the_better(self.table_of_move(edge, *healths, meter)?);
+            }
+            self.vertices[vertex].table = best;
+        }
+        Ok(())
+    }
+
+    /// The table of a player who makes this move with one of these `healths`.
+    fn table_of_move(&self, edge: &Edge, healths: Healths, meter: &mut Meter) -> Result<ChanceTable, GaveUp> {
+        let at_goal = ChanceTable { low: 1, chances: vec![1.0], possible: Some(1), certain: Some(1) };
+        let ahead = edge.next.map_or(&at_goal, |next| &self.vertices[next].table);
+        let along = self.healths_along(&edge.damages, healths, &mut 0)?;
+        if ahead.possible.is_none() || along.len() <= edge.damages.len() {
+            return Ok(ChanceTable::default());
+        }
+        let mut table = None;
+        for (damage, &healths) in edge.damages.iter().zip(&along).rev() {
+            let after = table.as_ref().unwrap_or(ahead);
+            let before =
+                damage.with_distribution(healths.high, |amounts| after.before(amounts, healths, self.cap, meter))?;
+            table = Some(before?);
+        }
+        let chances = match table {
+            Some(table) => table.chances,
+            None => (healths.low..=healths.high).map(|health| ahead.at(health)).collect(),
+        };
+        Ok(ChanceTable {
+            low: healths.low,
+            chances,
+            possible: self.health_for(edge, ThingDamage::least, ahead.possible),
+            certain: self.health_for(edge, ThingDamage::most, ahead.certain),
         })
     }
 
-    /// The best player's path if every roll is its median, or as near that as leaves a chance.
-    fn follow(&self, mut health: i64) -> Option<Vec<usize>> {
-        let (mut at, mut moves, mut stops) = (0, Vec::from_iter(self.choices.opening()), Vec::new());
+    /// The least health that has enough `left` after a move, if each damage has this `amount`.
+    fn health_for(&self, edge: &Edge, amount: fn(&ThingDamage) -> Option<i64>, left: Option<i64>) -> Option<i64> {
+        HealthNeed::of(edge.damages.iter().map(amount), left?)?.under_cap(self.cap)
+    }
+
+    /// The best player's stops if every roll is its median, or as near that as leaves a chance.
+    fn stops_under_middling_dice(&self, mut health: i64, meter: &mut Meter) -> Result<Option<Vec<usize>>, GaveUp> {
+        let mut vertex = 0;
+        let mut moves = Vec::from_iter(self.choices.opening());
+        let mut stops = Vec::new();
         loop {
-            let worth = |edge| {
-                let table = self.before(edge, (health, health))?;
-                table.possible.filter(|&least| least <= health).map(|_| (table.at(health), edge))
-            };
-            let (_, edge) =
-                self.positions[at].moves.iter().rev().filter_map(worth).max_by(|a, b| a.0.total_cmp(&b.0))?;
-            let Move { stops: more, next, .. } = moves.swap_remove(edge.choice);
-            stops.extend(more);
-            let Some((next, id)) = next.zip(edge.next) else { return self.choices.path(stops) };
-            for blow in &edge.blows {
-                let median = blow.with_damages(health, |damages| damages.quantile(0.5)).ok()?;
+            let Some(edge) = self.best_move(vertex, health, meter)? else { return Ok(None) };
+            let choice = moves.swap_remove(edge.choice);
+            stops.extend(choice.stops);
+            let (Some(position), Some(next)) = (choice.next, edge.next) else { return Ok(Some(stops)) };
+            for damage in &edge.damages {
+                let median = damage.with_distribution(health, |amounts| amounts.quantile(0.5))?;
                 health = (health - median.unwrap_or(health)).clamp(1, self.cap);
             }
-            let Position { window, table, .. } = &self.positions[id];
-            (at, moves, health) =
-                (id, self.choices.moves(&next), health.max(table.possible?).clamp(window.0, window.1));
+            let Vertex { healths, table, .. } = &self.vertices[next];
+            let Some(possible) = table.possible else { return Ok(None) };
+            health = health.max(possible).clamp(healths.low, healths.high);
+            vertex = next;
+            moves = self.choices.moves(&position);
         }
+    }
+
+    /// The first of the moves that give the best chance with `health`, unless none gives any.
+    fn best_move(&self, vertex: usize, health: i64, meter: &mut Meter) -> Result<Option<&Edge>, Stopped> {
+        let mut best: Option<(f64, &Edge)> = None;
+        for edge in &self.vertices[vertex].edges {
+            let table = self.table_of_move(edge, Healths { low: health, high: health }, meter);
+            let Some(table) = unless_too_large(table)? else { continue };
+            if table.possible.is_some_and(|least| least <= health) {
+                let chance = table.at(health);
+                if best.is_none_or(|(highest, _)| chance.total_cmp(&highest).is_gt()) {
+                    best = Some((chance, edge));
+                }
+            }
+        }
+        Ok(best.map(|(_, edge)| edge))
     }
 }

@@ -1,229 +1,262 @@
 //! The moves among which the best player chooses. Each is a choice, and all that then follows without one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::blow::{Blow, Blows};
-use crate::dungeon::cells::Deed;
-use crate::dungeon::layout::{Layout, Progress, Thing};
-use crate::dungeon::map::Actor;
-use crate::dungeon::need::meetings;
-use crate::dungeon::regions::NodeId;
-use crate::dungeon::{Action, Dungeon, MaxHealth};
-use crate::hero::Effect;
+use crate::budget::Budget;
+use crate::dungeon::Dungeon;
+use crate::dungeon::damage::{FairDice, ThingDamage};
+use crate::dungeon::effort::{Effort, GaveUp};
+use crate::dungeon::graph::safe::{self, HealthRisk};
+use crate::dungeon::graph::{Exploration, GraphPosition, MapEvent, MapGraph, MapThing, NodeId, START};
+use crate::dungeon::map::{Actor, WAY_DOWN, WAY_RIGHT};
+use crate::dungeon::path::meetings;
 use crate::hero::foes::Strength;
 
-pub struct Move<P> {
-    pub blows: Vec<Blow>,
+/// Cells looked at, past which a path through given stops is given up.
+const MOST_WALKING: u64 = 200_000_000;
+
+/// One choice, and what follows from it.
+pub struct Choice<P> {
+    pub damages: Vec<ThingDamage>,
     /// The cells or nodes in which things act, for [`Choices::path`].
     pub stops: Vec<usize>,
-    /// Missing if it ends in the goal.
+    /// The position that it leads to, unless it ends in the goal.
     pub next: Option<P>,
 }
 
+/// The positions and moves of one way of moving.
 pub trait Choices {
     type Position;
-    /// Equal for equivalent positions. It rises with every move.
+    /// It is equal for equivalent positions, and rises with every move.
     type Key: Ord;
 
-    fn key(position: &Self::Position) -> Self::Key;
+    fn key(&self, position: &Self::Position) -> Self::Key;
     /// The move into the start, if that is legal.
-    fn opening(&self) -> Option<Move<Self::Position>>;
-    /// In the same order for equivalent positions.
-    fn moves(&self, position: &Self::Position) -> Vec<Move<Self::Position>>;
+    fn opening(&self) -> Option<Choice<Self::Position>>;
+    /// The moves are in the same order for equivalent positions.
+    fn moves(&self, position: &Self::Position) -> Vec<Choice<Self::Position>>;
     /// The time that finding a move takes, in multiplications.
     fn cost(&self) -> u64;
-    fn path(&self, stops: Vec<usize>) -> Option<Vec<usize>>;
+    /// Every cell walked by a hero who makes these stops.
+    fn path(&self, stops: Vec<usize>, budget: &Budget<'_>) -> Result<Vec<usize>, GaveUp>;
 }
 
-/// A position is a cell, and the objects that have acted and may be met again.
-pub struct RightDown<'a> {
+/// Where a hero who moves right and down is.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RightDownPosition {
+    cell: usize,
+    /// The objects of many cells that have acted and may be met again, in order.
+    spent: Vec<usize>,
+}
+
+pub struct RightDownChoices<'a> {
     dungeon: &'a Dungeon,
-    blows: Blows<'a>,
-    /// The last row and column of each object.
+    dice: &'a FairDice<'a>,
+    /// The last row and column of each object of many cells.
     ends: HashMap<usize, [usize; 2]>,
 }
 
-impl<'a> RightDown<'a> {
-    pub fn new(dungeon: &'a Dungeon) -> Self {
-        let (map, mut ends) = (&dungeon.map, HashMap::new());
-        for cell in (0..map.cells.len()).take_while(|_| !map.features.is_empty()) {
-            for content in map.contents(cell) {
-                if let Some(Actor::Object(object)) = map.actor_of(cell, content) {
-                    let ([row, column], end) = (map.position(cell), ends.entry(object).or_insert([0, 0]));
-                    *end = [row, column.max(end[1])];
+impl<'a> RightDownChoices<'a> {
+    pub fn new(dungeon: &'a Dungeon, dice: &'a FairDice<'a>) -> Self {
+        let map = &dungeon.map;
+        let mut ends = HashMap::new();
+        if map.features.iter().any(|feature| feature.is_one_object) {
+            for cell in 0..map.cells.len() {
+                for (_, actor) in map.actors(cell) {
+                    if let Actor::Object(object) = actor {
+                        let [row, column] = map.position(cell);
+                        let end = ends.entry(object).or_insert([0, 0]);
+                        *end = [row, column.max(end[1])];
+                    }
                 }
             }
         }
-        Self { dungeon, blows: Blows::new(dungeon), ends }
+        Self { dungeon, dice, ends }
     }
 
-    fn enter(&self, cell: usize, mut spent: Vec<usize>) -> Move<(usize, Vec<usize>)> {
-        let (map, mut blows) = (&self.dungeon.map, Vec::new());
-        for content in map.contents(cell) {
-            let acts = match map.actor_of(cell, content) {
-                Some(Actor::Object(object)) => {
-                    spent.binary_search(&object).map_err(|at| spent.insert(at, object)).is_err()
-                }
-                actor => actor.is_some(),
-            };
-            blows.extend(acts.then(|| self.blows.of(content, Strength::default())));
+    fn enter(&self, cell: usize, mut spent: Vec<usize>) -> Choice<RightDownPosition> {
+        let map = &self.dungeon.map;
+        let mut damages = Vec::new();
+        for (content, actor) in map.actors(cell) {
+            if let Actor::Object(object) = actor {
+                let Err(place) = spent.binary_search(&object) else { continue };
+                spent.insert(place, object);
+            }
+            damages.push(self.dice.damage(content, Strength::default()));
         }
         let [row, column] = map.position(cell);
         spent.retain(|object| row <= self.ends[object][0] && column <= self.ends[object][1]);
-        Move { blows, stops: vec![cell], next: (cell != self.dungeon.goal).then_some((cell, spent)) }
+        let next = (cell != self.dungeon.goal).then_some(RightDownPosition { cell, spent });
+        Choice { damages, stops: vec![cell], next }
     }
 }
 
-impl Choices for RightDown<'_> {
-    type Position = (usize, Vec<usize>);
-    type Key = Self::Position;
+impl Choices for RightDownChoices<'_> {
+    type Position = RightDownPosition;
+    type Key = RightDownPosition;
 
-    fn key(position: &Self::Position) -> Self::Key {
+    fn key(&self, position: &RightDownPosition) -> RightDownPosition {
         position.clone()
     }
 
-    fn opening(&self) -> Option<Move<Self::Position>> {
+    fn opening(&self) -> Option<Choice<RightDownPosition>> {
         Some(self.enter(self.dungeon.start, Vec::new()))
     }
 
-    fn moves(&self, (cell, spent): &Self::Position) -> Vec<Move<Self::Position>> {
-        let (map, [bottom, right]) = (&self.dungeon.map, self.dungeon.map.position(self.dungeon.goal));
-        let is_ahead =
-            |&(next, way): &(usize, u8)| way <= 2 && map.position(next)[0] <= bottom && map.position(next)[1] <= right;
-        map.around(*cell).filter(is_ahead).map(|(next, _)| self.enter(next, spent.clone())).collect()
+    fn moves(&self, position: &RightDownPosition) -> Vec<Choice<RightDownPosition>> {
+        let map = &self.dungeon.map;
+        let [bottom, right] = map.position(self.dungeon.goal);
+        let mut moves = Vec::new();
+        for (next, way) in map.around(position.cell) {
+            let [row, column] = map.position(next);
+            if matches!(way, WAY_RIGHT | WAY_DOWN) && row <= bottom && column <= right {
+                moves.push(self.enter(next, position.spent.clone()));
+            }
+        }
+        moves
     }
 
     fn cost(&self) -> u64 {
         5_000
     }
 
-    fn path(&self, stops: Vec<usize>) -> Option<Vec<usize>> {
-        Some(stops)
+    fn path(&self, stops: Vec<usize>, _: &Budget<'_>) -> Result<Vec<usize>, GaveUp> {
+        Ok(stops)
     }
 }
 
-/// A position is the things that have acted.
-pub struct FourWay<'a> {
-    layout: &'a Layout<'a>,
-    blows: Blows<'a>,
-    /// For each colour, the nodes with a door of it.
-    doors: Vec<Vec<NodeId>>,
-    /// The nodes that may do a hero some good, or that act for nodes elsewhere.
-    rewards: FixedBitSet,
+pub struct FourWayChoices<'a, 'd> {
+    graph: &'a MapGraph<'a>,
+    dice: &'a FairDice<'d>,
+    /// The goal, and the nodes that may do a hero some good or that act for nodes elsewhere.
+    targets: FixedBitSet,
 }
 
-impl<'a> FourWay<'a> {
-    pub fn new(layout: &'a Layout<'a>) -> Self {
-        let mut doors = vec![Vec::new(); layout.cells.start_keys.len()];
-        for node in 0..layout.count() {
-            layout.things(node).filter_map(|thing| thing.deeds[0].door()).for_each(|colour| doors[colour].push(node));
-        }
-        let is_reward = |thing: &Thing| {
+impl<'a, 'd> FourWayChoices<'a, 'd> {
+    /// The graph must be whole, and keep every thing.
+    pub fn new(graph: &'a MapGraph<'a>, dice: &'a FairDice<'d>) -> Self {
+        let is_worth_meeting = |thing: &MapThing| {
             !thing.is_obstacle
-                || thing.deeds.iter().any(|deed| deed.is_reward())
-                || (layout.has_shared_things && layout.cells.dungeon.map.is_object(thing.content))
+                || thing.events().any(MapEvent::is_reward)
+                || (graph.has_shared_things && graph.events.dungeon.map.is_object(thing.content))
         };
-        let rewards =
-            (0..layout.count()).filter(|&node| Some(node) == layout.goal || layout.things(node).any(is_reward));
-        let mut rewards: FixedBitSet = rewards.collect();
-        rewards.grow(layout.count());
-        Self { layout, blows: Blows::new(layout.cells.dungeon), doors, rewards }
+        let mut targets = graph.empty_set();
+        for node in 0..graph.nodes.len() {
+            targets.set(node, graph.is_goal(node) || graph.things(node).iter().any(is_worth_meeting));
+        }
+        Self { graph, dice, targets }
     }
 
-    /// Whether entering a node now is as good as entering it later or never, whatever the dice do. The arguments are
-    /// those for the worst dice; a potion that cannot spill also shows its roll sooner, which can only help.
-    fn is_safe(&self, progress: &Progress, node: NodeId) -> bool {
-        let (layout, dungeon) = (self.layout, self.layout.cells.dungeon);
-        layout.can_unlock(progress, node)
-            && layout.fresh(progress, node).all(|thing| match (thing.deeds[0], dungeon.map.action(thing.content)) {
-                (Deed::Door(colour), _) => {
-                    let doors = self.doors[colour as usize].iter();
-                    progress.keys[colour as usize] as usize
-                        >= doors.filter(|&&door| layout.has_door(progress, door)).count()
-                }
-                (Deed::Gain(_), _) => !layout.cells.gains_may_hurt(),
-                (Deed::Potion(_), _) | (_, Some(Action::Effect(Effect::Heal(_)))) => {
-                    dungeon.max_health == MaxHealth::Unlimited
-                }
-                _ => matches!(self.blows.of(thing.content, progress.strength), Blow::Fixed(0)),
-            })
+    /// A path that meets what this one does, and also takes all that is safe as soon as it can. There is none if the
+    /// hero cannot enter the start.
+    pub fn with_all_that_is_safe(&self, path: &[usize], budget: &Budget<'_>) -> Result<Option<Vec<usize>>, GaveUp> {
+        let Some(Choice { mut stops, mut next, .. }) = self.opening() else { return Ok(None) };
+        let mut meter = budget.meter();
+        for meeting in meetings(self.graph.events.dungeon, path) {
+            let Some(exploration) = next else { break };
+            let Some(node) = self.graph.node_at(path[meeting.step]) else { return Ok(None) };
+            meter.spend(10 * exploration.frontier.len())?;
+            if let Some(place) = exploration.place_of(node) {
+                let choice = self.enter(exploration, place);
+                stops.extend(choice.stops);
+                next = choice.next;
+            } else {
+                next = Some(exploration);
+            }
+        }
+        self.path(stops, budget).map(Some)
+    }
+
+    fn is_safe(&self, position: &GraphPosition, node: NodeId) -> bool {
+        let risk = HealthRisk::unknown(self.graph.events.dungeon.max_health);
+        let damage_now = |content, _| self.dice.damage(content, position.strength);
+        self.graph.can_unlock(position, node) && safe::for_winning(self.graph, position, node, risk, damage_now)
     }
 
     /// Enters the node at this place in the frontier, and then all that is safe.
-    fn enter(&self, mut progress: Progress, place: usize) -> Move<Progress> {
-        let (layout, mut blows, mut stops) = (self.layout, Vec::new(), Vec::new());
-        let is_goal = Some(progress.frontier[place]) == layout.goal;
-        let mut meet = |node, thing: &Thing, strength| {
-            blows.extend(Some(self.blows.of(thing.content, strength)).filter(|blow| !matches!(blow, Blow::Fixed(0))));
+    fn enter(&self, mut exploration: Exploration, place: usize) -> Choice<Exploration> {
+        let is_goal = self.graph.is_goal(exploration.frontier[place]);
+        let mut damages = Vec::new();
+        let mut stops = Vec::new();
+        let mut meet = |node, thing: &MapThing, strength| {
+            let damage = self.dice.damage(thing.content, strength);
+            if !damage.is_zero() {
+                damages.push(damage);
+            }
             stops.push(node);
         };
-        layout.enter(&mut progress, place, &mut meet);
-        while !is_goal && layout.sweep(&mut progress, 0, |progress, node| self.is_safe(progress, node), &mut meet) {}
-        Move { blows, stops, next: (!is_goal).then_some(progress) }
+        exploration.enter(self.graph, place, &mut meet);
+        if is_goal {
+            return Choice { damages, stops, next: None };
+        }
+        exploration.enter_all(self.graph, |position, node| self.is_safe(position, node), &mut meet);
+        Choice { damages, stops, next: Some(exploration) }
     }
 
-    /// A path that meets what this one does, and also takes all that is safe as soon as it can.
-    pub fn enriched(&self, path: &[usize]) -> Option<Vec<usize>> {
-        let Move { mut stops, mut next, .. } = self.opening()?;
-        for meeting in meetings(self.layout.cells.dungeon, path) {
-            let node = self.layout.regions.node(path[meeting.step])?;
-            if let Some(place) = next.as_ref().and_then(|progress| progress.place(node)) {
-                let taken = self.enter(next?, place);
-                stops.extend(taken.stops);
-                next = taken.next;
+    /// The goal's place in the frontier, if entering it now is a certain win.
+    fn harmless_goal(&self, exploration: &Exploration) -> Option<usize> {
+        let position = &exploration.position;
+        let goal = self.graph.goal?;
+        if !position.reached[goal] || !self.graph.can_unlock(position, goal) || self.graph.things(goal).len() > 1 {
+            return None;
+        }
+        let mut things = self.graph.things_to_meet(position, goal);
+        let never_hurts = |thing: &MapThing| {
+            self.dice.damage(thing.content, position.strength).most().is_some_and(|amount| amount <= 0)
+        };
+        if things.all(never_hurts) { exploration.place_of(goal) } else { None }
+    }
+
+    /// The targets, and the nodes from which one that is not reached yet can be, by a way that does not touch the
+    /// frontier again. Any other node can only cost health or a key, and its roll tells nothing about the rest.
+    fn worth_entering(&self, position: &GraphPosition) -> FixedBitSet {
+        let mut stack: Vec<NodeId> = self.targets.difference(&position.reached).collect();
+        let mut is_worth_it = self.targets.clone();
+        while let Some(node) = stack.pop() {
+            for next in self.graph.around(node) {
+                if !is_worth_it.put(next) && !position.reached[next] {
+                    stack.push(next);
+                }
             }
         }
-        self.path(stops)
+        is_worth_it
     }
 }
 
-impl Choices for FourWay<'_> {
-    type Position = Progress;
+impl Choices for FourWayChoices<'_, '_> {
+    type Position = Exploration;
     type Key = (usize, FixedBitSet);
 
-    fn key(progress: &Progress) -> Self::Key {
-        (progress.acted.count_ones(..), progress.acted.clone())
+    fn key(&self, exploration: &Exploration) -> Self::Key {
+        self.graph.things_met(&exploration.position)
     }
 
-    fn opening(&self) -> Option<Move<Progress>> {
-        let progress = self.layout.begin();
-        self.layout.can_unlock(&progress, progress.frontier[0]).then(|| self.enter(progress, 0))
+    fn opening(&self) -> Option<Choice<Exploration>> {
+        let exploration = Exploration::new(self.graph);
+        self.graph.can_unlock(&exploration.position, START).then(|| self.enter(exploration, 0))
     }
 
-    /// A node is worth entering if it is a reward, or one lies behind it by a way that does not touch the frontier
-    /// again. Any other can only cost health or a key, and its roll tells nothing about the rest.
-    fn moves(&self, progress: &Progress) -> Vec<Move<Progress>> {
-        let layout = self.layout;
-        let is_end = |goal: NodeId| {
-            progress.reached[goal] && layout.can_unlock(progress, goal) && {
-                let mut blows =
-                    layout.fresh(progress, goal).map(|thing| self.blows.of(thing.content, progress.strength));
-                layout.held(goal).len() < 2 && blows.all(|blow| blow.most().is_some_and(|damage| damage <= 0))
-            }
-        };
-        if let Some(place) = layout.goal.filter(|&goal| is_end(goal)).and_then(|goal| progress.place(goal)) {
-            return vec![self.enter(progress.clone(), place)];
+    fn moves(&self, exploration: &Exploration) -> Vec<Choice<Exploration>> {
+        if let Some(place) = self.harmless_goal(exploration) {
+            return vec![self.enter(exploration.clone(), place)];
         }
-        let mut stack: Vec<NodeId> = self.rewards.difference(&progress.reached).collect();
-        let mut leads = self.rewards.clone();
-        while let Some(node) = stack.pop() {
-            let ways = layout.links.around(node).filter(|&next| Some(next) != layout.goal && !leads.put(next));
-            stack.extend(ways.filter(|&next| !progress.reached[next]));
-        }
-        let places = progress.frontier.iter().enumerate();
-        let places = places.filter(|&(_, &node)| leads[node] && layout.can_unlock(progress, node));
+        let Exploration { position, frontier } = exploration;
+        let is_worth_it = self.worth_entering(position);
+        let is_choice =
+            |&place: &usize| is_worth_it[frontier[place]] && self.graph.can_unlock(position, frontier[place]);
+        let mut places: Vec<usize> = (0..frontier.len()).filter(is_choice).collect();
         // The frontier's own order depends on how the position came about.
-        let places: BTreeMap<NodeId, usize> = places.map(|(place, &node)| (node, place)).collect();
-        places.into_values().map(|place| self.enter(progress.clone(), place)).collect()
+        places.sort_unstable_by_key(|&place| frontier[place]);
+        places.into_iter().map(|place| self.enter(exploration.clone(), place)).collect()
     }
 
     fn cost(&self) -> u64 {
-        5_000 + 50 * self.layout.count() as u64
+        5_000 + 50 * self.graph.nodes.len() as u64
     }
 
-    fn path(&self, stops: Vec<usize>) -> Option<Vec<usize>> {
-        self.layout.path(&stops)
+    fn path(&self, stops: Vec<usize>, budget: &Budget<'_>) -> Result<Vec<usize>, GaveUp> {
+        self.graph.path_through(&stops, &mut Effort::at_most(MOST_WALKING, budget))
     }
 }

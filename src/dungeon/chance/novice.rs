@@ -8,20 +8,24 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
-use super::blow::{Blow, Blows, TooWide, need};
+use crate::budget::{Budget, Meter, Stopped};
 use crate::dungeon::Dungeon;
-use crate::dungeon::cells::Cells;
-use crate::dungeon::layout::{Layout, Progress, Thing};
-use crate::dungeon::regions::{NodeId, START};
-use crate::hero::Distribution;
+use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
+use crate::dungeon::effort::{Effort, GaveUp, unless_too_large};
+use crate::dungeon::graph::{Detail, Exploration, MOST_NODES, MapEvents, MapGraph, MapThing, NodeId, START, safe};
+use crate::formula::Distribution;
 use crate::odds::{Basis, Chance, USUAL_MARGIN};
 
 /// Table entries and nodes looked at, past which the exact way gives up.
-const EXACT_WORK: usize = 400_000;
+const EXACT_WORK: u64 = 400_000;
 /// Nodes looked at, past which sampling stops with a wider margin.
-const SAMPLING_WORK: usize = 40_000_000;
+const SAMPLING_WORK: u64 = 40_000_000;
+/// Runs that are sampled whatever work they take.
+const FEWEST_RUNS: u32 = 10;
+/// Runs between two looks at the margin.
+const BATCH: u32 = 250;
 
-/// How runs end. Each share is of all runs.
+/// How the runs of novices end. Each share is of all runs.
 #[derive(Clone, Debug, Default)]
 pub struct Novice {
     pub wins: f64,
@@ -29,208 +33,340 @@ pub struct Novice {
     pub deaths: BTreeMap<usize, f64>,
     /// By the cell of the last door or enemy that they chose, or else the start.
     pub stuck: BTreeMap<usize, f64>,
-    /// 0 where the shares are exact.
+    /// It is 0 where the shares are exact.
     pub margin: f64,
 }
 
 impl Novice {
-    /// Nothing where the map or the rolls are past all limits.
-    pub fn new(dungeon: &Dungeon, health: i64) -> Option<Self> {
-        Self::within(dungeon, health, EXACT_WORK)
+    /// Gives `None` where the map or the rolls are past all limits.
+    pub fn play(dungeon: &Dungeon, health: i64, budget: &Budget<'_>) -> Result<Option<Self>, Stopped> {
+        unless_too_large(Self::with_exact_work(dungeon, health, EXACT_WORK, budget))
     }
 
-    pub(in crate::dungeon) fn within(dungeon: &Dungeon, health: i64, exact_work: usize) -> Option<Self> {
-        let cells = Cells::new(dungeon);
-        let layout = &Layout::new(&cells, |_| true)?;
-        let player = Player { layout, blows: Blows::new(dungeon), health, cap: dungeon.cap(health) };
-        if !layout.can_unlock(&layout.begin(), START) {
-            return Some(Self { stuck: [(dungeon.start, 1.0)].into(), ..Self::default() });
+    pub(in crate::dungeon) fn with_exact_work(
+        dungeon: &Dungeon,
+        health: i64,
+        exact_work: u64,
+        budget: &Budget<'_>,
+    ) -> Result<Self, GaveUp> {
+        let events = MapEvents::new(dungeon);
+        // The surroundings of the start will do for a vast map, if no novice gets out of them.
+        let graph = &MapGraph::new(&events, Detail::Everything, MOST_NODES, &mut Effort::at_most(u64::MAX, budget))?;
+        if !graph.can_unlock(&graph.first_position(), START) {
+            return Ok(Self { stuck: [(dungeon.start, 1.0)].into(), ..Self::default() });
         }
-        player.exactly(exact_work).or_else(|_| player.by_sampling()).ok()
+        let rules = NoviceRules { graph, dice: FairDice::new(dungeon, budget), health, cap: dungeon.cap(health) };
+        let novice = match ExactRuns::new(&rules, exact_work, budget).finish() {
+            Err(GaveUp::TooLarge) => SampledRuns::new(&rules, budget).finish(),
+            exact => exact,
+        };
+        rules.dice.check()?;
+        novice
     }
 
-    pub fn estimate(&self) -> Chance {
+    pub fn chance(&self) -> Chance {
         let basis = if self.margin > 0.0 { Basis::Sampled { margin: self.margin } } else { Basis::Exact };
         Chance { value: self.wins, basis }
     }
 }
 
-struct Player<'a> {
-    layout: &'a Layout<'a>,
-    blows: Blows<'a>,
+/// What a novice does and may choose.
+struct NoviceRules<'a> {
+    graph: &'a MapGraph<'a>,
+    dice: FairDice<'a>,
+    /// At the start.
     health: i64,
     cap: i64,
 }
 
-impl Player<'_> {
+impl NoviceRules<'_> {
     /// Enters the node at this place in the frontier, and then, unless it is the goal, all in reach that is no obstacle.
-    /// `take` is given each blow.
-    fn enter(&self, progress: &mut Progress, place: usize, mut take: impl FnMut(Blow)) -> Result<(), TooWide> {
-        let (layout, node, first) = (self.layout, progress.frontier[place], progress.frontier.len() - 1);
-        let mut meet = |_, thing: &Thing, strength| take(self.blows.of(thing.content, strength));
-        layout.enter(progress, place, &mut meet);
-        let is_free = |progress: &Progress, node| !layout.fresh(progress, node).any(|thing| thing.is_obstacle);
-        if Some(node) != layout.goal {
+    /// `take` is given each damage.
+    fn enter(
+        &self,
+        exploration: &mut Exploration,
+        place: usize,
+        mut take: impl FnMut(ThingDamage),
+    ) -> Result<(), GaveUp> {
+        let graph = self.graph;
+        let node = exploration.frontier[place];
+        let first_new = exploration.frontier.len() - 1;
+        let mut meet = |_, thing: &MapThing, strength| take(self.dice.damage(thing.content, strength));
+        exploration.enter(graph, place, &mut meet);
+        if !graph.is_goal(node) {
             // Only a thing that stands in several nodes can clear one that was in reach before.
-            layout.sweep(progress, if layout.has_shared_things { 0 } else { first }, is_free, &mut meet);
+            let first = if graph.has_shared_things { 0 } else { first_new };
+            exploration.enter_each(graph, first, |position, node| safe::for_a_novice(graph, position, node), &mut meet);
         }
-        // The rim of a map that was cut short.
-        let is_cut =
-            !layout.regions.is_whole() && progress.frontier.iter().skip(first).any(|&it| it >= layout.regions.rim);
-        if is_cut { Err(TooWide) } else { Ok(()) }
+        if !graph.is_whole && exploration.frontier.iter().skip(first_new).any(|&node| graph.nodes[node].is_rim) {
+            return Err(GaveUp::TooLarge);
+        }
+        Ok(())
     }
 
     /// The place of the goal in the frontier, if it can be entered.
-    fn goal(&self, progress: &Progress) -> Option<usize> {
-        let layout = self.layout;
-        progress.place(layout.goal.filter(|&goal| progress.reached[goal] && layout.can_unlock(progress, goal))?)
+    fn open_goal(&self, exploration: &Exploration) -> Option<usize> {
+        let goal = self.graph.goal?;
+        let is_open = exploration.position.reached[goal] && self.graph.can_unlock(&exploration.position, goal);
+        if is_open { exploration.place_of(goal) } else { None }
     }
 
-    /// The least health with which the node at this place in the frontier is a choice. Of an object's pieces, one is.
+    /// The least health with which the node at this place in the frontier is a choice, if it is one with any.
     #[inline]
-    fn threshold(&self, progress: &Progress, place: usize) -> Option<i64> {
-        let (layout, node) = (self.layout, progress.frontier[place]);
-        let is_twin =
-            |&other: &NodeId| other < node && layout.held(other) == layout.held(node) && Some(other) != layout.goal;
-        if !layout.can_unlock(progress, node) || (layout.has_shared_things && progress.frontier.iter().any(is_twin)) {
+    fn health_to_choose(&self, exploration: &Exploration, place: usize) -> Option<i64> {
+        let graph = self.graph;
+        let position = &exploration.position;
+        let node = exploration.frontier[place];
+        if !graph.can_unlock(position, node) || (graph.has_shared_things && self.has_earlier_twin(exploration, node)) {
             return None;
         }
-        let mut strength = progress.strength;
-        let mut damages = layout.fresh(progress, node).map(|thing| {
-            let damage = self.blows.of(thing.content, strength).least();
-            strength = layout.cells.strength_after(thing.deeds[0], strength);
-            damage
-        });
-        match layout.held(node).len() {
-            1 => need([damages.next()?].into_iter(), 1, self.cap),
-            _ => need(damages.collect::<Vec<_>>().into_iter(), 1, self.cap),
-        }
-    }
-
-    fn exactly(&self, mut work: usize) -> Result<Novice, TooWide> {
-        let (layout, mut novice, mut is_certain) = (self.layout, Novice::default(), true);
-        let mut spend = |more: usize| work.checked_sub(more).map(|left| work = left).ok_or(TooWide);
-        let mut waiting: BTreeMap<(usize, FixedBitSet), (Progress, Distribution)> = BTreeMap::new();
-        let mut moves = vec![(layout.begin(), 0, Distribution::certain(self.health))];
-        loop {
-            for (mut progress, place, mut runs) in moves.drain(..) {
-                let (node, mut blows) = (progress.frontier[place], Vec::new());
-                self.enter(&mut progress, place, |blow| blows.push(blow))?;
-                spend(40 + layout.count() / 4)?;
-                for blow in blows {
-                    let alive = runs.total();
-                    spend(
-                        blow.with_damages(0, |damages| (runs.chances.len() + 1) * (damages.chances.len() / 16 + 1))?,
-                    )?;
-                    let may_kill = !runs.chances.is_empty() && blow.most().is_none_or(|most| most >= runs.least);
-                    runs = blow.carry(&runs, self.cap)?;
-                    if may_kill {
-                        *novice.deaths.entry(layout.regions.cell(node)).or_default() += (alive - runs.total()).max(0.0);
-                        is_certain = false;
-                    }
-                }
-                if Some(node) == layout.goal {
-                    novice.wins += runs.total();
-                    continue;
-                }
-                let least = (0..progress.frontier.len()).filter_map(|place| self.threshold(&progress, place)).min();
-                let least = if self.goal(&progress).is_some() { 1 } else { least.unwrap_or(i64::MAX) };
-                let stuck = least.saturating_sub(runs.least).clamp(0, runs.chances.len() as i64);
-                if stuck > 0 {
-                    *novice.stuck.entry(layout.regions.cell(node)).or_default() +=
-                        runs.chances.drain(..stuck as usize).sum::<f64>();
-                    (runs.least, is_certain) = (runs.least + stuck, false);
-                }
-                if !runs.chances.is_empty() {
-                    let key = (progress.acted.count_ones(..), progress.acted.clone());
-                    let (_, all) = waiting
-                        .entry(key)
-                        .or_insert((progress, Distribution { least: runs.least, chances: Vec::new() }));
-                    spend(runs.least.abs_diff(all.least) as usize)?;
-                    *all = runs.or(all);
-                }
-            }
-            let Some((_, (progress, runs))) = waiting.pop_first() else { break };
-            if let Some(place) = self.goal(&progress) {
-                moves.push((progress, place, runs));
-                continue;
-            }
-            let choices =
-                (0..progress.frontier.len()).filter_map(|place| Some((place, self.threshold(&progress, place)?)));
-            let choices: Vec<(usize, i64)> = choices.collect();
-            spend(choices.len() * (runs.chances.len() + choices.len() / 4))?;
-            let share = |(health, share): (i64, f64)| {
-                (health, share / choices.iter().filter(|it| it.1 <= health).count() as f64)
-            };
-            let shares: Vec<(i64, f64)> = runs.outcomes().map(share).collect();
-            for &(place, least) in &choices {
-                let runs = Distribution::below(i64::MAX, shares.iter().copied().filter(|&(health, _)| health >= least));
-                moves.extend((!runs.chances.is_empty()).then(|| (progress.clone(), place, runs)));
-            }
-        }
-        Ok(Novice { wins: if is_certain { 1.0 } else { novice.wins.min(1.0_f64.next_down()) }, ..novice })
-    }
-
-    fn by_sampling(&self) -> Result<Novice, TooWide> {
-        let (mut novice, mut random, mut runs, mut work) = (Novice::default(), fastrand::Rng::with_seed(1), 0, 0);
-        // Wilson's interval. Sampling goes on until one that holds 99 times in 100 is narrow enough, which more than
-        // makes up for stopping as soon as it is.
-        let margin = |wins: f64, runs: f64, z: f64| {
-            let spread = z * (wins * (runs - wins) / runs + z * z / 4.0).sqrt();
-            (spread + z * z * (wins / runs - 0.5).abs()) / (runs + z * z)
+        let mut amounts = graph
+            .meetings_in(position, node)
+            .map(|(thing, strength)| self.dice.damage(thing.content, strength).least());
+        let need = if graph.things(node).len() == 1 {
+            HealthNeed::of(std::iter::once(amounts.next()?), 1)
+        } else {
+            HealthNeed::of(amounts.collect::<Vec<_>>().into_iter(), 1)
         };
-        while runs < 10
-            || (work < SAMPLING_WORK && (runs % 250 > 0 || margin(novice.wins, runs.into(), 2.58) > USUAL_MARGIN))
-        {
-            self.run(&mut novice, &mut random, &mut work)?;
-            runs += 1;
-        }
-        novice.margin = margin(novice.wins, runs.into(), 1.96).max(USUAL_MARGIN);
-        for count in novice.deaths.values_mut().chain(novice.stuck.values_mut()).chain([&mut novice.wins]) {
-            *count /= f64::from(runs);
-        }
-        Ok(Novice { wins: (novice.wins * 1e4).round() / 1e4, ..novice })
+        need?.under_cap(self.cap)
     }
 
-    /// Plays once, and counts how that ends.
-    fn run(&self, novice: &mut Novice, random: &mut fastrand::Rng, work: &mut usize) -> Result<(), TooWide> {
-        let layout = self.layout;
-        let (mut progress, mut place, mut health) = (layout.begin(), 0, Ok(self.health));
-        *work += layout.count() / 256;
-        loop {
-            let node = progress.frontier[place];
-            self.enter(&mut progress, place, |blow| {
-                health = health.and_then(|it| Ok(if it > 0 { self.cap.min(it - blow.throw(it, random)?) } else { it }));
-                *work += 1;
-            })?;
-            *work += if layout.has_shared_things { progress.frontier.len() } else { 1 };
-            let health = health?;
-            let end = match self.goal(&progress) {
-                _ if health <= 0 => novice.deaths.entry(layout.regions.cell(node)).or_default(),
-                _ if Some(node) == layout.goal => &mut novice.wins,
-                goal if let Some(next) = goal.or_else(|| self.choose(&mut progress, health, random, work)) => {
-                    place = next;
-                    continue;
-                }
-                _ => novice.stuck.entry(layout.regions.cell(node)).or_default(),
-            };
-            *end += 1.0;
+    /// Whether an earlier node of the frontier holds the very same things. The pieces of an object are only one choice.
+    fn has_earlier_twin(&self, exploration: &Exploration, node: NodeId) -> bool {
+        let numbers = |node| self.graph.things(node).iter().map(|thing| thing.number);
+        let is_twin = |&other: &NodeId| other < node && numbers(other).eq(numbers(node)) && !self.graph.is_goal(other);
+        exploration.frontier.iter().any(is_twin)
+    }
+
+    fn cell(&self, node: NodeId) -> usize {
+        self.graph.nodes[node].cell
+    }
+}
+
+/// Follows all novices at once. A [`Distribution`] of `runs` gives the share of all runs at each health.
+struct ExactRuns<'a> {
+    rules: &'a NoviceRules<'a>,
+    effort: Effort<'a>,
+    meter: Meter<'a>,
+    endings: Novice,
+    /// Whether no run can have failed so far.
+    is_certain: bool,
+    /// The runs that have a choice to make, by their position.
+    waiting: BTreeMap<(usize, FixedBitSet), (Exploration, Distribution)>,
+}
+
+impl<'a> ExactRuns<'a> {
+    fn new(rules: &'a NoviceRules<'a>, most_work: u64, budget: &Budget<'a>) -> Self {
+        Self {
+            rules,
+            effort: Effort::at_most(most_work, budget),
+            meter: budget.meter(),
+            endings: Novice::default(),
+            is_certain: true,
+            waiting: BTreeMap::new(),
+        }
+    }
+
+    fn finish(mut self) -> Result<Novice, GaveUp> {
+        self.enter(Exploration::new(self.rules.graph), 0, Distribution::certain(self.rules.health))?;
+        while let Some((_, (exploration, runs))) = self.waiting.pop_first() {
+            match self.rules.open_goal(&exploration) {
+                Some(place) => self.enter(exploration, place, runs)?,
+                None => self.choose(&exploration, &runs)?,
+            }
+        }
+        let wins = if self.is_certain { 1.0 } else { self.endings.wins.min(1.0_f64.next_down()) };
+        Ok(Novice { wins, ..self.endings })
+    }
+
+    /// Shares the runs at each health evenly among the choices that they have.
+    fn choose(&mut self, exploration: &Exploration, runs: &Distribution) -> Result<(), GaveUp> {
+        let mut choices = Vec::new();
+        for place in 0..exploration.frontier.len() {
+            if let Some(least) = self.rules.health_to_choose(exploration, place) {
+                choices.push((place, least));
+            }
+        }
+        self.effort.spend(choices.len() * (runs.chances.len() + choices.len() / 4))?;
+        let choices_with = |health: i64| choices.iter().filter(|&&(_, least)| least <= health).count();
+        let shares: Vec<(i64, f64)> =
+            runs.outcomes().map(|(health, share)| (health, share / choices_with(health) as f64)).collect();
+        for &(place, least) in &choices {
+            let choosers = Distribution::below(i64::MAX, shares.iter().copied().filter(|&(health, _)| health >= least));
+            if !choosers.chances.is_empty() {
+                self.enter(exploration.clone(), place, choosers)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes `runs` into the node at this place in the frontier. They end there, or wait for their next choice.
+    fn enter(&mut self, mut exploration: Exploration, place: usize, mut runs: Distribution) -> Result<(), GaveUp> {
+        let graph = self.rules.graph;
+        let node = exploration.frontier[place];
+        let mut damages = Vec::new();
+        self.rules.enter(&mut exploration, place, |damage| damages.push(damage))?;
+        self.effort.spend(40 + graph.nodes.len() / 4)?;
+        for damage in &damages {
+            runs = self.take_damage(&runs, damage, node)?;
+        }
+        if graph.is_goal(node) {
+            self.endings.wins += runs.total();
             return Ok(());
         }
+        self.remove_the_stuck(&mut runs, &exploration, node);
+        if runs.chances.is_empty() {
+            return Ok(());
+        }
+        let key = graph.things_met(&exploration.position);
+        let nobody = Distribution { least: runs.least, chances: Vec::new() };
+        let (_, all) = self.waiting.entry(key).or_insert((exploration, nobody));
+        self.effort.spend(runs.least.abs_diff(all.least) as usize)?;
+        *all = runs.or(all);
+        Ok(())
     }
 
-    /// The place in the frontier of a choice that is drawn evenly. What is drawn and is no choice goes to the back.
-    fn choose(
-        &self,
-        progress: &mut Progress,
-        health: i64,
-        random: &mut fastrand::Rng,
-        work: &mut usize,
-    ) -> Option<usize> {
-        (0..progress.frontier.len()).rev().find(|&last| {
-            progress.frontier.swap(random.u32(..=last as u32) as usize, last);
-            *work += 1;
-            self.threshold(progress, last).is_some_and(|least| least <= health)
-        })
+    /// Gives the runs that live, and counts the others as dead in `node`.
+    fn take_damage(&mut self, runs: &Distribution, damage: &ThingDamage, node: NodeId) -> Result<Distribution, GaveUp> {
+        let amounts = damage.with_distribution(0, |amounts| amounts.chances.len())?;
+        self.effort.spend((runs.chances.len() + 1) * (amounts / 16 + 1))?;
+        let survivors = damage.apply(runs, self.rules.cap, &mut self.meter)?;
+        let may_kill = !runs.chances.is_empty() && damage.most().is_none_or(|most| most >= runs.least);
+        if may_kill {
+            *self.endings.deaths.entry(self.rules.cell(node)).or_default() +=
+                (runs.total() - survivors.total()).max(0.0);
+            self.is_certain = false;
+        }
+        Ok(survivors)
     }
+
+    /// Takes out the runs that have too little health for any choice, and counts them as stuck after `node`.
+    fn remove_the_stuck(&mut self, runs: &mut Distribution, exploration: &Exploration, node: NodeId) {
+        if self.rules.open_goal(exploration).is_some() {
+            return;
+        }
+        let needs = (0..exploration.frontier.len()).filter_map(|place| self.rules.health_to_choose(exploration, place));
+        let least = needs.min().unwrap_or(i64::MAX);
+        let stuck = least.saturating_sub(runs.least).clamp(0, runs.chances.len() as i64);
+        if stuck > 0 {
+            let share: f64 = runs.chances.drain(..stuck as usize).sum();
+            *self.endings.stuck.entry(self.rules.cell(node)).or_default() += share;
+            runs.least += stuck;
+            self.is_certain = false;
+        }
+    }
+}
+
+/// Plays one novice after another.
+struct SampledRuns<'a> {
+    rules: &'a NoviceRules<'a>,
+    effort: Effort<'a>,
+    random: fastrand::Rng,
+    /// It holds counts of runs until they are all played.
+    endings: Novice,
+}
+
+impl<'a> SampledRuns<'a> {
+    fn new(rules: &'a NoviceRules<'a>, budget: &Budget<'a>) -> Self {
+        let effort = Effort::at_most(u64::MAX, budget);
+        Self { rules, effort, random: fastrand::Rng::with_seed(1), endings: Novice::default() }
+    }
+
+    fn finish(mut self) -> Result<Novice, GaveUp> {
+        let mut runs = 0;
+        while !self.is_enough(runs) {
+            self.play_once()?;
+            runs += 1;
+        }
+        let mut novice = self.endings;
+        let runs = f64::from(runs);
+        novice.margin = wilson_margin(novice.wins, runs, 1.96).max(USUAL_MARGIN);
+        novice.wins = (novice.wins / runs * 1e4).round() / 1e4;
+        for count in novice.deaths.values_mut().chain(novice.stuck.values_mut()) {
+            *count /= runs;
+        }
+        Ok(novice)
+    }
+
+    /// Sampling goes on until an interval that holds 99 times in 100 is narrow enough. That more than makes up for
+    /// stopping as soon as it is.
+    fn is_enough(&self, runs: u32) -> bool {
+        if runs < FEWEST_RUNS {
+            return false;
+        }
+        self.effort.spent() >= SAMPLING_WORK
+            || (runs.is_multiple_of(BATCH) && wilson_margin(self.endings.wins, runs.into(), 2.58) <= USUAL_MARGIN)
+    }
+
+    /// Plays one run, and counts how it ends.
+    fn play_once(&mut self) -> Result<(), GaveUp> {
+        let rules = self.rules;
+        let mut exploration = Exploration::new(rules.graph);
+        let mut place = 0;
+        let mut health = rules.health;
+        self.effort.spend(rules.graph.nodes.len() / 256)?;
+        let count = loop {
+            let node = exploration.frontier[place];
+            health = self.enter(&mut exploration, place, health)?;
+            if health <= 0 {
+                break self.endings.deaths.entry(rules.cell(node)).or_default();
+            }
+            if rules.graph.is_goal(node) {
+                break &mut self.endings.wins;
+            }
+            match self.choose(&mut exploration, health)? {
+                Some(next) => place = next,
+                None => break self.endings.stuck.entry(rules.cell(node)).or_default(),
+            }
+        };
+        *count += 1.0;
+        Ok(())
+    }
+
+    /// Enters the node at this place in the frontier, and gives the health that is left.
+    #[inline]
+    fn enter(&mut self, exploration: &mut Exploration, place: usize, mut health: i64) -> Result<i64, GaveUp> {
+        let rules = self.rules;
+        let mut things = 0;
+        let mut failure = None;
+        rules.enter(exploration, place, |damage| {
+            things += 1;
+            if health > 0 {
+                match damage.sample(health, &mut self.random) {
+                    Ok(amount) => health = rules.cap.min(health - amount),
+                    Err(gave_up) => failure = Some(gave_up),
+                }
+            }
+        })?;
+        self.effort.spend(things + if rules.graph.has_shared_things { exploration.frontier.len() } else { 1 })?;
+        match failure {
+            Some(gave_up) => Err(gave_up),
+            None => Ok(health),
+        }
+    }
+
+    /// The place in the frontier of the goal, or else of a choice that is drawn evenly. What is drawn and is no choice
+    /// goes to the back, so that it is not drawn again.
+    #[inline]
+    fn choose(&mut self, exploration: &mut Exploration, health: i64) -> Result<Option<usize>, GaveUp> {
+        if let Some(place) = self.rules.open_goal(exploration) {
+            return Ok(Some(place));
+        }
+        let count = exploration.frontier.len();
+        for last in (0..count).rev() {
+            exploration.frontier.swap(self.random.u32(..=last as u32) as usize, last);
+            if self.rules.health_to_choose(exploration, last).is_some_and(|least| least <= health) {
+                self.effort.spend(count - last)?;
+                return Ok(Some(last));
+            }
+        }
+        self.effort.spend(count)?;
+        Ok(None)
+    }
+}
+
+/// How far the further end of Wilson's score interval lies from the share of wins, at `z` standard deviations.
+fn wilson_margin(wins: f64, runs: f64, z: f64) -> f64 {
+    let spread = z * (wins * (runs - wins) / runs + z * z / 4.0).sqrt();
+    (spread + z * z * (wins / runs - 0.5).abs()) / (runs + z * z)
 }

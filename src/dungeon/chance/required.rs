@@ -5,96 +5,181 @@
 //! q chosen to make that 1 − confidence, a hero who loses under the plan wins too seldom. Where the best player's table
 //! is within its limit, that closes the gap.
 
-use std::time::Instant;
-
-use super::best::{self, Best};
-use super::choices::FourWay;
+use super::best::{self, BestPlay};
+use super::choices::FourWayChoices;
 use super::route::Route;
-use crate::budget::Budget;
-use crate::confidence::{Confidence, least_grant, reaches};
-use crate::dungeon::cells::Cells;
-use crate::dungeon::layout::Layout;
+use crate::budget::{Budget, Stopped};
+use crate::confidence::{Confidence, reaches, try_least_grant};
+use crate::dungeon::damage::FairDice;
+use crate::dungeon::effort::{GaveUp, unless_too_large};
+use crate::dungeon::graph::{Detail, MapEvents, MapGraph};
 use crate::dungeon::{Dungeon, MaxHealth, Moves, Solution, solution};
 use crate::hero::Luck;
 
 /// The luck for which a route is planned: a little worse than the median.
 const CAUTIOUS: Luck = Luck::Within(Confidence(0.7));
 /// Nodes in the largest map whose routes are given all that is safe to take.
-const MOST_ENRICHED: usize = 20_000;
+const MOST_NODES_TO_ENRICH: usize = 20_000;
 
-/// `things` on the map roll.
-pub fn solve(dungeon: &Dungeon, things: usize, budget: &Budget<'_>) -> Solution {
-    let (Confidence(wanted), highest, began) = (dungeon.confidence, dungeon.highest_health(), Instant::now());
-    let lucky = Luck::Within(Confidence(0.999 * (1.0 - (1.0 - wanted).powf(1.0 / things as f64))));
-    let hopeful = solution::solve(&dungeon.with_luck(lucky), &Budget::new(budget.time_limit() / 3));
+/// What is known of the health that is required.
+pub struct Requirement {
+    pub solution: Solution,
+    /// Whether the work on chances was stopped, so that more time might give a better solution.
+    pub was_stopped: bool,
+}
+
+/// A path, and the least health with which it reaches the confidence.
+struct RatedPath {
+    health: i64,
+    path: Vec<usize>,
+}
+
+/// `rolling_things` is the number of things on the map that roll.
+pub fn solve(dungeon: &Dungeon, rolling_things: usize, budget: &Budget<'_>) -> Requirement {
+    let planning_ends = budget.with_search_time(budget.time_limit() / 10 * 9).search_deadline();
+    let plan = |luck, time| solution::solve(&dungeon.with_luck(luck), &budget.unobserved().with_search_time(time));
+
+    let luck_per_thing = 0.999 * (1.0 - (1.0 - dungeon.confidence.0).powf(1.0 / rolling_things as f64));
+    let hopeful = plan(Luck::Within(Confidence(luck_per_thing)), budget.time_limit() / 3);
     let bound = match hopeful {
         Solution::Found { bound, .. } | Solution::Unknown { bound } => bound,
-        Solution::Capped { .. } => highest + 1,
-        Solution::Impossible(_) | Solution::TooLarge => return hopeful,
+        Solution::Capped { .. } => dungeon.highest_health() + 1,
+        Solution::Impossible(_) | Solution::TooLarge => return Requirement { solution: hopeful, was_stopped: false },
     };
-    let left = (budget.time_limit() / 10 * 9).saturating_sub(began.elapsed());
-    let cautious = solution::solve(&dungeon.with_luck(CAUTIOUS), &Budget::new(left));
-    let mut paths: Vec<Vec<usize>> = [cautious.path(), hopeful.path()].map(Vec::from).into();
+    let cautious = plan(CAUTIOUS, planning_ends.remaining());
+    let mut paths = vec![cautious.path().to_vec(), hopeful.path().to_vec()];
     paths.retain(|path| !path.is_empty());
     paths.dedup();
-    paths.extend(enriched(dungeon, &paths).into_iter().flatten());
-    let fallback = paths.first().cloned().unwrap_or_default();
-    let healths = paths.into_iter().map(|path| Some(least_health(dungeon, &path, bound)?.map(|health| (health, path))));
-    let Some(healths) = healths.collect::<Option<Vec<_>>>() else { return Solution::TooLarge };
-    let routed = healths.into_iter().flatten().min_by_key(|(health, path)| (*health, path.len()));
-    let capped = |path| Solution::Capped { why: format!("the `max_health` of {highest} is too low"), path };
-    match (routed, dungeon.max_health) {
-        _ if bound > highest => capped(fallback),
-        (Some((health, path)), _) => {
-            match (bound < health).then(|| exactly(dungeon, bound, health)).flatten().flatten() {
-                Some((least, best)) if least < health => Solution::Found { health: least, bound: least, path: best },
-                Some(_) => Solution::Found { health, bound: health, path },
-                None => Solution::Found { health, bound, path },
-            }
+
+    let mut best_route = None;
+    match close_the_gap(dungeon, paths, bound, &mut best_route, budget) {
+        Ok(solution) => Requirement { solution, was_stopped: false },
+        Err(Stopped) => Requirement { solution: unproven(best_route, bound), was_stopped: true },
+    }
+}
+
+fn unproven(best_route: Option<RatedPath>, bound: i64) -> Solution {
+    match best_route {
+        Some(RatedPath { health, path }) => Solution::Found { health, bound, path },
+        None => Solution::Unknown { bound },
+    }
+}
+
+/// Rates the planned `paths`, and then asks the best player. `best_route` holds the best so far, in case this is stopped.
+fn close_the_gap(
+    dungeon: &Dungeon,
+    mut paths: Vec<Vec<usize>>,
+    bound: i64,
+    best_route: &mut Option<RatedPath>,
+    budget: &Budget<'_>,
+) -> Result<Solution, Stopped> {
+    paths.extend(with_all_that_is_safe(dungeon, &paths, budget)?);
+    let highest = dungeon.highest_health();
+    let capped = Solution::Capped {
+        why: format!("the `max_health` of {highest} is too low"),
+        path: paths.first().cloned().unwrap_or_default(),
+    };
+    if unless_too_large(rate_paths(dungeon, paths, bound, best_route, budget))?.is_none() {
+        return Ok(Solution::TooLarge);
+    }
+    if bound > highest {
+        return Ok(capped);
+    }
+    let top = match (&*best_route, dungeon.max_health) {
+        (Some(route), _) if route.health > bound => route.health,
+        (None, MaxHealth::Fixed(cap)) => cap,
+        _ => return Ok(unproven(best_route.take(), bound)),
+    };
+    let Some(best_play) = unless_too_large(best_players_health(dungeon, bound, top, budget))? else {
+        return Ok(unproven(best_route.take(), bound));
+    };
+    let RatedPath { health, path } = match (best_play, best_route.take()) {
+        // A route that needs no more is kept, since it holds whatever the dice do.
+        (Some(play), Some(route)) if play.health >= route.health => route,
+        (Some(play), _) => play,
+        (None, None) => return Ok(capped),
+        (None, route) => return Ok(unproven(route, bound)),
+    };
+    Ok(Solution::Found { health, bound: health, path })
+}
+
+/// A plan for fixed dice leaves alone the potions that it does not need, but a real hero may need them.
+fn with_all_that_is_safe(
+    dungeon: &Dungeon,
+    paths: &[Vec<usize>],
+    budget: &Budget<'_>,
+) -> Result<Vec<Vec<usize>>, Stopped> {
+    let mut richer = Vec::new();
+    if dungeon.moves == Moves::RightDown {
+        return Ok(richer);
+    }
+    let events = MapEvents::new(dungeon);
+    let graph = match unless_too_large(MapGraph::whole(&events, Detail::Everything, budget))? {
+        Some(graph) if graph.nodes.len() <= MOST_NODES_TO_ENRICH => graph,
+        _ => return Ok(richer),
+    };
+    let dice = FairDice::new(dungeon, budget);
+    let choices = FourWayChoices::new(&graph, &dice);
+    for path in paths {
+        if let Some(Some(path)) = unless_too_large(choices.with_all_that_is_safe(path, budget))? {
+            richer.push(path);
         }
-        (None, MaxHealth::Fixed(cap)) => match exactly(dungeon, bound, cap) {
-            Some(Some((health, path))) => Solution::Found { health, bound: health, path },
-            Some(None) => capped(fallback),
-            None => Solution::Unknown { bound },
-        },
-        (None, _) => Solution::Unknown { bound },
     }
+    dice.check()?;
+    Ok(richer)
 }
 
-/// A plan for fixed dice leaves alone the potions that it does not need, and a real hero may.
-fn enriched(dungeon: &Dungeon, paths: &[Vec<usize>]) -> Option<Vec<Vec<usize>>> {
-    let cells = (dungeon.moves == Moves::FourWay).then(|| Cells::new(dungeon))?;
-    let layout = Layout::new(&cells, |_| true).filter(|it| it.regions.is_whole() && it.count() <= MOST_ENRICHED)?;
-    let choices = FourWay::new(&layout);
-    Some(paths.iter().filter_map(|path| choices.enriched(path)).collect())
+/// Keeps the path that needs the least health in `best`, and of those the shortest.
+fn rate_paths(
+    dungeon: &Dungeon,
+    paths: Vec<Vec<usize>>,
+    bound: i64,
+    best: &mut Option<RatedPath>,
+    budget: &Budget<'_>,
+) -> Result<(), GaveUp> {
+    for path in paths {
+        if let Some(health) = routes_health(dungeon, &path, bound, budget)?
+            && best.as_ref().is_none_or(|best| (health, path.len()) < (best.health, best.path.len()))
+        {
+            *best = Some(RatedPath { health, path });
+        }
+    }
+    Ok(())
 }
 
-/// The least health with which a path reaches the confidence, if the cap allows any. Nothing if rolls are too wide.
-#[expect(clippy::option_option, reason = "the two absences mean different things")]
-fn least_health(dungeon: &Dungeon, path: &[usize], bound: i64) -> Option<Option<i64>> {
-    let (route, wanted) = (Route::new(dungeon, path), dungeon.confidence.0);
-    let cap = if let MaxHealth::Fixed(cap) = dungeon.max_health { Some(cap) } else { None };
+/// The least health from `bound` up with which a path reaches the confidence, if the cap allows any.
+fn routes_health(dungeon: &Dungeon, path: &[usize], bound: i64, budget: &Budget<'_>) -> Result<Option<i64>, GaveUp> {
+    let route = Route::new(dungeon, path, budget)?;
+    let wanted = dungeon.confidence.0;
+    let mut meter = budget.meter();
+    let cap = dungeon.fixed_cap();
     if let Some(cap) = cap
-        && (bound > cap || !reaches(route.chance(cap)?, wanted))
+        && (bound > cap || !reaches(route.chance(cap, &mut meter)?.ok_or(GaveUp::TooLarge)?, wanted))
     {
-        return Some(None);
+        return Ok(None);
     }
-    least_grant(wanted, bound - 1, cap, bound + bound / 2, |health| route.chance(health)).map(Some)
+    let health = try_least_grant(wanted, bound - 1, cap, bound + bound / 2, |health| route.chance(health, &mut meter))?;
+    health.map(Some).ok_or(GaveUp::TooLarge)
 }
 
-/// The best player's least health from `bound` to `top`, if one is enough, and a path. Nothing past the limit on size.
-#[expect(clippy::option_option, reason = "the two absences mean different things")]
-fn exactly(dungeon: &Dungeon, mut bound: i64, mut top: i64) -> Option<Option<(i64, Vec<usize>)>> {
+/// The least health from `bound` to `top` with which the best player reaches the confidence, if there is one.
+fn best_players_health(
+    dungeon: &Dungeon,
+    mut bound: i64,
+    mut top: i64,
+    budget: &Budget<'_>,
+) -> Result<Option<RatedPath>, GaveUp> {
     let wanted = dungeon.confidence.0;
     if dungeon.max_health == MaxHealth::Start {
         // Each health has a cap of its own, and so a table. A route is most often as good as the best play.
-        let chance = |health| best::solve(dungeon, health..=health, |_| None).map(|best| best.chance(health));
-        if reaches(chance(top - 1)?, wanted) {
-            top = least_grant(wanted, bound - 1, Some(top - 1), top - 2, chance)?;
+        let chance = |health| best::chance(dungeon, health, budget);
+        if reaches(chance(top - 1)?.ok_or(GaveUp::TooLarge)?, wanted) {
+            top = try_least_grant(wanted, bound - 1, Some(top - 1), top - 2, chance)?.ok_or(GaveUp::TooLarge)?;
         }
         bound = top;
     }
-    let least = |best: &Best| (bound..=top).find(|&health| reaches(best.chance(health), wanted));
-    let best = best::solve(dungeon, bound..=top, least)?;
-    least(&best).map_or(Some(None), |health| Some(Some((health, best.path?))))
+    let least_health = |best: &BestPlay| (bound..=top).find(|&health| reaches(best.chance(health), wanted));
+    let best = best::solve(dungeon, bound..=top, least_health, budget)?;
+    let Some(health) = least_health(&best) else { return Ok(None) };
+    Ok(Some(RatedPath { health, path: best.path.ok_or(GaveUp::TooLarge)? }))
 }

@@ -1,14 +1,17 @@
 //! The chance of a hero who keeps to one path, whatever the dice do.
 
-use super::blow::{Blow, Blows, TooWide, need};
+use crate::budget::{Budget, Meter, Stopped};
 use crate::dungeon::Dungeon;
-use crate::dungeon::need::{Meeting, meetings};
-use crate::hero::Distribution;
+use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
+use crate::dungeon::effort::{GaveUp, unless_too_large};
+use crate::dungeon::path::{Meeting, meetings};
+use crate::formula::Distribution;
 use crate::odds::FINEST;
 
+/// All that acts on one path, each with its damage.
 pub struct Route<'a> {
     dungeon: &'a Dungeon,
-    blows: Vec<(Meeting, Blow)>,
+    damages: Vec<(Meeting, ThingDamage)>,
 }
 
 /// How runs fare at one thing on the path.
@@ -16,7 +19,7 @@ pub struct Route<'a> {
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows the steps"))]
 pub struct Leg {
     pub meeting: Meeting,
-    /// The damage to expect; healing is below 0.
+    /// The damage to expect. Healing is below 0.
     pub damage: f64,
     /// The share of all runs that end here.
     pub deaths: f64,
@@ -25,44 +28,62 @@ pub struct Leg {
 }
 
 impl<'a> Route<'a> {
-    pub fn new(dungeon: &'a Dungeon, path: &[usize]) -> Self {
-        let blows = Blows::new(dungeon);
-        Self { dungeon, blows: meetings(dungeon, path).map(|met| (met, blows.of(met.content, met.strength))).collect() }
-    }
-
-    fn survives(&self, health: i64, damage: fn(&Blow) -> Option<i64>) -> bool {
-        let damages = self.blows.iter().map(|(_, blow)| damage(blow));
-        need(damages, 1, self.dungeon.cap(health)).is_some_and(|need| need <= health)
+    pub fn new(dungeon: &'a Dungeon, path: &[usize], budget: &Budget<'_>) -> Result<Self, Stopped> {
+        let dice = FairDice::new(dungeon, budget);
+        let damages = meetings(dungeon, path).map(|met| (met, dice.damage(met.content, met.strength))).collect();
+        dice.check()?;
+        Ok(Self { dungeon, damages })
     }
 
     /// Whether it wins under the worst dice.
     pub fn is_certain(&self, health: i64) -> bool {
-        self.survives(health, Blow::most)
+        self.survives(health, ThingDamage::most)
     }
 
-    /// Nothing if the rolls are too wide. Only a certain win gives 1, and only a certain loss 0.
-    pub fn chance(&self, health: i64) -> Option<f64> {
+    /// Gives `None` if the rolls are too wide. Only a certain win gives 1, and only a certain loss 0.
+    pub fn chance(&self, health: i64, meter: &mut Meter<'_>) -> Result<Option<f64>, Stopped> {
         if self.is_certain(health) {
-            return Some(1.0);
-        } else if !self.survives(health, Blow::least) {
-            return Some(0.0);
+            return Ok(Some(1.0));
         }
-        let carry = |runs, (_, blow): &(Meeting, Blow)| blow.carry(&runs, self.dungeon.cap(health));
-        self.blows.iter().try_fold(Distribution::certain(health), carry).ok().map(|runs| uncertain(runs.total()))
+        if !self.survives(health, ThingDamage::least) {
+            return Ok(Some(0.0));
+        }
+        let mut runs = Distribution::certain(health);
+        for (_, damage) in &self.damages {
+            let Some(after) = unless_too_large(damage.apply(&runs, self.dungeon.cap(health), meter))? else {
+                return Ok(None);
+            };
+            runs = after;
+        }
+        Ok(Some(uncertain(runs.total())))
     }
 
-    /// Nothing if the rolls are too wide.
-    pub fn legs(&self, health: i64) -> Option<Vec<Leg>> {
+    /// Gives `None` if the rolls are too wide.
+    pub fn legs(&self, health: i64, meter: &mut Meter<'_>) -> Result<Option<Vec<Leg>>, Stopped> {
+        unless_too_large(self.list_legs(health, meter))
+    }
+
+    fn list_legs(&self, health: i64, meter: &mut Meter<'_>) -> Result<Vec<Leg>, GaveUp> {
         let mut runs = Distribution::certain(health);
-        let leg = |(meeting, blow): &(Meeting, Blow)| -> Result<Leg, TooWide> {
+        let mut legs = Vec::new();
+        for (meeting, damage) in &self.damages {
             let alive = runs.total();
-            runs = blow.carry(&runs, self.dungeon.cap(health))?;
-            let (damage, deaths) = (blow.with_damages(0, Distribution::mean)?, alive - runs.total());
-            let (deaths, health) =
-                (if deaths < FINEST { 0.0 } else { deaths }, runs.mean() / runs.total().max(f64::MIN_POSITIVE));
-            Ok(Leg { meeting: *meeting, damage, deaths, health })
-        };
-        self.blows.iter().map(leg).collect::<Result<_, _>>().ok()
+            runs = damage.apply(&runs, self.dungeon.cap(health), meter)?;
+            let deaths = alive - runs.total();
+            legs.push(Leg {
+                meeting: *meeting,
+                damage: damage.with_distribution(0, Distribution::mean)?,
+                deaths: if deaths < FINEST { 0.0 } else { deaths },
+                health: runs.mean() / runs.total().max(f64::MIN_POSITIVE),
+            });
+        }
+        Ok(legs)
+    }
+
+    /// Whether the hero lives if each damage has this `amount`.
+    fn survives(&self, health: i64, amount: fn(&ThingDamage) -> Option<i64>) -> bool {
+        let need = HealthNeed::of(self.damages.iter().map(|(_, damage)| amount(damage)), 1);
+        need.and_then(|need| need.under_cap(self.dungeon.cap(health))).is_some_and(|needed| needed <= health)
     }
 }
 

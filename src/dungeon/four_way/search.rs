@@ -1,7 +1,7 @@
-//! The exact search: does a given starting health win? Depth first over the order of nodes, with two kinds of move.
+//! The exact search: does a given starting health win? It is depth first over the order of nodes, with two kinds of move.
 //!
 //! **Where no healing is lost,** a fight or a door can always be put off until just before it is needed: health and
-//! keys are then no lower at any time. So some winning order, if any, is a series of errands, each a chain of nodes
+//! keys are then no lower at any time. So if any order wins, then a series of errands does. An errand is a chain of nodes
 //! from the frontier to a potion, a key, a gain or an exit, in which each node was brought within reach by the one
 //! before. That fails where a gain may hurt, since a fight may then be dearer later, and any move may be next.
 //!
@@ -11,88 +11,99 @@
 //! is first tried in the game in which nothing spills: what is lost there is lost.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::game::{Game, State};
-use super::graph::NodeId;
-use super::leads::leads;
-use super::outlook;
-use crate::dungeon::effort::{Effort, Exhausted};
+use super::health::{HealthRules, HeroState};
+use super::{FAR, dual_ascent};
+use crate::dungeon::effort::{Effort, GaveUp};
+use crate::dungeon::graph::{GraphPosition, MapEvent, NodeId};
 use crate::pruning::fired;
 
-/// Bytes for each of the two memories, and for the line of play being tried.
+/// Bytes for each of the two transposition tables, and for the line of play being tried.
 const MOST_BYTES: usize = 80 << 20;
 
-/// What is known of one set of entered nodes. Keys and strength follow from the set, so only health and the cap can differ.
+/// What is known of one position. States in the same position differ only in health and the cap.
 #[derive(Clone, Copy)]
 struct Known {
     cap: i64,
-    /// Lost with this much health under `cap`, and so with less of either.
+    /// It is lost with this much health under `cap`, and so with less of either.
     lost_with: i64,
-    /// Won with this much health under `cap`.
+    /// It is won with this much health under `cap`.
     won_with: i64,
 }
 
-/// What the searches on one graph have learnt. It holds for every starting health.
+/// The searches on one graph, and what they have learnt. That holds for every starting health.
 #[derive(Default)]
-pub struct Search {
-    /// For the game in which nothing spills, and for the one in which healing does.
-    memories: [FxHashMap<FixedBitSet, Known>; 2],
+pub struct OrderSearch {
+    /// By the nodes entered. The first is for the game in which nothing spills, and the second for that in which
+    /// healing does.
+    tables: [FxHashMap<FixedBitSet, Known>; 2],
+}
+
+/// What a search is to find out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    WinningOrder,
+    /// A state that is known to win then ends the search, and the order is left unfinished.
+    OnlyWhether,
 }
 
 #[derive(Clone, Copy)]
-enum Move {
+enum Branch {
     Enter(NodeId),
     /// Sets about drinking for a fight that would kill the hero now.
-    Prepare(NodeId),
-    /// Drinks this one of the fork's potions.
+    PrepareFor(NodeId),
+    /// Drinks the potion at this place among the fork's.
     Drink {
         potion: usize,
         fight: NodeId,
     },
 }
 
-/// A state and the moves still to try in it, the most promising last.
+/// A state and the branches still to try in it, the most promising last.
 struct Fork {
-    state: State,
+    state: HeroState,
     /// How many nodes the order has in this state.
     played: usize,
-    moves: Vec<Move>,
-    /// Potions on the frontier that open no way, largest first.
+    branches: Vec<Branch>,
+    /// The potions on the frontier that open no way, largest first.
     potions: Vec<NodeId>,
-    /// Whether the moves are all that there are, not just those that carry on an errand or a drink.
+    /// Whether the branches are all that there are, and not just those that carry on an errand or a drink.
     is_complete: bool,
 }
 
+/// Where a branch leads.
 enum Arrival {
     Won,
     Lost,
     Fork(Fork),
 }
 
-impl Search {
-    /// A winning order of nodes from `state`, or `None` if there is none.
-    pub fn run(&mut self, game: Game, state: State, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, Exhausted> {
-        self.explore(game, state, false, effort)
+impl OrderSearch {
+    /// A winning order of nodes for a hero who starts with `health`, or `None` if there is none.
+    pub fn run(&mut self, rules: HealthRules, health: i64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
+        self.explore(rules, rules.start(health), Wanted::WinningOrder, effort)
     }
 
-    /// With `verdict_only`, a state known to win ends the search, and the order is left unfinished.
     fn explore(
         &mut self,
-        game: Game,
-        state: State,
-        verdict_only: bool,
+        rules: HealthRules,
+        state: HeroState,
+        wanted: Wanted,
         effort: &mut Effort,
-    ) -> Result<Option<Vec<NodeId>>, Exhausted> {
-        let (mut order, mut forks, mut bytes) = (Vec::new(), Vec::<Fork>::new(), 0);
-        let mut arrival = self.arrive(game, state, None, &mut order, verdict_only, effort)?;
+    ) -> Result<Option<Vec<NodeId>>, GaveUp> {
+        let mut order = Vec::new();
+        let mut forks: Vec<Fork> = Vec::new();
+        let mut bytes = 0;
+        let mut arrival = self.arrive(rules, state, None, &mut order, wanted, effort)?;
         loop {
             match arrival {
                 Arrival::Won => {
                     for fork in &forks {
-                        self.remember(game, &fork.state, true);
+                        self.remember_win(rules, &fork.state);
                     }
                     return Ok(Some(order));
                 }
@@ -103,150 +114,238 @@ impl Search {
                 }
             }
             if bytes > MOST_BYTES {
-                return Err(Exhausted);
+                return Err(GaveUp::TooLarge);
             }
-            while let Some(fork) = forks.pop_if(|fork| fork.moves.is_empty()) {
+            while let Some(fork) = forks.pop_if(|fork| fork.branches.is_empty()) {
                 bytes -= fork.bytes();
                 if fork.is_complete {
-                    self.remember(game, &fork.state, false);
+                    self.remember_loss(rules, &fork.state);
                 }
             }
-            let Some((next, fork)) = forks.last_mut().and_then(|fork| Some((fork.moves.pop()?, &*fork))) else {
-                return Ok(None);
-            };
-            order.truncate(fork.played);
-            effort.spend(8 + fork.state.bytes() / 64)?;
-            let mut state = fork.state.clone();
-            arrival = match next {
-                Move::Enter(node) => {
-                    order.push(node);
-                    if game.graph.nodes[node].is_exit {
-                        Arrival::Won
-                    } else {
-                        game.enter(&mut state, node, |_| {});
-                        self.arrive(game, state, Some(fork), &mut order, verdict_only, effort)?
-                    }
-                }
-                Move::Prepare(fight) => Arrival::Fork(Fork::drinking(game, state, order.len(), fight, &fork.potions)),
-                Move::Drink { potion, fight } => {
-                    order.push(fork.potions[potion]);
-                    game.enter(&mut state, fork.potions[potion], |_| {});
-                    Arrival::Fork(Fork::drinking(game, state, order.len(), fight, &fork.potions[potion + 1..]))
-                }
-            };
+            let Some(fork) = forks.last_mut() else { return Ok(None) };
+            let branch = fork.branches.pop().expect("forks without branches are gone");
+            arrival = self.follow(rules, fork, branch, &mut order, wanted, effort)?;
         }
     }
 
-    /// Makes the safe moves, and sees what there is to choose from.
+    fn follow(
+        &mut self,
+        rules: HealthRules,
+        fork: &Fork,
+        branch: Branch,
+        order: &mut Vec<NodeId>,
+        wanted: Wanted,
+        effort: &mut Effort,
+    ) -> Result<Arrival, GaveUp> {
+        order.truncate(fork.played);
+        effort.spend(8 + fork.state.bytes() / 64)?;
+        let mut state = fork.state.clone();
+        match branch {
+            Branch::Enter(node) => {
+                order.push(node);
+                if rules.graph.nodes[node].is_exit {
+                    return Ok(Arrival::Won);
+                }
+                rules.enter(&mut state, node, |_| {});
+                self.arrive(rules, state, Some(fork), order, wanted, effort)
+            }
+            Branch::PrepareFor(fight) => {
+                Ok(Arrival::Fork(Fork::drinking(rules, state, order.len(), fight, &fork.potions)))
+            }
+            Branch::Drink { potion, fight } => {
+                order.push(fork.potions[potion]);
+                rules.enter(&mut state, fork.potions[potion], |_| {});
+                Ok(Arrival::Fork(Fork::drinking(rules, state, order.len(), fight, &fork.potions[potion + 1..])))
+            }
+        }
+    }
+
+    /// Makes the safe moves in a state that was reached `from` a fork, and sees what there is to choose from.
     fn arrive(
         &mut self,
-        game: Game,
-        mut state: State,
+        rules: HealthRules,
+        mut state: HeroState,
         from: Option<&Fork>,
         order: &mut Vec<NodeId>,
-        verdict_only: bool,
+        wanted: Wanted,
         effort: &mut Effort,
-    ) -> Result<Arrival, Exhausted> {
-        if game.settle(&mut state, order) {
+    ) -> Result<Arrival, GaveUp> {
+        if rules.make_safe_moves(&mut state, order) {
             return Ok(Arrival::Won);
         }
-        match self.memories[usize::from(game.spills)].get(&state.entered) {
-            Some(known) if game.cap <= known.cap && state.health <= known.lost_with => {
-                fired("dungeons: lost before with as much health");
-                return Ok(Arrival::Lost);
-            }
-            Some(known) if verdict_only && game.cap == known.cap && state.health >= known.won_with => {
-                fired("dungeons: won before with as little health");
-                return Ok(Arrival::Won);
-            }
-            _ => {}
+        if let Some(arrival) = self.recall(rules, &state, wanted) {
+            return Ok(arrival);
         }
-        let is_lost = if game.spills {
-            self.explore(Game { spills: false, ..game }, state.clone(), true, effort)?.is_none()
-        } else {
-            outlook::is_hopeless(game, &state, effort)?
-        };
-        if is_lost {
-            fired(if game.spills {
-                "dungeons: lost even if nothing spills"
-            } else {
-                "dungeons: the outlook is hopeless"
-            });
-            self.remember(game, &state, false);
+        if self.is_lost_in_a_kinder_game(rules, &state, effort)? {
+            self.remember_loss(rules, &state);
             return Ok(Arrival::Lost);
         }
-        effort.spend(game.graph.size())?;
-        let (leads, idle) = leads(game, &state);
-        if !idle.is_empty() {
+        effort.spend(rules.graph.size())?;
+        let (useful, useless) = split_frontier(rules, &state.position);
+        if !useless.is_empty() {
             fired("dungeons: a node opens no way");
         }
-        if game.spills {
-            return Ok(Arrival::Fork(Fork::under_cap(game, state, order.len(), &leads, idle)));
+        if rules.spills {
+            return Ok(Arrival::Fork(Fork::under_cap(rules, state, order.len(), &useful, useless)));
         }
-        let is_reward = |&node: &NodeId| game.graph.nodes[node].deed.is_reward();
-        let errand = from.filter(|from| !game.cells.gains_may_hurt() && !order[from.played..].iter().any(is_reward));
-        let carries_on = |node: NodeId| errand.is_none_or(|from| !from.state.reached[node]);
-        if !leads.iter().all(|&node| carries_on(node)) {
-            fired("dungeons: an errand is finished first");
-        }
-        let moves = leads.into_iter().filter(|&node| carries_on(node) && game.can_enter(&state, node));
-        let moves = moves.map(Move::Enter).collect();
-        Ok(Arrival::Fork(Fork {
-            state,
-            played: order.len(),
-            moves,
-            potions: Vec::new(),
-            is_complete: errand.is_none(),
-        }))
+        let is_on_errand = |from: &&Fork| {
+            let has_reward = order[from.played..].iter().any(|&node| rules.graph.nodes[node].has_reward);
+            !has_reward && !rules.graph.events.gains_may_hurt()
+        };
+        let errand_from = from.filter(is_on_errand).map(|from| &from.state.position);
+        Ok(Arrival::Fork(Fork::without_cap(rules, state, order.len(), useful, errand_from)))
     }
 
-    fn remember(&mut self, game: Game, state: &State, is_won: bool) {
-        let memory = &mut self.memories[usize::from(game.spills)];
-        if memory.len() * (128 + state.entered.len() / 8) > MOST_BYTES {
-            memory.clear();
+    fn is_lost_in_a_kinder_game(
+        &mut self,
+        rules: HealthRules,
+        state: &HeroState,
+        effort: &mut Effort,
+    ) -> Result<bool, GaveUp> {
+        if rules.spills {
+            let kinder = HealthRules { spills: false, ..rules };
+            if self.explore(kinder, state.clone(), Wanted::OnlyWhether, effort)?.is_none() {
+                fired("dungeons: lost even if nothing spills");
+                return Ok(true);
+            }
+        } else if dual_ascent::is_hopeless(rules, state, effort)? {
+            fired("dungeons: the outlook is hopeless");
+            return Ok(true);
         }
-        let unknown = Known { cap: game.cap, lost_with: 0, won_with: i64::MAX };
-        let known = memory.entry(state.entered.clone()).or_insert(unknown);
-        if known.cap != game.cap {
-            *known = unknown;
-        }
-        if is_won {
-            known.won_with = known.won_with.min(state.health);
+        Ok(false)
+    }
+
+    fn recall(&self, rules: HealthRules, state: &HeroState, wanted: Wanted) -> Option<Arrival> {
+        let known = self.tables[usize::from(rules.spills)].get(&state.position.entered)?;
+        if rules.cap <= known.cap && state.health <= known.lost_with {
+            fired("dungeons: lost before with as much health");
+            Some(Arrival::Lost)
+        } else if wanted == Wanted::OnlyWhether && rules.cap == known.cap && state.health >= known.won_with {
+            fired("dungeons: won before with as little health");
+            Some(Arrival::Won)
         } else {
-            known.lost_with = known.lost_with.max(state.health);
+            None
         }
+    }
+
+    fn remember_win(&mut self, rules: HealthRules, state: &HeroState) {
+        let known = self.entry(rules, &state.position);
+        known.won_with = known.won_with.min(state.health);
+    }
+
+    fn remember_loss(&mut self, rules: HealthRules, state: &HeroState) {
+        let known = self.entry(rules, &state.position);
+        known.lost_with = known.lost_with.max(state.health);
+    }
+
+    /// What is known of a position under the present cap. A table that is full is emptied first.
+    fn entry(&mut self, rules: HealthRules, position: &GraphPosition) -> &mut Known {
+        let table = &mut self.tables[usize::from(rules.spills)];
+        if table.len() * (128 + position.entered.len() / 8) > MOST_BYTES {
+            table.clear();
+        }
+        let nothing = Known { cap: rules.cap, lost_with: 0, won_with: i64::MAX };
+        let known = table.entry(position.entered.clone()).or_insert(nothing);
+        if known.cap != rules.cap {
+            *known = nothing;
+        }
+        known
     }
 }
 
 impl Fork {
-    fn under_cap(game: Game, state: State, played: usize, leads: &[NodeId], mut potions: Vec<NodeId>) -> Self {
-        potions.retain(|&node| game.deed(&state, node).heal() > 0);
-        potions.sort_by_key(|&node| Reverse(game.deed(&state, node).heal()));
-        let moves = leads.iter().filter_map(|&node| match game.deed(&state, node).damage() {
-            _ if game.can_enter(&state, node) => Some(Move::Enter(node)),
-            damage => (1..game.cap).contains(&damage).then_some(Move::Prepare(node)),
-        });
-        Self { moves: moves.collect(), state, played, potions, is_complete: true }
+    /// A hero who is on an errand may enter only the nodes that have joined the frontier since `errand_from`.
+    fn without_cap(
+        rules: HealthRules,
+        state: HeroState,
+        played: usize,
+        mut useful: Vec<NodeId>,
+        errand_from: Option<&GraphPosition>,
+    ) -> Self {
+        if let Some(before) = errand_from {
+            let all = useful.len();
+            useful.retain(|&node| !before.reached[node]);
+            if useful.len() < all {
+                fired("dungeons: an errand is finished first");
+            }
+        }
+        let branches = useful.into_iter().filter(|&node| rules.can_enter(&state, node)).map(Branch::Enter).collect();
+        Self { state, played, branches, potions: Vec::new(), is_complete: errand_from.is_none() }
+    }
+
+    fn under_cap(rules: HealthRules, state: HeroState, played: usize, useful: &[NodeId], useless: Vec<NodeId>) -> Self {
+        let mut potions = useless;
+        potions.retain(|&node| rules.event(&state, node).healing() > 0);
+        potions.sort_by_key(|&node| Reverse(rules.event(&state, node).healing()));
+        let branch = |&node: &NodeId| {
+            let needed = rules.health_to_enter(&state, node)?;
+            Some(if needed <= state.health { Branch::Enter(node) } else { Branch::PrepareFor(node) })
+        };
+        let branches = useful.iter().filter_map(branch).collect();
+        Self { state, played, branches, potions, is_complete: true }
     }
 
     /// The next step towards surviving `fight`. Drinking the larger potions first, and stopping as soon as it is enough,
     /// gives each set of potions with none to spare exactly once. Of equal potions, one stands for all.
-    fn drinking(game: Game, state: State, played: usize, fight: NodeId, potions: &[NodeId]) -> Self {
-        let heal = |potion: usize| game.deed(&state, potions[potion]).heal();
-        let lacking = game.deed(&state, fight).damage() + 1 - state.health;
-        let moves = if lacking <= 0 {
-            vec![Move::Enter(fight)]
+    fn drinking(rules: HealthRules, state: HeroState, played: usize, fight: NodeId, potions: &[NodeId]) -> Self {
+        let healing = |potion: usize| rules.event(&state, potions[potion]).healing();
+        let branches = if rules.can_enter(&state, fight) {
+            vec![Branch::Enter(fight)]
         } else {
             let mut choices: Vec<usize> =
-                (0..potions.len()).filter(|&at| at == 0 || heal(at) != heal(at - 1)).collect();
+                (0..potions.len()).filter(|&at| at == 0 || healing(at) != healing(at - 1)).collect();
             // Large potions are the hardest to use without spilling, so the largest that fits is tried first.
-            choices.sort_by_key(|&at| (Reverse((state.health + heal(at)).max(game.cap)), heal(at)));
-            choices.into_iter().map(|potion| Move::Drink { potion, fight }).collect()
+            choices.sort_by_key(|&at| (Reverse((state.health + healing(at)).max(rules.cap)), healing(at)));
+            choices.into_iter().map(|potion| Branch::Drink { potion, fight }).collect()
         };
-        Self { state, played, moves, potions: potions.to_vec(), is_complete: false }
+        Self { state, played, branches, potions: potions.to_vec(), is_complete: false }
     }
 
     fn bytes(&self) -> usize {
-        self.state.bytes() + self.moves.capacity() * size_of::<Move>() + size_of_val(self.potions.as_slice())
+        self.state.bytes() + self.branches.capacity() * size_of::<Branch>() + size_of_val(self.potions.as_slice())
     }
+}
+
+/// The nodes of the frontier that lead to something, the most promising last, and then the others.
+///
+/// A node leads to something if it is a target, or if one lies behind it by a way that does not touch the frontier
+/// again. Whatever else lies behind the others can be entered without them.
+fn split_frontier(rules: HealthRules, position: &GraphPosition) -> (Vec<NodeId>, Vec<NodeId>) {
+    let distances = distances_to_targets(rules, position);
+    let (mut useful, useless): (Vec<_>, Vec<_>) = position.frontier().partition(|&node| distances[node] != FAR);
+    useful.sort_by_key(|&node| Reverse(distances[node]));
+    (useful, useless)
+}
+
+/// Whether a node that is not entered may be worth entering for its own sake. A shared thing is, because it acts for
+/// nodes elsewhere. A lone potion on the frontier is not, because it is drunk when a fight needs it.
+fn is_target(rules: HealthRules, position: &GraphPosition, id: NodeId) -> bool {
+    let node = &rules.graph.nodes[id];
+    let is_waiting_potion = matches!(node.event, MapEvent::Potion(_)) && position.reached[id];
+    node.is_exit || node.has_shared_thing || (node.has_reward && !is_waiting_potion)
+}
+
+/// The damage on the best way from each node to a target, less what the target heals. It is Dijkstra's algorithm.
+fn distances_to_targets(rules: HealthRules, position: &GraphPosition) -> Vec<i64> {
+    let graph = rules.graph;
+    let damage = |node: NodeId| graph.events.at_strength(graph.nodes[node].event, position.strength).loss();
+    let mut distances = vec![FAR; graph.nodes.len()];
+    let mut heap = BinaryHeap::new();
+    for node in position.entered.zeroes().filter(|&node| is_target(rules, position, node)) {
+        distances[node] = damage(node) - graph.nodes[node].event.healing().min(rules.cap);
+        heap.push(Reverse((distances[node], node)));
+    }
+    while let Some(Reverse((distance, node))) = heap.pop() {
+        if distance > distances[node] || position.reached[node] {
+            continue;
+        }
+        for next in graph.around(node) {
+            let through = distance + damage(next);
+            if through < distances[next] && !graph.nodes[next].is_exit {
+                distances[next] = through;
+                heap.push(Reverse((through, next)));
+            }
+        }
+    }
+    distances
 }

@@ -1,230 +1,285 @@
 //! A first look that leaves health and enemies aside: can the goal be reached at all, and by which path?
 //!
-//! One flood from the start, at a byte a cell. When it is stuck it opens a door with a key that it has come by. Failing
-//! that it opens one with a key that it has used already, and failing that any door. A flood that had to force a door
-//! of a colour with no key anywhere in reach proves that no choice of doors would have done.
+//! It is one flood from the start, at a byte a cell, so it also works on maps too large for a graph. When the flood is
+//! stuck it opens a door with a key that it has come by. Failing that it opens one with a key that it has used already,
+//! and failing that any door. A flood that had to force a door of a colour with no key anywhere in reach proves that no
+//! choice of doors would have done.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
-use super::graph::MOST_NODES;
-use crate::dungeon::Action;
-use crate::dungeon::cells::{Cells, Deed};
-use crate::dungeon::effort::{Effort, Exhausted};
+use fixedbitset::FixedBitSet;
+
+use crate::dungeon::Dungeon;
+use crate::dungeon::effort::{Effort, GaveUp};
+use crate::dungeon::graph::{Colour, MOST_NODES, MapEvent, MapEvents};
 use crate::dungeon::map::Actor;
-use crate::dungeon::trail::LONGEST_PATH;
+use crate::dungeon::path::LONGEST_PATH;
 
 pub enum Survey {
     /// A legal path, whatever health it takes.
     Path(Vec<usize>),
-    /// The keys ran out, but another choice of doors may do. This says why, should none.
+    /// The keys ran out, but another choice of doors may do. The text says why the level is impossible if none does.
     ShortOfKeys(String),
     Impossible(String),
 }
 
-pub fn survey(cells: &Cells, effort: &mut Effort) -> Result<Survey, Exhausted> {
-    let dungeon = cells.dungeon;
-    let [start, goal] = [dungeon.start, dungeon.goal].map(|cell| dungeon.map.address(cell));
-    let door = |cell: usize| match dungeon.map.feature(cell).map(|feature| &feature.action) {
-        Some(Action::Door(colour)) => format!("the {colour} door at {:?}", dungeon.map.address(cell)),
-        _ => unreachable!("only doors are opened"),
-    };
-    if cells.deed(dungeon.start).door().is_some_and(|colour| cells.start_keys[colour] == 0) {
-        return Ok(Survey::Impossible(format!("the hero starts in {} with no key for it", door(dungeon.start))));
+pub fn survey(events: &MapEvents, effort: &mut Effort) -> Result<Survey, GaveUp> {
+    let dungeon = events.dungeon;
+    if events.in_cell(dungeon.start).door().is_some_and(|colour| events.start_keys[colour] == 0) {
+        let door = door_at(dungeon, dungeon.start);
+        return Ok(Survey::Impossible(format!("the hero starts in {door} with no key for it")));
     }
-    let mut flood = Flood::new(cells);
+    let mut flood = Flood::new(events);
     if !flood.reach_goal(effort)? {
+        let start = dungeon.map.address(dungeon.start);
+        let goal = dungeon.map.address(dungeon.goal);
         return Ok(Survey::Impossible(format!("the goal at {goal:?} is walled off from the start at {start:?}")));
     }
     let doors = flood.needed_doors();
-    if let Some(forced) = doors.iter().find(|opening| opening.key.is_none()) {
-        let door = door(forced.cell);
+    if let Some(forced) = doors.iter().find(|door| door.key.is_none()) {
+        let door = door_at(dungeon, forced.cell);
         return Ok(Survey::Impossible(format!("{door} bars the way, and no key for it can be reached")));
     }
-    if let Some(short) = doors.iter().find(|opening| opening.is_reused) {
-        let door = door(short.cell);
+    if let Some(short) = doors.iter().find(|door| door.is_key_reused) {
+        let door = door_at(dungeon, short.cell);
         return Ok(Survey::ShortOfKeys(format!(
             "the keys run out whichever doors are opened: on one way there is no key left for {door}"
         )));
     }
     let mut fetched = HashSet::new();
-    let stops = doors.iter().filter_map(|opening| opening.key).filter(|&key| fetched.insert(key)).chain([dungeon.goal]);
-    flood.tour(stops, effort).map(Survey::Path)
+    let keys = doors.iter().filter_map(|door| door.key).filter(|&key| fetched.insert(key));
+    flood.walk(keys.chain([dungeon.goal]), effort).map(Survey::Path)
 }
 
-/// A door that the flood opened, and the cell of the key that it took.
+fn door_at(dungeon: &Dungeon, cell: usize) -> String {
+    let door = dungeon.map.feature(cell).expect("a door is a feature");
+    format!("the {} at {:?}", door.title(), dungeon.map.address(cell))
+}
+
+/// A door that the flood opened.
 #[derive(Clone, Copy)]
-struct Opening {
+struct OpenedDoor {
     cell: usize,
+    /// The cell of the key that it took, unless it was forced.
     key: Option<usize>,
-    is_reused: bool,
+    is_key_reused: bool,
 }
 
+/// The keys and the shut doors of one colour that the flood has come by.
 #[derive(Clone, Default)]
-struct Colour {
+struct KeysAndDoors {
+    /// The cells of the keys, the used ones first.
     keys: Vec<usize>,
     used: usize,
-    /// How many more doors than one the next key opens: it stands for those in hand at the start, or is a master key.
-    spare: u32,
+    /// How many doors the next key opens before its last. It may stand for all keys held at the start, or be a master key.
+    extra_uses: u32,
     doors: VecDeque<Actor>,
 }
 
+/// What a door would be opened with, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Opener {
+    FreshKey,
+    UsedKey,
+    Force,
+}
+
+impl KeysAndDoors {
+    fn opener(&self) -> Opener {
+        if self.keys.is_empty() {
+            Opener::Force
+        } else if self.used == self.keys.len() {
+            Opener::UsedKey
+        } else {
+            Opener::FreshKey
+        }
+    }
+}
+
 struct Flood<'a> {
-    cells: &'a Cells<'a>,
+    events: &'a MapEvents<'a>,
+    dungeon: &'a Dungeon,
     /// The way by which each cell was first reached, or 0.
     ways: Vec<u8>,
     queue: VecDeque<usize>,
-    /// Whether to head for the goal rather than spread evenly: on a huge map, any path soon beats a short one late.
+    /// Whether to head for the goal rather than spread evenly. On a huge map, any path soon beats a short one late.
     is_hurried: bool,
-    colours: Vec<Colour>,
-    /// The colours that have a door waiting, best first: a fresh key, a used one, none.
-    choices: BTreeSet<(u8, usize)>,
+    colours: Vec<KeysAndDoors>,
+    /// The colours that have a door waiting, best first.
+    choices: BTreeSet<(Opener, Colour)>,
     /// The cells at which each shut door has been met.
     shut: BTreeMap<Actor, Vec<usize>>,
+    /// The keys that are taken and the doors that are open.
     spent: HashSet<Actor>,
-    openings: Vec<Opening>,
+    opened: Vec<OpenedDoor>,
 }
 
 impl<'a> Flood<'a> {
-    fn new(cells: &'a Cells<'a>) -> Self {
-        let mut ways = vec![0; cells.count()];
-        ways[cells.dungeon.start] = 1;
-        let colour = |&keys: &u32| match keys {
-            0 => Colour::default(),
-            _ => Colour { keys: vec![cells.dungeon.start], spare: keys - 1, ..Colour::default() },
+    fn new(events: &'a MapEvents<'a>) -> Self {
+        let dungeon = events.dungeon;
+        let mut ways = vec![0; dungeon.map.cells.len()];
+        ways[dungeon.start] = 1;
+        let at_the_start = |&keys: &u32| match keys {
+            0 => KeysAndDoors::default(),
+            _ => KeysAndDoors { keys: vec![dungeon.start], extra_uses: keys - 1, ..KeysAndDoors::default() },
         };
         Self {
-            cells,
+            events,
+            dungeon,
+            is_hurried: ways.len() > MOST_NODES,
             ways,
-            queue: VecDeque::from([cells.dungeon.start]),
-            is_hurried: cells.count() > MOST_NODES,
-            colours: cells.start_keys.iter().map(colour).collect(),
+            queue: VecDeque::from([dungeon.start]),
+            colours: events.start_keys.iter().map(at_the_start).collect(),
             choices: BTreeSet::new(),
             shut: BTreeMap::new(),
             spent: HashSet::new(),
-            openings: Vec::new(),
+            opened: Vec::new(),
         }
     }
 
-    fn reach_goal(&mut self, effort: &mut Effort) -> Result<bool, Exhausted> {
+    fn reach_goal(&mut self, effort: &mut Effort) -> Result<bool, GaveUp> {
         loop {
             while let Some(cell) = self.queue.pop_front() {
                 effort.spend(1)?;
                 if !self.enter(cell) {
                     continue;
                 }
-                if cell == self.cells.dungeon.goal {
+                if cell == self.dungeon.goal {
                     return Ok(true);
                 }
-                for (next, way) in self.cells.dungeon.map.around(cell) {
-                    if self.ways[next] == 0 {
-                        self.ways[next] = way;
-                        if self.is_hurried && self.cells.steps_to_goal(next) < self.cells.steps_to_goal(cell) {
-                            self.queue.push_front(next);
-                        } else {
-                            self.queue.push_back(next);
-                        }
-                    }
-                }
+                self.spread_from(cell);
             }
             let Some(&(_, colour)) = self.choices.first() else { return Ok(false) };
             self.open_a_door(colour);
         }
     }
 
-    /// Picks up a key, or waits at a shut door and gives false.
+    #[inline]
+    fn spread_from(&mut self, cell: usize) {
+        let dungeon = self.dungeon;
+        for (next, way) in dungeon.map.around(cell) {
+            if self.ways[next] != 0 {
+                continue;
+            }
+            self.ways[next] = way;
+            if self.is_hurried && dungeon.steps_to_goal(next) < dungeon.steps_to_goal(cell) {
+                self.queue.push_front(next);
+            } else {
+                self.queue.push_back(next);
+            }
+        }
+    }
+
+    /// Picks up the key in a cell, if there is one. At a shut door it waits instead, and gives false.
     fn enter(&mut self, cell: usize) -> bool {
-        let deed = Some(self.cells.dropped(cell)).filter(|&key| key != Deed::Nothing).unwrap_or(self.cells.deed(cell));
-        let (Deed::Key(colour) | Deed::MasterKey(colour) | Deed::Door(colour)) = deed else { return true };
-        let Some(actor) = self.cells.dungeon.map.actor(cell).filter(|actor| !self.spent.contains(actor)) else {
-            return true;
+        let content = self.dungeon.map.cell(cell);
+        let event = match self.events.dropped_by(content) {
+            Some(colour) => MapEvent::Key(colour),
+            None => self.events.of(content),
         };
-        if deed.is_reward() {
-            self.spent.insert(actor);
-            self.update(colour as usize, |colour| {
-                if let Deed::Key(_) = deed {
-                    colour.keys.push(cell);
-                } else {
-                    colour.keys.insert(colour.used, cell);
-                    colour.spare = u32::MAX;
-                }
-            });
+        let (MapEvent::Key(colour) | MapEvent::MasterKey(colour) | MapEvent::Door(colour)) = event else { return true };
+        let Some(actor) = self.dungeon.map.actor(cell) else { return true };
+        if self.spent.contains(&actor) {
             return true;
         }
-        if !self.shut.contains_key(&actor) {
-            self.update(colour as usize, |colour| colour.doors.push_back(actor));
+        if let MapEvent::Door(_) = event {
+            if !self.shut.contains_key(&actor) {
+                self.update(colour, |found| found.doors.push_back(actor));
+            }
+            self.shut.entry(actor).or_default().push(cell);
+            return false;
         }
-        self.shut.entry(actor).or_default().push(cell);
-        false
-    }
-
-    fn open_a_door(&mut self, colour: usize) {
-        let Colour { keys, used, doors, .. } = &self.colours[colour];
-        let (actor, fresh) = (doors[0], keys.get(*used).copied());
-        let cells = self.shut.remove(&actor).unwrap_or_default();
-        self.openings.push(Opening {
-            cell: cells[0],
-            key: fresh.or(keys.first().copied()),
-            is_reused: fresh.is_none(),
-        });
         self.spent.insert(actor);
+        self.update(colour, |found| {
+            if let MapEvent::MasterKey(_) = event {
+                found.keys.insert(found.used, cell);
+                found.extra_uses = u32::MAX;
+            } else {
+                found.keys.push(cell);
+            }
+        });
+        true
+    }
+
+    fn open_a_door(&mut self, colour: Colour) {
+        let KeysAndDoors { keys, used, doors, .. } = &self.colours[colour];
+        let door = doors[0];
+        let fresh_key = keys.get(*used).copied();
+        let key = fresh_key.or(keys.first().copied());
+        let cells = self.shut.remove(&door).unwrap_or_default();
+        self.opened.push(OpenedDoor { cell: cells[0], key, is_key_reused: fresh_key.is_none() });
+        self.spent.insert(door);
         self.queue.extend(cells);
-        self.update(colour, |colour| {
-            colour.doors.pop_front();
-            colour.used += usize::from(fresh.is_some() && colour.spare == 0);
-            colour.spare = colour.spare.saturating_sub(1);
+        self.update(colour, |found| {
+            found.doors.pop_front();
+            if found.extra_uses > 0 {
+                found.extra_uses -= 1;
+            } else if fresh_key.is_some() {
+                found.used += 1;
+            }
         });
     }
 
-    /// Changes a colour, and keeps its place among the choices right.
-    fn update(&mut self, index: usize, change: impl FnOnce(&mut Colour)) {
-        let rank = |colour: &Colour| u8::from(colour.used == colour.keys.len()) + u8::from(colour.keys.is_empty());
-        let colour = &mut self.colours[index];
-        self.choices.remove(&(rank(colour), index));
-        change(colour);
-        if !colour.doors.is_empty() {
-            self.choices.insert((rank(colour), index));
+    /// Changes what has been found of a colour, and keeps its place among the choices right.
+    fn update(&mut self, colour: Colour, change: impl FnOnce(&mut KeysAndDoors)) {
+        let found = &mut self.colours[colour];
+        self.choices.remove(&(found.opener(), colour));
+        change(found);
+        if !found.doors.is_empty() {
+            self.choices.insert((found.opener(), colour));
         }
     }
 
     /// The cells from `cell` back to the start.
     fn way_back(&self, cell: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(cell), |&cell| {
-            (cell != self.cells.dungeon.start).then(|| self.cells.dungeon.map.before(cell, self.ways[cell]))
+            if cell == self.dungeon.start { None } else { Some(self.dungeon.map.before(cell, self.ways[cell])) }
         })
     }
 
     /// The doors on the way to the goal and to those doors' keys, in the order in which they were opened.
-    fn needed_doors(&self) -> Vec<Opening> {
-        let map = &self.cells.dungeon.map;
-        let mut traced = fixedbitset::FixedBitSet::with_capacity(self.ways.len());
-        let mut trace = |from: usize, passed: &mut HashSet<Option<Actor>>| {
-            let fresh = self.way_back(from).take_while(|&cell| !traced.put(cell));
-            passed.extend(fresh.filter(|&cell| matches!(self.cells.deed(cell), Deed::Door(_))).map(|at| map.actor(at)));
-        };
-        let (mut passed, mut needed) = (HashSet::new(), Vec::new());
-        trace(self.cells.dungeon.goal, &mut passed);
-        // The way to a key leads only through doors opened before its own.
-        for opening in self.openings.iter().rev() {
-            if passed.contains(&map.actor(opening.cell)) {
-                needed.push(*opening);
-                opening.key.into_iter().for_each(|key| trace(key, &mut passed));
+    fn needed_doors(&self) -> Vec<OpenedDoor> {
+        let mut traced = FixedBitSet::with_capacity(self.ways.len());
+        let mut passed = HashSet::new();
+        self.note_doors_on_the_way(self.dungeon.goal, &mut traced, &mut passed);
+        let mut needed = Vec::new();
+        // The way to a key leads only through doors that were opened before its own.
+        for door in self.opened.iter().rev() {
+            if self.dungeon.map.actor(door.cell).is_some_and(|actor| passed.contains(&actor)) {
+                needed.push(*door);
+                if let Some(key) = door.key {
+                    self.note_doors_on_the_way(key, &mut traced, &mut passed);
+                }
             }
         }
         needed.reverse();
         needed
     }
 
+    /// Adds the doors between a cell and the start to those `passed`, as far as the way has not been `traced` before.
+    fn note_doors_on_the_way(&self, from: usize, traced: &mut FixedBitSet, passed: &mut HashSet<Actor>) {
+        for cell in self.way_back(from) {
+            if traced.put(cell) {
+                break;
+            }
+            if let MapEvent::Door(_) = self.events.in_cell(cell) {
+                passed.extend(self.dungeon.map.actor(cell));
+            }
+        }
+    }
+
     /// Walks from the start to each stop in turn, along the ways that the flood took.
-    fn tour(&self, stops: impl Iterator<Item = usize>, effort: &mut Effort) -> Result<Vec<usize>, Exhausted> {
-        let mut path = vec![self.cells.dungeon.start];
+    fn walk(&self, stops: impl Iterator<Item = usize>, effort: &mut Effort) -> Result<Vec<usize>, GaveUp> {
+        let mut path = vec![self.dungeon.start];
+        // The ways back to the start from where the hero is, and from the next stop.
         let mut here = path.clone();
         for stop in stops {
             let there: Vec<usize> = self.way_back(stop).take(LONGEST_PATH + 1).collect();
             effort.spend(there.len())?;
             if path.len() + there.len() > LONGEST_PATH {
-                return Err(Exhausted);
+                return Err(GaveUp::TooLarge);
             }
-            let shared = here.iter().rev().zip(there.iter().rev()).take_while(|(a, b)| a == b).count();
+            let shared = here.iter().rev().zip(there.iter().rev()).take_while(|(one, other)| one == other).count();
             path.extend(&here[1..=here.len() - shared]);
             path.extend(there[..there.len() - shared].iter().rev());
             here = there;

@@ -2,54 +2,62 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
-use super::game::Game;
-use super::graph::{Graph, MOST_NODES, Node, START};
-use super::haul::Haul;
-use super::search::Search;
-use super::{forage, trim, walk};
-use crate::dungeon::cells::Cells;
+use super::health::HealthRules;
+use super::search::OrderSearch;
+use super::steiner::SteinerSweep;
+use super::{PathSearch, greedy, witness};
+use crate::budget::Budget;
 use crate::dungeon::effort::Effort;
-use crate::dungeon::tests::{any_dungeon, can_win, path_wins};
+use crate::dungeon::graph::{Detail, MOST_NODES, MapEvents, MapGraph, MapNode, START};
+use crate::dungeon::tests::{any_dungeon, can_win, path_wins, with_stacks};
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
+
+fn endless_effort() -> Effort<'static> {
+    Effort::at_most(u64::MAX, &Budget::unlimited())
+}
+
+fn simplified<'a>(events: &'a MapEvents<'a>, most_nodes: usize) -> MapGraph<'a> {
+    MapGraph::new(events, Detail::Simplified, most_nodes, &mut endless_effort()).unwrap()
+}
 
 fn any_map() -> impl Strategy<Value = Dungeon> {
     prop_oneof![any_dungeon(Moves::FourWay, 4, 4), any_dungeon(Moves::FourWay, 2, 8), any_dungeon(Moves::FourWay, 5, 3)]
 }
 
 fn check(dungeon: &Dungeon, healths: &[i64], surroundings: usize) {
-    let cells = Cells::new(dungeon);
-    let effort = &mut Effort::until(Instant::now() + Duration::from_hours(1));
-    let [graph, near] = [MOST_NODES, surroundings].map(|nodes| Graph::new(&cells, nodes, effort).unwrap());
+    let events = MapEvents::new(dungeon);
+    let effort = &mut endless_effort();
+    let graph = simplified(&events, MOST_NODES);
+    let near = simplified(&events, surroundings);
     // One search for all, so that what it remembers is put to the test.
-    let mut search = Search::default();
+    let mut search = OrderSearch::default();
     for &health in healths {
-        let health = if let MaxHealth::Fixed(cap) = dungeon.max_health { health.min(cap) } else { health };
-        let [game, escape] = [&graph, &near].map(|graph| Game::new(&cells, graph, health));
-        let order = search.run(game, game.start(health), effort).unwrap();
+        let health = health.min(dungeon.highest_health());
+        let rules = HealthRules::new(&graph, health);
+        let order = search.run(rules, health, effort).unwrap();
         assert_eq!(order.is_some(), can_win(dungeon, health), "with {health}");
-        let escapes = Search::default().run(escape, escape.start(health), effort).unwrap().is_some();
+        let escapes = OrderSearch::default().run(HealthRules::new(&near, health), health, effort).unwrap().is_some();
         assert!(escapes || order.is_none(), "the surroundings rule out {health}");
-        for order in order.into_iter().chain(forage::play(game, health, health as u64 % 2, effort).unwrap()) {
-            let order = trim::trim(&cells, &graph, order, effort).unwrap().unwrap();
-            let path = walk::walk(&cells, &graph, &order, effort).unwrap();
+        for order in order.into_iter().chain(greedy::play(rules, health, health as u64 % 2, effort).unwrap()) {
+            let order = witness::trim(&graph, order, effort).unwrap().unwrap();
+            let path = witness::walk(&graph, &order, effort).unwrap();
             assert!(path_wins(dungeon, health, &path), "{path:?} loses with {health}");
         }
     }
 }
 
 /// The least health of a hero on credit, over every connected set of nodes.
-fn least_on_credit(cells: &Cells, graph: &Graph) -> Option<i64> {
+fn least_on_credit(graph: &MapGraph) -> Option<i64> {
     let change = |node: usize| {
-        let Node { deed, split, .. } = graph.nodes[node];
-        deed.heal() - if split.is_some() { 0 } else { deed.damage() }
+        let MapNode { event, has_shared_thing, .. } = graph.nodes[node];
+        event.healing() - if has_shared_thing { 0 } else { event.loss() }
     };
     let (mut seen, mut sets, mut least) = (HashSet::new(), vec![BTreeSet::from([START])], None::<i64>);
     while let Some(set) = sets.pop() {
-        if set.iter().any(|&node| graph.nodes[node].cell == cells.dungeon.goal) {
+        if set.iter().any(|&node| graph.nodes[node].cell == graph.events.dungeon.goal) {
             let health = 1 - set.iter().map(|&node| change(node)).sum::<i64>();
             least = Some(least.map_or(health, |least| least.min(health)));
             continue;
@@ -66,10 +74,11 @@ fn the_greedy_player_weighs_a_huge_fight_without_overflow() {
     let features = vec![Feature::new("titan", Action::fixed(-damage))];
     let map = Map { features, ..Map::plain(3, vec![0, Cell::Feature(0).pack(), 0]) };
     let dungeon = Dungeon::new(Arc::new(map), Moves::FourWay);
-    let (cells, effort) = (Cells::new(&dungeon), &mut Effort::of(u64::MAX));
-    let graph = Graph::new(&cells, MOST_NODES, effort).unwrap();
+    let events = MapEvents::new(&dungeon);
+    let graph = simplified(&events, MOST_NODES);
     for seed in 0..30 {
-        let order = forage::play(Game::new(&cells, &graph, damage + 1), damage + 1, seed, effort).unwrap();
+        let order =
+            greedy::play(HealthRules::new(&graph, damage + 1), damage + 1, seed, &mut endless_effort()).unwrap();
         assert_eq!(order, Some(vec![0, 1, 2]));
     }
 }
@@ -98,12 +107,35 @@ proptest! {
     #![proptest_config(crate::testing::seeded(1000))]
 
     #[test]
-    fn the_best_haul_is_that_of_all_sets_and_a_bound(dungeon in any_map()) {
-        let (cells, effort) = (Cells::new(&dungeon), &mut Effort::of(u64::MAX));
-        let graph = Graph::new(&cells, MOST_NODES, effort).unwrap();
-        let Some(mut haul) = Haul::new(&cells, &graph) else { return Ok(()) };
-        let found = haul.finish(effort).unwrap().map(|(health, _)| health);
-        prop_assert_eq!(found, least_on_credit(&cells, &graph));
+    fn the_search_through_stacks_is_the_brute_forces(
+        dungeon in with_stacks(any_dungeon(Moves::FourWay, 3, 4)),
+        dropper in 0..8_usize,
+        healths in prop::collection::vec(1..25_i64, 5),
+    ) {
+        let mut dungeon = dungeon;
+        if let Some(feature) = Arc::make_mut(&mut dungeon.map).features.get_mut(dropper)
+            && feature.action.is_enemy()
+        {
+            feature.drops = Some("red".to_owned());
+        }
+        let events = MapEvents::new(&dungeon);
+        let graph = MapGraph::whole(&events, Detail::Events, &Budget::unlimited()).unwrap();
+        let mut search = PathSearch::new(&graph);
+        for health in healths {
+            let health = health.min(dungeon.highest_health());
+            let path = search.winning_path(health, &mut endless_effort()).unwrap();
+            prop_assert_eq!(path.is_some(), can_win(&dungeon, health), "with {}", health);
+            prop_assert!(path.is_none_or(|path| path_wins(&dungeon, health, &path)));
+        }
+    }
+
+    #[test]
+    fn the_steiner_sweep_finds_the_best_of_all_sets_and_a_bound(dungeon in any_map()) {
+        let events = MapEvents::new(&dungeon);
+        let graph = simplified(&events, MOST_NODES);
+        let Some(mut sweep) = SteinerSweep::new(&graph) else { return Ok(()) };
+        let found = sweep.finish(&mut endless_effort()).unwrap().map(|(health, _)| health);
+        prop_assert_eq!(found, least_on_credit(&graph));
         let least = found.unwrap_or(1000);
         let most = if let MaxHealth::Fixed(cap) = dungeon.max_health { cap } else { least };
         prop_assert!(least < 2 || !can_win(&dungeon, most.min(least - 1)));

@@ -3,114 +3,138 @@
 //! A hero who cannot reach the goal any more may as well go on until no door can be opened. So the search is for such a
 //! dead end: every key in reach taken, the goal not in reach, and no key left for any door in reach.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 
-use super::doors::Doors;
-use crate::dungeon::effort::{Effort, Exhausted};
-use crate::dungeon::layout::Progress;
-use crate::dungeon::regions::NodeId;
+use crate::dungeon::effort::{Effort, GaveUp};
+use crate::dungeon::graph::{DoorFacts, Exploration, MapThing, NodeId, safe};
 
+/// An attempt to get stranded.
 #[derive(Clone)]
 struct Attempt {
-    progress: Progress,
+    exploration: Exploration,
     /// The doors that are to stay shut to the end.
     sealed: FixedBitSet,
+    /// The doors that are open, in order.
     order: Vec<NodeId>,
 }
 
 #[derive(Clone, Copy)]
-enum Move {
+enum DoorChoice {
     Open(NodeId),
     Seal(NodeId),
 }
 
-/// The doors that lead to a dead end, in order, if there is one.
-pub fn find(doors: &Doors, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, Exhausted> {
-    let layout = doors.layout;
-    let start =
-        Attempt { progress: layout.begin(), sealed: FixedBitSet::with_capacity(layout.count()), order: Vec::new() };
-    let (mut seen, mut stack) = (HashSet::new(), vec![(Rc::new(start), None)]);
-    while let Some((before, next)) = stack.pop() {
-        effort.spend(16 + layout.count() / 8)?;
+/// The doors that lead to a dead end, in order, if there is one. The search is depth first.
+pub fn find_dead_end(doors: &DoorFacts, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
+    let graph = doors.graph;
+    let start = Attempt { exploration: Exploration::new(graph), sealed: graph.empty_set(), order: Vec::new() };
+    let mut seen = HashSet::new();
+    let mut stack = vec![(Rc::new(start), None)];
+    while let Some((before, choice)) = stack.pop() {
+        effort.spend(work_per_move(doors))?;
         let mut attempt = Attempt::clone(&before);
-        match next {
-            Some(Move::Open(door)) => attempt.open(doors, door),
-            Some(Move::Seal(door)) => attempt.sealed.insert(door),
+        match choice {
+            Some(DoorChoice::Open(door)) => {
+                open(doors, &mut attempt.exploration, door);
+                attempt.order.push(door);
+            }
+            Some(DoorChoice::Seal(door)) => attempt.sealed.insert(door),
             None => {}
         }
-        doors.settle(&mut attempt.progress, &mut attempt.order, |_, door| doors.barren[door]);
-        if !seen.insert((attempt.progress.acted.clone(), attempt.sealed.clone())) || !attempt.may_end(doors, effort)? {
+        attempt.make_safe_moves(doors, &[]);
+        let is_new = seen.insert((attempt.exploration.position.entered.clone(), attempt.sealed.clone()));
+        if !is_new || !attempt.use_spare_keys(doors, effort)? {
             continue;
         }
-        let progress = &attempt.progress;
-        let mut open: Vec<NodeId> =
-            progress.frontier.iter().copied().filter(|&door| layout.can_unlock(progress, door)).collect();
-        if open.is_empty() {
+        let Exploration { position, frontier } = &attempt.exploration;
+        let unlockable: Vec<NodeId> =
+            frontier.iter().copied().filter(|&door| graph.can_unlock(position, door)).collect();
+        if unlockable.is_empty() {
             return Ok(Some(attempt.order));
         }
-        open.retain(|&door| !attempt.sealed[door] && Some(door) != layout.goal);
-        // If a repaid door is opened at all it may as well be now, since no other door then lacks a key.
-        let moves = if let Some(&door) = open.iter().find(|&&door| doors.repaid[door]) {
-            vec![Move::Open(door), Move::Seal(door)]
-        } else {
-            effort.spend(open.len() * (16 + layout.count() / 8))?;
-            open.sort_by_cached_key(|&door| std::cmp::Reverse(attempt.keys_after(doors, door)));
-            open.into_iter().map(Move::Open).collect()
-        };
+        let choices = attempt.choices(doors, unlockable, effort)?;
         let attempt = Rc::new(attempt);
-        stack.extend(moves.into_iter().map(|next| (attempt.clone(), Some(next))));
+        stack.extend(choices.into_iter().map(|choice| (attempt.clone(), Some(choice))));
     }
     Ok(None)
 }
 
+fn work_per_move(doors: &DoorFacts) -> usize {
+    16 + doors.graph.nodes.len() / 8
+}
+
+fn open(doors: &DoorFacts, exploration: &mut Exploration, door: NodeId) {
+    if let Some(place) = exploration.place_of(door) {
+        exploration.enter(doors.graph, place, |_, _, _| ());
+    }
+}
+
 impl Attempt {
-    fn open(&mut self, doors: &Doors, door: NodeId) {
-        self.progress
-            .place(door)
-            .into_iter()
-            .for_each(|place| doors.layout.enter(&mut self.progress, place, |_, _, _| ()));
-        self.order.push(door);
+    /// Gives whether there was one.
+    fn make_safe_moves(&mut self, doors: &DoorFacts, spare_keys: &[u32]) -> bool {
+        let note_door = |node, thing: &MapThing, _| {
+            if thing.event.door().is_some() {
+                self.order.push(node);
+            }
+        };
+        self.exploration.enter_all(
+            doors.graph,
+            |position, node| safe::for_stranding(doors, position, node, spare_keys),
+            note_door,
+        )
     }
 
-    /// The fewer keys a door leaves, the sooner it is tried.
-    fn keys_after(&self, doors: &Doors, door: NodeId) -> u64 {
-        let mut after = Self { progress: self.progress.clone(), sealed: FixedBitSet::new(), order: Vec::new() };
-        after.open(doors, door);
-        doors.settle(&mut after.progress, &mut after.order, |_, _| false);
-        after.progress.keys.iter().map(|&keys| u64::from(keys)).sum()
-    }
-
-    /// Opens the doors that cannot stand in the way of a dead end, and gives false if there can be none.
-    ///
-    /// A colour with more keys in hand than there are doors of it that do not repay never runs out. So no door of it
-    /// stays shut, and each may be opened at once. A barren door may be too: it changes no count of keys, and whatever
-    /// is opened behind it at the end brings back no colour that has run out.
-    fn may_end(&mut self, doors: &Doors, effort: &mut Effort) -> Result<bool, Exhausted> {
-        let layout = doors.layout;
+    /// Opens the doors of the colours that cannot run out. Gives false if that shows that no dead end lies ahead, because
+    /// the goal or a sealed door could be entered to the end.
+    fn use_spare_keys(&mut self, doors: &DoorFacts, effort: &mut Effort) -> Result<bool, GaveUp> {
+        let graph = doors.graph;
         loop {
-            let progress = &self.progress;
-            if layout.goal.is_some_and(|goal| progress.reached[goal] && !layout.has_door(progress, goal)) {
+            let position = &self.exploration.position;
+            let goal_in_reach = graph.goal.filter(|&goal| position.reached[goal]);
+            if goal_in_reach.is_some_and(|goal| !graph.has_shut_door(position, goal)) {
                 return Ok(false);
-            } else if !doors.is_simple {
+            }
+            if !doors.is_simple {
                 return Ok(true);
             }
-            effort.spend(layout.links.size())?;
-            let sources = progress.frontier.iter().copied().filter(|&door| !self.sealed[door]);
-            let mut spare = progress.keys.clone();
-            for node in doors.flood(sources, |node| !progress.reached[node]).difference(&doors.repaid) {
-                doors.colours[node].into_iter().for_each(|colour| spare[colour] = spare[colour].saturating_sub(1));
-            }
-            let is_plentiful = |door: NodeId| doors.colours[door].is_some_and(|colour| spare[colour] > 0);
-            if self.sealed.ones().chain(layout.goal.filter(|&goal| progress.reached[goal])).any(is_plentiful) {
+            effort.spend(graph.size())?;
+            let spare_keys = doors.spare_keys(&self.exploration, &self.sealed);
+            if self.sealed.ones().chain(goal_in_reach).any(|door| doors.has_spare_key(door, &spare_keys)) {
                 return Ok(false);
-            } else if !doors
-                .settle(&mut self.progress, &mut self.order, |_, door| doors.barren[door] || is_plentiful(door))
-            {
+            }
+            if !self.make_safe_moves(doors, &spare_keys) {
                 return Ok(true);
             }
         }
+    }
+
+    /// What to try with the doors that could be opened now, the most promising last.
+    fn choices(
+        &self,
+        doors: &DoorFacts,
+        mut unlockable: Vec<NodeId>,
+        effort: &mut Effort,
+    ) -> Result<Vec<DoorChoice>, GaveUp> {
+        unlockable.retain(|&door| !self.sealed[door] && !doors.graph.is_goal(door));
+        // If a repaid door is opened at all it may as well be now, since no other door then lacks a key.
+        if let Some(&door) = unlockable.iter().find(|&&door| doors.repaid[door]) {
+            return Ok(vec![DoorChoice::Open(door), DoorChoice::Seal(door)]);
+        }
+        // The fewer keys a door leaves, the sooner it is tried.
+        effort.spend(unlockable.len() * work_per_move(doors))?;
+        unlockable.sort_by_cached_key(|&door| Reverse(self.keys_after(doors, door)));
+        Ok(unlockable.into_iter().map(DoorChoice::Open).collect())
+    }
+
+    /// The keys in hand after opening a door and taking all that lies open behind it.
+    fn keys_after(&self, doors: &DoorFacts, door: NodeId) -> u64 {
+        let mut after = self.exploration.clone();
+        open(doors, &mut after, door);
+        after.enter_all(doors.graph, |position, node| safe::when_unhurt(doors, position, node), |_, _, _| ());
+        after.position.keys().iter().map(|&keys| u64::from(keys)).sum()
     }
 }

@@ -1,4 +1,4 @@
-//! The fast twin of the sweep, for a band of rows that hold bare numbers of ordinary size.
+//! The sweep in vector arithmetic, for a band of rows that hold bare numbers of ordinary size.
 //!
 //! Along a row each cell waits for the last, but the cells of one diagonal wait only for the diagonal before. So the
 //! band is swept a diagonal at a time, a row to a lane, in 32-bit vector arithmetic.
@@ -20,10 +20,10 @@ const REAL: i32 = 1 << 29;
 pub struct Band<'a> {
     /// From the band's first cell to its last.
     pub cells: &'a [i32],
-    /// From one row to the next.
+    /// The distance in `cells` from one row to the next.
     pub stride: usize,
     pub cap: i64,
-    /// Those of the row below the band before, and those of its top row after.
+    /// Before the sweep, the needs of the row below the band. After it, those of the band's top row.
     pub needs: &'a mut [i64],
     /// Bit `row` of `turns[row + column]` is set where the way goes down.
     pub turns: &'a mut [u16],
@@ -43,14 +43,16 @@ impl WithSimd for Band<'_> {
 }
 
 impl Band<'_> {
+    /// Whether no need in the band can reach [`REAL`]. Walls and features are packed as huge numbers, so they fail too.
     #[inline(always)]
     fn fits(&self) -> bool {
-        let (mut largest, mut highest) = (0, 0);
+        let mut largest = 0;
         for row in self.cells.chunks(self.stride) {
             for cell in &row[..self.needs.len()] {
                 largest = cell.unsigned_abs().max(largest);
             }
         }
+        let mut highest = 0;
         for &need in self.needs.iter() {
             highest = highest.max(if need > MOST_NEEDED { 0 } else { need });
         }
@@ -61,12 +63,13 @@ impl Band<'_> {
     fn sweep(self) {
         let Self { cells, stride, needs, turns, .. } = self;
         let cap = self.cap.min(REAL.into()) as i32;
+        // The needs on the last diagonal, a row to a lane, and then that of the cell below it.
         let mut last = [2 * REAL; ROWS + 1];
         let mut tile = [[0; ROWS]; TILE];
         for (index, turns) in turns.chunks_mut(TILE).enumerate().rev() {
             for row in 0..ROWS {
-                for (changes, &cell) in tile.iter_mut().zip(&cells[index * TILE + row * (stride - 1)..][..turns.len()])
-                {
+                let part_of_row = &cells[index * TILE + row * (stride - 1)..][..turns.len()];
+                for (changes, &cell) in tile.iter_mut().zip(part_of_row) {
                     changes[row] = cell;
                 }
             }
@@ -93,7 +96,8 @@ impl Band<'_> {
 fn step(needs: &mut [i32; ROWS + 1], changes: &[i32; ROWS], cap: i32) -> u16 {
     let mut turns = 0_u32;
     for row in 0..ROWS {
-        let (right, down) = (needs[row], needs[row + 1]);
+        let right = needs[row];
+        let down = needs[row + 1];
         turns |= u32::from(down < right) << row;
         let need = down.min(right).wrapping_sub(changes[row]).max(1);
         needs[row] = if need <= cap { need } else { 2 * REAL };

@@ -7,26 +7,26 @@ mod band;
 mod objects;
 mod sweep;
 
-use std::time::Instant;
+use std::time::Duration;
 
-use self::sweep::{Route, Sweep};
-use super::{Dungeon, MaxHealth, Solution, need};
-use crate::budget::{Budget, Standing};
+use self::sweep::{BackwardSweep, BestPath};
+use super::{Dungeon, MaxHealth, Solution, path};
+use crate::budget::{Budget, Deadline, Standing};
 
-/// A level that needs more than its fixed cap comes back as `Unknown`, with a bound above the cap. Doors count
-/// as walls, so a path is legal under four-way moves too.
-pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Instant) -> Solution {
-    let [start, goal] = [dungeon.start, dungeon.goal].map(|cell| dungeon.map.position(cell));
+/// Solves a map without stacks. A level that needs more than its fixed cap comes back as `Unknown`, with a bound above
+/// the cap. Doors count as walls, so a path is legal under four-way moves too.
+pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Deadline) -> Solution {
+    let start = dungeon.map.position(dungeon.start);
+    let goal = dungeon.map.position(dungeon.goal);
     if goal[0] < start[0] || goal[1] < start[1] {
         return Solution::Impossible(format!(
             "the goal at {goal:?} lies above or to the left of the start at {start:?}, and the hero moves only right \
              and down"
         ));
     }
-    let sweep = Sweep::new(dungeon, deadline);
-    let cap = if let MaxHealth::Fixed(cap) = dungeon.max_health { Some(cap) } else { None };
-    let Some(Route { health: bound, path }) = sweep.best_route(cap) else {
-        return match cap {
+    let sweep = BackwardSweep::new(dungeon, deadline);
+    let Some(BestPath { health: bound, path }) = sweep.best_path(dungeon.fixed_cap()) else {
+        return match dungeon.fixed_cap() {
             Some(cap) => Solution::Unknown { bound: cap + 1 },
             None => Solution::Impossible(format!(
                 "the goal at {goal:?} is walled off from the start at {start:?} for a hero who moves right and down"
@@ -36,9 +36,9 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Instant) -> Solution 
     if sweep.is_exact() && dungeon.max_health != MaxHealth::Start {
         return Solution::Found { health: bound, bound, path };
     }
-    match need::for_path(dungeon, &path) {
+    match path::least_health(dungeon, &path) {
         Some(health) if dungeon.max_health == MaxHealth::Start => {
-            bisect(dungeon, &sweep, Route { health, path }, bound, budget, deadline)
+            bisect(dungeon, &sweep, BestPath { health, path }, bound, budget, deadline)
         }
         Some(health) => Solution::Found { health, bound, path },
         None => Solution::Unknown { bound },
@@ -48,27 +48,31 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Instant) -> Solution 
 /// Closes the gap between `best` and `bound` for a hero who cannot heal past the starting health.
 fn bisect(
     dungeon: &Dungeon,
-    sweep: &Sweep,
-    mut best: Route,
+    sweep: &BackwardSweep,
+    mut best: BestPath,
     mut bound: i64,
     budget: &Budget,
-    deadline: Instant,
+    deadline: Deadline,
 ) -> Solution {
-    let mut passed = best.health;
-    let mut next_ends = Instant::now();
-    while bound < passed && next_ends < deadline {
+    // The least cap under which the sweep has found a path. Unless the sweep is exact, that path may need more.
+    let mut top = best.health;
+    // A sweep cannot be interrupted, so none begins unless there is as much time left as the last one took.
+    let mut last_sweep = Duration::ZERO;
+    while bound < top && deadline.remaining() > last_sweep {
         budget.report(Standing { best: Some(best.health), bound });
-        let began = Instant::now();
-        let cap = bound + (passed - bound) / 2;
-        if let Some(Route { path, .. }) = sweep.best_route(Some(cap)) {
-            if let Some(health) = need::for_path(dungeon, &path).filter(|&health| health < best.health) {
-                best = Route { health, path };
+        let time_before = deadline.remaining();
+        let cap = bound + (top - bound) / 2;
+        if let Some(BestPath { path, .. }) = sweep.best_path(Some(cap)) {
+            if let Some(health) = path::least_health(dungeon, &path)
+                && health < best.health
+            {
+                best = BestPath { health, path };
             }
-            passed = cap.min(best.health);
+            top = cap.min(best.health);
         } else {
             bound = cap + 1;
         }
-        next_ends = Instant::now() + began.elapsed();
+        last_sweep = time_before.saturating_sub(deadline.remaining());
     }
     Solution::Found { health: best.health, bound, path: best.path }
 }

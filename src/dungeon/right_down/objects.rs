@@ -6,13 +6,15 @@
 //! leave an object and come back to it.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
-use crate::dungeon::Dungeon;
+use crate::budget::Deadline;
 use crate::dungeon::map::Actor;
+use crate::dungeon::{Dungeon, Map};
 
 /// Visits, and objects remembered by them, past which a map counts as too tangled. They take some 300 MB.
 const MOST_REMEMBERED: usize = 10_000_000;
+/// Visits between two looks at the clock.
+const VISITS_BETWEEN_CHECKS: usize = 4096;
 
 /// Entering a cell with a certain set of objects spent.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +24,10 @@ pub struct Visit {
     pub is_usual: bool,
     /// Whether the object in the cell has acted before.
     pub is_spent: bool,
-    /// The visits to the right and below. `None` is the usual state of that cell.
-    pub next: [Option<u32>; 2],
+    /// The visit that a step to the right leads to. `None` stands for the usual state of that cell.
+    pub right: Option<u32>,
+    /// The same for a step down.
+    pub down: Option<u32>,
 }
 
 /// Every visit that enters an object or remembers one.
@@ -36,55 +40,32 @@ pub struct Visits {
 
 impl Visits {
     /// Lists the visits between the start and the goal, unless memory or time runs out.
-    pub fn list(dungeon: &Dungeon, deadline: Instant) -> Option<Self> {
-        let mut visits = Self::default();
-        let map = &dungeon.map;
+    pub fn list(dungeon: &Dungeon, deadline: Deadline) -> Option<Self> {
+        let map = &*dungeon.map;
         if !map.features.iter().any(|feature| feature.is_one_object) {
-            return Some(visits);
+            return Some(Self::default());
         }
-        let object = |cell| if let Some(Actor::Object(object)) = map.actor(cell) { Some(object) } else { None };
-        let ([top, left], [bottom, right]) = (map.position(dungeon.start), map.position(dungeon.goal));
-        let cells = || (top..=bottom).flat_map(|row| (left..=right).map(move |column| (row, column)));
-        let mut ends = vec![(0, 0); map.features.len()];
-        for (row, column) in cells() {
-            if let Some(object) = object(row * map.columns + column) {
-                ends[object] = (row, column.max(ends[object].1));
-            }
-        }
-
-        let mut waiting: BTreeMap<(usize, Vec<usize>), u32> = BTreeMap::new();
+        let mut lister =
+            VisitLister { map, ends: object_ends(dungeon), visits: Self::default(), waiting: BTreeMap::new() };
         let mut remembered = 0;
-        for (row, column) in cells() {
-            let cell = row * map.columns + column;
-            if object(cell).is_some() {
-                waiting.insert((cell, Vec::new()), visits.add());
+        for cell in cells_on_the_way(dungeon) {
+            if object_in(map, cell).is_some() {
+                lister.visit_for(cell, Vec::new());
             }
-            while let Some(entry) = waiting.first_entry().filter(|entry| entry.key().0 == cell) {
+            while let Some(entry) = lister.waiting.first_entry()
+                && entry.key().0 == cell
+            {
                 let ((_, mut spent), index) = entry.remove_entry();
-                let is_usual = spent.is_empty();
-                let is_spent = object(cell).is_some_and(|object| {
-                    spent.binary_search(&object).map_err(|place| spent.insert(place, object)).is_ok()
-                });
-                let next = [(row, column + 1), (row + 1, column)].map(|(row, column)| {
-                    let lies_ahead = |&object: &usize| row <= ends[object].0 && column <= ends[object].1;
-                    let ahead: Vec<usize> = spent.iter().copied().filter(lies_ahead).collect();
-                    let state = (row * map.columns + column, ahead);
-                    (!state.1.is_empty()).then(|| *waiting.entry(state).or_insert_with(|| visits.add()))
-                });
-                visits.all[index as usize] = Visit { cell, is_usual, is_spent, next };
-                visits.by_cell.push(index);
+                lister.fill_in(index, cell, &mut spent);
                 remembered += 1 + spent.len();
-                if remembered > MOST_REMEMBERED || (visits.by_cell.len() % 4096 == 0 && Instant::now() > deadline) {
+                let is_late =
+                    lister.visits.by_cell.len().is_multiple_of(VISITS_BETWEEN_CHECKS) && deadline.has_passed();
+                if remembered > MOST_REMEMBERED || is_late {
                     return None;
                 }
             }
         }
-        Some(visits)
-    }
-
-    fn add(&mut self) -> u32 {
-        self.all.push(Visit::default());
-        self.all.len() as u32 - 1
+        Some(lister.visits)
     }
 
     /// The usual state of a cell, if an object stands in it.
@@ -94,4 +75,70 @@ impl Visits {
         let visit = &self.all[index as usize];
         (visit.cell == cell && visit.is_usual).then_some(index)
     }
+}
+
+struct VisitLister<'a> {
+    map: &'a Map,
+    /// The last row and column of each feature that is an object.
+    ends: Vec<[usize; 2]>,
+    visits: Visits,
+    /// The indices of the visits that are yet to be filled in, by their cell and their spent objects.
+    waiting: BTreeMap<(usize, Vec<usize>), u32>,
+}
+
+impl VisitLister<'_> {
+    /// The index of a visit. A new one begins to wait.
+    fn visit_for(&mut self, cell: usize, spent: Vec<usize>) -> u32 {
+        *self.waiting.entry((cell, spent)).or_insert_with(|| {
+            self.visits.all.push(Visit::default());
+            self.visits.all.len() as u32 - 1
+        })
+    }
+
+    /// Fills in a visit, and adds the object in its cell to those `spent`.
+    fn fill_in(&mut self, index: u32, cell: usize, spent: &mut Vec<usize>) {
+        let is_usual = spent.is_empty();
+        let mut is_spent = false;
+        if let Some(object) = object_in(self.map, cell) {
+            match spent.binary_search(&object) {
+                Ok(_) => is_spent = true,
+                Err(place) => spent.insert(place, object),
+            }
+        }
+        let [row, column] = self.map.position(cell);
+        let right = self.visit_after_step(row, column + 1, spent);
+        let down = self.visit_after_step(row + 1, column, spent);
+        self.visits.all[index as usize] = Visit { cell, is_usual, is_spent, right, down };
+        self.visits.by_cell.push(index);
+    }
+
+    /// Gives `None` if none of the `spent` objects can be met again from this row and column.
+    fn visit_after_step(&mut self, row: usize, column: usize, spent: &[usize]) -> Option<u32> {
+        let lies_ahead = |&object: &usize| row <= self.ends[object][0] && column <= self.ends[object][1];
+        let ahead: Vec<usize> = spent.iter().copied().filter(lies_ahead).collect();
+        if ahead.is_empty() { None } else { Some(self.visit_for(row * self.map.columns + column, ahead)) }
+    }
+}
+
+/// The rectangle between the start and the goal, row by row.
+fn cells_on_the_way(dungeon: &Dungeon) -> impl Iterator<Item = usize> {
+    let [top, left] = dungeon.map.position(dungeon.start);
+    let [bottom, right] = dungeon.map.position(dungeon.goal);
+    let columns = dungeon.map.columns;
+    (top..=bottom).flat_map(move |row| row * columns + left..=row * columns + right)
+}
+
+fn object_in(map: &Map, cell: usize) -> Option<usize> {
+    if let Some(Actor::Object(object)) = map.actor(cell) { Some(object) } else { None }
+}
+
+fn object_ends(dungeon: &Dungeon) -> Vec<[usize; 2]> {
+    let mut ends = vec![[0, 0]; dungeon.map.features.len()];
+    for cell in cells_on_the_way(dungeon) {
+        if let Some(object) = object_in(&dungeon.map, cell) {
+            let [row, column] = dungeon.map.position(cell);
+            ends[object] = [row, column.max(ends[object][1])];
+        }
+    }
+    ends
 }

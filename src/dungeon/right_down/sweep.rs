@@ -1,10 +1,9 @@
-//! The backward sweep. A cell needs the less of what its right and lower neighbours need, minus its own change, and at
+//! The backward sweep. A cell needs the lesser of what its right and lower neighbours need, minus its own change, and at
 //! least 1. One row of needs is kept, and one bit a cell for the way to turn.
-
-use std::time::Instant;
 
 use super::band::{self, Band};
 use super::objects::Visits;
+use crate::budget::Deadline;
 use crate::dungeon::{Action, Cell, Dungeon};
 use crate::hero::Scaling;
 use crate::hero::foes::Strength;
@@ -15,18 +14,18 @@ pub const BLOCKED: i64 = 4_000_000_000_000_000_000;
 pub const MOST_NEEDED: i64 = BLOCKED / 2;
 
 /// A path and the health that it needs.
-pub struct Route {
+pub struct BestPath {
     pub health: i64,
     pub path: Vec<usize>,
 }
 
 /// The rectangle between the start and the goal. Rows and columns count from the start.
-pub struct Sweep<'a> {
+pub struct BackwardSweep<'a> {
     dungeon: &'a Dungeon,
     rows: usize,
     columns: usize,
     /// The change that each feature makes.
-    features: Vec<i64>,
+    changes: Vec<i64>,
     visits: Visits,
     is_exact: bool,
 }
@@ -40,16 +39,18 @@ struct Tables {
     turns: Vec<u16>,
     /// For each visit, its need and whether its way goes down.
     visits: Vec<(i64, bool)>,
+    /// How many visits have yet to be swept.
     visits_left: usize,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> BackwardSweep<'a> {
     /// The goal must be neither above nor to the left of the start.
-    pub fn new(dungeon: &'a Dungeon, deadline: Instant) -> Self {
-        let ([top, left], [bottom, right]) = (dungeon.map.position(dungeon.start), dungeon.map.position(dungeon.goal));
+    pub fn new(dungeon: &'a Dungeon, deadline: Deadline) -> Self {
+        let [top, left] = dungeon.map.position(dungeon.start);
+        let [bottom, right] = dungeon.map.position(dungeon.goal);
         let visits = Visits::list(dungeon, deadline);
         let is_exact = visits.is_some();
-        let features = dungeon.map.features.iter().enumerate().map(|(index, feature)| {
+        let changes = dungeon.map.features.iter().enumerate().map(|(index, feature)| {
             match (&feature.action, dungeon.change(Cell::Feature(index), Strength::default())) {
                 (Action::Door(_), _) | (_, None) => -MOST_NEEDED,
                 // An object that never hurts, and heals in each of its cells, is kinder than the real one.
@@ -57,17 +58,23 @@ impl<'a> Sweep<'a> {
                 (_, Some(change)) => change,
             }
         });
-        let (rows, columns) = (bottom - top + 1, right - left + 1);
-        Self { dungeon, rows, columns, features: features.collect(), visits: visits.unwrap_or_default(), is_exact }
+        Self {
+            dungeon,
+            rows: bottom - top + 1,
+            columns: right - left + 1,
+            changes: changes.collect(),
+            visits: visits.unwrap_or_default(),
+            is_exact,
+        }
     }
 
-    /// False where objects were too tangled to follow, so that a route's health is only a lower bound.
+    /// False where objects were too tangled to follow, so that a path's health is only a lower bound.
     pub fn is_exact(&self) -> bool {
         self.is_exact
     }
 
-    /// The route that needs the least starting health and never more than `cap`, if there is one.
-    pub fn best_route(&self, cap: Option<i64>) -> Option<Route> {
+    /// The path that needs the least starting health and never more than `cap`, if there is one.
+    pub fn best_path(&self, cap: Option<i64>) -> Option<BestPath> {
         let mut tables = Tables {
             cap: cap.unwrap_or(MOST_NEEDED),
             needs: vec![BLOCKED; self.columns],
@@ -80,18 +87,25 @@ impl<'a> Sweep<'a> {
         let is_plain = self.dungeon.scaling == Scaling::NONE && self.visits.all.is_empty();
         for top in (0..self.rows).step_by(band::ROWS).rev() {
             let rows = top..self.rows.min(top + band::ROWS);
-            if !(is_plain && rows.len() == band::ROWS && self.sweep_band(top, &mut tables)) {
-                rows.rev().for_each(|row| self.sweep_row(row, &mut tables));
+            if is_plain && rows.len() == band::ROWS && self.sweep_band(top, &mut tables) {
+                continue;
+            }
+            for row in rows.rev() {
+                self.sweep_row(row, &mut tables);
             }
         }
-        (tables.needs[0] <= tables.cap).then(|| Route { health: tables.needs[0], path: self.trace(&tables) })
+        let health = tables.needs[0];
+        if health > tables.cap {
+            return None;
+        }
+        Some(BestPath { health, path: self.trace(&tables) })
     }
 
     fn first_cell(&self, row: usize) -> usize {
         self.dungeon.start + row * self.dungeon.map.columns
     }
 
-    /// Gives false if the fast twin cannot take these rows.
+    /// Sweeps the band of rows from `top` down in vector arithmetic. Gives false if these rows do not allow that.
     fn sweep_band(&self, top: usize, tables: &mut Tables) -> bool {
         let map = &self.dungeon.map;
         let end = self.first_cell(top + band::ROWS - 1) + self.columns;
@@ -104,6 +118,7 @@ impl<'a> Sweep<'a> {
         })
     }
 
+    /// How many diagonals a band has.
     fn diagonals(&self) -> usize {
         self.columns + band::ROWS - 1
     }
@@ -115,55 +130,76 @@ impl<'a> Sweep<'a> {
 
     fn sweep_row(&self, row: usize, tables: &mut Tables) {
         let cap = tables.cap;
-        // Healing stops at the cap, so a need above it can never be met.
-        let before = |after: i64, change: i64| match (after - change).max(1) {
-            need if need <= cap && after <= cap => need,
-            _ => BLOCKED,
-        };
+        let first_cell = self.first_cell(row);
         let mut right = BLOCKED;
-        let cells = &self.dungeon.map.cells[self.first_cell(row)..][..self.columns];
-        for (column, &packed) in cells.iter().enumerate().rev() {
+        for (column, &packed) in self.dungeon.map.cells[first_cell..][..self.columns].iter().enumerate().rev() {
             let change = match Cell::unpack(packed) {
                 Cell::Wall => -MOST_NEEDED,
                 Cell::Amount(amount) => self.dungeon.scaling.apply(amount.into()),
-                Cell::Feature(feature) => self.features[feature],
+                Cell::Feature(feature) => self.changes[feature],
             };
             let down = tables.needs[column];
-            let mut need = before(right.min(down), change);
-            while let Some(&index) = self.visits.by_cell[..tables.visits_left].last()
-                && let visit = &self.visits.all[index as usize]
-                && visit.cell == self.first_cell(row) + column
-            {
-                let after = |way: usize, usual| visit.next[way].map_or(usual, |next| tables.visits[next as usize].0);
-                let (right, down) = (after(0, right), after(1, down));
-                let own = before(right.min(down), if visit.is_spent { 0 } else { change });
-                tables.visits[index as usize] = (own, down < right);
-                tables.visits_left -= 1;
-                if visit.is_usual {
-                    need = own;
-                }
-            }
+            let need = match self.sweep_visits(first_cell + column, change, right, down, tables) {
+                Some(need) => need,
+                None => need_before(right.min(down), change, cap),
+            };
             let (word, bit) = self.turn(row, column);
             tables.turns[word] |= u16::from(down < right) << bit;
-            (tables.needs[column], right) = (need, need);
+            tables.needs[column] = need;
+            right = need;
         }
     }
 
+    /// Settles the visits of a cell, given the usual needs of its neighbours. Gives the need of its own usual state, if
+    /// that is among them.
+    #[inline]
+    fn sweep_visits(&self, cell: usize, change: i64, right: i64, down: i64, tables: &mut Tables) -> Option<i64> {
+        let mut usual_need = None;
+        while let Some(&index) = self.visits.by_cell[..tables.visits_left].last()
+            && let visit = &self.visits.all[index as usize]
+            && visit.cell == cell
+        {
+            let right = visit.right.map_or(right, |next| tables.visits[next as usize].0);
+            let down = visit.down.map_or(down, |next| tables.visits[next as usize].0);
+            let need = need_before(right.min(down), if visit.is_spent { 0 } else { change }, tables.cap);
+            tables.visits[index as usize] = (need, down < right);
+            tables.visits_left -= 1;
+            if visit.is_usual {
+                usual_need = Some(need);
+            }
+        }
+        usual_need
+    }
+
+    /// Follows the turns from the start to the goal.
     fn trace(&self, tables: &Tables) -> Vec<usize> {
         let mut path = Vec::with_capacity(self.rows + self.columns - 1);
-        let (mut row, mut column, mut visit) = (0, 0, None);
+        let mut row = 0;
+        let mut column = 0;
+        let mut next_visit = None;
         while row < self.rows {
             let cell = self.first_cell(row) + column;
             path.push(cell);
             let (word, bit) = self.turn(row, column);
             let mut goes_down = tables.turns[word] >> bit & 1 == 1;
-            if let Some(index) = visit.or_else(|| self.visits.usual(cell)) {
+            if let Some(index) = next_visit.or_else(|| self.visits.usual(cell)) {
+                let visit = &self.visits.all[index as usize];
                 goes_down = tables.visits[index as usize].1;
-                visit = self.visits.all[index as usize].next[usize::from(goes_down)];
+                next_visit = if goes_down { visit.down } else { visit.right };
             }
-            row += usize::from(goes_down);
-            column += usize::from(!goes_down);
+            if goes_down {
+                row += 1;
+            } else {
+                column += 1;
+            }
         }
         path
     }
+}
+
+/// The need before a change, from the need `after` it. Healing stops at the cap, so a need above it can never be met.
+#[inline]
+fn need_before(after: i64, change: i64, cap: i64) -> i64 {
+    let need = (after - change).max(1);
+    if need <= cap && after <= cap { need } else { BLOCKED }
 }

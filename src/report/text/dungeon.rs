@@ -3,10 +3,11 @@
 use super::layout::{Explanation, cell, difficulty};
 use super::map::{self, Marks};
 use super::steps::{legs, steps, word};
+use crate::budget::Budget;
 use crate::dungeon::chance::route::Route;
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::{Illegal, directions};
-use crate::dungeon::{Answer, Moves, Solution};
+use crate::dungeon::{Moves, Solution, SolvedDungeon};
 use crate::outcome::{Insight, Spot};
 use crate::report::lints::doubt_in_words;
 use crate::row::{Row, Status};
@@ -15,7 +16,7 @@ use crate::words::{clip, estimate, list, percent, share};
 /// The most moves of a path that are spelt out.
 const MOST_MOVES: usize = 400;
 
-pub fn explain(row: &Row, answer @ Answer { level, .. }: &Answer) -> String {
+pub fn explain(row: &Row, answer @ SolvedDungeon { level, .. }: &SolvedDungeon) -> String {
     let mut text = Explanation::new(verdict(row, answer));
     say_figures(row, &mut text);
     let path = answer.path();
@@ -25,7 +26,8 @@ pub fn explain(row: &Row, answer @ Answer { level, .. }: &Answer) -> String {
     }
     // Following a route under fair dice takes work, and a row that was cut short gets no more.
     let is_followed = row.missing.is_empty() || !answer.is_gamble();
-    let tightest = if is_followed { answer.tightest_step() } else { None };
+    let budget = &Budget::unlimited();
+    let tightest = if is_followed { answer.tightest_step(budget).unwrap_or_default() } else { None };
     let fatal = fatal_door(row).map(|door| level.map.cell_at(&door.cell));
     text.show(&map::draw(level, &Marks::new(path, tightest.map(|step| path[step]), fatal)));
     if let Some(health) = row.required
@@ -34,7 +36,9 @@ pub fn explain(row: &Row, answer @ Answer { level, .. }: &Answer) -> String {
         if !answer.is_gamble() {
             let run = Replay::new(level, Some(health), directions(level, path).collect());
             text.show(&steps(&run, tightest, level.moves == Moves::FourWay));
-        } else if let Some(all) = Route::new(level, path).legs(health) {
+        } else if let Ok(route) = Route::new(level, path, budget)
+            && let Ok(Some(all)) = route.legs(health, &mut budget.meter())
+        {
             text.show(&format!("With {health} health:\n{}", legs(level, path, &all, tightest)));
         }
     }
@@ -78,7 +82,7 @@ fn fatal_door(row: &Row) -> Option<&Spot> {
     })
 }
 
-fn verdict(row: &Row, answer: &Answer) -> String {
+fn verdict(row: &Row, answer: &SolvedDungeon) -> String {
     let label = row.label();
     let wanted = share(answer.level.confidence.0);
     let aim = if answer.is_gamble() { format!("win {wanted} of runs") } else { "reach the goal".to_owned() };
@@ -128,7 +132,7 @@ fn places(ends: &[(Spot, f64)], preposition: &str, show: fn(f64) -> String) -> S
 /// `this_path` is the least health with which these same moves win.
 pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
     let mut text = Explanation::new(ending(&row.label(), run));
-    if let Some(chance) = run.chance() {
+    if let Ok(Some(chance)) = run.chance(&Budget::unlimited()) {
         text.say(format!("Under fair dice, this path wins {} of runs.", percent(chance)));
     }
     text.say(comparison(row, run, this_path));

@@ -1,0 +1,251 @@
+//! Building the graph of a map.
+
+use std::collections::{HashMap, HashSet};
+
+use super::regions::{Adjacency, Regions};
+use super::{MOST_NODES, MapEvent, MapEvents, MapGraph, MapNode, MapThing, NodeId, START};
+use crate::budget::Budget;
+use crate::dungeon::Cell;
+use crate::dungeon::effort::{Effort, GaveUp};
+use crate::dungeon::map::Actor;
+
+/// How much of the map a graph keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Every thing, for the questions in which a player may do anything legal.
+    Everything,
+    /// Only the things that have an event. The others are floor.
+    Events,
+    /// The same, for a search of a map without stacks. A dropped key is a node of its own behind its enemy, so that no
+    /// node is compound, and dead ends without a reward are left out.
+    Simplified,
+}
+
+impl<'a> MapGraph<'a> {
+    /// The graph of about `most_nodes` nodes nearest the start.
+    pub fn new(
+        events: &'a MapEvents<'a>,
+        detail: Detail,
+        most_nodes: usize,
+        effort: &mut Effort,
+    ) -> Result<Self, GaveUp> {
+        let regions = find_regions(events, detail, most_nodes, effort)?;
+        let mut builder = GraphBuilder::new(events, detail, regions);
+        if detail == Detail::Simplified {
+            builder.detach_dropped_keys();
+        }
+        builder.sum_up_nodes();
+        if detail == Detail::Simplified {
+            builder.remove_dead_ends();
+        }
+        Ok(builder.finish())
+    }
+
+    /// The graph of the whole map, for work that is no search.
+    pub fn whole(events: &'a MapEvents<'a>, detail: Detail, budget: &Budget<'_>) -> Result<Self, GaveUp> {
+        let graph = Self::new(events, detail, MOST_NODES, &mut Effort::at_most(u64::MAX, budget))?;
+        if graph.is_whole { Ok(graph) } else { Err(GaveUp::TooLarge) }
+    }
+}
+
+impl Detail {
+    #[inline]
+    fn keeps(self, events: &MapEvents, content: Cell) -> bool {
+        self == Self::Everything || events.of(content) != MapEvent::Nothing
+    }
+}
+
+/// Neighbouring cells are one region if the same things act in them.
+fn find_regions(events: &MapEvents, detail: Detail, most_nodes: usize, effort: &mut Effort) -> Result<Regions, GaveUp> {
+    let map = &events.dungeon.map;
+    if map.stacked.is_empty() {
+        let only_actor = |cell| if detail.keeps(events, map.cell(cell)) { map.actor(cell) } else { None };
+        return Regions::new(events.dungeon, only_actor, most_nodes, effort);
+    }
+    let all_actors = |cell| {
+        let mut kept = map.actors(cell).filter(|&(content, _)| detail.keeps(events, content)).map(|(_, actor)| actor);
+        // The first stands apart, so that only a stack allocates.
+        let first = kept.next();
+        let others: Vec<Actor> = kept.collect();
+        (first, others)
+    };
+    Regions::new(events.dungeon, all_actors, most_nodes, effort)
+}
+
+struct GraphBuilder<'a> {
+    events: &'a MapEvents<'a>,
+    nodes: Vec<MapNode>,
+    edges: Vec<[u32; 2]>,
+    labels: Vec<u32>,
+    is_whole: bool,
+    things: Vec<MapThing>,
+    thing_count: u32,
+    /// The number of each object of many cells, and with `true` that of the key which it drops.
+    objects: HashMap<(Cell, bool), u32>,
+    /// The numbers of the things that stand in several nodes.
+    shared: HashSet<u32>,
+}
+
+impl<'a> GraphBuilder<'a> {
+    /// Makes a node of each region.
+    fn new(events: &'a MapEvents<'a>, detail: Detail, regions: Regions) -> Self {
+        let map = &events.dungeon.map;
+        let mut builder = Self {
+            events,
+            nodes: Vec::with_capacity(regions.count()),
+            edges: Vec::new(),
+            labels: Vec::new(),
+            is_whole: regions.rim == regions.count(),
+            things: Vec::with_capacity(regions.count()),
+            thing_count: 0,
+            objects: HashMap::new(),
+            shared: HashSet::new(),
+        };
+        for node in 0..regions.count() {
+            let cell = regions.first_cell(node);
+            let first_thing = builder.things.len();
+            for (content, _) in map.actors(cell).filter(|&(content, _)| detail.keeps(events, content)) {
+                let number = builder.number_for(content, false);
+                builder.things.push(MapThing {
+                    content,
+                    event: events.of(content),
+                    dropped: events.dropped_by(content).map(|colour| colour as u32),
+                    number,
+                    is_shared: false,
+                    is_obstacle: map.is_enemy(content) || map.is_door(content),
+                });
+            }
+            builder.add_node(cell, first_thing, node >= regions.rim);
+        }
+        builder.edges = regions.edges;
+        if detail != Detail::Simplified {
+            builder.labels = regions.labels;
+        }
+        builder
+    }
+
+    /// The number of a thing that is being put into a node. Only an object of many cells can have one already.
+    fn number_for(&mut self, content: Cell, is_dropped_key: bool) -> u32 {
+        if self.events.dungeon.map.is_object(content) {
+            if let Some(&number) = self.objects.get(&(content, is_dropped_key)) {
+                self.shared.insert(number);
+                return number;
+            }
+            self.objects.insert((content, is_dropped_key), self.thing_count);
+        }
+        self.thing_count += 1;
+        self.thing_count - 1
+    }
+
+    /// Adds a node with the things from `first_thing` on.
+    fn add_node(&mut self, cell: usize, first_thing: usize, is_rim: bool) {
+        self.nodes.push(MapNode {
+            cell,
+            things: first_thing as u32..self.things.len() as u32,
+            event: MapEvent::Nothing,
+            is_compound: false,
+            has_reward: false,
+            has_shared_thing: false,
+            is_rim,
+            is_exit: is_rim || cell == self.events.dungeon.goal,
+        });
+    }
+
+    /// Moves each dropped key to a node behind its enemy. A key that is dropped in an exit is of no use.
+    fn detach_dropped_keys(&mut self) {
+        for node in 0..self.nodes.len() {
+            let MapNode { cell, things, is_exit, .. } = self.nodes[node].clone();
+            for index in things {
+                let enemy = self.things[index as usize];
+                let Some(event) = enemy.dropped_key() else { continue };
+                self.things[index as usize].dropped = None;
+                if !is_exit {
+                    let number = self.number_for(enemy.content, true);
+                    self.things.push(MapThing { event, number, dropped: None, is_obstacle: false, ..enemy });
+                    self.edges.push([node as u32, self.nodes.len() as u32]);
+                    self.add_node(cell, self.things.len() - 1, false);
+                }
+            }
+        }
+    }
+
+    /// Fills in what each node says about its things.
+    fn sum_up_nodes(&mut self) {
+        for node in &mut self.nodes {
+            let things = &mut self.things[node.things.start as usize..node.things.end as usize];
+            for thing in things.iter_mut() {
+                thing.is_shared = self.shared.contains(&thing.number);
+                node.has_shared_thing |= thing.is_shared;
+                node.has_reward |= thing.events().any(MapEvent::is_reward);
+            }
+            match things {
+                [] => {}
+                [only] if only.dropped.is_none() => node.event = only.event,
+                _ => node.is_compound = true,
+            }
+        }
+    }
+
+    /// Peels off the nodes that give nothing and lead nowhere: an enemy in the middle of a room, or an empty room and
+    /// then its door. Leaving such a node out of a winning order costs no health, key or way.
+    fn remove_dead_ends(&mut self) {
+        let is_kept = self.nodes_worth_keeping();
+        let mut new_numbers = Vec::with_capacity(is_kept.len());
+        let mut kept = 0;
+        for (node, &is_kept) in is_kept.iter().enumerate() {
+            new_numbers.push(kept as u32);
+            if is_kept {
+                self.nodes.swap(kept, node);
+                kept += 1;
+            }
+        }
+        self.nodes.truncate(kept);
+        self.edges.retain(|edge| edge.iter().all(|&end| is_kept[end as usize]));
+        for end in self.edges.as_flattened_mut() {
+            *end = new_numbers[*end as usize];
+        }
+    }
+
+    fn nodes_worth_keeping(&self) -> Vec<bool> {
+        let is_useless = |id: NodeId| {
+            let node = &self.nodes[id];
+            id != START && !node.is_exit && !node.has_reward && !node.has_shared_thing
+        };
+        let count = self.nodes.len();
+        let adjacency = Adjacency::new(count, &self.edges);
+        let mut degrees: Vec<usize> = (0..count).map(|node| adjacency.around(node).count()).collect();
+        let mut dead_ends: Vec<NodeId> = (0..count).filter(|&node| degrees[node] == 1 && is_useless(node)).collect();
+        let mut is_kept = vec![true; count];
+        while let Some(dead_end) = dead_ends.pop() {
+            is_kept[dead_end] = false;
+            for next in adjacency.around(dead_end) {
+                degrees[next] -= 1;
+                if degrees[next] == 1 && is_useless(next) {
+                    dead_ends.push(next);
+                }
+            }
+        }
+        is_kept
+    }
+
+    fn finish(self) -> MapGraph<'a> {
+        let mut doors = vec![0; self.events.start_keys.len()];
+        for index in self.nodes.iter().flat_map(|node| node.things.clone()) {
+            if let MapEvent::Door(colour) = self.things[index as usize].event {
+                doors[colour] += 1;
+            }
+        }
+        MapGraph {
+            events: self.events,
+            goal: self.nodes.iter().position(|node| node.cell == self.events.dungeon.goal),
+            adjacency: Adjacency::new(self.nodes.len(), &self.edges),
+            nodes: self.nodes,
+            is_whole: self.is_whole,
+            has_shared_things: !self.shared.is_empty(),
+            things: self.things,
+            thing_count: self.thing_count as usize,
+            doors,
+            labels: self.labels,
+        }
+    }
+}

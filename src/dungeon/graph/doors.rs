@@ -1,0 +1,118 @@
+//! What is known of each door before any search, for a hero who cannot be hurt.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Colour, Exploration, MapEvent, MapGraph, NodeId, START};
+use crate::budget::{Budget, Stopped};
+
+/// Doors × the size of the graph, past which no door is looked into.
+const MOST_WORK: usize = 20_000_000;
+/// Roughly how long looking behind a door takes for each node and edge.
+const NANOSECONDS_PER_NODE: usize = 20;
+
+pub struct DoorFacts<'a> {
+    pub graph: &'a MapGraph<'a>,
+    /// Whether each door has one node to itself, and each key is in one node. The rules that prune assume it, so the
+    /// sets below are empty otherwise.
+    pub is_simple: bool,
+    /// The doors that are the only way to a key of their own colour, with no other door between.
+    pub repaid: FixedBitSet,
+    /// One such key for each of those doors, if it is all that its node holds and is no master key.
+    pub repayments: FixedBitSet,
+    /// The repaid doors that lead to nothing else of use. Such a door is the only way to all that is behind it. There
+    /// is no goal there, no other key at hand, and no key that can be had without spending one of its own colour.
+    pub barren: FixedBitSet,
+    /// For each node, the colour of its first door.
+    colours: Vec<Option<Colour>>,
+}
+
+impl<'a> DoorFacts<'a> {
+    pub fn new(graph: &'a MapGraph<'a>, budget: &Budget<'_>) -> Result<Self, Stopped> {
+        let first_door = |node| graph.things(node).iter().find_map(|thing| thing.event.door());
+        let colours: Vec<Option<Colour>> = (0..graph.nodes.len()).map(first_door).collect();
+        let doors: Vec<NodeId> = (0..graph.nodes.len()).filter(|&node| colours[node].is_some()).collect();
+        let mut facts = Self {
+            graph,
+            is_simple: !graph.has_shared_things && doors.iter().all(|&door| graph.things(door).len() == 1),
+            repaid: graph.empty_set(),
+            repayments: graph.empty_set(),
+            barren: graph.empty_set(),
+            colours,
+        };
+        let work_per_door = graph.size() * (1 + graph.events.start_keys.len() / 8);
+        if facts.is_simple && doors.len() * work_per_door <= MOST_WORK {
+            let mut meter = budget.meter();
+            for door in doors.into_iter().filter(|&door| !graph.is_goal(door)) {
+                meter.spend(work_per_door * NANOSECONDS_PER_NODE)?;
+                facts.look_behind(door);
+            }
+        }
+        Ok(facts)
+    }
+
+    /// For each colour, the keys that would be left after opening every door that does not repay its key and can be got
+    /// to without opening a `sealed` one. The doors must be simple.
+    pub fn spare_keys(&self, exploration: &Exploration, sealed: &FixedBitSet) -> Vec<u32> {
+        let position = &exploration.position;
+        let sources = exploration.frontier.iter().copied().filter(|&door| !sealed[door]);
+        let ahead = self.graph.flood(sources, |node| !position.reached[node]);
+        let mut spare = position.keys().to_vec();
+        for node in ahead.difference(&self.repaid) {
+            if let Some(colour) = self.colours[node] {
+                spare[colour] = spare[colour].saturating_sub(1);
+            }
+        }
+        spare
+    }
+
+    /// Whether a node is a door of a colour of which there are `spare_keys`.
+    pub fn has_spare_key(&self, node: NodeId, spare_keys: &[u32]) -> bool {
+        self.colours[node].and_then(|colour| spare_keys.get(colour)).is_some_and(|&spare| spare > 0)
+    }
+
+    /// Finds out whether a door is repaid, and whether it is barren.
+    fn look_behind(&mut self, door: NodeId) {
+        let graph = self.graph;
+        let in_front = if door == START { graph.empty_set() } else { graph.flood([START], |node| node != door) };
+        let first_room = graph.flood([door], |node| !in_front[node] && self.colours[node].is_none());
+        let at_hand = self.keys_in(&first_room, door);
+        let Some(&(key, event)) = at_hand.iter().find(|(_, event)| event.key() == self.colours[door]) else { return };
+        let is_ordinary = matches!(event, MapEvent::Key(_));
+        let is_barren = is_ordinary && at_hand.len() == 1 && self.hides_nothing_else(door, key, &in_front);
+        self.repaid.insert(door);
+        self.repayments.set(key, is_ordinary && graph.things(key).len() == 1);
+        self.barren.set(door, is_barren);
+    }
+
+    /// Whether a door leads to nothing of use but its `repayment`. The nodes `in_front` can be reached without it.
+    fn hides_nothing_else(&self, door: NodeId, repayment: NodeId, in_front: &FixedBitSet) -> bool {
+        let graph = self.graph;
+        let behind = graph.flood([door], |node| !in_front[node]);
+        let ways_in = behind.ones().flat_map(|node| graph.around(node)).filter(|&next| !behind[next]).count();
+        if ways_in > 1 || graph.goal.is_some_and(|goal| behind[goal]) {
+            return false;
+        }
+        let mut colours: Vec<Colour> = self.keys_in(&behind, door).iter().filter_map(|(_, key)| key.key()).collect();
+        colours.sort_unstable();
+        colours.dedup();
+        let has_free_key = |colour: Colour| {
+            let without_spending = graph.flood([door], |node| !in_front[node] && self.colours[node] != Some(colour));
+            let keys = self.keys_in(&without_spending, door);
+            keys.iter().any(|&(node, key)| node != repayment && key.key() == Some(colour))
+        };
+        !colours.into_iter().any(has_free_key)
+    }
+
+    /// The keys in `nodes` other than the goal and the `door` itself, each with its node.
+    fn keys_in(&self, nodes: &FixedBitSet, door: NodeId) -> Vec<(NodeId, MapEvent)> {
+        let mut keys = Vec::new();
+        for node in nodes.ones().filter(|&node| node != door && !self.graph.is_goal(node)) {
+            for thing in self.graph.things(node) {
+                if thing.event.key().is_some() {
+                    keys.push((node, thing.event));
+                }
+            }
+        }
+        keys
+    }
+}

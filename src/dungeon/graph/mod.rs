@@ -1,0 +1,196 @@
+//! The one model of a four-way dungeon, which the least-health search, the chances, the novice and the locks all use.
+//!
+//! Walking over floor and over cells that have acted is free, so a whole stretch of floor is one node of a graph, and so
+//! is each enemy, potion, key, door and stack of them. Only the order in which nodes are first entered matters.
+//!
+//! - `events` says what each thing does.
+//! - `regions` and `build` make the graph.
+//! - `position` has a game in progress, and [`MapGraph::enter`], the only move there is.
+//! - `safe` says which moves can be made without a choice, with the help of `doors`.
+
+mod build;
+mod doors;
+mod events;
+mod position;
+mod regions;
+pub mod safe;
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+pub use self::build::Detail;
+pub use self::doors::DoorFacts;
+pub use self::events::{Colour, EventSequence, MapEvent, MapEvents};
+pub use self::position::{Exploration, GraphPosition};
+use self::regions::Adjacency;
+use super::Cell;
+use super::effort::{Effort, GaveUp};
+use super::path::PathBuilder;
+
+/// Nodes are numbered outwards from the start.
+pub type NodeId = usize;
+
+/// The node of the start.
+pub const START: NodeId = 0;
+/// Nodes in the largest graph.
+pub const MOST_NODES: usize = 1 << 20;
+
+/// Something that acts once.
+#[derive(Clone, Copy, Debug)]
+pub struct MapThing {
+    pub content: Cell,
+    pub event: MapEvent,
+    /// The colour of the key that it gives after its event.
+    dropped: Option<u32>,
+    /// The same in every node that it stands in.
+    pub number: u32,
+    /// Whether it stands in several nodes. It acts in the first of them that is entered.
+    pub is_shared: bool,
+    /// Whether it is a door or an enemy.
+    pub is_obstacle: bool,
+}
+
+impl MapThing {
+    /// The event of picking up the key that it drops.
+    #[inline]
+    pub fn dropped_key(&self) -> Option<MapEvent> {
+        self.dropped.map(|colour| MapEvent::Key(colour as Colour))
+    }
+
+    /// Its own event, and then that of the key that it drops.
+    pub fn events(&self) -> impl Iterator<Item = MapEvent> {
+        std::iter::once(self.event).chain(self.dropped_key())
+    }
+}
+
+/// A stretch of cells that hold the same things, or none. Its flags sum those things up for the inner loops.
+#[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+pub struct MapNode {
+    /// One of its cells.
+    pub cell: usize,
+    /// Its part of the graph's list of things.
+    things: Range<u32>,
+    /// Its only event. That is `Nothing` if it has none, and also if it `is_compound`.
+    pub event: MapEvent,
+    /// Whether it has several events: it holds a stack of things, or an enemy and the key that it drops.
+    pub is_compound: bool,
+    /// Whether it gives a potion, a key or a gain.
+    pub has_reward: bool,
+    /// Whether one of its things stands in other nodes too.
+    pub has_shared_thing: bool,
+    /// Whether it lies on the rim of a graph that was cut short, so that what is behind it is not known.
+    pub is_rim: bool,
+    /// Whether it is the goal or on the rim. A hero who wins must enter such a node alive.
+    pub is_exit: bool,
+}
+
+pub struct MapGraph<'a> {
+    pub events: &'a MapEvents<'a>,
+    pub nodes: Vec<MapNode>,
+    /// Missing if no way leads to the goal, or if it lies beyond the rim.
+    pub goal: Option<NodeId>,
+    /// False if the graph is only the surroundings of the start.
+    pub is_whole: bool,
+    /// Whether some thing stands in several nodes.
+    pub has_shared_things: bool,
+    /// The things of all nodes, each node's in the order in which they act.
+    things: Vec<MapThing>,
+    /// How many different things there are.
+    thing_count: usize,
+    /// How many doors of each colour the nodes hold.
+    doors: Vec<u32>,
+    adjacency: Adjacency,
+    /// For each cell, its node plus 1, or 0. It is empty in a simplified graph.
+    labels: Vec<u32>,
+}
+
+impl MapGraph<'_> {
+    #[inline]
+    pub fn around(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.adjacency.around(node)
+    }
+
+    /// The work of looking at every node and edge once.
+    pub fn size(&self) -> usize {
+        self.adjacency.size()
+    }
+
+    #[inline]
+    pub fn is_goal(&self, node: NodeId) -> bool {
+        self.goal == Some(node)
+    }
+
+    /// The things in a node, in the order in which they act.
+    #[inline]
+    pub fn things(&self, node: NodeId) -> &[MapThing] {
+        let Range { start, end } = self.nodes[node].things;
+        &self.things[start as usize..end as usize]
+    }
+
+    /// The most health that the things in a node can take from a hero who lives through them.
+    #[inline]
+    pub fn threat(&self, node: NodeId) -> i64 {
+        if self.nodes[node].is_compound {
+            self.things(node).iter().map(|thing| self.events.threat(thing.event)).sum()
+        } else {
+            self.events.threat(self.nodes[node].event)
+        }
+    }
+
+    /// The threat of all nodes together.
+    pub fn total_threat(&self) -> i64 {
+        (0..self.nodes.len()).map(|node| self.threat(node)).sum()
+    }
+
+    /// A set of nodes with none in it.
+    pub fn empty_set(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.nodes.len())
+    }
+
+    /// A set with room for the number of each shared thing. It takes no memory where nothing is shared.
+    pub fn empty_set_of_shared_things(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(if self.has_shared_things { self.thing_count } else { 0 })
+    }
+
+    /// The `sources`, and the open nodes that they lead to. Nothing lies behind the goal.
+    pub fn flood(&self, sources: impl IntoIterator<Item = NodeId>, is_open: impl Fn(NodeId) -> bool) -> FixedBitSet {
+        let mut stack = Vec::from_iter(sources);
+        let mut seen = self.empty_set();
+        seen.extend(stack.iter().copied());
+        while let Some(node) = stack.pop() {
+            if self.is_goal(node) {
+                continue;
+            }
+            for next in self.around(node) {
+                if is_open(next) && !seen.put(next) {
+                    stack.push(next);
+                }
+            }
+        }
+        seen
+    }
+
+    /// The node that a cell belongs to. The graph must not be a simplified one.
+    pub fn node_at(&self, cell: usize) -> Option<NodeId> {
+        (self.labels[cell] as usize).checked_sub(1)
+    }
+
+    /// Every cell walked by a hero who enters these `stops` in turn, and then the goal. The ways between them lead only
+    /// through nodes in which nothing acts any more. The graph must not be a simplified one.
+    pub fn path_through(&self, stops: &[NodeId], effort: &mut Effort) -> Result<Vec<usize>, GaveUp> {
+        let dungeon = self.events.dungeon;
+        let mut path = PathBuilder::new(dungeon);
+        let mut has_acted = FixedBitSet::with_capacity(self.thing_count);
+        for &stop in [START].iter().chain(stops).chain(&self.goal) {
+            if self.node_at(path.last_cell()) != Some(stop) {
+                let is_spent = |node| self.things(node).iter().all(|thing| has_acted[thing.number as usize]);
+                let is_open = |cell| cell != dungeon.goal && self.node_at(cell).is_some_and(is_spent);
+                path.go_to(|cell| self.node_at(cell) == Some(stop), is_open, effort)?;
+            }
+            has_acted.extend(self.things(stop).iter().map(|thing| thing.number as usize));
+        }
+        Ok(path.into_path())
+    }
+}
