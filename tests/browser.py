@@ -86,7 +86,8 @@ def setUpModule():
     pictures, _ = report("pictures", files=PICTURES)
     sweep, _ = report("sweep", "--set", "lives=1..3", "--set", "activations_per_minute=1,2")
     circuits = "target = 900\n" + (ROOT / "tests/cases/grid/circuits.toml").read_text().replace("[30, 45]", "900")
-    unproven = report("unproven", "--level", "circuits", "--time-limit", "0.01", files={"circuits.toml": circuits})
+    circuits = circuits.replace("[resources]", "[resources]\ncircuits.start = 100")
+    unproven = report("unproven", "--level", "circuits", "--time-limit", "0", files={"circuits.toml": circuits})
 
 
 def column(page, title):

@@ -2,6 +2,7 @@
 //! is drawn. All the figures of one picture share one budget, and a row that was cut short gets no more work.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::calibration::Calibration;
 use crate::budget::{Budget, Stopped};
@@ -62,14 +63,14 @@ pub struct DungeonFigures<'a> {
 
 impl<'a> Figures<'a> {
     /// Works out the figures of the level's last `row`. A grid's earliest minute is added to the row.
-    pub fn work_out(calibration: &'a Calibration, row: &mut Row) -> Self {
+    pub fn work_out(calibration: &'a Calibration, row: &mut Row, known: &mut EarliestMinutes) -> Self {
         let budget = calibration.time.budget();
         match calibration.answer() {
             Answer::Energy(solved) => Self::Energy(of_energy(solved, row, &budget)),
             Answer::Dungeon(solved) => Self::Dungeon(of_dungeon(solved, row, &budget)),
             Answer::Grid(solved) => {
                 let short_budget = budget.with_search_time(budget.time_limit() / EARLIEST_SHARE);
-                add_earliest(solved, row, &short_budget);
+                known.add_to(row, calibration, &short_budget);
                 Self::Grid(GridFigures { solved, outputs: outputs_by_horizon(calibration) })
             }
         }
@@ -144,12 +145,25 @@ fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget
     figures
 }
 
-fn add_earliest(outcome: &dyn Outcome, row: &mut Row, budget: &Budget<'_>) {
-    if let Some(target) = row.grant()
-        && row.earliest().is_none()
-        && row.missing.is_empty()
-    {
-        row.insights.extend(outcome.earliest(target, budget));
+/// The earliest minutes that have been found, each with its solved grid and its target. A grid's modes often share
+/// both, and then they share the search.
+#[derive(Default)]
+pub struct EarliestMinutes(Vec<(Arc<[Answer]>, i64, Insight)>);
+
+impl EarliestMinutes {
+    fn add_to(&mut self, row: &mut Row, calibration: &Calibration, budget: &Budget<'_>) {
+        let Some(target) = row.grant() else { return };
+        if row.earliest().is_some() || !row.missing.is_empty() {
+            return;
+        }
+        let known =
+            self.0.iter().find(|(answers, other, _)| Arc::ptr_eq(answers, &calibration.answers) && *other == target);
+        if let Some((.., earliest)) = known {
+            row.insights.push(earliest.clone());
+        } else if let Some(earliest) = calibration.outcome().earliest(target, budget) {
+            self.0.push((calibration.answers.clone(), target, earliest.clone()));
+            row.insights.push(earliest);
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Failures that need no proof. A result that is not proven still fails for certain if every value that it may have fails.
+//! Failures that need no proof. A result that is not proven still fails for certain if every value that it may have
+//! fails.
 
 use std::cmp::Ordering;
 
@@ -86,7 +87,8 @@ fn stands(calibration: &Calibration, row: &Row, finding: &Finding) -> bool {
     }
 }
 
-/// Whether a measure is below its range, within it or above it. It is `None` for a measure that the optimum does not move.
+/// Whether a measure is below its range, within it or above it. It is `None` for a measure that the optimum does not
+/// move.
 fn side(row: &Row, measure: Measure, range: &Interval) -> Option<Ordering> {
     let value = match measure {
         Measure::Difficulty if row.available? <= 0 => return Some(Ordering::Greater),

@@ -1,7 +1,8 @@
 //! Running a command once, or again whenever its files change.
 //!
 //! Files are polled, which also works on network drives. The command runs again when the list of levels, or anything
-//! that the last run read, has changed. So saving by renaming needs no special care, and writing a report starts no run.
+//! that the last run read, has changed. So saving by renaming needs no special care, and writing a report starts no
+//! run.
 
 use std::path::PathBuf;
 use std::sync::Arc;

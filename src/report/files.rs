@@ -1,5 +1,5 @@
-//! The files of a report. Nothing is replaced until all of them are whole, but a page that cannot be drawn does not hold
-//! the others back.
+//! The files of a report. Nothing is replaced until all of them are whole, but a page that cannot be drawn does not
+//! hold the others back.
 
 use std::fs;
 use std::io::{self, BufReader, BufWriter, Seek, Write};

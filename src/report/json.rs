@@ -90,5 +90,6 @@ fn moved_object(moved: &Moved) -> Value {
         object["verdict"] = json!(judged.verdict().map(super::gate::verdict));
         object
     };
-    json!({ "old": moved.old.as_ref().map(side), "new": moved.new.as_ref().map(side), "reason": super::review::reason(moved) })
+    let reason = super::review::reason(moved);
+    json!({ "old": moved.old.as_ref().map(side), "new": moved.new.as_ref().map(side), "reason": reason })
 }

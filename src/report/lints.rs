@@ -125,7 +125,8 @@ pub struct Told {
 }
 
 impl Told {
-    /// Notes the row's error. Where a level uses a bad row of a table, that is told as its error, and not as `bad_row` too.
+    /// Notes the row's error. Where a level uses a bad row of a table, that is told as its error, and not as `bad_row`
+    /// too.
     pub fn note(&mut self, row: &Row) {
         if let Some(error) = &row.error {
             self.errors.insert(error.place().clone());

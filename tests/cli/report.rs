@@ -325,6 +325,12 @@ fn the_picture_of_any_grid_with_a_target_has_its_earliest_minute() {
     let minute = &project.rows("--explain")[0]["insights"][0]["minute"];
     has_all(&page(&project, "--time-limit 600"), &[&format!("<dt>Earliest</dt><dd>{minute}</dd>")]);
     has_none(&page(&Project::level(NORTH_POLE), ""), &["Earliest"]);
+
+    let project = Project::level(&format!("target = 50\nmodes.hard.target = 90\n{NORTH_POLE}"));
+    let page = page(&project, "--time-limit 600");
+    for row in project.rows("--explain --mode all") {
+        has_all(&page, &[&format!("<dt>Earliest</dt><dd>{}</dd>", row["insights"][0]["minute"])]);
+    }
 }
 
 #[test]
@@ -348,4 +354,42 @@ fn messages_have_no_backquotes_and_no_long_decimals() {
     let main = page.split_once("<main>").unwrap().1.split_once("</main>").unwrap().0;
     has_all(main, &["<code>&lt;b&gt;</code>", "<code>imp</code>", "is 1.0000, the curve wants 0.1233 to 0.1433 "]);
     has_none(main, &["`"]);
+}
+
+/// Without any time, its fight is not worked out, so it does not load.
+const LONG_FIGHT: &str = "kind = 'energy'\nlives = 1\nencounters = ['ogre']\nheroes.ann.hp = 9\nthings.ogre.hp = 500000\n\
+                          combat.damage = 'd2000'";
+/// Without any time, it has what it requires, but no win chance.
+const LONG_RUN: &str = "kind = 'energy'\nlives = 3\nenergy = 20000\nencounters = [{ damage = 'd100', times = 1000 }]";
+
+#[test]
+fn every_command_says_that_a_level_was_stopped_as_it_loaded() {
+    let project = Project::level(LONG_FIGHT);
+    let why = "time ran out before any number was worked out";
+    project.run("solve --time-limit 0").exits(0).prints(&["is unknown", why, "--time-limit"]);
+    project.run("tune --time-limit 0").exits(1).prints(&["cannot be tuned", why]);
+    project.run("replay --time-limit 0").complains(&[why, "--time-limit"]);
+    for format in ["text", "github", "junit", "json"] {
+        let run = project.run(&format!("check --time-limit 0 --format {format}"));
+        run.exits(1).prints(&["not known to be winnable", why]);
+    }
+    let page = page(&project, "--time-limit 0");
+    has_all(section(&page, "attention"), &["1 result needs attention", "<b>1</b>unproven", why, "allow more time"]);
+}
+
+#[test]
+fn a_level_that_was_stopped_leaves_the_clear_rate_unknown() {
+    let duel = "kind = 'energy'\nlives = 1\nheroes.ann.hp = 4\nencounters = [-10]";
+    for level in [LONG_FIGHT, LONG_RUN] {
+        let project = Project::new(&[("levels/a.toml", duel), ("levels/b.toml", level)]);
+        project.run("solve --time-limit 0").prints(&[": time ran out before", "not known: see b"]);
+        has_all(&page(&project, "--time-limit 0"), &["Clear rate</th><td>not known</td>"]);
+    }
+}
+
+#[test]
+fn the_picture_of_a_row_that_was_cut_short_says_what_it_leaves_out() {
+    let page = page(&Project::level(LONG_RUN), "--time-limit 0");
+    has_all(section(&page, "levels"), &["was stopped, so this is left out: the win chance by starting energy"]);
+    has_none(section(&page, "levels"), &["too large"]);
 }

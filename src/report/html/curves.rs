@@ -309,7 +309,8 @@ fn aim_of(row: &Row, expect: Option<&Expect>, is_lead: bool) -> Option<Measure> 
             return Some(measure);
         }
     }
-    // A mode that is shown alone brings no range from the level as written. If dice decide it, its chance is what counts.
+    // A mode that is shown alone brings no range from the level as written. If dice decide it, its chance is what
+    // counts.
     let dice_decide = row.win_chance.is_some_and(|chance| chance > 0.0 && chance < 1.0);
     if is_lead && row.mode.is_some() && dice_decide { Some(Measure::WinChance) } else { None }
 }

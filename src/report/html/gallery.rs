@@ -9,7 +9,7 @@ use super::assessment::{Assessment, Concern};
 use super::wording::{advice, value_of};
 use super::{Placement, dungeon, energy, grid};
 use crate::calibrate::Calibration;
-use crate::calibrate::figures::Figures;
+use crate::calibrate::figures::{EarliestMinutes, Figures};
 use crate::report::findings::earliest;
 use crate::row::Row;
 use crate::words::{count, percent, share, shown};
@@ -35,26 +35,26 @@ impl Subject {
     pub fn new(calibration: &Calibration, row: &Row) -> Self {
         let size: usize = calibration.answers.iter().map(|answer| answer.outcome().size()).sum();
         if size > HEAVY {
-            Self::Drawn(Drawing::new(calibration, row.clone()))
+            Self::Drawn(Drawing::new(calibration, row.clone(), &mut EarliestMinutes::default()))
         } else {
             Self::Later(Box::new((calibration.clone(), row.clone())))
         }
     }
 
-    fn draw(self) -> Drawing {
+    fn draw(self, known: &mut EarliestMinutes) -> Drawing {
         match self {
             Self::Drawn(drawing) => drawing,
             Self::Later(level) => {
                 let (calibration, row) = *level;
-                Drawing::new(&calibration, row)
+                Drawing::new(&calibration, row, known)
             }
         }
     }
 }
 
 impl Drawing {
-    fn new(calibration: &Calibration, mut row: Row) -> Self {
-        let figures = match Figures::work_out(calibration, &mut row) {
+    fn new(calibration: &Calibration, mut row: Row, known: &mut EarliestMinutes) -> Self {
+        let figures = match Figures::work_out(calibration, &mut row, known) {
             Figures::Energy(figures) => energy::draw(&row, &figures),
             Figures::Grid(figures) => grid::draw(&row, &figures),
             Figures::Dungeon(figures) => dungeon::draw(&figures),
@@ -144,8 +144,9 @@ impl Gallery {
         let mut pictures = Pictures::default();
         let mut bytes = 0;
         let mut on_view = 0;
+        let mut known = EarliestMinutes::default();
         for (rank, card) in self.cards {
-            let markup = card.render(rank);
+            let markup = card.render(rank, &mut known);
             // One huge picture does not cost the others their place.
             if markup.0.len() > MOST_BYTES / 2 && bytes + markup.0.len() > MOST_BYTES {
                 continue;
@@ -174,9 +175,9 @@ impl Gallery {
 }
 
 impl Card {
-    fn render(self, rank: Rank) -> Markup {
+    fn render(self, rank: Rank, known: &mut EarliestMinutes) -> Markup {
         let Assessment { row, concern, reason, remedy, .. } = &self.assessment;
-        let drawing = self.subject.draw();
+        let drawing = self.subject.draw(known);
         let amount = |key| Some(format!("{} {}", value_of(key, row)?, shown(row.unit.as_deref()?)));
         let facts = [
             ("Required", amount("required")),

@@ -333,7 +333,8 @@ fn chart(all: &[Series<'_>], key: &SweptKey<'_>, quantity: Quantity, title: &str
     chart.render(&format!("{title} by {}", key.name))
 }
 
-/// Each dot comes with the place of its series. Where series meet, the point has one label, in the colour that is on top.
+/// Each dot comes with the place of its series. Where series meet, the point has one label, in the colour that is on
+/// top.
 fn label_dots(chart: &mut Chart, dots: &[(usize, Point)], all: &[Series<'_>], quantity: Quantity) {
     for (index, &(style, point)) in dots.iter().enumerate() {
         if dots[index + 1..].iter().any(|(_, later)| *later == point) {
