@@ -38,6 +38,7 @@ mod grid;
 mod hero;
 mod level;
 mod load;
+mod maps;
 mod rebalance;
 mod report;
 mod result;
@@ -45,6 +46,7 @@ mod support;
 #[cfg(test)]
 mod testing;
 
+use load::{fast, text};
 use result::{columns, confidence, odds, outcome, row};
 use support::{atomic, budget, dates, error, limits, lint, memory, parallel, paths, pruning, words};
 use support::{cache as fingerprint, numbers as bisect, numbers as fraction};

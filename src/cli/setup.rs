@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit};
 use crate::error::{Error, Result};
-use crate::load::census::Census;
 use crate::load::project::PROJECT_FILE;
 use crate::load::schema;
+use crate::maps::census::Census;
 use crate::report::text::legend::legend;
 use crate::words::printable;
 

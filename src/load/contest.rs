@@ -4,12 +4,12 @@ use std::io::Read;
 use std::path::Path;
 
 use super::common::amount;
-use super::dungeon::map::{Drawing, ragged};
 use super::fast::scan::{Blocks, Grammar, Rows, cells, previous, scan};
 use super::text::numbers::whole;
 use crate::dungeon::{Dungeon, Moves};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::maps::{Drawing, ragged};
 use crate::words::quote;
 
 fn blocks<R: Read>(input: R) -> Blocks<'static, R> {

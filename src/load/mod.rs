@@ -11,7 +11,7 @@ pub mod contest;
 pub mod difference;
 mod dungeon;
 mod energy;
-mod fast;
+pub mod fast;
 mod grid;
 pub mod level;
 pub mod project;
@@ -19,13 +19,11 @@ pub mod project;
 pub mod schema;
 mod skipped;
 pub mod slot;
-mod text;
+pub mod text;
 pub mod toml;
 mod walk;
 
 pub use common::{HeroRole, Loaded};
-#[cfg(feature = "cli")]
-pub use dungeon::map::census;
 #[cfg(feature = "cli")]
 pub use text::disk;
 pub use text::{is_same_content, read_bytes};

@@ -7,7 +7,7 @@ use super::profile::{PATCH, Profile};
 use super::spec::{EffectSpec, Things};
 use crate::error::{Error, Result};
 use crate::hero::{Dice, Effect, Scaling};
-use crate::load::text::numbers::whole;
+pub use crate::load::text::numbers::dice;
 use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
 use crate::words::{quote, suggest};
@@ -181,11 +181,6 @@ pub fn effects(site: Site<'_>, damage: Option<&Word>, heal: Option<&Word>) -> Re
         effects.push(Effect::Heal(dice("heal", word)?));
     }
     Ok(effects)
-}
-
-/// Dice, or a fixed amount in any spelling of a whole number.
-pub fn dice(text: &str) -> Result<Dice> {
-    whole(text).map_or_else(|| text.parse(), |number| number.to_string().parse())
 }
 
 /// The one choice that the table at `site` made among `keys`.

@@ -1,88 +1,91 @@
-//! A dungeon level's table, and the map that it names, to dungeons.
+//! Builds dungeons from a level's table and the maps that it names.
 
-mod cache;
 mod ends;
-pub mod map;
-mod plan;
+mod legend;
+mod passages;
 mod settings;
 mod sources;
 pub mod spec;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-pub use self::cache::MapCache;
-use self::map::{Form, Legend};
 pub use self::settings::Context;
-use self::settings::Settings;
-use self::sources::Sources;
+use self::settings::MapSettings;
+pub use self::sources::MapCache;
+use self::sources::MapSources;
 use self::spec::{DungeonSpec, LegendSpec};
 use super::combat::Combat;
 use super::common::things::Vocabulary;
-use super::common::{HeroRole, Loaded, named_file, named_path, names_to_meet};
+use super::common::{HeroRole, Loaded, named_path, names_to_meet};
 use super::toml::Site;
 use crate::dungeon::Action;
 use crate::error::{Error, Result};
 use crate::lint::Lint;
+use crate::maps::MapFormat;
 use crate::words::{did_you_mean, quote};
 
 /// Whether the level at `site` names an LDtk project, which gives a result for each of its levels.
 pub fn names_a_project(site: Site<'_>) -> bool {
     let file = site.get("map_file");
-    file.node.text().is_some_and(|text| Form::of(&named_path(file, text)) == Ok(Form::Ldtk))
+    file.node.text().is_some_and(|text| MapFormat::of(&named_path(file, text)) == Ok(MapFormat::Ldtk))
 }
 
+/// Adds to `loaded` a dungeon for each map of the level at `site`.
 pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loaded: &mut Loaded) -> Result<()> {
     let spec: DungeonSpec = site.read()?;
-    let vocabulary = vocabulary.with(site, &spec.things)?;
-    let legend = || {
-        let mut legend = Legend::new(context.legend.into_iter().chain([(site, &spec.legend)]), &vocabulary)?;
-        legend.watched.extend(names_to_meet(site, spec.expect.as_ref()).into_iter().map(|(name, _)| name.to_owned()));
+    let vocabulary = Arc::new(vocabulary.with(site, &spec.things)?);
+    // The legend is built only if a map needs it.
+    let build_legend = || {
+        let mut legend = legend::read(context.legend.into_iter().chain([(site, &spec.legend)]), &vocabulary)?;
+        let to_meet = names_to_meet(site, spec.expect.as_ref());
+        legend.must_meet = to_meet.into_iter().map(|(name, _)| name.to_owned()).collect();
         Ok(legend)
     };
-    let project = spec.map_project.as_ref().map(|name| named_file(site.get("map_project"), name, &mut loaded.inputs));
-    let mut sources = Sources {
-        spec: &spec,
-        legend: &legend,
-        project: project.transpose()?,
-        cache: context.cache,
-        loaded,
-        forms: Vec::new(),
-        names: BTreeSet::new(),
-    };
-    let plans = sources.read(site)?;
-    let Sources { forms, names, .. } = sources;
+    let mut sources = MapSources::new(site, &spec, &vocabulary, &build_legend, context.cache, loaded)?;
+    let maps = sources.read(site)?;
+    let MapSources { formats, names, .. } = sources;
     if let Some(symbols) = &mut loaded.symbols {
-        let legend = legend()?;
+        let legend = build_legend()?;
         symbols.extend(names.iter().map(|name| (name.clone(), legend.part(name))));
     }
-    let settings = Settings::new(site, &spec, &forms, &vocabulary, context)?;
-    if plans.iter().all(|(_, plan)| plan.is_ok()) {
+
+    let settings = MapSettings::new(site, &spec, &formats, &vocabulary, context)?;
+    if maps.iter().all(|(_, joined)| joined.is_ok()) {
         loaded.warnings.extend(unused_keys(site, &spec.legend, &names));
     }
-    for (name, plan) in plans {
-        if let Ok(plan) = &plan {
-            loaded.warnings.extend(plan.warnings.iter().map(|warning| settings.blame(warning.clone())));
-            if context.arena.is_some()
-                && plan.map.census().any(|(feature, _)| matches!(feature.action, Action::Fight(_)))
-            {
+    for (name, joined) in maps {
+        if let Ok(joined) = &joined {
+            loaded.warnings.extend(joined.warnings.iter().map(|warning| settings.blame(warning.clone())));
+            if context.arena.is_some() && joined.map.census().any(|(it, _)| matches!(it.action, Action::Fight(_))) {
                 loaded.hero = HeroRole::Fights;
             }
         }
-        loaded.levels.push((name, plan.and_then(|plan| settings.level(&plan))));
+        loaded.levels.push((name, joined.and_then(|joined| settings.level(&joined))));
     }
+    check_fighters(&vocabulary, context, loaded.hero)
+}
+
+/// Checks the keys of the level's own fighters, and of the hero if they fight.
+fn check_fighters(vocabulary: &Vocabulary, context: &Context<'_>, hero: HeroRole) -> Result<()> {
     let Some(arena) = context.arena else { return Ok(()) };
-    let mut fighters = vocabulary.own_fighters().chain((loaded.hero == HeroRole::Fights).then_some(arena.hero));
-    fighters.try_for_each(|fighter| Combat::check_keys(Some(arena.combat), fighter))
+    for fighter in vocabulary.own_fighters() {
+        Combat::check_keys(Some(arena.combat), fighter)?;
+    }
+    if hero == HeroRole::Fights {
+        Combat::check_keys(Some(arena.combat), arena.hero)?;
+    }
+    Ok(())
 }
 
 /// Warnings on the keys of a level's own legend that are not among the `names` in its maps.
 fn unused_keys(site: Site<'_>, legend: &LegendSpec, names: &BTreeSet<String>) -> Vec<Error> {
-    let warning = |key: &String| {
-        let free = names.iter().filter(|&name| !legend.contains_key(name)).map(String::as_str);
-        let nearest = did_you_mean(key, free);
+    let mut warnings = Vec::new();
+    for key in legend.keys().filter(|&key| !names.contains(key)) {
+        let without_entry = names.iter().filter(|&name| !legend.contains_key(name)).map(String::as_str);
         let warning = site.get("legend").get(key).key_error(format!("{} matches nothing in the map", quote(key)));
         let remedy = "remove it, or spell it as the map does; `calibra legend` lists all that a map file has";
-        warning.linted(Lint::UnusedLegend).fix(remedy).or_fix(nearest)
-    };
-    legend.keys().filter(|&key| !names.contains(key)).map(warning).collect()
+        warnings.push(warning.linted(Lint::UnusedLegend).fix(remedy).or_fix(did_you_mean(key, without_entry)));
+    }
+    warnings
 }

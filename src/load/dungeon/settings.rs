@@ -1,13 +1,12 @@
-//! A dungeon's own keys, applied to a map.
+//! Applies a dungeon's own keys, such as `moves` and `max_health`, to its map.
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::cache::MapCache;
 use super::ends::Ends;
-use super::map::Form;
-use super::plan::Plan;
+use super::passages::JoinedMap;
+use super::sources::MapCache;
 use super::spec::{DungeonSpec, LegendSpec, MovesSpec};
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
 use crate::error::{Error, Result};
@@ -19,21 +18,22 @@ use crate::load::combat::{Arena, Combat};
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{Asked, check_total, expect, names_to_meet};
 use crate::load::toml::Site;
+use crate::maps::MapFormat;
 use crate::words::{plain_key, quote, suggest};
 
 /// What a dungeon takes from outside its own table.
 pub struct Context<'a> {
-    /// The project's.
+    /// The project's legend.
     pub legend: Option<(Site<'a>, &'a LegendSpec)>,
-    /// The project's.
+    /// The project's confidence.
     pub confidence: Option<(Site<'a>, f64)>,
-    /// Missing without `[combat]`.
+    /// The rules and the hero for fights. It is `None` without `[combat]`.
     pub arena: Option<Arena<'a>>,
     pub cache: &'a MapCache,
 }
 
 /// What a level says that holds for each of its maps.
-pub struct Settings<'a> {
+pub struct MapSettings<'a> {
     site: Site<'a>,
     spec: &'a DungeonSpec,
     vocabulary: &'a Vocabulary,
@@ -44,51 +44,37 @@ pub struct Settings<'a> {
     max_health: MaxHealth,
 }
 
-impl<'a> Settings<'a> {
-    /// `forms` are those of its maps.
+impl<'a> MapSettings<'a> {
+    /// Checks the level's keys against the `formats` of its maps.
     pub fn new(
         site: Site<'a>,
         spec: &'a DungeonSpec,
-        forms: &[Form],
+        formats: &[MapFormat],
         vocabulary: &'a Vocabulary,
         context: &'a Context<'a>,
     ) -> Result<Self> {
-        let has_defaults = forms.iter().all(|form| form.has_defaults());
-        let moves = match (spec.moves, &spec.floors) {
-            (Some(MovesSpec::FourWay), _) | (None, Some(_)) => Moves::FourWay,
-            (Some(MovesSpec::RightDown), Some(_)) => {
-                return Err(site.get("moves").error("`floors` need four-way moves").fix("set moves = \"four-way\""));
-            }
-            (Some(MovesSpec::RightDown), None) => Moves::RightDown,
-            (None, None) if has_defaults => Moves::RightDown,
-            (None, None) => {
-                let error = map_site(site).error("a picture or an editor's map must say how the hero moves");
-                return Err(error.fix("add moves = \"four-way\" or moves = \"right-down\""));
-            }
-        };
-        for (key, is_given, owners, name) in [
-            ("map_world", spec.map_world == Some(true), &[Form::Ldtk][..], "an LDtk project"),
-            ("map_labels", spec.map_labels.is_some(), &[Form::Sheet], "a sheet"),
-            ("map_stack", spec.map_stack == Some(true), &[Form::Tiled, Form::Ldtk], "a Tiled or LDtk map"),
-            ("map_offsets", spec.map_offsets.is_some(), &[Form::Tiled, Form::Ldtk], "a Tiled or LDtk map"),
-            ("map_project", spec.map_project.is_some(), &[Form::Tiled], "a Tiled map"),
-        ] {
-            if is_given && !owners.iter().any(|owner| forms.contains(owner)) {
-                return Err(site.get(key).key_error(format!("`{key}` is only for {name}")).fix("remove it"));
-            }
-        }
+        let has_defaults = formats.iter().all(|format| format.has_defaults());
+        let moves = moves(site, spec, has_defaults)?;
+        check_keys_fit_formats(site, spec, formats)?;
         Ok(Self { site, spec, vocabulary, context, has_defaults, moves, max_health: max_health(site, spec)? })
     }
 
     /// Points an error at the level's map.
     pub fn blame(&self, error: Error) -> Error {
-        map_site(self.site).blame(self.spec.map_file.iter().fold(error, Error::about))
+        let error = match &self.spec.map_file {
+            Some(file) => error.about(file),
+            None => error,
+        };
+        map_site(self.site).blame(error)
     }
 
-    pub fn level(&self, plan: &Plan) -> Result<Level> {
-        let (site, spec, map) = (self.site, self.spec, &plan.map);
-        let ends = Ends { site, plan, has_defaults: self.has_defaults, blame: &|error| self.blame(error) };
-        let (start, goal) = (ends.start(spec.start.as_deref())?, ends.goal(spec.goal.as_deref())?);
+    /// The level that these settings make of one map.
+    pub fn level(&self, joined: &JoinedMap) -> Result<Level> {
+        let Self { site, spec, .. } = *self;
+        let map = &joined.map;
+        let ends = Ends { site, joined, has_defaults: self.has_defaults, blame: &|error| self.blame(error) };
+        let start = ends.start(spec.start.as_deref())?;
+        let goal = ends.goal(spec.goal.as_deref())?;
         let census: Vec<(&Feature, usize)> = map.census().collect();
         self.check_moves(map, &census)?;
         let foes = self.foes(&census).map_err(|error| map_site(site).blame(error))?;
@@ -110,34 +96,32 @@ impl<'a> Settings<'a> {
         if !map.features.is_empty() || dungeon.scaling != Scaling::NONE {
             check_total(largest_changes(&dungeon)).map_err(|error| site.blame(error))?;
         }
-        for (name, site) in names_to_meet(site, spec.expect.as_ref()) {
-            let names = || census.iter().flat_map(|(feature, _)| feature.names());
-            if names().all(|known| known != name) {
-                let known: indexmap::IndexSet<&str> =
-                    names().chain(spec.legend.keys().map(String::as_str)).filter(|&it| it != name).collect();
-                let error = site.error(format!("nothing on the map is called {}, or can be met", quote(name)));
-                return Err(error.fix("name a thing, or a key of the legend").or_fix(suggest(name, known)));
-            }
-        }
+        self.check_must_meet(&census)?;
         let expect = expect(site, spec.expect.as_ref())?;
         Ok(Level { puzzle: Puzzle::Dungeon(dungeon), grant: spec.health.map(|grant| grant.0), expect })
     }
 
-    /// Refuses what only a hero who can turn back has a use for.
+    /// Refuses a name in `must_meet` that nothing on the map has.
+    fn check_must_meet(&self, census: &[(&Feature, usize)]) -> Result<()> {
+        let on_map = || census.iter().flat_map(|(feature, _)| feature.names());
+        for (name, site) in names_to_meet(self.site, self.spec.expect.as_ref()) {
+            if on_map().all(|known| known != name) {
+                let in_legend = self.spec.legend.keys().map(String::as_str);
+                let known: IndexSet<&str> = on_map().chain(in_legend).filter(|&known| known != name).collect();
+                let error = site.error(format!("nothing on the map is called {}, or can be met", quote(name)));
+                return Err(error.fix("name a thing, or a key of the legend").or_fix(suggest(name, known)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a right-down map with something that only a hero who can turn back has a use for.
     fn check_moves(&self, map: &Map, census: &[(&Feature, usize)]) -> Result<()> {
-        let sort = |action: &Action| match action {
-            Action::Gain(_) => Some("a gain"),
-            action => action.is_lock().then_some("a key or a door"),
-        };
         if self.moves == Moves::FourWay {
             return Ok(());
         }
-        let cells =
-            0..if census.iter().any(|(feature, _)| sort(&feature.action).is_some()) { map.cells.len() } else { 0 };
-        let mut things =
-            cells.filter_map(|cell| Some((cell, map.contents(cell).find_map(|it| sort(map.action(it)?))?)));
-        let cause = match things.next().or_else(|| Some((*map.passages.keys().next()?, "stairs or a portal"))) {
-            Some((cell, sort)) => format!("cell {:?} is {sort}, which needs four-way moves", map.address(cell)),
+        let cause = match first_four_way_cell(map, census) {
+            Some((cell, what)) => format!("cell {:?} is {what}, which needs four-way moves", map.address(cell)),
             None if map.floors.is_empty() => return Ok(()),
             None => "the world has levels at several depths, which need four-way moves".to_owned(),
         };
@@ -145,7 +129,8 @@ impl<'a> Settings<'a> {
     }
 
     fn foes(&self, census: &[(&Feature, usize)]) -> Result<Foes> {
-        let (mut enemies, mut gains) = (IndexMap::new(), IndexMap::new());
+        let mut enemies = IndexMap::new();
+        let mut gains = IndexMap::new();
         for &(feature, count) in census {
             match &feature.action {
                 Action::Fight(fighter) if let Some(thing) = self.vocabulary.fighter(&fighter.thing) => {
@@ -155,13 +140,71 @@ impl<'a> Settings<'a> {
                 _ => {}
             }
         }
-        let Some(arena) = self.context.arena.filter(|_| !enemies.is_empty()) else { return Ok(Foes::default()) };
+        let Some(arena) = self.context.arena else { return Ok(Foes::default()) };
+        if enemies.is_empty() {
+            return Ok(Foes::default());
+        }
         let foes = arena.foes(&enemies, &Vec::from_iter(gains))?;
-        enemies.values().try_for_each(|enemy| Combat::check_keys(Some(arena.combat), enemy))?;
+        for enemy in enemies.values() {
+            Combat::check_keys(Some(arena.combat), enemy)?;
+        }
         Ok(foes)
     }
 }
 
+fn moves(site: Site<'_>, spec: &DungeonSpec, has_defaults: bool) -> Result<Moves> {
+    let has_floors = spec.floors.is_some();
+    match spec.moves {
+        Some(MovesSpec::FourWay) => Ok(Moves::FourWay),
+        Some(MovesSpec::RightDown) if has_floors => {
+            Err(site.get("moves").error("`floors` need four-way moves").fix("set moves = \"four-way\""))
+        }
+        Some(MovesSpec::RightDown) => Ok(Moves::RightDown),
+        None if has_floors => Ok(Moves::FourWay),
+        None if has_defaults => Ok(Moves::RightDown),
+        None => {
+            let error = map_site(site).error("a picture or an editor's map must say how the hero moves");
+            Err(error.fix("add moves = \"four-way\" or moves = \"right-down\""))
+        }
+    }
+}
+
+/// Refuses a key that is for another format than those of the level's maps.
+fn check_keys_fit_formats(site: Site<'_>, spec: &DungeonSpec, formats: &[MapFormat]) -> Result<()> {
+    let has_tiled = formats.contains(&MapFormat::Tiled);
+    let has_ldtk = formats.contains(&MapFormat::Ldtk);
+    for (key, is_given, fits, format) in [
+        ("map_world", spec.map_world == Some(true), has_ldtk, "an LDtk project"),
+        ("map_labels", spec.map_labels.is_some(), formats.contains(&MapFormat::Sheet), "a sheet"),
+        ("map_stack", spec.map_stack == Some(true), has_tiled || has_ldtk, "a Tiled or LDtk map"),
+        ("map_offsets", spec.map_offsets.is_some(), has_tiled || has_ldtk, "a Tiled or LDtk map"),
+        ("map_project", spec.map_project.is_some(), has_tiled, "a Tiled map"),
+    ] {
+        if is_given && !fits {
+            return Err(site.get(key).key_error(format!("`{key}` is only for {format}")).fix("remove it"));
+        }
+    }
+    Ok(())
+}
+
+/// The first cell that needs four-way moves, and what it is.
+fn first_four_way_cell(map: &Map, census: &[(&Feature, usize)]) -> Option<(usize, &'static str)> {
+    let describe = |action: &Action| match action {
+        Action::Gain(_) => Some("a gain"),
+        action => action.is_lock().then_some("a key or a door"),
+    };
+    // The census is asked first, so that a large map without any such thing is not searched.
+    if census.iter().any(|(feature, _)| describe(&feature.action).is_some()) {
+        for cell in 0..map.cells.len() {
+            if let Some(what) = map.contents(cell).find_map(|content| describe(map.action(content)?)) {
+                return Some((cell, what));
+            }
+        }
+    }
+    map.passages.keys().next().map(|&cell| (cell, "stairs or a portal"))
+}
+
+/// The key that holds the level's map.
 fn map_site(site: Site<'_>) -> Site<'_> {
     site.get(["map", "floors"].into_iter().find(|key| site.node.get(key).is_some()).unwrap_or("map_file"))
 }
@@ -175,7 +218,8 @@ fn largest_changes(dungeon: &Dungeon) -> impl Iterator<Item = i64> {
         Action::Fight(fighter) => dungeon.foes.enemies.get_index_of(fighter).map_or(0, |enemy| fights[enemy]),
         _ => 0,
     };
-    let (map, features) = (&dungeon.map, dungeon.map.features.iter().map(largest).collect::<Vec<_>>());
+    let map = &dungeon.map;
+    let features: Vec<i64> = map.features.iter().map(largest).collect();
     (0..map.cells.len()).flat_map(|cell| map.contents(cell)).map(move |content| match content {
         Cell::Wall => 0,
         Cell::Amount(amount) => dungeon.scaling.apply(amount.into()),

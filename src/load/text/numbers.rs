@@ -1,5 +1,8 @@
 //! Numbers as people write them.
 
+use crate::error::{Error, Result};
+use crate::formula::Dice;
+use crate::limits;
 use crate::words::is_minus;
 
 /// A whole number, which may have a `+`, a typeset minus sign, zeros after a decimal point, or a spreadsheet's `E+06`.
@@ -53,6 +56,20 @@ pub fn with_decimal_comma(text: &str) -> Option<String> {
         places if may_be_thousands(units, places) => format!("{units},{places}0"),
         places => format!("{units},{places}"),
     })
+}
+
+/// A bare number in a list of encounters or in a map.
+#[inline]
+pub fn amount(number: i64) -> Result<i32> {
+    if number.unsigned_abs() <= limits::AMOUNT as u64 {
+        return Ok(number as i32);
+    }
+    Err(Error::invalid(format!("this amount is past the limit of ±{}", limits::AMOUNT)).fix("use a smaller one"))
+}
+
+/// Dice, or a fixed amount in any spelling of a whole number.
+pub fn dice(text: &str) -> Result<Dice> {
+    whole(text).map_or_else(|| text.parse(), |number| number.to_string().parse())
 }
 
 #[cfg(test)]

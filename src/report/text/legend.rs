@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::load::census::{Census, Entry, Guess, Sort};
+use crate::maps::census::{Census, CensusEntry, Guess, KeyKind};
 use crate::words::{count, shown, steers_terminals};
 
 /// Comments line up as far as this column.
@@ -22,18 +22,18 @@ pub fn legend(census: &Census) -> String {
             );
         }
     }
-    let rest: Vec<&Entry> = census.entries.iter().filter(|entry| !entry.is_chosen).collect();
-    for entries in rest.chunk_by(|a, b| a.sort == b.sort) {
-        let title = match entries[0].sort {
+    let rest: Vec<&CensusEntry> = census.entries.iter().filter(|entry| !entry.is_chosen).collect();
+    for entries in rest.chunk_by(|a, b| a.kind == b.kind) {
+        let title = match entries[0].kind {
             _ if census.has_symbols => "Symbols",
-            Sort::Object => "Objects",
-            Sort::Field => "Objects by their properties",
-            Sort::Class => "Tile classes and IntGrid values",
-            Sort::Tag => "Terrains and tags",
-            Sort::Property => "Tiles by their properties",
-            Sort::Layer => "Layers",
-            Sort::Tileset => "Tilesets",
-            Sort::Tile => "Tiles",
+            KeyKind::Object => "Objects",
+            KeyKind::Field => "Objects by their properties",
+            KeyKind::Class => "Tile classes and IntGrid values",
+            KeyKind::Tag => "Terrains and tags",
+            KeyKind::Property => "Tiles by their properties",
+            KeyKind::Layer => "Layers",
+            KeyKind::Tileset => "Tilesets",
+            KeyKind::Tile => "Tiles",
         };
         text.push('\n');
         section(&mut text, title, entries.iter().map(|entry| line(entry)));
@@ -57,7 +57,7 @@ fn section(text: &mut String, title: &str, lines: impl Iterator<Item = (String, 
 }
 
 /// The entry, and the comment on it.
-fn line(entry: &Entry) -> (String, String) {
+fn line(entry: &CensusEntry) -> (String, String) {
     let meaning = match entry.guess {
         Some(Guess::Wall | Guess::WallPicture) => "\"wall\"",
         Some(Guess::Start) => "\"start\"",
