@@ -80,8 +80,8 @@ struct NoviceRules<'a> {
 }
 
 impl NoviceRules<'_> {
-    /// Enters the node at this place in the frontier, and then, unless it is the goal, all in reach that is no obstacle.
-    /// `take` is given each damage.
+    /// Enters the node at this place in the frontier, and then, unless it is the goal, all in reach that is no
+    /// obstacle. `take` is given each damage.
     fn enter(
         &self,
         exploration: &mut Exploration,

@@ -1,9 +1,9 @@
 //! The least health whose win chance reaches a confidence below 1.
 //!
 //! Routes that are planned for fixed dice give a health that is enough. Another such plan gives a bound: if each of n
-//! things is luckier than planned with a chance below q, all roll as planned or worse with a chance above (1 − q)ⁿ. With
-//! q chosen to make that 1 − confidence, a hero who loses under the plan wins too seldom. Where the best player's table
-//! is within its limit, that closes the gap.
+//! things is luckier than planned with a chance below q, all roll as planned or worse with a chance above (1 − q)ⁿ.
+//! With q chosen to make that 1 − confidence, a hero who loses under the plan wins too seldom. Where the best player's
+//! table is within its limit, that closes the gap.
 
 use super::best::{self, BestPlay};
 use super::choices::FourWayChoices;
@@ -65,7 +65,8 @@ fn unproven(best_route: Option<RatedPath>, bound: i64) -> Solution {
     }
 }
 
-/// Rates the planned `paths`, and then asks the best player. `best_route` holds the best so far, in case this is stopped.
+/// Rates the planned `paths`, and then asks the best player. `best_route` holds the best so far, in case this is
+/// stopped.
 fn close_the_gap(
     dungeon: &Dungeon,
     mut paths: Vec<Vec<usize>>,

@@ -1,9 +1,9 @@
 //! The search's bound: an optimistic hero, who has at least the health that any real one could, and may still not win.
 //!
 //! The optimist spreads out from the frontier and collects every potion within reach, but not for nothing. Each potion
-//! is charged with damage that every way to it must cross, its *moat*, and that damage is struck off the fights. What is
-//! left of a fight is its *toll*. This is dual ascent, as for Steiner trees. No damage is charged twice, so a real hero
-//! who has entered only nodes that the optimist has passed has at most
+//! is charged with damage that every way to it must cross, its *moat*, and that damage is struck off the fights. What
+//! is left of a fight is its *toll*. This is dual ascent, as for Steiner trees. No damage is charged twice, so a real
+//! hero who has entered only nodes that the optimist has passed has at most
 //!
 //! > the health of now + all the potions − their moats − the tolls on the cheapest way to the next node,
 //!
@@ -14,7 +14,8 @@
 //! every door of one colour with one key.
 //!
 //! An optimist who is stuck, and has passed gains, starts again with them from the outset. So a real hero who has
-//! entered only what the last optimist passed is never the stronger. Where gains may hurt, every enemy is at its weakest.
+//! entered only what the last optimist passed is never the stronger. Where gains may hurt, every enemy is at its
+//! weakest.
 //!
 //! A compound node gives the optimist its rewards, and costs neither health nor keys.
 

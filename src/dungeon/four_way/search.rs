@@ -1,9 +1,10 @@
-//! The exact search: does a given starting health win? It is depth first over the order of nodes, with two kinds of move.
+//! The exact search: does a given starting health win? It is depth first over the order of nodes, with two kinds of
+//! move.
 //!
 //! **Where no healing is lost,** a fight or a door can always be put off until just before it is needed: health and
-//! keys are then no lower at any time. So if any order wins, then a series of errands does. An errand is a chain of nodes
-//! from the frontier to a potion, a key, a gain or an exit, in which each node was brought within reach by the one
-//! before. That fails where a gain may hurt, since a fight may then be dearer later, and any move may be next.
+//! keys are then no lower at any time. So if any order wins, then a series of errands does. An errand is a chain of
+//! nodes from the frontier to a potion, a key, a gain or an exit, in which each node was brought within reach by the
+//! one before. That fails where a gain may hurt, since a fight may then be dearer later, and any move may be next.
 //!
 //! **Under a cap** a fight may have to come early, to make room for a potion, so any fight may be next. But a potion
 //! that opens no way can always be put off past a fight that the hero survives without it, since less of it spills
@@ -285,8 +286,8 @@ impl Fork {
         Self { state, played, branches, potions, is_complete: true }
     }
 
-    /// The next step towards surviving `fight`. Drinking the larger potions first, and stopping as soon as it is enough,
-    /// gives each set of potions with none to spare exactly once. Of equal potions, one stands for all.
+    /// The next step towards surviving `fight`. Drinking the larger potions first, and stopping as soon as it is
+    /// enough, gives each set of potions with none to spare exactly once. Of equal potions, one stands for all.
     fn drinking(rules: HealthRules, state: HeroState, played: usize, fight: NodeId, potions: &[NodeId]) -> Self {
         let healing = |potion: usize| rules.event(&state, potions[potion]).healing();
         let branches = if rules.can_enter(&state, fight) {

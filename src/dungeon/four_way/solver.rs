@@ -146,7 +146,8 @@ impl<'a> FourWaySolver<'a> {
 
     /// Asks about less health than the best path needs, until a question is left open.
     fn lower_ceiling(&mut self, graph: &MapGraph, search: &mut OrderSearch) -> Result<(), GaveUp> {
-        // Only a loss just below the best path proves it best. On a small map that is in reach, and gets most of the work.
+        // Only a loss just below the best path proves it best. On a small map that is in reach, and gets most of the
+        // work.
         let allowance = self.allowance.saturating_mul(if graph.nodes.len() <= SMALL_MAP { 16 } else { 1 });
         let mut answered = 0_u32;
         while !self.is_done() {
@@ -174,7 +175,8 @@ impl<'a> FourWaySolver<'a> {
         Ok(false)
     }
 
-    /// Gives the Steiner sweep some questions' worth of work. Once it ends, this takes its bound and path, and drops it.
+    /// Gives the Steiner sweep some questions' worth of work. Once it ends, this takes its bound and path, and drops
+    /// it.
     fn go_on_with_steiner(&mut self, graph: &MapGraph, steiner: &mut Option<SteinerSweep>) -> Result<(), GaveUp> {
         let Some(sweep) = steiner else { return Ok(()) };
         if self.is_done() {

@@ -4,8 +4,8 @@
 //! health, so the best set gives a bound. Where the last fight is the hardest, it is the answer.
 //!
 //! This is the prize-collecting Steiner tree problem, which dynamic programming solves on a narrow map. A line sweeps
-//! over the map, and each node in turn is taken into the set or left out. All that the nodes ahead need to know of those
-//! behind is which nodes on the line are in the set, and which of those are connected already.
+//! over the map, and each node in turn is taken into the set or left out. All that the nodes ahead need to know of
+//! those behind is which nodes on the line are in the set, and which of those are connected already.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,8 +17,8 @@ use super::FAR;
 use crate::dungeon::effort::{Effort, GaveUp};
 use crate::dungeon::graph::{MapGraph, MapNode, NodeId, START};
 
-/// The nodes on the line, sorted into connected components. Each node has a slot of four bits, which holds 0 if it is not
-/// in the set, and otherwise the label of its component: 1 more than that component's first slot.
+/// The nodes on the line, sorted into connected components. Each node has a slot of four bits, which holds 0 if it is
+/// not in the set, and otherwise the label of its component: 1 more than that component's first slot.
 type Partition = u64;
 /// A set of slots: all four bits of each are set.
 type SlotMask = u64;
@@ -95,8 +95,8 @@ impl<'a> SteinerSweep<'a> {
         Some(Self { graph, goal, profits, stages, partitions, origins: Vec::new(), best: None })
     }
 
-    /// The least health of a hero on credit, and an order of that hero's set. Gives `None` if no set leads to the goal, or
-    /// if the sweep takes too much memory.
+    /// The least health of a hero on credit, and an order of that hero's set. Gives `None` if no set leads to the goal,
+    /// or if the sweep takes too much memory.
     pub fn finish(&mut self, effort: &mut Effort) -> Result<Option<(i64, Vec<NodeId>)>, GaveUp> {
         while self.origins.len() < self.stages.len() {
             if self.origins.iter().map(Vec::len).sum::<usize>() + 2 * self.partitions.len() > MOST_PARTITIONS {

@@ -71,7 +71,8 @@ struct KeysAndDoors {
     /// The cells of the keys, the used ones first.
     keys: Vec<usize>,
     used: usize,
-    /// How many doors the next key opens before its last. It may stand for all keys held at the start, or be a master key.
+    /// How many doors the next key opens before its last. It may stand for all keys held at the start, or be a master
+    /// key.
     extra_uses: u32,
     doors: VecDeque<Actor>,
 }

@@ -113,8 +113,8 @@ impl Trimmer<'_> {
 
 /// Every cell walked by a hero who enters the nodes of a winning `order` on a simplified graph.
 ///
-/// The hero walks to the nearest stop that can be made next at no cost in health, by the shortest way over cells that do
-/// no harm. Taking a near fight out of turn can spare a long way back, or lead astray, so both are tried.
+/// The hero walks to the nearest stop that can be made next at no cost in health, by the shortest way over cells that
+/// do no harm. Taking a near fight out of turn can spare a long way back, or lead astray, so both are tried.
 pub fn walk(graph: &MapGraph, order: &[NodeId], effort: &mut Effort) -> Result<Vec<usize>, GaveUp> {
     let cautious = Itinerary::new(graph, order).walk(MapEvent::is_reward, effort)?;
     let bold = Itinerary::new(graph, order).walk(|_| true, effort)?;

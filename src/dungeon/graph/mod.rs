@@ -1,7 +1,7 @@
 //! The one model of a four-way dungeon, which the least-health search, the chances, the novice and the locks all use.
 //!
-//! Walking over floor and over cells that have acted is free, so a whole stretch of floor is one node of a graph, and so
-//! is each enemy, potion, key, door and stack of them. Only the order in which nodes are first entered matters.
+//! Walking over floor and over cells that have acted is free, so a whole stretch of floor is one node of a graph, and
+//! so is each enemy, potion, key, door and stack of them. Only the order in which nodes are first entered matters.
 //!
 //! - `events` says what each thing does.
 //! - `regions` and `build` make the graph.

@@ -1,7 +1,7 @@
 //! A game in progress, and the move that leads from one position to the next.
 //!
-//! Health is no part of a position, because each question keeps it in its own way: the search as one number, the chances
-//! as a table, and the locks not at all. A move tells its caller of each thing that acts, so that it can do so.
+//! Health is no part of a position, because each question keeps it in its own way: the search as one number, the
+//! chances as a table, and the locks not at all. A move tells its caller of each thing that acts, so that it can do so.
 
 use fixedbitset::FixedBitSet;
 

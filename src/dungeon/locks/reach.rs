@@ -78,8 +78,8 @@ pub fn with_endless_keys(graph: &MapGraph, exploration: &Exploration) -> FixedBi
     passed
 }
 
-/// Goes through the things in a node. A key moves the nodes that were `waiting` for it to the `stack`. At a door without
-/// a key the node begins to wait itself, and this gives false.
+/// Goes through the things in a node. A key moves the nodes that were `waiting` for it to the `stack`. At a door
+/// without a key the node begins to wait itself, and this gives false.
 fn pass_or_wait(
     graph: &MapGraph,
     position: &GraphPosition,

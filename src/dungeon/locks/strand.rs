@@ -88,8 +88,8 @@ impl Attempt {
         )
     }
 
-    /// Opens the doors of the colours that cannot run out. Gives false if that shows that no dead end lies ahead, because
-    /// the goal or a sealed door could be entered to the end.
+    /// Opens the doors of the colours that cannot run out. Gives false if that shows that no dead end lies ahead,
+    /// because the goal or a sealed door could be entered to the end.
     fn use_spare_keys(&mut self, doors: &DoorFacts, effort: &mut Effort) -> Result<bool, GaveUp> {
         let graph = doors.graph;
         loop {

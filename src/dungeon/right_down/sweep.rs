@@ -1,5 +1,5 @@
-//! The backward sweep. A cell needs the lesser of what its right and lower neighbours need, minus its own change, and at
-//! least 1. One row of needs is kept, and one bit a cell for the way to turn.
+//! The backward sweep. A cell needs the lesser of what its right and lower neighbours need, minus its own change, and
+//! at least 1. One row of needs is kept, and one bit a cell for the way to turn.
 
 use super::band::{self, Band};
 use super::objects::Visits;
