@@ -7,7 +7,6 @@ use super::solver::{Required, SolvedEnergy};
 use super::transition::Transitions;
 use crate::budget::{Budget, Meter, Stopped};
 use crate::error::Error;
-use crate::fraction::decimal;
 use crate::limits;
 use crate::odds::{Chance, Odds};
 use crate::outcome::{Insight, Outcome, Proof, Witness};
@@ -76,14 +75,13 @@ impl Outcome for SolvedEnergy {
     ) -> Result<(), Stopped> {
         let Some(required) = self.energy() else { return Ok(()) };
         let mut meter = budget.meter();
-        let possible = self.least_possible(&mut meter)?;
         let is_quick = self.is_quick_to_search(budget);
         // The energy for the worst dice takes no search over chances.
         if is_quick || self.level.confidence.0 >= 1.0 {
             self.add_other_lives(insights, &mut meter)?;
         }
         if is_quick {
-            self.add_grants_for_chances(possible, insights, budget)?;
+            self.add_grants_for_chances(insights, &mut meter)?;
         }
         // A plain level is explained by its step table.
         if !self.level.is_plain() {
@@ -146,15 +144,10 @@ impl SolvedEnergy {
         Ok(())
     }
 
-    /// No energy below `least` can win.
-    fn add_grants_for_chances(
-        &self,
-        mut least: i64,
-        insights: &mut Vec<Insight>,
-        budget: &Budget<'_>,
-    ) -> Result<(), Stopped> {
+    fn add_grants_for_chances(&self, insights: &mut Vec<Insight>, meter: &mut Meter<'_>) -> Result<(), Stopped> {
+        let mut least = self.least_possible(meter)?;
         for chance in CHANCES_OF_INTEREST {
-            let Some(grant) = self.grant_for(&decimal(chance), least, budget)? else { break };
+            let Some(grant) = self.energy_for(chance, least, meter)? else { break };
             insights.push(Insight::GrantForChance { chance, grant });
             least = grant;
         }

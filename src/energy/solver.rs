@@ -10,11 +10,13 @@ use super::level::Energy;
 use super::runs::Runs;
 use super::strategy::{Induction, Player};
 use super::transition::Transitions;
+use crate::bisect::try_first;
 use crate::budget::{Budget, Meter, Stopped};
 use crate::confidence::{reaches, try_least_grant};
+use crate::fraction::decimal;
 use crate::hero::fight::Fight;
 use crate::limits;
-use crate::odds::{Chance, FINEST, LEAST_CHANCE, NoChance, Odds};
+use crate::odds::{Chance, FINEST, LEAST_CHANCE, NoChance, Odds, settled};
 use crate::support::cache::get_or_try_init;
 use crate::words::{percent, quote};
 
@@ -174,6 +176,20 @@ impl SolvedEnergy {
             return Ok(None);
         }
         Ok(self.runs(energy, &mut budget.meter())?.map(|runs| runs.ends))
+    }
+
+    /// The least energy from `least` up that wins with the chance that is `wanted`. `None` if the level is too large.
+    pub(super) fn energy_for(&self, wanted: f64, least: i64, meter: &mut Meter<'_>) -> Result<Option<i64>, Stopped> {
+        let wanted = decimal(wanted);
+        // An energy that is too large to work out ends the search as if it were enough.
+        let found = try_first(least..=limits::GRANT, |energy| {
+            let chance = self.win_chance(energy, meter)?;
+            Ok::<_, Stopped>(chance.is_none_or(|chance| settled(chance) >= wanted))
+        })?;
+        match found {
+            Some(energy) if self.win_chance(energy, meter)?.is_some() => Ok(Some(energy)),
+            _ => Ok(None),
+        }
     }
 
     /// The best player's chance of a win. `None` if the level is too large.

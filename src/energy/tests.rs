@@ -209,6 +209,7 @@ fn cancelling_stops_each_question() {
         assert_eq!(solved.ends(1999, u64::MAX, &cancelled), Err(Stopped));
         assert_eq!(solved.add_insights(Some(1999), &mut Vec::new(), &cancelled), Err(Stopped));
     }
+    assert_eq!(solve(plain.clone()).curve(&cancelled), Err(Stopped));
     assert_eq!(solve(with_flasks).novice_chance(1999, &cancelled), Err(Stopped));
 
     let stopped = SolvedEnergy::solve(Energy { confidence: Confidence(0.9), ..plain }, &cancelled);

@@ -8,7 +8,7 @@ use pulp::{Arch, Simd, WithSimd};
 use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftPlannerScalar};
 
-use crate::budget::{Meter, Stopped, run_to_end};
+use crate::budget::{Meter, Stopped};
 
 /// The transform pays once both sequences are longer than this.
 pub const LONG: usize = 768;
@@ -22,11 +22,6 @@ const WORK_PER_CALL: usize = 100;
 const WORK_PER_POINT: usize = 25;
 
 /// The first `length` sums of `a[i] * b[j]` over `i + j`. There are none if either sequence is empty.
-pub fn convolve(a: &[f64], b: &[f64], length: usize) -> Vec<f64> {
-    run_to_end(|meter| try_convolve(a, b, length, meter))
-}
-
-/// Like [`convolve`], but it can be stopped.
 pub fn try_convolve(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
     let a = &a[..a.len().min(length)];
     let b = &b[..b.len().min(length)];
@@ -127,6 +122,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::budget::run_to_end;
 
     #[test]
     fn both_ways_can_be_stopped() {
@@ -145,7 +141,7 @@ mod tests {
             [a, b] in [0, 1].map(|_| prop_oneof![1..40_usize, 700..1200_usize].prop_flat_map(|n| prop::collection::vec(0.0..1.0_f64, n))),
             length in 1..2500_usize,
         ) {
-            let found = convolve(&a, &b, length);
+            let found = run_to_end(|meter| try_convolve(&a, &b, length, meter));
             prop_assert_eq!(found.len(), length.min(a.len() + b.len() - 1));
             let direct = |arch: Arch| {
                 run_to_end(|meter| arch.dispatch(Direct { short: &a, long: &b, length: found.len(), meter }))

@@ -5,7 +5,7 @@
 
 use super::convolution::{LONG, try_convolve};
 use super::dice::Dice;
-use crate::budget::{Meter, Stopped, run_to_end};
+use crate::budget::{Meter, Stopped};
 
 /// Chances below this are dropped from both ends.
 const NEGLIGIBLE: f64 = 1e-20;
@@ -93,11 +93,6 @@ impl Distribution {
     }
 
     /// The sum with an independent `other`, below `limit`.
-    pub fn plus(&self, other: &Self, limit: i64) -> Self {
-        run_to_end(|meter| self.try_plus(other, limit, meter))
-    }
-
-    /// Like [`Self::plus`], but it can be stopped.
     pub fn try_plus(&self, other: &Self, limit: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
         let least = self.least + other.least;
         let length = limit.saturating_sub(least).max(0) as usize;

@@ -70,25 +70,16 @@ impl Effect {
         Ok(Some(Damage { chances, least: -luckiest, most: Some(-worst), mean }))
     }
 
-    /// The chances of its damage, with nothing cut off. `None` if there are too many amounts to list.
-    pub fn damages(&self, scaling: Scaling) -> Option<Distribution> {
-        let (worst, luckiest) = self.extremes(scaling);
-        if luckiest - worst > limits::FIGHT_ENERGY {
-            return None;
-        }
-        let damage = run_to_end(|meter| self.damage(scaling, i64::MAX, meter))?;
-        Some(damage.chances)
-    }
-
     /// The change with this `luck`. Where a roll is too wide to find what it stays within, it counts as the luckiest.
     pub fn with_luck(&self, luck: Luck, scaling: Scaling) -> i64 {
         let (worst, luckiest) = self.extremes(scaling);
         match luck {
             Luck::Unhurt => 0,
             Luck::Worst => worst,
-            Luck::Within(Confidence(chance)) if worst < luckiest => {
-                let damage = self.damages(scaling).and_then(|damages| damages.quantile(chance));
-                damage.map_or(luckiest, |damage| -damage)
+            Luck::Within(Confidence(chance)) if (1..=limits::FIGHT_ENERGY).contains(&(luckiest - worst)) => {
+                let damage = run_to_end(|meter| self.damage(scaling, i64::MAX, meter));
+                let within = damage.and_then(|damage| damage.chances.quantile(chance));
+                within.map_or(luckiest, |damage| -damage)
             }
             Luck::Within(_) | Luck::Luckiest => luckiest,
         }

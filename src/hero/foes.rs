@@ -16,7 +16,6 @@ use super::ladder::{Gain, Ladder};
 use super::turn::Turn;
 use crate::budget::{Meter, Stopped, run_to_end};
 use crate::confidence::Confidence;
-use crate::formula::Distribution;
 use crate::support::cache::Cache;
 
 /// How many chances the cache of fights may hold.
@@ -67,11 +66,6 @@ pub struct Extremes {
     pub most: i64,
     pub has_worst_dice: bool,
     pub has_dice: bool,
-}
-
-/// The chances of a fight's damage.
-pub struct FightChances {
-    pub damage: Distribution,
 }
 
 #[derive(Debug)]
@@ -141,12 +135,6 @@ impl Foes {
         };
         let damage = run_to_end(|meter| self.try_fight(enemy, strength, meter))?;
         Some(damage.within(chance))
-    }
-
-    /// Like [`Self::try_fight`], but it cannot be stopped.
-    pub fn fight(&self, enemy: usize, strength: Strength) -> Option<FightChances> {
-        let damage = run_to_end(|meter| self.try_fight(enemy, strength, meter))?;
-        Some(FightChances { damage: damage.chances.clone() })
     }
 
     /// The damage of a fight, or `None` if it cannot be won.

@@ -4,7 +4,6 @@
 //! the secant method: it is where the line through the last two chances reaches the confidence. The line is drawn on a
 //! scale on which the chance of a sum of dice is nearly straight. Where that does not help, the range is halved.
 
-use std::convert::Infallible;
 use std::hash::{Hash, Hasher};
 
 /// After so many tries, the search only halves its range.
@@ -31,18 +30,7 @@ pub fn reaches(chance: f64, confidence: f64) -> bool {
 ///
 /// `certain` is a grant that is known to be enough, if there is one. `guess` is the first to try. `chance` gives `None`
 /// for a grant that is too large to work out, and so does the search if the answer lies among those.
-pub fn least_grant(
-    confidence: f64,
-    lost: i64,
-    certain: Option<i64>,
-    guess: i64,
-    mut chance: impl FnMut(i64) -> Option<f64>,
-) -> Option<i64> {
-    let Ok(found) = try_least_grant(confidence, lost, certain, guess, |grant| Ok::<_, Infallible>(chance(grant)));
-    found
-}
-
-/// Like [`least_grant`], for chances that may fail. The first error ends the search.
+/// An error from `chance` ends the search.
 pub fn try_least_grant<E>(
     confidence: f64,
     lost: i64,

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use crate::bisect::try_first;
 use crate::budget::{Budget, Stopped};
 use crate::fraction::{Fraction, decimal};
 use crate::limits;
@@ -96,29 +95,23 @@ pub trait Odds {
         }
     }
 
-    /// The least grant from `least` up that wins with at least `wanted`, unless the level is too large to tell.
-    fn grant_for(&self, wanted: &Fraction, least: i64, budget: &Budget<'_>) -> Result<Option<i64>, Stopped> {
-        let found = try_first(least..=limits::GRANT, |grant| {
-            let chance = self.chance_if_known(grant, budget)?;
-            Ok::<_, Stopped>(chance.is_none_or(|chance| settled(chance) >= *wanted))
-        })?;
-        match found {
-            Some(grant) if self.chance_if_known(grant, budget)?.is_some() => Ok(Some(grant)),
-            _ => Ok(None),
-        }
-    }
-
     /// The chance at grants spread evenly from a certain loss to an ample grant, unless too few can be afforded.
     fn curve(&self, budget: &Budget<'_>) -> Result<Option<Vec<(i64, f64)>>, Stopped> {
         let lost = self.possible(budget) - 1;
         let width = self.ample() - lost;
-        let affordable = (limits::CHANCE_SEARCH / self.work().max(1)).min(*CURVE_POINTS.end());
+        let work = self.work();
+        let affordable = (limits::CHANCE_SEARCH / work.max(1)).min(*CURVE_POINTS.end());
         if affordable < *CURVE_POINTS.start() && width != 1 {
             return Ok(None);
         }
         let steps = width.min(affordable.max(1) as i64);
         let mut points = Vec::new();
+        // Each chance may be too small a job to be stopped, so their work is also counted together.
+        let mut meter = budget.meter();
         for step in 0..=steps {
+            if width > 1 {
+                meter.spend(work as usize)?;
+            }
             let grant = lost + (i128::from(width) * i128::from(step) / i128::from(steps)) as i64;
             let Some(chance) = self.chance_if_known(grant, budget)? else { return Ok(None) };
             points.push((grant, chance));
