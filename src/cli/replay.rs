@@ -5,6 +5,8 @@ use clap::Args;
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
+use crate::budget::Budget;
+use crate::calibrate::Calibration;
 use crate::dungeon::rules::Direction;
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Schedule};
@@ -49,16 +51,17 @@ impl Replay {
                 ));
             }
         };
-        let (text, is_won) = self.play(row, calibration.answer(), self.start.or(calibration.grant))?;
+        let (text, is_won) = self.play(row, calibration)?;
         session.console.print(&text);
         Ok(Exit::unmet_if(!is_won))
     }
 
     /// What came of the run, and whether it wins. What the designer left out is taken from the level, or the best play.
-    fn play(&self, row: &Row, answer: &Answer, grant: Option<i64>) -> Result<(String, bool)> {
-        match answer {
+    fn play(&self, row: &Row, calibration: &Calibration) -> Result<(String, bool)> {
+        let grant = self.start.or(calibration.grant);
+        match calibration.answer() {
             Answer::Energy(answer) => self.play_energy(row, answer, grant),
-            Answer::Dungeon(answer) => self.play_dungeon(row, answer, grant),
+            Answer::Dungeon(answer) => self.play_dungeon(row, answer, grant, &calibration.time.budget()),
             Answer::Grid(answer) => self.play_grid(row, answer, grant),
         }
     }
@@ -70,7 +73,13 @@ impl Replay {
         Ok((text::energy::replay(row, &run), run.lost_at().is_none()))
     }
 
-    fn play_dungeon(&self, row: &Row, answer: &dungeon::SolvedDungeon, start: Option<i64>) -> Result<(String, bool)> {
+    fn play_dungeon(
+        &self,
+        row: &Row,
+        answer: &dungeon::SolvedDungeon,
+        start: Option<i64>,
+        budget: &Budget<'_>,
+    ) -> Result<(String, bool)> {
         self.allow_only(&["--path", "--start"], "dungeon")?;
         let level = &answer.level;
         let directions = match (&self.path, answer.path()) {
@@ -85,7 +94,7 @@ impl Replay {
         let run = dungeon::replay::Replay::new(level, start, directions.clone());
         let with_least = dungeon::replay::Replay::new(level, None, directions);
         let least = if with_least.is_won() { Some(with_least.start) } else { None };
-        Ok((text::dungeon::replay(row, &run, least), run.is_won()))
+        Ok((text::dungeon::replay(row, &run, least, budget), run.is_won()))
     }
 
     fn play_grid(&self, row: &Row, answer: &grid::SolvedGrid, target: Option<i64>) -> Result<(String, bool)> {

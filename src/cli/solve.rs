@@ -175,7 +175,7 @@ impl Kept {
             let extras = [Extra::NoviceChance, Extra::SoftLock, Extra::Bottleneck, Extra::Insights];
             calibration.add(&extras, row, calibration.outcome(), &budget);
         }
-        Some(text::explain(calibration.answer(), &self.rows))
+        Some(text::explain(calibration.answer(), &self.rows, &budget))
     }
 }
 

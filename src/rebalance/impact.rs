@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
 use super::{MEMO_CAPACITY, survey};
-use crate::calibrate::{Batch, Lot, Memo, Places, Reach, Solved};
+use crate::calibrate::{Batch, Extra, Lot, Memo, Places, Reach, Solved};
 use crate::error::Result;
 use crate::level::Kind;
 use crate::load::level::{LevelDefinition, Scope};
@@ -203,7 +203,8 @@ fn weight(whole: &Row, without: &Row) -> Weight {
         };
         return if is_hopeless { Weight::Essential } else { Weight::Matters };
     }
-    if whole.is_chance_of_one_play() || without.is_chance_of_one_play() {
+    let lacks_best_chance = |row: &Row| row.is_chance_of_one_play() || row.missing.contains(&Extra::WinChance.title());
+    if lacks_best_chance(whole) || lacks_best_chance(without) {
         Weight::Unproven
     } else if (chance(whole) - chance(without)).abs() > 100.0 * FINEST {
         Weight::Matters
@@ -216,9 +217,13 @@ fn weight(whole: &Row, without: &Row) -> Weight {
 
 /// The range in which the computed number lies. `i64::MAX` stands for a level that cannot be won.
 fn interval(row: &Row) -> Option<(i64, i64)> {
+    let was_stopped = row.status == Status::Unknown && row.bound.is_none();
+    if was_stopped || row.status == Status::Error {
+        return None;
+    }
     let value = row.computed().unwrap_or(i64::MAX);
     let bound = row.bound.unwrap_or(value);
-    (row.status != Status::Error).then_some((value.min(bound), value.max(bound)))
+    Some((value.min(bound), value.max(bound)))
 }
 
 /// A level in which nothing rolls has no win chance, and is won always or never. Without a grant it is 0.

@@ -369,6 +369,7 @@ fn every_command_says_that_a_level_was_stopped_as_it_loaded() {
     project.run("solve --time-limit 0").exits(0).prints(&["is unknown", why, "--time-limit"]);
     project.run("tune --time-limit 0").exits(1).prints(&["cannot be tuned", why]);
     project.run("replay --time-limit 0").complains(&[why, "--time-limit"]);
+    has_none(&project.run("impact --time-limit 0").prints(&["is unknown", "unproven"]).out, &["no effect"]);
     for format in ["text", "github", "junit", "json"] {
         let run = project.run(&format!("check --time-limit 0 --format {format}"));
         run.exits(1).prints(&["not known to be winnable", why]);

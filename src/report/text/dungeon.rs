@@ -3,7 +3,7 @@
 use super::layout::{Explanation, cell, difficulty};
 use super::map::{self, Marks};
 use super::steps::{legs, steps, word};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stopped};
 use crate::dungeon::chance::route::Route;
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::{Illegal, directions};
@@ -16,33 +16,49 @@ use crate::words::{clip, estimate, list, percent, share};
 /// The most moves of a path that are spelt out.
 const MOST_MOVES: usize = 400;
 
-pub fn explain(row: &Row, answer @ SolvedDungeon { level, .. }: &SolvedDungeon) -> String {
-    let mut text = Explanation::new(verdict(row, answer));
+pub fn explain(row: &Row, solved: &SolvedDungeon, budget: &Budget<'_>) -> String {
+    let level = &solved.level;
+    let mut text = Explanation::new(verdict(row, solved));
     say_figures(row, &mut text);
-    let path = answer.path();
+    let path = solved.path();
     let moves: String = directions(level, path).map(|direction| direction.to_string()).take(MOST_MOVES + 1).collect();
     if !moves.is_empty() {
         text.say(format!("Path: {}", clip(&moves, MOST_MOVES)));
     }
-    // Following a route under fair dice takes work, and a row that was cut short gets no more.
-    let is_followed = row.missing.is_empty() || !answer.is_gamble();
-    let budget = &Budget::unlimited();
-    let tightest = if is_followed { answer.tightest_step(budget).unwrap_or_default() } else { None };
+    let (tightest, table) = follow_route(row, solved, budget).unwrap_or_else(|Stopped| {
+        text.say("Time ran out before the route's steps were worked out.");
+        (None, None)
+    });
     let fatal = fatal_door(row).map(|door| level.map.cell_at(&door.cell));
     text.show(&map::draw(level, &Marks::new(path, tightest.map(|step| path[step]), fatal)));
-    if let Some(health) = row.required
-        && is_followed
-    {
-        if !answer.is_gamble() {
-            let run = Replay::new(level, Some(health), directions(level, path).collect());
-            text.show(&steps(&run, tightest, level.moves == Moves::FourWay));
-        } else if let Ok(route) = Route::new(level, path, budget)
-            && let Ok(Some(all)) = route.legs(health, &mut budget.meter())
-        {
-            text.show(&format!("With {health} health:\n{}", legs(level, path, &all, tightest)));
-        }
+    if let Some(table) = table {
+        text.show(&table);
     }
     text.render()
+}
+
+/// The tightest step of the best route, and the table of its steps.
+fn follow_route(
+    row: &Row,
+    solved: &SolvedDungeon,
+    budget: &Budget<'_>,
+) -> Result<(Option<usize>, Option<String>), Stopped> {
+    let Some(health) = row.required else { return Ok((None, None)) };
+    // Following a route under fair dice takes work, and a row that was cut short gets no more.
+    if solved.is_gamble() && !row.missing.is_empty() {
+        return Err(Stopped);
+    }
+    let level = &solved.level;
+    let path = solved.path();
+    let tightest = solved.tightest_step(budget)?;
+    let table = if solved.is_gamble() {
+        let all = Route::new(level, path, budget)?.legs(health, &mut budget.meter())?;
+        all.map(|all| format!("With {health} health:\n{}", legs(level, path, &all, tightest)))
+    } else {
+        let run = Replay::new(level, Some(health), directions(level, path).collect());
+        Some(steps(&run, tightest, level.moves == Moves::FourWay))
+    };
+    Ok((tightest, table))
 }
 
 /// Says all that the row has beside its computed number.
@@ -130,10 +146,12 @@ fn places(ends: &[(Spot, f64)], preposition: &str, show: fn(f64) -> String) -> S
 }
 
 /// `this_path` is the least health with which these same moves win.
-pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
+pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>, budget: &Budget<'_>) -> String {
     let mut text = Explanation::new(ending(&row.label(), run));
-    if let Ok(Some(chance)) = run.chance(&Budget::unlimited()) {
-        text.say(format!("Under fair dice, this path wins {} of runs.", percent(chance)));
+    match run.chance(budget) {
+        Ok(Some(chance)) => text.say(format!("Under fair dice, this path wins {} of runs.", percent(chance))),
+        Ok(None) => {}
+        Err(Stopped) => text.say("Time ran out before this path's chance under fair dice was worked out."),
     }
     text.say(comparison(row, run, this_path));
     text.show(&steps(run, None, false));

@@ -15,11 +15,12 @@ mod summary;
 pub use summary::{summary, value};
 
 use self::layout::{Explanation, cell};
+use crate::budget::Budget;
 use crate::level::Answer;
 use crate::row::{Row, Status};
 
 /// One level's answer in a sentence, why it is so, and the play that achieves it. No row may be an error.
-pub fn explain(answer: &Answer, rows: &[Row]) -> String {
+pub fn explain(answer: &Answer, rows: &[Row], budget: &Budget<'_>) -> String {
     let row = &rows[rows.len() - 1];
     if row.status == Status::Unknown && row.bound.is_none() {
         return unknown(row);
@@ -27,7 +28,7 @@ pub fn explain(answer: &Answer, rows: &[Row]) -> String {
     match answer {
         Answer::Energy(answer) => energy::explain(row, answer),
         Answer::Grid(answer) => grid::explain(rows, answer),
-        Answer::Dungeon(answer) => dungeon::explain(row, answer),
+        Answer::Dungeon(answer) => dungeon::explain(row, answer, budget),
     }
 }
 
