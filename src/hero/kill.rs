@@ -14,6 +14,8 @@ use crate::words::quote;
 
 /// The tables for the hits of one stride stop growing at about this many chances.
 const STRIDE_ENTRIES: usize = 4_000_000;
+/// A fight of fewer hits than this is worked out hit by hit.
+const SHORT_FIGHT: f64 = 64.0;
 /// A wait whose chance is below e to the minus this is left out.
 const NEGLIGIBLE_EXPONENT: f64 = 46.0;
 
@@ -65,7 +67,8 @@ fn chances_of_turns(enemy: &str, hp: &Amounts, hero: &Turn, meter: &mut Meter<'_
 
     let turns = wait.repeated(&hits, limits::ROUNDS, meter)?;
     let total = turns.total();
-    if total <= 1.0 - 1e-10 {
+    // The hits' chances add up to 1 but for rounding. Any further loss was cut off at the limit.
+    if total <= hits.total() - 1e-10 {
         return Err(too_many_rounds(enemy));
     }
     Ok(turns.without_tail().scaled(1.0 / total))
@@ -92,50 +95,62 @@ fn hits_to_kill(
     strongest: i64,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Distribution>, Stopped> {
-    let (stride, stride_damage) = stride(hit, strongest, hp.most(), meter)?;
+    let stride = Stride::new(hit, strongest, hp.most(), meter)?;
     // Hit points count up from below, and the enemy dies at 0.
     let mut alive = Distribution::below(0, hp.outcomes().map(|(hp, chance)| (-hp, chance)));
     let mut kills = Vec::new();
     let mut work = 0;
     while !alive.chances.is_empty() {
-        work += alive.chances.len() * (stride_damage.work(alive.chances.len()) + stride.len());
+        work += alive.chances.len() * (stride.damage.work(alive.chances.len()) + stride.partial.len());
         if work as u64 > limits::FIGHT_WORK / 4 {
             return Ok(None);
         }
         let mut dead_before = 0.0;
-        for hits in &stride {
+        for hits in &stride.partial {
             meter.spend(alive.chances.len())?;
             let dead = hits.chance_to_kill(&alive);
             kills.push((dead - dead_before).max(0.0));
             dead_before = dead;
         }
-        alive = alive.try_plus(&stride_damage, 0, meter)?;
+        let survivors = alive.try_plus(&stride.damage, 0, meter)?;
+        // Until a stride can kill, any loss is rounding.
+        let dead = if fewest_hp(&alive) <= stride.most { alive.total() - survivors.total() } else { 0.0 };
+        kills.push((dead - dead_before).max(0.0));
+        alive = survivors;
     }
-    // The chances add up to 1 but for rounding, which has been multiplied by the number of hits.
-    let kills = Distribution { least: 1, chances: kills };
-    let total = kills.total();
-    Ok(Some(kills.scaled(1.0 / total)))
+    Ok(Some(Distribution::below(i64::MAX, (1..).zip(kills.iter().copied()))))
 }
 
-/// The first 1, 2, 3… hits of a stride, and the damage of all of it. Its length is near the square root of the fight's.
-fn stride(
-    hit: &Distribution,
-    strongest: i64,
-    most_hp: i64,
-    meter: &mut Meter<'_>,
-) -> Result<(Vec<Hits>, Distribution), Stopped> {
-    let mean = hit.mean() + (1.0 - hit.total()) * most_hp as f64;
-    let length = ((most_hp as f64 / mean).sqrt() / 2.0) as usize;
-    let mut damage = hit.clone();
-    let mut stride = vec![Hits::new(&damage, strongest, most_hp)];
-    let mut entries = 0;
-    while stride.len() < length && entries < STRIDE_ENTRIES {
-        damage = damage.try_plus(hit, most_hp, meter)?;
-        entries += damage.chances.len();
-        let count = stride.len() as i64 + 1;
-        stride.push(Hits::new(&damage, strongest.saturating_mul(count), most_hp));
+/// `alive` has the enemy's hit points, as numbers below 0.
+fn fewest_hp(alive: &Distribution) -> i64 {
+    1 - alive.least - alive.chances.len() as i64
+}
+
+/// The hits that are taken in one step. In a long fight they are about half the square root of all its hits.
+struct Stride {
+    /// The first hit, the first two, and so on, up to all but the last.
+    partial: Vec<Hits>,
+    /// The damage of all of them, cut off where it kills any enemy.
+    damage: Distribution,
+    /// The most damage that they can do.
+    most: i64,
+}
+
+impl Stride {
+    fn new(hit: &Distribution, strongest: i64, most_hp: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
+        let mean_damage = hit.mean() + (1.0 - hit.total()) * most_hp as f64;
+        let hits = most_hp as f64 / mean_damage;
+        let length = if hits < SHORT_FIGHT { 1 } else { (hits.sqrt() / 2.0) as usize };
+        let mut stride = Self { partial: Vec::new(), damage: hit.clone(), most: strongest };
+        let mut entries = 0;
+        while stride.partial.len() + 1 < length && entries < STRIDE_ENTRIES {
+            stride.partial.push(Hits::new(&stride.damage, stride.most, most_hp));
+            entries += stride.damage.chances.len();
+            stride.damage = stride.damage.try_plus(hit, most_hp, meter)?;
+            stride.most = stride.most.saturating_add(strongest);
+        }
+        Ok(stride)
     }
-    Ok((stride, damage))
 }
 
 /// The damage of a fixed number of hits.
@@ -160,9 +175,8 @@ impl Hits {
 
     /// `alive` has the enemy's hit points, as numbers below 0.
     fn chance_to_kill(&self, alive: &Distribution) -> f64 {
-        let fewest_hp = 1 - alive.least - alive.chances.len() as i64;
         let last = self.at_least.len() as i64 - 1;
-        let within_reach = (fewest_hp..=self.most).zip(alive.chances.iter().rev());
+        let within_reach = (fewest_hp(alive)..=self.most).zip(alive.chances.iter().rev());
         within_reach.map(|(hp, chance)| chance * self.at_least[(hp - self.least).clamp(0, last) as usize]).sum()
     }
 }

@@ -129,10 +129,6 @@ impl<'a> Budget<'a> {
         Deadline { at: Instant::now() + self.time_limit(), cancel: self.cancel }
     }
 
-    pub fn deadline(&self) -> Instant {
-        self.search_deadline().at
-    }
-
     pub fn is_cancelled(&self) -> bool {
         self.cancel.is_some_and(Cancel::is_cancelled)
     }

@@ -14,7 +14,7 @@ fn with_table(table: &str, project: &str, level: &str) -> Project {
 fn hit_points_under_another_header_are_named_and_the_mapping_mends_it() {
     for header in ["health", "Hit Points", "max_hp", "MaxHP", "mhp", "HP (max)", "life"] {
         for (in_project, in_level) in [("[combat]", ""), ("", "[combat]")] {
-            let table = format!("name,{header},damage\nboar,14,3\n");
+            let table = format!("name,{header},damage\nboar,14,3\nfrog,1,\n");
             let project = with_table(&table, &format!("{SQUIRE}{in_project}"), &format!("{BOAR}{in_level}"));
             let mapping = format!("things_columns = {{ hp = \"{header}\" }}");
             project.run("check --deny-warnings").exits(1).prints(&["[missing_column]", &mapping]);

@@ -98,6 +98,18 @@ fn a_grant_waits_for_the_cap_to_rise() {
     assert_eq!(earliest(&level, 51, 9, &proven(&level, 9), &ample()), Earliest { minute: Some(4), proven: true });
 }
 
+/// Nothing else is on its way when the chest is bought, so only the round tells the positions apart.
+#[test]
+fn an_early_grant_does_not_stand_in_for_a_late_one() {
+    let forest = Component { start: 1, max: Some(1), ..component("forest", &[0, 0], &[0, 0], &[1, 0]) };
+    let vault = Component { max: Some(1), raises_cap: vec![0, 100], ..component("vault", &[6, 0], &[0, 0], &[0, 0]) };
+    let chest =
+        Component { max: Some(1), delay: 3, grants: vec![0, 50], ..component("chest", &[0, 0], &[0, 0], &[0, 0]) };
+    let mut level = grid(&["wood", "gold"], vec![forest, vault, chest]);
+    level.resources[1].cap = Some(1);
+    assert_eq!(proven(&level, 8).best, 50);
+}
+
 #[test]
 fn a_cancelled_search_claims_no_more_than_it_knows() {
     let grid = north_pole();

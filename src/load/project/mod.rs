@@ -152,7 +152,8 @@ impl Project {
         let mut tables: Vec<_> = records.iter().chain(&hero_records).map(|record| record.columns.clone()).collect();
         tables.dedup_by(|a, b| Arc::ptr_eq(a, b));
         if let Some(combat) = &combat {
-            lints.extend(tables.iter().flat_map(|columns| headers::misplaced_columns(columns, combat)));
+            // These go first: a row may fail with the same words, and only the first to say them is shown.
+            lints.splice(..0, tables.iter().flat_map(|columns| headers::misplaced_columns(columns, combat)));
         }
 
         let curves = curves(site, &spec, &mut lints)?;
