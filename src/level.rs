@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::budget::Budget;
 use crate::dungeon::{self, Dungeon};
 use crate::energy::{self, Energy};
-use crate::fraction::{Fraction, fraction};
 use crate::grid::{self, Grid};
-use crate::outcome::Outcome;
-pub use crate::result::kind::Kind;
+use crate::result::outcome::Outcome;
+use crate::support::budget::Budget;
+use crate::support::numbers::{Fraction, fraction};
 
 /// A level in one mode and variant.
 #[derive(Clone, Debug)]

@@ -45,23 +45,19 @@ mod result;
 mod support;
 #[cfg(test)]
 mod testing;
-
-use load::{fast, text};
-use result::{columns, confidence, odds, outcome, row};
-use support::{atomic, budget, dates, error, limits, lint, memory, parallel, paths, pruning, words};
-use support::{cache as fingerprint, numbers as bisect, numbers as fraction};
+mod text;
 
 pub use api::{
     Balance, Campaign, Cell, Component, Level, Limit, Moves, Progress, Project, Proposal, Report, Tuning, Varied,
 };
-pub use budget::Cancel;
 pub use calibrate::Goal;
 pub use calibrate::clear_rate::ClearRate;
-pub use error::{Error, ErrorKind};
-pub use level::Kind;
-pub use lint::Lint;
-pub use outcome::{Insight, Spot, Witness};
 pub use rebalance::diff::{Cause, Diff, Judged, Moved};
 pub use rebalance::impact::{Impact, Weight};
 pub use report::Format;
-pub use row::{Row, Status};
+pub use result::kind::Kind;
+pub use result::outcome::{Insight, Spot, Witness};
+pub use result::row::{Row, Status};
+pub use support::budget::Cancel;
+pub use support::error::{Error, ErrorKind};
+pub use support::lint::Lint;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
 use crate::load::difference::text;
 use crate::rebalance::vary::{Proposal, Rebalancing};
 use crate::report::lints::of_failed;
+use crate::support::error::{Error, Result};
 
 /// What [`Campaign::vary`](crate::Campaign::vary) found.
 #[derive(Debug)]

@@ -10,14 +10,14 @@ use super::level::Level;
 use super::progress::{Progress, Reporter};
 use super::report::{Report, warnings};
 use super::tuning::{Proposal, Tuning};
-use crate::budget::Cancel;
 use crate::calibrate::{Batch, Extra, Goal, Options, Purpose, Solved};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::load::Listing;
 use crate::load::level::ALL_MODES;
 use crate::load::project::Project;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::budget::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
 
 /// Levels from files or from code, to be solved as written and in every mode.
 #[derive(Debug)]

@@ -4,9 +4,9 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::budget::Standing;
 use crate::calibrate::Observer;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::budget::Standing;
 
 /// News of a campaign that is being solved. See [`Campaign::on_progress`](crate::Campaign::on_progress).
 #[derive(Clone, Copy, Debug)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::campaign::Campaign;
 use super::level::Level;
-use crate::error::Result;
 use crate::load::project;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::Result;
 
 /// A project's things, legend, heroes and modes, read once for any number of levels that are built in code.
 ///

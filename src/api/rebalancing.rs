@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use super::balance::Balance;
 use super::campaign::Campaign;
 use crate::calibrate::Batch;
-use crate::error::{Error, Result};
 use crate::load::Listing;
 use crate::load::base::Base;
 use crate::load::level::sweep::Sweep;
@@ -14,6 +13,7 @@ use crate::rebalance::diff::{Diff, compare};
 use crate::rebalance::impact::{Impact, weigh};
 use crate::rebalance::vary;
 use crate::report::markdown;
+use crate::support::error::{Error, Result};
 
 impl Campaign {
     /// Chooses among values, each written `KEY=VALUES`, so that every level of the project that reads them passes its check

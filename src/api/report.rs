@@ -8,13 +8,13 @@ use crate::calibrate::Solved;
 use crate::calibrate::check::Checked;
 use crate::calibrate::clear_rate::{ClearRate, clear_rates};
 use crate::calibrate::drift::Baseline;
-use crate::error::{Error, Result, Warning};
-use crate::lint::Lint;
 use crate::load::project::{Project, wide_tolerance};
 use crate::report::findings::errors;
 use crate::report::lints::{self, Told};
 use crate::report::{Files, Format, Fragment, html};
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::{Error, Result, Warning};
+use crate::support::lint::Lint;
 
 /// What solving a [`Campaign`](crate::Campaign) found.
 #[derive(Debug)]

@@ -1,12 +1,12 @@
 //! The grants that tuning proposes.
 
-use crate::budget::Stopped;
 use crate::calibrate::Solved;
 use crate::calibrate::tune::Decision;
-use crate::error::{Error, ErrorKind, Result};
 use crate::load::level::edit::{self, Edit};
 use crate::report::findings::reason;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::budget::Stopped;
+use crate::support::error::{Error, ErrorKind, Result};
 
 /// What [`Campaign::tune`](crate::Campaign::tune) found.
 #[derive(Debug)]

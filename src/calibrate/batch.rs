@@ -11,13 +11,13 @@ use super::options::{Goal, Observer, Options, Purpose};
 use super::piece::{OpenFile, Piece, Run, Task};
 use super::reach::Reach;
 use super::solved::{LevelId, Solved};
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::lint::Lint;
 use crate::load::level::{LevelDefinition, LevelFile, Variation};
 use crate::load::{HeroRole, Listing, Loaded};
-use crate::row::Row;
-use crate::{memory, parallel};
+use crate::result::row::Row;
+use crate::support::budget::Budget;
+use crate::support::error::{Error, ErrorKind, Result, Warning};
+use crate::support::lint::Lint;
+use crate::support::{memory, parallel};
 
 /// The size of the answers that are remembered for the other modes and variants in a file.
 const REMEMBERED: usize = 1 << 18;
@@ -164,10 +164,10 @@ fn is_always_broken(task: &Task<'_>, index: usize, loaded: &Loaded, budget: &Bud
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Standing;
     use crate::load::level::Draft;
     use crate::load::project::Project;
-    use crate::row::Status;
+    use crate::result::row::Status;
+    use crate::support::budget::Standing;
 
     /// Panics inside the search of the level called `cursed`.
     struct Curse;

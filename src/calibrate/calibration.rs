@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::options::{Extra, Time};
-use crate::budget::{Budget, Stopped};
-use crate::error::Error;
 use crate::level::{Answer, Expect, Measure};
-use crate::odds::{Basis, Chance, NoChance, USUAL_MARGIN};
-use crate::outcome::{Outcome, Proof};
-use crate::row::{Row, Status};
+use crate::result::odds::{Basis, Chance, NoChance, USUAL_MARGIN};
+use crate::result::outcome::{Outcome, Proof};
+use crate::result::row::{Row, Status};
+use crate::support::budget::{Budget, Stopped};
+use crate::support::error::Error;
 
 /// A level's answers, beside what its designer grants and expects. Checks and tuning need nothing else.
 #[derive(Clone, Debug)]

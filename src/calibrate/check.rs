@@ -5,14 +5,14 @@ use super::options::{Extra, Goal};
 use super::solved::Solved;
 use super::standard::{Demand, Standard};
 use super::tune::{Relatives, decide};
-use crate::budget::Stopped;
-use crate::columns::Column;
-use crate::error::Place;
 use crate::level::{Interval, Measure, Part};
-use crate::lint::{Lint, Policy, Severity};
-use crate::odds::Odds;
-use crate::outcome::{Bypass, Insight};
-use crate::row::{Row, Status};
+use crate::result::columns::Column;
+use crate::result::odds::Odds;
+use crate::result::outcome::{Bypass, Insight};
+use crate::result::row::{Row, Status};
+use crate::support::budget::Stopped;
+use crate::support::error::Place;
+use crate::support::lint::{Lint, Policy, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::solved::LevelId;
-use crate::row::{Row, Status};
+use crate::result::row::{Row, Status};
 
 /// The chance of winning every level in turn, for one hero in one mode.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -181,7 +181,7 @@ pub fn chance_of(row: &Row) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::Kind;
+    use crate::result::kind::Kind;
 
     /// The maps of an LDtk project come mode by mode.
     #[test]

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
-use crate::fraction::{Fraction, fraction};
 use crate::level::{Expect, Interval, Measure};
 use crate::load::Listing;
 use crate::load::level::{LevelDefinition, LevelFile};
 use crate::load::project::{Points, Project};
-use crate::parallel;
-use crate::words::{quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::numbers::{Fraction, fraction};
+use crate::support::parallel;
+use crate::support::words::{quote, suggest};
 
 /// The places of all the levels in every project that has a curve, whichever of them are being solved.
 #[derive(Default)]

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use super::check::{Change, Checked, Failure, Finding, Note, Remedy, Verdict};
 use super::identity::{loose, pair};
-use crate::columns::{Role, with_role};
-use crate::error::{Error, Result};
-use crate::fraction::{decimal, fraction};
 use crate::level::Measure;
 use crate::load::project::Project;
 use crate::load::project::baseline::{self, Figure, Stored};
-use crate::row::{Row, Status};
+use crate::result::columns::{Role, with_role};
+use crate::result::row::{Row, Status};
+use crate::support::error::{Error, Result};
+use crate::support::numbers::{decimal, fraction};
 
 /// A stored report, and how far numbers may stray from it.
 pub struct Baseline<'a> {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::calibration::Calibration;
-use crate::budget::{Budget, Stopped};
 use crate::level::Answer;
-use crate::outcome::{Insight, Outcome, Proof};
-use crate::row::Row;
+use crate::result::outcome::{Insight, Outcome, Proof};
+use crate::result::row::Row;
+use crate::support::budget::{Budget, Stopped};
 use crate::{dungeon, energy, grid};
 
 /// The most lives × flasks × encounters × energy for which to find where runs end. A page may draw hundreds of levels.

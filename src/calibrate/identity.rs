@@ -1,11 +1,11 @@
 //! Finding a result's row in a stored report, which a spreadsheet may have saved again.
 
 use super::pairing::Pairing;
-use crate::columns::{Role, with_role};
-use crate::dates;
-use crate::paths::composed;
-use crate::row::Row;
-use crate::words::{printable, unguarded};
+use crate::result::columns::{Role, with_role};
+use crate::result::row::Row;
+use crate::support::dates;
+use crate::support::paths::composed;
+use crate::support::words::{printable, unguarded};
 
 /// Text as it may come back from a spreadsheet, which turns `007` into `7` and `true` into `TRUE`.
 pub fn loose(text: &str) -> String {

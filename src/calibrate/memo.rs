@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::budget::Budget;
-use crate::fingerprint::fingerprint;
 use crate::level::{Answer, Puzzle};
-use crate::support::cache::Cache;
+use crate::support::budget::Budget;
+use crate::support::cache::{Cache, fingerprint};
 
 /// What an answer takes beside the numbers that it says it holds.
 const ANSWER_SIZE: usize = 100;

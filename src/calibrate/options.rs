@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::budget::{Budget, Cancel, Standing};
 use crate::load::level::Scope;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::budget::{Budget, Cancel, Standing};
 
 /// What each search may take if the user gives no limit.
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);

@@ -11,12 +11,12 @@ use super::options::{Extra, Goal, Observer, Options, Purpose};
 use super::reach::Reach;
 use super::solved::{LevelId, Solved};
 use super::tune::{Relatives, decide, tune};
-use crate::budget::Budget;
-use crate::error::{ErrorKind, Result, Warning, guarded};
 use crate::level::{Answer, Level, Part, Puzzle};
 use crate::load::level::{LevelDefinition, LevelFile, Variation, Variations};
 use crate::load::{HeroRole, Loaded};
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::budget::Budget;
+use crate::support::error::{ErrorKind, Result, Warning, guarded};
 
 /// What all the pieces of a batch share.
 pub struct Run<'a> {

@@ -10,9 +10,9 @@ use super::check::{Checked, Finding, Remedy};
 use super::options::Extra;
 use super::solved::Solved;
 use super::standard::Standard;
-use crate::fraction::fraction;
 use crate::level::{Interval, Measure};
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::numbers::fraction;
 
 /// A checked row, with all else that takes work and is said of every result, whether it is drawn or not.
 pub struct Settled {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::calibration::Calibration;
 use super::check::Checked;
 use super::tune::Decision;
-use crate::error::Warning;
 use crate::load::level::LevelDefinition;
 use crate::load::level::edit::Edit;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::Warning;
 
 /// Which level of a batch a result is of, whatever it is called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

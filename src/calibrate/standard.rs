@@ -14,13 +14,12 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::calibration::Calibration;
 use super::options::Extra;
-use crate::bisect::first;
-use crate::budget::{Budget, Stopped};
-use crate::fraction::{Fraction, fraction};
 use crate::level::{Interval, Measure};
-use crate::odds::{Odds, settled};
-use crate::outcome::{Outcome, Proof, Sense};
-use crate::row::Row;
+use crate::result::odds::{Odds, settled};
+use crate::result::outcome::{Outcome, Proof, Sense};
+use crate::result::row::Row;
+use crate::support::budget::{Budget, Stopped};
+use crate::support::numbers::{Fraction, first, fraction};
 
 /// For a novice's chance, a range of up to four times this many grants is tried whole. Of a longer one, this many are
 /// tried at its start, as many round the first guess, and twice as many in steps of one part in `STEP`.
@@ -383,10 +382,11 @@ fn grants_to_try(low: i64, high: i64, guess: i64) -> BTreeSet<i64> {
 mod tests {
     use super::*;
     use crate::calibrate::options::Time;
-    use crate::level::{Expect, Kind};
-    use crate::odds::{Basis, Chance};
-    use crate::outcome::{Insight, Witness};
-    use crate::row::Status;
+    use crate::level::Expect;
+    use crate::result::kind::Kind;
+    use crate::result::odds::{Basis, Chance};
+    use crate::result::outcome::{Insight, Witness};
+    use crate::result::row::Status;
 
     /// A level that has only its chances.
     struct Wager;

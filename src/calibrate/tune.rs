@@ -3,10 +3,10 @@
 use super::calibration::Calibration;
 use super::options::Goal;
 use super::standard::{Standard, shared_grant};
-use crate::fraction::decimal;
 use crate::level::Measure;
-use crate::outcome::Sense;
-use crate::row::{Row, Status};
+use crate::result::outcome::Sense;
+use crate::result::row::{Row, Status};
+use crate::support::numbers::decimal;
 
 /// What tuning makes of one level in one mode.
 #[derive(Debug)]

@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::calibrate::{Extra, Options};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::load::level::sweep::{self, Sweep};
 use crate::load::level::{ALL_MODES, Scope};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
 
 /// Which levels to solve, and how.
 #[derive(Args)]

@@ -13,15 +13,15 @@ use super::session::Session;
 use crate::calibrate::check::Checked;
 use crate::calibrate::drift::Baseline;
 use crate::calibrate::{Extra, Options, Purpose, Solved};
-use crate::error::{Error, Result, Warning};
-use crate::lint::Policy;
 use crate::load::Listing;
 use crate::load::level::{ALL_MODES, Scope};
 use crate::load::project::wide_tolerance;
-use crate::paths::{absolute, composed, relative};
 use crate::report::gate::{self, Gate};
 use crate::report::lints;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::{Error, Result, Warning};
+use crate::support::lint::Policy;
+use crate::support::paths::{absolute, composed, relative};
 
 #[derive(Args)]
 pub struct Check {

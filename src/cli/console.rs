@@ -9,12 +9,12 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-use crate::budget::Standing;
 use crate::calibrate::Observer;
-use crate::error::{Error, Result};
 use crate::report::text::diagnostic;
-use crate::row::Row;
-use crate::words::{clip, printable};
+use crate::result::row::Row;
+use crate::support::budget::Standing;
+use crate::support::error::{Error, Result};
+use crate::support::words::{clip, printable};
 
 /// The exit codes, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

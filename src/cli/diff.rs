@@ -9,11 +9,11 @@ use clap::{Args, ValueEnum};
 use super::args::Running;
 use super::console::{Console, Exit};
 use super::session::Session;
-use crate::error::Result;
 use crate::load::Listing;
 use crate::load::base::Base;
 use crate::rebalance::diff::compare;
 use crate::report::{json, markdown, text};
+use crate::support::error::Result;
 
 #[derive(Args)]
 pub struct Diff {

@@ -6,9 +6,9 @@ use super::args::Selection;
 use super::console::Exit;
 use super::session::Session;
 use crate::calibrate::Extra;
-use crate::error::Result;
 use crate::rebalance::impact::weigh;
 use crate::report::{csv, json, text};
+use crate::support::error::Result;
 
 #[derive(Args)]
 pub struct Impact {

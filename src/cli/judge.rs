@@ -7,12 +7,12 @@ use std::thread;
 use clap::ValueEnum;
 
 use super::console::{Console, Exit};
-use crate::budget::Budget;
 use crate::dungeon::{Solution, SolvedDungeon};
 use crate::energy::least_energy;
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits;
 use crate::load::contest::{self, Cases};
+use crate::support::budget::Budget;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::limits;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Contest {

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Console, Exit};
-use crate::error::{Result, guarded};
+use crate::support::error::{Result, guarded};
 
 /// Proves how hard game levels are.
 #[derive(Parser)]

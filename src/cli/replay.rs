@@ -5,16 +5,17 @@ use clap::Args;
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
-use crate::budget::Budget;
 use crate::calibrate::Calibration;
 use crate::dungeon::rules::Direction;
-use crate::error::{Error, Result};
-use crate::grid::{Grid, Schedule};
+use crate::grid::{self, Grid, Schedule};
 use crate::level::Answer;
 use crate::report::text;
-use crate::row::{Row, Status};
-use crate::words::{list, quote, suggest};
-use crate::{dungeon, energy, grid, limits};
+use crate::result::row::{Row, Status};
+use crate::support::budget::Budget;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{list, quote, suggest};
+use crate::{dungeon, energy};
 
 #[derive(Args)]
 #[command(mut_arg("paths", |paths| paths.value_name("LEVEL").help("The level's file; with --level, a file of many or a folder")))]

@@ -10,13 +10,13 @@ use super::console::Exit;
 use super::session::Session;
 use crate::calibrate::drift::Baseline;
 use crate::calibrate::{Extra, Options, Purpose, Solved};
-use crate::error::{Error, Result, Warning};
-use crate::lint::Lint;
 use crate::load::Listing;
 use crate::load::project::baseline;
 use crate::report::{Files, Format, Fragment};
-use crate::row::Row;
-use crate::words::{count, list};
+use crate::result::row::Row;
+use crate::support::error::{Error, Result, Warning};
+use crate::support::lint::Lint;
+use crate::support::words::{count, list};
 
 #[derive(Args)]
 pub struct Report {

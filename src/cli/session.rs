@@ -7,11 +7,11 @@ use std::path::Path;
 
 use super::console::{Console, progress_bar};
 use crate::calibrate::{Batch, Memo, Observer, Options, Solved};
-use crate::error::{Error, Result};
-use crate::lint::Lint;
 use crate::load::Listing;
-use crate::load::disk::{Access, Journal};
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::text::disk::{Access, Journal};
 
 pub struct Session<'a> {
     pub console: &'a mut Console,
@@ -119,7 +119,7 @@ impl Session<'_> {
     /// Says what was done, unless told to be quiet.
     pub fn tell(&mut self, text: &str) {
         if !self.quiet {
-            self.console.say(&format!("{}\n", crate::words::printable(text)));
+            self.console.say(&format!("{}\n", crate::support::words::printable(text)));
         }
     }
 }

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit};
-use crate::error::{Error, Result};
 use crate::load::project::PROJECT_FILE;
 use crate::load::schema;
 use crate::maps::census::Census;
 use crate::report::text::legend::legend;
-use crate::words::printable;
+use crate::support::error::{Error, Result};
+use crate::support::words::printable;
 
 const STARTER: [(&str, &str); 5] = [
     (PROJECT_FILE, include_str!("starter/project.toml")),

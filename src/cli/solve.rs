@@ -10,10 +10,10 @@ use super::console::Exit;
 use super::session::Session;
 use crate::calibrate::clear_rate::clear_rates;
 use crate::calibrate::{Calibration, Extra, LevelId, Options, Solved};
-use crate::error::{Error, Result, Warning};
 use crate::level::Part;
 use crate::report::{csv, json, lints, text};
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::{Error, Result, Warning};
 
 #[derive(Args)]
 pub struct Solve {

@@ -9,12 +9,12 @@ use super::console::{Console, Exit};
 use super::session::Session;
 use crate::calibrate::tune::{Decision, Reason};
 use crate::calibrate::{Extra, Goal, Options, Purpose, Solved};
-use crate::error::{Error, Result};
 use crate::load::level::edit::{Edit, write_all};
 use crate::load::level::sweep::Sweep;
 use crate::rebalance::vary;
 use crate::report::text;
-use crate::words::{count, printable};
+use crate::support::error::{Error, Result};
+use crate::support::words::{count, printable};
 
 /// Files are written once this many edits wait, or files of this many bytes.
 const EDITS_AT_ONCE: usize = 256;

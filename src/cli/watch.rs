@@ -13,9 +13,9 @@ use super::args::Selection;
 use super::console::{Console, Exit};
 use super::session::Session;
 use crate::calibrate::Memo;
-use crate::error::Result;
 use crate::load::Listing;
-use crate::load::disk::{Disk, Journal};
+use crate::support::error::Result;
+use crate::text::disk::{Disk, Journal};
 
 /// The least time between two looks, and how long an editor gets to finish saving.
 const PAUSE: Duration = Duration::from_millis(60);

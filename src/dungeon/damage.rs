@@ -11,11 +11,11 @@ use rustc_hash::FxHashMap;
 
 use super::effort::GaveUp;
 use super::{Action, Cell, Dungeon, MaxHealth};
-use crate::budget::{Budget, Meter, Stopped};
 use crate::formula::Distribution;
 use crate::hero::foes::{Fighter, Strength};
 use crate::hero::{Damage, Effect, Scaling};
-use crate::limits;
+use crate::support::budget::{Budget, Meter, Stopped};
+use crate::support::limits;
 
 /// What one thing does to health.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 //!
 //! Work is cut off by a count, so that it does the same on every run. The clock only ever ends a whole job.
 
-use crate::budget::{Budget, Deadline, Meter, Stopped};
+use crate::support::budget::{Budget, Deadline, Meter, Stopped};
 
 /// Units of work between two looks at the clock.
 const WORK_BETWEEN_CHECKS: u64 = 1 << 14;

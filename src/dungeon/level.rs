@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::damage::ThingDamage;
 use super::map::{Action, Cell, Feature, Map};
-use crate::confidence::Confidence;
 use crate::hero::foes::{Foes, Strength};
 use crate::hero::{Luck, Scaling};
-use crate::limits;
+use crate::result::confidence::Confidence;
+use crate::support::limits;
 
 /// A map and the rules for crossing it. Neither `start` nor `goal` is a wall. Keys, doors, gains and passages come
 /// with four-way moves only.

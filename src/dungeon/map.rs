@@ -7,7 +7,7 @@ use crate::formula::Dice;
 use crate::hero::Effect;
 use crate::hero::foes::Fighter;
 use crate::hero::ladder::Gain;
-use crate::limits;
+use crate::support::limits;
 
 /// The ways from a cell to a neighbour fit in a byte, so that a flood can note them for every cell. 0 is no way.
 pub(super) const WAY_RIGHT: u8 = 1;

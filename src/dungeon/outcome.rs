@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::solved::{SolvedDungeon, too_wide};
 use super::{Cell, Moves, Solution, locks, solution};
-use crate::budget::{Budget, Stopped};
-use crate::error::Error;
-use crate::odds::{Basis, Chance, Odds};
-use crate::outcome::{Bypass, Insight, Outcome, Proof, SoftLock, Spot, Witness};
+use crate::result::odds::{Basis, Chance, Odds};
+use crate::result::outcome::{Bypass, Insight, Outcome, Proof, SoftLock, Spot, Witness};
+use crate::support::budget::{Budget, Stopped};
+use crate::support::error::Error;
 
 /// The unreachable things that are listed.
 const MOST_LISTED: usize = 1000;

@@ -3,9 +3,9 @@
 use super::chance::route::Route;
 use super::level::{Dungeon, MaxHealth};
 use super::rules::{self, Direction, Illegal, Step};
-use crate::bisect::first;
-use crate::budget::{Budget, Stopped};
 use crate::hero::Luck;
+use crate::support::budget::{Budget, Stopped};
+use crate::support::numbers::first;
 
 pub struct Replay<'a> {
     pub level: &'a Dungeon,

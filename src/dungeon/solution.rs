@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, four_way, path, right_down, rules, stacks};
-use crate::budget::{Budget, Deadline};
-use crate::outcome::Bypass;
-use crate::words::quote;
+use crate::result::outcome::Bypass;
+use crate::support::budget::{Budget, Deadline};
+use crate::support::words::quote;
 
 /// The least starting health, as far as it is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Solution {
 /// their signs, must add up to at most 10^18.
 pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     // Freeing what a long search has remembered takes time too.
-    let deadline = budget.with_search_time(budget.time_limit() / 20 * 19).search_deadline();
+    let deadline = budget.with_search_time(budget.time_limit() / 20 * 19).deadline();
     let mut solution = search(dungeon, budget, deadline);
     if let Solution::Unknown { bound } = solution
         && let Some(cap) = dungeon.fixed_cap()

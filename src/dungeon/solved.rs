@@ -10,13 +10,13 @@ use super::chance::route::Route;
 use super::path::Meeting;
 use super::rules::{self, Hero, Step};
 use super::{Action, Cell, Dungeon, Moves, Solution, locks, solution};
-use crate::budget::{Budget, Stopped};
 use crate::hero::Luck;
-use crate::limits;
-use crate::odds::{Basis, Chance, FINEST, NoChance, Odds};
-use crate::outcome::SoftLock;
+use crate::result::odds::{Basis, Chance, FINEST, NoChance, Odds};
+use crate::result::outcome::SoftLock;
+use crate::support::budget::{Budget, Stopped};
 use crate::support::cache::{Cache, get_or_try_init};
-use crate::words::{percent, share};
+use crate::support::limits;
+use crate::support::words::{percent, share};
 
 /// The numbers that each cache of a solved dungeon may hold.
 const CACHE_SIZE: usize = 1 << 20;

@@ -16,10 +16,10 @@ use super::effort::{Effort, GaveUp};
 use super::four_way::PathSearch;
 use super::graph::{Detail, MOST_NODES, MapEvents, MapGraph};
 use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution, path, rules};
-use crate::budget::Deadline;
 use crate::hero::foes::Strength;
 use crate::hero::{Luck, Scaling};
-use crate::limits;
+use crate::support::budget::Deadline;
+use crate::support::limits;
 
 /// The best path so far with its health, and the bound below which no health wins.
 struct Gap {

@@ -9,12 +9,12 @@ use proptest::prelude::*;
 use super::chance::novice::Novice;
 use super::rules::{self, Direction, Hero};
 use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution, SolvedDungeon};
-use crate::budget::{Budget, Cancel, Standing, Stopped};
-use crate::confidence::Confidence;
 use crate::formula::Dice;
 use crate::hero::{Effect, Scaling};
-use crate::odds::{Basis, NoChance, Odds};
-use crate::outcome::{Bypass, Outcome, SoftLock};
+use crate::result::confidence::Confidence;
+use crate::result::odds::{Basis, NoChance, Odds};
+use crate::result::outcome::{Bypass, Outcome, SoftLock};
+use crate::support::budget::{Budget, Cancel, Standing, Stopped};
 
 fn solve(dungeon: &Dungeon) -> Solution {
     super::solution::solve(dungeon, &Budget::new(Duration::from_hours(1)))

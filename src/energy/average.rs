@@ -7,10 +7,10 @@
 
 use std::mem::swap;
 
-use crate::budget::{Meter, Stopped};
 use crate::formula::convolution::{LONG, try_convolve};
 use crate::hero::{Effect, Scaling};
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::limits;
 
 /// Roughly the nanoseconds that a pass over a table takes, beside one for each entry.
 const WORK_PER_PASS: usize = 20;

@@ -7,9 +7,9 @@
 
 use super::average::{Averager, Tables};
 use super::level::{Energy, Event};
-use crate::budget::{Meter, Stopped};
-use crate::odds::LEAST_CHANCE;
-use crate::{limits, memory};
+use crate::result::odds::LEAST_CHANCE;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::{limits, memory};
 
 /// What tables hold for a certain win: a power of two that keeps the least chances clear of slow subnormal numbers.
 const CERTAIN: f64 = (1_u128 << 120) as f64;

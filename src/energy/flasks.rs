@@ -6,8 +6,8 @@
 use super::least::try_least_energy;
 use super::level::Energy;
 use super::rules::Hero;
-use crate::bisect::try_first;
-use crate::budget::{Meter, Stopped, run_to_end};
+use crate::support::budget::{Meter, Stopped, run_to_end};
+use crate::support::numbers::try_first;
 
 /// What is needed where no energy is enough.
 const NEVER: i64 = i64::MAX;

@@ -14,7 +14,7 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::budget::{Meter, Stopped};
+use crate::support::budget::{Meter, Stopped};
 
 /// How many energies one pass tries.
 const LANES: usize = 8;
@@ -31,7 +31,7 @@ pub(super) enum Trial {
 /// The least energy that wins when each encounter brings its fixed change.
 #[cfg(any(test, feature = "cli"))]
 pub fn least_energy<T: Copy + Into<i64>>(changes: &[T], lives: i64) -> i64 {
-    crate::budget::run_to_end(|meter| least_energy_on(Arch::new(), changes, lives, meter))
+    crate::support::budget::run_to_end(|meter| least_energy_on(Arch::new(), changes, lives, meter))
 }
 
 /// The same, but it can be stopped.

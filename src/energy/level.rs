@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Meter, Stopped, run_to_end};
-use crate::confidence::Confidence;
 use crate::formula::Dice;
 use crate::hero::fight::Fight;
 use crate::hero::{Effect, FATAL, Scaling};
+use crate::result::confidence::Confidence;
+use crate::support::budget::{Meter, Stopped, run_to_end};
 
 /// Lives and a run of encounters. The worst damage of them all adds up to less than `limits::GRANT`.
 #[derive(Clone, Debug, PartialEq, Hash)]

@@ -5,11 +5,11 @@ use super::replay::{Replay, tightest_stretch};
 use super::runs::Drink;
 use super::solver::{Required, SolvedEnergy};
 use super::transition::Transitions;
-use crate::budget::{Budget, Meter, Stopped};
-use crate::error::Error;
-use crate::limits;
-use crate::odds::{Chance, Odds};
-use crate::outcome::{Insight, Outcome, Proof, Witness};
+use crate::result::odds::{Chance, Odds};
+use crate::result::outcome::{Insight, Outcome, Proof, Witness};
+use crate::support::budget::{Budget, Meter, Stopped};
+use crate::support::error::Error;
+use crate::support::limits;
 
 /// Insights give the energy that wins with each of these chances.
 const CHANCES_OF_INTEREST: [f64; 3] = [0.5, 0.9, 0.99];

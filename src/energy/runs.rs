@@ -7,8 +7,8 @@ use std::ops::{Range, RangeInclusive};
 
 use super::strategy::{Induction, Player, Stage};
 use super::transition::Transition;
-use crate::budget::{Meter, Stopped};
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::limits;
 
 /// A drink that fewer runs come to is left out.
 const RAREST_DRINK: f64 = 1e-9;

@@ -10,15 +10,14 @@ use super::level::Energy;
 use super::runs::Runs;
 use super::strategy::{Induction, Player};
 use super::transition::Transitions;
-use crate::bisect::try_first;
-use crate::budget::{Budget, Meter, Stopped};
-use crate::confidence::{reaches, try_least_grant};
-use crate::fraction::decimal;
 use crate::hero::fight::Fight;
-use crate::limits;
-use crate::odds::{Chance, FINEST, LEAST_CHANCE, NoChance, Odds, settled};
+use crate::result::confidence::{reaches, try_least_grant};
+use crate::result::odds::{Chance, FINEST, LEAST_CHANCE, NoChance, Odds, settled};
+use crate::support::budget::{Budget, Meter, Stopped};
 use crate::support::cache::get_or_try_init;
-use crate::words::{percent, quote};
+use crate::support::limits;
+use crate::support::numbers::{decimal, try_first};
+use crate::support::words::{percent, quote};
 
 #[derive(Debug)]
 pub struct SolvedEnergy {

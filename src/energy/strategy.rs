@@ -5,8 +5,8 @@
 //! it and drinking one more.
 
 use super::transition::{Transition, Transitions};
-use crate::budget::{Meter, Stopped};
-use crate::{limits, memory};
+use crate::support::budget::{Meter, Stopped};
+use crate::support::{limits, memory};
 
 /// A drink that adds less than this to the chance is not worth it.
 const WORTH_A_FLASK: f64 = 1e-13;

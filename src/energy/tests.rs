@@ -10,14 +10,14 @@ use super::least::{least_energy, least_energy_on, trial, trials};
 use super::replay::tightest_stretch;
 use super::rules::{self, Hero};
 use super::*;
-use crate::budget::{Budget, Cancel, Stopped};
-use crate::confidence::Confidence;
 use crate::formula::Dice;
 use crate::formula::dice::Group;
-use crate::fraction::{Fraction, fraction};
 use crate::hero::{Effect, Scaling};
-use crate::odds::{NoChance, Odds};
-use crate::outcome::{Insight, Outcome, Proof};
+use crate::result::confidence::Confidence;
+use crate::result::odds::{NoChance, Odds};
+use crate::result::outcome::{Insight, Outcome, Proof};
+use crate::support::budget::{Budget, Cancel, Stopped};
+use crate::support::numbers::{Fraction, fraction};
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {

@@ -1,10 +1,10 @@
 //! What each encounter does to a table with an entry for each energy, from 1 up.
 
 use super::level::{Energy, Event};
-use crate::budget::{Meter, Stopped};
 use crate::formula::Distribution;
 use crate::hero::{Damage, Effect, FATAL, Scaling};
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::limits;
 
 /// The transitions of a level. Encounters that are alike share one.
 #[derive(Debug)]

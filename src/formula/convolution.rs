@@ -8,7 +8,7 @@ use pulp::{Arch, Simd, WithSimd};
 use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftPlannerScalar};
 
-use crate::budget::{Meter, Stopped};
+use crate::support::budget::{Meter, Stopped};
 
 /// The transform pays once both sequences are longer than this.
 pub const LONG: usize = 768;
@@ -122,11 +122,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::budget::run_to_end;
+    use crate::support::budget::run_to_end;
 
     #[test]
     fn both_ways_can_be_stopped() {
-        let budget = crate::budget::Budget::unlimited().with_total(std::time::Duration::ZERO);
+        let budget = crate::support::budget::Budget::unlimited().with_total(std::time::Duration::ZERO);
         let terms = vec![0.5; 100_000];
         for short in [LONG, LONG + 1] {
             assert_eq!(try_convolve(&terms[..short], &terms, usize::MAX, &mut budget.meter()), Err(Stopped));

@@ -5,7 +5,7 @@
 
 use super::convolution::{LONG, try_convolve};
 use super::dice::Dice;
-use crate::budget::{Meter, Stopped};
+use crate::support::budget::{Meter, Stopped};
 
 /// Chances below this are dropped from both ends.
 const NEGLIGIBLE: f64 = 1e-20;

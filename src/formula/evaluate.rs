@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use super::distribution::Distribution;
 use super::outcomes::{Outcomes, Truth, WholeNumbers, floor};
 use super::tree::{Combatant, Fault, Form, Formula, Function, Operator, Rational, Relation, Stat, Stats, Term};
-use crate::budget::{Meter, Stopped};
-use crate::error::Error;
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::error::Error;
+use crate::support::limits;
 
 /// A sum of fewer pairs than this is always worked out pair by pair.
 const FEWEST_PAIRS_TO_CONVOLVE: usize = 1_000;

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use super::dice::{Dice, Group};
-use crate::dates::is_date;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::words::{is_minus, quote};
+use crate::support::dates::is_date;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{is_minus, quote};
 
 /// Words and letters that change an amount, so that it cannot be read without them.
 const QUANTIFIERS: &str = "and double doubled each every half halved hundred less million minus more mal or per percent \

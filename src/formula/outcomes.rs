@@ -7,8 +7,8 @@ use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
 
 use super::convolution::try_convolve;
 use super::tree::{Operator, Rational, Relation};
-use crate::budget::{Meter, Stopped};
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::limits;
 
 /// Values with their chances, in rising order. A value is listed exactly if it can occur, however small its chance.
 pub type Outcomes = Rc<[(Rational, f64)]>;

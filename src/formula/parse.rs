@@ -6,9 +6,9 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::tree::{Combatant, Fault, Form, Formula, Function, Mention, Operator, Rational, Relation, Stat, Term};
-use crate::error::Error;
-use crate::limits;
-use crate::words::{is_minus, quote, suggest};
+use crate::support::error::Error;
+use crate::support::limits;
+use crate::support::words::{is_minus, quote, suggest};
 
 /// How a function is called.
 struct Signature {

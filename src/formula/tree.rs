@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::dice::Dice;
-use crate::error::Error;
+use crate::support::error::Error;
 
 /// The values of formulas are exact fractions.
 pub type Rational = num_rational::Ratio<i128>;

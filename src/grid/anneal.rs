@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::model::Model;
 use super::order::{OrderPlayer, WAIT};
 use super::simulation::BuildPlan;
-use crate::budget::Deadline;
+use crate::support::budget::Deadline;
 
 /// An order with more units than this is not worth changing one entry at a time.
 const LONGEST_ORDER: usize = 5_000;

@@ -7,7 +7,7 @@ use super::relax::ceilings;
 use super::simulation::{BuildPlan, Simulation};
 use super::solve::GridSolution;
 use super::solver::GridSolver;
-use crate::budget::{Budget, Deadline};
+use crate::support::budget::{Budget, Deadline};
 
 /// When a target can first be met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &GridSolution,
         return Earliest { minute: None, proven: true };
     }
     let target = grid.stock_for(target);
-    let deadline = budget.search_deadline();
+    let deadline = budget.deadline();
     let model = Model::new(grid, horizon);
     let mut programs = ProgramCache::default();
     // Every minute before `soonest` is ruled out, and `met` is the first that is known to do.
@@ -58,7 +58,7 @@ pub fn peak(grid: &Grid, last_minute: u32, solution: &GridSolution, budget: &Bud
         return [solution.best, solution.bound];
     }
     let budget = budget.unobserved();
-    let deadline = budget.search_deadline();
+    let deadline = budget.deadline();
     let mut programs = ProgramCache::default();
     let mut best = grid.resources[grid.maximize].start;
     let mut bound = best;

@@ -4,7 +4,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::Resource;
 use super::level::{Amounts, sparse};
-use crate::fraction::{Fraction, fraction};
+use crate::support::numbers::{Fraction, fraction};
 
 /// The binary places to which a power is followed. Its exact digits would grow with every unit.
 const PLACES: usize = 192;

@@ -74,7 +74,11 @@ impl Grid {
 
     /// A number of minutes in the level's own word, such as "3 turns".
     pub fn ticks(&self, count: usize) -> String {
-        if count == 1 { format!("1 {}", self.tick) } else { format!("{count} {}", crate::words::plural(&self.tick)) }
+        if count == 1 {
+            format!("1 {}", self.tick)
+        } else {
+            format!("{count} {}", crate::support::words::plural(&self.tick))
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use super::Grid;
 use super::level::Amounts;
 use super::recipe::{Flow, Recipe, amount_of};
 use super::structure::harmless;
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// The stocks and the fleet of a position at the start of a round.
 #[derive(Clone, Copy)]
@@ -266,7 +266,7 @@ impl<'a> Model<'a> {
     /// earlier in line could take. The first sweep finds the stocks that any production step leaves behind. The second
     /// finds what must run on those stocks, even if activations spend all that they can.
     pub fn forced_runs(&self, fleet: &[i64], forced: &mut [i64]) {
-        let mut sure = [0; crate::limits::GRID_PARTS];
+        let mut sure = [0; crate::support::limits::GRID_PARTS];
         for _sweep in 0..2 {
             for &(resource, _) in self.recipes.iter().filter(|recipe| recipe.for_sale).flat_map(|recipe| &recipe.cost) {
                 sure[resource] = 0;

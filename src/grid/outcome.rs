@@ -8,13 +8,13 @@ use super::earliest::{Earliest, earliest, peak};
 use super::level::Grid;
 use super::rules::Overflow;
 use super::solve::{GridSolution, solve};
-use crate::budget::{Budget, Stopped};
-use crate::error::Error;
-use crate::limits;
-use crate::odds::{Chance, Odds};
-use crate::outcome::{Insight, Outcome, Proof, Witness};
+use crate::result::odds::{Chance, Odds};
+use crate::result::outcome::{Insight, Outcome, Proof, Witness};
+use crate::support::budget::{Budget, Stopped};
 use crate::support::cache::Cache;
-use crate::words::quote;
+use crate::support::error::Error;
+use crate::support::limits;
+use crate::support::words::quote;
 
 /// The capacity of the cache of peaks, which is room for one in each minute of the longest horizon.
 const PEAKS_CAPACITY: usize = 400_000;

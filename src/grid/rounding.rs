@@ -8,7 +8,7 @@ use super::relax::lanes::LANES;
 use super::relax::{Program, RelaxedPlay};
 use super::rules::Overflow;
 use super::simulation::{BuildPlan, Simulation};
-use crate::budget::Deadline;
+use crate::support::budget::Deadline;
 
 /// The spans of the program that is solved at each stage, and the most work that a step of it may take.
 const SPANS: usize = 40;

@@ -144,7 +144,7 @@ impl Simulation {
         }
         let room = recipe.max.map_or(self.slots, |max| self.slots.min(max - self.owned[component]));
         let Some(costs) = &recipe.rising_costs else { return affordable(&recipe.cost, room, &self.stocks) };
-        let mut unspent = [0; crate::limits::GRID_PARTS];
+        let mut unspent = [0; crate::support::limits::GRID_PARTS];
         unspent[..self.stocks.len()].copy_from_slice(&self.stocks);
         let bought = (self.owned[component] - recipe.start) as usize;
         let mut units = 0;

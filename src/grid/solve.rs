@@ -9,7 +9,7 @@ use super::rules::Overflow;
 use super::simulation::{BuildPlan, Simulation};
 use super::solver::GridSolver;
 use super::{Grid, Schedule};
-use crate::budget::{Budget, Deadline};
+use crate::support::budget::{Budget, Deadline};
 
 /// The share of the time limit for searching.
 const SEARCH_SHARE: f64 = 0.97;
@@ -67,11 +67,11 @@ fn solve_one(
 ) -> Result<GridSolution, Overflow> {
     let limit = budget.time_limit();
     let search_time = search_time(model, limit);
-    let search_deadline = budget.with_search_time(search_time).search_deadline();
-    let spare_time_deadline = budget.with_search_time(search_time + limit.mul_f64(TIDYING_SHARE)).search_deadline();
-    let last_deadline = budget.search_deadline();
+    let deadline = budget.with_search_time(search_time).deadline();
+    let spare_time_deadline = budget.with_search_time(search_time + limit.mul_f64(TIDYING_SHARE)).deadline();
+    let last_deadline = budget.deadline();
 
-    let mut solver = GridSolver::new(model, None, budget, search_deadline)?;
+    let mut solver = GridSolver::new(model, None, budget, deadline)?;
     solver.run(programs)?;
     // This is only a last resort, so that a search that finishes gives the same schedule alone as in a list.
     if let Some(plan) = last_plan.take()

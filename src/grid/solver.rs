@@ -11,7 +11,7 @@ use super::relax::{Program, RelaxedPlay, RelaxedSolution, ceilings, whole};
 use super::rounding::round_off;
 use super::rules::Overflow;
 use super::simulation::{BuildPlan, Simulation};
-use crate::budget::{Budget, Deadline, Standing};
+use crate::support::budget::{Budget, Deadline, Standing};
 
 /// With more choices than this in a play, even a narrow pass is slow, and a rounded plan comes first.
 const LARGE: usize = 2_000;

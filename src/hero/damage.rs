@@ -3,9 +3,9 @@
 //! Solvers are given a [`Damage`], whether a roll or a whole fight does it. [`Amounts`] is the form in which formulas
 //! give their results, before they are added up. It lists only what can occur, so its values may lie far apart.
 
-use crate::budget::{Meter, Stopped};
 use crate::formula::Distribution;
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::limits;
 
 /// Damage from here up fells any hero whose chance can be worked out.
 pub const FATAL: i64 = limits::FIGHT_ENERGY;

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::damage::Damage;
-use crate::budget::{Meter, Stopped, run_to_end};
-use crate::confidence::Confidence;
 use crate::formula::{Dice, Distribution};
-use crate::limits;
+use crate::result::confidence::Confidence;
+use crate::support::budget::{Meter, Stopped, run_to_end};
+use crate::support::limits;
 
 /// How the dice fall for a search that takes every roll as fixed.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]

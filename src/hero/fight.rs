@@ -13,8 +13,8 @@ use std::sync::{Arc, OnceLock};
 use super::damage::{Damage, FATAL};
 use super::kill::TurnsToKill;
 use super::turn::Turn;
-use crate::budget::{Meter, Stopped};
 use crate::formula::Distribution;
+use crate::support::budget::{Meter, Stopped};
 use crate::support::cache::get_or_try_init;
 
 /// The chances that the enemies begin, and that the hero does. Each is missing if that cannot happen.

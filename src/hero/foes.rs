@@ -14,8 +14,8 @@ use super::fight::{Duel, Fight, Initiative, damage_range};
 use super::kill::TurnsToKill;
 use super::ladder::{Gain, Ladder};
 use super::turn::Turn;
-use crate::budget::{Meter, Stopped, run_to_end};
-use crate::confidence::Confidence;
+use crate::result::confidence::Confidence;
+use crate::support::budget::{Meter, Stopped, run_to_end};
 use crate::support::cache::Cache;
 
 /// How many chances the cache of fights may hold.

@@ -6,11 +6,11 @@
 
 use super::damage::Amounts;
 use super::turn::Turn;
-use crate::budget::{Meter, Stopped};
-use crate::error::{Error, Result};
 use crate::formula::Distribution;
-use crate::limits;
-use crate::words::quote;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::quote;
 
 /// The tables for the hits of one stride stop growing at about this many chances.
 const STRIDE_ENTRIES: usize = 4_000_000;
@@ -187,7 +187,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::budget::Budget;
+    use crate::support::budget::Budget;
 
     fn amounts(values: impl Strategy<Value = i64>) -> impl Strategy<Value = Amounts> {
         btree_map(values, 1..20_u32, 1..5).prop_map(|weights| {

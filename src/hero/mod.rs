@@ -13,5 +13,3 @@ pub mod turn;
 
 pub use damage::{Amounts, Damage, FATAL};
 pub use effect::{Effect, Luck, Scaling};
-
-pub(crate) use crate::formula::{self, Dice, Distribution, convolution};

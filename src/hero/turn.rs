@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::damage::Amounts;
-use crate::budget::{Meter, Stopped};
-use crate::error::Error;
 use crate::formula::{Distribution, Evaluator, Fault, Formula, Outcomes, Rational, Stats, Truth, floor};
-use crate::limits;
+use crate::support::budget::{Meter, Stopped};
+use crate::support::error::Error;
+use crate::support::limits;
 
 /// The formulas of a turn.
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::project::Project;
-use super::text::disk::{self, Disk, FolderCopy, Revision};
 use super::walk::Listing;
-use crate::error::{Error, Place, Result};
-use crate::paths::relative;
+use crate::support::error::{Error, Place, Result};
+use crate::support::paths::relative;
+use crate::text::disk::{self, Disk, FolderCopy, Revision};
 
 pub struct Base {
     pub listing: Listing,

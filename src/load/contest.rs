@@ -4,13 +4,13 @@ use std::io::Read;
 use std::path::Path;
 
 use super::common::amount;
-use super::fast::scan::{Blocks, Grammar, Rows, cells, previous, scan};
-use super::text::numbers::whole;
 use crate::dungeon::{Dungeon, Moves};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::maps::{Drawing, ragged};
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::quote;
+use crate::text::fast::scan::{Blocks, Grammar, Rows, cells, previous, scan};
+use crate::text::numbers::whole;
 
 fn blocks<R: Read>(input: R) -> Blocks<'static, R> {
     Blocks::new(input, Path::new("standard input"))

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::toml::{Key, Node, Source, Value};
-use crate::error::Place;
-use crate::words::clip;
+use crate::support::error::Place;
+use crate::support::words::clip;
 
 /// If more items of a list than this have changed, that is told as one change.
 const MOST_ITEMS: usize = 4;

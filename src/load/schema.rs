@@ -15,8 +15,8 @@ use super::energy::spec::EnergySpec;
 use super::grid::spec::{GridSpec, Quantity};
 use super::project::spec::ProjectSpec;
 use super::toml::forms::{Anything, Matrix, Number, OneOrMany, Pair, Shorthand, Whole, Word};
-use crate::level::Kind;
-use crate::lint::Lint;
+use crate::result::kind::Kind;
+use crate::support::lint::Lint;
 
 /// One level, or many as `[[level]]` tables.
 pub fn levels() -> Schema {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::text::{self, disk};
-use crate::error::Error;
-use crate::level::Kind;
-use crate::lint::Lint;
+use crate::result::kind::Kind;
+use crate::support::error::Error;
+use crate::support::lint::Lint;
+use crate::text::{self, disk};
 
 /// Larger files are not opened just to look.
 const LARGEST: u64 = 4 << 20;

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 
-use super::text::numbers::{decimal_parts, with_decimal_comma};
-use super::text::sheet::Sheet;
 use super::toml::{Key, Node, Site, Source, Value, edit};
-use crate::atomic::{Staged, commit_together};
-use crate::error::{Error, Place, Result};
+use crate::support::atomic::{Staged, commit_together};
+use crate::support::error::{Error, Place, Result};
+use crate::text::numbers::{decimal_parts, with_decimal_comma};
+use crate::text::sheet::Sheet;
 
 /// Where a value is written, and what it is today.
 #[derive(Clone, Debug)]

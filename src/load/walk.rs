@@ -11,10 +11,10 @@ use rustc_hash::FxHashSet;
 use super::level::{LevelFile, Origin};
 use super::project::{PROJECT_FILE, Project};
 use super::skipped;
-use super::text::disk::{self, FileKind};
-use crate::error::{Error, Result, Warning};
-use crate::lint::Policy;
-use crate::paths::{absolute, natural_order, relative};
+use crate::support::error::{Error, Result, Warning};
+use crate::support::lint::Policy;
+use crate::support::paths::{absolute, natural_order, relative};
+use crate::text::disk::{self, FileKind};
 
 /// Folders that hold other tools' files. Hidden ones are passed over too.
 const FOREIGN_FOLDERS: [&str; 2] = ["target", "node_modules"];

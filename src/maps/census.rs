@@ -14,8 +14,8 @@ use super::file::MapFormat;
 pub use super::guess::Guess;
 use super::symbols::built_in;
 use super::{guess, picture, sheet};
-use crate::error::{Error, Result};
-use crate::paths::natural_order;
+use crate::support::error::{Error, Result};
+use crate::support::paths::natural_order;
 use crate::text;
 
 pub struct Census {

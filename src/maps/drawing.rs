@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::legend::{MarkKind, Meaning};
 use crate::dungeon::{Action, Cell, Feature, Floor, Map};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::words::{count, quote};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{count, quote};
 
 /// The most cells of one map that may hold more than one thing.
 const MOST_STACKS: usize = 1_000_000;

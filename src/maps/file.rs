@@ -11,9 +11,9 @@ use super::file_cache::FileCache;
 use super::legend::Legend;
 use super::symbols::Symbols;
 use super::{editor, picture, sheet};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
+use crate::support::words::clip;
 use crate::text;
-use crate::words::clip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapFormat {

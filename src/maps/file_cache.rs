@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime};
 
-use crate::error::{ErrorKind, Result};
-use crate::paths::absolute;
 use crate::support::cache::Cache;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::paths::absolute;
 use crate::text::disk::{self, Accesses};
 
 /// How large the files of one cache may be together. The latest file is kept whatever its size.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::pattern::Pattern;
 use crate::dungeon::{Action, Feature};
-use crate::error::Result;
+use crate::support::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Meaning {

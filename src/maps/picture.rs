@@ -3,7 +3,7 @@
 use super::drawing::{Drawing, ragged};
 use super::symbols::Symbols;
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy)]
 struct PictureRow<'a> {

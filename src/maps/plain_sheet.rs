@@ -7,10 +7,9 @@ use std::path::Path;
 use super::drawing::Drawing;
 use super::legend::Legend;
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
-use crate::fast::scan::{Blocks, Grammar, Rows, cells, previous};
-use crate::text::numbers::amount;
-use crate::text::numbers::whole;
+use crate::support::error::{Error, Result};
+use crate::text::fast::scan::{Blocks, Grammar, Rows, cells, previous};
+use crate::text::numbers::{amount, whole};
 use crate::text::sheet::delimiter;
 
 /// Returns `None` for any other sheet, and leaves it to the general reader to say what is wrong.

@@ -8,12 +8,12 @@ use super::legend::Legend;
 use super::plain_sheet;
 use super::symbols::Symbols;
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
-use crate::lint::Lint;
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::support::words::{near, quote};
 use crate::text;
 use crate::text::numbers::whole;
 use crate::text::sheet::{Record, Sheet};
-use crate::words::{near, quote};
 
 /// The part of a sheet that holds the map.
 #[derive(Default)]

@@ -7,9 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::drawing::Drawing;
 use super::legend::{Legend, MarkKind, Meaning};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
+use crate::support::words::{near, quote};
 use crate::text::numbers::{amount, whole};
-use crate::words::{near, quote};
 
 pub struct Symbols<'a> {
     pub legend: &'a Legend,

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 
 use super::{MEMO_CAPACITY, survey};
 use crate::calibrate::{Batch, Extra, Lot, Memo, Places, Reach, Solved};
-use crate::error::Result;
-use crate::level::Kind;
 use crate::load::level::{LevelDefinition, Scope};
-use crate::odds::FINEST;
-use crate::outcome::Sense;
-use crate::row::{Row, Status};
+use crate::result::kind::Kind;
+use crate::result::odds::FINEST;
+use crate::result::outcome::Sense;
+use crate::result::row::{Row, Status};
+use crate::support::error::Result;
 
 /// A level's result without one of its things, legend entries or components.
 #[derive(Clone, Debug)]

@@ -11,10 +11,10 @@ pub mod vary;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::error::Result;
 use crate::load::level::{LevelDefinition, LevelFile};
 use crate::load::project::Project;
-use crate::parallel;
+use crate::support::error::Result;
+use crate::support::parallel;
 
 /// The total size of the answers that are kept, so that two versions that are the same puzzle are solved once.
 const MEMO_CAPACITY: usize = 1 << 22;

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::columns::COLUMNS;
 #[cfg(feature = "cli")]
 use crate::rebalance::impact::Impact;
-use crate::row::Row;
-use crate::words::{is_formula, printable};
+use crate::result::columns::COLUMNS;
+use crate::result::row::Row;
+use crate::support::words::{is_formula, printable};
 
 pub fn header() -> String {
     COLUMNS.map(|column| column.key).join(",") + "\n"

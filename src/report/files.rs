@@ -9,10 +9,10 @@ use indexmap::IndexSet;
 use tempfile::SpooledTempFile;
 
 use super::{csv, html, json};
-use crate::atomic::Staged;
 use crate::calibrate::Solved;
-use crate::error::{Error, Result, Warning, guarded};
-use crate::words::list;
+use crate::support::atomic::Staged;
+use crate::support::error::{Error, Result, Warning, guarded};
+use crate::support::words::list;
 
 /// A file format for reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -161,9 +161,9 @@ pub fn copy_spool(spool: &mut Spool, out: &mut (impl Write + ?Sized)) -> io::Res
 mod tests {
     use super::*;
     use crate::calibrate::check::Checked;
-    use crate::error::{ErrorKind, Place};
-    use crate::lint::Policy;
-    use crate::row::Row;
+    use crate::result::row::Row;
+    use crate::support::error::{ErrorKind, Place};
+    use crate::support::lint::Policy;
 
     #[test]
     fn a_failed_rename_says_which_reports_are_new() {

@@ -2,12 +2,14 @@
 
 use crate::calibrate::check::{Change, Checked, Failure, Finding, Remedy};
 use crate::calibrate::tune::Reason;
-use crate::error::{Error, ErrorKind};
-use crate::fraction::{Fraction, approximate, fraction};
-use crate::level::{Interval, Kind, Measure};
-use crate::outcome::Sense;
-use crate::row::{Row, Status};
-use crate::{columns, limits, words};
+use crate::level::{Interval, Measure};
+use crate::result::columns;
+use crate::result::kind::Kind;
+use crate::result::outcome::Sense;
+use crate::result::row::{Row, Status};
+use crate::support::error::{Error, ErrorKind};
+use crate::support::numbers::{Fraction, approximate, fraction};
+use crate::support::{limits, words};
 
 /// All that fails a row, as errors.
 pub fn errors(Checked { row, failures, .. }: &Checked) -> Vec<Error> {

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use crate::rebalance::diff::{Cause, Diff, Judged, Moved};
 #[cfg(feature = "cli")]
 use crate::rebalance::impact::Impact;
-use crate::row::Row;
-use crate::words::steers_terminals;
+use crate::result::row::Row;
+use crate::support::words::steers_terminals;
 
 /// One line of JSON, in which even the control characters that JSON allows are escapes.
 pub fn line(value: &impl Serialize) -> String {

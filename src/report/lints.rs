@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::findings::errors;
 use crate::calibrate::check::{Checked, Note, Verdict};
-use crate::error::{Error, Place, Warning};
-use crate::level::Kind;
-use crate::lint::{Lint, Policy};
-use crate::outcome::{Insight, Spot};
 use crate::rebalance::vary::Failed;
-use crate::row::Row;
+use crate::result::kind::Kind;
+use crate::result::outcome::{Insight, Spot};
+use crate::result::row::Row;
+use crate::support::error::{Error, Place, Warning};
+use crate::support::lint::{Lint, Policy};
 
 pub const NEW: &str = "new: it is not in the baseline";
 const RENEW: &str = "run `calibra report` and commit the result";

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::review::{Section, cells, change, headline, is_broken_by, not_compared, reason, sections};
 use crate::rebalance::diff::{Cause, Diff};
-use crate::words::{clip, count, printable};
+use crate::support::words::{clip, count, printable};
 
 /// GitHub takes 65,536 characters. This leaves room for the last lines, and for the team's own.
 const MOST_BYTES: usize = 60_000;

@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 
 use super::findings::cause;
 use crate::calibrate::check::Verdict;
-use crate::columns::Column;
 use crate::rebalance::diff::{Cause, Diff, Judged, Moved};
-use crate::row::Row;
-use crate::words::{count, list};
+use crate::result::columns::Column;
+use crate::result::row::Row;
+use crate::support::words::{count, list};
 
 /// Causes that have moved the same results.
 pub struct Section<'a> {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::row::Row;
-use crate::words;
+use crate::result::row::Row;
+use crate::support::words;
 
 #[derive(Debug)]
 pub struct Column {

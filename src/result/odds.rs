@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::budget::{Budget, Stopped};
-use crate::fraction::{Fraction, decimal};
-use crate::limits;
+use crate::support::budget::{Budget, Stopped};
+use crate::support::limits;
+use crate::support::numbers::{Fraction, decimal};
 
 /// A chance above 0 but below this is given as this: doubles reach little further.
 pub const LEAST_CHANCE: f64 = 1e-300;

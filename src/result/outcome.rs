@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::budget::{Budget, Stopped};
-use crate::error::Error;
-use crate::odds::{Basis, Chance, Odds};
-use crate::words::shown;
+use crate::result::odds::{Basis, Chance, Odds};
+use crate::support::budget::{Budget, Stopped};
+use crate::support::error::Error;
+use crate::support::words::shown;
 
 /// A solved level; of a grid, at one horizon. Whatever takes work is computed when it is asked for, within a budget.
 pub trait Outcome {

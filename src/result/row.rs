@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::kind::Kind;
 use super::odds::Basis;
-use crate::error::{Error, Place};
-use crate::outcome::{Insight, Witness};
-use crate::paths::relative;
+use crate::result::outcome::{Insight, Witness};
+use crate::support::error::{Error, Place};
+use crate::support::paths::relative;
 
 /// How far a result is proven.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::words::list;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::words::list;
 
 /// A file's next contents, whole and on disk beside it. Dropping this leaves the file as it was.
 pub struct Staged {

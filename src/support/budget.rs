@@ -76,7 +76,7 @@ impl<'a> Budget<'a> {
 
     /// For work that no limit binds.
     pub fn unlimited() -> Self {
-        Self::new(crate::limits::TIME)
+        Self::new(crate::support::limits::TIME)
     }
 
     /// Lets all the work together take `total`, from now.
@@ -125,7 +125,7 @@ impl<'a> Budget<'a> {
     }
 
     /// When a search that starts now must have returned.
-    pub fn search_deadline(&self) -> Deadline<'a> {
+    pub fn deadline(&self) -> Deadline<'a> {
         Deadline { at: Instant::now() + self.time_limit(), cancel: self.cancel }
     }
 
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn the_default_limit_binds_only_searches() {
         let budget = Budget::new(Duration::ZERO);
-        assert!(budget.search_deadline().has_passed());
+        assert!(budget.deadline().has_passed());
         assert_eq!(budget.meter().spend(usize::MAX), Ok(()));
     }
 
@@ -217,10 +217,10 @@ mod tests {
     fn a_total_and_cancelling_bind_all_but_small_jobs() {
         let cancel = Cancel::new();
         let cancelled = Budget::unlimited().with_cancel(&cancel);
-        assert!(!cancelled.search_deadline().has_passed());
+        assert!(!cancelled.deadline().has_passed());
         cancel.cancel();
         for budget in [cancelled, Budget::unlimited().with_total(Duration::ZERO)] {
-            assert!(budget.with_search_time(Duration::from_hours(1)).search_deadline().has_passed());
+            assert!(budget.with_search_time(Duration::from_hours(1)).deadline().has_passed());
             let mut meter = budget.meter();
             assert_eq!(meter.spend(1000), Ok(()));
             assert_eq!(meter.spend(WORK_BETWEEN_CHECKS), Err(Stopped));

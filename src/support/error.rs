@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use crate::budget::Stopped;
-use crate::lint::{Lint, Policy, Severity};
-use crate::words::printable;
+use crate::support::budget::Stopped;
+use crate::support::lint::{Lint, Policy, Severity};
+use crate::support::words::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -82,7 +82,7 @@ impl Excerpt {
         let (marked, after) = rest.split_at(rest.floor_char_boundary(span.end.saturating_sub(start)));
         let length = before.chars().count();
         let before = before.chars().skip(length.saturating_sub(Self::REACH)).collect();
-        let clip = |part| crate::words::clip(part, Self::REACH).into_owned();
+        let clip = |part| crate::support::words::clip(part, Self::REACH).into_owned();
         Self { column: length + 1, before, marked: clip(marked), after: clip(after) }
     }
 }

@@ -8,14 +8,14 @@ use std::ops::RangeInclusive;
 
 use super::choices::{Choice, Choices, FourWayChoices, RightDownChoices};
 use super::route::uncertain;
-use crate::budget::{Budget, Meter, Stopped};
 use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
 use crate::dungeon::effort::{GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, MapEvents, MapGraph};
 use crate::dungeon::{Dungeon, Moves};
 use crate::formula::Distribution;
 use crate::formula::convolution::try_convolve;
-use crate::{limits, memory};
+use crate::support::budget::{Budget, Meter, Stopped};
+use crate::support::{limits, memory};
 
 /// Roughly how many multiplications take a nanosecond.
 const MULTIPLICATIONS_PER_NANOSECOND: u64 = 4;

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
 
-use crate::budget::Budget;
 use crate::dungeon::Dungeon;
 use crate::dungeon::damage::{FairDice, ThingDamage};
 use crate::dungeon::effort::{Effort, GaveUp};
@@ -13,6 +12,7 @@ use crate::dungeon::graph::{Exploration, GraphPosition, MapEvent, MapGraph, MapT
 use crate::dungeon::map::{Actor, WAY_DOWN, WAY_RIGHT};
 use crate::dungeon::path::meetings;
 use crate::hero::foes::Strength;
+use crate::support::budget::Budget;
 
 /// Cells looked at, past which a path through given stops is given up.
 const MOST_WALKING: u64 = 200_000_000;

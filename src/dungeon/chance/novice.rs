@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
-use crate::budget::{Budget, Meter, Stopped};
 use crate::dungeon::Dungeon;
 use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
 use crate::dungeon::effort::{Effort, GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, Exploration, MOST_NODES, MapEvents, MapGraph, MapThing, NodeId, START, safe};
 use crate::formula::Distribution;
-use crate::odds::{Basis, Chance, USUAL_MARGIN};
+use crate::result::odds::{Basis, Chance, USUAL_MARGIN};
+use crate::support::budget::{Budget, Meter, Stopped};
 
 /// Table entries and nodes looked at, past which the exact way gives up.
 const EXACT_WORK: u64 = 400_000;

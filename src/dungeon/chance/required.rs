@@ -8,13 +8,13 @@
 use super::best::{self, BestPlay};
 use super::choices::FourWayChoices;
 use super::route::Route;
-use crate::budget::{Budget, Stopped};
-use crate::confidence::{Confidence, reaches, try_least_grant};
 use crate::dungeon::damage::FairDice;
 use crate::dungeon::effort::{GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, MapEvents, MapGraph};
 use crate::dungeon::{Dungeon, MaxHealth, Moves, Solution, solution};
 use crate::hero::Luck;
+use crate::result::confidence::{Confidence, reaches, try_least_grant};
+use crate::support::budget::{Budget, Stopped};
 
 /// The luck for which a route is planned: a little worse than the median.
 const CAUTIOUS: Luck = Luck::Within(Confidence(0.7));
@@ -36,7 +36,7 @@ struct RatedPath {
 
 /// `rolling_things` is the number of things on the map that roll.
 pub fn solve(dungeon: &Dungeon, rolling_things: usize, budget: &Budget<'_>) -> Requirement {
-    let planning_ends = budget.with_search_time(budget.time_limit() / 10 * 9).search_deadline();
+    let planning_ends = budget.with_search_time(budget.time_limit() / 10 * 9).deadline();
     let plan = |luck, time| solution::solve(&dungeon.with_luck(luck), &budget.unobserved().with_search_time(time));
 
     let luck_per_thing = 0.999 * (1.0 - (1.0 - dungeon.confidence.0).powf(1.0 / rolling_things as f64));

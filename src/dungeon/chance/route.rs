@@ -1,12 +1,12 @@
 //! The chance of a hero who keeps to one path, whatever the dice do.
 
-use crate::budget::{Budget, Meter, Stopped};
 use crate::dungeon::Dungeon;
 use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
 use crate::dungeon::effort::{GaveUp, unless_too_large};
 use crate::dungeon::path::{Meeting, meetings};
 use crate::formula::Distribution;
-use crate::odds::FINEST;
+use crate::result::odds::FINEST;
+use crate::support::budget::{Budget, Meter, Stopped};
 
 /// All that acts on one path, each with its damage.
 pub struct Route<'a> {

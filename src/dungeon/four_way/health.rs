@@ -7,7 +7,7 @@ use crate::dungeon::damage::HealthNeed;
 use crate::dungeon::graph::safe::{self, HealthRisk};
 use crate::dungeon::graph::{GraphPosition, MapEvent, MapGraph, MapThing, NodeId};
 use crate::hero::foes::Strength;
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// A graph, and what the cap on health does in it.
 #[derive(Clone, Copy)]

@@ -30,7 +30,7 @@ use self::survey::Survey;
 use super::effort::{Effort, GaveUp};
 use super::graph::{MapEvents, MapGraph};
 use super::{Dungeon, MaxHealth, Solution, right_down};
-use crate::budget::{Budget, Deadline};
+use crate::support::budget::{Budget, Deadline};
 
 /// The distance to a node that has not been reached.
 const FAR: i64 = i64::MAX;

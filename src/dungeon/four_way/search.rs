@@ -21,7 +21,7 @@ use super::health::{HealthRules, HeroState};
 use super::{FAR, dual_ascent};
 use crate::dungeon::effort::{Effort, GaveUp};
 use crate::dungeon::graph::{GraphPosition, MapEvent, NodeId};
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// Bytes for each of the two transposition tables, and for the line of play being tried.
 const MOST_BYTES: usize = 80 << 20;

@@ -4,11 +4,11 @@ use super::health::HealthRules;
 use super::search::OrderSearch;
 use super::steiner::SteinerSweep;
 use super::{greedy, witness};
-use crate::budget::{Budget, Standing};
 use crate::dungeon::effort::{Effort, GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, MOST_NODES, MapEvents, MapGraph, NodeId};
 use crate::dungeon::{MaxHealth, Solution, path};
-use crate::limits;
+use crate::support::budget::{Budget, Standing};
+use crate::support::limits;
 
 /// The work that a question gets in the first round. Each round has four times as much.
 const FIRST_ALLOWANCE: u64 = 1 << 17;

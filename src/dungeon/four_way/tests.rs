@@ -9,11 +9,11 @@ use super::health::HealthRules;
 use super::search::OrderSearch;
 use super::steiner::SteinerSweep;
 use super::{PathSearch, greedy, witness};
-use crate::budget::Budget;
 use crate::dungeon::effort::Effort;
 use crate::dungeon::graph::{Detail, MOST_NODES, MapEvents, MapGraph, MapNode, START};
 use crate::dungeon::tests::{any_dungeon, can_win, path_wins, with_stacks};
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
+use crate::support::budget::Budget;
 
 fn endless_effort() -> Effort<'static> {
     Effort::at_most(u64::MAX, &Budget::unlimited())

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::regions::{Adjacency, Regions};
 use super::{MOST_NODES, MapEvent, MapEvents, MapGraph, MapNode, MapThing, NodeId, START};
-use crate::budget::Budget;
 use crate::dungeon::Cell;
 use crate::dungeon::effort::{Effort, GaveUp};
 use crate::dungeon::map::Actor;
+use crate::support::budget::Budget;
 
 /// How much of the map a graph keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Colour, Exploration, MapEvent, MapGraph, NodeId, START};
-use crate::budget::{Budget, Stopped};
+use crate::support::budget::{Budget, Stopped};
 
 /// Doors × the size of the graph, past which no door is looked into.
 const MOST_WORK: usize = 20_000_000;

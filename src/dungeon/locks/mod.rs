@@ -13,9 +13,9 @@ use std::collections::HashSet;
 use super::effort::{Effort, GaveUp, unless_too_large};
 use super::graph::{Detail, DoorFacts, Exploration, MapEvents, MapGraph, NodeId, safe};
 use super::{Cell, Dungeon};
-use crate::budget::{Budget, Stopped};
 use crate::hero::Luck;
-use crate::outcome::SoftLock;
+use crate::result::outcome::SoftLock;
+use crate::support::budget::{Budget, Stopped};
 
 /// The work that each question gets.
 const WORK: u64 = 40_000_000;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use self::sweep::{BackwardSweep, BestPath};
 use super::{Dungeon, MaxHealth, Solution, path};
-use crate::budget::{Budget, Deadline, Standing};
+use crate::support::budget::{Budget, Deadline, Standing};
 
 /// Solves a map without stacks. A level that needs more than its fixed cap comes back as `Unknown`, with a bound above
 /// the cap. Doors count as walls, so a path is legal under four-way moves too.

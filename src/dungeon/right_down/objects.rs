@@ -7,9 +7,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::budget::Deadline;
 use crate::dungeon::map::Actor;
 use crate::dungeon::{Dungeon, Map};
+use crate::support::budget::Deadline;
 
 /// Visits, and objects remembered by them, past which a map counts as too tangled. They take some 300 MB.
 const MOST_REMEMBERED: usize = 10_000_000;

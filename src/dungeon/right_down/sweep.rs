@@ -3,10 +3,10 @@
 
 use super::band::{self, Band};
 use super::objects::Visits;
-use crate::budget::Deadline;
 use crate::dungeon::{Action, Cell, Dungeon};
 use crate::hero::Scaling;
 use crate::hero::foes::Strength;
+use crate::support::budget::Deadline;
 
 /// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
 pub const BLOCKED: i64 = 4_000_000_000_000_000_000;

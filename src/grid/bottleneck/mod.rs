@@ -15,7 +15,7 @@ use super::anneal::Annealer;
 use super::model::Model;
 use super::simulation::BuildPlan;
 use super::solve::GridSolution;
-use crate::budget::{Budget, Meter, Stopped};
+use crate::support::budget::{Budget, Meter, Stopped};
 
 /// The most constraints that are tried. As many one-time upgrades are tried after them.
 const SUSPECTS: usize = 8;

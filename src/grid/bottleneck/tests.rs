@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::budget::Cancel;
 use crate::grid::Component;
 use crate::grid::tests::levels::{best_results, component, grid, north_pole, small_level};
 use crate::grid::tests::{ample, proven};
+use crate::support::budget::Cancel;
 use crate::testing::seeded;
 
 fn bottleneck(grid: &Grid, solution: &GridSolution) -> String {

@@ -7,9 +7,9 @@
 
 use super::layer::Probes;
 use super::{MinuteResult, map_on_threads};
-use crate::budget::{Budget, Deadline};
 use crate::grid::model::{MARKS, Model, Quota, Snapshot};
 use crate::grid::relax::{Program, RelaxedSolution};
+use crate::support::budget::{Budget, Deadline};
 
 /// The width of the first pass.
 const FIRST_WIDTH: usize = 16;

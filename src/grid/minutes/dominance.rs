@@ -6,7 +6,7 @@
 
 use super::layer::Group;
 use crate::grid::model::Model;
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// A node is compared with only so many of the nearest others, which keeps a large group from taking quadratic time.
 const NEIGHBOURS: usize = 128;

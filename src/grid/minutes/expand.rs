@@ -11,7 +11,7 @@ use crate::grid::level::Amounts;
 use crate::grid::model::Model;
 use crate::grid::recipe::{Flow, covers};
 use crate::grid::rules::Overflow;
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// One choice, made by every node of a group that can afford it.
 #[derive(Clone, Copy)]

@@ -28,7 +28,7 @@ use super::model::{Model, Snapshot};
 use super::relax::{Prices, whole};
 use super::rules::Overflow;
 use super::simulation::BuildPlan;
-use crate::budget::{Budget, Deadline};
+use crate::support::budget::{Budget, Deadline};
 
 /// The nodes that a thread takes on at a time. A layer with fewer starts no thread.
 const BATCH: usize = 4096;

@@ -7,7 +7,7 @@ use super::layer::Group;
 use crate::grid::model::Model;
 use crate::grid::relax::Prices;
 use crate::grid::relax::lanes::{LANES, Lanes, vectorised};
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// A pool keeps this many prices even if they go unused.
 const FEWEST: usize = 16;

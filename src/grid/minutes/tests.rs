@@ -9,9 +9,9 @@ use proptest::prelude::*;
 use super::dominance::undominated;
 use super::layer::{Group, Link, Node};
 use super::{MinutePass, MinuteResult, PriceCache, ProgramCache};
-use crate::budget::Budget;
 use crate::grid::model::{MARKS, Model, Quota, Snapshot};
 use crate::grid::simulation::{BuildPlan, Simulation};
+use crate::support::budget::Budget;
 
 use crate::grid::tests::ample;
 use crate::grid::tests::levels::{brute_force, every_game, north_pole, small_level};
@@ -20,8 +20,7 @@ use crate::testing::{check_pruning, seeded};
 fn pass(model: &Model, wanted: i64, width: usize, budget: &Budget) -> MinuteResult {
     let game = Simulation::new(model).unwrap();
     let start = Snapshot { stocks: &game.stocks, fleet: &game.fleet(model, &BuildPlan::new(model)) };
-    let (mut programs, mut prices, deadline) =
-        (ProgramCache::default(), PriceCache::default(), budget.search_deadline());
+    let (mut programs, mut prices, deadline) = (ProgramCache::default(), PriceCache::default(), budget.deadline());
     prices.put(model.rounds, &programs.get(model, model.rounds).solve(model, &[start], deadline)[0].prices);
     MinutePass { model, wanted, width, budget, deadline }.run(start, &mut programs, &mut prices)
 }

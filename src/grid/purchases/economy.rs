@@ -4,7 +4,7 @@ use crate::grid::level::Amounts;
 use crate::grid::model::Model;
 use crate::grid::recipe::Flow;
 use crate::grid::rules::Overflow;
-use crate::limits::GRID_PARTS;
+use crate::support::limits::GRID_PARTS;
 
 /// A game at the start of a round, or part of the way through its activations.
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use super::economy::Economy;
 use super::offers::Offers;
-use crate::budget::Deadline;
 use crate::grid::model::Model;
 use crate::grid::recipe::amount_of;
 use crate::grid::rules::Overflow;
 use crate::grid::simulation::BuildPlan;
+use crate::support::budget::Deadline;
 
 /// A plan is cut short after this much work, in positions.
 const WORK: usize = 200_000;

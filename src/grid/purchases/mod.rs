@@ -33,8 +33,8 @@ pub use payback::Payback;
 
 use super::rules::Overflow;
 use super::simulation::BuildPlan;
-use crate::budget::Deadline;
-use crate::pruning::fired;
+use crate::support::budget::Deadline;
+use crate::support::pruning::fired;
 
 /// The memory for the positions to come, the fronts and the history.
 const BYTES: usize = 600 << 20;

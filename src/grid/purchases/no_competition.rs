@@ -11,7 +11,7 @@ use super::offers::Offers;
 use crate::grid::level::Amounts;
 use crate::grid::model::Model;
 use crate::grid::recipe::Recipe;
-use crate::limits::GRID_PARTS;
+use crate::support::limits::GRID_PARTS;
 
 /// In a level with more rounds × activations × components than this, one bound could take too long.
 const MOST_STEPS: usize = 400_000;

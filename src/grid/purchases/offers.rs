@@ -5,7 +5,7 @@
 use super::economy::Economy;
 use crate::grid::model::Model;
 use crate::grid::recipe::{Recipe, amount_of};
-use crate::pruning::fired;
+use crate::support::pruning::fired;
 
 /// The components of a level in which nothing is consumed.
 pub struct Offers<'a> {

@@ -16,10 +16,10 @@
 
 use super::clock::{Clock, Investment};
 use super::economy::Economy;
-use crate::budget::Deadline;
 use crate::grid::model::Model;
 use crate::grid::recipe::amount_of;
 use crate::grid::simulation::BuildPlan;
+use crate::support::budget::Deadline;
 
 /// The most entries in the tables of all families together.
 const ENTRIES: usize = 500_000;
@@ -159,7 +159,7 @@ impl Payback {
     #[inline]
     fn time(&self, model: &Model, at: &Economy) -> Option<f64> {
         let mut income = 0.0;
-        let mut states = [0; crate::limits::GRID_PARTS];
+        let mut states = [0; crate::support::limits::GRID_PARTS];
         for (family, state) in self.families.iter().zip(&mut states) {
             *state = family.state_of(model, at)?;
             income += family.incomes[*state];

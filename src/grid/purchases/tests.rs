@@ -20,11 +20,10 @@ fn levels() -> impl Strategy<Value = (Grid, u32)> {
 }
 
 fn pass(offers: &Offers, wanted: i64, width: usize, allowance: usize) -> PurchaseResult {
-    let plan = greedy(offers, GreedyRule::SoonestRepaid, ample().search_deadline()).unwrap().unwrap();
+    let plan = greedy(offers, GreedyRule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
     let mut bounds = QuickBounds::new(offers);
-    bounds.payback =
-        Payback::new(offers.model, &plan, plan.result(offers.model).unwrap().unwrap(), ample().search_deadline());
-    PurchasePass { offers, wanted, stops_at_first: false, width, allowance, deadline: ample().search_deadline() }
+    bounds.payback = Payback::new(offers.model, &plan, plan.result(offers.model).unwrap().unwrap(), ample().deadline());
+    PurchasePass { offers, wanted, stops_at_first: false, width, allowance, deadline: ample().deadline() }
         .run(&bounds)
         .unwrap()
 }
@@ -65,12 +64,10 @@ fn a_building_that_no_play_can_afford_leaves_the_payback_bound_tight() {
         level.components.push(building);
     }
     let model = Model::new(&level, 2_000);
-    let plan =
-        greedy(&Offers::new(&model).unwrap(), GreedyRule::SoonestRepaid, ample().search_deadline()).unwrap().unwrap();
+    let plan = greedy(&Offers::new(&model).unwrap(), GreedyRule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
     let result = plan.result(&model).unwrap().unwrap();
-    let bound = Payback::new(&model, &plan, result, ample().search_deadline())
-        .unwrap()
-        .bound(&model, &Economy::new(&model).unwrap());
+    let bound =
+        Payback::new(&model, &plan, result, ample().deadline()).unwrap().bound(&model, &Economy::new(&model).unwrap());
     assert!(bound < result + result / 20, "{bound} for {result}");
 }
 
@@ -124,7 +121,7 @@ proptest! {
         let (offers, (at, _, state), (end, plan, _)) = (Offers::new(&model).unwrap(), opening(&model, &order), opening(&model, &fitted));
         let (bounds, best) = (QuickBounds::new(&offers), best_from(&model, state));
         prop_assert!(bounds.by_activations(&at) >= best && NoCompetition::default().bound(&offers, &at) >= best);
-        let payback = Payback::new(&model, &plan, end.idle_result(&model).unwrap(), ample().search_deadline());
+        let payback = Payback::new(&model, &plan, end.idle_result(&model).unwrap(), ample().deadline());
         prop_assert!(payback.map_or(i64::MAX, |payback| payback.bound(&model, &at)) >= best);
     }
 

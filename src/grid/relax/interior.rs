@@ -7,7 +7,7 @@
 
 use super::lanes::{Lanes, vectorised};
 use super::skyline::Skyline;
-use crate::budget::Deadline;
+use crate::support::budget::Deadline;
 
 const MOST_STEPS: usize = 80;
 /// A lane stops if its step is shorter than `STALLED` while its gap is below the share `NEARLY_DONE` of its value.

@@ -29,7 +29,7 @@ use std::ops::{Add, Mul};
 use super::checkpoints::{Check, Checkpoint, GRANTING, PAYING, consuming, producing};
 use crate::grid::level::Amounts;
 use crate::grid::model::{MARKS, Model, Snapshot};
-use crate::limits::GRID_PARTS;
+use crate::support::limits::GRID_PARTS;
 
 /// The multipliers on the two sides of a quota.
 #[derive(Clone, Copy, Debug, Default)]

@@ -10,8 +10,8 @@ use super::interior::{Inequalities, Scale};
 use super::lanes::{LANES, Lanes};
 use super::prices::{Prices, Proposal, QuotaPrices};
 use super::totals::{RelaxedPlay, Terms, Total, Totals, knots};
-use crate::budget::Deadline;
 use crate::grid::model::{MARKS, Model, Snapshot};
+use crate::support::budget::Deadline;
 
 /// Every row is loosened by this, since the method needs an interior to move in.
 const LOOSENING: f64 = 1e-6;

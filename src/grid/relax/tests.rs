@@ -45,7 +45,7 @@ fn the_north_pole_is_bounded_to_within_a_gift() {
         let (game, fleet, _) = opening(&model, &[]);
         let start = Snapshot { stocks: &game.stocks, fleet: &fleet };
         let program = Program::new(&model, model.rounds, usize::MAX, usize::MAX);
-        let relaxed = program.solve(&model, &[start], ample().search_deadline());
+        let relaxed = program.solve(&model, &[start], ample().deadline());
         assert_eq!(whole(relaxed[0].prices.bound(&model, start, model.rounds)), gifts);
     }
 }
@@ -74,7 +74,7 @@ proptest! {
             let (game, fleet, _) = opening(&model, choices);
             let program = Program::new(&model, model.rounds - game.round, spans, usize::MAX);
             let origin = Snapshot { stocks: &game.stocks, fleet: &fleet };
-            let relaxed = program.solve(&model, &[origin], ample().search_deadline());
+            let relaxed = program.solve(&model, &[origin], ample().deadline());
             prop_assert!(whole(relaxed[0].prices.bound(&model, position, left)) >= best);
         }
     }

@@ -7,9 +7,9 @@ use proptest::option::weighted;
 use proptest::prelude::*;
 
 use super::crowded::crowded_level;
-use crate::fraction::fraction;
 use crate::grid::rules::GridState;
 use crate::grid::{Component, Grid, Resource, rising_costs};
+use crate::support::numbers::fraction;
 
 /// Every game that the plain rules allow after each minute's production step, from minute 1.
 pub fn every_game(grid: &Grid, horizon: u32) -> Vec<HashSet<GridState>> {

@@ -18,9 +18,9 @@ use super::rules::{GridState, Overflow};
 use super::simulation::BuildPlan;
 use super::solve::{GridSolution, solve};
 use super::{Component, Grid, SolvedGrid};
-use crate::budget::{Budget, Cancel};
-use crate::limits;
-use crate::outcome::Outcome;
+use crate::result::outcome::Outcome;
+use crate::support::budget::{Budget, Cancel};
+use crate::support::limits;
 use crate::testing::seeded;
 
 /// More time than any test needs.
@@ -81,7 +81,7 @@ fn annealing_alone_makes_a_factory_with_a_battery_work() {
     level.resources[1].cap = Some(30);
     let model = Model::new(&level, 60);
     let mut annealer = Annealer::new(&model).unwrap();
-    annealer.try_openings(ample().search_deadline());
+    annealer.try_openings(ample().deadline());
     let made = annealer.run(50_000, 180, None);
     assert!(made >= 180, "{made}");
     assert_eq!(result_of(&level, &annealer.plan().to_schedule(&model)), Some(made));

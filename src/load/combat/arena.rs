@@ -4,9 +4,6 @@ use std::sync::Arc;
 
 use super::fighters::hit_points;
 use super::rules::Combat;
-use crate::budget::{Budget, Meter};
-use crate::error::{Error, Result};
-use crate::fingerprint::fingerprint;
 use crate::formula::{Combatant, Distribution, Evaluator, Fault, Formula, Rational, Stat, Stats, Truth};
 use crate::hero::Amounts;
 use crate::hero::fight::{Duel, Fight, Initiative};
@@ -14,8 +11,10 @@ use crate::hero::kill::TurnsToKill;
 use crate::hero::ladder::Gain;
 use crate::hero::turn::{Turn, percent_of};
 use crate::load::common::profile::Profile;
-use crate::support::cache::Cache;
-use crate::words::quote;
+use crate::support::budget::{Budget, Meter};
+use crate::support::cache::{Cache, fingerprint};
+use crate::support::error::{Error, Result};
+use crate::support::words::quote;
 
 /// How many numbers each of the caches may hold.
 const CAPACITY: usize = 1 << 23;

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::rules::Combat;
-use crate::error::{Error, Result};
 use crate::formula::{Dice, Rational, Stat, decimal};
 use crate::hero::turn::percent_of;
-use crate::limits;
 use crate::load::common::profile::Profile;
 use crate::load::common::things::dice;
-use crate::load::text::numbers::whole;
 use crate::load::toml::{Node, Site};
-use crate::words::{is_minus, quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{is_minus, quote, suggest};
+use crate::text::numbers::whole;
 
 /// A project's heroes, by name.
 pub type Heroes = IndexMap<String, Arc<Profile>>;

@@ -3,16 +3,16 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::arena::Arena;
-use crate::budget::Meter;
-use crate::error::{Error, Result};
-use crate::fingerprint::fingerprint;
 use crate::formula::{Combatant, Formula};
 use crate::hero::foes::{Enemy, Fighter, Foes, Ladders};
 use crate::hero::ladder::{Gain, Ladder};
 use crate::hero::turn::Turn;
-use crate::limits;
 use crate::load::common::profile::Profile;
-use crate::words::{gains, list, quote};
+use crate::support::budget::Meter;
+use crate::support::cache::fingerprint;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{gains, list, quote};
 
 /// Roughly the nanoseconds that the least of fights takes on one rung.
 const WORK_PER_RUNG: usize = 1_000;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::fighters::stat;
-use crate::error::{Error, Place, Result};
-use crate::fingerprint::fingerprint;
 use crate::formula::{Combatant, Fault, Formula, Stat, Stats};
 use crate::hero::turn::Formulas;
 use crate::load::common::profile::Profile;
 use crate::load::common::spec::CombatSpec;
 use crate::load::toml::{Site, Source, Value};
-use crate::words::{list, near, quote, suggest};
+use crate::support::cache::fingerprint;
+use crate::support::error::{Error, Place, Result};
+use crate::support::words::{list, near, quote, suggest};
 
 /// Each formula's key, and what it is if it is not given.
 const FORMULAS: [(&str, &str); 5] =

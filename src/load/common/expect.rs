@@ -1,12 +1,13 @@
 //! The ranges that a level is held to.
 
 use super::spec::{ExpectSpec, RangesSpec, Stock};
-use crate::error::{Error, Result};
-use crate::fraction::{decimal, fraction};
-use crate::level::{Expect, Interval, Kind, Measure};
+use crate::level::{Expect, Interval, Measure};
 use crate::load::toml::Site;
 use crate::load::toml::forms::{Number, OneOrMany, Pair};
-use crate::words::plain_key;
+use crate::result::kind::Kind;
+use crate::support::error::{Error, Result};
+use crate::support::numbers::{decimal, fraction};
+use crate::support::words::plain_key;
 
 /// The `[expect]` of the level at `site`. An empty one is none.
 pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Expect>> {

@@ -11,10 +11,10 @@ use std::path::PathBuf;
 
 pub use self::expect::{chance_above_one, expect, expect_of_hero, names_to_meet};
 pub use self::values::{Asked, check_total, confidence, existing_file, named_file, named_path, policy};
-pub use super::text::numbers::amount;
 use crate::dungeon::Dungeon;
-use crate::error::{Error, Result};
 use crate::level::{Level, Puzzle};
+use crate::support::error::{Error, Result};
+pub use crate::text::numbers::amount;
 
 /// What one level's table gives.
 #[derive(Debug, Default)]

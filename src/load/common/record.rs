@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::error::{Error, Place, Result};
-use crate::fingerprint::fingerprint;
-use crate::words::{is_minus, list, plain_key, quote};
+use crate::support::cache::fingerprint;
+use crate::support::error::{Error, Place, Result};
+use crate::support::words::{is_minus, list, plain_key, quote};
 
 /// A table's headers, and which of them the designer has said that a key is in.
 #[derive(Debug)]

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use crate::limits;
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Pair, Whole, Word};
+use crate::support::limits;
 
 pub type Amount = Whole<0, { limits::AMOUNT }>;
 pub type Grant = Whole<1, { limits::GRANT }>;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::profile::{PATCH, Profile};
 use super::spec::{EffectSpec, Things};
-use crate::error::{Error, Result};
-use crate::hero::{Dice, Effect, Scaling};
-pub use crate::load::text::numbers::dice;
+use crate::formula::Dice;
+use crate::hero::{Effect, Scaling};
 use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
-use crate::words::{quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::words::{quote, suggest};
+pub use crate::text::numbers::dice;
 
 /// A project's things.
 pub type Shared = BTreeMap<String, Described>;

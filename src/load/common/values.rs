@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::spec::{LintsSpec, SeveritySpec};
-use crate::confidence::Confidence;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::lint::{Lint, Policy, Severity};
-use crate::load::text::disk;
 use crate::load::toml::Site;
 use crate::load::toml::forms::Number;
-use crate::paths::absolute;
-use crate::words::{did_you_mean, plain_key, quote, suggest};
+use crate::result::confidence::Confidence;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::lint::{Lint, Policy, Severity};
+use crate::support::paths::absolute;
+use crate::support::words::{did_you_mean, plain_key, quote, suggest};
+use crate::text::disk;
 
 /// Refuses a level whose changes to energy or health could add up to more than a grant can hold.
 pub fn check_total(changes: impl Iterator<Item = i64>) -> Result<()> {

@@ -3,10 +3,10 @@
 use super::passages::JoinedMap;
 use super::spec::Coordinate;
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
 use crate::load::toml::Site;
 use crate::maps::{Mark, MarkKind};
-use crate::words::list;
+use crate::support::error::{Error, Result};
+use crate::support::words::list;
 
 pub struct Ends<'a> {
     /// The level's table.

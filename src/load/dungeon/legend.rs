@@ -7,7 +7,6 @@ use indexmap::IndexSet;
 
 use super::spec::{LegendSpec, SymbolSpec};
 use crate::dungeon::{Action, Feature};
-use crate::error::{Error, Result};
 use crate::formula::Stat;
 use crate::hero::foes::Fighter;
 use crate::hero::ladder::Gain;
@@ -17,8 +16,9 @@ use crate::load::common::things::{self, Vocabulary, drops_in_vain};
 use crate::load::toml::forms::{Shorthand, Word};
 use crate::load::toml::{Node, Site, Value};
 use crate::maps::{Legend, MarkKind, Meaning, ThingLookup};
+use crate::support::error::{Error, Result};
+use crate::support::words::{did_you_mean, plain_key, quote, suggest};
 use crate::text::numbers::amount;
-use crate::words::{did_you_mean, plain_key, quote, suggest};
 
 /// A value, or an error that is reported only if a map uses the entry. A project's legend also serves levels that do
 /// not, and those must still load. A mistake in the entry itself is an ordinary error around this.

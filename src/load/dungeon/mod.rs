@@ -20,10 +20,10 @@ use super::common::things::Vocabulary;
 use super::common::{HeroRole, Loaded, named_path, names_to_meet};
 use super::toml::Site;
 use crate::dungeon::Action;
-use crate::error::{Error, Result};
-use crate::lint::Lint;
 use crate::maps::MapFormat;
-use crate::words::{did_you_mean, quote};
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::support::words::{did_you_mean, quote};
 
 /// Whether the level at `site` names an LDtk project, which gives a result for each of its levels.
 pub fn names_a_project(site: Site<'_>) -> bool {

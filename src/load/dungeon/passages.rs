@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::dungeon::{Cell, Map};
-use crate::error::{Error, Result};
-use crate::lint::Lint;
 use crate::maps::{Drawing, Mark, MarkKind};
-use crate::words::{list, quote};
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::support::words::{list, quote};
 
 /// A map with its stairs and portals joined. Every mode and variant of a level can share it.
 #[derive(Debug)]

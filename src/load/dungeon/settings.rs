@@ -9,17 +9,17 @@ use super::passages::JoinedMap;
 use super::sources::MapCache;
 use super::spec::{DungeonSpec, LegendSpec, MovesSpec};
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
-use crate::error::{Error, Result};
 use crate::hero::Scaling;
 use crate::hero::foes::Foes;
 use crate::level::{Level, Puzzle};
-use crate::limits;
 use crate::load::combat::{Arena, Combat};
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{Asked, check_total, expect, names_to_meet};
 use crate::load::toml::Site;
 use crate::maps::MapFormat;
-use crate::words::{plain_key, quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{plain_key, quote, suggest};
 
 /// What a dungeon takes from outside its own table.
 pub struct Context<'a> {

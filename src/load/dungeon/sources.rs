@@ -8,16 +8,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::passages::JoinedMap;
 use super::spec::{DungeonSpec, FloorSpec};
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{Loaded, named_file};
 use crate::load::toml::Site;
 use crate::load::toml::forms::{Matrix, Shorthand, Word};
 use crate::maps::{self, Drawing, Legend, MapFormat, Notes, ReadOptions, Symbols, picture, ragged};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{list, quote};
 use crate::text::disk::{self, Accesses};
 use crate::text::numbers::amount;
-use crate::words::{list, quote};
 
 /// The maps of a level. Each level of an LDtk project has a name; anything else gives one map without a name.
 pub type NamedMaps = Vec<(Option<String>, Result<Arc<JoinedMap>>)>;

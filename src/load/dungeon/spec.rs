@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::limits;
 use crate::load::common::spec::{Grant, StatsSpec, level, table};
 use crate::load::toml::forms::{Anything, Matrix, Number, Shorthand, Whole, Word};
+use crate::support::limits;
 
 pub type Coordinate = Whole<0, { limits::CELLS as i64 }>;
 pub type LegendSpec = IndexMap<String, Shorthand<SymbolSpec>>;

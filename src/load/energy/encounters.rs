@@ -1,17 +1,17 @@
 //! Reads one encounter of an energy level into a [`Thing`].
 
 use super::spec::EncounterSpec;
-use crate::budget::Meter;
 use crate::energy::{Event, Thing};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::load::combat::{Arena, Combat};
 use crate::load::common::amount;
 use crate::load::common::profile::Profile;
 use crate::load::common::things::{self, Vocabulary};
 use crate::load::toml::Site;
 use crate::load::toml::forms::Shorthand;
-use crate::words::quote;
+use crate::support::budget::Meter;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::quote;
 
 /// The heaviest choice of a `one_of` gets this weight. Weights are whole numbers, so that a level can be hashed, and
 /// these are as fine as the digits of a double.

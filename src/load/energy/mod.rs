@@ -13,9 +13,9 @@ use super::common::{Asked, HeroRole, check_total, expect};
 use super::toml::Site;
 use super::toml::forms::Shorthand;
 use crate::energy::{Encounter, Energy, Flasks, Thing};
-use crate::error::Result;
 use crate::level::{Level, Puzzle};
-use crate::limits;
+use crate::support::error::Result;
+use crate::support::limits;
 
 /// `shared` is the project's `confidence`. A fight sets `role`, even if the level then proves broken.
 pub fn level(

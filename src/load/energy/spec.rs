@@ -1,8 +1,8 @@
 //! An energy level as it is written.
 
-use crate::limits;
 use crate::load::common::spec::{Grant, level, table};
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Shorthand, Whole, Word};
+use crate::support::limits;
 
 level! {
     /// A run of enemies and medkits. calibra finds the least starting energy that survives the worst dice.

@@ -3,12 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::quantity::WrittenAmount;
-use crate::error::{Error, Result};
 use crate::grid::Resource;
-use crate::limits;
-use crate::lint::Lint;
 use crate::load::toml::Site;
-use crate::words::{quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::lint::Lint;
+use crate::support::words::{quote, suggest};
 
 /// Amounts by the name of their resource.
 pub type AmountTable<'a> = IndexMap<&'a str, WrittenAmount<'a>>;

@@ -2,12 +2,12 @@
 
 use super::amounts::{AmountTable, ComponentAmounts, entries};
 use super::spec::{ComponentSpec, GridSpec};
-use crate::error::Result;
-use crate::fraction::decimal;
 use crate::grid::{Component, Resource, rising_costs};
-use crate::limits;
 use crate::load::toml::Site;
-use crate::words::{quote, suggest};
+use crate::support::error::Result;
+use crate::support::limits;
+use crate::support::numbers::decimal;
+use crate::support::words::{quote, suggest};
 
 /// Reads components, once the resources are known.
 pub struct ComponentReader<'a> {

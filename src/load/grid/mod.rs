@@ -10,10 +10,10 @@ use self::component::ComponentReader;
 use self::spec::GridSpec;
 use super::common::{expect, things};
 use super::toml::Site;
-use crate::error::{Error, Result};
 use crate::grid::{Grid, Resource};
 use crate::level::{Level, Puzzle};
-use crate::limits;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
 
 /// The level at `site`. `horizons`, if given, replace its own.
 pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>) -> Result<Level> {

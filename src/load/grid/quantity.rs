@@ -1,9 +1,9 @@
 //! Amounts of resources, which may have three decimals, read exactly.
 
-use crate::error::Result;
-use crate::load::text::numbers;
 use crate::load::toml::{Site, Value};
-use crate::words::clip;
+use crate::support::error::Result;
+use crate::support::words::clip;
+use crate::text::numbers;
 
 /// An amount, and where it stands.
 #[derive(Clone, Copy)]

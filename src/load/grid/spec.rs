@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use crate::limits;
 use crate::load::common::spec::{Amount, Stock, level, table};
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
+use crate::support::limits;
 
 /// An amount of a resource. It is read from the tree, since a double cannot hold all its digits.
 #[derive(Debug, serde::Deserialize)]

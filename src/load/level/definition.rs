@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use super::document::{Document, LevelTable};
 use super::variation::Variation;
-use crate::error::{Place, Result};
-use crate::level::{Kind, Part};
-use crate::lint::Policy;
+use crate::level::Part;
 use crate::load::common::policy;
 use crate::load::common::spec::Rank;
 use crate::load::dungeon;
@@ -15,8 +13,11 @@ use crate::load::project::Project;
 use crate::load::slot::Slot;
 use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site};
-use crate::row::Row;
-use crate::words::{plain_key, quote, suggest};
+use crate::result::kind::Kind;
+use crate::result::row::Row;
+use crate::support::error::{Place, Result};
+use crate::support::lint::Policy;
+use crate::support::words::{plain_key, quote, suggest};
 
 #[derive(Clone, Debug)]
 pub struct LevelDefinition {

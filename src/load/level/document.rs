@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::error::{Error, Result};
 use crate::load::dungeon::MapCache;
 use crate::load::toml::{Node, Site, Source, Value, parse};
-use crate::memory;
-use crate::words::{plain_key, quote};
+use crate::support::error::{Error, Result};
+use crate::support::memory;
+use crate::support::words::{plain_key, quote};
 
 /// Roughly the memory that parsing takes for each byte of text.
 const PARSING_BYTES: usize = 30;
@@ -109,6 +109,6 @@ fn stray_key(site: Site<'_>, key: &str) -> Error {
     site.key_error(format!("{} belongs to none of this file's levels", quote(key))).fix(format!(
         "move it under a [[level]] (a level's table is written [level.{0}], and a list of them [[level.{0}]]); what \
          levels share goes in calibra.toml",
-        crate::words::clip(key, 40)
+        crate::support::words::clip(key, 40)
     ))
 }

@@ -8,11 +8,11 @@ use toml_edit::{Table, TableLike};
 
 use super::definition::LevelDefinition;
 use super::document::Document;
-use crate::atomic::Staged;
-use crate::error::{Error, Result};
 use crate::load::toml::{Value, edit};
-use crate::parallel;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::atomic::Staged;
+use crate::support::error::{Error, Result};
+use crate::support::parallel;
 
 /// A new grant for a level, or for one of its modes.
 #[derive(Clone, Debug)]

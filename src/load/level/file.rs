@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::definition::LevelDefinition;
 use super::document::Document;
-use crate::error::{Error, Result, guarded};
 use crate::load::project::Project;
 use crate::load::toml::Node;
+use crate::support::error::{Error, Result, guarded};
 
 /// A level file that was found, or a path that should have led to one.
 #[derive(Clone, Debug)]

@@ -1,14 +1,15 @@
 //! What heroes are to a level: whom it is solved for, and whose `hp` is its grant.
 
 use super::definition::LevelDefinition;
-use crate::error::{Error, Result};
-use crate::level::{Kind, Puzzle};
-use crate::lint::Lint;
+use crate::level::Puzzle;
 use crate::load::combat::{hero, hero_hp};
 use crate::load::common::profile::{PATCH, Profile};
 use crate::load::common::{HeroRole, Loaded, expect_of_hero};
 use crate::load::toml::{Node, Site};
-use crate::words::quote;
+use crate::result::kind::Kind;
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::support::words::quote;
 
 impl LevelDefinition {
     /// Whether it or one of its modes may have fights.

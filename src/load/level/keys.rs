@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::definition::LevelDefinition;
 use super::lints::mentions;
-use crate::level::Kind;
 use crate::load::combat::Combat;
 use crate::load::common::spec::{CombatSpec, RangesSpec};
 use crate::load::dungeon::spec::DungeonSpec;
 use crate::load::energy::spec::EnergySpec;
 use crate::load::grid::spec::{ComponentSpec, GridSpec, ResourceSpec};
 use crate::load::toml::{Key, Node, field_names};
+use crate::result::kind::Kind;
 
 /// The keys that choose and vary a level, and so cannot be varied.
 const FIXED_KEYS: [&str; 5] = ["kind", "name", "modes", "lints", "meta"];

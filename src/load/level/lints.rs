@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use crate::dungeon::Cell;
-use crate::error::Error;
-use crate::lint::Lint;
 use crate::load::common::Loaded;
 use crate::load::project::Project;
 use crate::load::toml::{Node, Site, Value};
-use crate::words::{did_you_mean, quote, suggest};
+use crate::support::error::Error;
+use crate::support::lint::Lint;
+use crate::support::words::{did_you_mean, quote, suggest};
 
 /// The level's own things that neither it nor any of its modes uses.
 pub fn unused_things(level: Site<'_>, project: &Project, loaded: &Loaded) -> Vec<Error> {

@@ -3,19 +3,20 @@
 use super::definition::LevelDefinition;
 use super::lints;
 use super::variation::Variation;
-use crate::budget::{Budget, Stopped};
-use crate::error::{Error, Result, guarded};
-use crate::fingerprint::fingerprint;
 use crate::hero::Scaling;
-use crate::level::{Kind, Puzzle};
+use crate::level::Puzzle;
 use crate::load::combat::{Arena, Combat, check_heroes, hero};
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{Loaded, policy};
 use crate::load::project::Mode;
-use crate::load::text::disk;
 use crate::load::toml::Site;
 use crate::load::{dungeon, energy, grid};
-use crate::words::quote;
+use crate::result::kind::Kind;
+use crate::support::budget::{Budget, Stopped};
+use crate::support::cache::fingerprint;
+use crate::support::error::{Error, Result, guarded};
+use crate::support::words::quote;
+use crate::text::disk;
 
 impl LevelDefinition {
     /// Loads it to see what it is made of, where no time limit applies.

@@ -8,14 +8,15 @@ use rustc_hash::FxHashSet;
 use super::definition::LevelDefinition;
 use super::lints::mentions;
 use super::variation::Variation;
-use crate::budget::Budget;
-use crate::level::{Kind, Puzzle};
+use crate::level::Puzzle;
 use crate::load::combat::Combat;
 use crate::load::common::record::column_key;
 use crate::load::common::{HeroRole, Loaded};
 use crate::load::project::FAULT;
 use crate::load::toml::{Node, Site, Value};
-use crate::words::plain_key;
+use crate::result::kind::Kind;
+use crate::support::budget::Budget;
+use crate::support::words::plain_key;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {

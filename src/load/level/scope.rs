@@ -9,13 +9,13 @@ use super::definition::LevelDefinition;
 use super::file::LevelFile;
 use super::sweep::Sweep;
 use super::variation::Variation;
-use crate::error::{Error, Result};
-use crate::level::Kind;
 use crate::load::common::HeroRole;
 use crate::load::toml::Key;
-use crate::paths::composed;
-use crate::words::{list, near, quote, suggest};
-use crate::{limits, parallel};
+use crate::result::kind::Kind;
+use crate::support::error::{Error, Result};
+use crate::support::paths::composed;
+use crate::support::words::{list, near, quote, suggest};
+use crate::support::{limits, parallel};
 
 /// The mode that stands for the level as written and then each of its modes.
 pub const ALL_MODES: &str = "all";

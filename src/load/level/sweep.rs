@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use indexmap::IndexSet;
 
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::load::text::numbers::whole;
 use crate::load::toml::{Key, Node};
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::quote;
+use crate::text::numbers::whole;
 
 /// A key and the values to try for it.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use super::sweep::Sweep;
 use super::{Draft, LevelDefinition, LevelFile, Variation};
 use crate::level::Puzzle;
 use crate::load::project::Project;
-use crate::row::Row;
+use crate::result::row::Row;
 
 /// `table` is `things.csv`, for a `project` that names it.
 fn level(project: &str, table: &str, text: &str) -> LevelDefinition {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::definition::LevelDefinition;
 use super::document::LevelTable;
-use crate::error::{Place, Result};
 use crate::load::difference::{Difference, differences, text};
 use crate::load::dungeon::MapCache;
 use crate::load::project::Project;
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node, Value};
+use crate::support::error::{Place, Result};
 
 /// Keys that change no result.
 const WITHOUT_EFFECT: [&str; 3] = ["name", "lints", "meta"];

@@ -5,16 +5,16 @@ use std::borrow::Cow;
 use super::definition::LevelDefinition;
 use super::keys::variable_keys;
 use super::sweep::Setting;
-use crate::error::{Error, Result};
-use crate::level::Kind;
-use crate::limits;
 use crate::load::common::named_path;
 use crate::load::common::profile::PATCH;
 use crate::load::common::things::Described;
 use crate::load::project::check_mode_name;
-use crate::load::text::disk;
 use crate::load::toml::{Key, Node, Site, Value};
-use crate::words::{quote, suggest};
+use crate::result::kind::Kind;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::{quote, suggest};
+use crate::text::disk;
 
 /// Roughly the memory that loading and solving take for each value in a level, and for each byte of a map file.
 const BYTES_PER_VALUE: usize = 40;

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::columns::{COLUMNS, Column, FIRST_RELEASED, Role, with_role};
-use crate::error::{Error, Result};
-use crate::load::text::numbers::whole;
-use crate::load::text::sheet::{Record, Sheet};
-use crate::paths::{absolute, relative};
-use crate::row::Row;
-use crate::words::{quote, unguarded};
+use crate::result::columns::{COLUMNS, Column, FIRST_RELEASED, Role, with_role};
+use crate::result::row::Row;
+use crate::support::error::{Error, Result};
+use crate::support::paths::{absolute, relative};
+use crate::support::words::{quote, unguarded};
+use crate::text::numbers::whole;
+use crate::text::sheet::{Record, Sheet};
 
 /// One row of a baseline.
 #[derive(Clone, Debug)]

@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 
 use super::spec::CurveSpec;
-use crate::error::{Place, Result};
-use crate::fraction::{Fraction, decimal};
 use crate::level::Measure;
 use crate::load::common::chance_above_one;
 use crate::load::toml::forms::Number;
 use crate::load::toml::{Site, Value};
+use crate::support::error::{Place, Result};
+use crate::support::numbers::{Fraction, decimal};
 
 #[derive(Debug)]
 pub struct Curve {

@@ -25,12 +25,12 @@ use super::common::record::{Columns, Record};
 use super::common::things::Shared;
 use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
-use super::text::disk::{self, Disk};
 use super::toml::{Node, Site, Source, parse};
-use crate::error::{Error, Result};
 use crate::hero::Scaling;
-use crate::lint::{Lint, Policy};
-use crate::paths::absolute;
+use crate::support::error::{Error, Result};
+use crate::support::lint::{Lint, Policy};
+use crate::support::paths::absolute;
+use crate::text::disk::{self, Disk};
 
 pub const PROJECT_FILE: &str = "calibra.toml";
 

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::limits;
 use crate::load::common::spec::{CombatSpec, Heroes, LintsSpec, Things, table};
 use crate::load::dungeon::spec::LegendSpec;
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
+use crate::support::limits;
 
 pub type Percent = Whole<0, { limits::PERCENT as i64 }>;
 

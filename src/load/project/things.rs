@@ -1,13 +1,14 @@
 //! The rows of the project's `things_file`, as things.
 
 use super::headers::hit_points_header;
-use crate::error::{Error, Result};
-use crate::hero::{Dice, Effect};
-use crate::lint::Lint;
+use crate::formula::Dice;
+use crate::hero::Effect;
 use crate::load::combat::{Combat, check_fighter};
 use crate::load::common::profile::Profile;
 use crate::load::common::record::Record;
 use crate::load::common::things::{Described, Shared, dice};
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
 
 /// The things by name, and a lint for each row that cannot be read or that may do more than it seems to.
 pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec<Error>) {

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Project, table};
-use crate::error::Place;
 use crate::load::common::record::Record;
 use crate::load::common::things::Described;
 use crate::load::difference::{Difference, differences};
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node, Source, Value};
-use crate::paths::relative;
-use crate::words::plain_key;
+use crate::support::error::Place;
+use crate::support::paths::relative;
+use crate::support::words::plain_key;
 
 /// The key under which a row that cannot be read differs from one that can.
 pub const FAULT: &str = "fault";

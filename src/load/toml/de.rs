@@ -8,9 +8,9 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Expected, MapAccess, Se
 use serde::forward_to_deserialize_any;
 
 use super::tree::{Node, Value};
-use crate::error::{Error, Result};
-use crate::load::text::numbers;
-use crate::words::{clip, plain_key, quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::words::{clip, plain_key, quote, suggest};
+use crate::text::numbers;
 
 /// The keys of a struct. Serde tells them only when it refuses a key, so it is given one that no struct has.
 pub fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use toml_edit::{DocumentMut, Item, Key, Table, TableLike};
 
-use crate::words::plain_key;
+use crate::support::words::plain_key;
 
 /// `text` with each span replaced. Two spans must not overlap, unless they and their values are the same.
 pub fn replace(text: &str, mut values: Vec<(Range<usize>, String)>) -> String {

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::de::value::{I64Deserializer, MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 
-use crate::load::text::numbers;
+use crate::text::numbers;
 
 /// Any value.
 #[derive(Debug)]

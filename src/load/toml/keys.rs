@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::tree::{Node, Value};
-use crate::error::{Error, Result};
-use crate::words::{plain_key, quote, suggest};
+use crate::support::error::{Error, Result};
+use crate::support::words::{plain_key, quote, suggest};
 
 /// The steps from a level to one of its values: keys of tables, and names or indexes in lists.
 #[derive(Clone, Debug, PartialEq, Eq)]

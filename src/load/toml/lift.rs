@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use crate::limits;
-use crate::load::fast::digits;
+use crate::support::limits;
+use crate::text::fast::digits;
 
 /// Shorter lists are not worth taking, and include those whose items errors point at: horizons, cells, ranges.
 const SHORTEST: usize = 8;

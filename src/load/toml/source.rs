@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use serde::de::DeserializeOwned;
 
 use super::tree::Node;
-use crate::error::{Error, Excerpt, Place, Result};
-use crate::load::text::{self, Encoding};
+use crate::support::error::{Error, Excerpt, Place, Result};
+use crate::text::{self, Encoding};
 
 /// The text of a TOML file, a table or a level built in code. Copies share it.
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::lift::Lifted;
 use super::source::Source;
-use crate::error::{Error, Result};
-use crate::words::{is_minus, plain_key};
+use crate::support::error::{Error, Result};
+use crate::support::words::{is_minus, plain_key};
 
 /// A value, and where it and its key stand in the file. One given on the command line stands nowhere.
 #[derive(Clone, Debug)]

@@ -9,9 +9,9 @@ use super::raster::Workload;
 use super::read::each_scene;
 use super::reading::Reading;
 use super::scene::{Object, Scene, TileLayer};
-use crate::error::Result;
 use crate::maps::drawing::cell_count;
 use crate::maps::file::{MapFormat, ReadOptions};
+use crate::support::error::Result;
 
 /// One object, or all the tiles of one kind in a layer.
 pub struct Occurrence<'a> {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::label::{Label, Name, Property, Role, Tile};
-use crate::error::Result;
 use crate::maps::guess::{self, Guess, RankedGuess};
 use crate::maps::legend::{Legend, Meaning};
 use crate::maps::pattern::{Pattern, is_same_value};
+use crate::support::error::Result;
 
 /// The names in a scene, other than those of tilesets and auto-layers. A tileset or an auto-layer often has the same
 /// name as a layer or a value, and holds more than that does, so it does not answer to a name that is taken.

@@ -2,8 +2,8 @@
 
 use super::on_line;
 use super::shape::Point;
-use crate::error::Error;
-use crate::words::quote;
+use crate::support::error::Error;
+use crate::support::words::quote;
 
 #[derive(Clone, Debug, Default)]
 pub struct Label {

@@ -31,9 +31,9 @@ use serde_json::Value;
 
 pub use self::read::{read_levels, read_worlds};
 use super::file::Inputs;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
+use crate::support::words::clip;
 use crate::text;
-use crate::words::clip;
 
 fn read_input(path: &Path, inputs: &mut Inputs) -> Result<String> {
     inputs.push(path.to_owned());

@@ -7,10 +7,10 @@ use super::reading::Reading;
 use super::scene::Object;
 use super::warnings::MapWarnings;
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
-use crate::lint::Lint;
 use crate::maps::drawing::{Drawing, Mark};
 use crate::maps::legend::Meaning;
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
 
 const MOVE_OFF_WALLS: &str = "move it onto the floor, or call it \"scenery\" in the legend";
 

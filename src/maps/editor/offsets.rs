@@ -8,8 +8,8 @@ use super::reading::Reading;
 use super::scene::{Object, Scene, TileLayer};
 use super::shape::{Point, minus};
 use super::warnings::MapWarnings;
-use crate::lint::Lint;
-use crate::words::quote;
+use crate::support::lint::Lint;
+use crate::support::words::quote;
 
 /// Warns of each such layer. `palettes` are the readings of the tiles in each layer.
 pub fn warn(

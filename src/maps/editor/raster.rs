@@ -11,13 +11,13 @@ use super::shape::{Bounds, middle};
 use super::warnings::MapWarnings;
 use super::{objects, offsets};
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::lint::Lint;
 use crate::maps::drawing::{Drawing, cell_count};
 use crate::maps::file::ReadOptions;
 use crate::maps::legend::{Legend, Meaning};
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::lint::Lint;
+use crate::support::words::quote;
 
 /// How often the cells of a file may be drawn over in all. A few lines can describe any number of vast objects.
 const MOST_COST: usize = 4 * limits::CELLS;

@@ -8,10 +8,10 @@ use super::raster::Rasterizer;
 use super::reading::Reading;
 use super::scene::Scene;
 use super::{ldtk, tiled, world};
-use crate::error::{Error, Result};
 use crate::maps::drawing::Drawings;
 use crate::maps::file::{Inputs, MapFormat, Notes, ReadOptions};
 use crate::maps::legend::Legend;
+use crate::support::error::{Error, Result};
 
 /// Reads a Tiled map, or each level of an `LDtk` project as a map of its own.
 pub fn read_levels(

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use super::keys::{KeyMatch, Precedence, TakenNames, matches};
 use super::label::{Label, Property, Role};
 use crate::dungeon::{Action, Feature};
-use crate::error::{Error, Result};
 use crate::formula::Dice;
 use crate::hero::Effect;
 use crate::hero::foes::Fighter;
 use crate::maps::legend::{Legend, Meaning, ThingLookup};
+use crate::support::error::{Error, Result};
+use crate::support::words::plain_key;
 use crate::text::numbers::dice;
-use crate::words::plain_key;
 
 /// The properties that act without an entry in the legend.
 const ACTIVE_PROPERTIES: &[&str] = &["damage", "heal", "key", "door"];

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::keys::TakenNames;
 use super::label::Label;
 use super::shape::{Bounds, Figure, Point, minus, plus};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[derive(Default)]
 pub struct Scene {

@@ -7,10 +7,10 @@ use std::path::Path;
 use super::label::{Label, Property, Role};
 use super::on_line;
 use super::reading::Reading;
-use crate::error::Error;
-use crate::lint::Lint;
 use crate::maps::file::Notes;
-use crate::words::{list, quote};
+use crate::support::error::Error;
+use crate::support::lint::Lint;
+use crate::support::words::{list, quote};
 
 #[derive(Default)]
 pub struct MapWarnings {

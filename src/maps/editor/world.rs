@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::raster::Rasterizer;
 use super::scene::PlacedLevel;
 use crate::dungeon::Cell;
-use crate::error::{Error, Result};
-use crate::lint::Lint;
 use crate::maps::drawing::{Drawing, cell_count};
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::support::words::quote;
 
 /// A level, and the cells of the world that it takes. Pairs are `[column, row]`.
 struct LevelArea {

@@ -8,14 +8,15 @@ use super::moved::Cause;
 use super::reload::Unexplained;
 use super::versions::{LevelVersion, NEW, OLD, Pair, ProjectVersion};
 use crate::calibrate::Reach;
-use crate::error::Place;
-use crate::level::{Interval, Kind, Measure};
+use crate::level::{Interval, Measure};
 use crate::load::difference::Difference;
 use crate::load::toml::Key;
-use crate::load::{is_same_content, read_bytes};
-use crate::paths::relative;
 use crate::rebalance::identity;
-use crate::words::plain_key;
+use crate::result::kind::Kind;
+use crate::support::error::Place;
+use crate::support::paths::relative;
+use crate::support::words::plain_key;
+use crate::text::{is_same_content, read_bytes};
 
 /// The old version of a level and the new.
 type Versions<'a> = [&'a LevelVersion<'a>; 2];

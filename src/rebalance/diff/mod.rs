@@ -19,10 +19,10 @@ use self::moved::{MapResult, moved_results};
 use self::versions::{LevelVersion, NEW, OLD, Pair, ProjectVersion, pair_levels};
 use super::MEMO_CAPACITY;
 use crate::calibrate::{Batch, Extra, Lot, Memo, Options, Places, Purpose, Reach, Solved};
-use crate::error::Result;
 use crate::load::base::Base;
 use crate::load::level::Scope;
-use crate::parallel;
+use crate::support::error::Result;
+use crate::support::parallel;
 
 /// A level whose results may have moved.
 struct Affected<'a> {

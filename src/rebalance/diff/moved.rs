@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::calibrate::check::{Checked, Verdict};
-use crate::columns::{COLUMNS, Column, Role};
-use crate::error::Error;
-use crate::row::Row;
+use crate::result::columns::{COLUMNS, Column, Role};
+use crate::result::row::Row;
+use crate::support::error::Error;
 
 /// What differs between two versions of a project.
 #[derive(Clone, Debug)]

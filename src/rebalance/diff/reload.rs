@@ -9,11 +9,11 @@ use std::path::PathBuf;
 
 use super::versions::LevelVersion;
 use crate::calibrate::{Options, Reach};
-use crate::error::ErrorKind;
-use crate::fingerprint::fingerprint;
 use crate::load::level::LevelDefinition;
 use crate::load::{HeroRole, Loaded};
-use crate::memory;
+use crate::support::cache::fingerprint;
+use crate::support::error::ErrorKind;
+use crate::support::memory;
 
 /// A level in one mode, for one hero.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::calibrate::{Pairing, Places};
-use crate::error::Error;
-use crate::fingerprint::fingerprint;
 use crate::load::Listing;
 use crate::load::level::{LevelDefinition, LevelFile, Outline};
-use crate::paths::{composed, relative};
 use crate::rebalance::survey;
+use crate::support::cache::fingerprint;
+use crate::support::error::Error;
+use crate::support::paths::{composed, relative};
 
 /// The indexes of the two versions, wherever they stand together in an array.
 pub const OLD: usize = 0;

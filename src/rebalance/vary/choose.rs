@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_traits::Zero;
 
-use crate::fraction::Fraction;
+use crate::support::numbers::Fraction;
 
 /// Some parameters, each with one of its values.
 pub type Combination = Vec<(usize, usize)>;

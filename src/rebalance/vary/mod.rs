@@ -15,10 +15,10 @@ pub use self::trial::Failed;
 use self::trial::{Trial, TrialRunner};
 use super::MEMO_CAPACITY;
 use crate::calibrate::{Batch, Memo, Options, Places, Purpose};
-use crate::error::Result;
 use crate::load::level::Scope;
 use crate::load::level::sweep::Sweep;
 use crate::load::slot;
+use crate::support::error::Result;
 
 /// How many levels are named on each side of a disagreement.
 const MOST_NAMED: usize = 4;

@@ -7,9 +7,7 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 
 use crate::calibrate::Batch;
-use crate::error::{Error, Result};
-use crate::fraction::{Fraction, decimal, fraction};
-use crate::hero::Dice;
+use crate::formula::Dice;
 use crate::load::Listing;
 use crate::load::difference::text;
 use crate::load::level::sweep::Sweep;
@@ -17,9 +15,11 @@ use crate::load::level::{LevelDefinition, LevelFile, check_combinations, unknown
 use crate::load::project::Project;
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node};
-use crate::paths::absolute;
 use crate::rebalance::{identity, survey};
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::numbers::{Fraction, decimal, fraction};
+use crate::support::paths::absolute;
+use crate::support::words::quote;
 
 /// A trial is one level with one combination of the values that it reads.
 const MOST_TRIALS: usize = 2_000_000;

@@ -8,14 +8,14 @@ use super::choose::Combination;
 use super::parameters::{Parameter, Reader};
 use crate::calibrate::check::{Checked, Verdict};
 use crate::calibrate::{Batch, Lot, Places, Reach, Solved};
-use crate::error::{Error, Result};
-use crate::lint::{Lint, Severity};
 use crate::load::level::LevelDefinition;
 use crate::load::project::Project;
 use crate::load::slot::{Slot, edited};
 use crate::load::toml::Node;
-use crate::outcome::Insight;
 use crate::rebalance::identity;
+use crate::result::outcome::Insight;
+use crate::support::error::{Error, Result};
+use crate::support::lint::{Lint, Severity};
 
 /// Versions of projects that are kept for the next level that needs them.
 const KEPT_PROJECTS: usize = 128;

@@ -1,10 +1,10 @@
 //! Gathers a level's changes from the baseline into one failure, however many modes, heroes and horizons it has.
 
 use crate::calibrate::check::{Change, Checked, Finding};
-use crate::error::{Error, ErrorKind};
 use crate::report::findings::{changes, errors};
-use crate::row::Row;
-use crate::words::count;
+use crate::result::row::Row;
+use crate::support::error::{Error, ErrorKind};
+use crate::support::words::count;
 
 /// Results that are named in one failure.
 const MOST_NAMED: usize = 12;

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use super::drift::{Drift, Gathered};
 use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::{Checked, Finding};
-use crate::error::{Place, Warning};
-use crate::lint::Lint;
-use crate::paths::relative;
 use crate::report::files::{Spool, copy_spool, new_spool};
-use crate::row::Row;
-use crate::words::printable;
+use crate::result::row::Row;
+use crate::support::error::{Place, Warning};
+use crate::support::lint::Lint;
+use crate::support::paths::relative;
+use crate::support::words::printable;
 
 /// GitHub shows only ten annotations of a kind, so they wait for the end, and the most important go first.
 pub struct Github {

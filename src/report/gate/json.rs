@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::{Checked, Note, Verdict};
-use crate::error::{Error, ErrorKind, Warning};
-use crate::lint::Lint;
 use crate::report::files::{Spool, copy_spool, new_spool};
 use crate::report::findings::errors;
 use crate::report::json::line;
 use crate::report::lints::NEW;
-use crate::row::Row;
+use crate::result::row::Row;
+use crate::support::error::{Error, ErrorKind, Warning};
+use crate::support::lint::Lint;
 
 pub struct Json {
     results: List,

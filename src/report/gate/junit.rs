@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::{Checked, Verdict};
-use crate::error::{Error, Warning};
-use crate::lint::Lint;
 use crate::report::files::{Spool, copy_spool, new_spool};
 use crate::report::findings::errors;
-use crate::row::Row;
-use crate::words::printable;
+use crate::result::row::Row;
+use crate::support::error::{Error, Warning};
+use crate::support::lint::Lint;
+use crate::support::words::printable;
 
 pub struct Junit {
     cases: Spool,

@@ -16,9 +16,9 @@ pub use self::text::Text;
 use super::findings::changes;
 use super::lints::{Told, of_result};
 use crate::calibrate::check::{Checked, Note, Verdict};
-use crate::error::Warning;
-use crate::row::Row;
-use crate::words::count;
+use crate::result::row::Row;
+use crate::support::error::Warning;
+use crate::support::words::count;
 
 /// A check in progress.
 pub struct Gate {

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use super::drift::{Drift, Gathered};
 use super::{Printer, Totals, tolerated};
 use crate::calibrate::check::Checked;
-use crate::error::Warning;
 use crate::report::text::diagnostic;
 use crate::report::text::layout::{GREEN, RED};
-use crate::row::Row;
-use crate::words::printable;
+use crate::result::row::Row;
+use crate::support::error::Warning;
+use crate::support::words::printable;
 
 /// Levels that could not be read are only counted: their errors go to standard error.
 #[derive(Default)]

@@ -3,13 +3,13 @@
 use super::wording::value_of;
 use crate::calibrate::check::{Checked, Failure, Finding, Remedy, Verdict};
 use crate::calibrate::settled::Settled;
-use crate::fraction::{Fraction, approximate};
 use crate::level::{Interval, Measure};
-use crate::lint::{Lint, Severity};
-use crate::outcome::Sense;
 use crate::report::{findings, lints};
-use crate::row::Row;
-use crate::words::percent;
+use crate::result::outcome::Sense;
+use crate::result::row::Row;
+use crate::support::lint::{Lint, Severity};
+use crate::support::numbers::{Fraction, approximate};
+use crate::support::words::percent;
 
 /// Why a result needs attention. The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,10 +8,10 @@ use super::Placement;
 use super::assessment::{Assessment, Concern, Pass};
 use super::gallery::Pictures;
 use super::wording::advice;
-use crate::error::{Place, Warning};
-use crate::lint::Lint;
 use crate::report::lints::Told;
-use crate::words::{count, shown};
+use crate::support::error::{Place, Warning};
+use crate::support::lint::Lint;
+use crate::support::words::{count, shown};
 
 /// The items of each list that are open to view. The others are folded.
 const OPEN: usize = 6;

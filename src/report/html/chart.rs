@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use crate::words::{clip, shown};
+use crate::support::words::{clip, shown};
 
 pub type Point = (f64, f64);
 

@@ -9,10 +9,10 @@ use super::Placement;
 use super::assessment::{Assessment, Concern};
 use super::chart::{Axis, Chart, Point, STYLES, Side, thin};
 use super::wording::difficulty_at_bound;
-use crate::fraction::approximate;
 use crate::level::{Expect, Measure};
-use crate::row::Row;
-use crate::words::{clip, percent};
+use crate::result::row::Row;
+use crate::support::numbers::approximate;
+use crate::support::words::{clip, percent};
 
 /// How much harder than both of its neighbours a spike is.
 const SPIKE: f64 = 0.2;

@@ -11,7 +11,7 @@ use super::wording::stopped_note;
 use crate::calibrate::figures::DungeonFigures;
 use crate::dungeon::{Action, Cell, Dungeon, Moves, meetings};
 use crate::hero::foes::Strength;
-use crate::words::{estimate, gains, shown};
+use crate::support::words::{estimate, gains, shown};
 
 /// Up to this many rows and columns, cells show their numbers.
 const NUMBERED: usize = 24;

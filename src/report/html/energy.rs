@@ -6,8 +6,8 @@ use super::chart::{Axis, Chart, Point, Side, thin};
 use super::wording::stopped_note;
 use crate::calibrate::figures::{EnergyFigures, Figure};
 use crate::energy::{Energy, Replay};
-use crate::row::Row;
-use crate::words::percent;
+use crate::result::row::Row;
+use crate::support::words::percent;
 
 const BUCKETS: usize = 150;
 /// Up to so many encounters, each is named on the axis.

@@ -11,8 +11,8 @@ use super::{Placement, dungeon, energy, grid};
 use crate::calibrate::Calibration;
 use crate::calibrate::figures::{EarliestMinutes, Figures};
 use crate::report::findings::earliest;
-use crate::row::Row;
-use crate::words::{count, percent, share, shown};
+use crate::result::row::Row;
+use crate::support::words::{count, percent, share, shown};
 
 const MOST_PICTURES: usize = 300;
 const MOST_BYTES: usize = 2_500_000;

@@ -6,8 +6,8 @@ use super::chart::{Axis, Chart, Point, STYLES, thin};
 use crate::calibrate::figures::GridFigures;
 use crate::grid::replay::GridReplay;
 use crate::grid::{Grid, Schedule};
-use crate::row::{Row, Status};
-use crate::words::plural;
+use crate::result::row::{Row, Status};
+use crate::support::words::plural;
 
 const BUCKETS: usize = 100;
 /// Units of one component that are activated together get a mark each, up to so many.

@@ -9,8 +9,8 @@ use super::gallery::Pictures;
 use super::wording::difficulty_at_bound;
 use crate::calibrate::LevelId;
 use crate::calibrate::clear_rate::{ClearRate, chance_of, clear_rates};
-use crate::row::Row;
-use crate::words::{clip, list, percent, shown};
+use crate::result::row::Row;
+use crate::support::words::{clip, list, percent, shown};
 
 const MOST_LEVELS: usize = 120;
 const MOST_COLUMNS: usize = 48;

@@ -29,12 +29,12 @@ use self::results::Results;
 use self::sweeps::Sweeps;
 use crate::calibrate::settled::settle;
 use crate::calibrate::{LevelId, Solved};
-use crate::error::Warning;
 use crate::level::Expect;
-use crate::lint::Lint;
 use crate::report::lints::of_result;
-use crate::row::Row;
-use crate::words::count;
+use crate::result::row::Row;
+use crate::support::error::Warning;
+use crate::support::lint::Lint;
+use crate::support::words::count;
 
 /// What the page needs of one level in one mode and variant.
 pub struct Entry {

@@ -8,9 +8,9 @@ use super::Placement;
 use super::assessment::{Assessment, Concern};
 use super::gallery::Pictures;
 use super::wording::{prose, value};
-use crate::columns::{Column, named};
 use crate::report::findings::earliest;
-use crate::words::shown;
+use crate::result::columns::{Column, named};
+use crate::support::words::shown;
 
 /// Rows laid out at first: a browser reads many more than it can lay out quickly. `table.js` shows the rest.
 const AT_FIRST: usize = 200;

@@ -6,10 +6,11 @@ use maud::{Markup, html};
 use super::chart::{Axis, Chart, Point, STYLES, thin};
 use super::curves::intended_range;
 use crate::calibrate::LevelId;
-use crate::level::{Expect, Kind, Measure};
-use crate::outcome::Sense;
-use crate::row::{Row, Status};
-use crate::words::{list, percent, shown};
+use crate::level::{Expect, Measure};
+use crate::result::kind::Kind;
+use crate::result::outcome::Sense;
+use crate::result::row::{Row, Status};
+use crate::support::words::{list, percent, shown};
 
 const LEVELS_SHOWN: usize = 12;
 const MOST_BYTES: usize = 900_000;

@@ -3,9 +3,9 @@
 
 use maud::{Markup, html};
 
-use crate::columns::{Column, named};
-use crate::row::{Row, Status};
-use crate::words::shown;
+use crate::result::columns::{Column, named};
+use crate::result::row::{Row, Status};
+use crate::support::words::shown;
 
 /// A column's value. Where the optimum is not proven, it comes with the other end of what it may be.
 pub fn value(column: &Column, row: &Row) -> Option<String> {

@@ -2,8 +2,8 @@
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::error::Error;
-use crate::words::printable;
+use crate::support::error::Error;
+use crate::support::words::printable;
 
 pub fn error(error: &Error) -> String {
     render(Level::ERROR, error, &[])

@@ -3,15 +3,15 @@
 use super::layout::{Explanation, cell, difficulty};
 use super::map::{self, Marks};
 use super::steps::{legs, steps, word};
-use crate::budget::{Budget, Stopped};
 use crate::dungeon::chance::route::Route;
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::{Illegal, directions};
 use crate::dungeon::{Moves, Solution, SolvedDungeon};
-use crate::outcome::{Insight, Spot};
 use crate::report::lints::doubt_in_words;
-use crate::row::{Row, Status};
-use crate::words::{clip, estimate, list, percent, share};
+use crate::result::outcome::{Insight, Spot};
+use crate::result::row::{Row, Status};
+use crate::support::budget::{Budget, Stopped};
+use crate::support::words::{clip, estimate, list, percent, share};
 
 /// The most moves of a path that are spelt out.
 const MOST_MOVES: usize = 400;

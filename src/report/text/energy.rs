@@ -6,9 +6,9 @@ use super::layout::{Explanation, Table, cell, difficulty};
 use crate::energy::rules::Step;
 use crate::energy::{Energy, Event, Replay, SolvedEnergy};
 use crate::hero::{Effect, Scaling};
-use crate::outcome::Insight;
-use crate::row::Row;
-use crate::words::{count, list, percent, share};
+use crate::result::outcome::Insight;
+use crate::result::row::Row;
+use crate::support::words::{count, list, percent, share};
 
 fn lives(lives: i64) -> String {
     count(lives, "life", "lives")

@@ -3,10 +3,10 @@
 use super::layout::Align::{Left, Right};
 use super::layout::{Table, cell};
 use crate::energy::Energy;
-use crate::odds::FINEST;
-use crate::outcome::Insight;
-use crate::row::Row;
-use crate::words::{clip, count, percent, printable};
+use crate::result::odds::FINEST;
+use crate::result::outcome::Insight;
+use crate::result::row::Row;
+use crate::support::words::{clip, count, percent, printable};
 
 /// Of the positions in which to drink, so many of the likeliest are told.
 const DRINKS_TOLD: usize = 12;

@@ -5,8 +5,8 @@ use super::layout::{BOLD, Explanation, STEPS_IN_FULL, Table, cell, difficulty};
 use crate::grid::replay::{GridReplay, Minute};
 use crate::grid::rules::{Illegal, Stall};
 use crate::grid::{Grid, SolvedGrid};
-use crate::row::{Row, Status};
-use crate::words::{self, printable};
+use crate::result::row::{Row, Status};
+use crate::support::words::{self, printable};
 
 /// The level's name without the horizon, which the sentence gives.
 fn label(row: &Row) -> String {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::row::Row;
-use crate::words::{self, clip, printable};
+use crate::result::row::Row;
+use crate::support::words::{self, clip, printable};
 
 // `{BOLD}` starts a style, and `{BOLD:#}` ends it. The console drops styles where they are not wanted.
 pub const BOLD: Style = Style::new().bold();

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use crate::maps::census::{Census, CensusEntry, Guess, KeyKind};
-use crate::words::{count, shown, steers_terminals};
+use crate::support::words::{count, shown, steers_terminals};
 
 /// Comments line up as far as this column.
 const WIDEST: usize = 56;

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::layout::{GREEN, RED};
 use crate::dungeon::{Action, Cell, Dungeon, Feature, Floor};
 use crate::hero::foes::Strength;
-use crate::words::{count, gains, list, shown};
+use crate::support::words::{count, gains, list, shown};
 
 const MOST_ROWS: usize = 48;
 const MOST_CHARACTERS: usize = 160;

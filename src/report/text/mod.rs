@@ -15,9 +15,9 @@ mod summary;
 pub use summary::{summary, value};
 
 use self::layout::{Explanation, cell};
-use crate::budget::Budget;
 use crate::level::Answer;
-use crate::row::{Row, Status};
+use crate::result::row::{Row, Status};
+use crate::support::budget::Budget;
 
 /// One level's answer in a sentence, why it is so, and the play that achieves it. No row may be an error.
 pub fn explain(answer: &Answer, rows: &[Row], budget: &Budget<'_>) -> String {

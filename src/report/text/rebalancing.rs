@@ -7,16 +7,16 @@ use anstyle::Style;
 use super::layout::Align::{Left, Right};
 use super::layout::{BOLD, RED, Table, cell};
 use crate::calibrate::tune::Decision;
-use crate::level::Kind;
 use crate::load::difference::text;
-use crate::outcome::Sense;
 use crate::rebalance::diff::{Diff, Moved};
 use crate::rebalance::impact::Impact;
 use crate::rebalance::vary::{Failed, Parameter, Proposal, Rebalancing};
 use crate::report::lints::of_failed;
 use crate::report::{findings, review};
-use crate::row::{Row, Status};
-use crate::words::{self, count, percent, printable, shown};
+use crate::result::kind::Kind;
+use crate::result::outcome::Sense;
+use crate::result::row::{Row, Status};
+use crate::support::words::{self, count, percent, printable, shown};
 
 /// The failures that are told where no combination of values passes.
 const MOST_FAILURES: usize = 10;

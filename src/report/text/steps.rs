@@ -7,7 +7,7 @@ use crate::dungeon::chance::route::Leg;
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::Direction;
 use crate::dungeon::{Cell, Dungeon};
-use crate::words::percent;
+use crate::support::words::percent;
 
 /// A route with more things than this is told in part.
 const MOST_TOLD: usize = 300;

@@ -7,9 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 use super::layout::Align::{Left, Right};
 use super::layout::{Table, cell};
 use crate::calibrate::clear_rate::{ClearRate, SweptRow};
-use crate::columns::{Column, Role, named};
-use crate::row::{Row, Status};
-use crate::words::percent;
+use crate::result::columns::{Column, Role, named};
+use crate::result::row::{Row, Status};
+use crate::support::words::percent;
 
 const KEYS: &str =
     "level file kind mode hero variant horizon required available unit difficulty win_chance soft_lock status";

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::error::{Error, Result};
 use crate::load::toml::{Node, Source, Value};
+use crate::support::error::{Error, Result};
 
 /// What lies deeper than this is no column.
 const DEEPEST: usize = 16;

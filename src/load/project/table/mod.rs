@@ -10,14 +10,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::error::{Error, Place, Result};
 use crate::load::common::existing_file;
 use crate::load::common::record::{Columns, Record};
 use crate::load::slot::{Slot, Syntax};
-use crate::load::text::sheet::{Sheet, cell_span};
 use crate::load::toml::forms::OneOrMany;
 use crate::load::toml::{Key, Node, Site, Source, parse};
-use crate::words::{list, quote, suggest};
+use crate::support::error::{Error, Place, Result};
+use crate::support::words::{list, quote, suggest};
+use crate::text::sheet::{Sheet, cell_span};
 
 /// The texts of a project file and its tables.
 #[derive(Default)]

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Place, Result};
 use crate::load::common::record::{Columns, Record};
-use crate::load::text::sheet::{self, Sheet};
 use crate::load::toml::Source;
-use crate::words::count;
+use crate::support::error::{Error, Place, Result};
+use crate::support::words::count;
+use crate::text::sheet::{self, Sheet};
 
 /// The header is the first row with a column of names, and rows above it are titles.
 pub fn read(

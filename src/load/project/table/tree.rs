@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use crate::error::{Error, Result};
 use crate::load::common::record::{Columns, Record};
 use crate::load::toml::{Node, Site, Value};
+use crate::support::error::{Error, Result};
 
 /// A record, and its key if it has one.
 type Found<'a> = (Option<&'a str>, &'a Node);

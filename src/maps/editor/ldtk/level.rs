@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use super::EDITOR;
 use super::json::{Definitions, Entity, Field, Layer, LayerDefinition, LdtkLevel, ValueDefinition};
-use crate::error::Result;
 use crate::maps::editor::keys::TakenNames;
 use crate::maps::editor::label::{Label, Property, Role, Tile};
 use crate::maps::editor::scene::{Object, Patch, Scene, TileLayer};
 use crate::maps::editor::shape::{Figure, Point, Shape, minus, plus};
 use crate::maps::editor::{damaged, json_text};
-use crate::words::quote;
+use crate::support::error::Result;
+use crate::support::words::quote;
 
 /// Tells whether a tile means anything, given the names that are taken in its scene.
 pub type Matters<'a> = &'a dyn Fn(&Label, &TakenNames<'_>) -> bool;

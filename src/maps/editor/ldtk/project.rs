@@ -8,13 +8,13 @@ use std::sync::Arc;
 use super::EDITOR;
 use super::json::{LdtkLevel, Root};
 use super::level::{Catalogue, Matters};
-use crate::error::{Error, Result};
 use crate::maps::editor::scene::{PlacedLevel, Scene};
 use crate::maps::editor::{beside, parse_json, read_input};
 use crate::maps::file::Inputs;
 use crate::maps::file_cache::FileCache;
+use crate::support::error::{Error, Result};
+use crate::support::words::{list, quote, suggest};
 use crate::text;
-use crate::words::{list, quote, suggest};
 
 struct LdtkProject {
     catalogue: Catalogue,

@@ -6,9 +6,8 @@ use super::ldtk::{entities, entity, int_grid, level, project};
 use super::tiled::{layer, room, tmj, tmx};
 use super::{drawing, legend, legend_with, picture, read_files, refusal};
 use crate::dungeon::Action;
-use crate::error::Error;
-use crate::maps::legend::Legend;
-use crate::maps::legend::Meaning;
+use crate::maps::legend::{Legend, Meaning};
+use crate::support::error::Error;
 
 /// The rows of a map with spaces between, and its warnings. Each key of `more` is a wall or an amount.
 fn drawn(name: &str, text: &str, more: &[(&str, i32)]) -> (String, String) {

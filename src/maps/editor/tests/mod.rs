@@ -11,12 +11,12 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::dungeon::{Action, Cell};
-use crate::error::Result;
-use crate::hero::{Dice, Effect};
+use crate::formula::Dice;
+use crate::hero::Effect;
 use crate::maps::drawing::{Drawing, Drawings};
-use crate::maps::legend::Legend;
-use crate::maps::legend::{MarkKind, Meaning};
+use crate::maps::legend::{Legend, MarkKind, Meaning};
 use crate::maps::{MapFormat, Notes, ReadOptions};
+use crate::support::error::Result;
 
 #[derive(Debug)]
 struct MapFile {

@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use super::{drawing, legend, legend_with, picture, read, read_files, refusal, rows};
 use crate::dungeon::Action;
-use crate::hero::{Dice, Effect};
+use crate::formula::Dice;
+use crate::hero::Effect;
 use crate::maps::legend::Meaning;
 
 const TILES: &str = r#"<tile id="1" type="wall"/><tile id="2" class="lava"/><tile id="3" type="torch"/>

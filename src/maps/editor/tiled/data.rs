@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::damaged;
 use super::element::Element;
-use crate::error::{Error, Result};
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::words::quote;
 
 /// The `count` tile numbers in `holder`, which is a chunk or `data` itself. `data` says how they are stored.
 pub fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>> {

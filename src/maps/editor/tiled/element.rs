@@ -7,10 +7,10 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::damaged;
-use crate::error::{Error, Result};
 use crate::maps::editor::on_line;
 use crate::maps::editor::shape::Point;
-use crate::words::{clip, quote};
+use crate::support::error::{Error, Result};
+use crate::support::words::{clip, quote};
 
 /// How deep elements may be nested. With this limit, all that reads the tree may recurse.
 const DEEPEST: usize = 64;

@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 
 use super::element::Element;
 use super::{EDITOR, damaged};
-use crate::error::Result;
-use crate::maps::editor::json_text;
-use crate::maps::editor::parse_json;
+use crate::maps::editor::{json_text, parse_json};
+use crate::support::error::Result;
 
 /// A map, layer, chunk, object, tileset, tile or template.
 #[derive(Default, Deserialize)]

@@ -9,15 +9,15 @@ use super::projection::Projection;
 use super::tileset::{ExternalTilesets, Tilesets, WITHOUT_FLIPS};
 use super::types::{Types, Usage};
 use super::{Files, damaged, data, project, properties};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::maps::drawing::cell_count;
 use crate::maps::editor::beside;
 use crate::maps::editor::label::{Label, Property, Role};
 use crate::maps::editor::scene::{Object, Patch, Scene, TileLayer};
 use crate::maps::editor::shape::{Point, plus};
 use crate::maps::file::Inputs;
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::quote;
 
 /// The most names and values that all objects and kinds of tile in a map may have. A class or a layer lends its own to
 /// each of them, so a small file can have very many.

@@ -17,9 +17,9 @@ use std::path::Path;
 use self::element::Element;
 pub use self::map::read;
 use super::read_input;
-use crate::error::{Error, Result};
 use crate::maps::file::Inputs;
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::words::quote;
 
 const EDITOR: &str = "Tiled";
 

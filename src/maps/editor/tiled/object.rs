@@ -6,10 +6,10 @@ use super::projection::Projection;
 use super::tileset::{Tileset, Tilesets, WITHOUT_FLIPS};
 use super::types::{Types, Usage};
 use super::{data, properties};
-use crate::error::Result;
 use crate::maps::editor::label::Label;
 use crate::maps::editor::scene::Object;
 use crate::maps::editor::shape::{Figure, Point, Shape, plus};
+use crate::support::error::Result;
 
 /// An object as the map writes it, and its template if it has one.
 pub struct WrittenObject<'a> {

@@ -7,12 +7,12 @@ use serde::Deserialize;
 
 use super::EDITOR;
 use super::types::{TypeDefinition, Types};
-use crate::error::{Error, Result};
-use crate::lint::Lint;
 use crate::maps::editor::{beside, parse_json, read_input};
 use crate::maps::file::Inputs;
 use crate::maps::file_cache::FileCache;
-use crate::paths::absolute;
+use crate::support::error::{Error, Result};
+use crate::support::lint::Lint;
+use crate::support::paths::absolute;
 use crate::text::{self, disk};
 
 /// How many folders above the map's own have their subfolders searched.

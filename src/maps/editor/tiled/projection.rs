@@ -3,9 +3,9 @@
 
 use super::damaged;
 use super::element::Element;
-use crate::error::{Error, Result};
 use crate::maps::editor::shape::Point;
-use crate::words::quote;
+use crate::support::error::{Error, Result};
+use crate::support::words::quote;
 
 #[derive(Clone, Copy)]
 pub struct Projection {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::element::Element;
 use super::types::{Types, Usage};
-use crate::error::{Error, Result};
 use crate::maps::editor::label::Property;
+use crate::support::error::{Error, Result};
 
 /// The most members in all the properties of one object, tile or layer. A few classes can describe any number.
 const MOST_MEMBERS: usize = 10_000;

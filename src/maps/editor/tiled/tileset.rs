@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use super::Files;
 use super::element::Element;
-use crate::error::{Error, Result};
 use crate::maps::editor::beside;
 use crate::maps::editor::label::{Label, Role, Tile};
 use crate::maps::editor::shape::Point;
+use crate::support::error::{Error, Result};
 
 /// The bits of a tile's number that are left when those for flips and turns are cleared.
 pub const WITHOUT_FLIPS: u32 = 0x0fff_ffff;

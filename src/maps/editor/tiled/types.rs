@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::element::Element;
 use super::{EDITOR, damaged, json};
-use crate::error::Result;
 use crate::maps::editor::parse_json;
+use crate::support::error::Result;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Types {

@@ -1,9 +1,9 @@
 //! Numbers as people write them.
 
-use crate::error::{Error, Result};
 use crate::formula::Dice;
-use crate::limits;
-use crate::words::is_minus;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
+use crate::support::words::is_minus;
 
 /// A whole number, which may have a `+`, a typeset minus sign, zeros after a decimal point, or a spreadsheet's `E+06`.
 ///

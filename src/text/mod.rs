@@ -2,6 +2,7 @@
 
 pub mod disk;
 mod encoding;
+pub mod fast;
 pub mod numbers;
 pub mod sheet;
 
@@ -10,8 +11,8 @@ use std::io::Read;
 use std::path::Path;
 
 pub use self::encoding::{Encoding, decode, is_same_content};
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
 
 /// Opens a regular file within the size limit, and gives its length.
 pub fn open(path: &Path) -> Result<(File, u64)> {

@@ -2,7 +2,7 @@
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// How a file's text was stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

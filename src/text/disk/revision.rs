@@ -15,9 +15,9 @@ use tempfile::TempDir;
 use super::super::encoding::is_same_content;
 use super::git::{Object, ObjectMode, Repository, os_string};
 use super::{FileKind, MOST_LINKS, list_today};
-use crate::error::{Error, ErrorKind, Result};
-use crate::paths::{absolute, composed};
-use crate::words::quote;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::paths::{absolute, composed};
+use crate::support::words::quote;
 
 #[derive(Debug)]
 pub struct Revision(Mutex<Tree>);

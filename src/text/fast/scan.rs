@@ -8,8 +8,8 @@ use std::thread;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::digits;
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::support::error::{Error, Result};
+use crate::support::limits;
 
 /// Text in blocks that end between words.
 pub struct Blocks<'a, R> {

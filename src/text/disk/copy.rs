@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::MOST_LINKS;
-use crate::paths::absolute;
+use crate::support::paths::absolute;
 
 /// A copy keeps the absolute paths and links of its original, which still lead to today's files.
 #[derive(Debug)]

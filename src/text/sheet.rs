@@ -7,8 +7,8 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::numbers::{decimal_parts, may_be_thousands, whole};
-use crate::error::{Error, Result};
-use crate::words::{list, plain_key};
+use crate::support::error::{Error, Result};
+use crate::support::words::{list, plain_key};
 
 pub struct Sheet {
     text: String,

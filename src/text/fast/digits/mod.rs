@@ -137,7 +137,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::load::text::numbers::whole;
+    use crate::text::numbers::whole;
 
     proptest! {
         #![proptest_config(crate::testing::seeded(300))]

@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::paths::{absolute, relative};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::paths::{absolute, relative};
 
 /// Git sets these for its hooks. They hold for the folder that the hook was started in, and for no other.
 const LOCATION: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
