@@ -18,13 +18,15 @@ use crate::level::{Interval, Measure};
 use crate::result::odds::{Odds, settled};
 use crate::result::outcome::{Outcome, Proof, Sense};
 use crate::result::row::Row;
-use crate::support::budget::{Budget, Stopped};
+use crate::support::budget::{Budget, Meter, Stopped};
 use crate::support::numbers::{Fraction, first, fraction};
 
 /// For a novice's chance, a range of up to four times this many grants is tried whole. Of a longer one, this many are
 /// tried at its start, as many round the first guess, and twice as many in steps of one part in `STEP`.
 const TRIED: i64 = 32;
 const STEP: i64 = 12;
+/// Roughly the nanoseconds that a small chance takes.
+const WORK_PER_CHANCE: usize = 100_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Demand<'a> {
@@ -60,6 +62,8 @@ pub struct Standard<'a> {
     chances: RefCell<HashMap<i64, Option<f64>>>,
     pub demands: Vec<Demand<'a>>,
     pub budget: Budget<'a>,
+    /// Each chance may be too small a job to be stopped, so their work is also counted together.
+    meter: RefCell<Meter<'a>>,
     was_stopped: Cell<bool>,
 }
 
@@ -83,6 +87,7 @@ impl<'a> Standard<'a> {
         for (measure, range) in calibration.expect.iter().flat_map(|expect| &expect.ranges) {
             demands.push(Demand::Within(*measure, range));
         }
+        let budget = calibration.time.budget();
         let mut chances = HashMap::new();
         if let (Some(grant), Some(chance)) = (calibration.grant, row.win_chance) {
             chances.insert(grant, Some(chance));
@@ -103,7 +108,8 @@ impl<'a> Standard<'a> {
             odds: outcome.odds(),
             chances: RefCell::new(chances),
             demands,
-            budget: calibration.time.budget(),
+            budget,
+            meter: RefCell::new(budget.meter()),
             was_stopped: Cell::new(was_stopped),
         })
     }
@@ -118,7 +124,7 @@ impl<'a> Standard<'a> {
         if self.was_stopped() {
             return None;
         }
-        let found = work();
+        let found = self.meter.borrow_mut().spend(WORK_PER_CHANCE).and_then(|()| work());
         self.was_stopped.set(found.is_err());
         found.unwrap_or(None)
     }

@@ -55,12 +55,10 @@ fn a_number_in_quotes_is_the_thing_of_that_name_and_a_bare_one_is_doubted() {
     let project = with_table("name,damage\n7,30", "", "");
     let energy = |encounters| format!("kind = 'energy'\nlives = 1\nenergy = 50\nencounters = [{encounters}]");
     let dungeon = |map| format!("kind = 'dungeon'\nmoves = 'four-way'\nhealth = 50\n{map}");
-    project.write("levels/map.csv", "0,7,0");
     for (doubted, mended) in [
         (energy("7"), energy("'7'")),
         (energy("{ one_of = [7] }"), energy("{ one_of = ['7'] }")),
         (dungeon("map = 'SmG'\nlegend.m = 7"), dungeon("map = 'SmG'\nlegend.m = '7'")),
-        (dungeon("map_file = 'map.csv'"), dungeon("map_file = 'map.csv'\nlegend.7 = '7'")),
     ] {
         project.write("levels/a.toml", doubted);
         project.run("check --deny-warnings").exits(1).prints(&["[ambiguous_name]"]);

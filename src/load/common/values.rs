@@ -34,12 +34,6 @@ pub fn named_path(site: Site<'_>, text: &str) -> PathBuf {
     if path.as_os_str().is_empty() { ".".into() } else { path }
 }
 
-/// [`existing_file`], for a caller that keeps its own list of `inputs`.
-pub fn named_file(site: Site<'_>, text: &str, inputs: &mut Vec<PathBuf>) -> Result<PathBuf> {
-    inputs.push(named_path(site, text));
-    existing_file(site, text)
-}
-
 /// Like [`named_path`], for a file that must exist.
 pub fn existing_file(site: Site<'_>, text: &str) -> Result<PathBuf> {
     let path = named_path(site, text);

@@ -9,7 +9,7 @@ use super::passages::JoinedMap;
 use super::spec::{DungeonSpec, FloorSpec};
 use crate::dungeon::Cell;
 use crate::load::common::things::Vocabulary;
-use crate::load::common::{Loaded, named_file};
+use crate::load::common::{Loaded, existing_file};
 use crate::load::toml::Site;
 use crate::load::toml::forms::{Matrix, Shorthand, Word};
 use crate::maps::{self, Drawing, Legend, MapFormat, Notes, ReadOptions, Symbols, picture, ragged};
@@ -47,7 +47,7 @@ impl<'a> MapSources<'a> {
         loaded: &'a mut Loaded,
     ) -> Result<Self> {
         let project = match &spec.map_project {
-            Some(name) => Some(named_file(site.get("map_project"), name, &mut loaded.inputs)?),
+            Some(name) => Some(existing_file(site.get("map_project"), name)?),
             None => None,
         };
         Ok(Self { spec, vocabulary, build_legend, project, cache, loaded, formats: Vec::new(), names: BTreeSet::new() })
@@ -146,7 +146,7 @@ impl<'a> MapSources<'a> {
 
     fn file(&mut self, site: Site<'_>, name: &str, level: Option<&str>) -> Result<NamedMaps> {
         let spec = self.spec;
-        let path = named_file(site, name, &mut self.loaded.inputs)?;
+        let path = existing_file(site, name)?;
         let format = MapFormat::of(&path).map_err(|error| site.blame(error))?;
         let options = ReadOptions {
             level: level.map(String::from),

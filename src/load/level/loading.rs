@@ -14,7 +14,7 @@ use crate::load::{dungeon, energy, grid};
 use crate::result::kind::Kind;
 use crate::support::budget::{Budget, Stopped};
 use crate::support::cache::fingerprint;
-use crate::support::error::{Error, Result, guarded};
+use crate::support::error::{Error, ErrorKind, Result, guarded};
 use crate::support::words::quote;
 use crate::text::disk;
 
@@ -41,7 +41,7 @@ impl LevelDefinition {
         if let Err(error) = outcome {
             loaded.levels = vec![(None, Err(error))];
         } else if self.without.is_some() {
-            self.keep_terms(variation, &mut loaded);
+            self.keep_terms(variation, &mut loaded, budget);
         }
         loaded
     }
@@ -128,8 +128,12 @@ impl LevelDefinition {
 
     /// Gives a level that was `loaded` without a part the heroes and the confidence of the whole level. Without its last
     /// fight it would have others, and could not be compared. Of several maps, those that never had the part are dropped.
-    fn keep_terms(&self, variation: &Variation<'_>, loaded: &mut Loaded) {
-        let whole = Self { without: None, ..self.clone() }.load(variation);
+    fn keep_terms(&self, variation: &Variation<'_>, loaded: &mut Loaded, budget: &Budget<'_>) {
+        let whole = Self { without: None, ..self.clone() }.load_within(variation, budget);
+        if whole.error().is_some_and(|error| error.kind() == ErrorKind::Stopped) {
+            *loaded = whole;
+            return;
+        }
         loaded.hero = whole.hero;
         let has_one_map = whole.levels.len() == 1;
         let mut whole_maps = whole.levels.iter();
