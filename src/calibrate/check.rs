@@ -2,10 +2,10 @@
 
 use super::calibration::{Calibration, note_missing};
 use super::options::{Extra, Goal};
-use super::solved::Solved;
 use super::standard::{Demand, Standard};
 use super::tune::{Relatives, decide};
 use crate::level::{Interval, Measure, Part};
+use crate::load::level::LevelDefinition;
 use crate::result::columns::Column;
 use crate::result::odds::Odds;
 use crate::result::outcome::{Bypass, Insight};
@@ -128,14 +128,18 @@ impl Checked {
     }
 }
 
-/// Judges the last row of `solved`. The others are shorter horizons, which only a baseline can fail.
-pub fn check(solved: &Solved, policy: Policy, relatives: &dyn Relatives) -> Vec<Checked> {
-    let place =
-        |row: &Row, part| solved.written.as_ref().map_or_else(Place::default, |written| written.place(row, part));
+/// Judges the last of a level's `rows`. The others are shorter horizons, which only a baseline can fail.
+pub fn check(
+    level: &LevelDefinition,
+    rows: &[Row],
+    calibration: Option<&Calibration>,
+    relatives: &dyn Relatives,
+) -> Vec<Checked> {
+    let policy = level.policy();
     let mut rows: Vec<Checked> =
-        solved.rows.iter().map(|row| Checked::new(row, place(row, Part::Name), policy)).collect();
+        rows.iter().map(|row| Checked::new(row, level.place(row, Part::Name), policy)).collect();
     let Some(last @ Checked { verdict: None, .. }) = rows.last_mut() else { return rows };
-    let Some(calibration) = &solved.calibration else {
+    let Some(calibration) = calibration else {
         // It was stopped before it had loaded, so nothing is known of it.
         last.failures.push(Failure { finding: Finding::NoWin, remedy: Remedy::MoreTime, place: last.place.clone() });
         last.verdict = Some(Verdict::Failed);
@@ -147,10 +151,10 @@ pub fn check(solved: &Solved, policy: Policy, relatives: &dyn Relatives) -> Vec<
         remedy = safe_remedy(calibration, &last.row, grant, relatives);
     }
     for (finding, part) in findings {
-        last.failures.push(Failure { finding, remedy, place: place(&last.row, part) });
+        last.failures.push(Failure { finding, remedy, place: level.place(&last.row, part) });
     }
     for (finding, remedy) in bypasses(calibration) {
-        last.failures.push(Failure { finding, remedy, place: place(&last.row, Part::Expectation("must_meet")) });
+        last.failures.push(Failure { finding, remedy, place: level.place(&last.row, Part::Expectation("must_meet")) });
     }
     if add_doubts(calibration, last).is_err() {
         note_missing(&mut last.row, "the check of its doors", &calibration.time);

@@ -80,7 +80,7 @@ impl Piece<'_> {
     /// A fault in judging breaks the verdicts, and leaves the rows as they are.
     fn check(self, solved: &Solved) -> Vec<Checked> {
         let level = &self.task.level;
-        guarded(|| Ok(check(solved, level.policy(), &self))).unwrap_or_else(|fault| {
+        guarded(|| Ok(check(level, &solved.rows, solved.calibration.as_ref(), &self))).unwrap_or_else(|fault| {
             let fault = fault.in_file(level.path());
             let broken = |row: &Row| {
                 let row = row.clone().failed(fault.clone(), &level.project.root);

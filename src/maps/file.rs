@@ -1,4 +1,4 @@
-//! Tells the format of a map file, and hands the file to the reader for that format.
+//! The format of a map file, how a level wants it read, and what reading it finds out.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::drawing::Drawings;
 use super::file_cache::FileCache;
-use super::legend::Legend;
-use super::symbols::Symbols;
-use super::{editor, picture, sheet};
 use crate::support::error::{Error, Result};
 use crate::support::words::clip;
 use crate::text;
@@ -42,35 +38,12 @@ pub struct ReadOptions {
     pub project: Option<PathBuf>,
 }
 
-/// Every file that reading a map needed or looked for, so that a change to any of them is noticed.
-pub type Inputs = Vec<PathBuf>;
-
 /// What reading a map finds out besides its cells.
 #[derive(Debug, Default)]
 pub struct Notes {
-    pub inputs: Inputs,
     pub warnings: Vec<Error>,
     /// The symbols and names in the map, and every other key of the legend that matches something there.
     pub names: BTreeSet<String>,
-}
-
-/// Reads the maps in a file. It fills in `notes` even if it fails.
-pub fn read(
-    path: &Path,
-    format: MapFormat,
-    legend: &Legend,
-    options: &ReadOptions,
-    notes: &mut Notes,
-) -> Result<Drawings> {
-    let mut symbols = Symbols::new(legend);
-    let drawing = match format {
-        MapFormat::Matrix | MapFormat::Sheet => sheet::read(path, &mut symbols, options.labels, &mut notes.warnings),
-        MapFormat::Picture => picture::read(&text::read(path)?, &mut symbols),
-        MapFormat::Ldtk if options.is_world => return editor::read_worlds(path, legend, options, notes),
-        MapFormat::Tiled | MapFormat::Ldtk => return editor::read_levels(path, format, legend, options, notes),
-    };
-    notes.names = symbols.into_names();
-    Ok(vec![(None, drawing)])
 }
 
 impl MapFormat {

@@ -8,6 +8,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 #[cfg(feature = "cli")]
+use crate::calibrate::check::Verdict;
+#[cfg(feature = "cli")]
 use crate::rebalance::diff::{Cause, Diff, Judged, Moved};
 #[cfg(feature = "cli")]
 use crate::rebalance::impact::Impact;
@@ -87,9 +89,19 @@ fn cause_object(Cause { key, old, new, level, file, line, rows }: &Cause) -> Val
 fn moved_object(moved: &Moved) -> Value {
     let side = |judged: &Judged| {
         let mut object = json!(judged.row());
-        object["verdict"] = json!(judged.verdict().map(super::gate::verdict));
+        object["verdict"] = json!(judged.verdict().map(verdict));
         object
     };
     let reason = super::review::reason(moved);
     json!({ "old": moved.old.as_ref().map(side), "new": moved.new.as_ref().map(side), "reason": reason })
+}
+
+#[cfg(feature = "cli")]
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "passed",
+        Verdict::Failed => "failed",
+        Verdict::Unchecked => "unchecked",
+        Verdict::Broken => "error",
+    }
 }

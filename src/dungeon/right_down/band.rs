@@ -6,7 +6,7 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::sweep::{BLOCKED, MOST_NEEDED};
+use super::{BLOCKED, MOST_NEEDED};
 
 /// Rows in a band.
 pub const ROWS: usize = 16;

@@ -13,6 +13,11 @@ use self::sweep::{BackwardSweep, BestPath};
 use super::{Dungeon, MaxHealth, Solution, path};
 use crate::support::budget::{Budget, Deadline, Standing};
 
+/// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
+const BLOCKED: i64 = 4_000_000_000_000_000_000;
+/// Above every real need.
+const MOST_NEEDED: i64 = BLOCKED / 2;
+
 /// Solves a map without stacks. A level that needs more than its fixed cap comes back as `Unknown`, with a bound above
 /// the cap. Doors count as walls, so a path is legal under four-way moves too.
 pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Deadline) -> Solution {

@@ -3,15 +3,11 @@
 
 use super::band::{self, Band};
 use super::objects::Visits;
+use super::{BLOCKED, MOST_NEEDED};
 use crate::dungeon::{Action, Cell, Dungeon};
 use crate::hero::Scaling;
 use crate::hero::foes::Strength;
 use crate::support::budget::Deadline;
-
-/// The need of a cell that leads nowhere. All the changes of a map cannot bring it down to [`MOST_NEEDED`].
-pub const BLOCKED: i64 = 4_000_000_000_000_000_000;
-/// Above every real need.
-pub const MOST_NEEDED: i64 = BLOCKED / 2;
 
 /// A path and the health that it needs.
 pub struct BestPath {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::fighters::hit_points;
 use super::rules::Combat;
+use super::stat::hit_points;
 use crate::formula::{Combatant, Distribution, Evaluator, Fault, Formula, Rational, Stat, Stats, Truth};
 use crate::hero::Amounts;
 use crate::hero::fight::{Duel, Fight, Initiative};

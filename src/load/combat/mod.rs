@@ -7,7 +7,9 @@ mod arena;
 mod fighters;
 mod foes;
 mod rules;
+mod stat;
 
 pub use arena::{Arena, FightCache};
-pub use fighters::{Heroes, check_fighter, check_heroes, hero, hero_hp, hit_points, stat};
+pub use fighters::{Heroes, check_fighter, check_heroes, hero, hero_hp};
 pub use rules::Combat;
+pub use stat::{hit_points, stat};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::fighters::stat;
+use super::stat::stat;
 use crate::formula::{Combatant, Fault, Formula, Stat, Stats};
 use crate::hero::turn::Formulas;
 use crate::load::common::profile::Profile;

@@ -161,7 +161,6 @@ impl<'a> MapSources<'a> {
         let file = self.cache.read(request, spec.floors.as_ref().map_or(1, Vec::len));
         self.formats.push(format);
         self.names.extend(file.notes.names.iter().cloned());
-        self.loaded.inputs.extend_from_slice(&file.notes.inputs);
         self.loaded.warnings.extend_from_slice(&file.notes.warnings);
         let mut maps = file.maps.clone();
         // A map that was chosen with `map_level` is the only result, and needs no name.

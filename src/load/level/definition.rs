@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::document::{Document, LevelTable};
-use super::variation::Variation;
+use super::sweep::Setting;
 use crate::level::Part;
 use crate::load::common::policy;
 use crate::load::common::spec::Rank;
@@ -29,6 +29,16 @@ pub struct LevelDefinition {
     pub(super) edited: Option<Arc<LevelTable>>,
     /// The thing, legend entry or component that it is to do without.
     pub without: Option<Arc<str>>,
+}
+
+/// What to change in a level before it is validated.
+#[derive(Clone, Default)]
+pub struct Variation<'a> {
+    pub mode: Option<&'a str>,
+    pub hero: Option<&'a str>,
+    pub settings: Vec<Setting<'a>>,
+    /// These replace a grid's own.
+    pub horizons: Option<&'a [u32]>,
 }
 
 impl LevelDefinition {

@@ -1,8 +1,7 @@
 //! From a level's definition to validated levels: the steps that all kinds share, and the call to each kind's loader.
 
-use super::definition::LevelDefinition;
+use super::definition::{LevelDefinition, Variation};
 use super::lints;
-use super::variation::Variation;
 use crate::hero::Scaling;
 use crate::level::Puzzle;
 use crate::load::combat::{Arena, Combat, check_heroes, hero};

@@ -16,8 +16,7 @@ mod tests;
 mod values;
 mod variation;
 
-pub use definition::LevelDefinition;
+pub use definition::{LevelDefinition, Variation};
 pub use file::{Draft, LevelFile, Origin};
 pub use outline::Outline;
 pub use scope::{ALL_MODES, Scope, Variations, check_combinations, unknown_key};
-pub use variation::Variation;

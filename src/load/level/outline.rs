@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::definition::LevelDefinition;
+use super::definition::{LevelDefinition, Variation};
 use super::lints::mentions;
-use super::variation::Variation;
 use crate::level::Puzzle;
 use crate::load::combat::Combat;
 use crate::load::common::record::column_key;

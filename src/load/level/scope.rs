@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::definition::LevelDefinition;
+use super::definition::{LevelDefinition, Variation};
 use super::file::LevelFile;
 use super::sweep::Sweep;
-use super::variation::Variation;
 use crate::load::common::HeroRole;
 use crate::load::toml::Key;
 use crate::result::kind::Kind;

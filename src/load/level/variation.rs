@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::definition::LevelDefinition;
+use super::definition::{LevelDefinition, Variation};
 use super::keys::variable_keys;
-use super::sweep::Setting;
 use crate::load::common::named_path;
 use crate::load::common::profile::PATCH;
 use crate::load::common::things::Described;
@@ -19,16 +18,6 @@ use crate::text::disk;
 /// Roughly the memory that loading and solving take for each value in a level, and for each byte of a map file.
 const BYTES_PER_VALUE: usize = 40;
 const BYTES_PER_MAP_BYTE: usize = 4;
-
-/// What to change in a level before it is validated.
-#[derive(Clone, Default)]
-pub struct Variation<'a> {
-    pub mode: Option<&'a str>,
-    pub hero: Option<&'a str>,
-    pub settings: Vec<Setting<'a>>,
-    /// These replace a grid's own.
-    pub horizons: Option<&'a [u32]>,
-}
 
 impl LevelDefinition {
     /// The level as written, for its first hero.

@@ -5,10 +5,12 @@ pub mod edit;
 pub mod forms;
 mod keys;
 mod lift;
+mod site;
 mod source;
 mod tree;
 
 pub use de::field_names;
 pub use keys::Key;
-pub use source::{Site, Source};
+pub use site::Site;
+pub use source::Source;
 pub use tree::{Node, Value, parse};

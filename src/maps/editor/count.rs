@@ -44,7 +44,7 @@ pub fn each_occurrence(
     let options = ReadOptions { level: level.map(String::from), ..ReadOptions::default() };
     let has_own_name = |label: &Label, _: &TakenNames<'_>| label.name(Role::Own).is_some();
     let mut workload = Workload::default();
-    let results = each_scene(path, format, &options, &has_own_name, &mut Vec::new(), &mut |level, scene| {
+    let results = each_scene(path, format, &options, &has_own_name, &mut |level, scene| {
         count_scene(&scene, level, &mut workload, see)
     })?;
     let mut void = None;

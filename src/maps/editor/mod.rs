@@ -30,15 +30,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use self::read::{read_levels, read_worlds};
-use super::file::Inputs;
 use crate::support::error::{Error, Result};
 use crate::support::words::clip;
-use crate::text;
-
-fn read_input(path: &Path, inputs: &mut Inputs) -> Result<String> {
-    inputs.push(path.to_owned());
-    text::read(path)
-}
 
 /// The file that `reference` leads to, where that is written in the file at `from`.
 fn beside(from: &Path, reference: &str) -> PathBuf {

@@ -9,7 +9,7 @@ use super::reading::Reading;
 use super::scene::Scene;
 use super::{ldtk, tiled, world};
 use crate::maps::drawing::Drawings;
-use crate::maps::file::{Inputs, MapFormat, Notes, ReadOptions};
+use crate::maps::file::{MapFormat, Notes, ReadOptions};
 use crate::maps::legend::Legend;
 use crate::support::error::{Error, Result};
 
@@ -31,7 +31,7 @@ pub fn read_levels(
         rasterizer.warn_if_no_walls(&drawing);
         Ok(drawing)
     };
-    let drawings = each_scene(path, format, options, &matters_to(legend), &mut notes.inputs, &mut draw);
+    let drawings = each_scene(path, format, options, &matters_to(legend), &mut draw);
     rasterizer.warnings.add_to(notes, path);
     drawings
 }
@@ -40,7 +40,7 @@ pub fn read_levels(
 pub fn read_worlds(path: &Path, legend: &Legend, options: &ReadOptions, notes: &mut Notes) -> Result<Drawings> {
     let mut rasterizer = Rasterizer::new(legend, options);
     let wanted = options.level.as_deref();
-    let worlds = ldtk::each_world(path, wanted, &matters_to(legend), &mut notes.inputs, &mut |mut levels| {
+    let worlds = ldtk::each_world(path, wanted, &matters_to(legend), &mut |mut levels| {
         if options.offsets == Some(false) {
             for level in &mut levels {
                 level.scene.remove_offsets();
@@ -66,18 +66,17 @@ pub fn each_scene<T>(
     format: MapFormat,
     options: &ReadOptions,
     matters: ldtk::Matters<'_>,
-    inputs: &mut Inputs,
     visit: &mut dyn FnMut(Option<&str>, Scene) -> Result<T>,
 ) -> Result<Vec<(Option<String>, Result<T>)>> {
     let in_file = |error: Error| error.in_file(path);
     if format == MapFormat::Ldtk {
-        return ldtk::each_level(path, options.level.as_deref(), matters, inputs, visit).map_err(in_file);
+        return ldtk::each_level(path, options.level.as_deref(), matters, visit).map_err(in_file);
     }
     if options.level.is_some() {
         let error = Error::invalid("a Tiled map holds one level, so there is none to choose");
         return Err(in_file(error.fix("remove `map_level`, which is for LDtk projects")));
     }
-    let scene = tiled::read(path, options.project.as_deref(), inputs).map_err(in_file)?;
+    let scene = tiled::read(path, options.project.as_deref()).map_err(in_file)?;
     let result = visit(None, scene).map_err(in_file)?;
     Ok(vec![(None, Ok(result))])
 }

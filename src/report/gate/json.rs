@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{Printer, Totals, tolerated};
-use crate::calibrate::check::{Checked, Note, Verdict};
+use crate::calibrate::check::{Checked, Note};
 use crate::report::files::{Spool, copy_spool, new_spool};
 use crate::report::findings::errors;
-use crate::report::json::line;
+use crate::report::json::{line, verdict};
 use crate::report::lints::NEW;
 use crate::result::row::Row;
 use crate::support::error::{Error, ErrorKind, Warning};
@@ -83,13 +83,4 @@ impl Printer for Json {
 fn finding(key: &str, value: &str, error: &Error) -> Value {
     let file = error.file().map(|file| file.to_string_lossy().replace('\\', "/"));
     json!({ key: value, "file": file, "line": error.line(), "message": error.message(), "remedy": error.remedy() })
-}
-
-pub fn verdict(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Passed => "passed",
-        Verdict::Failed => "failed",
-        Verdict::Unchecked => "unchecked",
-        Verdict::Broken => "error",
-    }
 }

@@ -10,7 +10,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 pub use self::github::Github;
-pub use self::json::{Json, verdict};
+pub use self::json::Json;
 pub use self::junit::Junit;
 pub use self::text::Text;
 use super::findings::changes;

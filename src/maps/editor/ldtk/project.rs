@@ -9,8 +9,7 @@ use super::EDITOR;
 use super::json::{LdtkLevel, Root};
 use super::level::{Catalogue, Matters};
 use crate::maps::editor::scene::{PlacedLevel, Scene};
-use crate::maps::editor::{beside, parse_json, read_input};
-use crate::maps::file::Inputs;
+use crate::maps::editor::{beside, parse_json};
 use crate::maps::file_cache::FileCache;
 use crate::support::error::{Error, Result};
 use crate::support::words::{list, quote, suggest};
@@ -37,13 +36,12 @@ pub fn each_level<T>(
     path: &Path,
     wanted: Option<&str>,
     matters: Matters<'_>,
-    inputs: &mut Inputs,
     visit: &mut dyn FnMut(Option<&str>, Scene) -> Result<T>,
 ) -> Result<Vec<(Option<String>, Result<T>)>> {
-    let project = LdtkProject::open(path, inputs)?;
+    let project = LdtkProject::open(path)?;
     let mut results = Vec::new();
     for (name, level) in project.choose_levels(wanted)? {
-        let result = project.with_scene(path, level, matters, inputs, |scene| visit(Some(name), scene));
+        let result = project.with_scene(path, level, matters, |scene| visit(Some(name), scene));
         results.push((Some(name.clone()), result.map_err(|error| about_level(error, name).in_file(path))));
     }
     Ok(results)
@@ -54,15 +52,14 @@ pub fn each_world<T>(
     path: &Path,
     wanted: Option<&str>,
     matters: Matters<'_>,
-    inputs: &mut Inputs,
     visit: &mut dyn FnMut(Vec<PlacedLevel>) -> Result<T>,
 ) -> Result<Vec<(Option<String>, Result<T>)>> {
-    let project = LdtkProject::open(path, inputs)?;
+    let project = LdtkProject::open(path)?;
     let chosen = project.choose_worlds(wanted)?;
     let mut results = Vec::new();
     for world in &chosen {
         let name = (chosen.len() > 1).then(|| world.name.clone());
-        results.push((name, project.place_levels(path, world, matters, inputs).and_then(&mut *visit)));
+        results.push((name, project.place_levels(path, world, matters).and_then(&mut *visit)));
     }
     Ok(results)
 }
@@ -72,9 +69,8 @@ fn about_level(error: Error, name: &str) -> Error {
 }
 
 impl LdtkProject {
-    fn open(path: &Path, inputs: &mut Inputs) -> Result<Arc<Self>> {
+    fn open(path: &Path) -> Result<Arc<Self>> {
         static PROJECTS: FileCache<LdtkProject> = FileCache::new();
-        inputs.push(path.to_owned());
         PROJECTS.get(path, || parse_json(EDITOR, &text::read(path)?).map(Self::new))
     }
 
@@ -148,13 +144,7 @@ impl LdtkProject {
     }
 
     /// The levels of a world, each at its position.
-    fn place_levels(
-        &self,
-        path: &Path,
-        world: &WorldLayout,
-        matters: Matters<'_>,
-        inputs: &mut Inputs,
-    ) -> Result<Vec<PlacedLevel>> {
+    fn place_levels(&self, path: &Path, world: &WorldLayout, matters: Matters<'_>) -> Result<Vec<PlacedLevel>> {
         let mut placed = Vec::new();
         let mut next_in_line = [0, 0];
         for (name, level) in &self.levels[world.levels.clone()] {
@@ -164,7 +154,7 @@ impl LdtkProject {
                 corner = next_in_line;
                 next_in_line[axis] += pixels[axis];
             }
-            let scene = self.with_scene(path, level, matters, inputs, Ok).map_err(|error| about_level(error, name))?;
+            let scene = self.with_scene(path, level, matters, Ok).map_err(|error| about_level(error, name))?;
             placed.push(PlacedLevel { name: name.clone(), corner, pixels, depth: level.world_depth, scene });
         }
         Ok(placed)
@@ -177,14 +167,13 @@ impl LdtkProject {
         path: &Path,
         level: &LdtkLevel,
         matters: Matters<'_>,
-        inputs: &mut Inputs,
         visit: impl FnOnce(Scene) -> Result<T>,
     ) -> Result<T> {
         let (Some(relative), None) = (&level.external_rel_path, &level.layer_instances) else {
             return visit(self.catalogue.scene(level, matters)?);
         };
         let file = beside(path, relative);
-        let level = read_input(&file, inputs).and_then(|text| parse_json(EDITOR, &text));
+        let level = text::read(&file).and_then(|text| parse_json(EDITOR, &text));
         let scene = level.and_then(|level| self.catalogue.scene(&level, matters));
         scene.and_then(visit).map_err(|error| error.in_file(&file))
     }

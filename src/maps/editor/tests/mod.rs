@@ -54,10 +54,13 @@ fn read_files(files: &[(&str, &[u8])], legend: &Legend, map_level: Option<&str>)
     }
     let (path, mut notes) = (folder.path().join(files[0].0), Notes::default());
     let options = ReadOptions { level: map_level.map(String::from), ..ReadOptions::default() };
-    let drawings =
-        MapFormat::of(&path).and_then(|format| crate::maps::read(&path, format, legend, &options, &mut notes));
+    let (drawings, accesses) = crate::text::disk::record(|| {
+        MapFormat::of(&path).and_then(|format| crate::maps::read(&path, format, legend, &options, &mut notes))
+    });
     let warnings = notes.warnings.iter().map(|warning| format!("{}: {}", warning.lint().unwrap(), warning.message()));
-    let inputs = notes.inputs.iter().filter_map(|input| Some(input.strip_prefix(folder.path()).ok()?.to_owned()));
+    let inputs = crate::text::disk::files(accesses)
+        .into_iter()
+        .filter_map(|input| Some(input.strip_prefix(folder.path()).ok()?.to_owned()));
     (drawings.map(|drawings| MapFile { drawings, warnings: warnings.collect() }), inputs.collect())
 }
 

@@ -200,12 +200,12 @@ fn tilesets_and_templates_may_be_in_either_format_and_any_encoding() {
         ];
         let (file, inputs) = read_files(&files, &legend(), None);
         assert_eq!(picture(&file.unwrap().drawings.remove(0).1.unwrap()), ["#2OOd"]);
-        assert_eq!(inputs, files.map(|(name, _)| Path::new(name)));
+        assert!(files.iter().all(|(name, _)| inputs.contains(&Path::new(name).into())), "{inputs:?}");
 
         let (file, inputs) = read_files(&files[..1], &legend(), None);
         let error = file.unwrap_err();
         assert!(error.file().unwrap().ends_with("sets/a.tsx") && error.message().contains(name), "{error}");
-        assert_eq!(inputs.len(), 2);
+        assert!(inputs.contains(&"sets/a.tsx".into()), "{inputs:?}");
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::element::Element;
+use super::inherited::Inherited;
 use super::object::{ObjectSource, WrittenObject};
 use super::projection::Projection;
 use super::tileset::{ExternalTilesets, Tilesets, WITHOUT_FLIPS};
@@ -11,10 +12,9 @@ use super::types::{Types, Usage};
 use super::{Files, damaged, data, project, properties};
 use crate::maps::drawing::cell_count;
 use crate::maps::editor::beside;
-use crate::maps::editor::label::{Label, Property, Role};
+use crate::maps::editor::label::{Label, Role};
 use crate::maps::editor::scene::{Object, Patch, Scene, TileLayer};
-use crate::maps::editor::shape::{Point, plus};
-use crate::maps::file::Inputs;
+use crate::maps::editor::shape::Point;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::quote;
@@ -24,8 +24,8 @@ use crate::support::words::quote;
 const MOST_VALUES: usize = 10_000_000;
 
 /// Reads the map at `path`. `map_project` is its Tiled project, if the level names one.
-pub fn read(path: &Path, map_project: Option<&Path>, inputs: &mut Inputs) -> Result<Scene> {
-    Files { map: path, inputs }.read(path, "map", |files, mut map| {
+pub fn read(path: &Path, map_project: Option<&Path>) -> Result<Scene> {
+    Files { map: path }.read(path, "map", |files, mut map| {
         let projection = Projection::of(&map)?;
         let size = [map.whole("width", 0)? as usize, map.whole("height", 0)? as usize];
         let mut scene = Scene { cell: projection.cell(), is_void_solid: true, ..Scene::default() };
@@ -34,7 +34,7 @@ pub fn read(path: &Path, map_project: Option<&Path>, inputs: &mut Inputs) -> Res
         }
         let mut external_tilesets = ExternalTilesets::new();
         let tilesets = Tilesets::take(&mut map, path, files, &mut external_tilesets)?;
-        let types = project::types_for(path, map_project, files.inputs, &mut scene.warnings)?;
+        let types = project::types_for(path, map_project, &mut scene.warnings)?;
         let mut reader = MapReader {
             files,
             types: &types,
@@ -51,61 +51,8 @@ pub fn read(path: &Path, map_project: Option<&Path>, inputs: &mut Inputs) -> Res
     })
 }
 
-/// What a layer, and the groups round it, pass on to their tiles and objects.
-pub struct Inherited {
-    pub layer_name: String,
-    pub offset: Point,
-    pub properties: Vec<Property>,
-    /// The names and classes of the groups, the innermost first. An object layer's class comes before them.
-    groups: Vec<String>,
-    /// How fast the layer scrolls across and down, where 1 is with the ground.
-    speed: [f64; 2],
-    is_parallax: bool,
-}
-
-impl Inherited {
-    /// The map itself passes on nothing.
-    const ROOT: Self = Self {
-        layer_name: String::new(),
-        offset: [0.0; 2],
-        properties: Vec::new(),
-        groups: Vec::new(),
-        speed: [1.0; 2],
-        is_parallax: false,
-    };
-
-    /// What is passed on by `element`, a layer or a group inside this one.
-    fn inner(&self, element: &Element, types: &Types, projection: Projection) -> Result<Self> {
-        let offset = projection.to_plane(element.pair("offsetx", "offsety")?);
-        let factor = |name| if element.has(name) { element.number(name) } else { Ok(1.0) };
-        let speed = [self.speed[0] * factor("parallaxx")?, self.speed[1] * factor("parallaxy")?];
-        let mut groups = match element.name.as_str() {
-            "group" => vec![element.get("name").to_owned(), element.class().to_owned()],
-            "objectgroup" => vec![element.class().to_owned()],
-            _ => Vec::new(),
-        };
-        groups.extend_from_slice(&self.groups);
-        let defaults = types.class(Usage::Layer, element.class());
-        let properties = properties::resolve(types, [element], defaults, &self.properties);
-        Ok(Self {
-            layer_name: element.get("name").to_owned(),
-            offset: plus(self.offset, offset),
-            properties: properties.map_err(|error| element.blame(error))?,
-            groups,
-            speed,
-            is_parallax: speed.iter().any(|factor| (factor - 1.0).abs() > 1e-6),
-        })
-    }
-
-    /// Adds to a label the groups that it lies in, and whether they scroll.
-    pub fn apply_to(&self, label: &mut Label) {
-        label.add_names(Role::Group, &self.groups);
-        label.is_parallax = self.is_parallax;
-    }
-}
-
-struct MapReader<'a, 'f> {
-    files: &'a mut Files<'f>,
+struct MapReader<'a> {
+    files: &'a Files<'a>,
     types: &'a Types,
     projection: Projection,
     external_tilesets: ExternalTilesets,
@@ -119,7 +66,7 @@ struct MapReader<'a, 'f> {
     value_count: usize,
 }
 
-impl MapReader<'_, '_> {
+impl MapReader<'_> {
     /// Adds the layers in a map or a group, hidden or not: designers often hide the one that holds the walls.
     fn add_layers(&mut self, group: &Element, outer: &Inherited) -> Result<()> {
         for element in &group.children {

@@ -3,6 +3,7 @@
 
 mod data;
 mod element;
+mod inherited;
 mod json;
 mod map;
 mod object;
@@ -16,10 +17,9 @@ use std::path::Path;
 
 use self::element::Element;
 pub use self::map::read;
-use super::read_input;
-use crate::maps::file::Inputs;
 use crate::support::error::{Error, Result};
 use crate::support::words::quote;
+use crate::text;
 
 const EDITOR: &str = "Tiled";
 
@@ -30,13 +30,12 @@ fn damaged(cause: impl Into<String>) -> Error {
 /// Opens a map's file, and the files that it refers to.
 struct Files<'a> {
     map: &'a Path,
-    inputs: &'a mut Inputs,
 }
 
 impl Files<'_> {
     /// What `read` makes of the file at `path`, which must hold a `kind`: a map, a tileset or a template.
-    fn read<T>(&mut self, path: &Path, kind: &str, read: impl FnOnce(&mut Self, Element) -> Result<T>) -> Result<T> {
-        let result = self.parse(path, kind).and_then(|root| read(self, root));
+    fn read<T>(&self, path: &Path, kind: &str, read: impl FnOnce(&Self, Element) -> Result<T>) -> Result<T> {
+        let result = Self::parse(path, kind).and_then(|root| read(self, root));
         result.map_err(|error| match error.file() {
             Some(file) if file != path => error,
             _ if kind == "map" => error.in_file(path),
@@ -44,8 +43,8 @@ impl Files<'_> {
         })
     }
 
-    fn parse(&mut self, path: &Path, kind: &str) -> Result<Element> {
-        let text = read_input(path, self.inputs)?;
+    fn parse(path: &Path, kind: &str) -> Result<Element> {
+        let text = text::read(path)?;
         let root = if text.trim_start().starts_with('{') { json::parse(&text)? } else { Element::parse(&text)? };
         if root.name != kind {
             let found = quote(&root.name);

@@ -1,7 +1,7 @@
 //! Reads an object, with what it takes from its template, its tile and its layer.
 
 use super::element::Element;
-use super::map::Inherited;
+use super::inherited::Inherited;
 use super::projection::Projection;
 use super::tileset::{Tileset, Tilesets, WITHOUT_FLIPS};
 use super::types::{Types, Usage};

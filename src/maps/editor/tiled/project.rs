@@ -7,8 +7,7 @@ use serde::Deserialize;
 
 use super::EDITOR;
 use super::types::{TypeDefinition, Types};
-use crate::maps::editor::{beside, parse_json, read_input};
-use crate::maps::file::Inputs;
+use crate::maps::editor::{beside, parse_json};
 use crate::maps::file_cache::FileCache;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
@@ -37,18 +36,12 @@ struct ProjectJson {
 }
 
 /// The types for the map at `map`. Its project is looked for unless it is `given`.
-pub fn types_for(
-    map: &Path,
-    given: Option<&Path>,
-    inputs: &mut Inputs,
-    warnings: &mut Vec<Error>,
-) -> Result<Arc<Types>> {
+pub fn types_for(map: &Path, given: Option<&Path>, warnings: &mut Vec<Error>) -> Result<Arc<Types>> {
     let candidates = match given {
         Some(path) => vec![path.to_owned()],
         None => TiledProject::find(map),
     };
     let [path, rivals @ ..] = &candidates[..] else { return Ok(Arc::default()) };
-    inputs.push(path.clone());
     let project = TiledProject::open(path)?;
     if let Some(rival) = rivals.iter().find(|rival| TiledProject::open(rival).is_ok_and(|it| !it.agrees_with(&project)))
     {
@@ -58,7 +51,7 @@ pub fn types_for(
     }
     let mut types = project.types.clone();
     if let Some(file) = &project.object_types
-        && let Err(error) = read_input(file, inputs).and_then(|text| Arc::make_mut(&mut types).add_object_types(&text))
+        && let Err(error) = text::read(file).and_then(|text| Arc::make_mut(&mut types).add_object_types(&text))
     {
         // This is only a warning, since Tiled also opens the project without them.
         let cause = format!("ignored the object types in {}: {}", file.display(), error.message());

@@ -45,7 +45,7 @@ impl Tilesets {
     pub(super) fn take(
         root: &mut Element,
         path: &Path,
-        files: &mut Files<'_>,
+        files: &Files<'_>,
         external: &mut ExternalTilesets,
     ) -> Result<Self> {
         let mut listed = Vec::new();
