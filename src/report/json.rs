@@ -76,13 +76,23 @@ pub fn diff_object(diff: &Diff) -> Value {
         "causes": diff.causes.iter().map(cause_object).collect::<Value>(),
         "errors": diff.errors.iter().map(ToString::to_string).collect::<Value>(),
         "not_compared": diff.not_compared,
+        "unproven": diff.unproven,
     })
 }
 
 #[cfg(feature = "cli")]
-fn cause_object(Cause { key, old, new, level, file, line, rows }: &Cause) -> Value {
+fn cause_object(Cause { key, old, new, level, file, line, rows, unproven }: &Cause) -> Value {
     let rows: Value = rows.iter().map(|moved| moved_object(moved)).collect();
-    json!({ "key": key, "old": old, "new": new, "level": level, "file": file, "line": line, "rows": rows })
+    json!({
+        "key": key,
+        "old": old,
+        "new": new,
+        "level": level,
+        "file": file,
+        "line": line,
+        "rows": rows,
+        "unproven": unproven,
+    })
 }
 
 #[cfg(feature = "cli")]

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use super::review::{Section, cells, change, headline, is_broken_by, not_compared, reason, sections};
+use super::review::{
+    Section, cells, change, heading_without_rows, headline, is_broken_by, not_compared, reason, sections,
+};
 use crate::rebalance::diff::{Cause, Diff};
 use crate::support::words::{clip, count, printable};
 
@@ -41,7 +43,7 @@ pub fn diff(diff: &Diff) -> String {
 
 fn section_text(Section { causes, rows }: &Section<'_>, most_rows: usize) -> String {
     if rows.is_empty() {
-        return format!("\n### Without effect on any result\n\n{}", cause_list(causes));
+        return format!("\n### {}\n\n{}", heading_without_rows(causes), cause_list(causes));
     }
     let heading = match causes[..] {
         [only] => format!("{}\n", change(only, text)),

@@ -19,11 +19,13 @@ pub struct Section<'a> {
     pub rows: Vec<&'a Moved>,
 }
 
-/// The sections that break the most results come first. The last may hold the causes that have moved nothing.
+/// The sections that break the most results come first. Causes that have moved nothing come last, in up to two
+/// sections: those that reach an unproven result, and those that are without effect.
 pub fn sections(diff: &Diff) -> Vec<Section<'_>> {
-    let mut groups: IndexMap<Vec<*const Moved>, Vec<&Cause>> = IndexMap::new();
+    let mut groups: IndexMap<(Vec<*const Moved>, bool), Vec<&Cause>> = IndexMap::new();
     for cause in &diff.causes {
-        groups.entry(cause.rows.iter().map(Arc::as_ptr).collect()).or_default().push(cause);
+        let rows: Vec<*const Moved> = cause.rows.iter().map(Arc::as_ptr).collect();
+        groups.entry((rows, is_effect_unknown(cause))).or_default().push(cause);
     }
     let mut sections = Vec::new();
     for causes in groups.into_values() {
@@ -33,9 +35,23 @@ pub fn sections(diff: &Diff) -> Vec<Section<'_>> {
     }
     sections.sort_by_key(|section| {
         let broken = section.rows.iter().filter(|moved| is_broken_by(moved)).count();
-        Reverse((broken, section.rows.len()))
+        Reverse((broken, section.rows.len(), is_effect_unknown(section.causes[0])))
     });
     sections
+}
+
+/// Whether a cause has moved nothing that can be seen, but reaches a result that is not proven.
+fn is_effect_unknown(cause: &Cause) -> bool {
+    cause.rows.is_empty() && cause.unproven > 0
+}
+
+/// The heading for the `causes` of a section that has no rows.
+pub fn heading_without_rows(causes: &[&Cause]) -> &'static str {
+    if causes.iter().any(|cause| is_effect_unknown(cause)) {
+        "No effect was found, but that is not proven"
+    } else {
+        "Without effect on any result"
+    }
 }
 
 /// Whether the result fails, and did not.
@@ -67,6 +83,9 @@ pub fn headline(diff: &Diff) -> String {
         parts.push(count(mended, "no longer fails", "no longer fail"));
     }
     parts.push(format!("{} unchanged", diff.unchanged));
+    if diff.unproven > 0 {
+        parts.push(format!("{} not proven either way", diff.unproven));
+    }
     format!("{}: {}.", count(diff.causes.len(), "change", "changes"), parts.join(", "))
 }
 

@@ -348,6 +348,34 @@ fn a_cell_of_a_mapped_column_is_one_cause_by_whichever_name_it_is_read() {
 }
 
 #[test]
+fn a_result_that_time_ran_out_on_is_not_called_unchanged() {
+    let project = Project::new(&[
+        ("calibra.toml", "levels = ['levels']\n"),
+        (
+            "levels/duel.toml",
+            "kind = 'energy'\nlives = 1\nencounters = ['ogre']\nheroes.h = { hp = 9 }\nthings.ogre = { hp = 500000 }\n\
+             combat.damage = 'd2000'\n",
+        ),
+        ("levels/road.toml", "kind = 'energy'\nlives = 1\nencounters = [-3, 1]\n"),
+    ]);
+    project.commit();
+    project.edit("levels/duel.toml", "500000", "499000");
+    let heading = "No effect was found, but that is not proven";
+    for format in ["text", "markdown"] {
+        let run = project.run(&format!("diff --time-limit 0 --format {format}"));
+        run.exits(0).prints(&["0 results moved, 1 unchanged, 1 not proven either way.", heading]);
+        assert!(!run.out.contains("Without effect"), "{run:?}");
+    }
+
+    // The road is proven to need the same, so its change stands apart.
+    project.edit("levels/road.toml", "-3, 1", "-3, 2");
+    project.run("diff --time-limit 0").exits(0).prints(&[heading, "Without effect on any result"]);
+    let diff: Value = serde_json::from_str(&project.run("diff --time-limit 0 --format json").exits(0).out).unwrap();
+    assert!(diff["moved"] == 0 && diff["unchanged"] == 1 && diff["unproven"] == 1, "{diff}");
+    assert!(diff["causes"][0]["unproven"] == 1 && diff["causes"][1]["unproven"] == 0, "{diff}");
+}
+
+#[test]
 fn a_fight_moves_when_only_the_headers_of_its_table_do() {
     let project = committed();
     project.edit("foes.csv", "damage,hp", "hp,damage");

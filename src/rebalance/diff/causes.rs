@@ -248,7 +248,7 @@ impl<'a> Causes<'a> {
     fn add(&mut self, side: usize, key: &str, [old, new]: [Option<String>; 2], place: &Place) -> usize {
         let file = place.file.as_ref().map(|file| relative(file, self.sides[side].root)).unwrap_or_default();
         let line = if side == NEW { place.line } else { None };
-        self.all.push(Cause { key: key.to_owned(), old, new, level: None, file, line, rows: Vec::new() });
+        self.all.push(Cause { key: key.to_owned(), old, new, level: None, file, line, rows: Vec::new(), unproven: 0 });
         self.all.len() - 1
     }
 }

@@ -9,13 +9,14 @@ mod moved;
 mod reload;
 mod versions;
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use self::causes::{Causes, Suspect};
 pub use self::moved::{Cause, Diff, Judged, Moved};
-use self::moved::{MapResult, moved_results};
+use self::moved::{MapResult, pair_results};
 use self::versions::{LevelVersion, NEW, OLD, Pair, ProjectVersion, pair_levels};
 use super::MEMO_CAPACITY;
 use crate::calibrate::{Batch, Extra, Lot, Memo, Options, Places, Purpose, Reach, Solved};
@@ -63,12 +64,17 @@ pub fn compare(batch: Batch<'_>, root: &Path, base: &Base) -> Result<Diff> {
         solved: before.iter().chain(&after).map(Vec::len).sum(),
         errors: unreadable.into_iter().map(|(_, error)| error).collect(),
         not_compared: base.unversioned(),
+        unproven: 0,
     };
     diff.errors.extend(after.iter().flatten().filter_map(|result| result.checked.row.error.clone()));
     diff.errors.dedup();
     for ((level, before), after) in affected.iter().zip(before).zip(after) {
-        for moved in moved_results(before, after) {
-            add_moved(&mut diff, level, Arc::new(moved));
+        for result in pair_results(before, after) {
+            if result.differs() {
+                add_moved(&mut diff, level, Arc::new(result));
+            } else if result.is_unproven() {
+                add_unproven(&mut diff, level, &result);
+            }
         }
     }
     Ok(diff)
@@ -111,6 +117,18 @@ impl Affected<'_> {
             self.reaches.push(reach);
         }
     }
+
+    /// The causes that reach one of its results. Each is given once, though it may reach the result in several ways.
+    fn causes_of(&self, result: &Moved) -> BTreeSet<usize> {
+        let mut causes = BTreeSet::new();
+        let Some(row) = result.row() else { return causes };
+        for (&cause, reach) in self.causes.iter().zip(&self.reaches) {
+            if reach.covers(row.mode.as_deref(), row.hero.as_deref()) {
+                causes.insert(cause);
+            }
+        }
+        causes
+    }
 }
 
 /// For each of the levels, the results that its causes reach in one version. `side` is [`OLD`] or [`NEW`].
@@ -133,17 +151,20 @@ fn solve(batch: Batch<'_>, places: &Places, affected: &[Affected<'_>], side: usi
 
 /// Lists a result of `level` under each cause that reaches it.
 fn add_moved(diff: &mut Diff, level: &Affected<'_>, moved: Arc<Moved>) {
-    let Some(row) = moved.new.as_ref().or(moved.old.as_ref()).map(Judged::row) else { return };
-    for (&cause, reach) in level.causes.iter().zip(&level.reaches) {
-        let rows = &mut diff.causes[cause].rows;
-        // A cause may reach one result in several ways.
-        let is_listed = rows.last().is_some_and(|last| Arc::ptr_eq(last, &moved));
-        if !is_listed && reach.covers(row.mode.as_deref(), row.hero.as_deref()) {
-            rows.push(moved.clone());
-        }
+    for cause in level.causes_of(&moved) {
+        diff.causes[cause].rows.push(moved.clone());
     }
     if moved.new.is_some() {
         diff.unchanged = diff.unchanged.saturating_sub(1);
     }
     diff.moved.push(moved);
+}
+
+/// Counts a result of `level` that shows no difference, but may have moved all the same.
+fn add_unproven(diff: &mut Diff, level: &Affected<'_>, result: &Moved) {
+    for cause in level.causes_of(result) {
+        diff.causes[cause].unproven += 1;
+    }
+    diff.unchanged = diff.unchanged.saturating_sub(1);
+    diff.unproven += 1;
 }

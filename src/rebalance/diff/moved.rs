@@ -26,6 +26,9 @@ pub struct Diff {
     /// The files that were not compared, because Git holds no earlier version, as of one that it ignores. Both
     /// versions were solved with today's. Each is named from the project's folder.
     pub not_compared: Vec<String>,
+    /// How many results a cause reaches that show no difference, but are not proven or lack a number. They may have
+    /// moved, so they do not count as unchanged.
+    pub unproven: usize,
 }
 
 /// One thing that was changed.
@@ -47,6 +50,8 @@ pub struct Cause {
     pub line: Option<usize>,
     /// The results that differ, of those that it can reach. Several causes may share one.
     pub rows: Vec<Arc<Moved>>,
+    /// How many of the [`Diff::unproven`] results it can reach.
+    pub unproven: usize,
 }
 
 /// A result that differs.
@@ -95,9 +100,20 @@ impl Moved {
         [self.old.as_ref().and_then(Judged::verdict), self.new.as_ref().and_then(Judged::verdict)]
     }
 
-    fn differs(&self) -> bool {
+    /// The new version's row, or the old one if the result is gone.
+    pub(super) fn row(&self) -> Option<&Row> {
+        self.new.as_ref().or(self.old.as_ref()).map(Judged::row)
+    }
+
+    pub(super) fn differs(&self) -> bool {
         let [old, new] = self.verdicts();
         old != new || self.columns().next().is_some()
+    }
+
+    /// Whether a figure of either version is not proven, or was left out.
+    pub(super) fn is_unproven(&self) -> bool {
+        let mut rows = self.old.iter().chain(&self.new).map(Judged::row);
+        rows.any(|row| row.is_unproven() || !row.missing.is_empty())
     }
 }
 
@@ -145,8 +161,8 @@ impl MapResult {
     }
 }
 
-/// The results of one level that differ between its versions. Those that are gone come last.
-pub fn moved_results(before: Vec<MapResult>, after: Vec<MapResult>) -> Vec<Moved> {
+/// Each result of one level in both versions, whether or not they differ. Those that are gone come last.
+pub fn pair_results(before: Vec<MapResult>, after: Vec<MapResult>) -> Vec<Moved> {
     let kept_names = &names(&before) & &names(&after);
     let mut indexes = HashMap::new();
     let mut unpaired = Vec::new();
@@ -154,16 +170,15 @@ pub fn moved_results(before: Vec<MapResult>, after: Vec<MapResult>) -> Vec<Moved
         indexes.insert(result.identity(&kept_names), index);
         unpaired.push(Some(Judged(result.checked)));
     }
-    let mut moved = Vec::new();
+    let mut pairs = Vec::new();
     for result in after {
         let old = indexes.get(&result.identity(&kept_names)).and_then(|&index| unpaired[index].take());
-        moved.push(Moved { old, new: Some(Judged(result.checked)) });
+        pairs.push(Moved { old, new: Some(Judged(result.checked)) });
     }
     for old in unpaired.into_iter().flatten() {
-        moved.push(Moved { old: Some(old), new: None });
+        pairs.push(Moved { old: Some(old), new: None });
     }
-    moved.retain(Moved::differs);
-    moved
+    pairs
 }
 
 fn names(results: &[MapResult]) -> HashSet<String> {

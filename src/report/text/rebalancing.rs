@@ -184,7 +184,10 @@ pub fn diff(diff: &Diff) -> String {
         _ = writeln!(page, "{sentence}");
     }
     for review::Section { causes, rows } in review::sections(diff) {
-        page += if rows.is_empty() { "\nWithout effect on any result:\n" } else { "\n" };
+        page.push('\n');
+        if rows.is_empty() {
+            _ = writeln!(page, "{}:", review::heading_without_rows(&causes));
+        }
         for cause in causes {
             _ = writeln!(page, "{BOLD}{}{BOLD:#}", review::change(cause, shown));
         }
