@@ -13,7 +13,7 @@ use crate::{dungeon, energy, grid};
 
 /// The most lives × flasks × encounters × energy for which to find where runs end. A page may draw hundreds of levels.
 const MOST_POSITIONS: u64 = 500_000;
-/// Where a grid is not held to `earliest`, the search for it gets only one part in so many of a search's time.
+/// The search time is divided by this when a grid's earliest minute is only shown, and not checked.
 const EARLIEST_SHARE: u32 = 10;
 
 /// A figure, or why it is left out.

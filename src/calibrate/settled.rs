@@ -14,7 +14,7 @@ use crate::level::{Interval, Measure};
 use crate::result::row::Row;
 use crate::support::numbers::fraction;
 
-/// A checked row, with all else that takes work and is said of every result, whether it is drawn or not.
+/// A checked row, and how certain its failures are. The page needs this for every result, even one without a picture.
 pub struct Settled {
     /// Its row has `earliest` if the level is held to that.
     pub checked: Checked,
@@ -22,7 +22,7 @@ pub struct Settled {
     pub are_certain: Vec<bool>,
     /// Whether the check asked for more time, though that would not mend a certain failure.
     pub is_past_proof: bool,
-    /// Where it is past proof, a grant that passes wherever the optimum lies, if one is known.
+    /// A grant that passes wherever the optimum lies. It is looked for only if `is_past_proof`.
     pub safe_grant: Option<i64>,
 }
 

@@ -33,7 +33,7 @@ pub struct CensusEntry {
     pub kind: KeyKind,
     pub key: String,
     pub cells: usize,
-    /// The first cell, and its level in an `LDtk` project. It is `None` for what lies off the map.
+    /// The first cell, and its level in an LDtk project. It is `None` for what lies off the map.
     pub first: Option<([usize; 2], Option<String>)>,
     pub guess: Option<Guess>,
     /// Whether the guess can be used as it is.
@@ -50,7 +50,7 @@ pub struct CensusEntry {
 type Entries = IndexMap<String, CensusEntry>;
 
 impl Census {
-    /// Counts the map at `path`. `level` chooses one level of an `LDtk` project.
+    /// Counts the map at `path`. `level` chooses one level of an LDtk project.
     pub fn of(path: &Path, level: Option<&str>) -> Result<Self> {
         let format = MapFormat::of(path).map_err(|error| error.in_file(path))?;
         if level.is_some() && format != MapFormat::Ldtk {

@@ -29,7 +29,7 @@ pub struct Mark {
     pub name: String,
 }
 
-/// The maps in one file. Each level of an `LDtk` project has a name, and can fail without spoiling the others. Any other
+/// The maps in one file. Each level of an LDtk project has a name, and can fail without spoiling the others. Any other
 /// file gives one map without a name.
 pub type Drawings = Vec<(Option<String>, Result<Drawing>)>;
 

@@ -24,9 +24,9 @@ pub enum MapFormat {
 /// The keys of a level that say how its map files are read.
 #[derive(Debug, Default, PartialEq)]
 pub struct ReadOptions {
-    /// `map_level`: the one level or world of an `LDtk` project to read.
+    /// `map_level`: the one level or world of an LDtk project to read.
     pub level: Option<String>,
-    /// `map_world`: whether the levels of an `LDtk` world are one map.
+    /// `map_world`: whether the levels of an LDtk world are one map.
     pub is_world: bool,
     /// `map_labels`: whether a sheet's first row or column holds labels.
     pub labels: Option<bool>,

@@ -1,4 +1,4 @@
-//! Turns maps into cells, however they are drawn: as pictures, as sheets, or in Tiled or `LDtk`.
+//! Turns maps into cells, however they are drawn: as pictures, as sheets, or in Tiled or LDtk.
 //!
 //! A reader takes a [`Legend`], which says what the names in a map stand for, and gives a [`Drawing`]. Nothing here
 //! knows how a level file writes its legend.

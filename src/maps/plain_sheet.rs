@@ -1,5 +1,5 @@
-//! A fast reader for a sheet that is a full rectangle of numbers and walls. It never holds the whole text, and gives the
-//! same cells as the general reader in `sheet`.
+//! A fast reader for a sheet that is a full rectangle of numbers and walls. It never holds the whole text, and gives
+//! the same cells as the general reader in `sheet`.
 
 use std::io::Read;
 use std::path::Path;

@@ -238,7 +238,8 @@ fn are_labels(numbers: &[Option<i64>]) -> bool {
     counts_up(numbers.iter().copied(), 2) || counts_up(with_empty_corner, 2)
 }
 
-/// Whether these are at least `shortest` numbers in a row from 0 or 1. An empty corner, which reads as 0, may come first.
+/// Whether these are at least `shortest` numbers in a row from 0 or 1. An empty corner, which reads as 0, may come
+/// first.
 fn counts_up(mut numbers: impl Iterator<Item = Option<i64>> + Clone, shortest: usize) -> bool {
     if is_sequence(numbers.clone(), shortest) {
         return true;

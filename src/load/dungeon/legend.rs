@@ -21,7 +21,7 @@ use crate::support::words::{did_you_mean, plain_key, quote, suggest};
 use crate::text::numbers::amount;
 
 /// A value, or an error that is reported only if a map uses the entry. A project's legend also serves levels that do
-/// not, and those must still load. A mistake in the entry itself is an ordinary error around this.
+/// not, and those must still load. In `Result<IfUsed<T>>`, the outer error is a mistake in the entry itself.
 type IfUsed<T> = Result<T>;
 
 const BUILT_IN_WORDS: [(&str, Meaning); 7] = [

@@ -257,8 +257,8 @@ impl MapFile {
     }
 }
 
-/// The map files that a level read last, so that its modes and sweeps do not each read them again. It keeps one file for
-/// each floor, however large, and compares requests instead of hashing them, since a legend has no hash.
+/// The map files that a level read last, so that its modes and sweeps do not each read them again. It keeps one file
+/// for each floor, however large, and compares requests instead of hashing them, since a legend has no hash.
 #[derive(Debug, Default)]
 pub struct MapCache(Mutex<VecDeque<Arc<MapFile>>>);
 

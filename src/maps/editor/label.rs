@@ -56,7 +56,7 @@ pub struct Tile {
     pub offset: Point,
 }
 
-/// A property in Tiled, or a field in `LDtk`.
+/// A property in Tiled, or a field in LDtk.
 #[derive(Clone, Debug, Default)]
 pub struct Property {
     pub name: String,

@@ -13,7 +13,7 @@ use crate::maps::file::{MapFormat, Notes, ReadOptions};
 use crate::maps::legend::Legend;
 use crate::support::error::{Error, Result};
 
-/// Reads a Tiled map, or each level of an `LDtk` project as a map of its own.
+/// Reads a Tiled map, or each level of an LDtk project as a map of its own.
 pub fn read_levels(
     path: &Path,
     format: MapFormat,
@@ -36,7 +36,7 @@ pub fn read_levels(
     drawings
 }
 
-/// Reads each world of an `LDtk` project as one map. If there are several, each has its name.
+/// Reads each world of an LDtk project as one map. If there are several, each has its name.
 pub fn read_worlds(path: &Path, legend: &Legend, options: &ReadOptions, notes: &mut Notes) -> Result<Drawings> {
     let mut rasterizer = Rasterizer::new(legend, options);
     let wanted = options.level.as_deref();

@@ -141,8 +141,8 @@ fn refine(label: &Label, winner: &KeyMatch, usual: Meaning) -> Result<Vec<Meanin
     Ok(refined)
 }
 
-/// The properties that may change a meaning without contradicting it. `damage` on one goblin replaces the goblins' usual
-/// damage, while `damage` on the player, or `key` on a door, is the game's own business.
+/// The properties that may change a meaning without contradicting it. `damage` on one goblin replaces the goblins'
+/// usual damage, while `damage` on the player, or `key` on a door, is the game's own business.
 fn refining_properties(meaning: &Meaning) -> &'static [&'static str] {
     match (meaning, meaning.action()) {
         (Meaning::Amount(_), _) | (_, Some(Action::Effect(_))) => &["damage", "heal"],
@@ -163,8 +163,8 @@ fn inherit(feature: &mut Feature, usual: &Feature) {
     }
 }
 
-/// What the label's own properties do, of those named in `own`. If they do nothing, it is what its layer's properties do,
-/// of those named in `inherited`.
+/// What the label's own properties do, of those named in `own`. If they do nothing, it is what its layer's properties
+/// do, of those named in `inherited`.
 fn property_meanings(label: &Label, own: &[&str], inherited: &[&str]) -> Result<Vec<Meaning>> {
     let things = |name: &str, actions: Vec<Action>| actions.into_iter().map(|it| Meaning::thing(name, it)).collect();
     if let Some((word, actions)) = acting_property(label.own_properties(), own)? {

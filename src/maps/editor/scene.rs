@@ -162,7 +162,8 @@ impl Patch {
     }
 
     /// Builds a palette for patches that still hold an editor's own numbers, and renumbers their tiles to refer to it.
-    /// Only the bits of `mask` count. `label` is called once for each number, with the first `[row, column]` that has it.
+    /// Only the bits of `mask` count. `label` is called once for each number, with the first `[row, column]` that has
+    /// it.
     pub fn build_palette(
         patches: &mut [Self],
         mask: u32,

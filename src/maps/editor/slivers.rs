@@ -22,7 +22,8 @@ type Square = [i64; 2];
 pub struct WallTrace(BTreeMap<Square, Bounds>);
 
 impl WallTrace {
-    /// Adds a straight piece of the outline that lies in one cell. Its ends are measured in cells from the map's corner.
+    /// Adds a straight piece of the outline that lies in one cell. Its ends are measured in cells from the map's
+    /// corner.
     pub fn add(&mut self, square: Square, piece: Edge) {
         let ends = piece.map(|end| [0, 1].map(|axis| (end[axis] - square[axis] as f64).clamp(0.0, 1.0)));
         let bounds = self.0.entry(square).or_insert(ends);

@@ -25,7 +25,7 @@ struct Item {
     placement: Placement,
 }
 
-/// The arrays go by [`Concern`], but for `passes`, which goes by [`Pass`].
+/// `counts` and `items` are indexed by [`Concern`], and `passes` by [`Pass`].
 #[derive(Default)]
 pub struct Attention {
     counts: [usize; 4],

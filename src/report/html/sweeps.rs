@@ -14,7 +14,7 @@ use crate::support::words::{list, percent, shown};
 
 const LEVELS_SHOWN: usize = 12;
 const MOST_BYTES: usize = 900_000;
-/// For one quantity of one level.
+/// The most charts of one quantity of one level.
 const MOST_CHARTS: usize = 6;
 /// In a line of up to so many points, each gets a dot and its value.
 const LABELLED: usize = 12;

@@ -1,4 +1,4 @@
-//! The parts of an `LDtk` project's JSON that are read. A field has a default if older versions lack it.
+//! The parts of an LDtk project's JSON that are read. A field has a default if older versions lack it.
 
 use std::num::NonZeroU32;
 

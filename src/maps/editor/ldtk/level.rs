@@ -1,4 +1,4 @@
-//! Turns the layers of an `LDtk` level into a scene.
+//! Turns the layers of an LDtk level into a scene.
 
 use std::collections::HashMap;
 
@@ -119,7 +119,7 @@ impl Catalogue {
         label
     }
 
-    /// The values of an `IntGrid`, as tiles.
+    /// The values of an IntGrid, as tiles.
     fn values(&self, layer: &Layer) -> Result<TileLayer> {
         let mut values = empty_layer(layer);
         let description = &values.description;

@@ -1,4 +1,4 @@
-//! Reads projects of the `LDtk` editor.
+//! Reads projects of the LDtk editor.
 
 mod json;
 mod level;

@@ -1,4 +1,4 @@
-//! An `LDtk` project, and the choice of its levels. It is parsed once for all the level files that name it.
+//! An LDtk project, and the choice of its levels. It is parsed once for all the level files that name it.
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! `LDtk` projects. In the `IntGrid` layers, 1 is a wall, 2 lava, 3 `fog` and 4 has no identifier.
+//! LDtk projects. In the IntGrid layers, 1 is a wall, 2 lava, 3 `fog` and 4 has no identifier.
 
 use proptest::prelude::*;
 use serde_json::{Value, json};

@@ -157,8 +157,8 @@ fn terrains(tileset: &Element) -> Terrains {
     terrains
 }
 
-/// The terrains of one tile, each with a role that tells its share. `parts` lists an index into `names` for each part of
-/// the tile: eight that count from 1, or in old tilesets four that count from 0.
+/// The terrains of one tile, each with a role that tells its share. `parts` lists an index into `names` for each part
+/// of the tile: eight that count from 1, or in old tilesets four that count from 0.
 fn terrain_shares(parts: &str, names: &[&str]) -> Vec<(Role, String)> {
     let first_index = usize::from(parts.split(',').count() == 8);
     let name = |part: &str| names.get(part.trim().parse::<usize>().ok()?.checked_sub(first_index)?).copied();
