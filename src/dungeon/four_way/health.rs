@@ -87,7 +87,10 @@ impl<'a> HealthRules<'a> {
         let meetings = self.graph.meetings_in(position, node);
         let amounts: Vec<Option<i64>> =
             meetings.map(|(thing, strength)| self.resolve(thing.event, strength).damage().most()).collect();
-        HealthNeed::of(amounts.into_iter(), 1)?.under_cap(self.cap)
+        // A real hero may get through a stack in two goes, by meeting one of its things elsewhere and healing in
+        // between. So in the kinder game a stack may take more health than the cap.
+        let most_health = if self.spills { self.cap } else { i64::MAX };
+        HealthNeed::of(amounts.into_iter(), 1)?.under_cap(most_health)
     }
 
     #[inline]

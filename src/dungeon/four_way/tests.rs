@@ -84,6 +84,23 @@ fn the_greedy_player_weighs_a_huge_fight_without_overflow() {
 }
 
 #[test]
+fn a_stack_that_takes_more_than_the_cap_is_passed_after_meeting_one_of_its_things_elsewhere() {
+    // The hero fights the ogre on the left, drinks the potion below, and then meets only the trap on the right.
+    let features = vec![Feature { is_one_object: true, ..Feature::new("ogre", Action::fixed(-4)) }];
+    let ogre = Cell::Feature(0).pack();
+    let wall = Cell::Wall.pack();
+    let mut map = Map { features, ..Map::plain(4, vec![ogre, 0, ogre, 0, wall, 5, wall, wall]) };
+    map.stacked.insert(2, vec![Cell::Amount(-4)]);
+    let dungeon =
+        Dungeon { start: 1, goal: 3, max_health: MaxHealth::Start, ..Dungeon::new(Arc::new(map), Moves::FourWay) };
+    let events = MapEvents::new(&dungeon);
+    let graph = MapGraph::whole(&events, Detail::Events, &Budget::unlimited()).unwrap();
+    let mut search = PathSearch::new(&graph);
+    assert_eq!(search.winning_path(4, &mut endless_effort()), Ok(None));
+    assert_eq!(search.winning_path(5, &mut endless_effort()), Ok(Some(vec![1, 0, 1, 5, 1, 2, 3])));
+}
+
+#[test]
 fn every_answer_is_the_brute_forces() {
     let rules = [
         "dungeons: lost before with as much health",
