@@ -190,7 +190,7 @@ impl SolvedDungeon {
         })
     }
 
-    /// Whether that is proven.
+    /// Whether it is proven that `health` loses even under the luckiest dice.
     fn loses_with_any_luck(&self, health: i64, budget: &Budget<'_>) -> Result<bool, Stopped> {
         let loses = health < self.possible(budget);
         let was_stopped = self.possible.get().is_none();

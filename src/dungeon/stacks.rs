@@ -27,7 +27,8 @@ struct Gap {
     bound: i64,
 }
 
-/// `solve_flat` solves a map without stacks. As it does, this gives `Unknown` for a level that needs more than its cap.
+/// `solve_flat` solves a map without stacks. A level that needs more than its fixed cap comes back as `Unknown`, with a
+/// bound above the cap.
 pub fn solve(dungeon: &Dungeon, deadline: Deadline, solve_flat: impl Fn(&Dungeon) -> Solution) -> Solution {
     let mut gap = Gap { best: None, bound: 1 };
     if let Some(unfolded) = Unfolded::new(dungeon) {
@@ -60,7 +61,7 @@ impl Gap {
         }
     }
 
-    /// Bisects, once some path is known to win.
+    /// Asks the exact search about the highest health until some path is known to win, and then bisects.
     fn close(&mut self, dungeon: &Dungeon, effort: &mut Effort) -> Result<(), GaveUp> {
         let events = MapEvents::new(dungeon);
         let graph = MapGraph::new(&events, Detail::Events, MOST_NODES, effort)?;

@@ -74,7 +74,7 @@ impl Novice {
 struct NoviceRules<'a> {
     graph: &'a MapGraph<'a>,
     dice: FairDice<'a>,
-    /// At the start.
+    /// The health that the novice starts with.
     health: i64,
     cap: i64,
 }

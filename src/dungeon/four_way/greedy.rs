@@ -235,7 +235,7 @@ impl GreedyPlayer<'_> {
             let event = self.event(sightings[at].node);
             event.healing() - event.loss()
         };
-        // What lies behind each node is worth, if only the branches that pay are taken.
+        // The profit from all that lies behind each node, if only the branches that pay are taken.
         let mut behind = vec![0; sightings.len()];
         for at in (0..sightings.len()).rev() {
             if let Some(from) = sightings[at].from {

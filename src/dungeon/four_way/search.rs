@@ -39,8 +39,8 @@ struct Known {
 /// The searches on one graph, and what they have learnt. That holds for every starting health.
 #[derive(Default)]
 pub struct OrderSearch {
-    /// By the nodes entered. The first is for the game in which nothing spills, and the second for that in which
-    /// healing does.
+    /// What is known of each set of entered nodes. The first table is for the game in which nothing spills, and the
+    /// second for the game in which healing does.
     tables: [FxHashMap<FixedBitSet, Known>; 2],
 }
 
@@ -48,7 +48,7 @@ pub struct OrderSearch {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
     WinningOrder,
-    /// A state that is known to win then ends the search, and the order is left unfinished.
+    /// Only whether some order wins. A state that is known to win ends the search, and the order is left unfinished.
     OnlyWhether,
 }
 

@@ -16,8 +16,8 @@ pub enum Detail {
     Everything,
     /// Only the things that have an event. The others are floor.
     Events,
-    /// The same, for a search of a map without stacks. A dropped key is a node of its own behind its enemy, so that no
-    /// node is compound, and dead ends without a reward are left out.
+    /// Like `Events`, but for a search of a map without stacks. A dropped key is a node of its own behind its enemy, so
+    /// that no node is compound. Dead ends without a reward are left out.
     Simplified,
 }
 
@@ -80,7 +80,7 @@ struct GraphBuilder<'a> {
     is_whole: bool,
     things: Vec<MapThing>,
     thing_count: u32,
-    /// The number of each object of many cells, and with `true` that of the key which it drops.
+    /// The numbers of the objects of many cells. The flag is set for the key that such an object drops.
     objects: HashMap<(Cell, bool), u32>,
     /// The numbers of the things that stand in several nodes.
     shared: HashSet<u32>,

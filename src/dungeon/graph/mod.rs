@@ -43,7 +43,7 @@ pub struct MapThing {
     pub event: MapEvent,
     /// The colour of the key that it gives after its event.
     dropped: Option<u32>,
-    /// The same in every node that it stands in.
+    /// Tells it from other things. A thing that stands in several nodes has the same number in each.
     pub number: u32,
     /// Whether it stands in several nodes. It acts in the first of them that is entered.
     pub is_shared: bool,

@@ -35,7 +35,8 @@ impl GraphPosition {
         &self.keys_and_doors[..self.keys_and_doors.len() / 2]
     }
 
-    /// How many doors of a colour stand in nodes that are not entered.
+    /// How many doors of a colour stand in nodes that are not entered. A shared door counts in each such node, even if
+    /// it has been opened elsewhere.
     #[inline]
     pub fn doors_ahead(&self, colour: Colour) -> u32 {
         self.keys_and_doors[self.keys().len() + colour]
@@ -105,7 +106,7 @@ impl MapGraph<'_> {
         self.things(node).iter().filter(|thing| !position.has_acted(thing))
     }
 
-    /// The same things, each with the strength that the hero would have on meeting it.
+    /// The [`Self::things_to_meet`], each with the strength that the hero would have on meeting it.
     pub fn meetings_in(&self, position: &GraphPosition, node: NodeId) -> impl Iterator<Item = (&MapThing, Strength)> {
         let mut strength = position.strength;
         self.things_to_meet(position, node).map(move |thing| {

@@ -74,7 +74,7 @@ fn open(doors: &DoorFacts, exploration: &mut Exploration, door: NodeId) {
 }
 
 impl Attempt {
-    /// Gives whether there was one.
+    /// Makes safe moves until none is left, and gives whether there was one.
     fn make_safe_moves(&mut self, doors: &DoorFacts, spare_keys: &[u32]) -> bool {
         let note_door = |node, thing: &MapThing, _| {
             if thing.event.door().is_some() {
