@@ -58,7 +58,7 @@ impl Transitions {
 pub struct Transition {
     /// Damage that fells any hero is cut off.
     hits: Distribution,
-    /// Its amounts are above 0. Healing that fills any hero is cut off.
+    /// The amounts healed, from 0 up. Healing that fills any hero is cut off.
     heals: Distribution,
     /// The chance of a heal, whether it is cut off or not.
     heal_chance: f64,

@@ -14,7 +14,7 @@ use crate::support::words::quote;
 
 /// The tables for the hits of one stride stop growing at about this many chances.
 const STRIDE_ENTRIES: usize = 4_000_000;
-/// A fight of fewer hits than this is worked out hit by hit.
+/// A fight of fewer hits than this is worked out hit by hit, unless that is past the limit on work.
 const SHORT_FIGHT: f64 = 64.0;
 /// A wait whose chance is below e to the minus this is left out.
 const NEGLIGIBLE_EXPONENT: f64 = 46.0;
@@ -95,7 +95,21 @@ fn hits_to_kill(
     strongest: i64,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Distribution>, Stopped> {
-    let stride = Stride::new(hit, strongest, hp.most(), meter)?;
+    let mean_damage = hit.mean() + (1.0 - hit.total()) * hp.most() as f64;
+    let hits = hp.most() as f64 / mean_damage;
+    let length = (hits.sqrt() / 2.0) as usize;
+    if hits < SHORT_FIGHT && length > 1 {
+        let one_hit = Stride::new(hit, strongest, hp.most(), 1, meter)?;
+        if let Some(chances) = count_in_strides(hp, &one_hit, meter)? {
+            return Ok(Some(chances));
+        }
+    }
+    let stride = Stride::new(hit, strongest, hp.most(), length, meter)?;
+    count_in_strides(hp, &stride, meter)
+}
+
+/// Like [`hits_to_kill`], with a given `stride`.
+fn count_in_strides(hp: &Amounts, stride: &Stride, meter: &mut Meter<'_>) -> Result<Option<Distribution>, Stopped> {
     // Hit points count up from below, and the enemy dies at 0.
     let mut alive = Distribution::below(0, hp.outcomes().map(|(hp, chance)| (-hp, chance)));
     let mut kills = Vec::new();
@@ -137,10 +151,14 @@ struct Stride {
 }
 
 impl Stride {
-    fn new(hit: &Distribution, strongest: i64, most_hp: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
-        let mean_damage = hit.mean() + (1.0 - hit.total()) * most_hp as f64;
-        let hits = most_hp as f64 / mean_damage;
-        let length = if hits < SHORT_FIGHT { 1 } else { (hits.sqrt() / 2.0) as usize };
+    /// It has at least one hit, and up to `length` of them.
+    fn new(
+        hit: &Distribution,
+        strongest: i64,
+        most_hp: i64,
+        length: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Stopped> {
         let mut stride = Self { partial: Vec::new(), damage: hit.clone(), most: strongest };
         let mut entries = 0;
         while stride.partial.len() + 1 < length && entries < STRIDE_ENTRIES {

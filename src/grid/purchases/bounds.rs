@@ -67,7 +67,7 @@ impl<'a> QuickBounds<'a> {
     }
 }
 
-/// What a unit that is bought with `left` rounds to play adds to the goal, if it has `made` so much in each run.
+/// What a unit that is bought with `left` rounds to play adds to the goal, if each run makes `made`.
 fn profit(model: &Model, index: usize, made: i64, left: usize) -> i64 {
     let runs = left.saturating_sub(model.recipes[index].delay);
     if runs == 0 {

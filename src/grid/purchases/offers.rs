@@ -79,7 +79,7 @@ impl<'a> Offers<'a> {
         true
     }
 
-    /// Whether a unit that has `made` so much of the goal in each round will never have made more than it cost. Without
+    /// Whether a unit that makes `made` of the goal in each round will never have made more than it cost. Without
     /// it the stock is then never lower, unless a cap cuts that saving off.
     #[inline]
     fn cannot_repay(&self, at: &Economy, component: usize, made: i64) -> bool {
