@@ -153,7 +153,8 @@ pub struct EarliestMinutes(Vec<(Arc<[Answer]>, i64, Insight)>);
 impl EarliestMinutes {
     fn add_to(&mut self, row: &mut Row, calibration: &Calibration, budget: &Budget<'_>) {
         let Some(target) = row.grant() else { return };
-        if row.earliest().is_some() || !row.missing.is_empty() {
+        // Where the horizon itself could not be proven, this search would only use up its time.
+        if row.earliest().is_some() || row.is_unproven() || !row.missing.is_empty() {
             return;
         }
         let known =

@@ -31,13 +31,19 @@ pub struct TurnsToKill {
 impl TurnsToKill {
     /// `None` if the hero can never hurt the `enemy`, whose name is only for errors.
     pub fn new(enemy: &str, hp: &Amounts, hero: &Turn, meter: &mut Meter<'_>) -> Result<Option<Self>> {
+        let Some(extremes) = Self::without_chances(hp, hero) else { return Ok(None) };
+        Ok(Some(Self { chances: chances_of_turns(enemy, hp, hero, meter)?, ..extremes }))
+    }
+
+    /// Only the fewest turns and the most, which take no work. That is enough to outline a level, and not to solve it.
+    pub fn without_chances(hp: &Amounts, hero: &Turn) -> Option<Self> {
         let (weakest, strongest) = hero.extremes();
         if strongest == 0 {
-            return Ok(None);
+            return None;
         }
         let fewest = (hp.least() + strongest - 1) / strongest;
         let most = if weakest > 0 { Some((hp.most() + weakest - 1) / weakest) } else { None };
-        Ok(Some(Self { chances: chances_of_turns(enemy, hp, hero, meter)?, fewest, most }))
+        Some(Self { chances: Distribution::default(), fewest, most })
     }
 
     /// How many numbers it holds.

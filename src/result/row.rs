@@ -101,7 +101,7 @@ pub struct Row {
     pub(crate) is_granted_by_hero: bool,
     /// Whether the level is a `[[level]]` of its file.
     pub(crate) is_listed: bool,
-    /// Whether dice decide the level.
+    /// Whether dice may decide the level. Every energy level counts as one that has dice.
     pub(crate) has_dice: bool,
     /// How the chances behind `required` are known.
     pub(crate) required_basis: Basis,

@@ -165,3 +165,8 @@ pub fn gains(gain: &[(String, num_rational::Ratio<i128>)]) -> String {
     let amounts = gain.iter().map(|(stat, by)| format!("{stat} {:+}", *by.numer() as f64 / *by.denom() as f64));
     amounts.collect::<Vec<_>>().join(", ")
 }
+
+/// A header or key in any letter case, with spaces for `_`.
+pub fn column_key(text: &str) -> String {
+    plain_key(text).to_lowercase()
+}

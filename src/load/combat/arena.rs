@@ -53,6 +53,8 @@ pub struct Arena<'a> {
     pub hp: u32,
     pub cache: &'a FightCache,
     pub budget: &'a Budget<'a>,
+    /// Whether the fights are only looked at and never solved, so that their chances can be left out.
+    pub is_outline: bool,
 }
 
 impl Arena<'_> {
@@ -70,7 +72,8 @@ impl Arena<'_> {
 
     /// A fingerprint of the arena together with these `others`.
     pub(super) fn key(self, others: &[u128]) -> u128 {
-        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, self.rank, self.damage, self.hp, others))
+        let terms = (self.rank, self.damage, self.hp, self.is_outline);
+        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, terms, others))
     }
 
     fn duel(self, enemy: &Profile, meter: &mut Meter<'_>) -> Result<Arc<Duel>> {
@@ -100,6 +103,9 @@ impl Arena<'_> {
         self.cache.kills.get_or_make(self.key(&[enemy.fingerprint, fingerprint(gain)]), || {
             let hp = self.enemy_hp(enemy, meter)?;
             let hero_turn = self.hero_turn(enemy, gain, meter)?;
+            if self.is_outline {
+                return Ok(TurnsToKill::without_chances(&hp, &hero_turn).map(Arc::new));
+            }
             Ok(TurnsToKill::new(&enemy.name, &hp, &hero_turn, meter)?.map(Arc::new))
         })
     }

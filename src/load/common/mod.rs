@@ -28,6 +28,8 @@ pub struct Loaded {
     /// The names in a dungeon's maps. Each that does anything comes with the thing or legend entry that it stands for.
     /// They are listed only if this is `Some` beforehand.
     pub symbols: Option<Vec<(String, Option<String>)>>,
+    /// Whether the levels are only to be looked at. If this is set beforehand, their fights get no chances.
+    pub is_outline: bool,
 }
 
 /// What the hero is to a level.

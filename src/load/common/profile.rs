@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::record::{Record, column_key};
+use super::record::Record;
 use crate::load::toml::{Node, Site, Source, Value};
 use crate::support::cache::fingerprint;
 use crate::support::error::{Error, Place, Result};
-use crate::support::words::{count, quote};
+use crate::support::words::{column_key, count, quote};
 use crate::text::numbers::whole;
 
 /// Marks a table that changes some keys of a project's thing, and keeps the rest. No file can hold it.

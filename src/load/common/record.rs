@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::support::cache::fingerprint;
 use crate::support::error::{Error, Place, Result};
-use crate::support::words::{is_minus, list, plain_key, quote};
+use crate::support::words::{column_key, is_minus, list, quote};
 
 /// A table's headers, and which of them the designer has said that a key is in.
 #[derive(Debug)]
@@ -36,11 +36,6 @@ pub struct Record {
     pub fault: Option<Error>,
     /// Why its cells, which are still read, may not be what was meant.
     pub doubt: Option<Error>,
-}
-
-/// A header or key in any letter case, with spaces for `_`.
-pub fn column_key(text: &str) -> String {
-    plain_key(text).to_lowercase()
 }
 
 impl Columns {

@@ -81,7 +81,7 @@ impl LevelDefinition {
         if !self.project.disk.enter(|| dungeon::names_a_project(self.site())) {
             return vec![self.name().to_owned()];
         }
-        let levels = self.load(&Variation::default()).levels;
+        let levels = self.load_outline(&Variation::default()).levels;
         levels.into_iter().map(|(name, _)| name.unwrap_or_else(|| self.name().to_owned())).collect()
     }
 

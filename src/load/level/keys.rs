@@ -122,7 +122,7 @@ impl LevelDefinition {
             }
             Ok(Kind::Dungeon) => {
                 // Only its maps know.
-                let loaded = self.load(&self.first_variation());
+                let loaded = self.load_outline(&self.first_variation());
                 let fighters = loaded.dungeons().flat_map(|dungeon| dungeon.foes.enemies.keys());
                 fighters.map(|fighter| fighter.thing.clone()).collect()
             }

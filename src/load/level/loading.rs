@@ -18,9 +18,9 @@ use crate::support::words::quote;
 use crate::text::disk;
 
 impl LevelDefinition {
-    /// Loads it to see what it is made of, where no time limit applies.
-    pub fn load(&self, variation: &Variation<'_>) -> Loaded {
-        self.load_within(variation, &Budget::unlimited())
+    /// Loads it to see what it is made of, and not to solve it. That is quick, so no time limit applies.
+    pub fn load_outline(&self, variation: &Variation<'_>) -> Loaded {
+        self.load_into(variation, Loaded { is_outline: true, ..Loaded::default() }, &Budget::unlimited())
     }
 
     /// Loads it to be solved. Working out its formulas counts towards the `budget`.
@@ -28,7 +28,7 @@ impl LevelDefinition {
         self.load_into(variation, Loaded::default(), budget)
     }
 
-    /// `loaded` is empty, and says whether symbols are to be listed.
+    /// `loaded` is empty, and says whether symbols are to be listed and whether it is only an outline.
     pub(super) fn load_into(&self, variation: &Variation<'_>, mut loaded: Loaded, budget: &Budget<'_>) -> Loaded {
         if budget.is_cancelled() {
             loaded.levels = vec![(None, Err(Stopped.into()))];
@@ -66,6 +66,7 @@ impl LevelDefinition {
             hp,
             cache: &project.fights,
             budget,
+            is_outline: loaded.is_outline,
         });
         let mut vocabulary = Vocabulary::new(&project.things, scaling);
         vocabulary.without.clone_from(&self.without);

@@ -9,13 +9,12 @@ use super::definition::{LevelDefinition, Variation};
 use super::lints::mentions;
 use crate::level::Puzzle;
 use crate::load::combat::Combat;
-use crate::load::common::record::column_key;
 use crate::load::common::{HeroRole, Loaded};
 use crate::load::project::FAULT;
 use crate::load::toml::{Node, Site, Value};
 use crate::result::kind::Kind;
 use crate::support::budget::Budget;
-use crate::support::words::plain_key;
+use crate::support::words::{column_key, plain_key};
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -129,7 +128,7 @@ impl LevelDefinition {
     }
 
     fn outline_by_loading(&self, variation: &Variation<'_>, outline: &mut Outline) {
-        let with_symbols = Loaded { symbols: Some(Vec::new()), ..Loaded::default() };
+        let with_symbols = Loaded { symbols: Some(Vec::new()), is_outline: true, ..Loaded::default() };
         let loaded = self.load_into(variation, with_symbols, &Budget::unlimited());
         let heroes = self.heroes().len();
         for (_, level) in &loaded.levels {
@@ -223,7 +222,7 @@ impl LevelDefinition {
         match self.kind() {
             Ok(Kind::Energy) => vec![true; self.names().len()],
             Ok(Kind::Dungeon) if self.has_combat() => {
-                let levels = self.load(&self.first_variation()).levels;
+                let levels = self.load_outline(&self.first_variation()).levels;
                 levels.iter().map(|(_, level)| level.as_ref().is_ok_and(|it| follows_chance(&it.puzzle))).collect()
             }
             Ok(Kind::Dungeon | Kind::Grid) | Err(_) => vec![false; self.names().len()],

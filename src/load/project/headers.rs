@@ -1,9 +1,10 @@
 //! Columns that fights need, and that a table seems to have under another header.
 
 use crate::load::combat::Combat;
-use crate::load::common::record::{Columns, column_key};
+use crate::load::common::record::Columns;
 use crate::support::error::Error;
 use crate::support::lint::Lint;
+use crate::support::words::column_key;
 
 /// The keys that every table may have a column for.
 const COMMON_KEYS: [&str; 4] = ["name", "damage", "heal", "hp"];

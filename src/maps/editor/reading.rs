@@ -10,7 +10,7 @@ use crate::hero::Effect;
 use crate::hero::foes::Fighter;
 use crate::maps::legend::{Legend, Meaning, ThingLookup};
 use crate::support::error::{Error, Result};
-use crate::support::words::plain_key;
+use crate::support::words::column_key;
 use crate::text::numbers::dice;
 
 /// The properties that act without an entry in the legend.
@@ -224,15 +224,10 @@ fn shortest_spelling(value: &str) -> String {
     value.parse::<f64>().map_or_else(|_| value.to_owned(), |number| number.to_string())
 }
 
-/// A property's name, spelt as the names of stats are.
-fn as_stat_name(name: &str) -> String {
-    plain_key(name).to_lowercase()
-}
-
 /// Gives a fighter each stat that the label sets, or else its layer.
 fn override_stats(fighter: &mut Fighter, label: &Label, things: &dyn ThingLookup) -> Result<()> {
     for property in label.own_properties().chain(label.layer_properties()) {
-        let stat = as_stat_name(&property.name);
+        let stat = column_key(&property.name);
         let values: Vec<&str> = property.set_values().collect();
         let is_given = fighter.stats.iter().any(|(given, _)| *given == stat);
         if values.is_empty() || !things.stat_names().contains(&stat) || is_given {
@@ -267,10 +262,10 @@ pub fn ignored_members<'a>(
     }
     let found = matches(label, legend, taken);
     let own = label.own_properties().filter(|property| !property.is_member && property.is_set());
-    let own: HashSet<String> = own.map(|property| as_stat_name(&property.name)).collect();
+    let own: HashSet<String> = own.map(|property| column_key(&property.name)).collect();
     let patterns = legend.patterns().iter().filter(|pattern| found.iter().any(|found| found.key == pattern.key));
     let asked_for: HashSet<&String> = patterns.flat_map(|pattern| &pattern.fields).map(|(field, _)| field).collect();
-    members.retain(|member| !own.contains(&as_stat_name(member.last_name())) && !asked_for.contains(&member.name));
+    members.retain(|member| !own.contains(&column_key(member.last_name())) && !asked_for.contains(&member.name));
 
     let mut promoted = label.clone();
     for &member in &members {
@@ -287,6 +282,6 @@ fn is_active_member(property: &Property, legend: &Legend) -> bool {
     if !property.is_member || property.is_opaque || !property.is_set() {
         return false;
     }
-    let name = as_stat_name(property.last_name());
+    let name = column_key(property.last_name());
     ACTIVE_PROPERTIES.contains(&name.as_str()) || legend.stat_names().contains(&name)
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::calibrate::check::{Checked, Verdict};
 use crate::result::columns::{COLUMNS, Column, Role};
+use crate::result::outcome::SoftLock;
 use crate::result::row::Row;
 use crate::support::error::Error;
 
@@ -113,7 +114,10 @@ impl Moved {
     /// Whether a figure of either version is not proven, or was left out.
     pub(super) fn is_unproven(&self) -> bool {
         let mut rows = self.old.iter().chain(&self.new).map(Judged::row);
-        rows.any(|row| row.is_unproven() || !row.missing.is_empty())
+        rows.any(|row| {
+            let is_undecided = row.soft_lock.as_deref() == Some(SoftLock::Unknown.as_str());
+            row.is_unproven() || row.is_chance_of_one_play() || is_undecided || !row.missing.is_empty()
+        })
     }
 }
 

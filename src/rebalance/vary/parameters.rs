@@ -225,7 +225,8 @@ fn no_place(key: &Key, is_shared: bool, levels: &[&LevelDefinition]) -> Error {
     let name = quote(&key.to_string());
     let examined = &levels[..levels.len().min(MOST_EXAMINED)];
     // A table with two columns of one name has no place for either. The level's own error says so.
-    if let Some(error) = examined.iter().find_map(|level| level.load(&level.first_variation()).error().cloned()) {
+    if let Some(error) = examined.iter().find_map(|level| level.load_outline(&level.first_variation()).error().cloned())
+    {
         error
     } else if is_shared {
         Error::usage(format!("none of these levels reads {name}")).fix("name a level that does, or none")

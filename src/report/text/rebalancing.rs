@@ -159,11 +159,11 @@ pub fn impact(whole: &Row, impacts: &[Impact]) -> String {
     for impact @ Impact { without, row, verdict, .. } in impacts {
         let is_proven = row.status == Status::Optimal && whole.status == Status::Optimal;
         let difference = match impact.change() {
-            Some(change) if change != 0 && is_proven => format!("{change:+}"),
+            Some(by) if by != 0 && is_proven => format!("{by:+}"),
             _ => String::new(),
         };
-        let chance = cell(row.win_chance.map(percent));
-        table.push([without.clone(), computed(row), difference, chance, verdict.as_str().replace('_', " ")]);
+        let win_chance = cell(row.win_chance.map(percent));
+        table.push([without.clone(), computed(row), difference, win_chance, verdict.as_str().replace('_', " ")]);
     }
     format!("{headline}\n{}", table.render())
 }
