@@ -59,6 +59,8 @@ pub struct DungeonFigures<'a> {
     pub novice_endings: BTreeMap<usize, f64>,
     /// Whether some of these are missing because the work was stopped.
     pub was_stopped: bool,
+    /// False if it was stopped so early that not even the map can be drawn.
+    pub has_map: bool,
 }
 
 impl<'a> Figures<'a> {
@@ -119,7 +121,8 @@ fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget
         tightest: None,
         fatal_door: None,
         novice_endings: BTreeMap::new(),
-        was_stopped: !row.missing.is_empty(),
+        was_stopped: !row.missing.is_empty() || solved.lacks_fights(),
+        has_map: !solved.lacks_fights(),
     };
     if figures.was_stopped {
         return figures;

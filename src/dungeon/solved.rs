@@ -94,6 +94,11 @@ impl SolvedDungeon {
         }
     }
 
+    /// Whether it was stopped before it had worked out its fights. A picture shows their damage, so it cannot be drawn.
+    pub fn lacks_fights(&self) -> bool {
+        self.was_stopped && self.path().is_empty() && !self.level.foes.enemies.is_empty()
+    }
+
     /// Whether the health that is required secures less than a certain win.
     pub fn is_gamble(&self) -> bool {
         self.has_dice && self.level.confidence.0 < 1.0

@@ -137,6 +137,15 @@ impl Foes {
         Some(damage.within(chance))
     }
 
+    /// Works out every fight at the hero's first strength, where fights are longest. [`Foes::damage`] cannot be stopped,
+    /// so a search does this beforehand.
+    pub fn prepare(&self, meter: &mut Meter<'_>) -> Result<(), Stopped> {
+        for enemy in 0..self.enemies.len() {
+            self.try_fight(enemy, Strength::default(), meter)?;
+        }
+        Ok(())
+    }
+
     /// The damage of a fight, or `None` if it cannot be won.
     pub fn try_fight(
         &self,

@@ -220,6 +220,18 @@ fn a_time_limit_stops_every_sort_of_work_and_the_row_says_what_is_missing() {
 }
 
 #[test]
+fn a_dungeons_long_fight_is_stopped_too() {
+    let project = Project::level(
+        "kind = 'dungeon'\nmoves = 'four-way'\nhealth = 9\nmap = 'SfG'\nlegend.f = 'ogre'\nheroes.h = { aim = 10, damage = 'd6' }
+        things.ogre = { hp = 7, aim = 100, damage = 'd1000' }\ncombat.hit = 'd100 <= a.aim'",
+    );
+    let row = project.rows("--time-limit 0").remove(0);
+    assert!(row["status"] == "unknown" && row["bound"] == 1 && row["win_chance"].is_null(), "{row}");
+    assert!(!project.run("solve --time-limit 0").exits(0).out.contains("ogre"));
+    project.run("report --time-limit 0").exits(0);
+}
+
+#[test]
 fn a_small_fight_is_solved_under_any_time_limit() {
     let project = game(DUEL);
     assert_eq!(project.rows("--time-limit 0"), project.rows(""));

@@ -36,6 +36,9 @@ struct RatedPath {
 
 /// `rolling_things` is the number of things on the map that roll.
 pub fn solve(dungeon: &Dungeon, rolling_things: usize, budget: &Budget<'_>) -> Requirement {
+    if dungeon.foes.prepare(&mut budget.meter()).is_err() {
+        return Requirement { solution: Solution::Unknown { bound: 1 }, was_stopped: true };
+    }
     let planning_ends = budget.with_search_time(budget.time_limit() / 10 * 9).deadline();
     let plan = |luck, time| solution::solve(&dungeon.with_luck(luck), &budget.unobserved().with_search_time(time));
 

@@ -60,6 +60,9 @@ struct Badge {
 }
 
 pub fn draw(figures: &DungeonFigures<'_>) -> Markup {
+    if !figures.has_map {
+        return stopped_note("the map");
+    }
     let level = figures.level;
     let marks = Marks {
         level,

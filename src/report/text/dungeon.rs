@@ -20,6 +20,9 @@ pub fn explain(row: &Row, solved: &SolvedDungeon, budget: &Budget<'_>) -> String
     let level = &solved.level;
     let mut text = Explanation::new(verdict(row, solved));
     say_figures(row, &mut text);
+    if solved.lacks_fights() {
+        return text.render();
+    }
     let path = solved.path();
     let moves: String = directions(level, path).map(|direction| direction.to_string()).take(MOST_MOVES + 1).collect();
     if !moves.is_empty() {
