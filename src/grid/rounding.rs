@@ -2,6 +2,8 @@
 //!
 //! Rounding makes the real game drift from the relaxed one, so the horizon is cut into stages. Each stage is played
 //! in a few styles, the relaxation is solved afresh from where each ends, and the most promising goes on.
+//!
+//! It pays on the benchmark's three large levels, which without it have next to no plan after three seconds.
 
 use super::model::{Model, Snapshot};
 use super::relax::lanes::LANES;

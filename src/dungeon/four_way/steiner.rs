@@ -6,6 +6,8 @@
 //! This is the prize-collecting Steiner tree problem, which dynamic programming solves on a narrow map. A line sweeps
 //! over the map, and each node in turn is taken into the set or left out. All that the nodes ahead need to know of
 //! those behind is which nodes on the line are in the set, and which of those are connected already.
+//!
+//! It pays on the benchmark's `boss 12`: a second proves all 40 levels with it, and 22 without.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

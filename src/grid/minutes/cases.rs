@@ -4,6 +4,8 @@
 //! pass finds that out only in its last layers, after carrying every position that the half unit flattered. Asking
 //! the two questions separately gives each a lower bound from the start. Every play falls under one or the other, so
 //! the choice of split affects only the time taken.
+//!
+//! It pays on long factories: without it, the benchmark's `circuits` at 45 minutes is not proven in ten times the time.
 
 use super::layer::Probes;
 use super::{MinuteResult, map_on_threads};

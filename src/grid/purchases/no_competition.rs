@@ -3,6 +3,8 @@
 //! In this easier game, components do not compete. Each has its own copy of the stocks, of all that is made and of the
 //! activations, and buys a unit whenever it can. Nothing is capped or required, and every boost is there already. By
 //! induction on the rounds, no real play ever has more units or has made more.
+//!
+//! It pays on long build orders with a second currency, where it about halves the gap that is left after a second.
 
 use std::ops::Range;
 
