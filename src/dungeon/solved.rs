@@ -99,6 +99,11 @@ impl SolvedDungeon {
         self.was_stopped && self.path().is_empty() && !self.level.foes.enemies.is_empty()
     }
 
+    /// Works out the fights that the solver was stopped on. A later question would do that where it cannot be stopped.
+    fn catch_up_on_fights(&self, budget: &Budget<'_>) -> Result<(), Stopped> {
+        if self.lacks_fights() { self.level.foes.prepare(&mut budget.meter()) } else { Ok(()) }
+    }
+
     /// Whether the health that is required secures less than a certain win.
     pub fn is_gamble(&self) -> bool {
         self.has_dice && self.level.confidence.0 < 1.0
@@ -145,6 +150,7 @@ impl SolvedDungeon {
         if self.level.moves == Moves::RightDown {
             return Ok(None);
         }
+        self.catch_up_on_fights(budget)?;
         self.novices.get_or_make(health, || Ok(Novice::play(&self.level, health, budget)?.map(Arc::new)))
     }
 
@@ -172,6 +178,7 @@ impl SolvedDungeon {
         if health < 1 || matches!(self.solution, Solution::Impossible(_)) {
             return Ok(Some(Chance::exact(0.0)));
         }
+        self.catch_up_on_fights(budget)?;
         let route = match self.path() {
             [] => None,
             path => Some(Route::new(&self.level, path, budget)?),
