@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_traits::ToPrimitive;
+
 use crate::dungeon::{self, Dungeon};
 use crate::energy::{self, Energy};
 use crate::grid::{self, Grid};
@@ -135,6 +137,11 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// Both ends as whole numbers, for a range of minutes.
+    pub fn whole_ends(&self) -> (i64, i64) {
+        (self.low.to_i64().unwrap_or(i64::MAX), self.high.to_i64().unwrap_or(i64::MAX))
+    }
+
     pub fn middle(&self) -> Fraction {
         (&self.low + &self.high) * fraction(1, 2)
     }

@@ -124,28 +124,29 @@ fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget
         was_stopped: !row.missing.is_empty() || solved.lacks_fights(),
         has_map: !solved.lacks_fights(),
     };
-    if figures.was_stopped {
-        return figures;
-    }
-    let Ok(tightest) = solved.tightest_step(budget) else {
-        figures.was_stopped = true;
-        return figures;
-    };
-    figures.tightest = tightest.map(|step| path[step]);
-    let mut insights = Vec::new();
-    figures.was_stopped = solved.add_insights(row.available, &mut insights, budget).is_err();
-    for insight in &insights {
-        match insight {
-            Insight::SoftLock { doors } => figures.fatal_door = doors.last().map(|door| level.map.cell_at(&door.cell)),
-            Insight::Novice { deaths, stuck, .. } => {
-                for (spot, share) in deaths.iter().chain(stuck) {
-                    *figures.novice_endings.entry(level.map.cell_at(&spot.cell)).or_default() += share;
-                }
-            }
-            _ => {}
-        }
+    if !figures.was_stopped {
+        figures.was_stopped = add_marks(&mut figures, solved, row.available, budget).is_err();
     }
     figures
+}
+
+/// Finds the cells to mark. If it is stopped, those that it has found still hold.
+fn add_marks(
+    figures: &mut DungeonFigures<'_>,
+    solved: &dungeon::SolvedDungeon,
+    health: Option<i64>,
+    budget: &Budget<'_>,
+) -> Result<(), Stopped> {
+    figures.tightest = solved.tightest_step(budget)?.map(|step| solved.path()[step]);
+    figures.fatal_door = solved.fatal_order(budget)?.and_then(|doors| doors.last().copied());
+    if let Some(health) = health
+        && let Some(novice) = solved.novice(health, budget)?
+    {
+        for (&cell, share) in novice.deaths.iter().chain(&novice.stuck) {
+            *figures.novice_endings.entry(cell).or_default() += share;
+        }
+    }
+    Ok(())
 }
 
 /// The earliest minutes that have been found, each with its solved grid and its target. A grid's modes often share

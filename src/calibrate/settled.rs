@@ -3,8 +3,6 @@
 
 use std::cmp::Ordering;
 
-use num_traits::ToPrimitive;
-
 use super::calibration::Calibration;
 use super::check::{Checked, Finding, Remedy};
 use super::options::Extra;
@@ -104,8 +102,7 @@ fn side(row: &Row, measure: Measure, range: &Interval) -> Option<Ordering> {
 /// Whether the target is known to be met before the range, or proven not to be met by its end.
 fn misses_earliest(calibration: &Calibration, row: &Row, range: &Interval) -> bool {
     let Some(target) = calibration.grant else { return true };
-    let first = range.low.to_i64().unwrap_or(i64::MAX);
-    let last = range.high.to_i64().unwrap_or(i64::MAX);
+    let (first, last) = range.whole_ends();
     match row.earliest() {
         Some((Some(minute), _)) if i64::from(minute) < first => true,
         Some((minute, true)) => minute.is_none_or(|minute| i64::from(minute) > last),

@@ -210,8 +210,7 @@ impl<'a> Standard<'a> {
     /// The peaks just before a range of minutes and at its end. The targets above the one and up to the other are
     /// first met within the range.
     fn peaks_round(&self, range: &Interval) -> [Option<[i64; 2]>; 2] {
-        let first = range.low.to_i64().unwrap_or(i64::MAX);
-        let last = range.high.to_i64().unwrap_or(i64::MAX);
+        let (first, last) = range.whole_ends();
         [self.outcome.peak(first - 1, &self.budget), self.outcome.peak(last, &self.budget)]
     }
 

@@ -293,6 +293,7 @@ impl Map {
     }
 
     /// The cell with an address that is on the map.
+    #[cfg(feature = "cli")]
     pub fn cell_at(&self, address: &[usize]) -> usize {
         match *address {
             [floor, row, column] => (self.floors[floor].top + row) * self.columns + column,

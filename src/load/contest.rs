@@ -3,14 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::common::amount;
 use crate::dungeon::{Dungeon, Moves};
 use crate::maps::{Drawing, ragged};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::quote;
 use crate::text::fast::scan::{Blocks, Grammar, Rows, cells, previous, scan};
-use crate::text::numbers::whole;
+use crate::text::numbers::{amount, whole};
 
 fn blocks<R: Read>(input: R) -> Blocks<'static, R> {
     Blocks::new(input, Path::new("standard input"))

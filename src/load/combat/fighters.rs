@@ -7,12 +7,11 @@ use indexmap::IndexMap;
 use super::rules::Combat;
 use super::stat::stat;
 use crate::load::common::profile::Profile;
-use crate::load::common::things::dice;
 use crate::load::toml::{Node, Site};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{quote, suggest};
-use crate::text::numbers::whole;
+use crate::text::numbers::{dice, whole};
 
 /// A project's heroes, by name.
 pub type Heroes = IndexMap<String, Arc<Profile>>;

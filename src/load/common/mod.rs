@@ -14,7 +14,6 @@ pub use self::values::{Asked, check_total, confidence, existing_file, named_path
 use crate::dungeon::Dungeon;
 use crate::level::{Level, Puzzle};
 use crate::support::error::{Error, Result};
-pub use crate::text::numbers::amount;
 
 /// What one level's table gives.
 #[derive(Debug, Default)]

@@ -11,7 +11,7 @@ use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
 use crate::support::error::{Error, Result};
 use crate::support::words::{quote, suggest};
-pub use crate::text::numbers::dice;
+use crate::text::numbers::dice;
 
 /// A project's things.
 pub type Shared = BTreeMap<String, Described>;

@@ -3,7 +3,6 @@
 use super::spec::EncounterSpec;
 use crate::energy::{Event, Thing};
 use crate::load::combat::{Arena, Combat};
-use crate::load::common::amount;
 use crate::load::common::profile::Profile;
 use crate::load::common::things::{self, Vocabulary};
 use crate::load::toml::Site;
@@ -12,6 +11,7 @@ use crate::support::budget::Meter;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::quote;
+use crate::text::numbers::amount;
 
 /// The heaviest choice of a `one_of` gets this weight. Weights are whole numbers, so that a level can be hashed, and
 /// these are as fine as the digits of a double.

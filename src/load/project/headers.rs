@@ -31,10 +31,10 @@ const QUALIFIERS: [&str; 8] = ["", "m", "max", "maximum", "base", "total", "star
 /// A lint for each column that `combat` would read if it had the right header.
 pub fn misplaced_columns(columns: &Columns, combat: &Combat) -> Vec<Error> {
     let mut lints = Vec::new();
-    if let Some(header) = hit_points_header(columns, Some(combat)) {
+    if let Some(header) = hit_points_header(columns, combat) {
         lints.push(columns.missing("hp", Some(header)));
     }
-    let spare = spare_headers(columns, Some(combat));
+    let spare = spare_headers(columns, combat);
     for stat in combat.defaulted().filter(|stat| !columns.provides(stat)) {
         if let Some(header) = spare.iter().find(|header| is_slip(&column_key(header), stat)) {
             lints.push(columns.missing(stat, Some(header)));
@@ -44,7 +44,7 @@ pub fn misplaced_columns(columns: &Columns, combat: &Combat) -> Vec<Error> {
 }
 
 /// The header that seems to hold hit points, in a table that has no `hp`.
-pub fn hit_points_header<'a>(columns: &'a Columns, combat: Option<&Combat>) -> Option<&'a str> {
+pub fn hit_points_header<'a>(columns: &'a Columns, combat: &Combat) -> Option<&'a str> {
     if columns.provides("hp") {
         return None;
     }
@@ -52,8 +52,8 @@ pub fn hit_points_header<'a>(columns: &'a Columns, combat: Option<&Combat>) -> O
 }
 
 /// The headers of the columns that nothing reads.
-fn spare_headers<'a>(columns: &'a Columns, combat: Option<&Combat>) -> Vec<&'a str> {
-    let keys: Vec<&str> = COMMON_KEYS.into_iter().chain(combat.into_iter().flat_map(Combat::named)).collect();
+fn spare_headers<'a>(columns: &'a Columns, combat: &Combat) -> Vec<&'a str> {
+    let keys: Vec<&str> = COMMON_KEYS.into_iter().chain(combat.named()).collect();
     columns.spare_headers(&keys)
 }
 

@@ -6,9 +6,10 @@ use crate::hero::Effect;
 use crate::load::combat::{Combat, check_fighter};
 use crate::load::common::profile::Profile;
 use crate::load::common::record::Record;
-use crate::load::common::things::{Described, Shared, dice};
+use crate::load::common::things::{Described, Shared};
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
+use crate::text::numbers::dice;
 
 /// The things by name, and a lint for each row that cannot be read or that may do more than it seems to.
 pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec<Error>) {
@@ -74,7 +75,7 @@ fn effect(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) -> R
 /// A row that has hit points under another header, or a stat of the formulas, is meant to fight. What it lacks is `hp`.
 fn check_fights(record: &Record, combat: &Combat) -> Result<()> {
     let columns = &record.columns;
-    let header = hit_points_header(columns, Some(combat));
+    let header = hit_points_header(columns, combat);
     let has_stat = combat.named().any(|stat| record.cell(stat) != Ok(None));
     if header.is_some() || (has_stat && !columns.provides("hp")) {
         return Err(columns.missing("hp", header));
