@@ -27,6 +27,7 @@
 //! against. Solvers know nothing of files or terminals.
 
 mod api;
+mod battle;
 mod calibrate;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -25,6 +25,7 @@ const PAIRS_PER_FRACTION: usize = 4;
 const WORK_PER_PAIR: usize = 20;
 /// The numerator of every value is below this.
 const TOO_LARGE: u128 = 1 << 120;
+const NO_VARIABLES: &Stats = &Stats::new();
 
 type Span = Range<usize>;
 type Evaluated = Result<Outcomes, Fault>;
@@ -33,6 +34,7 @@ type Evaluated = Result<Outcomes, Fault>;
 pub struct Evaluator<'a, 'm> {
     striker: &'a Stats,
     target: &'a Stats,
+    variables: &'a Stats,
     meter: &'a mut Meter<'m>,
     /// The key of the formula that is being worked out.
     key: &'static str,
@@ -45,7 +47,19 @@ pub struct Evaluator<'a, 'm> {
 
 impl<'a, 'm> Evaluator<'a, 'm> {
     pub fn new(striker: &'a Stats, target: &'a Stats, meter: &'a mut Meter<'m>) -> Self {
-        Self { striker, target, meter, key: "", roll: Rational::ZERO, known: FxHashMap::default(), pairs: 0 }
+        let known = FxHashMap::default();
+        Self { striker, target, variables: NO_VARIABLES, meter, key: "", roll: Rational::ZERO, known, pairs: 0 }
+    }
+
+    /// Gives it every variable that the formulas name, by its whole name.
+    pub fn with_variables(self, variables: &'a Stats) -> Self {
+        Self { variables, ..self }
+    }
+
+    /// The outcomes of a stat on its own. A fault is marked with `key`.
+    pub fn stat_outcomes(&mut self, key: &'static str, stat: &Stat) -> Evaluated {
+        self.key = key;
+        self.stat(stat, &(0..0))
     }
 
     /// The outcomes of `formula` where `roll` has this value. Being stopped is a fault too.
@@ -93,6 +107,7 @@ impl<'a, 'm> Evaluator<'a, 'm> {
             Form::Literal(stat) => self.stat(stat, span)?,
             Form::Stat(Combatant::Striker, name) => self.stat(&self.striker[name], span)?,
             Form::Stat(Combatant::Target, name) => self.stat(&self.target[name], span)?,
+            Form::Variable(name) => self.stat(&self.variables[name], span)?,
             Form::Roll => [(self.roll, 1.0)].into(),
             Form::Arithmetic(first, rest) => self.arithmetic(first, rest)?,
             Form::Comparison(first, rest) => self.comparison(first, rest)?,
@@ -108,6 +123,7 @@ impl<'a, 'm> Evaluator<'a, 'm> {
     fn stat(&mut self, stat: &Stat, span: &Span) -> Evaluated {
         let dice = match stat {
             Stat::Number(number) => return Ok([(*number, 1.0)].into()),
+            Stat::Derived(outcomes) => return Ok(outcomes.as_ref().into()),
             Stat::Dice(dice) => dice,
         };
         if dice.span() >= limits::FORMULA_OUTCOMES as i64 {

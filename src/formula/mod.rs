@@ -17,4 +17,4 @@ pub use distribution::Distribution;
 pub use evaluate::Evaluator;
 pub use outcomes::{Outcomes, Truth, floor};
 pub use parse::decimal;
-pub use tree::{Combatant, Fault, Formula, Rational, Stat, Stats};
+pub use tree::{Combatant, Dialect, Fault, Formula, Rational, Stat, Stats};

@@ -5,7 +5,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::tree::{Combatant, Fault, Form, Formula, Function, Mention, Operator, Rational, Relation, Stat, Term};
+use super::tree::{
+    Combatant, Dialect, Fault, Form, Formula, Function, Mention, Operator, Rational, Relation, Stat, Term, Variable,
+};
 use crate::support::error::Error;
 use crate::support::limits;
 use crate::support::words::{is_minus, quote, suggest};
@@ -42,8 +44,9 @@ const MOST_DIGITS: usize = 30;
 type Parsed = Result<Term, Fault>;
 
 impl Formula {
-    pub fn parse(key: &'static str, text: &str) -> Result<Self, Fault> {
-        let mut parser = Parser { key, text, at: 0, depth: 0, mentions: Vec::new(), roll: None };
+    pub fn parse(key: &'static str, text: &str, dialect: Dialect) -> Result<Self, Fault> {
+        let mut parser =
+            Parser { key, text, dialect, at: 0, depth: 0, mentions: Vec::new(), variables: Vec::new(), roll: None };
         if text.chars().count() > limits::FORMULA_LENGTH {
             let cause = format!("the formula is past the limit of {} characters", limits::FORMULA_LENGTH);
             return Err(parser.fault(0..text.len(), cause, "shorten it"));
@@ -52,7 +55,20 @@ impl Formula {
         if !parser.peek().is_empty() {
             return Err(parser.unexpected("an operator"));
         }
-        Ok(Self { key, mentions: parser.mentions, roll: parser.roll, root })
+        Ok(Self { key, mentions: parser.mentions, variables: parser.variables, roll: parser.roll, root })
+    }
+}
+
+impl Dialect {
+    /// Whether a word in lower case is one of its variables.
+    fn has_variable(self, word: &str) -> bool {
+        match self {
+            Self::Fight => false,
+            Self::Battle => {
+                matches!(word, "fight.round" | "fight.allies" | "fight.enemies" | "rank" | "dealt")
+                    || word.strip_prefix("action.").is_some_and(|stat| !stat.is_empty())
+            }
+        }
     }
 }
 
@@ -91,11 +107,13 @@ fn first_token(text: &str) -> &str {
 struct Parser<'a> {
     key: &'static str,
     text: &'a str,
+    dialect: Dialect,
     /// How many bytes have been read.
     at: usize,
     /// How many brackets, calls and prefixes are open.
     depth: usize,
     mentions: Vec<Mention>,
+    variables: Vec<Variable>,
     roll: Option<Range<usize>>,
 }
 
@@ -276,6 +294,13 @@ impl<'a> Parser<'a> {
             self.roll.get_or_insert(span);
             return Ok(Form::Roll);
         }
+        if let Ok(flag) = word.parse::<bool>() {
+            return Ok(Form::Literal(Stat::Number(i128::from(flag).into())));
+        }
+        if self.dialect.has_variable(word) {
+            self.variables.push(Variable { name: word.to_owned(), span });
+            return Ok(Form::Variable(word.to_owned()));
+        }
         match word.split_once('.') {
             Some(("a", stat)) if !stat.is_empty() => self.stat(Combatant::Striker, stat, span),
             Some(("b", stat)) if !stat.is_empty() => self.stat(Combatant::Target, stat, span),
@@ -284,7 +309,7 @@ impl<'a> Parser<'a> {
     }
 
     fn stat(&mut self, owner: Combatant, stat: &str, span: Range<usize>) -> Result<Form, Fault> {
-        if stat == "hp" {
+        if stat == "hp" && self.dialect == Dialect::Fight {
             let remedy = "give the fighters another stat for their full health, such as `max_hp`";
             return Err(self.fault(span, "a formula may not name `hp`, which changes during a fight", remedy));
         }

@@ -1,7 +1,9 @@
 //! A formula as a tree of terms, and the stats that it is worked out with.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::dice::Dice;
 use crate::support::error::Error;
@@ -14,6 +16,32 @@ pub enum Stat {
     Number(Rational),
     /// They are rolled afresh at each mention.
     Dice(Dice),
+    /// The values of another formula that stands in for the stat, with their chances. One is drawn at each mention.
+    Derived(Arc<[(Rational, f64)]>),
+}
+
+impl Hash for Stat {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Number(number) => number.hash(state),
+            Self::Dice(dice) => dice.hash(state),
+            Self::Derived(outcomes) => {
+                for (value, chance) in outcomes.iter() {
+                    (value, chance.to_bits()).hash(state);
+                }
+            }
+        }
+    }
+}
+
+/// Where a formula is used, which decides what it may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// The stats of two fighters, but for `hp`.
+    Fight,
+    /// All their stats, `action.STAT`, `fight.round`, `fight.allies`, `fight.enemies`, `rank` and `dealt`.
+    Battle,
 }
 
 /// A fighter's stats, by their names in lower case.
@@ -33,6 +61,7 @@ pub struct Formula {
     /// Its key in `[combat]`.
     pub key: &'static str,
     pub mentions: Vec<Mention>,
+    pub variables: Vec<Variable>,
     /// The bytes where it first names `roll`, if it does.
     pub roll: Option<Range<usize>>,
     pub(super) root: Term,
@@ -44,6 +73,14 @@ pub struct Mention {
     pub owner: Combatant,
     /// In lower case.
     pub stat: String,
+    pub span: Range<usize>,
+}
+
+/// Something that a formula names and that belongs to neither fighter, such as `fight.round`.
+#[derive(Debug)]
+pub struct Variable {
+    /// The whole word, in lower case.
+    pub name: String,
     pub span: Range<usize>,
 }
 
@@ -80,6 +117,7 @@ pub(super) struct Term {
 pub(super) enum Form {
     Literal(Stat),
     Stat(Combatant, String),
+    Variable(String),
     Roll,
     /// The first term, and then each operator with its term, from left to right.
     Arithmetic(Box<Term>, Vec<(Operator, Term)>),
@@ -91,7 +129,7 @@ pub(super) enum Form {
 impl Form {
     pub fn has_roll(&self) -> bool {
         match self {
-            Self::Literal(_) | Self::Stat(..) => false,
+            Self::Literal(_) | Self::Stat(..) | Self::Variable(_) => false,
             Self::Roll => true,
             Self::Arithmetic(first, rest) => first.has_roll || rest.iter().any(|(_, term)| term.has_roll),
             Self::Comparison(first, rest) => first.has_roll || rest.iter().any(|(_, term)| term.has_roll),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::stat::stat;
-use crate::formula::{Combatant, Fault, Formula, Stat, Stats};
+use crate::formula::{Combatant, Dialect, Fault, Formula, Stat, Stats};
 use crate::hero::turn::Formulas;
 use crate::load::common::profile::Profile;
 use crate::load::common::spec::CombatSpec;
@@ -199,7 +199,8 @@ impl WrittenFormula {
             None => default.to_owned(),
         };
         let origin = site.map(|site| Origin { source: site.source.clone(), span: site.node.span.clone() });
-        let formula = Formula::parse(key, &text).map_err(|fault| locate(fault, &text, origin.as_ref()))?;
+        let formula =
+            Formula::parse(key, &text, Dialect::Fight).map_err(|fault| locate(fault, &text, origin.as_ref()))?;
         Ok(Self { formula, text, origin })
     }
 }

@@ -179,7 +179,7 @@ fn read_gain(site: Site<'_>, vocabulary: &Vocabulary) -> Result<IfUsed<Gain>> {
     let written = Profile::from_toml("gain", site, None)?;
     let number = |text: &str| match stat(text)? {
         Stat::Number(amount) => Ok(amount),
-        Stat::Dice(_) => Err(Error::invalid("a gain cannot be dice").fix("write a number")),
+        Stat::Dice(_) | Stat::Derived(_) => Err(Error::invalid("a gain cannot be dice").fix("write a number")),
     };
     let mut gain = Gain::new();
     for (key, place) in written.keys() {

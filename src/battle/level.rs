@@ -1,0 +1,244 @@
+//! A validated battle: who fights, what they can do, and what they meet.
+//!
+//! It holds only what can come into play in this level, and its parts refer to one another by their places in its lists.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::formula::{Formula, Stat};
+use crate::hero::{Effect, Scaling};
+use crate::result::confidence::Confidence;
+use crate::support::error::Place;
+
+/// A place in [`Battle::rules`].
+pub type RuleId = usize;
+/// A place in [`Battle::fighters`].
+pub type FighterId = usize;
+/// A place in [`Battle::actions`].
+pub type ActionId = usize;
+/// A place in [`Battle::conditions`].
+pub type ConditionId = usize;
+
+#[derive(Clone, Debug, Hash)]
+pub struct Battle {
+    /// The heroes in their order. One may be listed twice.
+    pub party: Vec<FighterId>,
+    /// With `times` expanded.
+    pub encounters: Vec<Arc<Encounter>>,
+    pub fighters: Vec<Fighter>,
+    pub actions: Vec<Action>,
+    /// In the order of `[conditions]`.
+    pub conditions: Vec<Condition>,
+    /// The stats that are spent or restored, in lower case. `hp` is not among them.
+    pub pools: Vec<String>,
+    pub supplies: Vec<Supply>,
+    /// Every formula of the level.
+    pub rules: Vec<Rule>,
+    pub order: Order,
+    /// How likely `a` is to aim at `b`. Without it, all are alike.
+    pub threat: Option<RuleId>,
+    /// The stats of an action that lacks them, and of waiting.
+    pub action_defaults: RankedStats,
+    /// The mode's percentages for what heroes take and are healed.
+    pub scaling: Scaling,
+    /// The mode's percentage for the enemies' hit points.
+    pub enemy_hp: u32,
+    /// From 1.
+    pub rank: usize,
+    /// The highest rank that every list of stats has a value for, if heroes grow by rank.
+    pub top_rank: Option<usize>,
+    pub confidence: Confidence,
+    pub sampling: Sampling,
+}
+
+/// What the user has asked of sampling.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Sampling {
+    /// Whether to sample even a battle that could be solved exactly.
+    pub is_forced: bool,
+    /// How many runs measure a chance. By default, as many as the usual margin takes.
+    pub runs: Option<u32>,
+}
+
+/// A formula, with what it takes to point at it.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub formula: Arc<Formula>,
+    pub text: String,
+    /// Where it is written, for a fault that shows only in play.
+    pub place: Place,
+}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}
+
+/// Stats by their names in lower case. Each has one value, or one for each rank.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct RankedStats(pub BTreeMap<String, Vec<Stat>>);
+
+impl RankedStats {
+    /// Past the end of a list, its last value holds.
+    pub fn get(&self, name: &str, rank: usize) -> Option<&Stat> {
+        let values = self.0.get(name)?;
+        values.get(rank - 1).or(values.last())
+    }
+}
+
+/// A hero, or a kind of enemy.
+#[derive(Clone, Debug, Hash)]
+pub struct Fighter {
+    pub name: String,
+    pub is_hero: bool,
+    /// `hp`, whichever of the pools and maxima it has, and the stats that formulas can read of it, with the defaults.
+    pub stats: RankedStats,
+    pub skills: Vec<Skill>,
+    /// A hero for whom none are written has the novice's usual ones here.
+    pub tactics: Vec<Tactic>,
+}
+
+/// One of a fighter's actions.
+#[derive(Clone, Debug, Hash)]
+pub struct Skill {
+    pub action: ActionId,
+    /// How likely an enemy is to draw it. Without it, the weight is 1.
+    pub weight: Option<RuleId>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Tactic {
+    pub action: ActionId,
+    pub when: Option<RuleId>,
+    /// Its value is the chance, from 0 to 1.
+    pub chance: Option<RuleId>,
+    pub prefer: Option<RuleId>,
+}
+
+/// An action, with all that it takes from the one that it is `like`.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Action {
+    pub name: String,
+    pub target: Target,
+    pub cost: Vec<(Resource, i64)>,
+    pub when: Option<RuleId>,
+    pub strikes: Option<RuleId>,
+    /// `hit`, `damage`, `heal`, `restore` and `inflict` may name it.
+    pub roll: Option<RuleId>,
+    pub hit: Option<RuleId>,
+    pub damage: Option<RuleId>,
+    pub heal: Option<RuleId>,
+    /// Each with its place among the pools.
+    pub restore: Vec<(usize, RuleId)>,
+    pub cure: Vec<ConditionId>,
+    pub inflict: Vec<(ConditionId, RuleId)>,
+    pub then: Vec<ActionId>,
+    pub spills: bool,
+    /// With [`Order::Commands`], no action is.
+    pub is_quick: bool,
+    pub is_usable_between: bool,
+    pub stats: RankedStats,
+}
+
+/// Whom an action is aimed at, as its user sees the sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Target {
+    #[default]
+    Enemy,
+    Ally,
+    Fallen,
+    User,
+    Enemies,
+    Allies,
+    RandomEnemy,
+}
+
+impl Target {
+    /// Whether the user chooses one target among several.
+    pub fn is_chosen(self) -> bool {
+        matches!(self, Self::Enemy | Self::Ally | Self::Fallen)
+    }
+
+    pub fn is_hostile(self) -> bool {
+        matches!(self, Self::Enemy | Self::Enemies | Self::RandomEnemy)
+    }
+}
+
+/// What a cost is paid from: a place among the pools or the supplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Pool(usize),
+    Supply(usize),
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Supply {
+    pub name: String,
+    pub count: i64,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Condition {
+    /// As it is written.
+    pub name: String,
+    /// What formulas call it, in lower case.
+    pub key: String,
+    /// The formulas that stand in for stats, whose names are in lower case.
+    pub stats: Vec<(String, RuleId)>,
+    pub skips: Option<RuleId>,
+    pub damage: Option<RuleId>,
+    pub heal: Option<RuleId>,
+    pub ends: Option<RuleId>,
+    pub duration: Option<Duration>,
+    pub ends_on_damage: Option<RuleId>,
+    pub is_lasting: bool,
+}
+
+/// How long a condition stays.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Duration {
+    Turns(RuleId),
+    Rounds(RuleId),
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Order {
+    /// Without `first`, the heroes begin.
+    Sides {
+        first: Option<RuleId>,
+    },
+    /// Without `initiative`, all tie.
+    Initiative {
+        initiative: Option<RuleId>,
+    },
+    Commands {
+        initiative: Option<RuleId>,
+    },
+}
+
+/// One step of the level. All but a `one_of` have a single choice.
+#[derive(Clone, Debug, Hash)]
+pub struct Encounter {
+    pub name: String,
+    /// A `one_of` within a `one_of` is listed by its own choices.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Choice {
+    pub name: String,
+    /// Above 0.
+    pub weight: u64,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Event {
+    /// There is at least one enemy.
+    Fight(Vec<FighterId>),
+    /// It is rolled for each standing hero.
+    Effect(Effect),
+    Rest(ActionId),
+}

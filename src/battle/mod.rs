@@ -1,0 +1,3 @@
+//! Battles: a party against groups of enemies, with choices.
+
+pub mod level;
