@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::iter::once;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -102,6 +103,12 @@ impl Formula {
     pub fn mentions_of(&self, owner: Combatant) -> impl Iterator<Item = &Mention> {
         self.mentions.iter().filter(move |mention| mention.owner == owner)
     }
+
+    /// The bytes of its first term that is random by itself, such as `d6` or `between(1, 3)`. Stats and `roll` do not
+    /// count, whatever they hold.
+    pub fn rolls_dice(&self) -> Option<Range<usize>> {
+        self.root.find(&|term| term.form.is_random()).map(|term| term.span.clone())
+    }
 }
 
 #[derive(Debug)]
@@ -126,15 +133,34 @@ pub(super) enum Form {
     Call(Function, Vec<Term>),
 }
 
-impl Form {
-    pub fn has_roll(&self) -> bool {
-        match self {
-            Self::Literal(_) | Self::Stat(..) | Self::Variable(_) => false,
-            Self::Roll => true,
-            Self::Arithmetic(first, rest) => first.has_roll || rest.iter().any(|(_, term)| term.has_roll),
-            Self::Comparison(first, rest) => first.has_roll || rest.iter().any(|(_, term)| term.has_roll),
-            Self::Call(_, terms) => terms.iter().any(|term| term.has_roll),
+impl Term {
+    /// The first term that is `wanted`: this one, or one inside it.
+    pub fn find(&self, wanted: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        if wanted(self) {
+            return Some(self);
         }
+        self.form.parts().into_iter().find_map(|part| part.find(wanted))
+    }
+}
+
+impl Form {
+    /// The terms directly inside it, from left to right.
+    pub fn parts(&self) -> Vec<&Term> {
+        match self {
+            Self::Literal(_) | Self::Stat(..) | Self::Variable(_) | Self::Roll => Vec::new(),
+            Self::Arithmetic(first, rest) => once(&**first).chain(rest.iter().map(|(_, term)| term)).collect(),
+            Self::Comparison(first, rest) => once(&**first).chain(rest.iter().map(|(_, term)| term)).collect(),
+            Self::Call(_, terms) => terms.iter().collect(),
+        }
+    }
+
+    pub fn has_roll(&self) -> bool {
+        matches!(self, Self::Roll) || self.parts().iter().any(|part| part.has_roll)
+    }
+
+    /// Whether it is random even if its parts are not.
+    pub fn is_random(&self) -> bool {
+        matches!(self, Self::Literal(Stat::Dice(_)) | Self::Call(Function::Between, _))
     }
 }
 
