@@ -157,7 +157,7 @@ form!([] ThingSpec, |of| {
     if let Some(keys) = thing.get_mut("properties") {
         keys["hp"] = hp;
     }
-    thing.insert("if".to_owned(), json!({ "not": { "required": ["hp"] } }));
+    thing.insert("if".to_owned(), json!({ "propertyNames": { "not": { "enum": ["hp", "like"] } } }));
     thing.insert("then".to_owned(), json!({ "properties": { "damage": {}, "heal": {}, "drops": {} }, "additionalProperties": false }));
     thing
 });

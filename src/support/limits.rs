@@ -30,6 +30,8 @@ pub const RISING_COSTS: usize = 100_000;
 pub const TICK: usize = 30;
 /// Combinations of `--set` values.
 pub const COMBINATIONS: usize = 100_000;
+/// Things in one file of which each is `like` the next.
+pub const LIKE_CHAIN: usize = 100;
 /// Bytes in one input file, and in one layer after it is inflated.
 pub const FILE_BYTES: u64 = 2 << 30;
 /// Lives × energy × encounters, for a win chance.

@@ -15,6 +15,7 @@ mod fights;
 mod gate;
 mod git;
 mod impact;
+mod like;
 mod limits;
 mod lints;
 mod manual;

@@ -1,6 +1,7 @@
 //! What the loaders of all kinds of level share, and what they give.
 
 mod expect;
+pub mod like;
 pub mod profile;
 pub mod record;
 pub mod spec;

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
+use super::like::PATCH;
 use super::record::Record;
 use crate::load::toml::{Node, Site, Source, Value};
 use crate::support::cache::fingerprint;
 use crate::support::error::{Error, Place, Result};
 use crate::support::words::{column_key, count, quote};
 use crate::text::numbers::whole;
-
-/// Marks a table that changes some keys of a project's thing, and keeps the rest. No file can hold it.
-pub const PATCH: &str = "\0";
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
@@ -60,6 +58,12 @@ impl Profile {
         profile.fields.retain(|old| fields.iter().all(|new| new.key != old.key));
         profile.fields.extend(fields);
         Ok(profile)
+    }
+
+    /// Without a `key` that was taken from TOML, and is no stat.
+    pub fn without(mut self, key: &str) -> Self {
+        self.fields.retain(|field| field.key != key);
+        self
     }
 
     /// With these stats in place of its own.

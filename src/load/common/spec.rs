@@ -69,6 +69,9 @@ table! {
         pub heal: Option<Word>,
         /// In a dungeon, the colour of the key that beating this enemy gives.
         pub drops: Option<String>,
+        /// The thing that it takes its other keys from. With its own name, that is the project's or the table's.
+        #[expect(dead_code, reason = "it is read before the thing is")]
+        like: Option<String>,
     }
 }
 

@@ -1,15 +1,19 @@
 //! Named enemies and medkits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::profile::{PATCH, Profile};
+use indexmap::IndexSet;
+
+use super::like::{self, LIKE, base_name};
+use super::profile::Profile;
 use super::spec::{EffectSpec, Things};
 use crate::formula::Dice;
 use crate::hero::{Effect, Scaling};
 use crate::load::toml::Site;
 use crate::load::toml::forms::Word;
 use crate::support::error::{Error, Result};
+use crate::support::limits;
 use crate::support::words::{quote, suggest};
 use crate::text::numbers::dice;
 
@@ -89,7 +93,7 @@ impl Vocabulary {
     }
 
     pub fn own_fighters(&self) -> impl Iterator<Item = &Profile> {
-        self.own.values().filter_map(|thing| thing.profile.as_deref())
+        self.own.values().filter(|thing| thing.has_hp).filter_map(|thing| thing.profile.as_deref())
     }
 
     pub fn drops(&self, name: &str) -> Option<String> {
@@ -125,27 +129,98 @@ impl PartialEq for Vocabulary {
     }
 }
 
-/// The `[things]` of the level or project at `site`. Some may be patches to things in `shared`.
+/// The `[things]` of the level or project at `site`. Each may be like another of them, or like one in `shared`.
 pub fn things(site: Site<'_>, written: &Things, shared: &Shared) -> Result<Shared> {
     if written.is_empty() {
         return Ok(Shared::new());
     }
+    let entries = site.node.entries_of("things");
+    let tables: Tables<'_> = entries.iter().map(|(name, node)| (name.as_str(), Site { node, ..site })).collect();
     let mut things = Shared::new();
-    for (name, node) in site.node.entries_of("things") {
-        let site = Site { node, ..site };
-        let patched = if node.get(PATCH).is_some() { shared.get(name) } else { None };
-        let fights = node.get("hp").is_some() || patched.is_some_and(|thing| thing.has_hp);
-        let thing = if fights { describe_fighter(name, site, patched)? } else { describe_effect(site)? };
-        things.insert(name.clone(), thing);
+    for (name, _) in entries {
+        for name in own_bases(name, &tables)?.into_iter().rev() {
+            if !things.contains_key(name) {
+                let thing = describe(name, tables[name], base(name, &tables, &things, shared)?)?;
+                things.insert(name.to_owned(), thing);
+            }
+        }
     }
     Ok(things)
 }
 
-/// A thing with `hp`. If its table is a patch, `base` is the project's thing.
+/// The tables under one file's `[things]`, by name.
+type Tables<'a> = HashMap<&'a str, Site<'a>>;
+
+/// The thing with this name, the one that it is like, and so on, as far as they are in `tables`.
+fn own_bases<'a>(mut name: &'a str, tables: &Tables<'a>) -> Result<IndexSet<&'a str>> {
+    let mut names = IndexSet::from([name]);
+    while let Some(base) = base_name(name, tables[name].node)
+        && base != name
+        && tables.contains_key(base)
+    {
+        let site = tables[name].get(LIKE);
+        if !names.insert(base) {
+            let cause = format!("{} is like {}, which leads back to it", quote(name), quote(base));
+            return Err(site.error(cause).fix("describe one of them without `like`"));
+        }
+        if names.len() > limits::LIKE_CHAIN {
+            let cause = format!("this chain of `like` is past the limit of {} things", limits::LIKE_CHAIN);
+            return Err(site.error(cause).fix("name the first thing of the chain"));
+        }
+        name = base;
+    }
+    Ok(names)
+}
+
+/// The thing that the one with this name starts from. If that is in `tables`, it is among the `own` ones already.
+fn base<'a>(name: &str, tables: &Tables<'_>, own: &'a Shared, shared: &'a Shared) -> Result<Option<&'a Described>> {
+    let site = tables[name];
+    let Some(wanted) = base_name(name, site.node) else { return Ok(None) };
+    let found = own.get(wanted).or_else(|| shared.get(wanted));
+    if found.is_some() || like::is_stat(site.node) {
+        return Ok(found);
+    }
+    let others = shared.keys().map(String::as_str).chain(tables.keys().copied()).filter(|&other| other != name);
+    let mut others: Vec<&str> = others.collect();
+    others.sort_unstable();
+    let other = if wanted == name { "other " } else { "" };
+    let error = site.get(LIKE).error(format!("there is no {other}thing called {}", quote(wanted)));
+    Err(error.fix("describe it under [things], or remove `like`").or_fix(suggest(wanted, others)))
+}
+
+fn describe(name: &str, site: Site<'_>, base: Option<&Described>) -> Result<Described> {
+    let fights = site.node.get("hp").is_some() || base.is_some_and(|base| base.has_hp);
+    if fights { describe_fighter(name, site, base) } else { describe_effect(name, site, base) }
+}
+
+/// The stats of `base`, with the keys of the table at `site` over them.
+fn changed_profile(name: &str, site: Site<'_>, base: &Described) -> Result<Profile> {
+    let profile = match (&base.profile, &base.effect) {
+        (Some(profile), _) => Profile::from_toml(name, site, Some(profile))?,
+        (None, Ok(effect)) => {
+            let amount = Profile::default().with_stats(&[(effect.key().to_owned(), effect.dice().to_string())]);
+            Profile::from_toml(name, site, Some(&amount))?
+        }
+        (None, Err(error)) => return Err(error.clone()),
+    };
+    Ok(profile.without(LIKE))
+}
+
+/// A thing with `hp`.
 fn describe_fighter(name: &str, site: Site<'_>, base: Option<&Described>) -> Result<Described> {
-    let profile = Profile::from_toml(name, site, base.and_then(|base| base.profile.as_deref()))?;
-    let error = site.get("hp").key_error(format!("unknown key `hp`: {} can only fight under [combat]", quote(name)));
-    let effect = Err(error.fix("add a [combat] table, which may be empty; or give it only `damage` or `heal`"));
+    let profile = match base {
+        Some(base) => changed_profile(name, site, base)?,
+        None => Profile::from_toml(name, site, None)?,
+    };
+    let effect = match base {
+        // Without `[combat]`, a row of a table does its damage although it has hit points.
+        Some(base) if profile.record.is_some() => changed_effect(site, base),
+        _ => {
+            let cause = format!("unknown key `hp`: {} can only fight under [combat]", quote(name));
+            let remedy = "add a [combat] table, which may be empty; or give it only `damage` or `heal`";
+            Err(site.get("hp").key_error(cause).fix(remedy))
+        }
+    };
     let drops = match site.find("drops") {
         Some(drops) => Some(drops.read()?),
         None => base.and_then(|base| base.drops.clone()),
@@ -154,17 +229,42 @@ fn describe_fighter(name: &str, site: Site<'_>, base: Option<&Described>) -> Res
 }
 
 /// A thing that only hurts or heals.
-fn describe_effect(site: Site<'_>) -> Result<Described> {
+fn describe_effect(name: &str, site: Site<'_>, base: Option<&Described>) -> Result<Described> {
     let thing: EffectSpec = site.read().map_err(|error| {
         let is_stat = error.remedy().is_some_and(|remedy| remedy.starts_with("use one of"));
         if is_stat { error.fix("use `damage` or `heal`; only a thing with `hp` has other stats") } else { error }
     })?;
-    let found = effects(site, thing.damage.as_ref(), thing.heal.as_ref())?;
-    let effect = only(site, found, "`damage` and `heal`")?;
+    let effect = match base {
+        Some(base) => changed_effect(site, base)?,
+        None => only(site, effects(site, thing.damage.as_ref(), thing.heal.as_ref())?, "`damage` and `heal`")?,
+    };
     if thing.drops.is_some() && matches!(effect, Effect::Heal(_)) {
         return Err(drops_in_vain(site));
     }
-    Ok(Described { effect: Ok(effect), profile: None, has_hp: false, drops: thing.drops })
+    let profile = match base {
+        // A row keeps its other columns, for a thing that is like this one and has `hp`.
+        Some(base) if base.profile.is_some() => Some(changed_profile(name, site, base)?.into()),
+        _ => None,
+    };
+    let drops = thing.drops.or_else(|| base?.drops.clone());
+    Ok(Described { effect: Ok(effect), profile, has_hp: false, drops })
+}
+
+/// What `base` does, with the amount that the table at `site` gives, if it gives one.
+fn changed_effect(site: Site<'_>, base: &Described) -> Result<Effect> {
+    let word = |key| site.find(key).map(Site::read::<Word>).transpose();
+    let found = effects(site, word("damage")?.as_ref(), word("heal")?.as_ref())?;
+    if found.is_empty() {
+        return base.effect.clone();
+    }
+    let effect = only(site, found, "`damage` and `heal`")?;
+    match &base.effect {
+        Ok(old) if old.key() != effect.key() && *old.dice() != Dice::fixed(0) => {
+            let cause = format!("the thing that this is like has `{}`, so this would have both", old.key());
+            Err(site.get(effect.key()).key_error(cause).fix("remove `like`"))
+        }
+        _ => Ok(effect),
+    }
 }
 
 pub fn drops_in_vain(site: Site<'_>) -> Error {

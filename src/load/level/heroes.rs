@@ -3,7 +3,8 @@
 use super::definition::LevelDefinition;
 use crate::level::Puzzle;
 use crate::load::combat::{hero, hero_hp};
-use crate::load::common::profile::{PATCH, Profile};
+use crate::load::common::like::Lineage;
+use crate::load::common::profile::Profile;
 use crate::load::common::{HeroRole, Loaded, expect_of_hero};
 use crate::load::toml::{Node, Site};
 use crate::result::kind::Kind;
@@ -78,10 +79,12 @@ impl LevelDefinition {
 
     /// Whether the thing with this name has `hp`, in `level` or else in the project. `None` if there is no such thing.
     pub(super) fn has_hp(&self, level: &Node, name: &str) -> Option<bool> {
-        match level.entry_of("things", name) {
-            Some(own) if own.get(PATCH).is_none() => Some(own.get("hp").is_some()),
-            _ => self.project.things.get(name).map(|shared| shared.has_hp),
+        let Lineage { own, outer } = Lineage::of(level, name);
+        let shared = outer.and_then(|name| self.project.things.get(name));
+        if own.is_empty() && shared.is_none() {
+            return None;
         }
+        Some(own.iter().any(|(_, table)| table.get("hp").is_some()) || shared.is_some_and(|thing| thing.has_hp))
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::definition::LevelDefinition;
 use super::lints::mentions;
 use crate::load::combat::Combat;
+use crate::load::common::like::Lineage;
 use crate::load::common::spec::{CombatSpec, RangesSpec};
 use crate::load::dungeon::spec::DungeonSpec;
 use crate::load::energy::spec::EnergySpec;
@@ -32,7 +33,9 @@ impl LevelDefinition {
         let level = self.site().node;
         let is_implied = match steps[..] {
             ["encounters", index, "times"] => ENCOUNTER_KEYS.iter().any(|key| level.has(&["encounters", index, key])),
-            ["things", name, key] => kind.has_hero() && self.is_effect_of_shared_thing(name, key),
+            ["things", name, key] => {
+                kind.has_hero() && (self.is_effect_of_shared_thing(name, key) || self.takes_effect(name, key))
+            }
             _ => false,
         };
         let may_be_of_fights = matches!(steps[0], "things" | "heroes" | "combat" | "expect");
@@ -46,6 +49,14 @@ impl LevelDefinition {
     fn is_effect_of_shared_thing(&self, name: &str, key: &str) -> bool {
         let Some(thing) = self.project.things.get(name) else { return false };
         thing.effect.as_ref().ok().is_none_or(|effect| effect.key() == key)
+    }
+
+    /// Whether `key` is the `damage` or `heal` that its own thing takes from one that it is like.
+    fn takes_effect(&self, name: &str, key: &str) -> bool {
+        let Lineage { own, outer } = Lineage::of(self.site().node, name);
+        let is_written = own.iter().any(|(_, table)| table.get(key).is_some());
+        matches!(key, "damage" | "heal")
+            && (is_written || outer.is_some_and(|outer| self.is_effect_of_shared_thing(outer, key)))
     }
 
     /// The keys that can be swept, written or not, except those of single encounters and cells.
@@ -99,7 +110,11 @@ impl LevelDefinition {
             }
         }
         for enemy in &enemies {
-            keys.extend(stats_and_hp.iter().map(|&stat| Key::new(["things", enemy, stat])));
+            // The level's own things follow a change to those that they are like.
+            let Lineage { own, outer } = Lineage::of(self.site().node, enemy);
+            for name in own.iter().map(|&(name, _)| name).chain(outer) {
+                keys.extend(stats_and_hp.iter().map(|&stat| Key::new(["things", name, stat])));
+            }
         }
         if combat.is_some() {
             keys.extend(field_names::<CombatSpec>().iter().map(|&key| Key::new(["combat", key])));

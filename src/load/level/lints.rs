@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::dungeon::Cell;
 use crate::load::common::Loaded;
+use crate::load::common::like::base_name;
 use crate::load::project::Project;
 use crate::load::toml::{Node, Site, Value};
 use crate::support::error::Error;
@@ -54,6 +55,9 @@ fn unused(level: Site<'_>, names: Vec<(&str, &Node)>, project: &Project, loaded:
     }
     let mut used = FxHashSet::default();
     mentions(level.node, &mut used);
+    for (name, table) in level.node.entries_of("things") {
+        used.extend(base_name(name, table).filter(|base| base != name));
+    }
     for dungeon in loaded.dungeons() {
         used.extend(dungeon.map.features.iter().map(|feature| feature.name.as_str()));
         for (_, entry) in project.legend_entries() {

@@ -1,6 +1,6 @@
 //! What a level is made of and what it reads of its project, found without solving it or working out its fights.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
@@ -9,6 +9,7 @@ use super::definition::{LevelDefinition, Variation};
 use super::lints::mentions;
 use crate::level::Puzzle;
 use crate::load::combat::Combat;
+use crate::load::common::like::{LIKE, Lineage};
 use crate::load::common::{HeroRole, Loaded};
 use crate::load::project::FAULT;
 use crate::load::toml::{Node, Site, Value};
@@ -24,6 +25,9 @@ pub struct Outline {
     pub inputs: BTreeSet<PathBuf>,
     /// How many results it has.
     pub rows: usize,
+    /// The project's things that its parts are, or are like. Each comes with the keys that are changed on the way to
+    /// it, once for each way.
+    shared_things: BTreeMap<String, BTreeSet<Vec<String>>>,
     /// The names in its maps.
     symbols: BTreeSet<String>,
     has_fight: bool,
@@ -44,6 +48,9 @@ impl Outline {
         self.parts.extend(other.parts);
         self.inputs.extend(other.inputs);
         self.rows += other.rows;
+        for (name, ways) in other.shared_things {
+            self.shared_things.entry(name).or_default().extend(ways);
+        }
         self.symbols.extend(other.symbols);
         self.has_fight |= other.has_fight;
         self.stats.extend(other.stats);
@@ -105,12 +112,28 @@ impl LevelDefinition {
                 outline.parts.extend(node.items_of("component").iter().filter_map(Node::item_name).map(String::from));
             }
         }
+        self.outline_shared_things(&node, &mut outline);
         if outline.has_fight
             && let Some(combat) = combat
         {
             outline.stats = combat.named().map(String::from).collect();
         }
         outline
+    }
+
+    fn outline_shared_things(&self, level: &Node, outline: &mut Outline) {
+        for part in &outline.parts {
+            let Lineage { own, outer: Some(name) } = Lineage::of(level, part) else { continue };
+            let mut changed: Vec<String> = own.iter().flat_map(|(_, table)| changed_keys(table)).collect();
+            let shared = self.project.lineage(name);
+            for &(name, table) in &shared.own {
+                outline.shared_things.entry(name.to_owned()).or_default().insert(changed.clone());
+                changed.extend(changed_keys(table));
+            }
+            if let Some(row) = shared.outer {
+                outline.shared_things.entry(row.to_owned()).or_default().insert(changed);
+            }
+        }
     }
 
     fn outline_encounters(&self, level: &Node, has_combat: bool, outline: &mut Outline) {
@@ -175,7 +198,8 @@ impl LevelDefinition {
             ("things" | "legend" | "heroes" | "combat", _) if outline.is_broken => true,
             ("things", [name, ..]) => {
                 let stat = self.stat(outline, steps);
-                let is_met = outline.parts.contains(*name) && !has_own(&["things", name]);
+                let mut ways = outline.shared_things.get(*name).into_iter().flatten();
+                let is_met = ways.any(|changed| !changed.contains(&stat.name));
                 let is_basic = matches!(&*stat.name, "hp" | "damage" | "heal" | "drops");
                 is_met && stat.is_at_rank && (is_basic || stat.is_read_in_fight)
             }
@@ -233,6 +257,11 @@ impl LevelDefinition {
     pub fn has_own_expect(&self, mode: Option<&str>) -> bool {
         self.own_value(mode, &["expect"]).is_some_and(|expect| expect.entries().iter().any(|(key, _)| key != "heroes"))
     }
+}
+
+/// The keys that a thing's `table` does not take from the thing that it is like.
+fn changed_keys(table: &Node) -> impl Iterator<Item = String> {
+    table.entries().iter().map(|(key, _)| column_key(key)).filter(|key| key != LIKE)
 }
 
 fn follows_chance(puzzle: &Puzzle) -> bool {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::definition::{LevelDefinition, Variation};
 use super::keys::variable_keys;
+use crate::load::common::like::PATCH;
 use crate::load::common::named_path;
-use crate::load::common::profile::PATCH;
 use crate::load::common::things::Described;
 use crate::load::project::check_mode_name;
 use crate::load::toml::{Key, Node, Site, Value};

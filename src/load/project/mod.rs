@@ -20,6 +20,7 @@ use self::table::Sources;
 pub use self::values::FAULT;
 use super::combat::{Combat, FightCache, Heroes, hero};
 use super::common::confidence;
+use super::common::like::Lineage;
 use super::common::profile::Profile;
 use super::common::record::{Columns, Record};
 use super::common::things::Shared;
@@ -138,14 +139,14 @@ impl Project {
         let root = parse(&source)?;
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
-        let own_things = common::things::things(site, &spec.things, &Shared::new())?;
         let combat = Combat::read(site, None)?;
 
         let mut records =
             table::read(site, &THING_TABLES, spec.things_file.as_ref(), &spec.things_columns, &mut sources)?;
-        records.retain(|record| !own_things.contains_key(&record.name));
+        let replaced = things::replaced_rows(&root);
+        records.retain(|record| !replaced.contains(record.name.as_str()));
         let (mut things, mut lints) = things::from_records(&records, combat.as_deref());
-        things.extend(own_things);
+        things.extend(common::things::things(site, &spec.things, &things)?);
         let hero_records =
             table::read(site, &HERO_TABLES, spec.heroes_file.as_ref(), &spec.heroes_columns, &mut sources)?;
         let heroes = heroes(site, &spec, &hero_records, &mut lints)?;
@@ -193,6 +194,14 @@ impl Project {
     pub(super) fn misplaced_columns(&self, combat: &Combat) -> Vec<Error> {
         let lints = self.tables.iter().flat_map(|columns| headers::misplaced_columns(columns, combat));
         lints.filter(|lint| !self.lints.contains(lint)).collect()
+    }
+
+    /// What the thing with this name is made from.
+    pub(super) fn lineage<'a>(&'a self, name: &'a str) -> Lineage<'a> {
+        match &self.file {
+            Some(file) => Lineage::of(&file.root, name),
+            None => Lineage { own: Vec::new(), outer: Some(name) },
+        }
     }
 
     pub fn curve(&self, mode: Option<&str>) -> Option<&Curve> {

@@ -1,15 +1,25 @@
 //! The rows of the project's `things_file`, as things.
 
+use std::collections::HashSet;
+
 use super::headers::hit_points_header;
 use crate::formula::Dice;
 use crate::hero::Effect;
 use crate::load::combat::{Combat, check_fighter};
+use crate::load::common::like::base_name;
 use crate::load::common::profile::Profile;
 use crate::load::common::record::Record;
 use crate::load::common::things::{Described, Shared};
+use crate::load::toml::Node;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
 use crate::text::numbers::dice;
+
+/// The names under the `[things]` of the `project` file, but for those that are like the row of their own name.
+pub fn replaced_rows(project: &Node) -> HashSet<&str> {
+    let things = project.entries_of("things").iter();
+    things.filter(|(name, table)| base_name(name, table) != Some(name)).map(|(name, _)| name.as_str()).collect()
+}
 
 /// The things by name, and a lint for each row that cannot be read or that may do more than it seems to.
 pub fn from_records(records: &[Record], combat: Option<&Combat>) -> (Shared, Vec<Error>) {

@@ -156,7 +156,8 @@ impl Project {
             "heroes" => self.heroes.get(name)?,
             _ => return None,
         };
-        profile.record.as_ref()
+        // A thing that is like another has that one's row, which is not its own to change.
+        profile.record.as_ref().filter(|record| record.name == name)
     }
 
     /// A thing or hero as one table: their row, with the project file's keys over it.
