@@ -82,3 +82,9 @@ pub const FLOORS: usize = 1_000;
 pub const KEYS: i64 = 1_000_000;
 /// Kinds of enemy × the sums that gains can add to the stats that one part of a fight reads.
 pub const STRENGTHS: usize = 50_000;
+/// Rounds of one fight, and actions before one encounter, after which a sampled run of a battle is cut off.
+pub const SAMPLED_ROUNDS: u32 = 1_000;
+pub const SAMPLED_PREPARATIONS: usize = 10_000;
+/// Rough nanoseconds, and bytes, for solving a battle exactly. Past either, it is sampled.
+pub const EXACT_BATTLE_WORK: u64 = 8_000_000_000;
+pub const EXACT_BATTLE_BYTES: usize = 500 << 20;

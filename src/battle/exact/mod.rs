@@ -1,0 +1,91 @@
+//! Exact win chances, for the novice and for the best player.
+//!
+//! `graph` drives the rules through every one of their `branches`, to find the situations and what leads from one to
+//! another. `search` gives a value to each of their `cells`, and hands each cycle to `component`.
+
+mod branches;
+mod cells;
+mod component;
+mod effort;
+mod graph;
+mod orders;
+mod policy;
+mod search;
+mod size;
+
+use self::component::Value;
+use self::effort::{Effort, Halt};
+use self::graph::{Graph, Who};
+pub use self::policy::Policy;
+use self::search::Search;
+pub use self::size::is_worth_trying;
+use super::level::Battle;
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::support::pruning::fired;
+
+/// Where formulas read the round, so many are looked at first.
+const FIRST_LAST_ROUND: u32 = 16;
+/// The later rounds may change a chance by no more than this.
+const CUT_OFF_ERROR: f64 = 1e-8;
+/// A chance this close to 1 is given as 1, since the sweeps stop just short of it.
+const CERTAIN: f64 = 1.0 - 1e-10;
+
+/// The novice's win chance, and the rounds that they begin on average unless that has no end.
+/// It gives nothing if the battle is too large.
+pub fn novice(battle: &Battle, budget: &Budget<'_>) -> Result<Option<(f64, Option<f64>)>> {
+    let solved = solve::<2, _>(battle, Who::Novice, budget, |_| ())?;
+    Ok(solved.map(|([win, rounds], ())| (win, rounds.is_finite().then_some(rounds))))
+}
+
+/// The best player's win chance, and their play. It gives nothing if the battle is too large.
+pub fn best(battle: &Battle, budget: &Budget<'_>) -> Result<Option<(f64, Policy)>> {
+    let solved = solve::<1, _>(battle, Who::Best, budget, |search| search.into_policy())?;
+    Ok(solved.map(|([win], policy)| (win, policy)))
+}
+
+fn solve<const N: usize, T>(
+    battle: &Battle,
+    who: Who,
+    budget: &Budget<'_>,
+    keep: impl Fn(Search<'_, '_, N>) -> T,
+) -> Result<Option<(Value<N>, T)>> {
+    match solve_enough_rounds(battle, who, budget, keep) {
+        Ok((mut value, kept)) => {
+            if value[0] >= CERTAIN {
+                value[0] = 1.0;
+            }
+            Ok(Some((value, kept)))
+        }
+        Err(Halt::TooLarge) => Ok(None),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+/// Where formulas read the round, there is no end to the situations. Fights are then cut off after some round, and
+/// counted once as lost and once as won. The truth lies between, so more rounds are looked at until the two agree.
+fn solve_enough_rounds<const N: usize, T>(
+    battle: &Battle,
+    who: Who,
+    budget: &Budget<'_>,
+    keep: impl Fn(Search<'_, '_, N>) -> T,
+) -> Result<(Value<N>, T), Halt> {
+    let mut effort = Effort::new(budget);
+    let mut last_round = FIRST_LAST_ROUND;
+    loop {
+        let mut search = Search::new(Graph::new(battle, who, last_round, budget), 0.0, &mut effort);
+        let lower = search.run()?;
+        let is_cut_off = search.is_cut_off();
+        let kept = keep(search);
+        if !is_cut_off {
+            return Ok((lower, kept));
+        }
+        fired("rounds cut off");
+        let upper = Search::<N>::new(Graph::new(battle, who, last_round, budget), 1.0, &mut effort).run()?;
+        // A chance of 0 says that the level is impossible, so it must be exact.
+        if upper[0] - lower[0] <= CUT_OFF_ERROR && (lower[0] > 0.0 || upper[0] == 0.0) {
+            return Ok((lower, kept));
+        }
+        last_round *= 2;
+    }
+}

@@ -1,0 +1,133 @@
+//! The whole numbers that a roll can give, with their chances.
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+
+/// Whatever can happen has at least this chance, so that products of chances do not round to 0.
+pub const SLIMMEST: f64 = 1e-30;
+
+/// A place in [`Tables`]. Equal tables have the same one.
+pub type TableId = u32;
+
+#[derive(Debug)]
+pub struct Table {
+    pub id: TableId,
+    /// In rising order. There is at least one.
+    pub values: Vec<i64>,
+    pub chances: Vec<f64>,
+    /// For each place, and one past the last, the chance of the values from there on.
+    tails: Vec<f64>,
+    /// For each place, and one past the last, the sum of the earlier values times their chances.
+    partial_means: Vec<f64>,
+}
+
+impl Table {
+    fn new(id: TableId, outcomes: &[(i64, f64)]) -> Self {
+        let (values, chances): (Vec<i64>, Vec<f64>) = outcomes.iter().copied().unzip();
+        let mut tails = vec![0.0; values.len() + 1];
+        for index in (0..values.len()).rev() {
+            tails[index] = tails[index + 1] + chances[index];
+        }
+        let mut partial_means = vec![0.0];
+        for (index, &(value, chance)) in outcomes.iter().enumerate() {
+            partial_means.push(partial_means[index] + value as f64 * chance);
+        }
+        Self { id, values, chances, tails, partial_means }
+    }
+
+    pub fn least(&self) -> i64 {
+        self.values[0]
+    }
+
+    pub fn most(&self) -> i64 {
+        self.values[self.values.len() - 1]
+    }
+
+    /// How many of its values are below `limit`.
+    #[inline]
+    pub fn count_below(&self, limit: i64) -> usize {
+        if limit > self.most() { self.values.len() } else { self.values.partition_point(|&value| value < limit) }
+    }
+
+    /// The chance of the values from this place on.
+    #[inline]
+    pub fn tail(&self, place: usize) -> f64 {
+        self.tails[place]
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.partial_means[self.values.len()]
+    }
+
+    /// Its mean where every value is cut down to `cap`, and the chance of reaching that.
+    #[inline]
+    pub fn capped(&self, cap: i64) -> (f64, f64) {
+        let place = self.count_below(cap);
+        (self.partial_means[place] + self.tails[place] * cap as f64, self.tails[place])
+    }
+
+    /// The value for a number from 0 up to 1. A higher number never gives a higher value.
+    #[inline]
+    pub fn at(&self, share: f64) -> i64 {
+        self.values[self.tails[1..].partition_point(|&tail| tail > share)]
+    }
+}
+
+/// Every table that has been made.
+#[derive(Default)]
+pub struct Tables {
+    tables: Vec<Table>,
+    ids: FxHashMap<Vec<(i64, u64)>, TableId>,
+    certain: FxHashMap<i64, TableId>,
+    entries: usize,
+}
+
+impl Tables {
+    /// `outcomes` may be in any order, may repeat a value, and may add up to anything above 0.
+    pub fn add(&mut self, mut outcomes: Vec<(i64, f64)>) -> TableId {
+        for (_, chance) in &mut outcomes {
+            *chance = chance.max(SLIMMEST);
+        }
+        outcomes.sort_by_key(|&(value, _)| value);
+        let mut merged: Vec<(i64, f64)> = Vec::new();
+        for run in outcomes.chunk_by(|one, other| one.0 == other.0) {
+            merged.push((run[0].0, run.iter().map(|(_, chance)| chance).sum()));
+        }
+        let total: f64 = merged.iter().map(|(_, chance)| chance).sum();
+        for (_, chance) in &mut merged {
+            *chance /= total;
+        }
+        let key = merged.iter().map(|&(value, chance)| (value, chance.to_bits())).collect();
+        *self.ids.entry(key).or_insert_with(|| {
+            let id = self.tables.len() as TableId;
+            self.tables.push(Table::new(id, &merged));
+            self.entries += merged.len();
+            id
+        })
+    }
+
+    /// The table that always gives `value`.
+    pub fn certain(&mut self, value: i64) -> TableId {
+        if let Some(&id) = self.certain.get(&value) {
+            return id;
+        }
+        let id = self.add(vec![(value, 1.0)]);
+        self.certain.insert(value, id);
+        id
+    }
+
+    /// How many values they hold in all.
+    pub fn entries(&self) -> usize {
+        self.entries
+    }
+}
+
+impl Index<TableId> for Tables {
+    type Output = Table;
+
+    #[inline]
+    fn index(&self, id: TableId) -> &Table {
+        &self.tables[id as usize]
+    }
+}

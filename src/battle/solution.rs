@@ -1,0 +1,101 @@
+//! A battle's win chances: exact where it is small enough, and sampled beyond that.
+
+use super::event::Observer;
+use super::exact::{self, Policy};
+use super::level::Battle;
+use super::run::{Novice, Run, Runner};
+use super::sample::Sampler;
+use crate::result::odds::Chance;
+use crate::support::budget::Budget;
+use crate::support::error::{Error, ErrorKind, Result};
+
+#[derive(Debug)]
+pub struct Solution {
+    /// The best player's. It is missing if the work was stopped after the novice's was done.
+    pub win: Option<Chance>,
+    pub novice: Chance,
+    /// The rounds that the novice begins on average. It is missing if that has no end.
+    pub rounds: Option<f64>,
+    /// The play that has the chance `win`.
+    pub play: Play,
+}
+
+/// A way to make the heroes' choices.
+#[derive(Debug)]
+pub enum Play {
+    Novice,
+    Exact(Policy),
+}
+
+/// Why there is no solution.
+#[derive(Debug)]
+pub enum Failure {
+    /// A formula failed in play.
+    Fault(Error),
+    Stopped,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        if error.kind() == ErrorKind::Stopped { Self::Stopped } else { Self::Fault(error) }
+    }
+}
+
+impl Play {
+    /// Plays the run with this seed, while the runner's observer watches.
+    pub fn run<O: Observer>(&self, runner: &mut Runner<'_, O>, seed: u64) -> Result<Run> {
+        match self {
+            Self::Novice => runner.run(&mut Novice, seed),
+            Self::Exact(policy) => runner.run(&mut &*policy, seed),
+        }
+    }
+}
+
+impl Solution {
+    pub fn of(battle: &Battle, budget: &Budget<'_>) -> Result<Self, Failure> {
+        if !battle.sampling.is_forced
+            && exact::is_worth_trying(battle, budget)?
+            && let Some(solution) = Self::exact(battle, budget)?
+        {
+            return Ok(solution);
+        }
+        Self::sampled(battle, budget)
+    }
+
+    /// Roughly how many numbers it holds.
+    pub fn size(&self) -> usize {
+        match &self.play {
+            Play::Novice => 1,
+            Play::Exact(policy) => policy.bytes / 8,
+        }
+    }
+
+    fn exact(battle: &Battle, budget: &Budget<'_>) -> Result<Option<Self>, Failure> {
+        let Some((novice, rounds)) = exact::novice(battle, budget)? else { return Ok(None) };
+        let mut solution = Self { win: None, novice: Chance::exact(novice), rounds, play: Play::Novice };
+        if novice >= 1.0 {
+            solution.win = Some(solution.novice);
+            return Ok(Some(solution));
+        }
+        match exact::best(battle, budget).map_err(Failure::from) {
+            Ok(Some((win, policy))) => {
+                solution.win = Some(Chance::exact(win.max(novice)));
+                solution.play = Play::Exact(policy);
+                Ok(Some(solution))
+            }
+            Ok(None) => Ok(None),
+            Err(Failure::Stopped) => Ok(Some(solution)),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    fn sampled(battle: &Battle, budget: &Budget<'_>) -> Result<Self, Failure> {
+        let novice = Sampler::new(battle, budget).measure(|| Novice)?;
+        Ok(Self {
+            win: Some(novice.chance()),
+            novice: novice.chance(),
+            rounds: novice.mean_rounds(),
+            play: Play::Novice,
+        })
+    }
+}
