@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
+use crate::battle::level::{Battle, Sampling};
+use crate::battle::outcome::SolvedBattle;
 use crate::dungeon::{self, Dungeon};
 use crate::energy::{self, Energy};
 use crate::grid::{self, Grid};
@@ -15,7 +17,7 @@ use crate::support::numbers::{Fraction, fraction};
 #[derive(Clone, Debug)]
 pub struct Level {
     pub puzzle: Puzzle,
-    /// The `energy`, `health` or `target`.
+    /// The `energy`, `health`, `target` or `rank`.
     pub grant: Option<i64>,
     pub expect: Option<Expect>,
 }
@@ -27,6 +29,7 @@ pub enum Puzzle {
     /// With its horizons: at least one, ascending and distinct.
     Grid(Grid, Vec<u32>),
     Dungeon(Dungeon),
+    Battle(Battle),
 }
 
 /// A solved puzzle. Only what draws one needs to know more than its [`Outcome`].
@@ -35,6 +38,7 @@ pub enum Answer {
     Energy(energy::SolvedEnergy),
     Grid(grid::SolvedGrid),
     Dungeon(dungeon::SolvedDungeon),
+    Battle(SolvedBattle),
 }
 
 impl Puzzle {
@@ -43,13 +47,22 @@ impl Puzzle {
             Self::Energy(level) => level.fights().next().is_some(),
             Self::Grid(..) => false,
             Self::Dungeon(level) => !level.foes.enemies.is_empty(),
+            Self::Battle(_) => true,
+        }
+    }
+
+    /// Says how to sample it, if it is of a kind whose answer may be sampled.
+    pub fn set_sampling(&mut self, sampling: Sampling) {
+        match self {
+            Self::Battle(level) => level.sampling = sampling,
+            Self::Energy(_) | Self::Grid(..) | Self::Dungeon(_) => {}
         }
     }
 
     /// How many answers it has.
     pub fn results(&self) -> usize {
         match self {
-            Self::Energy(_) | Self::Dungeon(_) => 1,
+            Self::Energy(_) | Self::Dungeon(_) | Self::Battle(_) => 1,
             Self::Grid(_, horizons) => horizons.len(),
         }
     }
@@ -60,6 +73,7 @@ impl Puzzle {
             Self::Energy(level) => [Answer::Energy(energy::SolvedEnergy::solve(level, budget))].into(),
             Self::Grid(level, horizons) => grid::SolvedGrid::solve(level, horizons, budget).map(Answer::Grid).collect(),
             Self::Dungeon(level) => [Answer::Dungeon(dungeon::SolvedDungeon::solve(level, budget))].into(),
+            Self::Battle(level) => [Answer::Battle(SolvedBattle::solve(level, budget))].into(),
         }
     }
 }
@@ -70,6 +84,7 @@ impl Answer {
             Self::Energy(answer) => answer,
             Self::Grid(answer) => answer,
             Self::Dungeon(answer) => answer,
+            Self::Battle(answer) => answer,
         }
     }
 }
@@ -109,6 +124,8 @@ pub enum Measure {
     Available,
     /// The first minute in which a grid's target can be met.
     Earliest,
+    /// The rounds of a novice's battle, on average.
+    Rounds,
 }
 
 impl Measure {
@@ -121,6 +138,7 @@ impl Measure {
             Self::Required => "required",
             Self::Available => "available",
             Self::Earliest => "earliest",
+            Self::Rounds => "rounds",
         }
     }
 

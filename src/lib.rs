@@ -1,5 +1,5 @@
 //! Proves how hard game levels are: the least energy that survives the worst dice, the least health that crosses a
-//! dungeon, and the best schedule for a production grid.
+//! dungeon, the best schedule for a production grid, and how often a party wins a battle.
 //!
 //! Load a [`Campaign`] from files, or build it from [`Level`]s; solve it into a [`Report`]; then read its [`Row`]s,
 //! check it, or write it out. Nothing here prints. With `default-features = false` the command line's dependencies are
@@ -19,9 +19,9 @@
 //!
 //! # Design
 //!
-//! Data flows one way: `load` reads and validates, `energy`, `grid` and `dungeon` solve, `calibrate` turns solutions
-//! into results and verdicts, `rebalance` compares those of several versions, and `report` presents them. `api` and
-//! `cli` are two front ends over that same flow.
+//! Data flows one way: `load` reads and validates, `energy`, `grid`, `dungeon` and `battle` solve, `calibrate` turns
+//! solutions into results and verdicts, `rebalance` compares those of several versions, and `report` presents them.
+//! `api` and `cli` are two front ends over that same flow.
 //!
 //! Each kind of level keeps its rules once, as a plain step function that replays use and that its solver is tested
 //! against. Solvers know nothing of files or terminals.

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use calibra::Cell::{Amount, Door, Floor, Key, Start, Thing, Wall};
 use calibra::{
-    Campaign, Cancel, Cell, Component, ErrorKind, Format, Goal, Insight, Level, Moves, Progress, Project, Row, Status,
+    Campaign, Cancel, Cell, Component, ErrorKind, Format, Goal, Insight, Kind, Level, Moves, Progress, Project, Row,
+    Status, Weight,
 };
 
 #[test]
@@ -143,4 +144,28 @@ fn progress_counts_every_piece_and_cancelling_stops_a_search_and_what_follows() 
     assert_eq!(rows.iter().map(|row| row.status).collect::<Vec<_>>(), [Status::Bounded, Status::Unknown]);
     assert!(rows[1].message.as_ref().unwrap().contains("cancelled"));
     assert!(report.check().iter().any(|failure| failure.message().contains("road")));
+}
+
+#[test]
+fn a_battle_is_solved_sampled_tuned_and_weighed() {
+    let duel = Level::battle("duel", [["rat"]])
+        .set("combat.hit", "'d2 == 1'")
+        .set("heroes.cat", "{ hp = [1, 2, 3, 4, 5], damage = 1 }")
+        .set("things.rat", "{ hp = 1, damage = 1 }");
+    let row = duel.solve().unwrap();
+    assert_eq!((row.kind, row.status, row.margin), (Some(Kind::Battle), Status::Optimal, None));
+    assert_eq!((row.available, row.required), (Some(1), Some(5)));
+    assert!((row.win_chance.unwrap() - 2.0 / 3.0).abs() < 1e-6 && (row.rounds.unwrap() - 4.0 / 3.0).abs() < 1e-6);
+
+    let campaign = || Campaign::new([duel.clone()]);
+    let report = campaign().sample().runs(400).solve().unwrap();
+    let sampled = report.rows().next().unwrap();
+    assert_eq!(sampled.status, Status::Sampled);
+    assert!((0.03..0.06).contains(&sampled.margin.unwrap()));
+    assert_eq!(report.check().len(), 1);
+
+    let tuning = campaign().tune(Goal::WinChance(0.9)).unwrap();
+    assert_eq!(tuning.proposals().map(|proposal| proposal.tuned.as_ref()?.available).collect::<Vec<_>>(), [Some(3)]);
+    let impacts = campaign().impact().unwrap();
+    assert_eq!((impacts[0].without.as_str(), impacts[0].verdict), ("heroes.cat.actions.attack", Weight::Essential));
 }

@@ -66,7 +66,8 @@ impl Campaign {
         self
     }
 
-    /// Chooses a hero; call it again for more. By default a level that depends on its hero is solved for each.
+    /// Chooses a hero, or for battles a party; call it again for more. By default a level that depends on its hero is
+    /// solved for each.
     #[must_use]
     pub fn hero(mut self, name: &str) -> Self {
         self.options.scope.heroes.push(name.to_owned());
@@ -86,6 +87,20 @@ impl Campaign {
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.options.time.limit = Some(limit.min(limits::TIME));
+        self
+    }
+
+    /// Samples battles, even those that are small enough to solve exactly.
+    #[must_use]
+    pub fn sample(mut self) -> Self {
+        self.options.sampling.is_forced = true;
+        self
+    }
+
+    /// Sets how many runs measure a sampled chance. The default, and 0, is enough for a [`Row::margin`] of 0.005.
+    #[must_use]
+    pub fn runs(mut self, runs: u32) -> Self {
+        self.options.sampling.runs = if runs == 0 { None } else { Some(runs.min(limits::RUNS)) };
         self
     }
 

@@ -81,6 +81,26 @@ impl Level {
         )
     }
 
+    /// A battle of these fights in turn, each against the things that it names. The heroes and the things come from a
+    /// [`Project`](crate::Project), or from [`Level::set`].
+    ///
+    /// ```
+    /// use calibra::Level;
+    ///
+    /// let duel = Level::battle("duel", [["rat"]])
+    ///     .set("combat.hit", "'d2 == 1'")
+    ///     .set("heroes.cat", "{ hp = 1, damage = 1 }")
+    ///     .set("things.rat", "{ hp = 1, damage = 1 }");
+    /// let chance = duel.solve()?.win_chance.unwrap();
+    /// assert!((chance - 2.0 / 3.0).abs() < 1e-6);
+    /// # Ok::<(), calibra::Error>(())
+    /// ```
+    pub fn battle<'a>(name: &str, fights: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>) -> Self {
+        let fight = |names: Node| Node::new(Value::Table(vec![("fight".to_owned(), names)]));
+        let encounters = fights.into_iter().map(|names| fight(names.into_iter().map(Node::from).collect())).collect();
+        Self::of_kind(name, "battle", [("encounters", encounters)])
+    }
+
     /// The text of a level file, as if it were called `name.toml`.
     pub fn from_toml(name: &str, text: &str) -> Self {
         Self { name: name.to_owned(), draft: Arc::new(Draft { built: Vec::new(), text: text.to_owned() }), keys_end: 0 }

@@ -7,6 +7,7 @@
 pub mod event;
 mod exact;
 pub mod level;
+pub mod outcome;
 mod random;
 pub mod ranks;
 mod rulebook;

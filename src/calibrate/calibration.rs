@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::options::{Extra, Time};
 use crate::level::{Answer, Expect, Measure};
-use crate::result::odds::{Basis, Chance, NoChance, USUAL_MARGIN};
+use crate::result::odds::{Basis, Chance, Chances, NoChance, USUAL_MARGIN};
 use crate::result::outcome::{Outcome, Proof};
 use crate::result::row::{Row, Status};
 use crate::support::budget::{Budget, Stopped};
 use crate::support::error::Error;
+use crate::support::words::share;
 
 /// A level's answers, beside what its designer grants and expects. Checks and tuning need nothing else.
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub struct Calibration {
     pub follows_curve: bool,
     /// Whether the grant also serves other maps.
     pub shares_grant: bool,
+    /// Whether a check leaves out the advice for which a battle must be solved at other ranks.
+    pub is_brief: bool,
     /// Judging the result, advising on it and drawing it are further questions. Each may take this long.
     pub time: Time,
 }
@@ -35,22 +38,33 @@ impl Calibration {
         self.answer().outcome()
     }
 
+    /// A level whose chances are its answer is at least held to its confidence.
     pub fn is_unchecked(&self) -> bool {
-        self.grant.is_none() && self.expect.is_none()
+        self.grant.is_none() && self.expect.is_none() && !matches!(self.outcome().proof(), Proof::Chances(_))
     }
 
     pub fn expects(&self, measure: Measure) -> bool {
         self.expect.as_ref().is_some_and(|expect| expect.holds(measure))
     }
 
+    /// Whether nothing else is expected of it, and it is not a mode, which need only be winnable.
+    pub fn is_held_to_confidence(&self, row: &Row) -> bool {
+        self.expect.is_none() && row.mode.is_none()
+    }
+
+    /// Whether what is expected rests on the number that is required.
+    pub fn expects_required(&self) -> bool {
+        self.expects(Measure::Difficulty) || self.expects(Measure::Required)
+    }
+
     /// Fills in `blank`, which says which level this is, with one of the answers.
     pub fn row(&self, blank: &Row, outcome: &dyn Outcome) -> Result<Row, Error> {
         let mut row = Row {
             required_basis: outcome.basis(),
-            has_dice: outcome.odds().is_some(),
+            has_dice: outcome.odds().is_some() || blank.is_judged_by_chance(),
             horizon: outcome.horizon(),
             confidence: outcome.confidence(),
-            unit: Some(outcome.unit().to_owned()),
+            unit: (outcome.highest_grant() > 0).then(|| outcome.unit().to_owned()),
             ..blank.with_sides(None, self.grant)
         };
         let rests_on_one_play = row.rests_on_one_play();
@@ -78,12 +92,12 @@ impl Calibration {
                 row.note(why);
             }
             Proof::Failed(error) => return Err(error),
-            Proof::Stopped => note_missing(&mut row, "`required`", &self.time),
-            Proof::NoGrant { win, novice } => {
-                row.status = if win.basis == Basis::Exact { Status::Optimal } else { Status::Bounded };
-                set_win_chance(&mut row, win);
-                if let Some(novice) = novice {
-                    set_novice_chance(&mut row, novice);
+            Proof::Stopped if row.is_judged_by_chance() => note_missing(&mut row, "any number", &self.time),
+            Proof::Stopped => note_missing(&mut row, Extra::Rank.title(), &self.time),
+            Proof::Chances(chances) => {
+                set_chances(&mut row, chances);
+                if chances.win.is_none() {
+                    note_missing(&mut row, Extra::WinChance.title(), &self.time);
                 }
             }
         }
@@ -115,6 +129,7 @@ impl Calibration {
                     set_novice_chance(row, novice);
                 }
             }
+            Extra::Rank => add_rank(row, outcome, budget)?,
             Extra::SoftLock => row.soft_lock = outcome.soft_lock(budget)?.map(|found| found.as_str().to_owned()),
             Extra::Bottleneck => row.bottleneck = outcome.bottleneck(budget)?,
             Extra::Witness => row.witness = outcome.witness(),
@@ -135,6 +150,7 @@ impl Calibration {
                 set_win_chance(row, chance);
             }
             Err(NoChance::TooLarge(why)) => _ = row.message.get_or_insert(why),
+            Err(NoChance::Failed(error)) => _ = row.message.get_or_insert(error.advice()),
             Err(NoChance::Stopped) => return Err(Stopped),
         }
         Ok(())
@@ -151,8 +167,51 @@ impl Calibration {
     }
 }
 
+/// Adds the least rank that wins often enough, or why there is none.
+fn add_rank(row: &mut Row, outcome: &dyn Outcome, budget: &Budget<'_>) -> Result<(), Stopped> {
+    let (Some(ranks), Proof::Chances(_)) = (outcome.ranks(), outcome.proof()) else { return Ok(()) };
+    let why = match ranks.least(budget) {
+        Ok(Some(rank)) => {
+            row.required = Some(rank);
+            return Ok(());
+        }
+        Ok(None) => {
+            let confidence = share(row.confidence.unwrap_or(1.0));
+            format!("no rank up to {} wins {confidence} of runs", outcome.highest_grant())
+        }
+        Err(NoChance::TooLarge(why)) => why,
+        Err(NoChance::Failed(error)) => {
+            format!("`required` is not known, since another rank fails: {}", error.advice())
+        }
+        Err(NoChance::Stopped) => return Err(Stopped),
+    };
+    if !row.message.as_ref().is_some_and(|message| message.contains(&why)) {
+        row.note(&why);
+    }
+    Ok(())
+}
+
+/// Gives a row that has no figures yet those of a level whose chances are its answer.
+pub fn set_chances(row: &mut Row, Chances { win, novice, rounds }: Chances) {
+    row.novice_chance = Some(novice.value);
+    row.novice_margin = novice.basis.margin();
+    row.rounds = rounds;
+    let Some(win) = win else { return };
+    set_win_chance(row, win);
+    row.status = match win.basis {
+        Basis::Sampled { .. } => Status::Sampled,
+        Basis::OnePlay => Status::Bounded,
+        Basis::Exact if win.value > 0.0 => Status::Optimal,
+        Basis::Exact => Status::Impossible,
+    };
+    if row.status == Status::Impossible {
+        row.note("no play wins, however the dice fall");
+    }
+}
+
 fn set_win_chance(row: &mut Row, chance: Chance) {
     row.win_chance = Some(chance.value);
+    row.margin = chance.basis.margin();
     row.win_basis = chance.basis;
     if row.is_chance_of_one_play() && row.rests_on_one_play() {
         row.note("so is `win_chance`");

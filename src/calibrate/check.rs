@@ -13,6 +13,7 @@ use crate::result::row::{Row, Status};
 use crate::support::budget::Stopped;
 use crate::support::error::Place;
 use crate::support::lint::{Lint, Policy, Severity};
+use crate::support::numbers::approximate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -110,6 +111,18 @@ pub struct Checked {
     pub notes: Vec<Note>,
     /// What the lints `soft_lock` and `unreachable` have found.
     pub doubts: Vec<Insight>,
+    /// What the lint `too_close` has found.
+    pub close_calls: Vec<CloseCall>,
+}
+
+/// A sampled chance whose margin reaches across an end of the range that it is held to.
+#[derive(Clone, Debug)]
+pub struct CloseCall {
+    pub measure: Measure,
+    pub chance: f64,
+    pub margin: f64,
+    pub end: f64,
+    pub place: Place,
 }
 
 impl Checked {
@@ -124,6 +137,7 @@ impl Checked {
             failures: Vec::new(),
             notes: Vec::new(),
             doubts: Vec::new(),
+            close_calls: Vec::new(),
         }
     }
 }
@@ -156,6 +170,7 @@ pub fn check(
     for (finding, remedy) in bypasses(calibration) {
         last.failures.push(Failure { finding, remedy, place: level.place(&last.row, Part::Expectation("must_meet")) });
     }
+    last.close_calls = close_calls(level, calibration, &last.row);
     if add_doubts(calibration, last).is_err() {
         note_missing(&mut last.row, "the check of its doors", &calibration.time);
     }
@@ -167,6 +182,38 @@ pub fn check(
         Verdict::Passed
     });
     rows
+}
+
+fn close_calls(level: &LevelDefinition, calibration: &Calibration, row: &Row) -> Vec<CloseCall> {
+    if !row.is_judged_by_chance() {
+        return Vec::new();
+    }
+    let ranges: Vec<(Measure, f64, f64)> = match &calibration.expect {
+        Some(expect) => {
+            let ranges = expect.ranges.iter();
+            ranges.map(|(measure, range)| (*measure, approximate(&range.low), approximate(&range.high))).collect()
+        }
+        None if calibration.is_held_to_confidence(row) => {
+            vec![(Measure::WinChance, row.confidence.unwrap_or(1.0), 1.0)]
+        }
+        None => Vec::new(),
+    };
+    let mut calls = Vec::new();
+    for (measure, low, high) in ranges {
+        let sampled = match measure {
+            Measure::WinChance => row.win_chance.zip(row.margin),
+            Measure::NoviceChance => row.novice_chance.zip(row.novice_margin),
+            _ => None,
+        };
+        let Some((chance, margin)) = sampled else { continue };
+        // No chance lies below 0 or above 1, so those ends cannot be crossed.
+        let ends = [(low, low > 0.0), (high, high < 1.0)];
+        if let Some((end, _)) = ends.into_iter().find(|&(end, is_open)| is_open && (chance - end).abs() < margin) {
+            let place = level.place(row, Part::Expectation(measure.key()));
+            calls.push(CloseCall { measure, chance, margin, end, place });
+        }
+    }
+    calls
 }
 
 /// Looks for what the lints `soft_lock` and `unreachable` warn of, unless they are allowed.
@@ -204,6 +251,9 @@ fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Rem
     }
     if calibration.expects(Measure::NoviceChance) {
         calibration.add(&[Extra::NoviceChance], row, calibration.outcome(), &budget);
+    }
+    if calibration.expects_required() {
+        calibration.add(&[Extra::Rank], row, calibration.outcome(), &budget);
     }
     let Some(standard) = Standard::new(calibration, row) else {
         let is_final = row.status == Status::Impossible || row.rests_on_one_play();
@@ -252,11 +302,14 @@ fn remedy(calibration: &Calibration, standard: &Standard<'_>, row: &Row, missed:
     if calibration.expects(Measure::WinChance) && standard.odds.is_some_and(is_slow) {
         return Remedy::Tuning;
     }
+    if calibration.outcome().ranks().is_some() && (calibration.is_brief || row.status == Status::Sampled) {
+        return Remedy::Tuning;
+    }
     match standard.best_grant() {
         Some(grant) if calibration.shares_grant => Remedy::SharedGrant(grant),
         Some(grant) => Remedy::Grant(grant),
         None if standard.was_stopped() => Remedy::Tuning,
-        None if standard.novice_range().is_some() => Remedy::NoneTriedFits,
+        None if standard.may_miss_grants() => Remedy::NoneTriedFits,
         None => Remedy::Redesign,
     }
 }

@@ -155,7 +155,7 @@ pub fn chance_of(row: &Row) -> Option<f64> {
     match row.status {
         Status::Error => return None,
         Status::Impossible => return Some(0.0),
-        Status::Optimal | Status::Bounded | Status::Unknown => {}
+        Status::Optimal | Status::Bounded | Status::Unknown | Status::Sampled => {}
     }
     if row.win_chance.is_some() {
         return row.win_chance;

@@ -8,6 +8,7 @@ use crate::level::{Expect, Interval, Measure};
 use crate::load::Listing;
 use crate::load::level::{LevelDefinition, LevelFile};
 use crate::load::project::{Points, Project};
+use crate::result::kind::Kind;
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{Fraction, fraction};
 use crate::support::parallel;
@@ -47,6 +48,7 @@ struct PinnedLine {
 struct Member {
     name: String,
     prefers_chance: bool,
+    needs_chance: bool,
     /// The modes in which it has an `[expect]` of its own, and so follows no curve.
     excused: Vec<Option<String>>,
 }
@@ -104,6 +106,9 @@ impl Places {
         let file = self.files.get(&level.project.real_path(level.path()).ok()?)?;
         let place = file.firsts.get(level.index)? + map;
         let (measure, points) = curve.line_for(prefers_chance)?;
+        if needs_chance(level) && !measure.is_chance() {
+            return None;
+        }
         let middle = self.sequences[file.sequence].value_at(place, mode, *measure, points)?;
         let ranges = vec![(*measure, Interval { low: &middle - &curve.tolerance, high: middle + &curve.tolerance })];
         Some(Expect { ranges, ..Expect::default() })
@@ -116,6 +121,11 @@ fn lines(project: &Project) -> impl Iterator<Item = (&Option<String>, Measure, &
     curves.flat_map(|(mode, curve)| curve.lines.iter().map(move |(measure, points)| (mode, *measure, points)))
 }
 
+/// Whether only a line of win chances can hold the level.
+fn needs_chance(level: &LevelDefinition) -> bool {
+    level.kind().is_ok_and(Kind::is_judged_by_chance)
+}
+
 /// A member for each of the level's maps.
 fn members(level: &LevelDefinition, is_pinned: bool) -> Vec<Member> {
     let mut members: Vec<Member> = level.names().into_iter().map(|name| Member { name, ..Member::default() }).collect();
@@ -125,6 +135,7 @@ fn members(level: &LevelDefinition, is_pinned: bool) -> Vec<Member> {
         let preferences = level.follows_chance_curve();
         for (index, member) in members.iter_mut().enumerate() {
             member.prefers_chance = preferences.get(index) == Some(&true);
+            member.needs_chance = needs_chance(level);
             member.excused.clone_from(&excused);
         }
     }
@@ -135,7 +146,7 @@ impl Member {
     fn follows(&self, project: &Project, mode: Option<&str>, measure: Measure) -> bool {
         let line = project.curve(mode).and_then(|curve| curve.line_for(self.prefers_chance));
         let is_excused = self.excused.iter().any(|excused| excused.is_none() || excused.as_deref() == mode);
-        line.is_some_and(|(own, _)| *own == measure) && !is_excused
+        line.is_some_and(|(own, _)| *own == measure) && !is_excused && (measure.is_chance() || !self.needs_chance)
     }
 }
 

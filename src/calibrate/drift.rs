@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::check::{Change, Checked, Failure, Finding, Note, Remedy, Verdict};
 use super::identity::{loose, pair};
+use super::noise::{Estimate, may_be_same_rank};
 use crate::level::Measure;
 use crate::load::project::Project;
 use crate::load::project::baseline::{self, Figure, Stored};
@@ -86,17 +87,19 @@ impl<'a> Baseline<'a> {
         let row = &checked.row;
         let computed = row.kind.map_or("", |kind| kind.sense().sides(Measure::Required, Measure::Available).0.key());
         // How far a search came says more about the machine than about the level.
-        let is_timing = |tolerance| may_be_alike(stored, computed, row, tolerance);
+        let is_timing = |tolerance| !row.is_judged_by_chance() && may_be_alike(stored, computed, row, tolerance);
+        let is_status_alike = |tolerance| is_timing(tolerance) || is_noise(stored, "status", row, tolerance);
         let mut changes = Vec::new();
-        if stored.status != row.status.as_str() && !is_timing(0.0) {
+        if stored.status != row.status.as_str() && !is_status_alike(0.0) {
             changes.extend(with_role(Role::Status).map(|column| Change { column, old: stored.status.clone() }));
         }
-        let mut is_tolerated = changes.is_empty() || is_timing(self.tolerance);
+        let mut is_tolerated = changes.is_empty() || is_status_alike(self.tolerance);
         for (column, old) in with_role(Role::Figure).zip(&stored.figures) {
             let Some(old) = old else { continue };
             let is_within = |tolerance| {
                 column.text(row).is_some_and(|new| is_near(old, &new, tolerance))
                     || (column.key == computed && is_timing(tolerance))
+                    || is_noise(stored, column.key, row, tolerance)
             };
             if !is_within(0.0) {
                 changes.push(Change { column, old: old.text.clone() });
@@ -113,11 +116,30 @@ impl<'a> Baseline<'a> {
     }
 }
 
+fn figure<'a>(stored: &'a Stored, key: &str) -> Option<&'a Figure> {
+    let (_, figure) = with_role(Role::Figure).zip(&stored.figures).find(|(column, _)| column.key == key)?;
+    figure.as_ref()
+}
+
+/// Whether sampling can explain a difference in the column with this `key`.
+fn is_noise(stored: &Stored, key: &str, row: &Row, tolerance: f64) -> bool {
+    let (Some(old), Some(new)) = (figure(stored, Measure::WinChance.key()), Estimate::of_win(row)) else {
+        return false;
+    };
+    let old = Estimate { chance: old.value, margin: stored.margin.as_ref().map(|margin| margin.value) };
+    match key {
+        "status" | "win_chance" => old.may_be(new, old.chance * tolerance),
+        "required" if old.margin.or(new.margin).is_some() => {
+            may_be_same_rank(figure(stored, key).and_then(|rank| rank.whole), row.required)
+        }
+        _ => false,
+    }
+}
+
 /// Whether one of the two is unproven, and their intervals meet. `computed` is the column that they are of.
 fn may_be_alike(stored: &Stored, computed: &str, row: &Row, tolerance: f64) -> bool {
     let was_unproven = [Status::Bounded, Status::Unknown].iter().any(|status| status.as_str() == stored.status);
-    let value = with_role(Role::Figure).zip(&stored.figures).find(|(column, _)| column.key == computed);
-    let value = value.and_then(|(_, figure)| figure.as_ref());
+    let value = figure(stored, computed);
     let old = interval(value.map(|figure| figure.value), stored.bound.as_ref().map(|figure| figure.value));
     let new = interval(row.computed().map(|value| value as f64), row.bound.map(|bound| bound as f64));
     (was_unproven || row.is_unproven())

@@ -29,6 +29,7 @@ pub enum Figures<'a> {
     Energy(EnergyFigures<'a>),
     Grid(GridFigures<'a>),
     Dungeon(DungeonFigures<'a>),
+    Battle,
 }
 
 /// A field is `None` where its figure does not apply to the level.
@@ -70,6 +71,7 @@ impl<'a> Figures<'a> {
         match calibration.answer() {
             Answer::Energy(solved) => Self::Energy(of_energy(solved, row, &budget)),
             Answer::Dungeon(solved) => Self::Dungeon(of_dungeon(solved, row, &budget)),
+            Answer::Battle(_) => Self::Battle,
             Answer::Grid(solved) => {
                 let short_budget = budget.with_search_time(budget.time_limit() / EARLIEST_SHARE);
                 known.add_to(row, calibration, &short_budget);

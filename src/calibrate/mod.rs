@@ -11,6 +11,7 @@ pub mod drift;
 pub mod figures;
 mod identity;
 mod memo;
+pub mod noise;
 mod options;
 mod pairing;
 mod piece;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::battle::level::Sampling;
 use crate::load::level::Scope;
 use crate::result::row::Row;
 use crate::support::budget::{Budget, Cancel, Standing};
@@ -15,6 +16,9 @@ pub struct Options {
     pub purpose: Purpose,
     pub extras: Vec<Extra>,
     pub time: Time,
+    pub sampling: Sampling,
+    /// Whether a check leaves out the advice for which a battle must be solved at other ranks.
+    pub is_brief: bool,
     /// Threads; by default one for each core.
     pub jobs: Option<usize>,
 }
@@ -56,6 +60,8 @@ impl Observer for () {}
 pub enum Extra {
     WinChance,
     NoviceChance,
+    /// The rank that a battle requires.
+    Rank,
     SoftLock,
     Bottleneck,
     Witness,
@@ -65,13 +71,14 @@ pub enum Extra {
 
 impl Extra {
     /// What fills in every column of the report.
-    pub const COLUMNS: [Self; 4] = [Self::WinChance, Self::NoviceChance, Self::SoftLock, Self::Bottleneck];
+    pub const COLUMNS: [Self; 5] = [Self::WinChance, Self::NoviceChance, Self::Rank, Self::SoftLock, Self::Bottleneck];
 
     /// What a message calls it.
     pub fn title(self) -> &'static str {
         match self {
             Self::WinChance => "`win_chance`",
             Self::NoviceChance => "`novice_chance`",
+            Self::Rank => "`required`",
             Self::SoftLock => "`soft_lock`",
             Self::Bottleneck => "`bottleneck`",
             Self::Witness => "the witness",
@@ -103,7 +110,15 @@ pub enum Goal {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scope: Scope::default(), purpose: Purpose::Solve, extras: Vec::new(), time: Time::default(), jobs: None }
+        Self {
+            scope: Scope::default(),
+            purpose: Purpose::Solve,
+            extras: Vec::new(),
+            time: Time::default(),
+            sampling: Sampling::default(),
+            is_brief: false,
+            jobs: None,
+        }
     }
 }
 

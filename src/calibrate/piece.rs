@@ -171,7 +171,7 @@ impl Piece<'_> {
         solved
     }
 
-    fn solve_level(self, level: Level, map: MapPlace, blank: &Row, budget: &Budget<'_>) -> (Calibration, Vec<Row>) {
+    fn solve_level(self, mut level: Level, map: MapPlace, blank: &Row, budget: &Budget<'_>) -> (Calibration, Vec<Row>) {
         let written = &self.task.level;
         let options = self.run.options;
         let observer = |standing| self.run.observer.searching(blank, standing);
@@ -180,6 +180,7 @@ impl Piece<'_> {
         let budget = budget.extended(options.time.search_time().saturating_mul(further_results));
         let budget = budget.with_idle_threads(&self.run.idle).observed_by(&observer);
 
+        level.puzzle.set_sampling(options.sampling);
         let answers = self.answers(level.puzzle, &budget);
         let mut curve = None;
         if level.expect.is_none() {
@@ -192,6 +193,7 @@ impl Piece<'_> {
             follows_curve: curve.is_some(),
             expect: level.expect.or(curve),
             shares_grant: map.is_one_of_several,
+            is_brief: options.is_brief,
             time: options.time.clone(),
         };
         let mut rows = Vec::with_capacity(calibration.answers.len());

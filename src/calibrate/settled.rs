@@ -73,6 +73,7 @@ fn stands(calibration: &Calibration, row: &Row, finding: &Finding) -> bool {
         Finding::Outside { measure: Measure::Earliest, range, .. } => misses_earliest(calibration, row, range),
         Finding::Outside { measure: Measure::WinChance, .. } if lacks(Extra::WinChance) => false,
         Finding::Outside { measure: Measure::NoviceChance, .. } if lacks(Extra::NoviceChance) => false,
+        Finding::Outside { measure: Measure::Required | Measure::Difficulty, .. } if lacks(Extra::Rank) => false,
         _ if !row.is_unproven() => true,
         Finding::Unwinnable { luckiest: Some(_) } | Finding::Drift(_) => true,
         // Lucky dice may win with less than the bound.
@@ -93,7 +94,7 @@ fn side(row: &Row, measure: Measure, range: &Interval) -> Option<Ordering> {
         Measure::Difficulty => fraction(row.required?, row.available?),
         Measure::Required => fraction(row.required?, 1),
         Measure::Available => fraction(row.available?, 1),
-        Measure::WinChance | Measure::NoviceChance | Measure::Earliest => return None,
+        Measure::WinChance | Measure::NoviceChance | Measure::Earliest | Measure::Rounds => return None,
     };
     let nearest_in_range = (&value).clamp(&range.low, &range.high);
     Some(value.cmp(nearest_in_range))

@@ -5,21 +5,26 @@
 //!
 //! The exception is the novice's chance: more health makes a novice bolder, and may lower it. Bisection is only a first
 //! guess there. If that guess does not pass, other grants are tried one by one.
+//!
+//! A battle's grant is its rank, which is taken never to hurt, and to shorten its fights. Each rank takes as long as
+//! the level itself, so none is tried but by bisection, which starts from the level's own.
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 
 use num_traits::{Signed, ToPrimitive};
 
 use super::calibration::Calibration;
 use super::options::Extra;
 use crate::level::{Interval, Measure};
-use crate::result::odds::{Odds, settled};
+use crate::result::confidence::reaches;
+use crate::result::odds::{Basis, Chances, NoChance, Odds, Ranks, settled, settled_mean};
 use crate::result::outcome::{Outcome, Proof, Sense};
 use crate::result::row::Row;
 use crate::support::budget::{Budget, Meter, Stopped};
-use crate::support::numbers::{Fraction, first, fraction};
+use crate::support::numbers::{Fraction, first, first_near, fraction};
 
 /// For a novice's chance, a range of up to four times this many grants is tried whole. Of a longer one, this many are
 /// tried at its start, as many round the first guess, and twice as many in steps of one part in `STEP`.
@@ -32,7 +37,7 @@ const WORK_PER_CHANCE: usize = 100_000;
 pub enum Demand<'a> {
     /// Perfect play wins; where there are dice, with the luckiest dice.
     Winnable,
-    /// So does the grant that is required.
+    /// The grant is at least what is required: it wins with the confidence.
     Certain,
     Within(Measure, &'a Interval),
 }
@@ -52,13 +57,15 @@ pub struct Standard<'a> {
     pub sense: Sense,
     pub highest_grant: i64,
     /// The computed number and its bound. The optimum lies between them, so both must pass. They are missing where the
-    /// level has no grant to compute.
+    /// level's chances are its answer.
     best: Option<i64>,
     bound: Option<i64>,
     /// Whether a grant may be advised: more time could not bring those two together, or it is a target for both.
     can_advise: bool,
     outcome: &'a dyn Outcome,
     pub odds: Option<&'a dyn Odds>,
+    /// The level's chances as it is written, if those are its answer.
+    own_chances: Option<Chances>,
     chances: RefCell<HashMap<i64, Option<f64>>>,
     pub demands: Vec<Demand<'a>>,
     pub budget: Budget<'a>,
@@ -70,14 +77,18 @@ pub struct Standard<'a> {
 impl<'a> Standard<'a> {
     /// The standard for `row`, unless that lacks the number that was to be computed.
     pub fn new(calibration: &'a Calibration, row: &Row) -> Option<Self> {
-        Self::of(calibration, calibration.outcome(), row)
-    }
-
-    fn of(calibration: &'a Calibration, outcome: &'a dyn Outcome, row: &Row) -> Option<Self> {
+        let outcome = calibration.outcome();
         let sense = row.kind?.sense();
+        let own_chances = if let Proof::Chances(chances) = outcome.proof() { Some(chances) } else { None };
         let mut demands = Vec::new();
-        let has_grant = !matches!(outcome.proof(), Proof::NoGrant { .. });
-        if has_grant {
+        if let Some(chances) = own_chances {
+            chances.win?;
+            if calibration.is_held_to_confidence(row) {
+                demands.extend([Demand::Winnable, Demand::Certain]);
+            } else if !calibration.expects(Measure::WinChance) {
+                demands.push(Demand::Winnable);
+            }
+        } else {
             row.computed()?;
             demands.push(Demand::Winnable);
             if outcome.odds().is_some_and(|odds| must_grant_what_is_required(calibration, odds, row)) {
@@ -95,17 +106,24 @@ impl<'a> Standard<'a> {
         let is_final = row.computed() == row.bound || row.rests_on_one_play();
         // A chance that time ran out on is not tried again.
         let is_missing = |measure, extra: Extra| calibration.expects(measure) && row.missing.contains(&extra.title());
-        let was_stopped =
-            is_missing(Measure::WinChance, Extra::WinChance) || is_missing(Measure::NoviceChance, Extra::NoviceChance);
+        let was_stopped = is_missing(Measure::WinChance, Extra::WinChance)
+            || is_missing(Measure::NoviceChance, Extra::NoviceChance)
+            || is_missing(Measure::Required, Extra::Rank)
+            || is_missing(Measure::Difficulty, Extra::Rank);
+        let (best, can_advise) = match own_chances {
+            Some(_) => (None, outcome.ranks().is_some()),
+            None => (row.computed(), is_final || sense == Sense::Most),
+        };
         Some(Self {
             grant: calibration.grant,
             sense,
             highest_grant: outcome.highest_grant(),
-            best: row.computed(),
+            best,
             bound: row.bound,
-            can_advise: has_grant && (is_final || sense == Sense::Most),
+            can_advise,
             outcome,
             odds: outcome.odds(),
+            own_chances,
             chances: RefCell::new(chances),
             demands,
             budget,
@@ -120,7 +138,7 @@ impl<'a> Standard<'a> {
     }
 
     /// What `work` gives, unless it is stopped or some earlier work was.
-    fn unless_stopped(&self, work: impl FnOnce() -> Result<Option<f64>, Stopped>) -> Option<f64> {
+    fn unless_stopped<T>(&self, work: impl FnOnce() -> Result<Option<T>, Stopped>) -> Option<T> {
         if self.was_stopped() {
             return None;
         }
@@ -129,7 +147,40 @@ impl<'a> Standard<'a> {
         found.unwrap_or(None)
     }
 
+    /// What `work` finds out about other ranks, if it can. They keep what is known, which then takes no time.
+    fn of_ranks<T>(&self, work: impl FnOnce(&dyn Ranks) -> Result<T, NoChance>) -> Option<T> {
+        let found = work(self.outcome.ranks()?);
+        if matches!(found, Err(NoChance::Stopped)) {
+            self.was_stopped.set(true);
+        }
+        found.ok()
+    }
+
+    /// All the figures with this rank, of a level whose chances are its answer.
+    pub fn chances(&self, rank: Option<i64>) -> Option<Chances> {
+        match rank {
+            Some(rank) => self.of_ranks(|ranks| ranks.chances(rank, &self.budget)),
+            None => self.own_chances,
+        }
+    }
+
+    /// The least rank that wins with the confidence.
+    pub fn least_rank(&self) -> Option<i64> {
+        self.of_ranks(|ranks| ranks.least(&self.budget))?
+    }
+
+    /// The first grant in `range` for which `holds` is true.
+    fn first(&self, range: RangeInclusive<i64>, holds: impl FnMut(i64) -> bool) -> Option<i64> {
+        match (self.own_chances, self.grant) {
+            (Some(_), Some(rank)) => first_near(range, rank, holds),
+            _ => first(range, holds),
+        }
+    }
+
     pub fn chance(&self, grant: i64) -> Option<f64> {
+        if self.own_chances.is_some() {
+            return Some(self.chances(Some(grant))?.win?.value);
+        }
         let odds = self.odds?;
         let work_out = || self.unless_stopped(|| odds.chance_if_known(grant, &self.budget));
         *self.chances.borrow_mut().entry(grant).or_insert_with(work_out)
@@ -145,24 +196,30 @@ impl<'a> Standard<'a> {
     }
 
     fn value_at(&self, computed: Option<i64>, measure: Measure, grant: Option<i64>) -> Option<Fraction> {
-        let (required, available) = self.sense.sides(computed, grant);
-        match (measure, self.outcome.proof()) {
-            (Measure::WinChance, Proof::NoGrant { win, .. }) => Some(settled(win.value)),
-            (Measure::NoviceChance, Proof::NoGrant { novice, .. }) => Some(settled(novice?.value)),
-            (Measure::WinChance, _) => self.chance(grant?).map(settled),
-            (Measure::NoviceChance, _) => self.novice_chance(grant?).map(settled),
-            (Measure::Difficulty, _) => Some(fraction(required?, available.filter(|&available| available > 0)?)),
-            (Measure::Required, _) => Some(fraction(required?, 1)),
-            (Measure::Available, _) => Some(fraction(available?, 1)),
+        let computed = || computed.or_else(|| self.least_rank());
+        let has_chances = self.own_chances.is_some();
+        match measure {
+            Measure::WinChance if has_chances => Some(settled(self.chances(grant)?.win?.value)),
+            Measure::NoviceChance if has_chances => Some(settled(self.chances(grant)?.novice.value)),
+            Measure::Rounds => self.chances(grant)?.rounds.map(settled_mean),
+            Measure::WinChance => self.chance(grant?).map(settled),
+            Measure::NoviceChance => self.novice_chance(grant?).map(settled),
+            Measure::Difficulty => {
+                let (required, available) = self.sense.sides(computed(), grant);
+                Some(fraction(required?, available.filter(|&available| available > 0)?))
+            }
+            Measure::Required => Some(fraction(self.sense.sides(computed(), grant).0?, 1)),
+            Measure::Available if has_chances => Some(fraction(grant?, 1)),
+            Measure::Available => Some(fraction(self.sense.sides(computed(), grant).1?, 1)),
             // It takes a search for each grant, so `miss_of_earliest` does without.
-            (Measure::Earliest, _) => None,
+            Measure::Earliest => None,
         }
     }
 
     /// Whether a measure rises (`Greater`), falls (`Less`) or stays as the grant grows.
     fn trend(&self, measure: Measure) -> Ordering {
         match (measure, self.sense == Sense::Most) {
-            (Measure::Difficulty, false) => Ordering::Less,
+            (Measure::Difficulty | Measure::Rounds, false) => Ordering::Less,
             (Measure::Required, false) | (Measure::Available | Measure::WinChance | Measure::NoviceChance, true) => {
                 Ordering::Equal
             }
@@ -173,12 +230,23 @@ impl<'a> Standard<'a> {
     /// How `grant` misses a demand, supposing that the optimum is `computed`.
     fn miss_at(&self, computed: Option<i64>, demand: Demand<'_>, grant: Option<i64>) -> Option<Miss> {
         match (demand, grant) {
+            (Demand::Winnable | Demand::Certain, _) if self.own_chances.is_some() => self.miss_of_chance(demand, grant),
             (Demand::Winnable | Demand::Certain, _) => self.miss_of_win(computed?, demand, grant?),
             (Demand::Within(Measure::Earliest, range), Some(target)) => self.miss_of_earliest(range, target),
             (Demand::Within(measure, range), _) => {
                 self.miss_of_range(self.value_at(computed, measure, grant), measure, range)
             }
         }
+    }
+
+    /// Only an exact chance of 0 proves that a level cannot be won.
+    fn miss_of_chance(&self, demand: Demand<'_>, rank: Option<i64>) -> Option<Miss> {
+        let Some(win) = self.chances(rank).and_then(|chances| chances.win) else { return Some(Miss::Other) };
+        let is_met = match demand {
+            Demand::Certain => reaches(win.value, self.outcome.confidence().unwrap_or(1.0)),
+            _ => win.value > 0.0 || win.basis != Basis::Exact,
+        };
+        (!is_met).then_some(Miss::GrantTooLow)
     }
 
     fn miss_of_win(&self, computed: i64, demand: Demand<'_>, grant: i64) -> Option<Miss> {
@@ -248,11 +316,20 @@ impl<'a> Standard<'a> {
     }
 
     fn first_where(&self, measure: Measure, holds: impl Fn(Fraction) -> bool) -> Option<i64> {
-        first(1..=self.highest_grant, |grant| self.value(measure, Some(grant)).is_none_or(&holds))
+        self.first(1..=self.highest_grant, |grant| self.value(measure, Some(grant)).is_none_or(&holds))
     }
 
-    /// The range that the novice's chance is held to, if there is one.
-    pub fn novice_range(&self) -> Option<&Interval> {
+    /// Whether a grant that bisection does not find may pass all the same.
+    pub fn may_miss_grants(&self) -> bool {
+        let has_rounds = self.demands.iter().any(|demand| matches!(demand, Demand::Within(Measure::Rounds, _)));
+        self.novice_range().is_some() || (has_rounds && self.can_advise)
+    }
+
+    /// The range that the novice's chance is held to, if there is one and if it may fall as the grant grows.
+    fn novice_range(&self) -> Option<&Interval> {
+        if self.own_chances.is_some() {
+            return None;
+        }
         self.demands.iter().find_map(|demand| match *demand {
             Demand::Within(Measure::NoviceChance, range) => Some(range),
             _ => None,
@@ -265,8 +342,8 @@ impl<'a> Standard<'a> {
             let at = |computed| demands.iter().any(|&demand| self.miss_at(computed, demand, Some(grant)) == Some(miss));
             at(self.best) || (self.sense == Sense::Most && at(self.bound))
         };
-        let low = first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
-        let too_high = first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
+        let low = self.first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;
+        let too_high = self.first(low..=self.highest_grant, |grant| misses(grant, Miss::GrantTooHigh));
         let high = too_high.map_or(self.highest_grant, |grant| grant - 1);
         (low <= high).then_some((low, high))
     }
@@ -302,7 +379,7 @@ impl<'a> Standard<'a> {
             .filter_map(|grant| Some((distance(grant)?, grant)))
             .min_by(|a, b| a.0.cmp(&b.0))?
             .1;
-        if measure != Measure::WinChance {
+        if measure != Measure::WinChance || self.own_chances.is_some() {
             return Some(best);
         }
         // Several grants can share a win chance short of certainty, and the highest is the easiest.
@@ -316,7 +393,7 @@ fn must_grant_what_is_required(calibration: &Calibration, odds: &dyn Odds, row: 
     if odds.needs_chance_range() {
         !calibration.expects(Measure::WinChance)
     } else {
-        calibration.expect.is_none() && row.mode.is_none()
+        calibration.is_held_to_confidence(row)
     }
 }
 
@@ -381,75 +458,4 @@ fn grants_to_try(low: i64, high: i64, guess: i64) -> BTreeSet<i64> {
     }
     grants.retain(|grant| (low..=high).contains(grant));
     grants
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::calibrate::options::Time;
-    use crate::level::Expect;
-    use crate::result::kind::Kind;
-    use crate::result::odds::{Basis, Chance};
-    use crate::result::outcome::{Insight, Witness};
-    use crate::result::row::Status;
-
-    /// A level that has only its chances.
-    struct Wager;
-
-    impl Outcome for Wager {
-        fn unit(&self) -> &'static str {
-            "rank"
-        }
-        fn horizon(&self) -> Option<u32> {
-            None
-        }
-        fn proof(&self) -> Proof<'_> {
-            let novice = Chance { value: 0.25, basis: Basis::Sampled { margin: 0.005 } };
-            Proof::NoGrant { win: Chance::exact(0.75), novice: Some(novice) }
-        }
-        fn confidence(&self) -> Option<f64> {
-            None
-        }
-        fn highest_grant(&self) -> i64 {
-            0
-        }
-        fn odds(&self) -> Option<&dyn Odds> {
-            None
-        }
-        fn novice_chance(&self, _: i64, _: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
-            Ok(None)
-        }
-        fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
-            Ok(None)
-        }
-        fn witness(&self) -> Option<Witness> {
-            None
-        }
-        fn add_insights(&self, _: Option<i64>, _: &mut Vec<Insight>, _: &Budget<'_>) -> Result<(), Stopped> {
-            Ok(())
-        }
-        fn size(&self) -> usize {
-            0
-        }
-    }
-
-    #[test]
-    fn a_level_with_no_grant_to_compute_is_judged_by_its_chances() {
-        for (measure, passes) in [(Measure::WinChance, true), (Measure::NoviceChance, false)] {
-            let ranges = vec![(measure, Interval { low: fraction(1, 2), high: fraction(1, 1) })];
-            let calibration = Calibration {
-                answers: [].into(),
-                grant: None,
-                expect: Some(Expect { ranges, ..Expect::default() }),
-                follows_curve: false,
-                shares_grant: false,
-                time: Time::default(),
-            };
-            let row = calibration.row(&Row { kind: Some(Kind::Energy), ..Row::default() }, &Wager).unwrap();
-            assert_eq!((row.status, row.required, row.win_chance), (Status::Optimal, None, Some(0.75)));
-            assert_eq!((row.novice_chance, row.novice_margin), (Some(0.25), Some(0.005)));
-            let standard = Standard::of(&calibration, &Wager, &row).unwrap();
-            assert_eq!((standard.passes(None), standard.best_grant()), (passes, None));
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Finding the grant that meets a goal.
 
-use super::calibration::Calibration;
-use super::options::Goal;
+use super::calibration::{Calibration, set_chances};
+use super::options::{Extra, Goal};
 use super::standard::{Standard, shared_grant};
 use crate::level::Measure;
 use crate::result::outcome::Sense;
@@ -22,6 +22,8 @@ pub enum Decision {
 #[derive(Clone, Copy, Debug)]
 pub enum Reason {
     NoOdds,
+    /// The heroes of a battle do not grow by rank.
+    NoRanks,
     Unchecked,
     /// The row has no computed number, and says why.
     Unsolved,
@@ -58,6 +60,9 @@ pub trait Relatives {
 
 /// Decides on `row`. A mode without a grant of its own is first given what is proposed for the level as written.
 pub fn tune(calibration: &mut Calibration, row: &mut Row, goal: Goal, relatives: &dyn Relatives) -> Decision {
+    if matches!(goal, Goal::Difficulty(_)) || (goal == Goal::Expectations && calibration.expects_required()) {
+        calibration.add(&[Extra::Rank], row, calibration.outcome(), &calibration.time.budget());
+    }
     if let Some(grant) = relatives.inherited(row)
         && let Some(granted) = Standard::new(calibration, row).map(|standard| with_grant(row, &standard, grant))
     {
@@ -74,7 +79,11 @@ pub fn tune(calibration: &mut Calibration, row: &mut Row, goal: Goal, relatives:
 
 /// `others` are the other heroes whom the same grant serves.
 pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)], goal: Goal) -> Decision {
-    if matches!(goal, Goal::WinChance(_)) && calibration.outcome().odds().is_none() {
+    let lacks_ranks = row.is_judged_by_chance() && calibration.outcome().ranks().is_none();
+    if lacks_ranks && goal != Goal::Expectations {
+        return Decision::Skip(Reason::NoRanks);
+    }
+    if matches!(goal, Goal::WinChance(_)) && !row.has_dice {
         return Decision::Skip(Reason::NoOdds);
     }
     let Some(own) = Standard::new(calibration, row) else { return Decision::Refuse(Reason::Unsolved) };
@@ -89,8 +98,11 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
     if goal == Goal::Expectations && standards.iter().all(|standard| standard.passes(calibration.grant)) {
         return if calibration.is_unchecked() { Decision::Skip(Reason::Unchecked) } else { Decision::Keep };
     }
+    if lacks_ranks {
+        return Decision::Refuse(Reason::NoRanks);
+    }
     // A target that suits the best found and the bound suits the optimum between them, so a grid needs no proof.
-    let is_unproven = row.status != Status::Optimal && !row.rests_on_one_play();
+    let is_unproven = row.status != Status::Optimal && !row.rests_on_one_play() && !row.is_judged_by_chance();
     if is_unproven && standards[0].sense == Sense::Least {
         return Decision::Refuse(Reason::Unproven);
     }
@@ -101,6 +113,9 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
     let grant = grant_for(goal, &standards);
     let lacks_chance = |grant| standards.iter().any(|standard| standard.chance(grant).is_none());
     let is_too_large = matches!(goal, Goal::WinChance(_)) && grant.is_some_and(lacks_chance);
+    // A measure that cannot be told ends a bisection, but meets no goal.
+    let lacks_rank = |standard: &Standard<'_>| row.is_judged_by_chance() && standard.least_rank().is_none();
+    let grant = if matches!(goal, Goal::Difficulty(_)) && standards.iter().any(lacks_rank) { None } else { grant };
     match grant {
         _ if standards.iter().any(Standard::was_stopped) => Decision::Refuse(Reason::Stopped),
         _ if is_too_large => Decision::Refuse(Reason::TooLarge),
@@ -135,7 +150,7 @@ fn why_none_fits(goal: Goal, standards: &[Standard<'_>]) -> Reason {
     let own = &standards[0];
     if own.demands.iter().any(|&demand| own.rests_on_unproven_peaks(demand)) {
         Reason::Unproven
-    } else if goal == Goal::Expectations && standards.iter().any(|standard| standard.novice_range().is_some()) {
+    } else if goal == Goal::Expectations && standards.iter().any(Standard::may_miss_grants) {
         Reason::NoneTriedFits
     } else if standards.len() > 1 {
         Reason::NoneFitsAll
@@ -145,10 +160,31 @@ fn why_none_fits(goal: Goal, standards: &[Standard<'_>]) -> Reason {
 }
 
 fn with_grant(row: &Row, standard: &Standard<'_>, grant: i64) -> Row {
+    if row.is_judged_by_chance() {
+        return with_rank(row, standard, grant);
+    }
     Row {
         win_chance: standard.chance(grant),
         novice_chance: None,
         novice_margin: None,
         ..row.with_sides(row.computed(), Some(grant))
     }
+}
+
+fn with_rank(row: &Row, standard: &Standard<'_>, rank: i64) -> Row {
+    let mut row = Row {
+        status: Status::Unknown,
+        available: Some(rank),
+        win_chance: None,
+        margin: None,
+        novice_chance: None,
+        novice_margin: None,
+        rounds: None,
+        message: None,
+        ..row.clone()
+    };
+    if let Some(chances) = standard.chances(Some(rank)) {
+        set_chances(&mut row, chances);
+    }
+    row
 }

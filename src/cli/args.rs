@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use crate::battle::level::Sampling;
 use crate::calibrate::{Extra, Options};
 use crate::load::level::sweep::{self, Sweep};
 use crate::load::level::{ALL_MODES, Scope};
@@ -26,7 +27,7 @@ pub struct Selection {
     /// A difficulty mode; repeatable. `all` is the level as written, then every mode: the default for report and check
     #[arg(long, value_name = "NAME", help_heading = "Levels")]
     mode: Vec<String>,
-    /// Only this hero; repeatable [default: each, where a level depends on its hero]
+    /// Only this hero, or in battles this party; repeatable [default: each, where a level depends on its hero]
     #[arg(long, value_name = "NAME", help_heading = "Levels")]
     hero: Vec<String>,
     /// The project file [default: the nearest calibra.toml above each path]
@@ -41,6 +42,12 @@ pub struct Running {
     /// Seconds for all the work on each result [default: 10 for a search, and no limit on other work]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Running")]
     time_limit: Option<Duration>,
+    /// Sample battles, even those that are small enough to solve exactly
+    #[arg(long, help_heading = "Running")]
+    sample: bool,
+    /// The runs that measure a sampled chance [default: enough for a margin of 0.005]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::RUNS)), help_heading = "Running")]
+    runs: Option<u32>,
     /// Threads [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Running")]
     jobs: Option<u16>,
@@ -67,6 +74,7 @@ impl Running {
     pub fn options(&self) -> Options {
         let mut options = Options { jobs: self.jobs.map(usize::from), ..Options::default() };
         options.time.limit = self.time_limit;
+        options.sampling = Sampling { is_forced: self.sample, runs: self.runs };
         options
     }
 }

@@ -92,7 +92,7 @@ impl Check {
     fn options(&self) -> Options {
         let extras: &[Extra] = match self.format {
             Format::Json => &[&Extra::COLUMNS[..], &[Extra::Meta]].concat(),
-            _ if self.baseline.is_some() => &[Extra::WinChance, Extra::SoftLock],
+            _ if self.baseline.is_some() => &[Extra::WinChance, Extra::Rank, Extra::SoftLock],
             _ => &[],
         };
         Options { purpose: Purpose::Check, ..self.selection.options_in_all_modes(&self.whatif.set, extras) }

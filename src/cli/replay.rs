@@ -64,6 +64,7 @@ impl Replay {
             Answer::Energy(answer) => self.play_energy(row, answer, grant),
             Answer::Dungeon(answer) => self.play_dungeon(row, answer, grant, &calibration.time.budget()),
             Answer::Grid(answer) => self.play_grid(row, answer, grant),
+            Answer::Battle(_) => Err(Error::usage("a battle cannot be replayed").fix("use `calibra solve`")),
         }
     }
 

@@ -14,12 +14,13 @@ use crate::report::text::legend::legend;
 use crate::support::error::{Error, Result};
 use crate::support::words::printable;
 
-const STARTER: [(&str, &str); 5] = [
+const STARTER: [(&str, &str); 6] = [
     (PROJECT_FILE, include_str!("starter/project.toml")),
     ("levels/1-forest.toml", include_str!("starter/forest.toml")),
     ("levels/2-cellar.toml", include_str!("starter/cellar.toml")),
     ("levels/3-sawmill.toml", include_str!("starter/sawmill.toml")),
     ("levels/4-bridge.toml", include_str!("starter/bridge.toml")),
+    ("levels/5-hideout.toml", include_str!("starter/hideout.toml")),
 ];
 
 #[derive(Args)]

@@ -37,7 +37,7 @@ enum Format {
     Json,
     /// The report's columns
     Csv,
-    /// The computed number alone, a line for each result
+    /// The computed number alone, or a battle's win chance, a line for each result
     Value,
 }
 
@@ -104,7 +104,7 @@ impl Solve {
 
     /// One level is explained, for each of its heroes. More results make a table.
     fn print_text(&self, session: &mut Session<'_>) -> Result<()> {
-        let options = self.options(&[Extra::WinChance, Extra::SoftLock]);
+        let options = self.options(&[Extra::WinChance, Extra::Rank, Extra::SoftLock]);
         let started = Instant::now();
         let seen = AtomicUsize::new(0);
         let mut results = session.collect(&options, |solved| Kept::of(solved, &seen))?;

@@ -1,9 +1,10 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
 //!
 //! Each of these imports only from those before it: `toml`, `slot`, `difference`, `common`, `combat`, the
-//! three kinds, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
+//! four kinds, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
 
 pub mod base;
+mod battle;
 mod combat;
 mod common;
 #[cfg(feature = "cli")]

@@ -9,7 +9,8 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::common::spec::{EffectSpec, FormulaSpec, LintsSpec, StatsSpec, ThingSpec};
+use super::battle::spec::{BattleSpec, TacticSpec};
+use super::common::spec::{EffectSpec, FormulaSpec, HeroSpec, LintsSpec, StatsSpec, ThingSpec};
 use super::dungeon::spec::DungeonSpec;
 use super::energy::spec::EnergySpec;
 use super::grid::spec::{GridSpec, Quantity};
@@ -40,6 +41,10 @@ fn level() -> Value {
     let mut level = json!({ "type": "object", "properties": kinds.iter().flat_map(keys).collect::<Value>(), "additionalProperties": false });
     level["properties"]["kind"] =
         json!({ "description": "Which kind of level this is.", "enum": Kind::ALL.map(Kind::as_str) });
+    // In a battle a thing without `hp` may change any stats of the project's, so each other kind has that rule itself.
+    if let Some(thing) = level["properties"]["things"]["additionalProperties"].as_object_mut() {
+        thing.retain(|keyword, _| keyword != "if" && keyword != "then");
+    }
     let rules: Vec<Value> = kinds.iter().map(rules_of).chain([json!({ "required": ["kind"] })]).collect();
     level["allOf"] = json!([{ "if": known_keys(&level), "then": { "allOf": rules } }]);
     level
@@ -50,6 +55,7 @@ fn schema_of_kind(kind: Kind) -> Value {
         Kind::Energy => schema_of::<EnergySpec>(),
         Kind::Grid => schema_of::<GridSpec>(),
         Kind::Dungeon => schema_of::<DungeonSpec>(),
+        Kind::Battle => schema_of::<BattleSpec>(),
     }
 }
 
@@ -59,7 +65,11 @@ fn keys(table: &Value) -> Map<String, Value> {
 
 /// A level of this `kind` may have only that kind's keys, and must have those that it requires.
 fn rules_of(kind: &Value) -> Value {
-    let own: Value = keys(kind).into_iter().map(|(key, _)| (key, json!({}))).collect();
+    let mut own: Value = keys(kind).into_iter().map(|(key, _)| (key, json!({}))).collect();
+    if kind["properties"]["kind"]["const"] != Kind::Battle.as_str() {
+        let thing = &kind["properties"]["things"]["additionalProperties"];
+        own["things"] = json!({ "additionalProperties": { "if": thing["if"], "then": thing["then"] } });
+    }
     let is_kind =
         json!({ "properties": { "kind": { "const": kind["properties"]["kind"]["const"] } }, "required": ["kind"] });
     let then = json!({ "properties": own, "additionalProperties": false, "allOf": kind["allOf"] });
@@ -117,6 +127,15 @@ fn widened(mut schema: Schema, types: impl IntoIterator<Item = Value>) -> Schema
     schema
 }
 
+/// What a fighter does in a battle. Elsewhere each of these may be a stat, so any value is allowed.
+fn battle_keys(generator: &mut SchemaGenerator) -> Value {
+    let tactic = widened(generator.subschema_for::<TacticSpec>(), ["string".into(), "number".into()]);
+    json!({
+        "actions": { "description": "In a battle, what it can do: a list of actions, or for an enemy a weight for each; [\"attack\"] by default." },
+        "tactics": { "description": "In a battle, rules for what it does. The first that applies is followed.", "items": tactic },
+    })
+}
+
 macro_rules! form {
     ([$($generics:tt)*] $type:ty, |$generator:pat_param| $schema:expr) => {
         impl<$($generics)*> JsonSchema for $type {
@@ -148,14 +167,22 @@ form!([T: JsonSchema] OneOrMany<T>, |of| {
 });
 form!([T: JsonSchema] Pair<T>, |of| json_schema!({ "type": "array", "items": of.subschema_for::<T>(), "minItems": 2, "maxItems": 2 }));
 form!([] Matrix, |of| widened(of.subschema_for::<Vec<Vec<Word>>>(), ["string".into()]));
-form!([] FormulaSpec, |_| json_schema!({ "type": ["string", "number"] }));
+form!([] FormulaSpec, |_| json_schema!({ "type": ["string", "number", "boolean"] }));
 form!([] StatsSpec, |_| json_schema!({ "type": "object", "additionalProperties": { "type": ["string", "number", "boolean", "array"] } }));
+form!([] HeroSpec, |of| {
+    let mut hero = of.subschema_for::<StatsSpec>();
+    hero.insert("properties".to_owned(), battle_keys(of));
+    hero
+});
 form!([] ThingSpec, |of| {
     let mut thing = of.subschema_for::<EffectSpec>();
     thing.remove("additionalProperties");
     let hp = json!({ "description": "Under [combat], it fights until these hit points are gone: a number, or dice." });
     if let Some(keys) = thing.get_mut("properties") {
         keys["hp"] = hp;
+        for (key, schema) in battle_keys(of).as_object().into_iter().flatten() {
+            keys[key] = schema.clone();
+        }
     }
     thing.insert("if".to_owned(), json!({ "propertyNames": { "not": { "enum": ["hp", "like"] } } }));
     thing.insert("then".to_owned(), json!({ "properties": { "damage": {}, "heal": {}, "drops": {} }, "additionalProperties": false }));

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
 use super::{MEMO_CAPACITY, survey};
+use crate::calibrate::noise::Estimate;
 use crate::calibrate::{Batch, Extra, Lot, Memo, Places, Reach, Solved};
 use crate::load::level::{LevelDefinition, Scope};
 use crate::result::kind::Kind;
@@ -13,11 +14,15 @@ use crate::result::outcome::Sense;
 use crate::result::row::{Row, Status};
 use crate::support::error::Result;
 
-/// A level's result without one of its things, legend entries or components.
+/// How far off the exact win chance of a battle may be.
+const BATTLE_ERROR: f64 = 1e-7;
+
+/// A level's result without one of its things, legend entries or components; or a battle's without one of its heroes,
+/// their actions or its supplies.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Impact {
-    /// The name of what was left out.
+    /// The name of what was left out. Of the heroes' side of a battle it is a key, such as `heroes.elf.actions.mend`.
     pub without: String,
     /// The result without it; of a grid, at the longest horizon.
     pub row: Row,
@@ -35,7 +40,7 @@ pub enum Weight {
     Essential,
     /// The computed number or the win chance is another without it.
     Matters,
-    /// One of the two results is not proven, and they may be the same.
+    /// One of the two results is not proven or is sampled, and they may be the same.
     Unproven,
     /// The computed number and the win chance stay as they are.
     NoEffect,
@@ -138,12 +143,16 @@ fn jobs(batch: Batch<'_>) -> Vec<Job> {
     jobs
 }
 
-/// A level's parts, each with the modes that have it.
+/// A level's parts, each with the modes and parties that have it.
 fn parts(level: &LevelDefinition, scope: &Scope) -> BTreeMap<String, Vec<Reach>> {
     let mut parts: BTreeMap<String, Vec<Reach>> = BTreeMap::new();
     for mode in scope.variations(level).modes() {
-        for part in level.outline_in(mode).parts {
+        let outline = level.outline_in(mode);
+        for part in outline.parts {
             parts.entry(part).or_default().push(Reach::mode(mode));
+        }
+        for (asset, party) in outline.in_battle.assets {
+            parts.entry(asset).or_default().push(Reach::case(mode, party.as_deref()));
         }
     }
     parts
@@ -183,7 +192,11 @@ impl LevelResults {
     fn ranked(mut self) -> impl Iterator<Item = Weighed> {
         for (_, impacts) in &mut self.results {
             impacts.sort_by_key(|impact| {
-                let change = impact.change().map_or(u64::MAX, i64::unsigned_abs);
+                let change = match impact.change() {
+                    _ if impact.whole.is_judged_by_chance() => 0,
+                    Some(change) => change.unsigned_abs(),
+                    None => u64::MAX,
+                };
                 // The bits of numbers that are not negative sort as the numbers do.
                 (impact.verdict, Reverse(change), Reverse(impact.change_in_chance().to_bits()))
             });
@@ -193,6 +206,9 @@ impl LevelResults {
 }
 
 fn weight(whole: &Row, without: &Row) -> Weight {
+    if whole.is_judged_by_chance() {
+        return weight_by_chance(whole, without);
+    }
     let (Some((whole_low, whole_high)), Some((low, high))) = (interval(whole), interval(without)) else {
         return Weight::Unproven;
     };
@@ -212,6 +228,21 @@ fn weight(whole: &Row, without: &Row) -> Weight {
         Weight::NoEffect
     } else {
         Weight::Unproven
+    }
+}
+
+fn weight_by_chance(whole: &Row, without: &Row) -> Weight {
+    let (Some(before), Some(after)) = (Estimate::of_win(whole), Estimate::of_win(without)) else {
+        return Weight::Unproven;
+    };
+    if without.status == Status::Impossible && before.chance > 0.0 {
+        Weight::Essential
+    } else if before.may_be(after, 0.0) {
+        Weight::Unproven
+    } else if (before.chance - after.chance).abs() > 2.0 * BATTLE_ERROR {
+        Weight::Matters
+    } else {
+        Weight::NoEffect
     }
 }
 

@@ -22,20 +22,25 @@ pub fn lines(rows: &[Row], for_terminal: bool) -> Vec<u8> {
     writer.into_inner().expect("memory takes any record")
 }
 
+/// An impact's own three columns stand after this many of the report's. Those that the report gained later follow them.
+#[cfg(feature = "cli")]
+const BEFORE_IMPACT: usize = 19;
+
 #[cfg(feature = "cli")]
 pub fn impact_header() -> String {
-    format!("{},without,verdict,change\n", header().trim_end())
+    let mut keys = COLUMNS.map(|column| column.key).to_vec();
+    keys.splice(BEFORE_IMPACT..BEFORE_IMPACT, ["without", "verdict", "change"]);
+    keys.join(",") + "\n"
 }
 
-/// The impact's row, and then its own three columns.
 #[cfg(feature = "cli")]
 pub fn impact_line(impact: &Impact) -> Vec<u8> {
     let mut cells: Vec<_> =
         COLUMNS.iter().map(|column| cell(column.text(&impact.row).unwrap_or_default(), true)).collect();
-    cells.push(cell(impact.without.as_str().into(), true));
-    cells.push(impact.verdict.as_str().into());
     // A number below 0 is no formula, and needs no guard.
-    cells.push(impact.change().map(|change| change.to_string()).unwrap_or_default().into());
+    let change = impact.change().map(|change| change.to_string()).unwrap_or_default();
+    let own = [cell(impact.without.as_str().into(), true), impact.verdict.as_str().into(), change.into()];
+    cells.splice(BEFORE_IMPACT..BEFORE_IMPACT, own);
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(cells.iter().map(|cell| cell.as_bytes())).expect("memory takes any record");
     writer.into_inner().expect("memory takes any record")

@@ -29,6 +29,8 @@ pub fn cause(row: &Row, finding: &Finding) -> String {
     match finding {
         Finding::NoWin if row.status == Status::Impossible => format!("it is impossible: {why}"),
         Finding::NoWin => format!("it is not known to be winnable: {why}"),
+        Finding::Unwinnable { .. } if row.is_judged_by_chance() => format!("it cannot be won: {why}"),
+        Finding::Uncertain { .. } if row.is_judged_by_chance() => short_of_confidence(row),
         Finding::Unwinnable { luckiest: Some(least) } => lost_with_any_dice(row, *least),
         Finding::Unwinnable { luckiest: None } => unwinnable(row),
         Finding::Uncertain { needs_chance_range } => uncertain(row, *needs_chance_range),
@@ -56,7 +58,7 @@ fn grants(row: &Row) -> String {
 fn lost_with_any_dice(row: &Row, least: i64) -> String {
     let need = match row.kind {
         Some(Kind::Dungeon) => "even the luckiest dice need at least",
-        Some(Kind::Energy | Kind::Grid) | None => "the luckiest dice need",
+        Some(Kind::Energy | Kind::Grid | Kind::Battle) | None => "the luckiest dice need",
     };
     format!("it cannot be won: {}, and {need} {least}", grants(row))
 }
@@ -95,6 +97,12 @@ fn uncertain(row: &Row, needs_chance_range: bool) -> String {
     }
 }
 
+fn short_of_confidence(row: &Row) -> String {
+    let win = words::with_margin(row.win_chance.unwrap_or_default(), row.margin);
+    let confidence = words::share(row.confidence.unwrap_or(1.0));
+    format!("the best player wins {win} of runs, and with no [expect] that must be {confidence}")
+}
+
 /// What a measure comes to, or why it is empty.
 pub fn found(row: &Row, measure: Measure) -> String {
     if measure == Measure::Earliest {
@@ -109,8 +117,17 @@ pub fn found(row: &Row, measure: Measure) -> String {
     }
 }
 
+const FOR_EACH_PARTY: &str = "give each party its own ranges, under [expect.heroes.NAME]";
+const NO_RANKS: &str = "its heroes do not grow by rank";
+
+fn lacks_ranks(row: &Row) -> bool {
+    row.is_judged_by_chance() && row.grant().is_none()
+}
+
 fn why_empty(row: &Row, measure: Measure) -> String {
     let why = match (&row.message, measure) {
+        (_, Measure::Rounds) => "a novice's fight may never end",
+        (_, Measure::Difficulty | Measure::Required | Measure::Available) if lacks_ranks(row) => NO_RANKS,
         (Some(message), _) => message,
         (None, Measure::WinChance) if row.grant().is_some() => "nothing in it rolls",
         (None, Measure::NoviceChance) if row.grant().is_some() => {
@@ -171,6 +188,9 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
             format!("these values would call for a `{key}` of {grant}; the file has others, so check it without them")
         }
         Remedy::SharedGrant(grant) => format!("{key} = {grant} would fix this map, but serves the others too"),
+        Remedy::HerosGrant(grant) if row.is_judged_by_chance() => {
+            format!("{key} = {grant} would suit this party, but no one value suits all: {FOR_EACH_PARTY}")
+        }
         Remedy::HerosGrant(grant) => format!(
             "{key} = {grant} would suit this hero, but no one value suits all: remove it, and give each hero `hp`"
         ),
@@ -181,6 +201,10 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
         }
         Remedy::Redesign => match failure.finding {
             Finding::Bypassed { .. } => "close that way, or put one on it; `calibra replay --path` walks it".to_owned(),
+            Finding::Uncertain { .. } if row.is_judged_by_chance() => {
+                "make it easier, or say what is meant with a `win_chance` under [expect]".to_owned()
+            }
+            _ if lacks_ranks(row) => "change the level, or what is expected of it".to_owned(),
             Finding::NoWin => format!("change the level or its rules; no `{key}` would do"),
             _ => format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it"),
         },
@@ -193,16 +217,27 @@ pub fn reason(row: &Row, reason: Reason) -> String {
     let key = row.grant_key();
     match reason {
         Reason::NoOdds => "nothing in it rolls, so it has no win chance".to_owned(),
+        Reason::NoRanks => format!("{NO_RANKS}, so there is no `rank` to choose; try other values with --vary"),
         Reason::Unchecked => "nothing is expected of it".to_owned(),
         Reason::Unsolved => format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()),
         Reason::Unproven => "its result is not proven; allow more time with --time-limit".to_owned(),
         Reason::SharedGrant => format!("one `{key}` serves several maps; give each its own level with `map_level`"),
+        Reason::NoneFitsAll if row.is_judged_by_chance() => {
+            format!("no one `{key}` suits every party; {FOR_EACH_PARTY}")
+        }
         Reason::NoneFitsAll => format!("no one `{key}` suits every hero; remove it, and give each hero `hp`"),
+        Reason::TooLarge if row.is_judged_by_chance() => {
+            "a formula fails at another rank; find it with `calibra solve --set rank=…`".to_owned()
+        }
         Reason::TooLarge => "the level is too large for an exact win chance".to_owned(),
         Reason::Stopped => "time ran out before its chances were worked out: allow more with --time-limit".to_owned(),
+        Reason::NoneTriedFits if row.is_judged_by_chance() => {
+            format!("no `{key}` that was tried fits, and a novice's rounds do not only fall as it rises")
+        }
         Reason::NoneTriedFits => {
             format!("no `{key}` that was tried fits, and a novice's chance does not only rise with it")
         }
+        Reason::NoneFits { highest } if row.is_judged_by_chance() => format!("no `{key}` from 1 to {highest} fits"),
         Reason::NoneFits { highest: limits::GRANT } => format!("no whole `{key}` from 1 up fits"),
         Reason::NoneFits { highest } => format!("no whole `{key}` up to the `max_health` of {highest} fits"),
     }

@@ -5,18 +5,19 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use super::findings::errors;
-use crate::calibrate::check::{Checked, Note, Verdict};
+use crate::calibrate::check::{Checked, CloseCall, Note, Verdict};
 use crate::rebalance::vary::Failed;
 use crate::result::kind::Kind;
 use crate::result::outcome::{Insight, Spot};
 use crate::result::row::Row;
 use crate::support::error::{Error, Place, Warning};
 use crate::support::lint::{Lint, Policy};
+use crate::support::words::{share, with_margin};
 
 pub const NEW: &str = "new: it is not in the baseline";
 const RENEW: &str = "run `calibra report` and commit the result";
 
-pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, .. }: &Checked) -> Vec<Warning> {
+pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, close_calls, .. }: &Checked) -> Vec<Warning> {
     let mut lints = Vec::new();
     if *verdict == Some(Verdict::Unchecked) {
         let error = Error::invalid("it has no grant and no expectation, so nothing holds it").about(&row.level);
@@ -27,6 +28,7 @@ pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, .. }: &Ch
     if notes.iter().any(|note| matches!(note, Note::New)) {
         lints.push(Error::invalid(NEW).about(row.label()).fix(RENEW).linted(Lint::BaselineGap));
     }
+    lints.extend(close_calls.iter().map(|call| too_close(call).about(row.label())));
     for lint in doubts.iter().filter_map(lint_of) {
         lints.push(lint.about(&row.level));
     }
@@ -37,6 +39,13 @@ pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, .. }: &Ch
 pub fn of_failed(Failed { checked, denied }: &Failed) -> Vec<Error> {
     let lints = of_result(checked).into_iter().filter(|lint| lint.is_denied).map(|lint| lint.error);
     errors(checked).into_iter().chain(denied.iter().cloned()).chain(lints).collect()
+}
+
+fn too_close(CloseCall { measure, chance, margin, end, place }: &CloseCall) -> Error {
+    let sampled = with_margin(*chance, Some(*margin));
+    let cause = format!("{} is {sampled}, too close to {} to be sure which side it is on", measure.key(), share(*end));
+    let error = Error::invalid(cause).fix("narrow the margin with more --runs, or move the level or its range");
+    error.at(place.clone()).linted(Lint::TooClose)
 }
 
 fn lint_of(doubt: &Insight) -> Option<Error> {

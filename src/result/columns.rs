@@ -31,6 +31,8 @@ enum Read {
     Chance(fn(&Row) -> Option<f64>),
     /// A chance that the designer typed.
     Setting(fn(&Row) -> Option<f64>),
+    /// An average of whole numbers.
+    Mean(fn(&Row) -> Option<f64>),
     Difficulty,
 }
 
@@ -39,7 +41,7 @@ const fn column(key: &'static str, role: Role, read: Read) -> Column {
 }
 
 /// In the order of the reports. A new one goes at the end.
-pub const COLUMNS: [Column; 19] = [
+pub const COLUMNS: [Column; 21] = [
     column("level", Role::Identity, Read::Text(|row| Some(&row.level))),
     column("file", Role::Identity, Read::Text(|row| Some(&row.file))),
     column("kind", Role::Detail, Read::Text(|row| Some(row.kind?.as_str()))),
@@ -59,6 +61,8 @@ pub const COLUMNS: [Column; 19] = [
     column("confidence", Role::Figure, Read::Setting(|row| row.confidence)),
     column("novice_chance", Role::Detail, Read::Chance(|row| row.novice_chance)),
     column("soft_lock", Role::Figure, Read::Text(|row| row.soft_lock.as_deref())),
+    column("margin", Role::Detail, Read::Chance(|row| row.margin)),
+    column("rounds", Role::Detail, Read::Mean(|row| row.rounds)),
 ];
 
 /// The first release had this many columns, so every stored report has at least those.
@@ -93,14 +97,21 @@ impl Column {
             Read::Count(read) => read(row)?.to_string().into(),
             Read::Chance(read) => words::chance(read(row)?).into(),
             Read::Setting(read) => read(row)?.to_string().into(),
+            Read::Mean(read) => format!("{:.4}", read(row)?).into(),
             Read::Difficulty => words::difficulty(row.ratio()?).into(),
         })
     }
 
     /// The value as a table for people has it.
     pub fn shown(&self, row: &Row) -> Option<String> {
+        if self.key == "win_chance" && row.margin.is_some() {
+            return row.win_chance.map(|chance| words::with_margin(chance, row.margin));
+        }
         if self.key == "novice_chance" && row.novice_margin.is_some() {
             return row.novice_chance.map(words::estimate);
+        }
+        if let Read::Mean(read) = self.read {
+            return read(row).map(|mean| format!("{mean:.1}"));
         }
         if let Read::Chance(read) = self.read {
             return read(row).map(words::percent);
@@ -122,7 +133,7 @@ impl Serialize for Row {
             match read {
                 Read::Text(read) => map.serialize_entry(key, &read(self)),
                 Read::Count(read) => map.serialize_entry(key, &read(self)),
-                Read::Chance(read) | Read::Setting(read) => map.serialize_entry(key, &read(self)),
+                Read::Chance(read) | Read::Setting(read) | Read::Mean(read) => map.serialize_entry(key, &read(self)),
                 Read::Difficulty => map.serialize_entry(key, &self.difficulty()),
             }?;
         }

@@ -15,10 +15,12 @@ pub enum Kind {
     Grid,
     /// A map to cross.
     Dungeon,
+    /// A party against groups of enemies, with choices.
+    Battle,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 3] = [Self::Energy, Self::Grid, Self::Dungeon];
+    pub(crate) const ALL: [Self; 4] = [Self::Energy, Self::Grid, Self::Dungeon, Self::Battle];
 
     /// The word for it in level files and reports.
     #[must_use]
@@ -27,6 +29,7 @@ impl Kind {
             Self::Energy => "energy",
             Self::Grid => "grid",
             Self::Dungeon => "dungeon",
+            Self::Battle => "battle",
         }
     }
 
@@ -36,22 +39,47 @@ impl Kind {
             Self::Energy => "energy",
             Self::Grid => "target",
             Self::Dungeon => "health",
+            Self::Battle => "rank",
         }
     }
 
     pub(crate) fn sense(self) -> Sense {
         match self {
-            Self::Energy | Self::Dungeon => Sense::Least,
+            Self::Energy | Self::Dungeon | Self::Battle => Sense::Least,
             Self::Grid => Sense::Most,
         }
     }
 
     /// Whether a hero plays it, and meets named things. Heroes, things, fights, a mode's percentages and `confidence`
-    /// mean something only to such a level, and a hero's `hp` may be its grant.
+    /// mean something only to such a level.
     pub(crate) fn has_hero(self) -> bool {
         match self {
-            Self::Energy | Self::Dungeon => true,
+            Self::Energy | Self::Dungeon | Self::Battle => true,
             Self::Grid => false,
+        }
+    }
+
+    /// Whether a hero's `hp` may be its grant.
+    pub(crate) fn may_grant_hp(self) -> bool {
+        match self {
+            Self::Energy | Self::Dungeon => true,
+            Self::Grid | Self::Battle => false,
+        }
+    }
+
+    /// Whether several heroes play it together, round by round.
+    pub(crate) fn has_party(self) -> bool {
+        match self {
+            Self::Battle => true,
+            Self::Energy | Self::Grid | Self::Dungeon => false,
+        }
+    }
+
+    /// Whether its win chance is its answer. It then may have no grant, and no curve of difficulties holds it.
+    pub(crate) fn is_judged_by_chance(self) -> bool {
+        match self {
+            Self::Battle => true,
+            Self::Energy | Self::Grid | Self::Dungeon => false,
         }
     }
 
@@ -59,7 +87,7 @@ impl Kind {
     pub(crate) fn has_map(self) -> bool {
         match self {
             Self::Dungeon => true,
-            Self::Energy | Self::Grid => false,
+            Self::Energy | Self::Grid | Self::Battle => false,
         }
     }
 
@@ -67,7 +95,7 @@ impl Kind {
     pub(crate) fn has_horizons(self) -> bool {
         match self {
             Self::Grid => true,
-            Self::Energy | Self::Dungeon => false,
+            Self::Energy | Self::Dungeon | Self::Battle => false,
         }
     }
 }

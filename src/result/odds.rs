@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::support::budget::{Budget, Stopped};
+use crate::support::error::Error;
 use crate::support::limits;
 use crate::support::numbers::{Fraction, decimal};
 
@@ -52,11 +53,31 @@ impl Chance {
     }
 }
 
+/// All the figures of a level whose chances are its answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chances {
+    /// The best player's. It is missing if the work was stopped once the novice's was known.
+    pub win: Option<Chance>,
+    pub novice: Chance,
+    /// The novice's rounds on average, unless they have no end.
+    pub rounds: Option<f64>,
+}
+
+/// What a level whose heroes grow by rank says about its other ranks. Each may take as long as the level itself, so
+/// what has been worked out is kept.
+pub trait Ranks {
+    fn chances(&self, rank: i64, budget: &Budget<'_>) -> Result<Chances, NoChance>;
+    /// The least rank whose win chance reaches the confidence, if any does.
+    fn least(&self, budget: &Budget<'_>) -> Result<Option<i64>, NoChance>;
+}
+
 /// Why a chance cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NoChance {
     /// The level is past a limit on size. The text says which.
     TooLarge(String),
+    /// A formula fails in play with this grant, though not with the level's own.
+    Failed(Error),
     Stopped,
 }
 
@@ -90,7 +111,7 @@ pub trait Odds {
     fn chance_if_known(&self, grant: i64, budget: &Budget<'_>) -> Result<Option<f64>, Stopped> {
         match self.chance(grant, budget) {
             Ok(chance) => Ok(Some(chance.value)),
-            Err(NoChance::TooLarge(_)) => Ok(None),
+            Err(NoChance::TooLarge(_) | NoChance::Failed(_)) => Ok(None),
             Err(NoChance::Stopped) => Err(Stopped),
         }
     }
@@ -124,4 +145,9 @@ pub trait Odds {
 pub fn settled(chance: f64) -> Fraction {
     let chance = if chance < 1.0 { chance.min(0.999_999_999_999) } else { chance };
     decimal(format!("{chance:.11e}").parse().unwrap_or(chance))
+}
+
+/// An average without the last digits, which rounding decides.
+pub fn settled_mean(mean: f64) -> Fraction {
+    decimal(format!("{mean:.6}").parse().unwrap_or(mean))
 }

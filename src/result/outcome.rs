@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::result::odds::{Basis, Chance, Odds};
+use crate::result::odds::{Basis, Chance, Chances, Odds, Ranks};
 use crate::support::budget::{Budget, Stopped};
 use crate::support::error::Error;
 use crate::support::words::shown;
@@ -17,7 +17,7 @@ pub trait Outcome {
     fn proof(&self) -> Proof<'_>;
     /// The win chance that the computed number secures.
     fn confidence(&self) -> Option<f64>;
-    /// The highest grant that the level may be given.
+    /// The highest grant that the level may be given. It is 0 if there is nothing to grant.
     fn highest_grant(&self) -> i64;
     /// The chance of a win, if dice decide it.
     fn odds(&self) -> Option<&dyn Odds>;
@@ -35,6 +35,11 @@ pub trait Outcome {
     /// How the chances that the computed number rests on are known. More time would not change that.
     fn basis(&self) -> Basis {
         Basis::Exact
+    }
+
+    /// Its other ranks, if those are its grants.
+    fn ranks(&self) -> Option<&dyn Ranks> {
+        None
     }
 
     /// Whether a curve of win chances holds it.
@@ -128,9 +133,8 @@ pub enum Proof<'a> {
     Failed(Error),
     /// The solver was stopped, and it is no search, so it has nothing to show.
     Stopped,
-    /// The level has no grant to compute, and its chances are the whole answer.
-    #[cfg_attr(not(test), expect(dead_code, reason = "each of today's kinds has a grant"))]
-    NoGrant { win: Chance, novice: Option<Chance> },
+    /// The level's chances are its answer. If it has [`Ranks`], the one that it requires is a further question.
+    Chances(Chances),
 }
 
 /// The play that achieves a computed number.

@@ -25,6 +25,9 @@ pub enum Status {
     Impossible,
     /// The level could not be read or solved.
     Error,
+    /// The battle is too large to solve exactly. The win chance is that of the best play that was found, measured to
+    /// within the margin, and the true best is at least that.
+    Sampled,
 }
 
 impl Status {
@@ -37,6 +40,7 @@ impl Status {
             Self::Unknown => "unknown",
             Self::Impossible => "impossible",
             Self::Error => "error",
+            Self::Sampled => "sampled",
         }
     }
 }
@@ -67,11 +71,11 @@ pub struct Row {
     pub horizon: Option<u32>,
     /// How far the result is proven.
     pub status: Status,
-    /// What the numbers count: `energy`, `health`, or a grid's resource.
+    /// What the numbers count: `energy`, `health`, `rank`, or a grid's resource.
     pub unit: Option<String>,
-    /// The least energy or health that wins, or a grid's `target`.
+    /// The least energy, health or rank that wins, or a grid's `target`.
     pub required: Option<i64>,
-    /// The granted `energy` or `health`, or the most that a grid can make.
+    /// The granted `energy`, `health` or `rank`, or the most that a grid can make.
     pub available: Option<i64>,
     /// The proven limit on the computed number.
     pub bound: Option<i64>,
@@ -81,7 +85,7 @@ pub struct Row {
     pub bottleneck: Option<String>,
     /// The error, why the level is impossible, or why a number is missing.
     pub message: Option<String>,
-    /// The hero, where the result depends on one.
+    /// The hero, where the result depends on one; in a battle, the project's party.
     pub hero: Option<String>,
     /// The win chance that `required` secures: 1 is the worst dice. A grid has none.
     pub confidence: Option<f64>,
@@ -91,6 +95,10 @@ pub struct Row {
     pub novice_margin: Option<f64>,
     /// Whether a hero can be stranded behind doors, in a dungeon that has some and can be won: `yes`, `no` or `unknown`.
     pub soft_lock: Option<String>,
+    /// How far off `win_chance` may be, nineteen times in twenty, if it was sampled.
+    pub margin: Option<f64>,
+    /// The rounds that the novice begins in a whole battle, on average, unless they have no end.
+    pub rounds: Option<f64>,
     /// The level's `[meta]`.
     pub meta: Option<serde_json::Value>,
     /// The play that achieves the computed number.
@@ -148,6 +156,11 @@ impl Row {
             Some(hero) if self.is_granted_by_hero => format!("heroes.{}.hp", toml_edit::Key::new(hero)),
             _ => self.kind.map_or("", Kind::grant_key).to_owned(),
         }
+    }
+
+    /// Whether its win chance is its answer.
+    pub(crate) fn is_judged_by_chance(&self) -> bool {
+        self.kind.is_some_and(Kind::is_judged_by_chance)
     }
 
     /// Adds to its message.

@@ -59,7 +59,7 @@ pub const HP: i64 = 1_000_000;
 pub const STRIKES: i64 = 1_000;
 /// Rounds that it may take to kill one enemy, but for a negligible chance.
 pub const ROUNDS: i64 = 1_000_000;
-/// Enemies in a group.
+/// Enemies in a group, and heroes in a party.
 pub const GROUP: usize = 32;
 /// Flasks that a hero carries.
 pub const FLASKS: i64 = 100;
@@ -88,3 +88,21 @@ pub const SAMPLED_PREPARATIONS: usize = 10_000;
 /// Rough nanoseconds, and bytes, for solving a battle exactly. Past either, it is sampled.
 pub const EXACT_BATTLE_WORK: u64 = 8_000_000_000;
 pub const EXACT_BATTLE_BYTES: usize = 500 << 20;
+/// Encounters in a battle, after `times` is expanded.
+pub const BATTLE_ENCOUNTERS: usize = 10_000;
+/// What can come into play in one battle: kinds of hero and enemy, actions, conditions, pools and supplies.
+pub const FIGHTERS: usize = 1_000;
+pub const ACTIONS: usize = 1_000;
+pub const CONDITIONS: usize = 128;
+pub const POOLS: usize = 32;
+pub const SUPPLIES: usize = 128;
+/// Rules in one fighter's `tactics`.
+pub const TACTICS: usize = 1_000;
+/// Actions in one `then`.
+pub const FOLLOWERS: usize = 32;
+/// Actions in a chain, each `like` the next.
+pub const LIKES: usize = 100;
+/// Values in a list by rank, in a battle.
+pub const RANKS: usize = 1_000;
+/// The runs that measure a sampled chance.
+pub const RUNS: u32 = 1_000_000_000;

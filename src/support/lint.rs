@@ -73,6 +73,12 @@ lints! {
     SwappedStairs = "swapped_stairs",
     /// A member of a property in a Tiled map that would act if it were a property itself.
     IgnoredMember = "ignored_member",
+    /// A fighter in a battle who can never do anything.
+    NeverActs = "never_acts",
+    /// A rule of a fighter's tactics that can never apply.
+    NeverApplies = "never_applies",
+    /// A sampled chance whose margin reaches across an end of the range that it is held to.
+    TooClose = "too_close",
 }
 
 impl fmt::Display for Lint {

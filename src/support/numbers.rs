@@ -32,6 +32,20 @@ pub fn first(range: RangeInclusive<i64>, mut holds: impl FnMut(i64) -> bool) -> 
     found
 }
 
+/// Like [`first`], where every try is dear and the answer is likely to be near `guess`. It gallops away from that.
+pub fn first_near(range: RangeInclusive<i64>, guess: i64, mut holds: impl FnMut(i64) -> bool) -> Option<i64> {
+    if range.is_empty() {
+        return None;
+    }
+    let (low, high) = range.into_inner();
+    let guess = guess.clamp(low, high);
+    if !holds(guess) {
+        return first(guess + 1..=high, holds);
+    }
+    let steps_to_miss = first(1..=guess - low, |steps| !holds(guess - steps));
+    Some(steps_to_miss.map_or(low, |steps| guess - steps + 1))
+}
+
 /// Like [`first`], for a condition that may fail. The first error ends the search.
 pub fn try_first<E>(
     range: RangeInclusive<i64>,

@@ -155,6 +155,15 @@ pub fn share(chance: f64) -> String {
     format!("{}%", (chance * 1e9).round() / 1e7)
 }
 
+/// A chance as people read it, with its margin if it was sampled: `84.2% ± 0.5`.
+pub fn with_margin(chance: f64, margin: Option<f64>) -> String {
+    match margin {
+        Some(margin @ 0.000_95..) => format!("{:.1}% ± {:.1}", chance * 100.0, margin * 100.0),
+        Some(margin) => format!("{:.2}% ± {:.2}", chance * 100.0, (margin * 100.0).max(0.01)),
+        None => percent(chance),
+    }
+}
+
 /// A chance that was sampled.
 pub fn estimate(chance: f64) -> String {
     format!("about {:.0}%", chance * 100.0)

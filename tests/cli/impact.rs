@@ -19,7 +19,10 @@ fn things_are_ranked_by_what_they_change() {
         Project::level(&format!("kind = 'energy'\nlives = 1\nencounters = ['tea', 'rat', 'herb', 'ogre']\n{things}"));
     let found = columns(&impacts(&project, ""), ["without", "required", "change", "verdict"]);
     assert_eq!(found, ["ogre herb rat tea", "3 12 10 11", "-8 1 -1 0", "matters matters matters no_effect"]);
-    project.run("impact --format csv").exits(0).prints(&[",soft_lock,without,verdict,change\n", ",ogre,matters,-8\n"]);
+    project
+        .run("impact --format csv")
+        .exits(0)
+        .prints(&[",soft_lock,without,verdict,change,margin,rounds\n", ",ogre,matters,-8,,\n"]);
     project.run("impact").exits(0).prints(&["a needs 11 energy.", "no effect"]);
 }
 
@@ -75,5 +78,5 @@ fn a_broken_level_is_an_error_and_the_others_are_still_weighed() {
     let project = Project::level("kind = 'energy'\nlives = 1\nencounters = ['=a']\nthings.'=a'.damage = 1");
     project.write("levels/b.toml", "kind = 'energy'\nlives = 1\nencounters = ['nobody']");
     project.write("levels/c.toml", "kind = ");
-    project.run("impact --format csv").complains(&["nobody", "c.toml"]).prints(&[",'=a,matters,-1\n"]);
+    project.run("impact --format csv").complains(&["nobody", "c.toml"]).prints(&[",'=a,matters,-1,,\n"]);
 }

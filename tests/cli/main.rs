@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod batches;
+mod battles;
 mod cases;
 mod check;
 mod curves;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::battle_names::BattleNames;
 use super::rules::Combat;
 use super::stat::hit_points;
 use crate::formula::{Combatant, Distribution, Evaluator, Fault, Formula, Rational, Stat, Stats, Truth};
@@ -45,6 +46,7 @@ impl Default for FightCache {
 #[derive(Clone, Copy)]
 pub struct Arena<'a> {
     pub combat: &'a Combat,
+    pub battle_names: &'a BattleNames,
     pub hero: &'a Profile,
     pub rank: usize,
     /// The mode's percentage for each strike at the hero.
@@ -63,11 +65,16 @@ impl Arena<'_> {
         let fingerprints: Vec<u128> = enemies.iter().map(|enemy| enemy.fingerprint).collect();
         let key = self.key(&fingerprints);
         self.cache.fights.get_or_make(key, || {
-            self.combat.check_roll()?;
+            self.combat.check_names()?;
             let duels = enemies.iter().map(|enemy| self.duel(enemy, meter)).collect::<Result<_>>()?;
             let initiative = self.initiative(enemies[0], &Gain::new(), meter)?;
             Ok(Arc::new(Fight::new(key, duels, initiative)))
         })
+    }
+
+    /// Refuses a key that a fighter has in TOML and that means nothing.
+    pub fn check_keys(self, fighter: &Profile) -> Result<()> {
+        Combat::check_keys(Some(self.combat), self.battle_names, fighter)
     }
 
     /// A fingerprint of the arena together with these `others`.

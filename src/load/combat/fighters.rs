@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::battle_names::BattleNames;
 use super::rules::Combat;
 use super::stat::stat;
 use crate::load::common::profile::Profile;
 use crate::load::toml::{Node, Site};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
-use crate::support::words::{quote, suggest};
+use crate::support::words::quote;
 use crate::text::numbers::{dice, whole};
 
 /// A project's heroes, by name.
@@ -38,18 +39,10 @@ pub fn hero_hp(hero: &Profile, rank: usize) -> Result<Option<i64>> {
     })
 }
 
-/// Refuses two things in the level at `site`: a hero's key that means nothing, and an expectation of an unknown hero.
-pub fn check_heroes(site: Site<'_>, shared: &Heroes, combat: Option<&Combat>) -> Result<()> {
+/// Refuses a key that means nothing among the heroes of the level at `site`.
+pub fn check_heroes(site: Site<'_>, combat: Option<&Combat>, battles: &BattleNames) -> Result<()> {
     for (name, node) in own_heroes(site) {
-        Combat::check_keys(combat, &Profile::from_toml(name, Site { node, ..site }, None)?)?;
-    }
-    let Some(expect) = site.node.get("expect") else { return Ok(()) };
-    let names = shared.keys().chain(own_heroes(site).iter().map(|(name, _)| name)).map(String::as_str);
-    for (name, node) in expect.entries_of("heroes") {
-        if names.clone().all(|known| known != name) {
-            let error = Site { node, ..site }.key_error(format!("there is no hero called {}", quote(name)));
-            return Err(error.fix("describe them under [heroes]").or_fix(suggest(name, names)));
-        }
+        Combat::check_keys(combat, battles, &Profile::from_toml(name, Site { node, ..site }, None)?)?;
     }
     Ok(())
 }

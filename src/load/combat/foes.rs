@@ -20,7 +20,7 @@ const WORK_PER_RUNG: usize = 1_000;
 impl Arena<'_> {
     /// There is at least one enemy. Each gain comes with how many of it there are.
     pub fn foes(self, enemies: &IndexMap<&Fighter, Profile>, gains: &[(&Gain, usize)]) -> Result<Foes> {
-        self.combat.check_roll()?;
+        self.combat.check_names()?;
         let most_rungs = limits::STRENGTHS / enemies.len();
         let turn = self.combat.turn().all();
         let ladders = Ladders {

@@ -4,12 +4,14 @@
 //! fighter's turn, and how many turns a kill takes. The damage of a whole fight is left to the solvers.
 
 mod arena;
+mod battle_names;
 mod fighters;
 mod foes;
 mod rules;
 mod stat;
 
 pub use arena::{Arena, FightCache};
+pub use battle_names::BattleNames;
 pub use fighters::{Heroes, check_fighter, check_heroes, hero, hero_hp};
-pub use rules::Combat;
+pub use rules::{Combat, missing_stat};
 pub use stat::{hit_points, stat};

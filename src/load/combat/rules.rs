@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::battle_names::BattleNames;
 use super::stat::stat;
 use crate::formula::{Combatant, Dialect, Fault, Formula, Stat, Stats};
 use crate::hero::turn::Formulas;
@@ -97,10 +98,16 @@ impl Combat {
         locate(fault, &written.text, written.origin.as_ref())
     }
 
-    /// Refuses a formula that names `roll` where there is none.
-    pub fn check_roll(&self) -> Result<()> {
+    /// Refuses a formula that names what a fight outside a battle does not have, such as `a.hp`, or a missing `roll`.
+    pub fn check_names(&self) -> Result<()> {
         let is_roll_given = self.written("roll").origin.is_some();
         for written in &self.formulas {
+            if let Some(variable) = written.formula.variables.first() {
+                let error = Error::invalid(format!("only a battle has {}", quote(&variable.name)))
+                    .fix(format!("give this level a [combat] with a `{}` of its own", written.formula.key));
+                return Err(self.locate(Fault { key: written.formula.key, span: variable.span.clone(), error }));
+            }
+            Formula::parse(written.formula.key, &written.text, Dialect::Fight).map_err(|fault| self.locate(fault))?;
             let Some(span) = written.formula.roll.clone() else { continue };
             let key = written.formula.key;
             let error = match key {
@@ -141,12 +148,14 @@ impl Combat {
     }
 
     /// Refuses a key that a fighter has in TOML and that means nothing.
-    pub fn check_keys(combat: Option<&Self>, fighter: &Profile) -> Result<()> {
+    pub fn check_keys(combat: Option<&Self>, battles: &BattleNames, fighter: &Profile) -> Result<()> {
         let known = || PLAIN_KEYS.into_iter().chain(combat.into_iter().flat_map(Self::named));
         for (key, place) in fighter.keys() {
-            if !known().any(|known| known == key) {
+            if !known().any(|known| known == key) && !battles.has_use_for(key) {
                 let error = Error::invalid(format!("unknown key {}: no formula names it", quote(key)));
-                return Err(error.or_fix(suggest(key, known().collect::<IndexSet<_>>())).at(place()));
+                return Err(error
+                    .or_fix(suggest(key, known().chain(battles.fighter_keys()).collect::<IndexSet<_>>()))
+                    .at(place()));
             }
         }
         Ok(())
@@ -154,7 +163,7 @@ impl Combat {
 }
 
 /// The error for a `stat` that a formula names and `fighter` does not have.
-fn missing_stat(fighter: &Profile, stat: &str) -> Error {
+pub fn missing_stat(fighter: &Profile, stat: &str) -> Error {
     if fighter.name.is_empty() {
         return Error::invalid(format!("a fight needs a hero with {}", quote(stat)))
             .fix("add one under [heroes], here or in calibra.toml");
@@ -200,7 +209,7 @@ impl WrittenFormula {
         };
         let origin = site.map(|site| Origin { source: site.source.clone(), span: site.node.span.clone() });
         let formula =
-            Formula::parse(key, &text, Dialect::Fight).map_err(|fault| locate(fault, &text, origin.as_ref()))?;
+            Formula::parse(key, &text, Dialect::Battle).map_err(|fault| locate(fault, &text, origin.as_ref()))?;
         Ok(Self { formula, text, origin })
     }
 }

@@ -15,11 +15,11 @@ pub fn expect(site: Site<'_>, written: Option<&ExpectSpec>) -> Result<Option<Exp
     for (hero, written) in &written.heroes {
         ranges(site.get("expect").get("heroes").get(hero), written, kind(site))?;
     }
-    let ExpectSpec { difficulty, win_chance, novice_chance, required, available, earliest, .. } = *written;
+    let ExpectSpec { difficulty, win_chance, novice_chance, required, available, earliest, rounds, .. } = *written;
     let must_meet = written.must_meet.as_ref().map(|names| OneOrMany(names.0.clone()));
     ranges(
         site.get("expect"),
-        &RangesSpec { difficulty, win_chance, novice_chance, must_meet, required, available, earliest },
+        &RangesSpec { difficulty, win_chance, novice_chance, must_meet, required, available, earliest, rounds },
         kind(site),
     )
 }
@@ -63,6 +63,7 @@ fn ranges(site: Site<'_>, written: &RangesSpec, kind: Option<Kind>) -> Result<Op
         (Measure::Difficulty, written.difficulty.map(decimals)),
         (Measure::WinChance, written.win_chance.map(decimals)),
         (Measure::NoviceChance, written.novice_chance.map(decimals)),
+        (Measure::Rounds, written.rounds.map(decimals)),
         (Measure::Earliest, written.earliest.map(wholes)),
         (Measure::Required, written.required.map(wholes)),
         (Measure::Available, written.available.map(wholes)),
@@ -79,6 +80,9 @@ fn ranges(site: Site<'_>, written: &RangesSpec, kind: Option<Kind>) -> Result<Op
     }
     if written.earliest.is_some() && !kind.is_some_and(Kind::has_horizons) {
         return Err(site.get("earliest").key_error("`earliest` is only for grids").fix("remove it"));
+    }
+    if written.rounds.is_some() && !kind.is_some_and(Kind::has_party) {
+        return Err(site.get("rounds").key_error("`rounds` is only for battles").fix("remove it"));
     }
     let must_meet = written.must_meet.as_ref().map(|names| names.0.clone()).unwrap_or_default();
     if !must_meet.is_empty() && !kind.is_some_and(Kind::has_map) {

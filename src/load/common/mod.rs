@@ -1,5 +1,6 @@
 //! What the loaders of all kinds of level share, and what they give.
 
+pub mod encounters;
 mod expect;
 pub mod like;
 pub mod profile;
@@ -54,7 +55,7 @@ impl Loaded {
     pub fn dungeons(&self) -> impl Iterator<Item = &Dungeon> {
         self.levels.iter().filter_map(|(_, level)| match &level.as_ref().ok()?.puzzle {
             Puzzle::Dungeon(dungeon) => Some(dungeon),
-            Puzzle::Energy(_) | Puzzle::Grid(..) => None,
+            Puzzle::Energy(_) | Puzzle::Grid(..) | Puzzle::Battle(_) => None,
         })
     }
 }

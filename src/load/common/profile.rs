@@ -10,6 +10,9 @@ use crate::support::error::{Error, Place, Result};
 use crate::support::words::{column_key, count, quote};
 use crate::text::numbers::whole;
 
+/// The keys of a fighter that say what it does in a battle.
+pub const BATTLE_KEYS: [&str; 2] = ["actions", "tactics"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     pub name: String,
@@ -26,6 +29,8 @@ struct Field {
     /// One, or one for each rank.
     values: Vec<String>,
     is_list: bool,
+    /// The whole value of `actions` or `tactics`, which only a formula that names it makes a stat.
+    node: Option<Node>,
     /// Missing for what an object in a map says.
     source: Option<Source>,
     span: Option<Range<usize>>,
@@ -53,7 +58,9 @@ impl Profile {
                 return Err(error.fix("keep one").at(field.place()));
             }
         }
-        let said: Vec<_> = fields.iter().map(|field| (&field.key, &field.values, field.is_list)).collect();
+        let whole = |field: &Field| field.node.as_ref().map(|node| node.to_json().to_string());
+        let said: Vec<_> =
+            fields.iter().map(|field| (&field.key, &field.values, field.is_list, whole(field))).collect();
         profile.fingerprint = fingerprint(&(profile.fingerprint, name, said));
         profile.fields.retain(|old| fields.iter().all(|new| new.key != old.key));
         profile.fields.extend(fields);
@@ -72,6 +79,7 @@ impl Profile {
             key: key.clone(),
             values: vec![value.clone()],
             is_list: false,
+            node: None,
             source: None,
             span: None,
         };
@@ -100,7 +108,8 @@ impl Profile {
     /// The stat at `rank`, from 1, as `parse` reads it. `None` if there is no such stat.
     pub fn stat<T>(&self, key: &str, rank: usize, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
         if let Some(field) = self.fields.iter().find(|field| field.key == key) {
-            let text = if field.is_list { at_rank(&field.values, rank) } else { Ok(&field.values[0]) };
+            let text =
+                if field.is_list { at_rank(&field.values, rank) } else { field.values.first().ok_or_else(no_stat) };
             let stat = text.and_then(|text| parse(text));
             return stat.map(Some).map_err(|error| error.about(quote(key)).about(quote(&self.name)).at(field.place()));
         }
@@ -125,10 +134,32 @@ impl Profile {
         text.and_then(parse).map(Some).map_err(|error| record.blame(error.about(quote(key))))
     }
 
+    /// How many values the stat has, if it is a list by rank.
+    pub fn ranks(&self, key: &str) -> Option<usize> {
+        if let Some(field) = self.fields.iter().find(|field| field.key == key) {
+            return field.is_list.then_some(field.values.len());
+        }
+        let record = self.record.as_ref()?;
+        match record.cell(key).ok()? {
+            Some(text) => Some(text.strip_prefix('[')?.strip_suffix(']')?.split([',', ';']).count()),
+            None => Some((0..).map_while(|index| record.cell(&format!("{key}.{index}")).ok()?).count()),
+        }
+    }
+
+    /// Its `actions` or `tactics`, if those are in TOML.
+    pub fn as_written(&self, key: &str) -> Option<Site<'_>> {
+        let field = self.fields.iter().find(|field| field.key == key)?;
+        Some(Site { source: field.source.as_ref()?, node: field.node.as_ref()? })
+    }
+
     /// Its keys in TOML, each with its place.
     pub fn keys(&self) -> impl Iterator<Item = (&str, impl Fn() -> Place)> {
         self.fields.iter().map(|field| (field.key.as_str(), || field.place()))
     }
+}
+
+fn no_stat() -> Error {
+    Error::invalid("it is not a stat").fix("write a number, dice in \"quotes\", or a list of those")
 }
 
 fn at_rank<T>(values: &[T], rank: usize) -> Result<&T> {
@@ -145,20 +176,23 @@ impl Field {
             Value::Float(number) => Ok(number.to_string()),
             Value::Flag(flag) => Ok(flag.to_string()),
             Value::Text(text) | Value::Date(text) => Ok(text.clone()),
-            _ => Err(site
-                .error(format!("{} is not a stat", quote(key)))
-                .fix("write a number, dice in \"quotes\", or a list of those")),
+            _ => Err(site.error(format!("{} is not a stat", quote(key))).or_fix(no_stat().remedy())),
         };
         let (values, is_list) = match &site.node.value {
-            Value::List(items) => (items.iter().map(text).collect::<Result<_>>()?, true),
-            Value::Numbers(numbers) => (numbers.iter().map(i32::to_string).collect(), true),
-            _ => (vec![text(site.node)?], false),
+            Value::List(items) => (items.iter().map(text).collect(), true),
+            Value::Numbers(numbers) => (Ok(numbers.iter().map(i32::to_string).collect()), true),
+            _ => (text(site.node).map(|text| vec![text]), false),
+        };
+        let node = BATTLE_KEYS.contains(&&*column_key(key)).then(|| site.node.clone());
+        let (values, is_list) = match values {
+            Err(_) if node.is_some() => (Vec::new(), false),
+            values => (values?, is_list),
         };
         let span = match (&site.node.key_span, &site.node.span) {
             (Some(key), Some(value)) => Some(key.start..value.end),
             (_, value) => value.clone(),
         };
-        Ok(Self { key: column_key(key), values, is_list, source: Some(site.source.clone()), span })
+        Ok(Self { key: column_key(key), values, is_list, node, source: Some(site.source.clone()), span })
     }
 
     fn place(&self) -> Place {

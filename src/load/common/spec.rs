@@ -9,7 +9,7 @@ pub type Amount = Whole<0, { limits::AMOUNT }>;
 pub type Grant = Whole<1, { limits::GRANT }>;
 pub type Stock = Whole<0, { limits::GRANT }>;
 pub type Overrides = IndexMap<String, IndexMap<String, Anything>>;
-pub type Heroes = IndexMap<String, StatsSpec>;
+pub type Heroes = IndexMap<String, HeroSpec>;
 pub type Things = IndexMap<String, ThingSpec>;
 pub type Rank = Whole<1, 1_000_000>;
 
@@ -89,12 +89,14 @@ macro_rules! ranges {
                 pub novice_chance: Option<Pair<Number>>,
                 /// Things or legend keys of a dungeon. Every way to the goal must meet one of each name.
                 pub must_meet: Option<OneOrMany<String>>,
-                /// The least energy or health, or a grid's target.
+                /// The least energy, health or rank, or a grid's target.
                 pub required: Option<Pair<Stock>>,
-                /// The granted energy or health, or a grid's best output.
+                /// The granted energy, health or rank, or a grid's best output.
                 pub available: Option<Pair<Stock>>,
                 /// The first minute in which a grid's `target` can be met.
                 pub earliest: Option<Pair<Stock>>,
+                /// The rounds that a novice's battle takes on average.
+                pub rounds: Option<Pair<Number>>,
                 $($fields)*
             }
         }
@@ -103,7 +105,7 @@ macro_rules! ranges {
 
 ranges!(RangesSpec, {});
 ranges!(ExpectSpec, {
-    /// For each hero, ranges that replace these, or the level's place on the curve.
+    /// For each hero, or in a battle for each party, ranges that replace these, or the level's place on the curve.
     #[serde(default)]
     pub heroes: IndexMap<String, RangesSpec>,
 });
@@ -124,13 +126,31 @@ table! {
         first: Option<FormulaSpec>,
         /// Stats for whoever lacks them.
         defaults: Option<StatsSpec>,
+        /// The order of turns in a battle; "sides" by default.
+        order: Option<OrderSpec>,
+        /// In a battle whose `order` is "initiative" or "commands", whoever (a) has the highest goes first.
+        initiative: Option<FormulaSpec>,
+        /// In a battle, how likely an enemy (a) is to aim at each target (b); by default all alike.
+        threat: Option<FormulaSpec>,
+        /// In a battle, stats for the actions that lack them.
+        action_defaults: Option<StatsSpec>,
     }
+}
+
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum OrderSpec {
+    Sides,
+    Initiative,
+    Commands,
 }
 
 /// These are read from the tree, since their keys are the designer's own.
 pub type ThingSpec = Open<0>;
 pub type StatsSpec = Open<1>;
 pub type FormulaSpec = Open<2>;
+pub type HeroSpec = Open<3>;
 
 /// A value that is taken as it comes. The number tells the JSON Schema which sort it is.
 #[derive(Debug, serde::Deserialize)]

@@ -15,7 +15,6 @@ use self::settings::MapSettings;
 pub use self::sources::MapCache;
 use self::sources::MapSources;
 use self::spec::{DungeonSpec, LegendSpec};
-use super::combat::Combat;
 use super::common::things::Vocabulary;
 use super::common::{HeroRole, Loaded, named_path, names_to_meet};
 use super::toml::Site;
@@ -70,10 +69,10 @@ pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loa
 fn check_fighters(vocabulary: &Vocabulary, context: &Context<'_>, hero: HeroRole) -> Result<()> {
     let Some(arena) = context.arena else { return Ok(()) };
     for fighter in vocabulary.own_fighters() {
-        Combat::check_keys(Some(arena.combat), fighter)?;
+        arena.check_keys(fighter)?;
     }
     if hero == HeroRole::Fights {
-        Combat::check_keys(Some(arena.combat), arena.hero)?;
+        arena.check_keys(arena.hero)?;
     }
     Ok(())
 }

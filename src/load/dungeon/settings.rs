@@ -12,7 +12,7 @@ use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
 use crate::hero::Scaling;
 use crate::hero::foes::Foes;
 use crate::level::{Level, Puzzle};
-use crate::load::combat::{Arena, Combat};
+use crate::load::combat::Arena;
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{Asked, check_total, expect, names_to_meet};
 use crate::load::toml::Site;
@@ -146,7 +146,7 @@ impl<'a> MapSettings<'a> {
         }
         let foes = arena.foes(&enemies, &Vec::from_iter(gains))?;
         for enemy in enemies.values() {
-            Combat::check_keys(Some(arena.combat), enemy)?;
+            arena.check_keys(enemy)?;
         }
         Ok(foes)
     }

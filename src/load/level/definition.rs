@@ -62,7 +62,9 @@ impl LevelDefinition {
         let site = self.site();
         let Some(node) = site.node.get("kind") else {
             let error = site.error("this level does not say its `kind`");
-            return Err(error.fix("add kind = \"energy\", kind = \"grid\" or kind = \"dungeon\" at its top"));
+            return Err(
+                error.fix("add kind = \"energy\", kind = \"grid\", kind = \"dungeon\" or kind = \"battle\" at its top")
+            );
         };
         let text = node.text().unwrap_or_else(|| site.get("kind").spelling().unwrap_or_default());
         Kind::ALL.into_iter().find(|kind| kind.as_str() == plain_key(text)).ok_or_else(|| {

@@ -10,25 +10,73 @@ use crate::load::toml::{Node, Site};
 use crate::result::kind::Kind;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
-use crate::support::words::quote;
+use crate::support::words::{quote, suggest};
+
+/// Whom a level is solved for.
+pub struct Player<'a> {
+    /// Of a hero, or of a party.
+    pub name: &'a str,
+    /// A party has none.
+    pub stats: &'a Profile,
+    pub rank: usize,
+}
 
 impl LevelDefinition {
     /// Whether it or one of its modes may have fights.
     pub(super) fn has_combat(&self) -> bool {
         self.project.combat.is_some()
+            || self.has_party()
             || self.site().node.get("combat").is_some()
             || self.modes().any(|mode| self.own_value(Some(mode), &["combat"]).is_some())
     }
 
-    /// The project's heroes and then its own, unless it cannot depend on any.
+    pub(super) fn has_party(&self) -> bool {
+        self.kind().is_ok_and(Kind::has_party)
+    }
+
+    /// Whom it is solved for, one at a time: its heroes, or in a battle the project's parties.
     pub fn heroes(&self) -> Vec<&str> {
+        if !self.has_party() {
+            return self.fighting_heroes();
+        }
+        if self.site().node.get("party").is_some() {
+            return Vec::new();
+        }
+        self.project.parties.iter().map(String::as_str).collect()
+    }
+
+    /// The project's heroes and then its own, unless it cannot depend on any.
+    pub(super) fn fighting_heroes(&self) -> Vec<&str> {
+        let names = self.heroes_in(self.site());
+        if !names.is_empty() && self.may_depend_on_heroes() { names } else { Vec::new() }
+    }
+
+    fn heroes_in<'a>(&'a self, level: Site<'a>) -> Vec<&'a str> {
         let mut names: Vec<&str> = self.project.heroes.keys().map(String::as_str).collect();
-        for (name, _) in self.site().node.entries_of("heroes") {
+        for (name, _) in level.node.entries_of("heroes") {
             if !self.project.heroes.contains_key(name) {
                 names.push(name);
             }
         }
-        if !names.is_empty() && self.may_depend_on_heroes() { names } else { Vec::new() }
+        names
+    }
+
+    /// Refuses an expectation of an unknown hero, or in a battle of an unknown party.
+    pub(super) fn check_expected_heroes(&self, level: Site<'_>) -> Result<()> {
+        let Some(expect) = level.node.get("expect") else { return Ok(()) };
+        let (noun, remedy, known) = if self.has_party() {
+            let parties = self.project.parties.iter().map(String::as_str).collect();
+            ("party", "describe it under [parties] in calibra.toml", parties)
+        } else {
+            ("hero", "describe them under [heroes]", self.heroes_in(level))
+        };
+        for (name, node) in expect.entries_of("heroes") {
+            if !known.contains(&name.as_str()) {
+                let error = Site { node, ..level }.key_error(format!("there is no {noun} called {}", quote(name)));
+                return Err(error.fix(remedy).or_fix(suggest(name, known)));
+            }
+        }
+        Ok(())
     }
 
     fn may_depend_on_heroes(&self) -> bool {
@@ -38,7 +86,7 @@ impl LevelDefinition {
 
     /// Whether the `level` has no grant of its own, where a hero's `hp` could be one.
     fn lacks_grant(&self, level: Site<'_>) -> bool {
-        self.kind().is_ok_and(|kind| kind.has_hero() && level.node.get(kind.grant_key()).is_none())
+        self.kind().is_ok_and(|kind| kind.may_grant_hp() && level.node.get(kind.grant_key()).is_none())
     }
 
     pub(super) fn is_granted_by_heroes(&self, level: Site<'_>) -> bool {
@@ -46,13 +94,8 @@ impl LevelDefinition {
         self.lacks_grant(level) && self.heroes().iter().any(has_hp)
     }
 
-    /// Gives the levels that `site` has loaded the grant and the expectations of the hero, who comes with a rank.
-    pub(super) fn apply_hero(
-        &self,
-        site: Site<'_>,
-        hero: Option<(&Profile, usize)>,
-        loaded: &mut Loaded,
-    ) -> Result<()> {
+    /// Gives the levels that `site` has loaded the grant and the expectations of the hero.
+    pub(super) fn apply_hero(&self, site: Site<'_>, hero: Option<Player<'_>>, loaded: &mut Loaded) -> Result<()> {
         if hero.is_some() && self.is_granted_by_heroes(site) {
             loaded.hero = HeroRole::Grants;
         }
@@ -61,13 +104,13 @@ impl LevelDefinition {
                 loaded.warnings.extend(unused_hero_ranges(site));
                 return Ok(());
             }
-            (Some((hero, _)), HeroRole::Fights) => (hero, None),
-            (Some((hero, rank)), HeroRole::Grants) => (hero, hero_hp(hero, rank)?),
+            (Some(hero), HeroRole::Fights) => (hero.name, None),
+            (Some(hero), HeroRole::Grants) => (hero.name, hero_hp(hero.stats, hero.rank)?),
         };
-        let expect = expect_of_hero(site, &hero.name)?;
+        let expect = expect_of_hero(site, hero)?;
         for level in loaded.levels.iter_mut().filter_map(|(_, level)| level.as_mut().ok()) {
             if let Some(hp) = hp {
-                check_hp_fits(site, &level.puzzle, &hero.name, hp)?;
+                check_hp_fits(site, &level.puzzle, hero, hp)?;
                 level.grant.get_or_insert(hp);
             }
             if expect.is_some() {
@@ -102,6 +145,6 @@ fn check_hp_fits(level: Site<'_>, puzzle: &Puzzle, hero: &str, hp: i64) -> Resul
             let error = level.get("max_health").error(format!("{} has {hp} `hp`, above the `max_health`", quote(hero)));
             Err(error.fix("raise `max_health`, or give the level a `health`"))
         }
-        Puzzle::Dungeon(_) | Puzzle::Energy(_) | Puzzle::Grid(..) => Ok(()),
+        Puzzle::Dungeon(_) | Puzzle::Energy(_) | Puzzle::Grid(..) | Puzzle::Battle(_) => Ok(()),
     }
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::battles::COMBAT_KEYS_OF_BATTLES;
 use super::definition::LevelDefinition;
 use super::lints::mentions;
+use crate::load::battle::spec::BattleSpec;
 use crate::load::combat::Combat;
 use crate::load::common::like::Lineage;
 use crate::load::common::spec::{CombatSpec, RangesSpec};
@@ -18,7 +20,7 @@ use crate::result::kind::Kind;
 /// The keys that choose and vary a level, and so cannot be varied.
 const FIXED_KEYS: [&str; 5] = ["kind", "name", "modes", "lints", "meta"];
 /// An encounter with one of these keys may be given `times`.
-const ENCOUNTER_KEYS: [&str; 5] = ["thing", "damage", "heal", "fight", "one_of"];
+const ENCOUNTER_KEYS: [&str; 6] = ["thing", "damage", "heal", "fight", "rest", "one_of"];
 /// The keys of a component that hold an amount for each resource.
 const FLOWS: [&str; 5] = ["cost", "consumes", "produces", "grants", "raises_cap"];
 
@@ -38,7 +40,8 @@ impl LevelDefinition {
             }
             _ => false,
         };
-        let may_be_of_fights = matches!(steps[0], "things" | "heroes" | "combat" | "expect");
+        let may_be_of_fights =
+            matches!(steps[0], "things" | "heroes" | "combat" | "expect" | "actions" | "conditions" | "supplies");
         is_implied
             || level.has(&steps)
             || self.own_keys(kind).contains(key)
@@ -80,7 +83,7 @@ impl LevelDefinition {
         let mut keys: Vec<Key> = variable_keys(kind).map(|key| Key::new([key])).collect();
         keys.extend(field_names::<RangesSpec>().iter().map(|&field| Key::new(["expect", field])));
         match kind {
-            Kind::Energy => add_entries("things", level.entries_of("things"), &mut keys),
+            Kind::Energy | Kind::Battle => add_entries("things", level.entries_of("things"), &mut keys),
             Kind::Grid => add_grid_keys(level, &mut keys),
             Kind::Dungeon => {
                 add_entries("legend", level.entries_of("legend"), &mut keys);
@@ -94,6 +97,9 @@ impl LevelDefinition {
 
     /// The stats of its heroes and enemies, and its formulas.
     fn keys_for_fights(&self) -> Vec<Key> {
+        if self.has_party() {
+            return self.keys_of_battle();
+        }
         let enemies = self.enemies();
         let combat = match Combat::read(self.site(), self.project.combat.as_ref()) {
             Ok(combat) if !enemies.is_empty() => combat,
@@ -117,7 +123,8 @@ impl LevelDefinition {
             }
         }
         if combat.is_some() {
-            keys.extend(field_names::<CombatSpec>().iter().map(|&key| Key::new(["combat", key])));
+            let own = field_names::<CombatSpec>().iter().filter(|key| !COMBAT_KEYS_OF_BATTLES.contains(key));
+            keys.extend(own.map(|&key| Key::new(["combat", key])));
             keys.extend(stats.iter().map(|&stat| Key::new(["combat", "defaults", stat])));
         }
         keys
@@ -141,7 +148,7 @@ impl LevelDefinition {
                 let fighters = loaded.dungeons().flat_map(|dungeon| dungeon.foes.enemies.keys());
                 fighters.map(|fighter| fighter.thing.clone()).collect()
             }
-            Ok(Kind::Grid) | Err(_) => Vec::new(),
+            Ok(Kind::Grid | Kind::Battle) | Err(_) => Vec::new(),
         }
     }
 }
@@ -179,6 +186,7 @@ pub fn variable_keys(kind: Kind) -> impl Iterator<Item = &'static str> {
         Kind::Energy => field_names::<EnergySpec>(),
         Kind::Grid => field_names::<GridSpec>(),
         Kind::Dungeon => field_names::<DungeonSpec>(),
+        Kind::Battle => field_names::<BattleSpec>(),
     };
     fields.iter().copied().filter(|key| !FIXED_KEYS.contains(key))
 }

@@ -85,7 +85,8 @@ pub fn mentions<'a>(node: &'a Node, used: &mut FxHashSet<&'a str>) {
     }
     for (key, inner) in node.entries() {
         match key.as_str() {
-            "name" | "kind" | "meta" | "things" | "lints" | "heroes" | "combat" => {}
+            "name" | "kind" | "meta" | "things" | "lints" | "heroes" | "combat" | "actions" | "conditions"
+            | "party" | "rest" => {}
             "cost" | "consumes" | "produces" => used.extend(inner.entries().iter().map(|(name, _)| name.as_str())),
             _ => mentions(inner, used),
         }

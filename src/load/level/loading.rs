@@ -1,15 +1,16 @@
 //! From a level's definition to validated levels: the steps that all kinds share, and the call to each kind's loader.
 
 use super::definition::{LevelDefinition, Variation};
+use super::heroes::Player;
 use super::lints;
 use crate::hero::Scaling;
 use crate::level::Puzzle;
 use crate::load::combat::{Arena, Combat, check_heroes, hero};
 use crate::load::common::things::Vocabulary;
-use crate::load::common::{Loaded, policy};
+use crate::load::common::{HeroRole, Loaded, policy};
 use crate::load::project::Mode;
 use crate::load::toml::Site;
-use crate::load::{dungeon, energy, grid};
+use crate::load::{battle, dungeon, energy, grid};
 use crate::result::kind::Kind;
 use crate::support::budget::{Budget, Stopped};
 use crate::support::cache::fingerprint;
@@ -56,10 +57,14 @@ impl LevelDefinition {
         let site = Site { node: &node, ..self.site() };
         let Mode { scaling, hp } = self.percentages(variation.mode);
         let combat = Combat::read(site, project.combat.as_ref())?;
-        let hero = variation.hero.map(|name| hero(site, &project.heroes, name)).transpose()?.unwrap_or_default();
+        let battle_names = project.battle_names.with(&node);
+        // A battle is played by a party, whose name stands where a hero's would.
+        let (hero_name, party) = if kind.has_party() { (None, variation.hero) } else { (variation.hero, None) };
+        let hero = hero_name.map(|name| hero(site, &project.heroes, name)).transpose()?.unwrap_or_default();
         let rank = self.rank(node.get("rank"))?;
         let arena = combat.as_deref().map(|combat| Arena {
             combat,
+            battle_names: &battle_names,
             hero: &hero,
             rank,
             damage: scaling.damage,
@@ -83,9 +88,29 @@ impl LevelDefinition {
                     dungeon::Context { legend: project.legend(), confidence: project.confidence(), arena, cache };
                 dungeon::levels(site, vocabulary, &context, loaded)?;
             }
+            Kind::Battle => {
+                if party.is_some() && node.get("party").is_none() {
+                    loaded.hero = HeroRole::Fights;
+                }
+                // Things with `hp` fight in a battle even without `[combat]`.
+                vocabulary.stats.get_or_insert_default();
+                let context = battle::Context {
+                    project: project.site(),
+                    heroes: &project.heroes,
+                    party,
+                    combat: combat.as_deref(),
+                    names: &battle_names,
+                    confidence: project.confidence(),
+                    rank,
+                    enemy_hp: hp,
+                };
+                let level = battle::level(site, vocabulary, &context, &mut loaded.warnings)?;
+                loaded.levels.push((None, Ok(level)));
+            }
         }
-        check_heroes(site, &project.heroes, combat.as_deref())?;
-        self.apply_hero(site, variation.hero.map(|_| (&*hero, rank)), loaded)?;
+        check_heroes(site, combat.as_deref(), &battle_names)?;
+        self.check_expected_heroes(site)?;
+        self.apply_hero(site, variation.hero.map(|name| Player { name, stats: &hero, rank }), loaded)?;
         let lints = self.lints(site, variation, combat.as_deref(), loaded);
         loaded.warnings.extend(lints);
         Ok(())
@@ -114,7 +139,7 @@ impl LevelDefinition {
             if variation.mode.is_none() {
                 found.extend(lints::unused_things(site, project, loaded));
             } else if let Some(mode) = self.own_mode(variation.mode) {
-                found.extend(lints::unused_overrides(site, mode, &self.heroes(), project, loaded));
+                found.extend(lints::unused_overrides(site, mode, &self.fighting_heroes(), project, loaded));
             }
         }
         found.extend(lints::name_read_as_amount(site, project, loaded));
@@ -149,11 +174,12 @@ fn copy_confidence(from: &Puzzle, to: &mut Puzzle) {
     let confidence = match from {
         Puzzle::Energy(level) => level.confidence,
         Puzzle::Dungeon(level) => level.confidence,
-        Puzzle::Grid(..) => return,
+        // A battle's does not depend on its fights.
+        Puzzle::Grid(..) | Puzzle::Battle(_) => return,
     };
     match to {
         Puzzle::Energy(level) => level.confidence = confidence,
         Puzzle::Dungeon(level) => level.confidence = confidence,
-        Puzzle::Grid(..) => {}
+        Puzzle::Grid(..) | Puzzle::Battle(_) => {}
     }
 }

@@ -1,5 +1,6 @@
 //! Level files: the levels in them, their modes and sweeps, and edits to them.
 
+mod battles;
 mod definition;
 mod document;
 pub mod edit;

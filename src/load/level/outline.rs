@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+use super::battles::{COMBAT_KEYS_OF_BATTLES, InPlay, TABLES_OF_BATTLES};
 use super::definition::{LevelDefinition, Variation};
 use super::lints::mentions;
 use crate::level::Puzzle;
@@ -28,6 +29,8 @@ pub struct Outline {
     /// The project's things that its parts are, or are like. Each comes with the keys that are changed on the way to
     /// it, once for each way.
     shared_things: BTreeMap<String, BTreeSet<Vec<String>>>,
+    /// What comes into play, if it is a battle.
+    pub in_battle: InPlay,
     /// The names in its maps.
     symbols: BTreeSet<String>,
     has_fight: bool,
@@ -51,6 +54,7 @@ impl Outline {
         for (name, ways) in other.shared_things {
             self.shared_things.entry(name).or_default().extend(ways);
         }
+        self.in_battle.merge(other.in_battle);
         self.symbols.extend(other.symbols);
         self.has_fight |= other.has_fight;
         self.stats.extend(other.stats);
@@ -107,6 +111,7 @@ impl LevelDefinition {
         match kind {
             Kind::Energy => self.outline_encounters(&node, combat.is_some(), &mut outline),
             Kind::Dungeon => self.outline_by_loading(&variation, &mut outline),
+            Kind::Battle => self.outline_battle(&variation, &node, &mut outline),
             Kind::Grid => {
                 self.outline_by_loading(&variation, &mut outline);
                 outline.parts.extend(node.items_of("component").iter().filter_map(Node::item_name).map(String::from));
@@ -150,6 +155,19 @@ impl LevelDefinition {
         outline.count_rows(outline.has_fight, self.heroes().len());
     }
 
+    fn outline_battle(&self, variation: &Variation<'_>, level: &Node, outline: &mut Outline) {
+        self.outline_encounters(level, true, outline);
+        outline.has_fight = true;
+        let battles = self.battles(variation.mode);
+        outline.rows = battles.len();
+        for (party, battle) in battles {
+            match battle {
+                Some(battle) => outline.in_battle.add(party, &battle),
+                None => outline.is_broken = true,
+            }
+        }
+    }
+
     fn outline_by_loading(&self, variation: &Variation<'_>, outline: &mut Outline) {
         let with_symbols = Loaded { symbols: Some(Vec::new()), is_outline: true, ..Loaded::default() };
         let loaded = self.load_into(variation, with_symbols, &Budget::unlimited());
@@ -164,7 +182,7 @@ impl LevelDefinition {
             outline.has_fight |= has_fight && loaded.hero != HeroRole::None;
             match &level.puzzle {
                 Puzzle::Grid(_, horizons) => outline.rows += horizons.len(),
-                Puzzle::Energy(_) | Puzzle::Dungeon(_) => outline.count_rows(has_fight, heroes),
+                Puzzle::Energy(_) | Puzzle::Dungeon(_) | Puzzle::Battle(_) => outline.count_rows(has_fight, heroes),
             }
         }
         for (symbol, part) in loaded.symbols.into_iter().flatten() {
@@ -190,7 +208,14 @@ impl LevelDefinition {
     pub fn reads(&self, outline: &Outline, steps: &[&str]) -> bool {
         let has_own = |steps: &[&str]| self.own_value(None, steps).is_some();
         let lacks_hero = self.kind().is_ok_and(|kind| !kind.has_hero());
+        if self.has_party()
+            && let Some(is_read) = self.battle_reads(&outline.in_battle, &outline.parts, steps)
+        {
+            return is_read || outline.is_broken;
+        }
         match (&*plain_key(steps[0]), &steps[1..]) {
+            (table, _) if TABLES_OF_BATTLES.contains(&table) => false,
+            ("combat", [key, ..]) if COMBAT_KEYS_OF_BATTLES.contains(&&*plain_key(key)) => false,
             ("modes", [_]) => true,
             ("modes", [mode, key, ..]) if plain_key(key) == "curve" => !self.has_own_expect(Some(mode)),
             ("curve", _) => !self.has_own_expect(None),
@@ -232,19 +257,20 @@ impl LevelDefinition {
             None => (column_key(&rest), None),
         };
         // In TOML a key that nothing reads is an error, and so changes the results too.
-        let is_read_in_fight = outline.stats.contains(&name) || name == FAULT || !self.project.is_in_table(steps);
+        let may_be_refused = !self.project.is_in_table(steps) && !self.project.battle_names.has_use_for(&name);
+        let is_read_in_fight = outline.stats.contains(&name) || name == FAULT || may_be_refused;
         Stat { name, is_at_rank: index.is_none_or(|index| outline.ranks.contains(&(index + 1))), is_read_in_fight }
     }
 
     /// Whether the level has its own value for this key. A table is merged with the project's, so it does not count.
-    fn overrides(&self, steps: &[&str]) -> bool {
+    pub(super) fn overrides(&self, steps: &[&str]) -> bool {
         self.own_value(None, steps).is_some_and(|node| !matches!(node.value, Value::Table(_)))
     }
 
     /// For each of its maps, whether it follows a curve's win chances rather than its difficulties.
     pub fn follows_chance_curve(&self) -> Vec<bool> {
         match self.kind() {
-            Ok(Kind::Energy) => vec![true; self.names().len()],
+            Ok(Kind::Energy | Kind::Battle) => vec![true; self.names().len()],
             Ok(Kind::Dungeon) if self.has_combat() => {
                 let levels = self.load_outline(&self.first_variation()).levels;
                 levels.iter().map(|(_, level)| level.as_ref().is_ok_and(|it| follows_chance(&it.puzzle))).collect()
@@ -266,7 +292,7 @@ fn changed_keys(table: &Node) -> impl Iterator<Item = String> {
 
 fn follows_chance(puzzle: &Puzzle) -> bool {
     match puzzle {
-        Puzzle::Energy(_) => true,
+        Puzzle::Energy(_) | Puzzle::Battle(_) => true,
         Puzzle::Grid(..) => false,
         Puzzle::Dungeon(dungeon) => dungeon.has_fight_and_dice(),
     }

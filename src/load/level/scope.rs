@@ -210,7 +210,8 @@ impl NameSearch<'_> {
 
     fn hero(&self, hero: &str) -> Result<()> {
         let heroes = |level: &LevelDefinition| {
-            level.project.heroes.keys().map(String::as_str).chain(level.heroes()).map(String::from).collect()
+            let shared = level.project.heroes.keys().chain(&level.project.parties).map(String::as_str);
+            shared.chain(level.heroes()).map(String::from).collect()
         };
         self.require(hero, &heroes, |known| {
             Error::usage(format!("there is no hero called {}", quote(hero)))

@@ -65,10 +65,28 @@ impl LevelDefinition {
                     level.to_mut().set(&["component", part, "max"], &Node::from(0))?;
                 }
                 // Things and legend entries are left out when their names are looked up.
-                Ok(Kind::Energy | Kind::Dungeon) | Err(_) => {}
+                Ok(Kind::Energy | Kind::Dungeon | Kind::Battle) | Err(_) => {}
             }
         }
+        if self.has_party() {
+            self.merge_enemies(&mut level)?;
+        }
         Ok(level)
+    }
+
+    /// In a battle, the level's own things change the keys of the project's enemies, and keep the rest.
+    fn merge_enemies(&self, level: &mut Cow<'_, Node>) -> Result<()> {
+        let mut merged = Vec::new();
+        for (name, own) in level.entries_of("things") {
+            let is_enemy = self.project.things.get(name).is_some_and(|shared| shared.has_hp);
+            if is_enemy && matches!(own.value, Value::Table(_)) && own.get("like").is_none() {
+                merged.push(name.clone());
+            }
+        }
+        for name in merged {
+            level.to_mut().set(&["things", &name, PATCH], &Node::from(1))?;
+        }
+        Ok(())
     }
 
     fn set(&self, level: &mut Node, key: &Key, value: &Node) -> Result<()> {
@@ -80,6 +98,15 @@ impl LevelDefinition {
     /// Before one key of a project's thing or legend entry is set in `level`, sees to it that the others stay.
     fn keep_shared_keys(&self, level: &mut Node, steps: &[&str]) -> Result<()> {
         match *steps {
+            [group @ ("heroes" | "things"), name, key, _, ..]
+                if self.has_party() && !level.has(&[group, name, key]) =>
+            {
+                let shared = self.project.site().and_then(|project| project.node.entry_of(group, name)?.get(key));
+                let Some(mut value) = shared.cloned() else { return Ok(()) };
+                // Its places are in another file.
+                value.forget_spans();
+                level.set(&[group, name, key], &value)
+            }
             [group, name, _] if level.has(&[group, name]) => Ok(()),
             ["things", name, key] => match self.project.things.get(name) {
                 Some(thing) if thing.has_hp && self.has_combat() => level.set(&["things", name, PATCH], &Node::from(1)),

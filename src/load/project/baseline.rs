@@ -17,6 +17,7 @@ pub struct Stored {
     pub identity: Row,
     pub status: String,
     pub bound: Option<Figure>,
+    pub margin: Option<Figure>,
     /// One for each of the columns that are compared.
     pub figures: Vec<Option<Figure>>,
 }
@@ -127,7 +128,8 @@ fn stored(record: &Record, places: &[Option<usize>]) -> Result<Stored> {
         ..Row::default()
     };
     let figures = with_role(Role::Figure).map(|column| cells.figure(column)).collect::<Result<_>>()?;
-    Ok(Stored { identity, status: status.to_lowercase(), bound: cells.number("bound", true)?, figures })
+    let bound = cells.number("bound", true)?;
+    Ok(Stored { identity, status: status.to_lowercase(), bound, margin: cells.number("margin", false)?, figures })
 }
 
 /// Reads decimal commas, exponents and percentages; and in a count, which has no fraction, groups of thousands.

@@ -18,7 +18,7 @@ pub use self::curve::{Curve, Points};
 use self::spec::{Percent, ProjectSpec};
 use self::table::Sources;
 pub use self::values::FAULT;
-use super::combat::{Combat, FightCache, Heroes, hero};
+use super::combat::{BattleNames, Combat, FightCache, Heroes, hero};
 use super::common::confidence;
 use super::common::like::Lineage;
 use super::common::profile::Profile;
@@ -50,6 +50,9 @@ pub struct Project {
     pub modes: IndexMap<String, Mode>,
     pub combat: Option<Arc<Combat>>,
     pub heroes: Heroes,
+    /// The names of `[parties]`.
+    pub parties: Vec<String>,
+    pub battle_names: Arc<BattleNames>,
     pub fights: Arc<FightCache>,
     /// By mode.
     pub curves: Vec<(Option<String>, Curve)>,
@@ -105,6 +108,8 @@ impl Project {
             modes: IndexMap::new(),
             combat: None,
             heroes: Heroes::new(),
+            parties: Vec::new(),
+            battle_names: Arc::default(),
             fights: Arc::default(),
             curves: Vec::new(),
             policy: Policy::default(),
@@ -172,6 +177,8 @@ impl Project {
             modes,
             combat,
             heroes,
+            parties: spec.parties.into_keys().collect(),
+            battle_names: Arc::<BattleNames>::default().with(&root),
             fights: Arc::default(),
             curves,
             inputs: Vec::new(),
@@ -206,6 +213,11 @@ impl Project {
 
     pub fn curve(&self, mode: Option<&str>) -> Option<&Curve> {
         self.curves.iter().find(|(of, _)| of.as_deref() == mode).map(|(_, curve)| curve)
+    }
+
+    /// The project file, if there is one.
+    pub(super) fn site(&self) -> Option<Site<'_>> {
+        self.file.as_ref().map(ProjectFile::site)
     }
 
     pub(super) fn legend(&self) -> Option<(Site<'_>, &LegendSpec)> {

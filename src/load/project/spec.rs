@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::load::battle::spec::{Actions, Conditions, Parties, Supplies};
 use crate::load::common::spec::{CombatSpec, Heroes, LintsSpec, Things, table};
 use crate::load::dungeon::spec::LegendSpec;
 use crate::load::toml::forms::{Anything, Number, OneOrMany, Whole};
@@ -35,7 +36,19 @@ table! {
         /// Heroes and their stats. A list has a value for each `rank`.
         #[serde(default)]
         pub heroes: Heroes,
-        /// The win chance that a level's required energy or health must secure.
+        /// Lists of heroes, by name. A battle without a `party` of its own has a result for each.
+        #[serde(default)]
+        pub parties: Parties,
+        /// What fighters can do in battles, by name.
+        #[expect(dead_code, reason = "it is read with a level's")]
+        actions: Option<Actions>,
+        /// What actions can inflict in battles, by name.
+        #[expect(dead_code, reason = "it is read with a level's")]
+        conditions: Option<Conditions>,
+        /// What a party shares and spends in each battle, such as potion = 2.
+        #[expect(dead_code, reason = "it is read with a level's")]
+        supplies: Option<Supplies>,
+        /// The win chance that a level's required energy, health or rank must secure.
         pub confidence: Option<Number>,
         /// What symbols and editor names stand for in all dungeons.
         #[serde(default)]

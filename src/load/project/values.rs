@@ -111,7 +111,7 @@ impl Project {
             }
         }
         // Each entry of these is a change of its own, also where the whole table is new.
-        for key in ["legend", "modes"] {
+        for key in ["legend", "modes", "actions", "conditions", "supplies", "parties"] {
             entries.entry(key.to_owned()).or_insert_with(|| Node::new(Value::Table(Vec::new())));
         }
         Node::new(Value::Table(entries.into_iter().collect()))

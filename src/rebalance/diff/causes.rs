@@ -261,10 +261,12 @@ fn reads(level: &LevelVersion<'_>, key: &Key) -> bool {
 fn reach([old, new]: Versions<'_>, key: &Key) -> Reach {
     // A level that starts or stops depending on its hero has other rows for all of them.
     let keeps_heroes = old.outline.depends_on_heroes() && new.outline.depends_on_heroes();
+    // A battle's rows are those of parties, and a hero may be in any of them.
+    let has_parties = [old, new].iter().any(|level| level.definition.kind().is_ok_and(Kind::has_party));
     match (&*plain_key(key.steps()[0]), &key.steps()[1..]) {
         ("modes", [mode, ..]) => Reach::mode(Some(mode)),
         ("curve", _) => Reach::mode(None),
-        ("heroes", [hero, _, ..]) if keeps_heroes => Reach::hero(hero),
+        ("heroes", [hero, _, ..]) if keeps_heroes && !has_parties => Reach::hero(hero),
         _ => Reach::default(),
     }
 }

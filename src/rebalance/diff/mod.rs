@@ -36,8 +36,9 @@ struct Affected<'a> {
 
 /// Compares the `base` with the whole project of the batch, whose folder is `root`.
 pub fn compare(batch: Batch<'_>, root: &Path, base: &Base) -> Result<Diff> {
-    let extras = vec![Extra::WinChance, Extra::NoviceChance, Extra::SoftLock];
-    let options = Options { scope: Scope::all_modes(), extras, purpose: Purpose::Check, ..batch.options.clone() };
+    let extras = vec![Extra::WinChance, Extra::NoviceChance, Extra::Rank, Extra::SoftLock];
+    let options =
+        Options { scope: Scope::all_modes(), extras, purpose: Purpose::Check, is_brief: true, ..batch.options.clone() };
     let threads = options.threads();
     let memo = Memo::new(MEMO_CAPACITY);
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::calibrate::check::{Checked, Verdict};
+use crate::calibrate::noise::{Estimate, may_be_same_rank};
 use crate::result::columns::{COLUMNS, Column, Role};
 use crate::result::outcome::SoftLock;
 use crate::result::row::Row;
@@ -91,9 +92,26 @@ impl Judged {
 impl Moved {
     /// The columns whose values differ.
     pub(crate) fn columns(&self) -> impl Iterator<Item = &'static Column> {
-        COLUMNS
-            .iter()
-            .filter(|column| is_compared(column) && cell(self.old.as_ref(), column) != cell(self.new.as_ref(), column))
+        let differs = |column: &Column| cell(self.old.as_ref(), column) != cell(self.new.as_ref(), column);
+        COLUMNS.iter().filter(move |column| is_compared(column) && differs(column) && !self.is_noise(column))
+    }
+
+    /// Whether sampling can explain a difference in this column of a battle.
+    fn is_noise(&self, column: &Column) -> bool {
+        let (Some(old), Some(new)) = (self.old.as_ref().map(Judged::row), self.new.as_ref().map(Judged::row)) else {
+            return false;
+        };
+        let meet =
+            |of: fn(&Row) -> Option<Estimate>| of(old).zip(of(new)).is_some_and(|(old, new)| old.may_be(new, 0.0));
+        match column.key {
+            _ if !new.is_judged_by_chance() => false,
+            "status" | "win_chance" => meet(Estimate::of_win),
+            "novice_chance" => meet(Estimate::of_novice),
+            "required" => old.margin.or(new.margin).is_some() && may_be_same_rank(old.required, new.required),
+            // Sampled rounds have no margin to go by.
+            "rounds" => old.novice_margin.or(new.novice_margin).is_some(),
+            _ => false,
+        }
     }
 
     /// The old verdict and the new.
@@ -122,7 +140,7 @@ impl Moved {
 }
 
 fn is_compared(column: &Column) -> bool {
-    matches!(column.role, Role::Status | Role::Figure) || column.key == "novice_chance"
+    matches!(column.role, Role::Status | Role::Figure) || matches!(column.key, "novice_chance" | "rounds")
 }
 
 fn cell<'a>(result: Option<&'a Judged>, column: &Column) -> Option<Cow<'a, str>> {

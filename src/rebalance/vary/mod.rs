@@ -65,7 +65,8 @@ impl Rebalancing {
 pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Rebalancing> {
     let (parameters, readers) = parameters::find(batch, sweeps)?;
     let scope = Scope::all_modes();
-    let options = Options { scope, purpose: Purpose::Check, extras: Vec::new(), ..batch.options.clone() };
+    let options =
+        Options { scope, purpose: Purpose::Check, extras: Vec::new(), is_brief: true, ..batch.options.clone() };
     let places = Places::count(batch.listing, options.threads())?;
     let memo = Memo::new(MEMO_CAPACITY);
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };

@@ -110,5 +110,6 @@ fn fails(checked: &Checked) -> bool {
     matches!(checked.verdict, Some(Verdict::Failed | Verdict::Broken))
         || (checked.verdict == Some(Verdict::Unchecked) && is_denied(Lint::Unchecked))
         || (is_unproven && is_denied(Lint::Unproven))
+        || (!checked.close_calls.is_empty() && is_denied(Lint::TooClose))
         || checked.doubts.iter().map(lint_of).any(is_denied)
 }

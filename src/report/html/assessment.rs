@@ -183,6 +183,7 @@ fn outside(row: &Row, measure: Measure, range: &Interval, is_curve: bool) -> Str
         Measure::Required => "what is required",
         Measure::Available => "what is available",
         Measure::Earliest => "the earliest finish",
+        Measure::Rounds => "the number of rounds",
     };
     let as_percentage = if measure.is_chance() { value_of(measure.key(), row) } else { None };
     let found = as_percentage.unwrap_or_else(|| findings::found(row, measure));

@@ -58,6 +58,7 @@ impl Drawing {
             Figures::Energy(figures) => energy::draw(&row, &figures),
             Figures::Grid(figures) => grid::draw(&row, &figures),
             Figures::Dungeon(figures) => dungeon::draw(&figures),
+            Figures::Battle => Markup::default(),
         };
         Self { figures, earliest: earliest(&row) }
     }

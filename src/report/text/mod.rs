@@ -1,5 +1,6 @@
 //! What a designer reads in a terminal.
 
+pub mod battle;
 pub mod diagnostic;
 pub mod dungeon;
 pub mod energy;
@@ -29,6 +30,7 @@ pub fn explain(answer: &Answer, rows: &[Row], budget: &Budget<'_>) -> String {
         Answer::Energy(answer) => energy::explain(row, answer),
         Answer::Grid(answer) => grid::explain(rows, answer),
         Answer::Dungeon(answer) => dungeon::explain(row, answer, budget),
+        Answer::Battle(_) => battle::explain(row),
     }
 }
 

@@ -9,7 +9,7 @@ use super::layout::{BOLD, RED, Table, cell};
 use crate::calibrate::tune::Decision;
 use crate::load::difference::text;
 use crate::rebalance::diff::{Diff, Moved};
-use crate::rebalance::impact::Impact;
+use crate::rebalance::impact::{Impact, Weight};
 use crate::rebalance::vary::{Failed, Parameter, Proposal, Rebalancing};
 use crate::report::lints::of_failed;
 use crate::report::{findings, review};
@@ -53,8 +53,12 @@ fn tuned_figures(row: &Row) -> [(String, Option<String>); 3] {
     [
         (row.grant_key(), row.grant().map(|grant| grant.to_string())),
         ("difficulty".to_owned(), row.ratio().map(words::difficulty)),
-        ("win chance".to_owned(), row.win_chance.map(percent)),
+        ("win chance".to_owned(), win_chance(row)),
     ]
+}
+
+fn win_chance(row: &Row) -> Option<String> {
+    row.win_chance.map(|chance| words::with_margin(chance, row.margin))
 }
 
 /// For each varied key: the value that is chosen, those that pass, and the levels that set the limits.
@@ -137,6 +141,9 @@ fn value_list(parameter: &Parameter, values: &[usize]) -> String {
 
 /// What each part of the `whole` level is worth, as a table.
 pub fn impact(whole: &Row, impacts: &[Impact]) -> String {
+    if whole.is_judged_by_chance() {
+        return impact_on_chance(whole, impacts);
+    }
     let verb = match whole.kind.map(Kind::sense) {
         Some(Sense::Most) => "makes",
         Some(Sense::Least) | None => "needs",
@@ -166,6 +173,33 @@ pub fn impact(whole: &Row, impacts: &[Impact]) -> String {
         table.push([without.clone(), computed(row), difference, win_chance, verdict.as_str().replace('_', " ")]);
     }
     format!("{headline}\n{}", table.render())
+}
+
+/// The same for a battle, whose parts are weighed by its win chance.
+fn impact_on_chance(whole: &Row, impacts: &[Impact]) -> String {
+    let (Some(chance), Some(text)) = (whole.win_chance, win_chance(whole)) else {
+        return shown(&format!("{} is {}.", whole.label(), whole.status)) + " Allow more time with --time-limit.\n";
+    };
+    let novice = |row: &Row| cell(row.novice_chance.map(|chance| words::with_margin(chance, row.novice_margin)));
+    let headline = format!("{} is won in {text} of runs, and by a novice in {}.", whole.label(), novice(whole));
+    let mut table =
+        Table::new([("without", Left), ("win chance", Right), ("points", Right), ("novice", Right), ("verdict", Left)]);
+    for Impact { without, row, verdict, .. } in impacts {
+        let points = match row.win_chance {
+            Some(other) if *verdict <= Weight::Matters => format!("{:+.2}", (other - chance) * 100.0),
+            _ => String::new(),
+        };
+        let win_chance = win_chance(row).unwrap_or_else(|| row.status.to_string());
+        table.push([without.clone(), win_chance, points, novice(row), verdict.as_str().replace('_', " ")]);
+    }
+    let mut page = format!("{}\n{}", shown(&headline), table.render());
+    if whole.status == Status::Optimal && chance >= 1.0 {
+        page += "The best player always wins, so a harder level would show more of what each part is worth.\n";
+    }
+    if impacts.iter().any(|impact| impact.verdict == Weight::Unproven && impact.row.win_chance.is_some()) {
+        page += "What is unproven changes the win chance by less than the margins. More --runs would narrow those.\n";
+    }
+    page
 }
 
 /// The computed number, its interval if it is not proven, or the word for why there is none.

@@ -9,7 +9,7 @@ use super::layout::{Table, cell};
 use crate::calibrate::clear_rate::{ClearRate, SweptRow};
 use crate::result::columns::{Column, Role, named};
 use crate::result::row::{Row, Status};
-use crate::support::words::percent;
+use crate::support::words::{chance, percent};
 
 const KEYS: &str =
     "level file kind mode hero variant horizon required available unit difficulty win_chance soft_lock status";
@@ -30,12 +30,14 @@ pub fn summary(rows: &[SweptRow<'_>], rates: &[ClearRate]) -> String {
     text
 }
 
-/// The computed number alone, or the word for why there is none.
+/// The computed number alone, or a battle's win chance; or else the word for why there is none.
 pub fn value(row: &Row) -> String {
-    match row.computed() {
-        Some(number) => format!("{number}\n"),
-        None => format!("{}\n", row.status),
-    }
+    let value = if row.is_judged_by_chance() {
+        row.win_chance.map(chance)
+    } else {
+        row.computed().map(|number| number.to_string())
+    };
+    format!("{}\n", value.unwrap_or_else(|| row.status.to_string()))
 }
 
 fn results(rows: &[SweptRow<'_>]) -> String {

@@ -1,0 +1,241 @@
+//! Which formulas can be worked out for whom. A fighter needs only the stats that these can read of it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::battle::level::{
+    ActionId, Battle, ConditionId, Duration, Event, FighterId, Order, RuleId, Skill, Tactic, Target,
+};
+use crate::formula::Combatant;
+
+/// Some bytes of a formula.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub rule: RuleId,
+    pub span: Range<usize>,
+}
+
+/// The stats that are read of one fighter or action, each with where it is named.
+pub type Reads = IndexMap<String, IndexSet<Spot>>;
+
+pub struct Readings {
+    /// For each fighter. Hit points, pools and conditions are among them.
+    pub of_fighters: Vec<Reads>,
+    /// For each action.
+    pub of_actions: Vec<Reads>,
+    /// The stats of an action that are read where none is in use.
+    pub of_defaults: Reads,
+    /// The conditions that can be inflicted on each fighter.
+    pub borne: Vec<BTreeSet<ConditionId>>,
+}
+
+impl Readings {
+    /// The stats in `battle` are not looked at.
+    pub fn of(battle: &Battle) -> Self {
+        let fighters = battle.fighters.len();
+        let readings = Self {
+            of_fighters: vec![Reads::new(); fighters],
+            of_actions: vec![Reads::new(); battle.actions.len()],
+            of_defaults: Reads::new(),
+            borne: vec![BTreeSet::new(); fighters],
+        };
+        let mut survey = Survey { battle, readings, seen: HashSet::new() };
+        let mut groups = BTreeSet::new();
+        for event in events(battle) {
+            if let Event::Fight(group) = event {
+                groups.insert(group);
+            }
+        }
+        let heroes: BTreeSet<FighterId> = battle.party.iter().copied().collect();
+        let enemies: BTreeSet<FighterId> = groups.iter().copied().flatten().copied().collect();
+        for &hero in &heroes {
+            survey.fighter(&Sides { user: hero, allies: &heroes, opponents: &enemies });
+        }
+        for &enemy in &enemies {
+            let allies = groups.iter().filter(|group| group.contains(&enemy)).copied().flatten().copied().collect();
+            survey.fighter(&Sides { user: enemy, allies: &allies, opponents: &heroes });
+        }
+        if let Order::Sides { first: Some(first) } = battle.order
+            && !groups.is_empty()
+        {
+            let leaders = groups.iter().map(|group| group[0]).collect();
+            for &hero in &heroes {
+                survey.read(first, hero, &leaders, None);
+            }
+        }
+        survey.rests(&heroes);
+        for fighter in 0..fighters {
+            survey.conditions(fighter);
+        }
+        survey.readings
+    }
+}
+
+fn events(battle: &Battle) -> impl Iterator<Item = &Event> {
+    battle.encounters.iter().flat_map(|encounter| &encounter.choices).map(|choice| &choice.event)
+}
+
+/// A fighter, and all whom it can have beside it and against it.
+struct Sides<'a> {
+    user: FighterId,
+    /// The user is among them.
+    allies: &'a BTreeSet<FighterId>,
+    opponents: &'a BTreeSet<FighterId>,
+}
+
+impl Sides<'_> {
+    fn targets(&self, target: Target) -> BTreeSet<FighterId> {
+        match target {
+            Target::User => [self.user].into(),
+            Target::Ally | Target::Fallen | Target::Allies => self.allies.clone(),
+            Target::Enemy | Target::Enemies | Target::RandomEnemy => self.opponents.clone(),
+        }
+    }
+}
+
+struct Survey<'a> {
+    battle: &'a Battle,
+    readings: Readings,
+    /// The formulas whose stats have been noted for a fighter, as `a` (true) or as `b`.
+    seen: HashSet<(RuleId, FighterId, bool)>,
+}
+
+impl Survey<'_> {
+    fn fighter(&mut self, sides: &Sides<'_>) {
+        let battle = self.battle;
+        let fighter = &battle.fighters[sides.user];
+        for skill in &fighter.skills {
+            self.skill(skill, sides);
+        }
+        for Tactic { action, when, chance, prefer } in &fighter.tactics {
+            let targets = sides.targets(battle.actions[*action].target);
+            for &rule in [when, chance, prefer].into_iter().flatten() {
+                self.read(rule, sides.user, &targets, None);
+            }
+        }
+        if sides.opponents.is_empty() {
+            return;
+        }
+        match battle.order {
+            Order::Initiative { initiative: Some(rule) } => self.read_own(rule, sides.user, None),
+            Order::Commands { initiative: Some(rule) } => {
+                self.read_own(rule, sides.user, None);
+                for skill in &fighter.skills {
+                    self.read_own(rule, sides.user, Some(skill.action));
+                }
+            }
+            Order::Sides { .. } | Order::Initiative { .. } | Order::Commands { .. } => {}
+        }
+    }
+
+    fn skill(&mut self, skill: &Skill, sides: &Sides<'_>) {
+        let action = &self.battle.actions[skill.action];
+        if let Some(weight) = skill.weight {
+            self.read_own(weight, sides.user, None);
+        }
+        if let Some(when) = action.when {
+            self.read(when, sides.user, &sides.targets(action.target), Some(skill.action));
+        }
+        self.use_action(skill.action, action.target, sides);
+    }
+
+    fn rests(&mut self, heroes: &BTreeSet<FighterId>) {
+        for event in events(self.battle) {
+            let Event::Rest(action) = *event else { continue };
+            for &hero in heroes {
+                self.use_action(
+                    action,
+                    Target::User,
+                    &Sides { user: hero, allies: heroes, opponents: &BTreeSet::new() },
+                );
+            }
+        }
+    }
+
+    /// An action that is aimed at this `target`, and those that follow it.
+    fn use_action(&mut self, id: ActionId, target: Target, sides: &Sides<'_>) {
+        let battle = self.battle;
+        self.strike(id, target, sides);
+        for &follower in &battle.actions[id].then {
+            let own_target = battle.actions[follower].target;
+            if !own_target.is_chosen() || own_target == target {
+                self.strike(follower, own_target, sides);
+            }
+        }
+    }
+
+    fn strike(&mut self, id: ActionId, target: Target, sides: &Sides<'_>) {
+        let battle = self.battle;
+        let action = &battle.actions[id];
+        let targets = sides.targets(target);
+        if targets.is_empty() {
+            return;
+        }
+        let plain = [action.strikes, action.roll, action.hit, action.damage, action.heal].into_iter().flatten();
+        let listed = action.restore.iter().chain(&action.inflict).map(|&(_, rule)| rule);
+        for rule in plain.chain(listed) {
+            self.read(rule, sides.user, &targets, Some(id));
+        }
+        for &target in &targets {
+            self.readings.borne[target].extend(action.inflict.iter().map(|&(condition, _)| condition));
+        }
+        let is_drawn = target == Target::RandomEnemy || (target.is_chosen() && !battle.fighters[sides.user].is_hero);
+        if is_drawn && let Some(threat) = battle.threat {
+            self.read(threat, sides.user, &targets, None);
+        }
+    }
+
+    /// The formulas of the conditions that a fighter can be under. All else must have been read before.
+    fn conditions(&mut self, bearer: FighterId) {
+        let battle = self.battle;
+        let borne: Vec<_> = self.readings.borne[bearer].iter().map(|&id| &battle.conditions[id]).collect();
+        for condition in &borne {
+            let count = condition.duration.map(|(Duration::Turns(rule) | Duration::Rounds(rule))| rule);
+            let rules = [condition.skips, condition.damage, condition.heal, condition.ends, condition.ends_on_damage];
+            for rule in rules.into_iter().chain([count]).flatten() {
+                self.read_own(rule, bearer, None);
+            }
+        }
+        // A formula that stands in for a stat is worked out only if that stat is read, and may then read further ones.
+        let mut next = 0;
+        while let Some((stat, _)) = self.readings.of_fighters[bearer].get_index(next) {
+            let stat = stat.clone();
+            for (_, rule) in borne.iter().flat_map(|condition| &condition.stats).filter(|(own, _)| *own == stat) {
+                self.read_own(*rule, bearer, None);
+            }
+            next += 1;
+        }
+    }
+
+    fn read_own(&mut self, rule: RuleId, user: FighterId, action: Option<ActionId>) {
+        self.read(rule, user, &BTreeSet::new(), action);
+    }
+
+    fn read(&mut self, rule: RuleId, user: FighterId, targets: &BTreeSet<FighterId>, action: Option<ActionId>) {
+        self.read_stats(rule, user, Combatant::Striker);
+        for &target in targets {
+            self.read_stats(rule, target, Combatant::Target);
+        }
+        let reads = match action {
+            Some(action) => &mut self.readings.of_actions[action],
+            None => &mut self.readings.of_defaults,
+        };
+        for variable in &self.battle.rules[rule].formula.variables {
+            if let Some(stat) = variable.name.strip_prefix("action.") {
+                reads.entry(stat.to_owned()).or_default().insert(Spot { rule, span: variable.span.clone() });
+            }
+        }
+    }
+
+    fn read_stats(&mut self, rule: RuleId, fighter: FighterId, role: Combatant) {
+        if !self.seen.insert((rule, fighter, role == Combatant::Striker)) {
+            return;
+        }
+        for mention in self.battle.rules[rule].formula.mentions_of(role) {
+            let spots = self.readings.of_fighters[fighter].entry(mention.stat.clone()).or_default();
+            spots.insert(Spot { rule, span: mention.span.clone() });
+        }
+    }
+}

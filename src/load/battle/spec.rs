@@ -1,0 +1,153 @@
+//! A battle as it is written.
+
+use indexmap::IndexMap;
+
+use crate::load::common::spec::{Amount, FormulaSpec, level, table};
+use crate::load::toml::forms::{Anything, Number, OneOrMany, Shorthand, Whole, Word};
+use crate::support::limits;
+
+pub type Supplies = IndexMap<String, Amount>;
+pub type Parties = IndexMap<String, OneOrMany<String>>;
+pub type Actions = IndexMap<String, ActionSpec>;
+pub type Conditions = IndexMap<String, ConditionSpec>;
+
+level! {
+    /// A party against groups of enemies, with choices. calibra finds how often the best player wins, and a novice.
+    BattleSpec, "battle", {
+        /// The heroes who fight, in order, or the name of a party. By default each of the project's parties, or else all the heroes.
+        pub party: Option<OneOrMany<String>>,
+        /// What the party shares and spends, such as potion = 2. They add to the project's, and override them.
+        supplies: Option<Supplies>,
+        /// What is met, in order: `-6` is an enemy that rolls a d6, `4` a medkit, a name a thing. A table says more.
+        pub encounters: Vec<Shorthand<EncounterSpec>>,
+        /// What fighters can do, by name. They are merged over the project's, key by key.
+        actions: Option<Actions>,
+        /// What actions can inflict, by name. They are merged over the project's, key by key.
+        conditions: Option<Conditions>,
+        /// The win chance that the required energy, health or rank must secure: by default 0.99 with a fight, and else 1, the worst dice.
+        pub confidence: Option<Number>,
+    }
+}
+
+table! {
+    /// An encounter with one of `thing`, `damage`, `heal`, `fight`, `rest` and `one_of`.
+    pub struct EncounterSpec {
+        /// The name of a thing.
+        pub thing: Option<String>,
+        /// The damage it does: a fixed number, or dice such as "2d6+3".
+        pub damage: Option<Word>,
+        /// What it heals: a fixed number, or dice such as "2d4".
+        pub heal: Option<Word>,
+        /// The things with `hp` to fight at once, in order.
+        pub fight: Option<OneOrMany<String>>,
+        /// In a battle, the action that every hero, fallen or not, uses on themselves at no cost.
+        pub rest: Option<String>,
+        /// Encounters, of which one is drawn afresh each time.
+        #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<Anything>>"))]
+        pub one_of: Option<Vec<Shorthand<EncounterSpec>>>,
+        /// How likely each of `one_of` is, beside the others; by default all alike.
+        pub weights: Option<Vec<Number>>,
+        /// How many times in a row it is met; 1 by default.
+        pub times: Option<Whole<0, { limits::ENCOUNTERS as i64 }>>,
+    }
+}
+
+/// Something that a fighter can do. Any other key is a stat, which formulas name as `action.KEY`.
+#[derive(Debug, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[expect(dead_code, reason = "it is read from the tree, once the project's keys and the level's are merged")]
+pub struct ActionSpec {
+    /// The action from which it takes every key that it lacks, which may be "attack".
+    like: Option<String>,
+    /// Whom it is aimed at; "enemy" by default.
+    target: Option<TargetSpec>,
+    /// The pools and supplies that it spends, such as mp = 2.
+    cost: Option<IndexMap<String, Amount>>,
+    /// It can be aimed at `b` only if this holds.
+    when: Option<FormulaSpec>,
+    /// The strikes at each target; 1 by default.
+    strikes: Option<FormulaSpec>,
+    /// Rolled once for each strike, and shared by its other formulas, such as "d20".
+    roll: Option<FormulaSpec>,
+    /// Whether a strike lands; by default always.
+    hit: Option<FormulaSpec>,
+    /// The damage of a strike that lands.
+    damage: Option<FormulaSpec>,
+    /// What a strike that lands heals. Healing the fallen raises them.
+    heal: Option<FormulaSpec>,
+    /// What is added to the target's pools, which may be below 0, such as mp = 2.
+    restore: Option<IndexMap<String, FormulaSpec>>,
+    /// The conditions that it ends.
+    cure: Option<OneOrMany<String>>,
+    /// For each condition, whether it takes hold.
+    inflict: Option<IndexMap<String, FormulaSpec>>,
+    /// Actions that follow in order, at no cost.
+    then: Option<OneOrMany<String>>,
+    /// Whether the strikes that are left when its enemy falls go to the next.
+    spill: Option<bool>,
+    /// Whether it leaves the turn's main action to come.
+    quick: Option<bool>,
+    /// Whether it may also be used between encounters. It then needs a `cost`.
+    between: Option<bool>,
+}
+
+/// The keys of [`ActionSpec`].
+pub const ACTION_KEYS: [&str; 16] = [
+    "like", "target", "cost", "when", "strikes", "roll", "hit", "damage", "heal", "restore", "cure", "inflict", "then",
+    "spill", "quick", "between",
+];
+
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum TargetSpec {
+    Enemy,
+    Ally,
+    Fallen,
+    #[serde(rename = "self")]
+    User,
+    Enemies,
+    Allies,
+    RandomEnemy,
+}
+
+table! {
+    /// Something that a fighter is under for a while. In its formulas `a` is the bearer.
+    #[expect(dead_code, reason = "it is read from the tree, once the project's keys and the level's are merged")]
+    pub struct ConditionSpec {
+        /// For each stat, a formula that stands in for it, such as defence = "a.defence * 2".
+        stats: Option<IndexMap<String, FormulaSpec>>,
+        /// Whether the bearer's turn is lost, rolled as it begins.
+        skips: Option<FormulaSpec>,
+        /// The damage at the end of each of the bearer's turns.
+        damage: Option<FormulaSpec>,
+        /// The healing at the end of each of the bearer's turns.
+        heal: Option<FormulaSpec>,
+        /// Whether it ends, rolled at the end of each of the bearer's turns.
+        ends: Option<FormulaSpec>,
+        /// It ends after this many more of the bearer's turns.
+        turns: Option<FormulaSpec>,
+        /// Instead of `turns`: it ends with this many rounds, counting the one in which it took hold.
+        rounds: Option<FormulaSpec>,
+        /// Whether it ends, rolled when a strike takes hit points from the bearer.
+        ends_on_damage: Option<FormulaSpec>,
+        /// Whether it stays after the fight.
+        lasting: Option<bool>,
+    }
+}
+
+table! {
+    /// A rule of a fighter's tactics. The first that applies is followed.
+    #[expect(dead_code, reason = "formulas are read from the tree, for their places")]
+    pub struct TacticSpec {
+        /// One of the fighter's actions.
+        #[serde(rename = "use")]
+        pub action: String,
+        /// It applies only to a target `b` for whom this holds.
+        when: Option<FormulaSpec>,
+        /// How often it applies, from 0 to 1; by default always.
+        chance: Option<FormulaSpec>,
+        /// The target with the highest value of this is chosen.
+        prefer: Option<FormulaSpec>,
+    }
+}
