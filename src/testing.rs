@@ -3,8 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use proptest::strategy::Strategy;
+use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
+
+use crate::formula::dice::{Dice, Die, Group, Keep};
 
 thread_local! {
     /// The pruning rules that have fired in the case that this thread is running.
@@ -61,4 +63,54 @@ pub fn check_pruning<S: Strategy>(cases: u32, rules: &[&str], levels: &S, test: 
         let count = counts.get(rule).copied().unwrap_or(0);
         assert!(count * RAREST >= total, "`{rule}` fired in only {count} of {total} cases");
     }
+}
+
+/// Small groups of dice, of every sort.
+pub fn groups() -> impl Strategy<Value = Group> {
+    let plain = (1..=4_u32, (1..=5_u32).prop_map(Die::Plain));
+    let exploding = (1..=2_u32, (2..=3_u32).prop_map(Die::Exploding));
+    let dice = prop_oneof![3 => plain, 1 => (1..=3_u32, Just(Die::Fudge)), 1 => exploding];
+    (dice, 1..=3_u32, any::<bool>(), prop::bool::weighted(0.2)).prop_map(|((count, die), kept, is_high, subtracted)| {
+        let some = if is_high { Keep::Highest(kept) } else { Keep::Lowest(kept) };
+        Group { count, die, keep: if kept < count { some } else { Keep::All }, subtracted }
+    })
+}
+
+/// The chance of each sum of `dice`, from a list of all the ways that each group can fall.
+pub fn dice_throws(dice: &Dice) -> BTreeMap<i64, f64> {
+    let mut sums = BTreeMap::from([(dice.bonus, 1.0)]);
+    for group in &dice.groups {
+        let values = match group.die {
+            Die::Plain(faces) => die_throws(faces, 0),
+            Die::Fudge => [-1, 0, 1].map(|face| (face, 1.0 / 3.0)).into(),
+            Die::Exploding(faces) => die_throws(faces, 20),
+        };
+        let mut throws = vec![(Vec::new(), 1.0)];
+        for _ in 0..group.count {
+            for (throw, chance) in std::mem::take(&mut throws) {
+                throws.extend(values.iter().map(|&(value, share)| ([&throw[..], &[value]].concat(), chance * share)));
+            }
+        }
+        let earlier = std::mem::take(&mut sums);
+        for (mut throw, chance) in throws {
+            throw.sort_unstable();
+            let kept: i64 = match group.keep {
+                Keep::All => throw.iter().sum(),
+                Keep::Highest(kept) => throw.iter().rev().take(kept as usize).sum(),
+                Keep::Lowest(kept) => throw.iter().take(kept as usize).sum(),
+            };
+            for (sum, share) in &earlier {
+                *sums.entry(if group.subtracted { sum - kept } else { sum + kept }).or_insert(0.0) += chance * share;
+            }
+        }
+    }
+    sums
+}
+
+/// The values of a die that is rolled again on its top face, at most `again` times.
+fn die_throws(faces: u32, again: u32) -> Vec<(i64, f64)> {
+    let share = 1.0 / f64::from(faces);
+    let after_top = if again == 0 { vec![(0, 1.0)] } else { die_throws(faces, again - 1) };
+    let top = after_top.into_iter().map(|(more, chance)| (i64::from(faces) + more, chance * share));
+    (1..faces).map(|face| (face.into(), share)).chain(top).collect()
 }

@@ -82,7 +82,7 @@ impl ThingDamage {
         match self {
             Self::Fixed(amount) => Ok(*amount),
             Self::Rolled(roll) if let Some((effect, scaling)) = &roll.dice => {
-                Ok(-effect.change(throw_dice(effect, random), *scaling))
+                Ok(-effect.change(effect.dice().throw(random), *scaling))
             }
             _ => self.with_distribution(health, |amounts| amounts.quantile(random.f64()).unwrap_or(health)),
         }
@@ -109,17 +109,6 @@ impl ThingDamage {
         }
         Ok(after)
     }
-}
-
-fn throw_dice(effect: &Effect, random: &mut fastrand::Rng) -> i64 {
-    let mut sum = effect.dice().bonus;
-    for group in &effect.dice().groups {
-        for _ in 0..group.count {
-            let face = i64::from(random.u32(1..=group.faces));
-            sum += if group.subtracted { -face } else { face };
-        }
-    }
-    sum
 }
 
 /// The damage of each thing in a dungeon under fair dice, for one piece of work. Each is worked out when it is first

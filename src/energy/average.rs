@@ -3,11 +3,13 @@
 //! A fair die averages a window of the table, and the window slides: one entry in, one out, however many faces there
 //! are. Chances only rise with energy, so sliding upwards only ever adds, and a tiny chance keeps its digits.
 //!
-//! Percentages round each total, which no window can follow: a scaled roll lists its outcomes one by one.
+//! Percentages round each total, which no window can follow: a scaled roll lists its outcomes one by one. So does a
+//! roll in which dice explode or are left out.
 
 use std::mem::swap;
 
 use crate::formula::convolution::{LONG, try_convolve};
+use crate::formula::uneven;
 use crate::hero::{Effect, Scaling};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
@@ -52,7 +54,7 @@ impl Averager {
         let (worst, luckiest) = effect.extremes(scaling);
         // A subtracted die has the same chances as an added one, and `least` holds the difference.
         let groups = effect.dice().groups.iter();
-        let dice = groups.flat_map(|group| std::iter::repeat_n(i64::from(group.faces), group.count as usize)).collect();
+        let dice = groups.flat_map(|group| std::iter::repeat_n(group.die.width(), group.count as usize)).collect();
         let reach = least.abs().max(most.abs()).max(worst.abs()).max(luckiest.abs()) as usize;
         let mut roll = Self { is_damage, dice, least, totals: None, reach, weight: 1.0, outcomes: Vec::new() };
         meter.spend(100)?;
@@ -61,6 +63,9 @@ impl Averager {
         if worst == luckiest {
             roll.dice = vec![1];
             roll.least = worst.abs();
+        } else if !effect.dice().is_even() {
+            roll.dice = vec![1];
+            roll.list_all(&uneven::chances(effect.dice(), meter)?, effect, scaling);
         } else if percent == 100 && least < 0 && roll.dice.len() == 1 {
             roll.split_die_at_zero(most);
         } else if percent != 100 || is_mostly_below_zero {

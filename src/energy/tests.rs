@@ -11,13 +11,14 @@ use super::replay::tightest_stretch;
 use super::rules::{self, Hero};
 use super::*;
 use crate::formula::Dice;
-use crate::formula::dice::Group;
+use crate::formula::dice::{Die, Group, Keep};
 use crate::hero::{Effect, Scaling};
 use crate::result::confidence::Confidence;
 use crate::result::odds::{NoChance, Odds};
 use crate::result::outcome::{Insight, Outcome, Proof};
 use crate::support::budget::{Budget, Cancel, Stopped};
 use crate::support::numbers::{Fraction, fraction};
+use crate::testing::{dice_throws, groups};
 
 /// Each change that an encounter can bring, with the number of throws that bring it.
 fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
@@ -26,8 +27,8 @@ fn throws(level: &Energy, index: usize) -> BTreeMap<i64, i64> {
     for group in &effect.dice().groups {
         let sign = if group.subtracted { -1 } else { 1 };
         for _ in 0..group.count {
-            sums =
-                sums.iter().flat_map(|sum| (1..=i64::from(group.faces)).map(move |face| sum + sign * face)).collect();
+            let faces = if let Die::Plain(faces) = group.die { 1..=i64::from(faces) } else { -1..=1 };
+            sums = sums.iter().flat_map(|sum| faces.clone().map(move |face| sum + sign * face)).collect();
         }
     }
     let mut changes = BTreeMap::new();
@@ -95,8 +96,12 @@ fn damage(dice: &str) -> Effect {
 }
 
 fn levels() -> impl Strategy<Value = Energy> {
-    let group = (1..=2_u32, 1..=5_u32, prop::bool::weighted(0.2));
-    let group = group.prop_map(|(count, faces, subtracted)| Group { count, faces, subtracted });
+    let die = prop_oneof![6 => (1..=5_u32).prop_map(Die::Plain), 1 => Just(Die::Fudge)];
+    let group = (1..=2_u32, die, prop::bool::weighted(0.2));
+    levels_with(group.prop_map(|(count, die, subtracted)| Group { count, die, keep: Keep::All, subtracted }))
+}
+
+fn levels_with(group: impl Strategy<Value = Group>) -> impl Strategy<Value = Energy> {
     let dice = (prop::collection::vec(group, 0..=2), -4..=4_i64).prop_map(|(groups, bonus)| Dice { groups, bonus });
     let thing = (dice, prop::bool::weighted(0.65))
         .prop_map(|(dice, hurts)| thing(if hurts { Effect::Damage(dice) } else { Effect::Heal(dice) }));
@@ -239,17 +244,13 @@ fn the_largest_contest_level_needs_a_trillion() {
 /// The same chance with every roll listed outcome by outcome, and nothing skipped.
 fn chance_by_convolution(level: &Energy, energy: usize) -> f64 {
     let outcomes = |effect: Effect| {
-        let mut sums = BTreeMap::from([(effect.dice().bonus, 1.0)]);
-        for Group { faces, subtracted, .. } in
-            effect.dice().groups.iter().flat_map(|&group| vec![group; group.count as usize])
-        {
-            for (sum, chance) in std::mem::take(&mut sums) {
-                for face in 1..=i64::from(faces) {
-                    *sums.entry(if subtracted { sum - face } else { sum + face }).or_insert(0.0) +=
-                        chance / f64::from(faces);
-                }
-            }
-        }
+        // Dice that all count are thrown one at a time, as there are too many ways for a dozen to fall.
+        let one_by_one = |&group: &Group| match group.keep {
+            Keep::All => vec![Group { count: 1, ..group }; group.count as usize],
+            _ => vec![group],
+        };
+        let groups = effect.dice().groups.iter().flat_map(one_by_one).collect();
+        let sums = dice_throws(&Dice { groups, ..*effect.dice() });
         sums.into_iter().map(|(sum, chance)| (effect.change(sum, level.scaling), chance)).collect::<Vec<_>>()
     };
     let mut fallen = vec![0.0; level.encounters.len()];
@@ -265,7 +266,7 @@ fn chance_by_convolution(level: &Energy, energy: usize) -> f64 {
             *fallen = table[energy];
         }
     }
-    fallen[0]
+    fallen.first().copied().unwrap_or(1.0)
 }
 
 proptest! {
@@ -273,7 +274,7 @@ proptest! {
 
     #[test]
     fn skipping_the_flat_ends_of_a_long_table_changes_no_chance(
-        rolls in prop::collection::vec("(9|12)d6(-11|\\+20|-d4)?", 3), order in prop::collection::vec(0..9_u32, 120),
+        rolls in prop::collection::vec("((9|12)d6|4d12kh3|2d6!)(-11|\\+20|-d4)?", 3), order in prop::collection::vec(0..9_u32, 120),
         lives in 1..3_i64, energy in 1100..3000_usize, damage in prop_oneof![Just(100_u32), 90..130_u32],
     ) {
         let effects = [Effect::Heal, Effect::Damage, Effect::Damage].into_iter().zip(&rolls);
@@ -281,6 +282,17 @@ proptest! {
         let encounters = order.iter().map(|&at| Encounter::Thing(at.div_ceil(4))).collect();
         let level = plain(lives, encounters, things, Scaling { damage, heal: 100 });
         let (found, plain) = (chance(&level, energy as i64).unwrap(), chance_by_convolution(&level, energy));
+        prop_assert!((found - plain).abs() <= plain * 1e-10 + 1e-299, "{found:e} against {plain:e}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(150))]
+
+    #[test]
+    fn dice_that_explode_or_are_left_out_give_the_plain_chance(level in levels_with(groups()), energy in 1..40_usize) {
+        let found = chance(&level, energy as i64).unwrap();
+        let plain = chance_by_convolution(&level, energy);
         prop_assert!((found - plain).abs() <= plain * 1e-10 + 1e-299, "{found:e} against {plain:e}");
     }
 }

@@ -5,6 +5,7 @@
 
 use super::convolution::{LONG, try_convolve};
 use super::dice::Dice;
+use super::uneven;
 use crate::support::budget::{Meter, Stopped};
 
 /// Chances below this are dropped from both ends.
@@ -43,10 +44,14 @@ impl Distribution {
 
     /// The sum of `dice`, which may be below 0. The caller has made sure that it is not too wide.
     pub fn of(dice: &Dice, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
+        if !dice.is_even() {
+            return Ok(Self { least: dice.sums().0, chances: uneven::chances(dice, meter)? }.trimmed());
+        }
         // Each die counts from 0 here, so that a subtracted one has the same chances as an added one.
         let mut sum = Self::certain(0);
         for group in &dice.groups {
-            let one = Self { least: 0, chances: vec![1.0 / f64::from(group.faces); group.faces as usize] };
+            let faces = group.die.width();
+            let one = Self { least: 0, chances: vec![1.0 / faces as f64; faces as usize] };
             let group = one.repeated(&Self::certain(group.count.into()), i64::MAX, meter)?;
             sum = sum.try_plus(&group, i64::MAX, meter)?;
         }

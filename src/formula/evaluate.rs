@@ -3,14 +3,18 @@
 //! Each mention of dice is a roll of its own. So once `roll` is fixed, the parts of a formula are independent, and
 //! their outcomes combine pair by pair.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
+use super::arithmetic::{approximate, ceil, fits, floor, round};
+use super::dice::Dice;
 use super::distribution::Distribution;
-use super::outcomes::{Outcomes, Truth, WholeNumbers, floor};
+use super::outcomes::{Outcomes, Truth, WholeNumbers};
 use super::tree::{Combatant, Fault, Form, Formula, Function, Operator, Rational, Relation, Stat, Stats, Term};
+use super::uneven;
 use crate::support::budget::{Meter, Stopped};
 use crate::support::error::Error;
 use crate::support::limits;
@@ -23,8 +27,13 @@ const PAIRS_PER_CONVOLVED_VALUE: usize = 8;
 const PAIRS_PER_FRACTION: usize = 4;
 /// Roughly the nanoseconds that a pair takes.
 const WORK_PER_PAIR: usize = 20;
-/// The numerator of every value is below this.
-const TOO_LARGE: u128 = 1 << 120;
+/// A power takes about as long as so many pairs.
+const PAIRS_PER_POWER: usize = 50;
+/// A result that must be rounded takes about as long as so many pairs, and such a power as so many.
+const PAIRS_PER_ROUNDING: usize = 500;
+const PAIRS_PER_ROUNDED_POWER: usize = 5_000;
+/// `uniform` has so many equal steps from its low end to its high one.
+const UNIFORM_STEPS: i128 = 100;
 const NO_VARIABLES: &Stats = &Stats::new();
 
 type Span = Range<usize>;
@@ -65,9 +74,14 @@ impl<'a, 'm> Evaluator<'a, 'm> {
     /// The outcomes of `formula` where `roll` has this value. Being stopped is a fault too.
     pub fn outcomes(&mut self, formula: &'a Formula, roll: Rational) -> Evaluated {
         self.key = formula.key;
+        self.term_outcomes(&formula.root, roll)
+    }
+
+    /// The outcomes of one term of a formula.
+    pub(super) fn term_outcomes(&mut self, term: &'a Term, roll: Rational) -> Evaluated {
         self.roll = roll;
-        let outcomes = self.term(&formula.root)?;
-        self.spend(outcomes.len(), &formula.root.span)?;
+        let outcomes = self.term(term)?;
+        self.spend(outcomes.len(), &term.span)?;
         Ok(outcomes)
     }
 
@@ -82,6 +96,10 @@ impl<'a, 'm> Evaluator<'a, 'm> {
             limits::FORMULA_WORK
         );
         self.fault(span, cause, "use smaller dice, or round the parts with floor(…)")
+    }
+
+    fn too_large(&self, span: &Span) -> Fault {
+        self.fault(span, "this can be too large: the limit is about 10^36", "use smaller numbers")
     }
 
     fn stopped(&self, span: &Span) -> Fault {
@@ -104,10 +122,7 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         }
         let span = &term.span;
         let outcomes = match &term.form {
-            Form::Literal(stat) => self.stat(stat, span)?,
-            Form::Stat(Combatant::Striker, name) => self.stat(&self.striker[name], span)?,
-            Form::Stat(Combatant::Target, name) => self.stat(&self.target[name], span)?,
-            Form::Variable(name) => self.stat(&self.variables[name], span)?,
+            Form::Literal(_) | Form::Stat(..) | Form::Variable(_) => self.stat(self.stat_of(term), span)?,
             Form::Roll => [(self.roll, 1.0)].into(),
             Form::Arithmetic(first, rest) => self.arithmetic(first, rest)?,
             Form::Comparison(first, rest) => self.comparison(first, rest)?,
@@ -120,28 +135,50 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         Ok(outcomes)
     }
 
+    /// What a literal, a stat or a variable holds.
+    fn stat_of<'t>(&self, term: &'t Term) -> &'t Stat
+    where
+        'a: 't,
+    {
+        match &term.form {
+            Form::Literal(stat) => stat,
+            Form::Stat(Combatant::Striker, name) => &self.striker[name],
+            Form::Stat(Combatant::Target, name) => &self.target[name],
+            Form::Variable(name) => &self.variables[name],
+            _ => unreachable!("the parser allows nothing else here"),
+        }
+    }
+
     fn stat(&mut self, stat: &Stat, span: &Span) -> Evaluated {
-        let dice = match stat {
-            Stat::Number(number) => return Ok([(*number, 1.0)].into()),
-            Stat::Derived(outcomes) => return Ok(outcomes.as_ref().into()),
-            Stat::Dice(dice) => dice,
-        };
+        match stat {
+            Stat::Number(number) => Ok([(*number, 1.0)].into()),
+            Stat::Derived(outcomes) => Ok(outcomes.as_ref().into()),
+            Stat::Dice(dice) => self.sums(dice, span),
+        }
+    }
+
+    fn sums(&mut self, dice: &Dice, span: &Span) -> Evaluated {
         if dice.span() >= limits::FORMULA_OUTCOMES as i64 {
             return Err(self.too_many(span));
         }
         self.spend(dice.span() as usize * PAIRS_PER_CONVOLVED_VALUE, span)?;
-        let sums = Distribution::of(dice, self.meter).map_err(|Stopped| self.stopped(span))?;
+        let mut possible = None;
+        if !dice.is_even() {
+            self.spend(uneven::work(dice) / WORK_PER_PAIR, span)?;
+            possible = Some(uneven::possible(dice, self.meter).map_err(|Stopped| self.stopped(span))?);
+        }
+        let chances = Distribution::of(dice, self.meter).map_err(|Stopped| self.stopped(span))?;
         let (lowest, highest) = dice.sums();
-        Ok((lowest..=highest).map(|sum| (Rational::from(i128::from(sum)), sums.chance(sum).max(0.0))).collect())
+        let can_occur = |sum: &i64| possible.as_ref().is_none_or(|possible| possible[(sum - lowest) as usize]);
+        let sums = (lowest..=highest).filter(can_occur);
+        Ok(sums.map(|sum| (Rational::from(i128::from(sum)), chances.chance(sum).max(0.0))).collect())
     }
 
     /// Adds up the chances of equal values, and sorts them. A value is `None` if it was too large to hold.
     fn gather(&mut self, outcomes: impl Iterator<Item = (Option<Rational>, f64)>, span: &Span) -> Evaluated {
         let mut chances: FxHashMap<(i128, i128), f64> = FxHashMap::default();
         for (value, chance) in outcomes {
-            let Some(value) = value.filter(|value| value.numer().unsigned_abs() < TOO_LARGE) else {
-                return Err(self.fault(span, "this can be too large, or too fine a fraction", "use smaller numbers"));
-            };
+            let Some(value) = value.filter(fits) else { return Err(self.too_large(span)) };
             *chances.entry(value.into_raw()).or_default() += chance;
             if chances.len() > limits::FORMULA_OUTCOMES {
                 return Err(self.too_many(span));
@@ -166,6 +203,9 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         let are_whole = left.iter().chain(right.iter()).all(|(value, _)| value.is_integer());
         let weight = if are_whole { 1 } else { PAIRS_PER_FRACTION };
         self.spend(left.len() * right.len() * weight, span)?;
+        if let ([(a, p)], [(b, q)]) = (&left[..], &right[..]) {
+            return combine(a, b).map(|value| [(value, p * q)].into()).ok_or_else(|| self.too_large(span));
+        }
         let combine = &combine;
         self.gather(left.iter().flat_map(|(a, p)| right.iter().map(move |(b, q)| (combine(a, b), p * q))), span)
     }
@@ -174,17 +214,52 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         let mut left = self.term(first)?;
         for (operator, term) in rest {
             let right = self.term(term)?;
-            if *operator == Operator::Divide && right.iter().any(|(value, _)| value.is_zero()) {
+            if matches!(operator, Operator::Divide | Operator::Remainder)
+                && right.iter().any(|(value, _)| value.is_zero())
+            {
                 let remedy = "keep it from 0, as in max(1, …), or test it first with if(…)";
                 return Err(self.fault(&term.span, "this can be 0, and the formula divides by it", remedy));
             }
             let span = first.span.start..term.span.end;
             left = match self.wide_sum(&left, *operator, &right, &span)? {
                 Some(sums) => sums,
-                None => self.pairwise(&left, &right, &span, |a, b| operator.apply(a, b))?,
+                None => self.operate(&left, *operator, &right, &span)?,
             };
         }
         Ok(left)
+    }
+
+    /// Applies an operator to each pair. Only if a result cannot be held are they all worked out again, with rounding.
+    fn operate(&mut self, left: &Outcomes, operator: Operator, right: &Outcomes, span: &Span) -> Evaluated {
+        let has_overflowed = Cell::new(false);
+        let exact = self.pairwise(left, right, span, |a, b| {
+            let result = operator.apply(a, b);
+            has_overflowed.set(result.is_none());
+            result
+        });
+        if !has_overflowed.get() {
+            return exact;
+        }
+        let weight = if operator == Operator::Power { PAIRS_PER_ROUNDED_POWER } else { PAIRS_PER_ROUNDING };
+        self.spend((left.len() * right.len()).saturating_mul(weight), span)?;
+        self.pairwise(left, right, span, |a, b| operator.apply_rounded(a, b))
+    }
+
+    fn power(&mut self, bases: &Outcomes, exponents: &Outcomes, span: &Span) -> Evaluated {
+        if exponents.iter().any(|(exponent, _)| ceil(&exponent.abs()) > limits::EXPONENT.into()) {
+            let cause = format!("the exponent can be past the limit of ±{}", limits::EXPONENT);
+            return Err(self.fault(span, cause, "use a smaller one"));
+        }
+        if bases[0].0.is_negative() && exponents.iter().any(|(exponent, _)| !exponent.is_integer()) {
+            let remedy = "keep the number from going below 0, as in max(0, …)";
+            return Err(self.fault(span, "this can be the root of a number below 0", remedy));
+        }
+        if exponents[0].0.is_negative() && bases.iter().any(|(base, _)| base.is_zero()) {
+            let remedy = "keep the base from 0, as in max(1, …)";
+            return Err(self.fault(span, "this can be 0 to a power below 0, which divides by 0", remedy));
+        }
+        self.spend((bases.len() * exponents.len()).saturating_mul(PAIRS_PER_POWER), span)?;
+        self.operate(bases, Operator::Power, exponents, span)
     }
 
     /// Adds or subtracts two wide rolls of whole numbers by convolution, if that is less work than taking each pair.
@@ -239,13 +314,34 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         match function {
             Function::Negate => self.map(&first, span, |value| -value),
             Function::Not => self.map(&first, span, |value| i128::from(value.is_zero()).into()),
-            Function::Floor => self.map(&first, span, |value| floor(value).into()),
-            Function::Ceil => self.map(&first, span, |value| (-floor(&-value)).into()),
+            Function::And | Function::Or => self.logic(function, Truth::of(&first), rest),
+            Function::AndThen => self.first_that_is(false, first, rest, span),
+            Function::OrElse => self.first_that_is(true, first, rest, span),
+            Function::If => self.branch(Truth::of(&first), &rest[0], &rest[1], span),
             Function::Min => self.reduce(first, rest, span, |a, b| *a.min(b)),
             Function::Max => self.reduce(first, rest, span, |a, b| *a.max(b)),
-            Function::And | Function::Or => self.logic(function, Truth::of(&first), rest),
-            Function::If => self.branch(Truth::of(&first), &rest[0], &rest[1], span),
+            Function::Clamp => {
+                let raised = self.reduce(first, &rest[..1], span, |a, b| *a.max(b))?;
+                self.reduce(raised, &rest[1..], span, |a, b| *a.min(b))
+            }
+            Function::Floor => self.map(&first, span, |value| floor(value).into()),
+            Function::Ceil => self.map(&first, span, |value| ceil(value).into()),
+            Function::Round => self.map(&first, span, |value| round(value).into()),
+            Function::Trunc => self.map(&first, span, Rational::trunc),
+            Function::Abs => self.map(&first, span, Rational::abs),
+            Function::Sign => self.map(&first, span, Rational::signum),
+            Function::Sqrt => self.power(&first, &[(Rational::new_raw(1, 2), 1.0)].into(), span),
+            Function::Pow => {
+                let exponents = self.term(&rest[0])?;
+                self.power(&first, &exponents, span)
+            }
             Function::Between => self.between(&first, &rest[0], span),
+            Function::Chance => Ok(chance(&first)),
+            Function::Uniform => self.draw(terms, span, Self::uniform),
+            Function::RandomInt => self.draw(terms, span, Self::random_int),
+            Function::Dice => self.draw(terms, span, Self::dice),
+            Function::Successes => self.draw(terms, span, Self::successes),
+            Function::DiceOf => self.dice_of(&terms[0], span),
         }
     }
 
@@ -284,6 +380,25 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         Ok(truth.outcomes())
     }
 
+    /// `&&` or `||`: the value of the first term whose truth is `wanted`, or else of the last. As with `and` and `or`, a
+    /// term is worked out only if it can be reached.
+    fn first_that_is(&mut self, wanted: bool, mut latest: Outcomes, rest: &[Term], span: &Span) -> Evaluated {
+        let mut outcomes = Vec::new();
+        // The chance that the latest term is reached.
+        let mut share = 1.0;
+        for term in rest {
+            let truth = Truth::of(&latest);
+            let Some(passed_over) = (if wanted { truth.no } else { truth.yes }) else { break };
+            let found = latest.iter().filter(|(value, _)| value.is_zero() != wanted);
+            outcomes.extend(found.map(|&(value, chance)| (Some(value), chance * share)));
+            share *= passed_over;
+            latest = self.term(term)?;
+            self.spend(latest.len(), span)?;
+        }
+        outcomes.extend(latest.iter().map(|&(value, chance)| (Some(value), chance * share)));
+        self.gather(outcomes.into_iter(), span)
+    }
+
     /// `if`. A branch that cannot be taken is not worked out, so it may divide by 0.
     fn branch(&mut self, test: Truth, yes: &Term, no: &Term, span: &Span) -> Evaluated {
         let mut outcomes = Vec::new();
@@ -311,4 +426,126 @@ impl<'a, 'm> Evaluator<'a, 'm> {
             ranges.into_iter().flat_map(|(range, chance)| range.map(move |value| (Some(value.into()), chance)));
         self.gather(values, span)
     }
+
+    /// Calls a random `function` with each way that its `terms` can fall, and mixes the results.
+    fn draw(
+        &mut self,
+        terms: &[Term],
+        span: &Span,
+        function: fn(&mut Self, &[Rational], &Span) -> Evaluated,
+    ) -> Evaluated {
+        let arguments = terms.iter().map(|term| self.term(term)).collect::<Result<Vec<_>, _>>()?;
+        let ways = arguments.iter().map(|outcomes| outcomes.len()).fold(1, usize::saturating_mul);
+        self.spend(ways.saturating_mul(PAIRS_PER_CONVOLVED_VALUE), span)?;
+        let mut outcomes = Vec::new();
+        for way in 0..ways {
+            let mut values = Vec::with_capacity(arguments.len());
+            let mut share = 1.0;
+            // The number of the way has a digit for each argument.
+            let mut digits = way;
+            for argument in &arguments {
+                let (value, chance) = argument[digits % argument.len()];
+                digits /= argument.len();
+                values.push(value);
+                share *= chance;
+            }
+            let drawn = function(self, &values, span)?;
+            self.spend(drawn.len() * PAIRS_PER_CONVOLVED_VALUE, span)?;
+            outcomes.extend(drawn.iter().map(|&(value, chance)| (Some(value), chance * share)));
+        }
+        self.gather(outcomes.into_iter(), span)
+    }
+
+    /// `uniform(low, high)`.
+    fn uniform(&mut self, ends: &[Rational], span: &Span) -> Evaluated {
+        let [low, high]: [Outcomes; 2] = [ends[0], ends[1]].map(|end| [(end, 1.0)].into());
+        let share = 1.0 / (UNIFORM_STEPS + 1) as f64;
+        let parts = (0..=UNIFORM_STEPS).map(|step| (Rational::new(step, UNIFORM_STEPS), share)).collect();
+        let width = self.operate(&high, Operator::Subtract, &low, span)?;
+        let rises = self.operate(&width, Operator::Multiply, &parts, span)?;
+        self.operate(&low, Operator::Add, &rises, span)
+    }
+
+    /// RPG Maker's `Math.randomInt(end)`: a point that is drawn evenly between 0 and `end`, rounded down.
+    fn random_int(&mut self, end: &[Rational], span: &Span) -> Evaluated {
+        let end = end[0];
+        if end.is_zero() {
+            return Ok([(end, 1.0)].into());
+        }
+        if ceil(&end.abs()) > limits::FORMULA_OUTCOMES as i128 {
+            return Err(self.too_many(span));
+        }
+        let low = end.min(Rational::ZERO);
+        let high = end.max(Rational::ZERO);
+        let length = approximate(&end.abs());
+        let covered = |whole: i128| approximate(&high).min(whole as f64 + 1.0) - approximate(&low).max(whole as f64);
+        Ok((floor(&low)..ceil(&high)).map(|whole| (whole.into(), covered(whole) / length)).collect())
+    }
+
+    /// `dice(count, faces)`.
+    fn dice(&mut self, values: &[Rational], span: &Span) -> Evaluated {
+        let dice = match self.pool(values, span)? {
+            (0, _) => Dice::fixed(0),
+            (count, faces) => Dice::plain(count, faces),
+        };
+        self.sums(&dice, span)
+    }
+
+    /// `successes(count, faces, least)`.
+    fn successes(&mut self, values: &[Rational], span: &Span) -> Evaluated {
+        let (count, faces) = self.pool(values, span)?;
+        let failing = (ceil(&values[2]) - 1).clamp(0, faces.into()) as u32;
+        if failing == 0 || failing == faces {
+            let certain = if failing == 0 { count } else { 0 };
+            return Ok([(i128::from(certain).into(), 1.0)].into());
+        }
+        let tries = count as usize;
+        self.spend(tries * tries / WORK_PER_PAIR, span)?;
+        let [yes, no] = [faces - failing, failing].map(|part| f64::from(part) / f64::from(faces));
+        Ok((0_i128..).map(Rational::from).zip(uneven::binomials(tries, yes, no).swap_remove(tries)).collect())
+    }
+
+    /// The count and the faces of some dice, from the first two `values`. Both are rounded down, and a count below 0 is 0.
+    fn pool(&self, values: &[Rational], span: &Span) -> Result<(u32, u32), Fault> {
+        let count = floor(&values[0]).max(0);
+        let faces = floor(&values[1]);
+        if count == 0 {
+            return Ok((0, 1));
+        }
+        if count > limits::DICE.into() || faces > limits::AMOUNT.into() {
+            let cause = format!("this can be past the limit of {} dice, or of {} faces", limits::DICE, limits::AMOUNT);
+            return Err(self.fault(span, cause, "use fewer or smaller dice, as in min(100, …)"));
+        }
+        if faces < 1 {
+            return Err(self.fault(span, "these dice can have no faces", "keep the faces from 0, as in max(1, …)"));
+        }
+        Ok((count as u32, faces as u32))
+    }
+
+    /// `dice_of(stat)`. A plain number has no dice, which add up to 0.
+    fn dice_of(&mut self, stat: &Term, span: &Span) -> Evaluated {
+        match self.stat_of(stat) {
+            Stat::Dice(dice) => self.sums(&Dice { bonus: 0, ..dice.clone() }, span),
+            Stat::Derived(outcomes) if outcomes.len() > 1 => {
+                let remedy = "keep the dice in a stat that no formula stands in for, and the bonus in another";
+                Err(self.fault(span, "a formula stands in for this stat, so its dice are not known", remedy))
+            }
+            Stat::Number(_) | Stat::Derived(_) => Ok([(Rational::ZERO, 1.0)].into()),
+        }
+    }
+}
+
+/// `chance(p)`. It never comes up where `p` is 0 or less, and always where that is 1 or more.
+fn chance(chances: &Outcomes) -> Outcomes {
+    let mut truth = Truth::default();
+    for &(chance, share) in chances.iter() {
+        let yes = chance.clamp(Rational::ZERO, Rational::ONE);
+        let no = Rational::new_raw(yes.denom() - yes.numer(), *yes.denom());
+        for (is_true, part) in [(false, no), (true, yes)] {
+            if !part.is_zero() {
+                truth.add(is_true, share * approximate(&part));
+            }
+        }
+    }
+    truth.outcomes()
 }

@@ -1,20 +1,32 @@
 //! A game's own formulas and dice, and the exact chance of each value that they can take.
 //!
-//! `parse` reads a formula into the `tree`, and `evaluate` works out its `outcomes`, which are exact fractions.
-//! `notation` reads `dice`. A `distribution` holds the chances of whole numbers, and adds them by `convolution`.
+//! `parse` reads a formula's `tokens` and `functions` into the `tree`, and gives `hints` where it cannot. `evaluate`
+//! works out its `outcomes` by exact `arithmetic`, and `suspect` finds what is legal and almost never meant.
+//!
+//! `notation` reads `dice`, and tells their `labels` from words that matter. A `distribution` holds the chances of whole
+//! numbers, and adds them by `convolution`. Dice that explode or are left out have `uneven` chances.
 
+mod arithmetic;
 pub mod convolution;
 pub mod dice;
 mod distribution;
 mod evaluate;
+mod functions;
+mod hints;
+mod labels;
 mod notation;
 mod outcomes;
 mod parse;
+mod suspect;
+mod tokens;
 mod tree;
+pub mod uneven;
 
+pub use arithmetic::floor;
 pub use dice::Dice;
 pub use distribution::Distribution;
 pub use evaluate::Evaluator;
-pub use outcomes::{Outcomes, Truth, floor};
-pub use parse::decimal;
+pub use outcomes::{Outcomes, Truth};
+pub use suspect::{Sample, Usage};
+pub use tokens::decimal;
 pub use tree::{Combatant, Dialect, Fault, Formula, Rational, Stat, Stats};

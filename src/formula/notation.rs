@@ -1,18 +1,14 @@
-//! Reads dice as people write them: `2d6+3`, `2W6`, `d%`, `2-5`, `7 (2d6)`, `1d6 + -1 slashing`.
+//! Reads dice as people write them: `2d6+3`, `2W6`, `d%`, `2-5`, `7 (2d6)`, `4d6kh3`, `1d8 plus 1d4 acid`.
 
 use std::str::FromStr;
 
-use super::dice::{Dice, Group};
+use super::dice::{Dice, Die, Group, Keep};
+use super::labels::{with_short_forms, without_label};
 use crate::support::dates::is_date;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{is_minus, quote};
 
-/// Words and letters that change an amount, so that it cannot be read without them.
-const QUANTIFIERS: &str = "and double doubled each every half halved hundred less million minus more mal or per percent \
-                           plus pro thousand thrice times triple twice d w k m x";
-/// A label, such as "fire damage", has at most so many words.
-const LABEL_WORDS: usize = 3;
 /// What may stand between the two ends of a range.
 const RANGE_SIGNS: [&str; 6] = ["..", "~", "\u{ff5e}", "\u{301c}", "to", "-"];
 
@@ -27,24 +23,15 @@ impl FromStr for Dice {
         }
         let plain: String = text.to_lowercase().chars().map(|c| if is_minus(c) { '-' } else { c }).collect();
         let notation = Notation { written: text };
-        let roll = without_label(&plain);
-        match roll.strip_suffix(')').and_then(|roll| roll.split_once('(')) {
-            Some((outside, inside)) => notation.stat_block(outside, inside),
-            None => notation.roll(roll),
+        let mut dice = Self::fixed(0);
+        for part in plain.split(" plus ") {
+            let part = notation.part(part.trim_end_matches(','))?;
+            dice.groups.extend(part.groups);
+            dice.bonus += part.bonus;
+            notation.check_size(&dice)?;
         }
+        Ok(dice)
     }
-}
-
-/// Drops the words after the last number or bracket of `text`, unless one of them could change the amount.
-fn without_label(text: &str) -> &str {
-    let amount = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace() || c == '.');
-    let ends_well = amount.is_empty() || amount.ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == '%');
-    if ends_well && is_label(&text[amount.len()..]) { amount.trim() } else { text.trim() }
-}
-
-fn is_label(text: &str) -> bool {
-    let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    (1..=LABEL_WORDS).contains(&words.len()) && !QUANTIFIERS.split(' ').any(|quantifier| words.contains(&quantifier))
 }
 
 /// Reads the parts of one roll, each in lower case and with plain minus signs.
@@ -57,7 +44,7 @@ struct Notation<'a> {
 impl Notation<'_> {
     fn error(self, why: &str) -> Error {
         Error::invalid(format!("{} is not a roll of dice: {why}", quote(self.written)))
-            .fix("write a number, dice such as d6, 3d6 or 2d6+3, or a range such as 2-5")
+            .fix("write a number, dice such as d6, 2d6+3, 2d20kh1 or d6!, or a range such as 2-5")
     }
 
     /// A whole number up to `most`. Errors call it `what`.
@@ -75,6 +62,16 @@ impl Notation<'_> {
                 let cause = format!("{what} in {} is past the limit of {most}", quote(self.written));
                 Err(Error::invalid(cause).fix("use a smaller one"))
             }
+        }
+    }
+
+    /// What stands on one side of a `plus`.
+    fn part(self, text: &str) -> Result<Dice> {
+        let text = with_short_forms(text);
+        let roll = without_label(&text);
+        match roll.strip_suffix(')').and_then(|roll| roll.split_once('(')) {
+            Some((outside, inside)) => self.stat_block(outside, inside),
+            None => self.roll(roll),
         }
     }
 
@@ -121,6 +118,8 @@ impl Notation<'_> {
         let mut subtracted = false;
         loop {
             let (term, after) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+            // A label may stand before a plus sign, as in `1d6 slashing + 1d4 fire`.
+            let term = if after.starts_with('+') { without_label(term) } else { term };
             self.add_term(&mut dice, term, subtracted)?;
             let Some((sign, after)) = after.split_at_checked(1) else { break };
             subtracted = sign == "-";
@@ -145,6 +144,10 @@ impl Notation<'_> {
             let amount = self.number(term, limits::AMOUNT, "a number")?;
             dice.bonus += if subtracted { -amount } else { amount };
         }
+        self.check_size(dice)
+    }
+
+    fn check_size(self, dice: &Dice) -> Result<()> {
         let count: u32 = dice.groups.iter().map(|group| group.count).sum();
         if count > limits::DICE || dice.bonus.abs() > limits::AMOUNT {
             let cause = format!(
@@ -155,19 +158,66 @@ impl Notation<'_> {
             );
             return Err(Error::invalid(cause).fix("use a smaller roll"));
         }
+        if !dice.is_even() && dice.span() >= limits::UNEVEN_SUMS {
+            let cause = format!(
+                "{} is past the limit of {} sums, for dice that explode or are left out",
+                quote(self.written),
+                limits::UNEVEN_SUMS
+            );
+            return Err(Error::invalid(cause).fix("use fewer or smaller dice"));
+        }
         Ok(())
     }
 
     /// Reads what stands before and after the `d`.
-    fn group(self, count: &str, faces: &str, subtracted: bool) -> Result<Group> {
+    fn group(self, count: &str, rest: &str, subtracted: bool) -> Result<Group> {
         let count = if count.trim().is_empty() { "1" } else { count };
         let count = self.number(count, limits::DICE.into(), "the number of dice")? as u32;
-        let faces = if faces.trim() == "%" { "100" } else { faces };
-        let faces = self.number(faces, limits::AMOUNT, "the number of faces")? as u32;
-        if count == 0 || faces == 0 {
+        let keep_start = ["k", "dh", "dl"].into_iter().find_map(|sign| rest.find(sign));
+        let (die, keep) = match keep_start.map(|start| rest.split_at(start)) {
+            Some((die, keep)) if !die.contains(|c: char| c.is_alphabetic() && c != 'f') => (die, keep),
+            _ => (rest, ""),
+        };
+        let die = self.die(die.trim())?;
+        if count == 0 || die == Die::Plain(0) {
             return Err(self.error("it needs at least one die, with at least one face"));
         }
-        Ok(Group { count, faces, subtracted })
+        Ok(Group { count, die, keep: self.keep(keep.trim(), count)?, subtracted })
+    }
+
+    fn die(self, text: &str) -> Result<Die> {
+        if text == "f" {
+            return Ok(Die::Fudge);
+        }
+        let faces = text.strip_suffix('!').unwrap_or(text).trim();
+        let faces = if faces == "%" { "100" } else { faces };
+        match self.number(faces, limits::AMOUNT, "the number of faces")? as u32 {
+            faces if !text.ends_with('!') => Ok(Die::Plain(faces)),
+            0 | 1 => Err(self.error("an exploding die needs at least two faces")),
+            faces => Ok(Die::Exploding(faces)),
+        }
+    }
+
+    /// Which of `count` dice are kept. `kh3` and `k3` keep the three highest, and `dl1` drops the lowest.
+    fn keep(self, text: &str, count: u32) -> Result<Keep> {
+        if text.is_empty() {
+            return Ok(Keep::All);
+        }
+        let (sign, number) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+        // A lone `k` may stand for thousands.
+        let number = if number.is_empty() && sign != "k" { "1" } else { number };
+        let number = self.number(number, limits::DICE.into(), "the number of dice to keep or drop")? as u32;
+        let (keep, kept): (fn(u32) -> Keep, u32) = match sign {
+            "kh" | "k" => (Keep::Highest, number),
+            "kl" => (Keep::Lowest, number),
+            "dl" => (Keep::Highest, count.saturating_sub(number)),
+            "dh" => (Keep::Lowest, count.saturating_sub(number)),
+            _ => return Err(self.error(&format!("{} is neither `kh` nor `kl`", quote(sign)))),
+        };
+        if kept == 0 || kept > count {
+            return Err(self.error("it must keep at least one die, and no more than it rolls"));
+        }
+        Ok(if kept == count { Keep::All } else { keep(kept) })
     }
 }
 
@@ -203,6 +253,19 @@ mod tests {
             ("d%|1D %|1-100", "d100"),
             ("5-5|10-5|5 piercing|+5", "5"),
             ("d8+d4−1", "d8+d4-1"),
+            ("5 HP|5hp|5 hit points|5 Feuerschaden|5 max|5 average|5ダメージ", "5"),
+            ("2d8kh1|2D8KH|2d8k1|2d8 kh 1|2d8dl1|2d8 keep highest|2d8, keep highest|2d8 drop lowest fire", "2d8kh1"),
+            ("4d6kl3|4d6dh|4d6 keep lowest 3|4d6 drop highest|9 (4d6kl3) cold", "4d6kl3"),
+            ("4dF|4df|4 dF|4dF stress|4dFkh4", "4dF"),
+            ("dF+1|1dF + 1 shift", "dF+1"),
+            ("d6!|1d6 !|d6 exploding|d6! fire|4 (d6!)", "d6!"),
+            ("3d10!kh2+1|3d10 exploding, keep highest 2 + 1", "3d10!kh2+1"),
+            (
+                "1d10+3 plus 1d4 acid|8 (1d10 + 3) piercing damage, plus 2 (1d4) acid damage|d10 cold + d4 acid + 3",
+                "d10+d4+3",
+            ),
+            ("2-5 plus 1|d4 PLUS 1 plus 1", "d4+2"),
+            ("d8 E|d8P|d8 dice", "d8"),
         ] {
             for text in forms.split('|') {
                 assert_eq!(text.parse::<Dice>().map(|dice| dice.to_string()).as_deref(), Ok(plain), "{text}");
@@ -213,7 +276,18 @@ mod tests {
     #[test]
     fn refuses_what_is_not_one_roll() {
         let texts = "|2d|d0|0d6|3x6|d6+|-3|1 2|d6d6|999999d999999|60d6+60d6|1.5|5..2|2-5+1|2-5+d6|1d8 (1d10)|7 (8)|1d6 + STR|\
-                     1d6 plus 2d6 fire|2d6 per level|d6 twice|5k|10%|fire|4d6kh3|2d6!|1-2-3|1d6 or 1d8";
+                     2d6 per level|d6 twice|5k|10%|fire|1-2-3|1d6 or 1d8|d6 plus|d6 plus poison|60d6 plus 60d6|2d6kh3|\
+                     2d6kh0|2d6dl2|2d6k|2d6kx1|d1!|d6!!|dF!|5!|d1000!|2d20000kh1|d6 + STR + 1";
+        for text in texts.split('|') {
+            assert!(text.parse::<Dice>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn never_drops_a_word_that_changes_the_amount() {
+        let texts = "5 HD|5hd|3 hit dice|3 dice|2d20 advantage|d20 with advantage|2d6 best|2d6 take highest|2d6 max|\
+                     2d6 (maximized)|2d6 reroll ones|d6e|2d6r|2d6h|d8+d6 keep highest|d8+d6 exploding|2d6+1kh|\
+                     2d6 fire kh|2d6 (keep highest)|d6 a round|5 ongoing|2 million|5万|d6 twice + 1|3 levels";
         for text in texts.split('|') {
             assert!(text.parse::<Dice>().is_err(), "{text}");
         }
@@ -241,7 +315,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded(4000))]
 
         #[test]
-        fn whatever_is_read_prints_as_the_same_roll(text in "[0-9dDw%+ −x().~-]{0,9}|[0-9d+-]{0,9}|\\PC{0,6}") {
+        fn whatever_is_read_prints_as_the_same_roll(text in "[0-9dDw%+ −x().~-]{0,9}|[0-9d+-]{0,9}|([0-9]|d[0-9F]|k[hl]|d[hl]|[!+ -]| plus ){0,7}|\\PC{0,6}") {
             if let Ok(dice) = text.parse::<Dice>() {
                 prop_assert_eq!(dice.to_string().parse::<Dice>(), Ok(dice));
             }

@@ -1,21 +1,18 @@
-//! The values that a term can take, and what operators make of such values.
+//! The values that a term can take, and how such values are compared and added.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
+use num_traits::Zero;
 
+use super::arithmetic::floor;
 use super::convolution::try_convolve;
-use super::tree::{Operator, Rational, Relation};
+use super::tree::{Rational, Relation};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
 
 /// Values with their chances, in rising order. A value is listed exactly if it can occur, however small its chance.
 pub type Outcomes = Rc<[(Rational, f64)]>;
-
-pub fn floor(value: &Rational) -> i128 {
-    value.numer().div_euclid(*value.denom())
-}
 
 /// The chances that a condition is false and that it is true. Each is missing if that cannot happen.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,27 +44,9 @@ impl Truth {
     }
 }
 
-impl Operator {
-    /// `None` if the result is too large to hold. Both values are below 2^120, so whole ones can be added unchecked.
-    #[inline]
-    pub fn apply(self, a: &Rational, b: &Rational) -> Option<Rational> {
-        // Whole numbers need no reducing, which is slow.
-        let are_whole = a.is_integer() && b.is_integer();
-        match self {
-            Self::Add if are_whole => Some((a.numer() + b.numer()).into()),
-            Self::Subtract if are_whole => Some((a.numer() - b.numer()).into()),
-            Self::Multiply if are_whole => i128::checked_mul(*a.numer(), *b.numer()).map(Rational::from),
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Divide => a.checked_div(b),
-        }
-    }
-}
-
 impl Relation {
     /// Whether it holds where the left value has this `order` to the right one.
-    fn holds(self, order: Ordering) -> bool {
+    pub fn holds(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),
             Self::AtMost => order.is_le(),

@@ -1,33 +1,20 @@
 //! Reads the text of a formula, by recursive descent.
 //!
-//! Precedence is Python's. From the loosest to the tightest: `or`, `and`, `not`, comparisons, `+` and `-`, `*` and `/`,
-//! and signs. The parser has a method for each.
+//! From the loosest to the tightest, the operators are: `? :`, `or`, `||`, `and`, `&&`, `not`, `===` and `!==`, the other
+//! comparisons, `+` and `-`, `*`, `/` and `%`, signs and `!`, and powers. The parser has a method for each. So the words
+//! bind as in Python, and the signs as in JavaScript.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
+use super::functions::signature;
+use super::hints::{self, Mistake, Wanted};
+use super::tokens::{begins_value, decimal, first_token, is_dice};
 use super::tree::{
     Combatant, Dialect, Fault, Form, Formula, Function, Mention, Operator, Rational, Relation, Stat, Term, Variable,
 };
-use crate::support::error::Error;
 use crate::support::limits;
-use crate::support::words::{is_minus, quote, suggest};
+use crate::support::words::is_minus;
 
-/// How a function is called.
-struct Signature {
-    name: &'static str,
-    function: Function,
-    arguments: RangeInclusive<usize>,
-    usage: &'static str,
-}
-
-const FUNCTIONS: [Signature; 6] = [
-    Signature { name: "min", function: Function::Min, arguments: 2..=usize::MAX, usage: "min(one, other)" },
-    Signature { name: "max", function: Function::Max, arguments: 2..=usize::MAX, usage: "max(one, other)" },
-    Signature { name: "floor", function: Function::Floor, arguments: 1..=1, usage: "floor(number)" },
-    Signature { name: "ceil", function: Function::Ceil, arguments: 1..=1, usage: "ceil(number)" },
-    Signature { name: "if", function: Function::If, arguments: 3..=3, usage: "if(test, yes, no)" },
-    Signature { name: "between", function: Function::Between, arguments: 2..=2, usage: "between(low, high)" },
-];
 const RELATIONS: [(&str, Relation); 6] = [
     ("<=", Relation::AtMost),
     (">=", Relation::AtLeast),
@@ -36,27 +23,49 @@ const RELATIONS: [(&str, Relation); 6] = [
     ("<", Relation::Less),
     (">", Relation::Greater),
 ];
-/// The signs of two characters. Those of other languages are here so that an error can quote them whole.
-const LONG_SIGNS: [&str; 8] = ["<=", ">=", "==", "!=", "&&", "||", "**", "//"];
-/// More digits than this might not fit a value.
-const MOST_DIGITS: usize = 30;
+/// How many values `Math.random()` has. Each is the middle of an equal part of the way from 0 to 1.
+const RANDOM_VALUES: i128 = 1_000;
+/// A hint mends at most so many mistakes.
+const MOST_MENDED: usize = 30;
 
-type Parsed = Result<Term, Fault>;
+type Parsed = Result<Term, Mistake>;
 
 impl Formula {
     pub fn parse(key: &'static str, text: &str, dialect: Dialect) -> Result<Self, Fault> {
-        let mut parser =
-            Parser { key, text, dialect, at: 0, depth: 0, mentions: Vec::new(), variables: Vec::new(), roll: None };
-        if text.chars().count() > limits::FORMULA_LENGTH {
-            let cause = format!("the formula is past the limit of {} characters", limits::FORMULA_LENGTH);
-            return Err(parser.fault(0..text.len(), cause, "shorten it"));
-        }
-        let root = parser.disjunction()?;
-        if !parser.peek().is_empty() {
-            return Err(parser.unexpected("an operator"));
-        }
-        Ok(Self { key, mentions: parser.mentions, variables: parser.variables, roll: parser.roll, root })
+        read(key, text, dialect).map_err(|mistake| {
+            let error = mended(text, &mistake, dialect).map_or(mistake.error.clone(), |text| mistake.showing(&text));
+            Fault { key, span: mistake.span, error }
+        })
     }
+}
+
+fn read(key: &'static str, text: &str, dialect: Dialect) -> Result<Formula, Mistake> {
+    if text.chars().count() > limits::FORMULA_LENGTH {
+        let cause = format!("the formula is past the limit of {} characters", limits::FORMULA_LENGTH);
+        return Err(Mistake::new(0..text.len(), cause, "shorten it"));
+    }
+    // A line of code may end in a semicolon.
+    let text = text.trim_end().strip_suffix(';').unwrap_or(text);
+    let mut parser = Parser { text, dialect, at: 0, depth: 0, mentions: Vec::new(), variables: Vec::new(), roll: None };
+    let root = parser.conditional()?;
+    if !parser.peek().is_empty() {
+        return Err(parser.unexpected(Wanted::Operator));
+    }
+    let Parser { mentions, variables, roll, .. } = parser;
+    Ok(Formula { key, mentions, variables, roll, text: text.to_owned(), root })
+}
+
+/// The `text` with its `first` mistake mended, and all the others too. `None` unless the result can be read.
+fn mended(text: &str, first: &Mistake, dialect: Dialect) -> Option<String> {
+    let mut text = hints::edited(text, &first.edits);
+    for _ in 0..MOST_MENDED {
+        match read("", &text, dialect) {
+            Ok(_) => return Some(text),
+            Err(next) if next.edits.is_empty() => break,
+            Err(next) => text = hints::edited(&text, &next.edits),
+        }
+    }
+    None
 }
 
 impl Dialect {
@@ -72,40 +81,7 @@ impl Dialect {
     }
 }
 
-/// Reads digits with at most one point among them as an exact fraction.
-pub fn decimal(text: &str) -> Option<Rational> {
-    let (whole, places) = text.split_once('.').unwrap_or((text, ""));
-    let digits = [whole, places].concat();
-    if digits.len() > MOST_DIGITS || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    Some(Rational::new(digits.parse().ok()?, 10_i128.pow(places.len() as u32)))
-}
-
-/// Whether a word in lower case has the form of dice, such as `d6`, `2w10` or `d%`.
-fn is_dice(word: &str) -> bool {
-    let after_count = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let Some(faces) = after_count.strip_prefix(['d', 'w']) else { return false };
-    faces == "%" || (!faces.is_empty() && faces.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-/// The word or sign that `text` starts with.
-fn first_token(text: &str) -> &str {
-    let end = text.find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.'))).unwrap_or(text.len());
-    let (word, rest) = text.split_at(end);
-    let is_percentile_die = word.ends_with(['d', 'D']) && !word.contains('.') && rest.starts_with('%');
-    if is_percentile_die {
-        return &text[..=end];
-    }
-    if !word.is_empty() {
-        return word;
-    }
-    let long_sign = LONG_SIGNS.into_iter().find(|sign| text.starts_with(sign));
-    long_sign.unwrap_or(&text[..text.ceil_char_boundary(1)])
-}
-
 struct Parser<'a> {
-    key: &'static str,
     text: &'a str,
     dialect: Dialect,
     /// How many bytes have been read.
@@ -145,26 +121,13 @@ impl<'a> Parser<'a> {
         None
     }
 
-    fn fault(&self, span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Fault {
-        Fault { key: self.key, span, error: Error::invalid(cause).fix(remedy) }
+    /// Refuses the next token, which stands where something else is `wanted`.
+    fn unexpected(&mut self, wanted: Wanted) -> Mistake {
+        hints::unexpected(self.text, self.next_start(), wanted)
     }
 
-    /// Refuses the next token, which stands where something else is `wanted`.
-    fn unexpected(&mut self, wanted: &str) -> Fault {
-        let token = self.peek();
-        let remedy = match token {
-            "=" => "write == to compare",
-            "&&" | "&" => "write `and`",
-            "||" | "|" => "write `or`",
-            "!" => "write `not`",
-            "?" | ":" | "if" => "write if(test, yes, no)",
-            "×" | "x" | "(" => "write * to multiply",
-            "÷" | "//" => "write / to divide, and floor(…) to round down",
-            "%" => "write 50% as 0.5",
-            _ => "a formula has numbers, dice, a.STAT, b.STAT and roll, with + - * /, comparisons and functions",
-        };
-        let found = if token.is_empty() { "the formula ends".to_owned() } else { format!("{} stands", quote(token)) };
-        self.fault(self.at..self.at + token.len(), format!("{found} where {wanted} should be"), remedy)
+    fn text_of(&self, term: &Term) -> &'a str {
+        &self.text[term.span.clone()]
     }
 
     /// The term that began at `start` and has just been read.
@@ -173,13 +136,18 @@ impl<'a> Parser<'a> {
         Term { has_roll: form.has_roll(), form, span: start..end }
     }
 
-    /// Runs `parse` one level deeper.
-    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+    fn go_deeper(&mut self) -> Result<(), Mistake> {
         if self.depth == limits::FORMULA_DEPTH {
             let cause = format!("the formula is too deep, past the limit of {} levels", limits::FORMULA_DEPTH);
-            return Err(self.fault(self.at..self.at, cause, "use fewer brackets inside one another"));
+            return Err(Mistake::new(self.at..self.at, cause, "use fewer brackets inside one another"));
         }
         self.depth += 1;
+        Ok(())
+    }
+
+    /// Runs `parse` one level deeper.
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+        self.go_deeper()?;
         let term = parse(self)?;
         self.depth -= 1;
         Ok(term)
@@ -221,21 +189,72 @@ impl<'a> Parser<'a> {
         self.at
     }
 
+    fn conditional(&mut self) -> Parsed {
+        let first = self.disjunction()?;
+        if self.peek().eq_ignore_ascii_case("if") {
+            return Err(self.refuse_python_conditional(&first));
+        }
+        if !self.take("?") {
+            return Ok(first);
+        }
+        let yes = self.nested(Self::conditional)?;
+        if !self.take(":") {
+            return Err(self.unexpected(Wanted::Colon));
+        }
+        let no = self.nested(Self::conditional)?;
+        Ok(self.term(first.span.start, Form::Call(Function::If, vec![first, yes, no])))
+    }
+
+    /// Refuses `yes if test else no`, of which `yes` has been read.
+    fn refuse_python_conditional(&mut self, yes: &Term) -> Mistake {
+        let mistake = Mistake::new(self.at..self.at + 2, "`if` cannot stand after a value", "write if(test, yes, no)");
+        self.take("if");
+        if let Ok(test) = self.nested(Self::disjunction)
+            && self.take("else")
+            && let Ok(no) = self.nested(Self::conditional)
+        {
+            let call = format!("if({}, {}, {})", self.text_of(&test), self.text_of(yes), self.text_of(&no));
+            return mistake.edit(yes.span.start..no.span.end, call);
+        }
+        mistake
+    }
+
     fn disjunction(&mut self) -> Parsed {
-        self.joined("or", Function::Or, Self::conjunction)
+        self.joined("or", Function::Or, Self::or_else)
+    }
+
+    fn or_else(&mut self) -> Parsed {
+        self.joined("||", Function::OrElse, Self::conjunction)
     }
 
     fn conjunction(&mut self) -> Parsed {
-        self.joined("and", Function::And, Self::negation)
+        self.joined("and", Function::And, Self::and_then)
+    }
+
+    fn and_then(&mut self) -> Parsed {
+        self.joined("&&", Function::AndThen, Self::negation)
     }
 
     fn negation(&mut self) -> Parsed {
         let start = self.next_start();
         if !self.take("not") {
-            return self.comparison();
+            return self.identity();
         }
         let operand = self.nested(Self::negation)?;
         Ok(self.term(start, Form::Call(Function::Not, vec![operand])))
+    }
+
+    /// `===` and `!==` do not form chains: each compares the result of all that stands before it.
+    fn identity(&mut self) -> Parsed {
+        let depth = self.depth;
+        let mut left = self.comparison()?;
+        while let Some(relation) = self.take_any(&[("===", Relation::Equal), ("!==", Relation::Unequal)]) {
+            self.go_deeper()?;
+            let right = self.comparison()?;
+            left = self.term(left.span.start, Form::Comparison(Box::new(left), vec![(relation, right)]));
+        }
+        self.depth = depth;
+        Ok(left)
     }
 
     fn comparison(&mut self) -> Parsed {
@@ -247,18 +266,47 @@ impl<'a> Parser<'a> {
     }
 
     fn product(&mut self) -> Parsed {
-        self.chain(&[("*", Operator::Multiply), ("/", Operator::Divide)], Form::Arithmetic, Self::signed)
+        let signs = [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
+        let product = self.chain(&signs, Form::Arithmetic, Self::signed)?;
+        if self.peek() == "//" {
+            return Err(self.refuse_floor_division(&product));
+        }
+        Ok(product)
+    }
+
+    /// Refuses `dividend // divisor`, of which `dividend` has been read.
+    fn refuse_floor_division(&mut self, dividend: &Term) -> Mistake {
+        let remedy = "write / to divide and floor(…) to round down, and leave comments out";
+        let mistake = Mistake::new(self.at..self.at + 2, "`//` is not an operator", remedy);
+        self.take("//");
+        let Ok(divisor) = self.signed() else { return mistake };
+        let call = format!("floor({} / {})", self.text_of(dividend), self.text_of(&divisor));
+        mistake.edit(dividend.span.start..divisor.span.end, call)
     }
 
     fn signed(&mut self) -> Parsed {
         // Plus signs change nothing.
         while self.take("+") {}
         let start = self.next_start();
-        if !self.take("-") {
-            return self.value();
-        }
+        let Some(function) = self.take_any(&[("-", Function::Negate), ("!", Function::Not)]) else {
+            return self.power();
+        };
         let operand = self.nested(Self::signed)?;
-        Ok(self.term(start, Form::Call(Function::Negate, vec![operand])))
+        Ok(self.term(start, Form::Call(function, vec![operand])))
+    }
+
+    fn power(&mut self) -> Parsed {
+        let base = self.value()?;
+        if self.peek() == "%"
+            && let Some(mistake) = hints::percentage(self.text, base.span.start, self.at)
+        {
+            return Err(mistake);
+        }
+        if !self.take("^") && !self.take("**") {
+            return Ok(base);
+        }
+        let exponent = self.nested(Self::signed)?;
+        Ok(self.term(base.span.start, Form::Call(Function::Pow, vec![base, exponent])))
     }
 
     /// A formula in brackets, or a word.
@@ -266,28 +314,27 @@ impl<'a> Parser<'a> {
         let token = self.peek();
         let start = self.at;
         if self.take("(") {
-            let term = self.nested(Self::disjunction)?;
+            let term = self.nested(Self::conditional)?;
             if !self.take(")") {
-                return Err(self.unexpected("`)`"));
+                return Err(self.unexpected(Wanted::Bracket));
             }
             return Ok(Term { span: start..self.at, ..term });
         }
-        let word = token.to_lowercase();
-        if !word.starts_with(|c: char| c.is_alphanumeric() || c == '.') || matches!(&*word, "and" | "or" | "not") {
-            return Err(self.unexpected("a value"));
+        if !begins_value(token) {
+            return Err(self.unexpected(Wanted::Value));
         }
         self.at += token.len();
-        let form = self.word(&word, start..self.at)?;
+        let form = self.word(&token.to_lowercase(), start..self.at)?;
         Ok(self.term(start, form))
     }
 
     /// A number, dice, a stat, `roll`, or the name of a function. The `word` is in lower case, and has been read.
-    fn word(&mut self, word: &str, span: Range<usize>) -> Result<Form, Fault> {
+    fn word(&mut self, word: &str, span: Range<usize>) -> Result<Form, Mistake> {
         if let Some(number) = decimal(word) {
             return Ok(Form::Literal(Stat::Number(number)));
         }
         if is_dice(word) {
-            let dice = word.parse().map_err(|error| Fault { key: self.key, span, error })?;
+            let dice = word.parse().map_err(|error| Mistake { span, error, edits: Vec::new() })?;
             return Ok(Form::Literal(Stat::Dice(dice)));
         }
         if word == "roll" {
@@ -304,56 +351,83 @@ impl<'a> Parser<'a> {
         match word.split_once('.') {
             Some(("a", stat)) if !stat.is_empty() => self.stat(Combatant::Striker, stat, span),
             Some(("b", stat)) if !stat.is_empty() => self.stat(Combatant::Target, stat, span),
-            _ => self.call(word, span),
+            _ if self.take("(") => self.call(word, span),
+            _ => Err(hints::unknown_word(word, span)),
         }
     }
 
-    fn stat(&mut self, owner: Combatant, stat: &str, span: Range<usize>) -> Result<Form, Fault> {
+    fn stat(&mut self, owner: Combatant, stat: &str, span: Range<usize>) -> Result<Form, Mistake> {
+        if self.text[self.at..].starts_with('(') {
+            return Err(hints::calls_the_game(&self.text[span.clone()], span));
+        }
         if stat == "hp" && self.dialect == Dialect::Fight {
-            let remedy = "give the fighters another stat for their full health, such as `max_hp`";
-            return Err(self.fault(span, "a formula may not name `hp`, which changes during a fight", remedy));
+            return Err(hints::names_hp(span));
         }
         self.mentions.push(Mention { owner, stat: stat.to_owned(), span });
         Ok(Form::Stat(owner, stat.to_owned()))
     }
 
-    fn call(&mut self, name: &str, span: Range<usize>) -> Result<Form, Fault> {
-        let has_bracket = self.take("(");
-        let Some(signature) = FUNCTIONS.into_iter().find(|signature| signature.name == name) else {
-            return Err(self.unknown(name, has_bracket, span));
-        };
-        let terms = if has_bracket { self.arguments()? } else { Vec::new() };
-        if !signature.arguments.contains(&terms.len()) {
-            let cause = format!("`{name}` cannot take {} values", terms.len());
-            return Err(self.fault(span, cause, format!("write {}", signature.usage)));
+    /// The `word` and the opening bracket after it have been read.
+    fn call(&mut self, word: &str, span: Range<usize>) -> Result<Form, Mistake> {
+        if word == "math.random" && self.take(")") {
+            let value = |part| (Rational::new(2 * part + 1, 2 * RANDOM_VALUES), 1.0 / RANDOM_VALUES as f64);
+            return Ok(Form::Literal(Stat::Derived((0..RANDOM_VALUES).map(value).collect())));
+        }
+        let name = word.strip_prefix("math.").unwrap_or(word);
+        let Some(signature) = signature(name) else { return Err(hints::unknown_function(word, span)) };
+        let (terms, commas) = self.arguments()?;
+        if signature.function == Function::If && terms.len() == 1 {
+            return Err(self.refuse_if_statement(span, &terms[0]));
+        }
+        let is_lone_extreme = matches!(word, "math.min" | "math.max") && terms.len() == 1;
+        if !signature.arguments.contains(&terms.len()) && !is_lone_extreme {
+            return Err(hints::wrong_count(self.text, span, signature, terms.len(), &commas));
+        }
+        if signature.function == Function::DiceOf && !matches!(terms[0].form, Form::Stat(..) | Form::Variable(_)) {
+            let remedy = format!("write {}", signature.usage);
+            return Err(Mistake::new(terms[0].span.clone(), "`dice_of` takes one stat, and nothing else", remedy));
         }
         Ok(Form::Call(signature.function, terms))
     }
 
-    /// What follows the opening bracket of a call, up to and with the closing one.
-    fn arguments(&mut self) -> Result<Vec<Term>, Fault> {
-        let mut terms = vec![self.nested(Self::disjunction)?];
-        while self.take(",") {
-            terms.push(self.nested(Self::disjunction)?);
+    /// Refuses `if (test) { yes } else { no }`, which has been read up to the `test` and its bracket.
+    fn refuse_if_statement(&mut self, span: Range<usize>, test: &Term) -> Mistake {
+        let start = span.start;
+        let mistake =
+            Mistake::new(span, "`if` needs a test and two values", "write if(test, yes, no) or test ? yes : no");
+        let Some(yes) = self.block() else { return mistake };
+        if !self.take("else") {
+            return mistake;
         }
-        if !self.take(")") {
-            return Err(self.unexpected("`,` or `)`"));
+        let choice = format!("{} ? {yes} : ", self.text_of(test));
+        // The next `if` is a mistake of its own, and is mended in its turn.
+        if self.peek() == "if" {
+            return mistake.edit(start..self.at, choice);
         }
-        Ok(terms)
+        let Some(no) = self.block() else { return mistake };
+        mistake.edit(start..self.at, choice + no)
     }
 
-    /// Refuses a `word` that means nothing, with a guess at what was meant.
-    fn unknown(&self, word: &str, has_bracket: bool, span: Range<usize>) -> Fault {
-        let name = word.rsplit('.').next().unwrap_or_default();
-        let remedy = if has_bracket {
-            suggest(name, FUNCTIONS.map(|signature| signature.name)).unwrap_or_default()
-        } else if word.starts_with(|c: char| c.is_ascii_digit()) {
-            "write a number, or dice such as 2d6".to_owned()
-        } else if strsim::damerau_levenshtein(name, "roll") == 1 {
-            "did you mean `roll`?".to_owned()
-        } else {
-            format!("write a.{name} for a stat of the one who strikes, or b.{name} of the one who is struck")
-        };
-        self.fault(span, format!("{} means nothing in a formula", quote(word)), remedy)
+    /// The text of a statement that is only a value, with or without braces.
+    fn block(&mut self) -> Option<&'a str> {
+        let has_braces = self.take("{");
+        let value = self.nested(Self::conditional).ok()?;
+        self.take(";");
+        (!has_braces || self.take("}")).then(|| self.text_of(&value))
+    }
+
+    /// What follows the opening bracket of a call, up to and with the closing one: the values, and where the commas
+    /// between them stand.
+    fn arguments(&mut self) -> Result<(Vec<Term>, Vec<usize>), Mistake> {
+        let mut terms = vec![self.nested(Self::conditional)?];
+        let mut commas = Vec::new();
+        while self.take(",") {
+            commas.push(self.at - 1);
+            terms.push(self.nested(Self::conditional)?);
+        }
+        if !self.take(")") {
+            return Err(self.unexpected(Wanted::CommaOrBracket));
+        }
+        Ok((terms, commas))
     }
 }

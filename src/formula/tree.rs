@@ -65,6 +65,7 @@ pub struct Formula {
     pub variables: Vec<Variable>,
     /// The bytes where it first names `roll`, if it does.
     pub roll: Option<Range<usize>>,
+    pub(super) text: String,
     pub(super) root: Term,
 }
 
@@ -160,7 +161,12 @@ impl Form {
 
     /// Whether it is random even if its parts are not.
     pub fn is_random(&self) -> bool {
-        matches!(self, Self::Literal(Stat::Dice(_)) | Self::Call(Function::Between, _))
+        use Function::{Between, Chance, Dice, RandomInt, Successes, Uniform};
+        matches!(
+            self,
+            Self::Literal(Stat::Dice(_) | Stat::Derived(_))
+                | Self::Call(Between | Chance | Uniform | RandomInt | Dice | Successes, _)
+        )
     }
 }
 
@@ -170,6 +176,8 @@ pub(super) enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
+    Power,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,10 +196,27 @@ pub(super) enum Function {
     Not,
     And,
     Or,
+    /// `&&`: the first value that is 0, or else the last.
+    AndThen,
+    /// `||`: the first value that is not 0, or else the last.
+    OrElse,
+    If,
     Min,
     Max,
+    Clamp,
     Floor,
     Ceil,
-    If,
+    Round,
+    Trunc,
+    Abs,
+    Sign,
+    Sqrt,
+    Pow,
     Between,
+    Chance,
+    Uniform,
+    RandomInt,
+    Dice,
+    Successes,
+    DiceOf,
 }

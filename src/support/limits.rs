@@ -14,6 +14,8 @@ pub const LIVES: i64 = 1_000_000_000;
 pub const ENCOUNTERS: usize = 20_000_000;
 /// Dice in one roll.
 pub const DICE: u32 = 100;
+/// Sums of a roll in which dice explode or are left out.
+pub const UNEVEN_SUMS: i64 = 10_000;
 /// A mode's percentage.
 pub const PERCENT: u32 = 10_000;
 /// Cells in a map.
@@ -49,6 +51,8 @@ pub const CHANCE_SEARCH: u64 = 200_000_000;
 /// Characters in a formula, and brackets or calls inside one another.
 pub const FORMULA_LENGTH: usize = 2_000;
 pub const FORMULA_DEPTH: usize = 40;
+/// The exponent of a power, on either side of 0.
+pub const EXPONENT: i64 = 1_000_000;
 /// Values that a formula, or any part of it, can take.
 pub const FORMULA_OUTCOMES: usize = 200_000;
 /// Pairs of values combined in working out one fighter's turn.

@@ -79,6 +79,8 @@ lints! {
     NeverApplies = "never_applies",
     /// A sampled chance whose margin reaches across an end of the range that it is held to.
     TooClose = "too_close",
+    /// A formula that is legal and almost never meant, such as `d100 <= 0.95`.
+    SuspectFormula = "suspect_formula",
 }
 
 impl fmt::Display for Lint {

@@ -41,7 +41,10 @@ fn every_small_fault_gives_its_answer() {
         project.copy_from(&format!("{folder}/{case}"), case);
         let run = Run::of(project.command(line).current_dir(project.path(case)), b"");
         assert!(exit.is_empty() || run.code == exit.parse().ok(), "{case}: {run:?}");
-        assert!(prints.is_empty() || run.out.trim() == prints, "{case}: {run:?}");
+        match prints.strip_prefix("not ") {
+            Some(wrong) => assert!(run.out.trim() != wrong, "{case}: {run:?}"),
+            None => assert!(prints.is_empty() || run.out.trim() == prints, "{case}: {run:?}"),
+        }
         has_all(&(run.out + &run.err), &[mentions]);
     }
 }

@@ -87,7 +87,7 @@ impl Game {
         format!(
             "kind = 'energy'\nlives = {lives}\nenergy = {energy}\nconfidence = {confidence}\n{flasks}
              encounters = {}
-             combat = {{ roll = '{roll}', hit = '{hit}', damage = '{damage} + 0 * a.power', strikes = '{strikes}', first = '{first}' }}
+             combat = {{ roll = '{roll}', hit = '{hit}', damage = '({damage}) + 0 * a.power', strikes = '{strikes}', first = '{first}' }}
              heroes.hero.power = '{}'
              things = {{ e0 = {}, e1 = {} }}",
             list(&self.encounters, Encounter::toml),

@@ -2,6 +2,8 @@
 
 mod formula;
 mod game;
+mod hints;
+mod language;
 mod rules;
 
 use std::fs;

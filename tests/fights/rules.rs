@@ -56,7 +56,7 @@ fn turn(game: &Game, from: usize, to: usize) -> Amounts {
     for (roll, p) in chances(&game.roll, 0.into()) {
         for (hit, q) in chances(&game.hit, roll) {
             for (damage, r) in chances(&game.damage, roll) {
-                let damage = if is_true(hit) { damage.floor().to_integer().max(0) } else { 0 };
+                let damage = if is_true(hit) { damage.floor().to_integer().max(0) as i64 } else { 0 };
                 *strike.entry(scaled(damage, if to == HERO { game.percent[0] } else { 100 })).or_default() += p * q * r;
             }
         }
@@ -147,7 +147,7 @@ impl<'a> Rules<'a> {
         let Some(&enemy) = enemies.first() else { return [self.go_on(at, 0); 2] };
         let hp = &self.game.hp[enemy];
         hp.chances(0.into(), [hp; 2]).into_iter().fold([0.0; 2], |[hero, theirs], (hp, p)| {
-            let chances = self.round(at, enemies, scaled(hp.to_integer(), self.game.percent[2]));
+            let chances = self.round(at, enemies, scaled(hp.to_integer() as i64, self.game.percent[2]));
             [hero + p * chances[0], theirs + p * chances[1]]
         })
     }

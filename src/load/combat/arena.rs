@@ -1,6 +1,9 @@
 //! Makes the fights of one hero, under one level's rules.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::battle_names::BattleNames;
 use super::rules::Combat;
@@ -57,6 +60,8 @@ pub struct Arena<'a> {
     pub budget: &'a Budget<'a>,
     /// Whether the fights are only looked at and never solved, so that their chances can be left out.
     pub is_outline: bool,
+    /// The enemies of the fights that have been made, by their fingerprints. The lints read their stats.
+    pub met: &'a RefCell<IndexMap<u128, Profile>>,
 }
 
 impl Arena<'_> {
@@ -64,6 +69,7 @@ impl Arena<'_> {
     pub fn fight(self, enemies: &[&Profile], meter: &mut Meter<'_>) -> Result<Arc<Fight>> {
         let fingerprints: Vec<u128> = enemies.iter().map(|enemy| enemy.fingerprint).collect();
         let key = self.key(&fingerprints);
+        self.meet(enemies.iter().copied());
         self.cache.fights.get_or_make(key, || {
             self.combat.check_names()?;
             let duels = enemies.iter().map(|enemy| self.duel(enemy, meter)).collect::<Result<_>>()?;
@@ -75,6 +81,13 @@ impl Arena<'_> {
     /// Refuses a key that a fighter has in TOML and that means nothing.
     pub fn check_keys(self, fighter: &Profile) -> Result<()> {
         Combat::check_keys(Some(self.combat), self.battle_names, fighter)
+    }
+
+    pub(super) fn meet<'p>(self, enemies: impl Iterator<Item = &'p Profile>) {
+        let mut met = self.met.borrow_mut();
+        for enemy in enemies {
+            met.entry(enemy.fingerprint).or_insert_with(|| enemy.clone());
+        }
     }
 
     /// A fingerprint of the arena together with these `others`.

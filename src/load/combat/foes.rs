@@ -21,6 +21,7 @@ impl Arena<'_> {
     /// There is at least one enemy. Each gain comes with how many of it there are.
     pub fn foes(self, enemies: &IndexMap<&Fighter, Profile>, gains: &[(&Gain, usize)]) -> Result<Foes> {
         self.combat.check_names()?;
+        self.meet(enemies.values());
         let most_rungs = limits::STRENGTHS / enemies.len();
         let turn = self.combat.turn().all();
         let ladders = Ladders {

@@ -9,6 +9,7 @@ mod fighters;
 mod foes;
 mod rules;
 mod stat;
+mod suspects;
 
 pub use arena::{Arena, FightCache};
 pub use battle_names::BattleNames;

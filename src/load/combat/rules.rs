@@ -14,7 +14,7 @@ use crate::load::common::spec::CombatSpec;
 use crate::load::toml::{Site, Source, Value};
 use crate::support::cache::fingerprint;
 use crate::support::error::{Error, Place, Result};
-use crate::support::words::{list, near, quote, suggest};
+use crate::support::words::{column_key, list, near, quote, suggest};
 
 /// Each formula's key, and what it is if it is not given.
 const FORMULAS: [(&str, &str); 5] =
@@ -80,6 +80,11 @@ impl Combat {
     /// The formula for whether the hero begins.
     pub fn first(&self) -> &Formula {
         &self.written("first").formula
+    }
+
+    /// The formulas that are written in a file.
+    pub fn given(&self) -> impl Iterator<Item = &Formula> {
+        self.formulas.iter().filter(|written| written.origin.is_some()).map(|written| &written.formula)
     }
 
     /// The stats that the formulas name.
@@ -153,9 +158,14 @@ impl Combat {
         for (key, place) in fighter.keys() {
             if !known().any(|known| known == key) && !battles.has_use_for(key) {
                 let error = Error::invalid(format!("unknown key {}: no formula names it", quote(key)));
-                return Err(error
-                    .or_fix(suggest(key, known().chain(battles.fighter_keys()).collect::<IndexSet<_>>()))
-                    .at(place()));
+                // A fighter cannot be given the same key twice.
+                let remedy = match near(key, known()).first() {
+                    Some(meant) if fighter.keys().any(|(own, _)| own == *meant) => {
+                        Some(format!("remove it, or give its value to {}", quote(meant)))
+                    }
+                    _ => suggest(key, known().chain(battles.fighter_keys()).collect::<IndexSet<_>>()),
+                };
+                return Err(error.or_fix(remedy).at(place()));
             }
         }
         Ok(())
@@ -179,15 +189,26 @@ fn how_to_add(fighter: &Profile, stat: &str) -> String {
         return format!("its cell at {} is empty: {GIVE}", record.place);
     }
     let headers = fighter.record.iter().flat_map(|record| &record.columns.headers).map(String::as_str);
-    let known: Vec<&str> = fighter.keys().map(|(key, _)| key).chain(headers).collect();
-    match (near(stat, known.iter().copied()).first(), &fighter.record) {
-        (Some(nearest), None) => format!("did you mean {}?", quote(nearest)),
-        (Some(nearest), Some(record)) => {
+    let known = fighter.keys().map(|(key, _)| key).chain(headers);
+    // No formula may name `hp`, so that is no use as a guess.
+    let (hp, others): (Vec<&str>, Vec<&str>) = known.partition(|key| column_key(key) == "hp");
+    let means_full_health = stat.contains("hp") || stat.contains("health");
+    match (near(stat, others.iter().copied()).first(), hp.first(), &fighter.record) {
+        (Some(nearest), _, None) if !means_full_health => format!("did you mean {}?", quote(nearest)),
+        (Some(nearest), _, Some(record)) if !means_full_health || hp.is_empty() => {
             let unmapped = record.columns.missing(stat, Some(nearest));
             let mapping = unmapped.remedy().unwrap_or_default();
             format!("did you mean the column {}? If so, name it, or {mapping}", quote(nearest))
         }
-        (None, _) => format!("{GIVE}; it has {}", list(known.iter().copied().map(quote))),
+        (_, Some(hp), Some(record)) if means_full_health && record.columns.has(hp) => {
+            let unmapped = record.columns.missing(stat, Some(hp));
+            format!("if it is the full health, then {}", unmapped.remedy().unwrap_or_default())
+        }
+        (_, Some(_), _) if means_full_health => {
+            format!("give it {} beside `hp`, which changes during a fight and so cannot be named", quote(stat))
+        }
+        _ if others.is_empty() => GIVE.to_owned(),
+        _ => format!("{GIVE}; it has {}", list(others.iter().copied().map(quote))),
     }
 }
 

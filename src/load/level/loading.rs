@@ -1,5 +1,7 @@
 //! From a level's definition to validated levels: the steps that all kinds share, and the call to each kind's loader.
 
+use std::cell::RefCell;
+
 use super::definition::{LevelDefinition, Variation};
 use super::heroes::Player;
 use super::lints;
@@ -62,6 +64,7 @@ impl LevelDefinition {
         let (hero_name, party) = if kind.has_party() { (None, variation.hero) } else { (variation.hero, None) };
         let hero = hero_name.map(|name| hero(site, &project.heroes, name)).transpose()?.unwrap_or_default();
         let rank = self.rank(node.get("rank"))?;
+        let met = RefCell::default();
         let arena = combat.as_deref().map(|combat| Arena {
             combat,
             battle_names: &battle_names,
@@ -72,6 +75,7 @@ impl LevelDefinition {
             cache: &project.fights,
             budget,
             is_outline: loaded.is_outline,
+            met: &met,
         });
         let mut vocabulary = Vocabulary::new(&project.things, scaling);
         vocabulary.without.clone_from(&self.without);
@@ -113,6 +117,7 @@ impl LevelDefinition {
         self.apply_hero(site, variation.hero.map(|name| Player { name, stats: &hero, rank }), loaded)?;
         let lints = self.lints(site, variation, combat.as_deref(), loaded);
         loaded.warnings.extend(lints);
+        loaded.warnings.extend(arena.into_iter().flat_map(Arena::suspects));
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 
 use crate::calibrate::Batch;
-use crate::formula::Dice;
+use crate::formula::{Dice, Distribution};
 use crate::load::Listing;
 use crate::load::difference::text;
 use crate::load::level::sweep::Sweep;
@@ -16,6 +16,7 @@ use crate::load::project::Project;
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node};
 use crate::rebalance::{identity, survey};
+use crate::support::budget::run_to_end;
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{Fraction, decimal, fraction};
 use crate::support::paths::absolute;
@@ -85,8 +86,15 @@ fn number(text: &str) -> Option<Fraction> {
 }
 
 fn mean(text: &str) -> Option<Fraction> {
-    number(text)
-        .or_else(|| text.parse::<Dice>().ok().map(|dice| dice.sums()).map(|(low, high)| fraction(low + high, 2)))
+    number(text).or_else(|| text.parse().ok().map(|dice| mean_of_dice(&dice)))
+}
+
+fn mean_of_dice(dice: &Dice) -> Fraction {
+    if dice.is_even() {
+        let (low, high) = dice.sums();
+        return fraction(low + high, 2);
+    }
+    decimal(run_to_end(|meter| Distribution::of(dice, meter)).mean())
 }
 
 /// Where a level finds the value of a key.

@@ -1,0 +1,228 @@
+//! What is said about a formula that cannot be read, and the edits that mend it.
+
+use std::ops::Range;
+
+use super::functions::{FUNCTIONS, Signature, signature};
+use super::tokens::{begins_value, comma_in_number, decimal, first_token, is_digit};
+use crate::support::error::Error;
+use crate::support::words::{count, is_minus, quote};
+
+const GRAMMAR: &str = "a formula has numbers, dice, a.STAT, b.STAT and roll, with + - * /, comparisons and functions";
+const NO_CODE: &str = "a formula is one expression, and cannot run the game's code: give the fighters a stat for this";
+pub const COMMA: &str = "write numbers with a decimal point, and with no comma between thousands";
+/// The signs of other languages: how each is written here, and what it does.
+const SIGNS: [(&[&str], &str, &str); 8] = [
+    (&["="], "==", "to compare"),
+    (&["<>", "≠"], "!=", "to compare"),
+    (&["=<", "≤"], "<=", "to compare"),
+    (&["=>", "≥"], ">=", "to compare"),
+    (&["&"], "&&", "for `and`"),
+    (&["|"], "||", "for `or`"),
+    (&["×", "x", "X", "·"], "*", "to multiply"),
+    (&["÷"], "/", "to divide"),
+];
+/// What spreadsheets and other languages call some of the functions.
+const SYNONYMS: [(&[&str], &str); 4] = [
+    (&["randbetween", "randint", "randi_range"], "between"),
+    (&["power"], "pow"),
+    (&["ceiling", "roundup", "ceiltoint"], "ceil"),
+    (&["rounddown", "int", "parseint", "floortoint"], "floor"),
+];
+
+/// Puts `text` in the place of some bytes of a formula.
+pub struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+/// Something wrong at some bytes of a formula.
+pub struct Mistake {
+    pub span: Range<usize>,
+    pub error: Error,
+    /// They follow the error's remedy. There are none if only the designer can tell what was meant.
+    pub edits: Vec<Edit>,
+}
+
+impl Mistake {
+    pub fn new(span: Range<usize>, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { span, error: Error::invalid(cause).fix(remedy), edits: Vec::new() }
+    }
+
+    /// Adds an edit.
+    pub fn edit(mut self, span: Range<usize>, text: impl Into<String>) -> Self {
+        self.edits.push(Edit { span, text: text.into() });
+        self
+    }
+
+    /// Adds an edit that puts `text` in the place of the mistake itself.
+    pub fn replace(self, text: impl Into<String>) -> Self {
+        let span = self.span.clone();
+        self.edit(span, text)
+    }
+
+    /// Its error, with the `mended` formula at the end of the remedy.
+    pub fn showing(&self, mended: &str) -> Error {
+        let one_line = mended.split_whitespace().collect::<Vec<_>>().join(" ");
+        let remedy = format!("{}, as in `{one_line}`", self.error.remedy().unwrap_or_default());
+        self.error.clone().fix(remedy)
+    }
+}
+
+/// The formula `text` after some `edits`. Of two that overlap, only the earlier is made.
+pub fn edited<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
+    let mut edits: Vec<&Edit> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| edit.span.start);
+    let mut result = String::new();
+    let mut copied = 0;
+    for edit in edits {
+        if edit.span.start >= copied {
+            result += &text[copied..edit.span.start];
+            result += &edit.text;
+            copied = edit.span.end;
+        }
+    }
+    result + &text[copied..]
+}
+
+/// What the parser was looking for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Value,
+    Operator,
+    Bracket,
+    CommaOrBracket,
+    Colon,
+}
+
+/// Refuses the token at the byte `at` of `text`, which stands where something else is `wanted`.
+pub fn unexpected(text: &str, at: usize, wanted: Wanted) -> Mistake {
+    let token = first_token(&text[at..]);
+    let found = if token.is_empty() { "the formula ends".to_owned() } else { format!("{} stands", quote(token)) };
+    let missing = match wanted {
+        Wanted::Value => "a value",
+        Wanted::Operator => "an operator",
+        Wanted::Bracket => "`)`",
+        Wanted::CommaOrBracket => "`,` or `)`",
+        Wanted::Colon => "`:`",
+    };
+    let mistake =
+        |remedy: &str| Mistake::new(at..at + token.len(), format!("{found} where {missing} should be"), remedy);
+    let is_last = text[at + token.len()..].trim().is_empty();
+    match (token.to_lowercase().as_str(), wanted) {
+        ("=", Wanted::Value) if text[..at].trim().is_empty() => mistake("leave it out").replace(""),
+        ("and" | "or", Wanted::Value) => mistake(&format!("write it between two tests: one {token} other")),
+        ("not", Wanted::Value) => mistake("put it in brackets with its test: (not test)"),
+        ("√", Wanted::Value) => mistake("write sqrt(number)").replace("sqrt"),
+        ("[" | "{" | "$", _) => mistake(NO_CODE),
+        (_, Wanted::Value) => mistake(GRAMMAR),
+        (";", Wanted::CommaOrBracket) => mistake("write commas between a function's values").replace(","),
+        (";" | "=", _) if text[at..].trim_end_matches([';', ' ']).contains(';') => mistake(NO_CODE),
+        ("", Wanted::Colon) => mistake("write test ? yes : no"),
+        ("", _) => mistake("close the bracket").replace(")"),
+        (")", Wanted::Operator) if is_last => mistake("leave it out, or open a bracket before it").replace(""),
+        ("(", _) => mistake("write * to multiply").replace(" * ("),
+        ("!", _) => mistake("write ! straight after dice that explode, or before a test that must fail"),
+        (",", _) if let Some(mark) = comma_in_number(text, at) => mistake(COMMA).replace(mark),
+        _ => match SIGNS.iter().find(|(foreign, ..)| foreign.contains(&token)) {
+            Some((_, sign, purpose)) => mistake(&format!("write {sign} {purpose}")).replace(*sign),
+            None => mistake(GRAMMAR),
+        },
+    }
+}
+
+/// Refuses the `%` at the byte `at` of `text` if it seems to mean "percent". `start` is where the value before it begins.
+///
+/// Without this, `a.atk * 50% + 3` would be read as a remainder after dividing by 3.
+pub fn percentage(text: &str, start: usize, at: usize) -> Option<Mistake> {
+    let value = text[start..at].trim_end();
+    let touches_value = start + value.len() == at;
+    let after = &text[at + 1..];
+    let next = first_token(after.trim_start());
+    let is_number = decimal(value).is_some();
+    let is_minus_next = next.starts_with(is_minus);
+    let is_set_like_a_unit = touches_value && (is_minus_next || (is_number && after.starts_with(char::is_whitespace)));
+    if begins_value(next) && !is_set_like_a_unit {
+        return None;
+    }
+    let remedy = "for a remainder, put a space on both sides and a number after it; for a percentage, divide by 100";
+    let times = if begins_value(next) && !is_minus_next { " *" } else { "" };
+    let mistake = Mistake::new(start..at + 1, "`%` gives a remainder, and does not mean percent", remedy);
+    Some(mistake.replace(format!("({value} / 100){times}")))
+}
+
+pub fn names_hp(span: Range<usize>) -> Mistake {
+    let remedy = "give the fighters another stat for their full health, such as `max_hp`, and name that";
+    Mistake::new(span, "a formula may not name `hp`, which changes during a fight", remedy)
+}
+
+/// Refuses a call of one of the game's own functions, such as `a.isStateAffected(4)`.
+pub fn calls_the_game(word: &str, span: Range<usize>) -> Mistake {
+    Mistake::new(span, format!("{} is a stat, and cannot be called", quote(word)), NO_CODE)
+}
+
+/// Refuses a call with too many or too few values. `commas` are the bytes of `text` between those.
+pub fn wrong_count(text: &str, span: Range<usize>, signature: &Signature, values: usize, commas: &[usize]) -> Mistake {
+    let cause = format!("{} cannot take {}", quote(&text[span.clone()]), count(values, "value", "values"));
+    let in_numbers: Vec<_> = commas.iter().filter_map(|&at| Some((at, comma_in_number(text, at)?))).collect();
+    // A spreadsheet's `ROUND` takes a number of places, which is not part of the number before it.
+    if in_numbers.is_empty() || !signature.arguments.contains(&(values - in_numbers.len())) || signature.name == "round"
+    {
+        return Mistake::new(span, cause, format!("write {}", signature.usage));
+    }
+    in_numbers.into_iter().fold(Mistake::new(span, cause, COMMA), |mistake, (at, mark)| mistake.edit(at..at + 1, mark))
+}
+
+/// Refuses a `word` in lower case that stands before a bracket, and is no function.
+pub fn unknown_function(word: &str, span: Range<usize>) -> Mistake {
+    let mistake = |remedy: &str| Mistake::new(span.clone(), format!("{} is not a function", quote(word)), remedy);
+    let name = word.rsplit('.').next().unwrap_or_default();
+    let synonym = SYNONYMS.iter().find(|(foreign, _)| foreign.contains(&name)).map_or(name, |(_, name)| name);
+    let is_slip = |signature: &&Signature| name.len() > 3 && strsim::damerau_levenshtein(name, signature.name) == 1;
+    if let Some(meant) = signature(synonym).or_else(|| FUNCTIONS.iter().find(is_slip)) {
+        return mistake(&format!("write `{}`", meant.name)).replace(meant.name);
+    }
+    match name {
+        "mod" => mistake("write number % divisor"),
+        "rand" | "random" => mistake("write between(low, high) for a whole number, or Math.random() for a fraction")
+            .replace("Math.random"),
+        _ if word.starts_with('.') => mistake(NO_CODE),
+        _ => {
+            let names: Vec<&str> = FUNCTIONS.iter().map(|signature| signature.name).collect();
+            mistake(&format!("use one of {}", names.join(", ")))
+        }
+    }
+}
+
+/// Refuses a `word` in lower case that means nothing, with a guess at what was meant.
+pub fn unknown_word(word: &str, span: Range<usize>) -> Mistake {
+    let cause = format!("{} means nothing in a formula", quote(word));
+    let mistake = |remedy: &str| Mistake::new(span.clone(), &cause, remedy);
+    if word.starts_with(is_digit) {
+        let (factor, rest) = word.split_at(word.find(|c: char| !is_digit(c) && c != '.').unwrap_or(0));
+        if rest.starts_with("a.") || rest.starts_with("b.") {
+            return mistake("write * to multiply").replace(format!("{factor} * {rest}"));
+        }
+        return mistake("write a number of up to 30 digits, or dice such as 2d6, 2d20kh1, 4dF or d6!");
+    }
+    let (owner, name) = word.rsplit_once('.').unwrap_or(("", word));
+    match (owner, name) {
+        (_, "hp") => {
+            mistake("in a battle write a.hp or b.hp; in other fights, name a stat for full health, such as `max_hp`")
+        }
+        (_, "") => mistake(GRAMMAR),
+        ("user" | "attacker" | "subject" | "self", _) => {
+            mistake("call the one who strikes a").replace(format!("a.{name}"))
+        }
+        ("target" | "defender", _) => mistake("call the one who is struck b").replace(format!("b.{name}")),
+        ("" | "math", _) if let Some(signature) = signature(name) => {
+            mistake(&format!("write {}, or a.{name} for a stat", signature.usage))
+        }
+        ("math", "random") => mistake("add brackets").replace("Math.random()"),
+        ("math", _) => mistake("write its value as a number"),
+        ("", "var" | "let" | "const" | "return" | "v") => mistake(NO_CODE),
+        _ if strsim::damerau_levenshtein(name, "roll") == 1 => mistake("write `roll`").replace("roll"),
+        _ => {
+            mistake(&format!("write a.{name} for a stat of the one who strikes, or b.{name} of the one who is struck"))
+        }
+    }
+}

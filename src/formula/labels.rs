@@ -1,0 +1,80 @@
+//! Tells the words that only label an amount, as in `2d6 fire damage`, from those that change it.
+//!
+//! A game may call its damage anything, so a word is a label unless it is known to matter. All text here is in lower
+//! case.
+
+/// A label has at most so many words.
+const LABEL_WORDS: usize = 3;
+/// Words and letters that change any amount.
+const QUANTIFIERS: &str = "and or plus minus more less times x twice thrice double doubled triple tripled quadruple \
+    quadrupled half halved quarter quartered squared multiplied divided each every apiece per percent pct \
+    two three four five six dozen hundred hundreds thousand thousands million millions billion billions k kk m mil mio mln bn \
+    d w hd hds level levels lvl lv round rounds turn turns ongoing persistent \
+    if unless when except save mod modifier \
+    keep kept drop highest lowest best worst higher lower advantage disadvantage adv dis disadv \
+    reroll rerolls rerolled rerolling explode explodes exploded exploding ace aces acing successes \
+    mal pro zweimal doppelt halb halbiert vorteil nachteil fois par moitié avantage désavantage \
+    por veces doble mitad ventaja desventaja";
+/// Words that change dice, and leave a plain number as it is.
+const ABOUT_DICE: &str = "max maximum maximized maximised maxed min minimum average avg mean crit high low";
+/// Words that turn a plain number into a count of dice.
+const ABOUT_NUMBERS: &str = "die dice würfel dés dados";
+/// Letters that dice rollers read straight after the faces, as in `d6e`. After a space they may be a type of damage.
+const ROLLER_SUFFIXES: &str = "e r ro rr h l o t";
+/// Chinese and Japanese numerals and multipliers, which stand without spaces.
+const EASTERN_QUANTIFIERS: [char; 11] = ['十', '百', '千', '万', '萬', '億', '亿', '倍', '回', '次', '半'];
+/// The short forms that end a group of dice, and so are no part of its label.
+const KEEP_SUFFIXES: [&str; 4] = ["kh", "kl", "dh", "dl"];
+/// What may be said of a group of dice in words, with its short form.
+const PHRASES: [(&str, &str); 5] =
+    [("keep highest", "kh"), ("keep lowest", "kl"), ("drop highest", "dh"), ("drop lowest", "dl"), ("exploding", "!")];
+
+/// Turns `2d8 keep highest` into `2d8 kh`. After a sum the words stay, since it is not clear which dice they mean.
+pub fn with_short_forms(text: &str) -> String {
+    let mut text = text.to_owned();
+    for (phrase, short) in PHRASES {
+        if let Some((before, after)) = text.split_once(phrase)
+            && !before.contains(['+', '-'])
+            && !after.starts_with(char::is_alphabetic)
+        {
+            text = format!("{}{short}{after}", before.trim_end_matches([' ', ',']));
+        }
+    }
+    text
+}
+
+/// Drops the words after the amount in `text`, unless one of them could change it.
+pub fn without_label(text: &str) -> &str {
+    let (amount, label) = text.split_at(amount_length(text));
+    let ends_well =
+        amount.is_empty() || amount.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | '%' | '!'));
+    if ends_well && is_label(label, amount) { amount.trim() } else { text.trim() }
+}
+
+/// The bytes up to the last number or sign, and the letters after that if they belong to dice: `4df`, `2d20kh`.
+fn amount_length(text: &str) -> usize {
+    let end = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace() || c == '.').len();
+    let rest = text[end..].trim_start();
+    let word = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    if word.starts_with("df") || KEEP_SUFFIXES.contains(&word) { text.len() - rest.len() + word.len() } else { end }
+}
+
+fn is_label(text: &str, amount: &str) -> bool {
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    if !(1..=LABEL_WORDS).contains(&words.len()) || text.trim_start().starts_with(EASTERN_QUANTIFIERS) {
+        return false;
+    }
+    let has_any = |list: &str| list.split(' ').any(|listed| words.contains(&listed));
+    if has_any(QUANTIFIERS) || words.iter().any(|word| KEEP_SUFFIXES.contains(word)) {
+        return false;
+    }
+    // The words in `2d6 (max)` stand apart from their amount, which may then be of either sort.
+    if amount.is_empty() {
+        return !has_any(ABOUT_DICE) && !has_any(ABOUT_NUMBERS);
+    }
+    if !amount.contains(['d', 'w']) {
+        return !has_any(ABOUT_NUMBERS);
+    }
+    let has_suffix = text.starts_with(words[0]) && ROLLER_SUFFIXES.split(' ').any(|suffix| suffix == words[0]);
+    !has_suffix && !has_any(ABOUT_DICE)
+}
