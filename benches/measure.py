@@ -22,6 +22,7 @@ class Job:
 @dataclass(frozen=True)
 class Timing:
     seconds: float
+    processor_seconds: float
     peak_bytes: int
     """Never below this script's own size, which the kernel counts until the command has started."""
     output: str
@@ -36,14 +37,19 @@ def timed(job: Job) -> Timing:
         errors.seek(0)
         require(status == 0, f"{job.command} failed: {errors.read()}")
         output.seek(0)
-        return Timing(seconds, usage.ru_maxrss * 1024, output.read())
+        return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.read())
 
 
 def medians(jobs: Sequence[Job], runs: int) -> list[Timing]:
     """Each job's median time and highest peak. The jobs take turns, so that a slow spell falls on all alike."""
     rounds = [[timed(job) for job in jobs] for _ in range(runs)]
     return [
-        Timing(statistics.median(t.seconds for t in timings), max(t.peak_bytes for t in timings), timings[0].output)
+        Timing(
+            statistics.median(t.seconds for t in timings),
+            statistics.median(t.processor_seconds for t in timings),
+            max(t.peak_bytes for t in timings),
+            timings[0].output,
+        )
         for timings in zip(*rounds, strict=True)
     ]
 

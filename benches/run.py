@@ -1,9 +1,10 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
     pip install -r benches/requirements.txt
-    python benches/run.py [throughput] [growth] [library] [dice] [fights] [rebalancing] [dungeon] [whole-dungeons] [grid] [economies]
+    python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing]
+                          [dungeon] [whole-dungeons] [grid] [economies]
 
-Needs g++ and Linux. All the parts take about half an hour; keep the machine otherwise idle.
+Needs g++, LibreOffice and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
 
 import os
@@ -22,6 +23,7 @@ import grid
 import growth
 import library
 import rebalancing
+import tables
 import throughput
 import whole_dungeons
 
@@ -32,6 +34,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "library": library.run,
     "dice": dice.run,
     "fights": fights.run,
+    "tables": tables.run,
     "rebalancing": rebalancing.run,
     "dungeon": dungeon.run,
     "whole-dungeons": whole_dungeons.run,

@@ -86,8 +86,8 @@ impl Balance {
     ///
     /// # Errors
     ///
-    /// If no combination passes, or a file cannot be written or has changed since it was read. Nothing is written then,
-    /// unless the error names a file that was replaced and could not be put back.
+    /// If no combination passes, a value is in a workbook or YAML, or a file cannot be written or has changed since it
+    /// was read. Nothing is written then, unless the error names a file that was replaced and could not be put back.
     pub fn write(&self) -> Result<()> {
         match self.failures().into_iter().next() {
             Some(failure) => Err(failure),

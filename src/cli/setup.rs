@@ -52,7 +52,7 @@ impl Init {
 
 #[derive(Args)]
 pub struct Legend {
-    /// A Tiled map, an LDtk project, a picture or a sheet
+    /// A Tiled map, an LDtk project, a picture, a sheet, or a workbook as maps.xlsx#Cave
     map: PathBuf,
     /// Only this level of an LDtk project
     #[arg(long, value_name = "NAME")]

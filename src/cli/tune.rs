@@ -13,7 +13,7 @@ use crate::load::level::edit::{Edit, write_all};
 use crate::load::level::sweep::Sweep;
 use crate::rebalance::vary;
 use crate::report::text;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::words::{count, printable};
 
 /// Files are written once this many edits wait, or files of this many bytes.
@@ -144,13 +144,22 @@ impl Tune {
         let plan = session.with_batch(&self.selection.options(&[], &[]), |batch, _| vary::plan(batch, &self.vary))?;
         session.console.print(&text::rebalancing::vary(&plan));
         let changed = plan.places.iter().filter(|place| place.is_changed && plan.failing == 0);
+        let is_writable = changed.clone().all(|place| place.parameter.slot.is_writable());
         let mut files: Vec<_> = changed.map(|place| &place.parameter.slot.source.path).collect();
         files.sort();
         if self.write {
-            plan.write()?;
+            match plan.write() {
+                Err(error) if error.kind() == ErrorKind::Unmet => {
+                    session.console.say(&text::diagnostic::failure(&error));
+                    return Ok(Exit::Unmet);
+                }
+                written => written?,
+            }
             for same in files.chunk_by(|a, b| a == b) {
                 session.tell(&format!("Wrote {} to {}", count(same.len(), "value", "values"), same[0].display()));
             }
+        } else if !is_writable {
+            session.tell("Nothing was written: a workbook or YAML is changed by hand.");
         } else if !files.is_empty() {
             session.tell("Nothing was written: add --write to keep this.");
         }

@@ -1,6 +1,6 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
 //!
-//! Each of these imports only from those before it: `toml`, `slot`, `difference`, `common`, `combat`, the
+//! Each of these imports only from those before it: `toml`, `difference`, `slot`, `common`, `combat`, the
 //! four kinds, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
 
 pub mod base;

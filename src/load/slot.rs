@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 
+use super::difference::text;
 use super::toml::{Key, Node, Site, Source, Value, edit};
 use crate::support::atomic::{Staged, commit_together};
-use crate::support::error::{Error, Place, Result};
+use crate::support::error::{Error, ErrorKind, Place, Result};
+use crate::support::words::quote;
 use crate::text::numbers::{decimal_parts, with_decimal_comma};
 use crate::text::sheet::Sheet;
 
@@ -25,9 +27,11 @@ pub struct Slot {
 pub enum Syntax {
     Toml,
     Json,
+    Yaml,
     /// A row may end before the cell. `lacking` is how many delimiters must then be added to reach it.
     Sheet {
         delimiter: u8,
+        column: usize,
         lacking: usize,
     },
 }
@@ -70,6 +74,22 @@ impl Slot {
         self.source.line(Some(&self.span))
     }
 
+    /// Its place as a designer looks for it: by its line, or in a workbook by its sheet and cell.
+    pub fn location(&self) -> String {
+        let place = self.place();
+        match (&self.source.sheet, place.line, self.syntax) {
+            (Some(sheet), Some(line), Syntax::Sheet { column, .. }) => {
+                format!("{}, {}", self.source.path.display(), sheet.cell(line, column))
+            }
+            _ => place.to_string(),
+        }
+    }
+
+    /// Other values are tried in a workbook and in YAML, but never written there.
+    pub fn is_writable(&self) -> bool {
+        self.source.sheet.is_none() && !matches!(self.syntax, Syntax::Yaml)
+    }
+
     fn spelling(&self) -> &str {
         &self.source.text[self.span.clone()]
     }
@@ -94,8 +114,8 @@ impl Slot {
                 Err(_) => json.to_string(),
             },
             (Syntax::Json, None) if self.is_in('"') && json.is_number() => format!("\"{json}\""),
-            (Syntax::Json, _) => json.to_string(),
-            (Syntax::Sheet { delimiter, lacking }, text) => {
+            (Syntax::Json | Syntax::Yaml, _) => json.to_string(),
+            (Syntax::Sheet { delimiter, lacking, .. }, text) => {
                 let delimiter = char::from(delimiter);
                 let text = text.map_or_else(|| json.to_string(), String::from);
                 delimiter.to_string().repeat(lacking) + &self.spell_cell(text, delimiter)
@@ -121,7 +141,7 @@ impl Slot {
     fn lacking_delimiters(&self) -> usize {
         match self.syntax {
             Syntax::Sheet { lacking, .. } => lacking,
-            Syntax::Toml | Syntax::Json => 0,
+            Syntax::Toml | Syntax::Json | Syntax::Yaml => 0,
         }
     }
 }
@@ -136,9 +156,9 @@ fn item_span(text: &str, list: Range<usize>, index: usize) -> Option<Range<usize
 /// Each file of these slots as it is, and as it would be with their new values.
 pub fn edited<'a>(values: &[(&'a Slot, &Node)]) -> Vec<(&'a Source, Source)> {
     let mut values = values.to_vec();
-    values.sort_by_key(|(slot, _)| (&slot.source.path, slot.span.start, slot.lacking_delimiters()));
+    values.sort_by_key(|(slot, _)| (slot.source.identity(), slot.span.start, slot.lacking_delimiters()));
     let mut files = Vec::new();
-    for of_file in values.chunk_by(|(a, _), (b, _)| a.source.path == b.source.path) {
+    for of_file in values.chunk_by(|(a, _), (b, _)| a.source.identity() == b.source.identity()) {
         let source = &of_file[0].0.source;
         files.push((source, source.with_text(edit::replace(&source.text, replacements(of_file)))));
     }
@@ -163,6 +183,7 @@ fn replacements(values: &[(&Slot, &Node)]) -> Vec<(Range<usize>, String)> {
 
 /// Writes the new values. No file is replaced until all are known to be writable, and as they were when they were read.
 pub fn write(values: &[(&Slot, &Node)]) -> Result<()> {
+    check_writable(values)?;
     let mut staged = Vec::new();
     for (old, new) in edited(values) {
         let (Some(before), Some(after)) = (old.encoding.encode(&old.text), old.encoding.encode(&new.text)) else {
@@ -175,4 +196,17 @@ pub fn write(values: &[(&Slot, &Node)]) -> Result<()> {
         file.check_holds(before)?;
     }
     commit_together(staged)
+}
+
+/// Refuses all of the values if one is in a file that is never rewritten, since they were chosen together.
+fn check_writable(values: &[(&Slot, &Node)]) -> Result<()> {
+    if values.iter().all(|(slot, _)| slot.is_writable()) {
+        return Ok(());
+    }
+    let change = |(slot, value): &(&Slot, &Node)| {
+        format!("{} to {} in {}", quote(&slot.key.to_string()), text(value), slot.location())
+    };
+    let changes: Vec<String> = values.iter().map(change).collect();
+    let error = Error::new(ErrorKind::Unmet, "nothing was written: calibra never rewrites a workbook or YAML");
+    Err(error.fix(format!("set by hand {}", changes.join("; "))))
 }

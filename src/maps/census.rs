@@ -32,6 +32,8 @@ pub struct Census {
 pub struct CensusEntry {
     pub kind: KeyKind,
     pub key: String,
+    /// The file that a tile is drawn from, if it has one of its own.
+    pub image: Option<String>,
     pub cells: usize,
     /// The first cell, and its level in an LDtk project. It is `None` for what lies off the map.
     pub first: Option<([usize; 2], Option<String>)>,
@@ -50,8 +52,9 @@ pub struct CensusEntry {
 type Entries = IndexMap<String, CensusEntry>;
 
 impl Census {
-    /// Counts the map at `path`. `level` chooses one level of an LDtk project.
+    /// Counts the map at `path`, which may name a sheet. `level` chooses one level of an LDtk project.
     pub fn of(path: &Path, level: Option<&str>) -> Result<Self> {
+        let (path, sheet) = &text::workbook::split_sheet(path);
         let format = MapFormat::of(path).map_err(|error| error.in_file(path))?;
         if level.is_some() && format != MapFormat::Ldtk {
             let error = Error::usage("only an LDtk project has levels to choose from");
@@ -60,7 +63,7 @@ impl Census {
         let has_symbols = !matches!(format, MapFormat::Tiled | MapFormat::Ldtk);
         let mut entries = Entries::new();
         let void = if has_symbols {
-            add_symbols(&mut entries, path, format)?;
+            add_symbols(&mut entries, path, sheet.as_deref(), format)?;
             None
         } else {
             count::each_occurrence(path, format, level, &mut |occurrence| add(&mut entries, occurrence))?
@@ -94,7 +97,7 @@ impl Census {
 }
 
 /// Adds an entry for each symbol of a picture or a sheet.
-fn add_symbols(entries: &mut Entries, path: &Path, format: MapFormat) -> Result<()> {
+fn add_symbols(entries: &mut Entries, path: &Path, sheet: Option<&str>, format: MapFormat) -> Result<()> {
     // How often each symbol occurs, and its first cell.
     let mut tallies: IndexMap<String, (usize, [usize; 2])> = IndexMap::new();
     let mut see = |symbol: &str, cell| {
@@ -107,12 +110,12 @@ fn add_symbols(entries: &mut Entries, path: &Path, format: MapFormat) -> Result<
     if format == MapFormat::Picture {
         picture::each_symbol(&text::read(path)?, &mut see);
     } else {
-        sheet::each_symbol(path, &mut see).map_err(|error| error.in_file(path))?;
+        sheet::each_symbol(path, sheet, &mut see).map_err(|error| error.in_file(path))?;
     }
     for (key, (count, first)) in tallies {
         let acts = built_in(&key).is_some();
         let keys = vec![PossibleKey { kind: KeyKind::Class, guess: guess::of_name(&key), key }];
-        add(entries, Occurrence { level: None, keys, count, cells: count, first: Some(first), acts });
+        add(entries, Occurrence { level: None, keys, image: None, count, cells: count, first: Some(first), acts });
     }
     Ok(())
 }
@@ -139,6 +142,9 @@ fn add(entries: &mut Entries, mut occurrence: Occurrence<'_>) {
             entry.doubt = doubt;
             entry.is_chosen = guess == Guess::Wall;
         }
+        if kind == KeyKind::Tile {
+            entry.image = occurrence.image.map(String::from);
+        }
         entry.count(&occurrence);
     }
 }
@@ -148,6 +154,7 @@ impl CensusEntry {
         Self {
             kind,
             key: key.to_owned(),
+            image: None,
             cells: 0,
             first: None,
             guess: None,

@@ -26,6 +26,8 @@ pub enum MapFormat {
 pub struct ReadOptions {
     /// `map_level`: the one level or world of an LDtk project to read.
     pub level: Option<String>,
+    /// The sheet of a workbook, which `map_file` names after a `#`.
+    pub sheet: Option<String>,
     /// `map_world`: whether the levels of an LDtk world are one map.
     pub is_world: bool,
     /// `map_labels`: whether a sheet's first row or column holds labels.
@@ -53,6 +55,7 @@ impl MapFormat {
         let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         match ending.as_str() {
             "csv" | "tsv" => Ok(Self::Sheet),
+            _ if text::workbook::has_ending(path) => Ok(Self::Sheet),
             "txt" => Ok(Self::Picture),
             "tmx" | "tmj" | "xml" => Ok(Self::Tiled),
             "ldtk" => Ok(Self::Ldtk),
@@ -60,7 +63,7 @@ impl MapFormat {
             "ldtkl" => Err(Error::invalid("this is one level of an LDtk project, without the project's definitions")
                 .fix("name the .ldtk file, and choose the level with `map_level`")),
             _ => Err(Error::invalid("calibra does not read maps with this ending")
-                .fix("save or export it as .csv, .tsv, .txt, .tmx, .tmj, .xml, .ldtk or .json")),
+                .fix("save or export it as .csv, .tsv, .xlsx, .xls, .ods, .txt, .tmx, .tmj, .xml, .ldtk or .json")),
         }
     }
 

@@ -37,7 +37,7 @@ pub fn read(
 ) -> Result<Drawings> {
     let mut symbols = Symbols::new(legend);
     let drawing = match format {
-        MapFormat::Matrix | MapFormat::Sheet => sheet::read(path, &mut symbols, options.labels, &mut notes.warnings),
+        MapFormat::Matrix | MapFormat::Sheet => sheet::read(path, &mut symbols, options, &mut notes.warnings),
         MapFormat::Picture => picture::read(&text::read(path)?, &mut symbols),
         MapFormat::Ldtk if options.is_world => return editor::read_worlds(path, legend, options, notes),
         MapFormat::Tiled | MapFormat::Ldtk => return editor::read_levels(path, format, legend, options, notes),

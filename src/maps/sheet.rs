@@ -1,9 +1,10 @@
-//! Reads a map that was saved from a spreadsheet.
+//! Reads a map that was saved from a spreadsheet, or is a sheet of a workbook.
 
 use std::ops::Range;
 use std::path::Path;
 
 use super::drawing::{Drawing, ragged};
+use super::file::ReadOptions;
 use super::legend::Legend;
 use super::plain_sheet;
 use super::symbols::Symbols;
@@ -11,9 +12,9 @@ use crate::dungeon::Cell;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
 use crate::support::words::{near, quote};
-use crate::text;
 use crate::text::numbers::whole;
 use crate::text::sheet::{Record, Sheet};
+use crate::text::{self, workbook};
 
 /// The part of a sheet that holds the map.
 #[derive(Default)]
@@ -22,42 +23,57 @@ struct Region {
     columns: Range<usize>,
 }
 
-/// Reads a sheet. `labels` is `map_labels`.
 pub fn read(
     path: &Path,
     symbols: &mut Symbols<'_>,
-    labels: Option<bool>,
+    options: &ReadOptions,
     warnings: &mut Vec<Error>,
 ) -> Result<Drawing> {
-    let legend = symbols.legend;
-    let has_labels = labels == Some(true);
-    let (file, bytes) = text::open(path)?;
-    // The fast reader takes every number for an amount, so no name may be a number. With more names than the file has
-    // bytes, checking that would take longer than the general reader does.
-    let drawing = if !has_labels
-        && legend.size() as u64 <= bytes
-        && legend.names().all(|name| whole(name).is_none())
-        && let Some(drawing) = plain_sheet::read(file, legend)
-    {
+    let has_labels = options.labels == Some(true);
+    let drawing = if !has_labels && let Some(drawing) = read_plain(path, symbols.legend)? {
         drawing
     } else {
-        let mut warn = |warning: Error| warnings.push(warning.in_file(path));
-        let drawing = read_any(&Sheet::read(path)?, symbols, has_labels, &mut warn)?;
+        let sheet = open(path, options.sheet.as_deref())?;
+        let mut warn = |warning: Error| warnings.push(about_sheet(&sheet, warning).in_file(path));
+        let drawing = read_any(&sheet, symbols, has_labels, &mut warn)?;
         if let Some(warning) = number_as_thing(symbols) {
             warn(warning);
         }
         drawing
     };
-    if labels.is_none() {
+    if options.labels.is_none() {
         check_for_labels(&drawing)?;
     }
     Ok(drawing)
 }
 
+/// What the fast reader makes of the file, if it can read it.
+fn read_plain(path: &Path, legend: &Legend) -> Result<Option<Drawing>> {
+    let (file, bytes) = text::open(path)?;
+    // The fast reader takes every number for an amount, so no name may be a number. With more names than the file has
+    // bytes, checking that would take longer than the general reader does.
+    let may_be_plain = !workbook::has_ending(path)
+        && legend.size() as u64 <= bytes
+        && legend.names().all(|name| whole(name).is_none());
+    Ok(if may_be_plain { plain_sheet::read(file, legend) } else { None })
+}
+
+fn open(path: &Path, sheet: Option<&str>) -> Result<Sheet> {
+    if workbook::has_ending(path) { Sheet::read_from_workbook(path, sheet) } else { Sheet::read(path) }
+}
+
+/// Names the sheet, if it is one of a workbook.
+fn about_sheet(sheet: &Sheet, error: Error) -> Error {
+    match &sheet.name {
+        Some(name) => error.about(name),
+        None => error,
+    }
+}
+
 /// Tells `see` of each filled cell and its place.
 #[cfg(feature = "cli")]
-pub fn each_symbol(path: &Path, see: &mut dyn FnMut(&str, [usize; 2])) -> Result<()> {
-    let sheet = Sheet::read(path)?;
+pub fn each_symbol(path: &Path, sheet: Option<&str>, see: &mut dyn FnMut(&str, [usize; 2])) -> Result<()> {
+    let sheet = open(path, sheet)?;
     let Region { rows, columns } = filled_region(&sheet, &Legend::default(), &mut drop)?;
     for (index, row) in sheet.rows().skip(rows.start).take(rows.len()).enumerate() {
         for (column, text) in row?.cells().skip(columns.start).enumerate() {
@@ -78,10 +94,11 @@ fn read_any(
 ) -> Result<Drawing> {
     let mut region = filled_region(sheet, symbols.legend, warn)?;
     if has_labels {
-        region = without_labels(sheet, region)?;
+        region = without_labels(sheet, region).map_err(|error| about_sheet(sheet, error))?;
     }
     let Region { rows, columns } = region;
-    let mut drawing = Drawing::filled(rows.len(), columns.len(), Cell::Amount(0))?;
+    let drawing = Drawing::filled(rows.len(), columns.len(), Cell::Amount(0));
+    let mut drawing = drawing.map_err(|error| about_sheet(sheet, error))?;
     let mut doubts = DoubtfulLines::new(symbols.legend);
     for (index, row) in sheet.rows().skip(rows.start).take(rows.len()).enumerate() {
         let row = row?;
@@ -90,8 +107,13 @@ fn read_any(
             return Err(ragged(index, row.width().saturating_sub(columns.start), columns.len()).on_line(row.line));
         }
         for (column, place) in columns.clone().enumerate() {
-            let locate = |error: Error| error.about(format!("cell [{index}, {column}]")).on_line(row.line);
-            symbols.fill(&mut drawing, index * columns.len() + column, &row.value(Some(place))).map_err(locate)?;
+            let locate = |error: Error| match &sheet.name {
+                Some(name) => error.about(name.cell(row.line, place)).on_line(row.line),
+                None => error.about(format!("cell [{index}, {column}]")).on_line(row.line),
+            };
+            let text = row.value(Some(place));
+            workbook::check_calculated(&text).map_err(locate)?;
+            symbols.fill(&mut drawing, index * columns.len() + column, &text).map_err(locate)?;
         }
     }
     doubts.report(warn);

@@ -36,6 +36,14 @@ pub const COMBINATIONS: usize = 100_000;
 pub const LIKE_CHAIN: usize = 100;
 /// Bytes in one input file, and in one layer after it is inflated.
 pub const FILE_BYTES: u64 = 2 << 30;
+/// Bytes in a workbook once it is unpacked, and in the text of its cells.
+pub const WORKBOOK_BYTES: u64 = 128 << 20;
+/// Cells from `A1` to the last row and column that hold anything: in one sheet of an `.xlsx`, or in all of another workbook.
+pub const WORKBOOK_CELLS: u64 = 5_000_000;
+/// Values that the anchors and aliases of a YAML file repeat. A long text counts as several.
+pub const YAML_REPEATS: usize = 1_000_000;
+/// Lists and tables inside one another in YAML.
+pub const YAML_DEPTH: usize = 80;
 /// Lives × energy × encounters, for a win chance.
 pub const CHANCE_SIZE: u64 = 2_000_000_000;
 /// Lives × encounters, for a win chance that each further life still raises.

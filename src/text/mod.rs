@@ -5,6 +5,7 @@ mod encoding;
 pub mod fast;
 pub mod numbers;
 pub mod sheet;
+pub mod workbook;
 
 use std::fs::File;
 use std::io::Read;

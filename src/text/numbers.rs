@@ -48,6 +48,18 @@ pub fn may_be_thousands(units: &str, places: &str) -> bool {
     places.len() == 3 && units.trim_start_matches(is_minus) != "0"
 }
 
+/// The two numbers of a fraction such as `3/4` or `-1 / 8`.
+pub fn fraction(text: &str) -> Option<(i64, i64)> {
+    let (above, below) = text.split_once('/')?;
+    Some((whole(above)?, whole(below).filter(|&below| below > 0)?))
+}
+
+/// The number of a percentage such as `85%`.
+pub fn percentage(text: &str) -> Option<&str> {
+    let number = text.trim().strip_suffix('%')?.trim_end();
+    number.ends_with(|c: char| c.is_ascii_digit()).then_some(number)
+}
+
 /// A number that has decimals, as a sheet of decimal commas must have it to be read back.
 pub fn with_decimal_comma(text: &str) -> Option<String> {
     let (units, _, places) = decimal_parts(text)?;

@@ -7,12 +7,15 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::numbers::{decimal_parts, may_be_thousands, whole};
+use super::workbook::{self, SheetName};
 use crate::support::error::{Error, Result};
 use crate::support::words::{list, plain_key};
 
 pub struct Sheet {
     text: String,
     pub delimiter: u8,
+    /// Which it is, if it is from a workbook.
+    pub name: Option<SheetName>,
     /// The bytes of the file's text before `text`.
     skipped: usize,
 }
@@ -41,6 +44,12 @@ impl Sheet {
         super::read(path).map(Self::new)
     }
 
+    /// The `wanted` sheet of a workbook, or else its first.
+    pub fn read_from_workbook(path: &Path, wanted: Option<&str>) -> Result<Self> {
+        let (text, name) = workbook::export(&super::read_bytes(path)?, wanted).map_err(|error| error.in_file(path))?;
+        Ok(Self { name: Some(name), ..Self::new(text) })
+    }
+
     pub fn new(mut text: String) -> Self {
         let length = text.len();
         // Excel's way of naming the delimiter.
@@ -51,7 +60,7 @@ impl Sheet {
             }
             _ => delimiter(text.as_bytes()),
         };
-        Self { skipped: length - text.len(), text, delimiter }
+        Self { skipped: length - text.len(), text, delimiter, name: None }
     }
 
     /// Every row but those on lines of nothing but spaces.

@@ -44,6 +44,16 @@ fn without_combat_a_row_with_hit_points_still_does_its_damage() {
 fn a_stat_may_still_be_called_like() {
     let own = "things.imp = { hp = 10, like = '2d4' }\nheroes.knight.like = 5\ncombat.damage = 'a.like'";
     assert_eq!(game("", "imp", own).values(""), "9");
+    assert_eq!(game(own, "imp", "").values("--set things.imp.hp=15"), "17");
+}
+
+#[test]
+fn in_a_battle_it_takes_the_actions_too() {
+    let shared = "heroes.knight.hp = 9\nactions.maul.damage = 'd12'\nthings.orc = { like = 'orc', actions = ['maul'] }";
+    let project = game(shared, "orc", "");
+    project.write("levels/a.toml", "kind = 'battle'\nencounters = ['twin']\nthings.twin = { like = 'orc' }");
+    let chance = project.rows("")[0]["win_chance"].as_f64().unwrap();
+    assert!((chance - 8.0 / 12.0).abs() < 1e-9, "{chance}");
 }
 
 #[test]

@@ -33,3 +33,4 @@ mod tune;
 mod tune_choice;
 mod vary;
 mod watch;
+mod workbooks;

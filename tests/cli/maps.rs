@@ -475,3 +475,21 @@ fn diff_sees_a_change_in_a_project_that_lies_elsewhere() {
     project.write("editor/game.tiled-project", tiled_project("../maps", "object", 46));
     project.run("diff HEAD").prints(&["game.tiled-project", "10", "47"]);
 }
+
+#[test]
+fn the_legend_shows_the_image_of_a_tile_that_has_its_own() {
+    let xml = r#"<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" name="props" tilewidth="8" tileheight="8">
+        <tile id="0"><image source="../art/barrel.png" width="8" height="8"/></tile></tileset>
+        <layer name="a" width="2" height="1"><data encoding="csv">1,2</data></layer></map>"#;
+    let json = r#"{"orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8,
+        "tilesets": [{"firstgid": 1, "name": "props", "tilewidth": 8, "tileheight": 8,
+            "tiles": [{"id": 0, "image": "art\\barrel.png"}]}],
+        "layers": [{"type": "tilelayer", "name": "a", "width": 2, "height": 1, "data": [1, 2]}]}"#;
+    for (name, map) in [("a.tmx", xml), ("a.tmj", json)] {
+        Project::new(&[(name, map)]).run(&format!("legend {name}")).exits(0).prints(&[
+            "\"tile:props/0\" = \"scenery\"  # barrel.png: 1 cell at [0, 0]",
+            "\"tile:props/1\" = \"scenery\"  # 1 cell at [0, 1]",
+        ]);
+    }
+}

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::diff::{CAVE, CAVE_CLASSES, CAVE_MAP};
 use crate::project::{Project, ROAD};
+use crate::workbooks::xlsx;
 
 struct Watching(Child);
 
@@ -63,6 +64,12 @@ fn each_save_is_followed_and_only_what_changed_is_solved() {
     expect(7, "Solved 1, unchanged 3", "health,1,");
     save("game.tiled-project", CAVE_CLASSES);
     expect(8, "Solved 1, unchanged 3", "health,21,");
+    project.write("foes/bat.yaml", "damage: 1");
+    save("calibra.toml", "levels = ['.']\nthings_file = 'foes'");
+    expect(9, "Solved 0, unchanged 3", "error");
+    project.write(".saving", xlsx("name,damage\nrat,40"));
+    fs::rename(project.path(".saving"), project.path("foes/more.xlsx")).unwrap();
+    expect(10, "Solved 1, unchanged 3", "health,46,");
     std::thread::sleep(Duration::from_millis(1500));
-    assert_eq!(runs().len(), 8, "its own reports start nothing");
+    assert_eq!(runs().len(), 10, "its own reports start nothing");
 }

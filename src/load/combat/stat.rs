@@ -5,7 +5,7 @@ use crate::hero::turn::percent_of;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{is_minus, quote};
-use crate::text::numbers::{dice, whole};
+use crate::text::numbers::{dice, fraction, percentage, whole};
 
 /// Reads an enemy's hit points. They must be within the limit both as they are and at a mode's `percent`.
 pub fn hit_points(text: &str, percent: u32) -> Result<Dice> {
@@ -18,7 +18,8 @@ pub fn hit_points(text: &str, percent: u32) -> Result<Dice> {
     Ok(dice)
 }
 
-/// Reads a stat. It is dice, `true` or `false`, or a number, which may be below 0 or have decimals.
+/// Reads a stat. It is dice, `true` or `false`, or a number, which may be below 0, have decimals, or be
+/// written as `85%` or `3/4`.
 pub fn stat(text: &str) -> Result<Stat> {
     let text = text.trim();
     let Some(number) = number(text)? else { return dice(text).map(Stat::Dice) };
@@ -33,6 +34,12 @@ pub fn stat(text: &str) -> Result<Stat> {
 fn number(text: &str) -> Result<Option<Rational>> {
     if let Some(number) = whole(text) {
         return Ok(Some(i128::from(number).into()));
+    }
+    if let Some((above, below)) = fraction(text) {
+        return Ok(Some(Rational::new(above.into(), below.into())));
+    }
+    if let Some(percent) = percentage(text) {
+        return Ok(number(percent)?.map(|percent| percent / 100));
     }
     if text.eq_ignore_ascii_case("false") {
         return Ok(Some(Rational::ZERO));

@@ -1,5 +1,6 @@
 //! What the loaders of all kinds of level share, and what they give.
 
+pub mod columns;
 pub mod encounters;
 mod expect;
 pub mod like;
@@ -12,7 +13,7 @@ mod values;
 use std::path::PathBuf;
 
 pub use self::expect::{chance_above_one, expect, expect_of_hero, names_to_meet};
-pub use self::values::{Asked, check_total, confidence, existing_file, named_path, policy};
+pub use self::values::{Asked, check_total, confidence, existing_file, existing_file_and_sheet, named_path, policy};
 use crate::dungeon::Dungeon;
 use crate::level::{Level, Puzzle};
 use crate::support::error::{Error, Result};

@@ -8,7 +8,7 @@ use crate::load::toml::{Node, Site, Source, Value};
 use crate::support::cache::fingerprint;
 use crate::support::error::{Error, Place, Result};
 use crate::support::words::{column_key, count, quote};
-use crate::text::numbers::whole;
+use crate::text::numbers::{dice, fraction, whole};
 
 /// The keys of a fighter that say what it does in a battle.
 pub const BATTLE_KEYS: [&str; 2] = ["actions", "tactics"];
@@ -38,8 +38,8 @@ struct Field {
 
 impl Profile {
     pub fn from_record(record: &Record) -> Self {
-        let fingerprint =
-            fingerprint(&(record.columns.fingerprint, &record.name, &record.cells, record.fault.is_some()));
+        let Record { name, columns, cells, dates, fault, .. } = record;
+        let fingerprint = fingerprint(&(columns.fingerprint, name, cells, dates, fault.is_some()));
         Self { name: record.name.clone(), fields: Vec::new(), record: Some(record.clone()), fingerprint }
     }
 
@@ -107,10 +107,11 @@ impl Profile {
 
     /// The stat at `rank`, from 1, as `parse` reads it. `None` if there is no such stat.
     pub fn stat<T>(&self, key: &str, rank: usize, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+        let is_amount = matches!(key, "damage" | "heal" | "hp");
         if let Some(field) = self.fields.iter().find(|field| field.key == key) {
             let text =
                 if field.is_list { at_rank(&field.values, rank) } else { field.values.first().ok_or_else(no_stat) };
-            let stat = text.and_then(|text| parse(text));
+            let stat = text.and_then(|text| unless_date(text, is_amount)).and_then(parse);
             return stat.map(Some).map_err(|error| error.about(quote(key)).about(quote(&self.name)).at(field.place()));
         }
         let Some(record) = &self.record else { return Ok(None) };
@@ -131,7 +132,8 @@ impl Profile {
                 at_rank(&values, rank).copied()
             }
         };
-        text.and_then(parse).map(Some).map_err(|error| record.blame(error.about(quote(key))))
+        let text = text.and_then(|text| unless_date(text, is_amount || record.has_date_under(key)));
+        text.and_then(parse).map(Some).map_err(|error| record.blame_cell(key, error.about(quote(key))))
     }
 
     /// How many values the stat has, if it is a list by rank.
@@ -160,6 +162,14 @@ impl Profile {
 
 fn no_stat() -> Error {
     Error::invalid("it is not a stat").fix("write a number, dice in \"quotes\", or a list of those")
+}
+
+/// Refuses `3/4` where dice are expected, since that is what a spreadsheet makes of the range `3-4`.
+fn unless_date(text: &str, expects_dice: bool) -> Result<&str> {
+    if expects_dice && fraction(text).is_some() {
+        dice(text)?;
+    }
+    Ok(text)
 }
 
 fn at_rank<T>(values: &[T], rank: usize) -> Result<&T> {

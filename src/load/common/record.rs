@@ -1,140 +1,110 @@
 //! A named row of one of the game's own tables.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
-use crate::support::cache::fingerprint;
+use super::columns::{Cells, Columns, is_dash};
 use crate::support::error::{Error, Place, Result};
-use crate::support::words::{column_key, is_minus, list, quote};
-
-/// A table's headers, and which of them the designer has said that a key is in.
-#[derive(Debug)]
-pub struct Columns {
-    pub headers: Vec<String>,
-    /// Where the headers stand.
-    pub place: Place,
-    /// The project's key for `mapping`.
-    mapping_key: &'static str,
-    mapping: IndexMap<String, String>,
-    by_key: HashMap<String, Vec<usize>>,
-    /// Alike for two tables only if each key is in the same column of both.
-    pub fingerprint: u128,
-}
+use crate::support::words::{column_key, quote};
+use crate::text::workbook::check_calculated;
 
 #[derive(Clone, Debug)]
 pub struct Record {
     pub name: String,
     pub columns: Arc<Columns>,
-    /// Those that hold anything, each with its column.
-    pub cells: Vec<(usize, String)>,
+    pub cells: Cells,
     pub place: Place,
     /// Where it starts in its file's text.
     pub start: usize,
+    /// The columns in which it has a fraction where other rows have dice, so that it is taken for a date.
+    pub dates: Vec<usize>,
     /// Why none of its cells can be trusted.
     pub fault: Option<Error>,
     /// Why its cells, which are still read, may not be what was meant.
     pub doubt: Option<Error>,
 }
 
-impl Columns {
-    pub fn new(
-        headers: Vec<String>,
-        place: Place,
-        mapping_key: &'static str,
-        mapping: &IndexMap<String, String>,
-    ) -> Self {
-        let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-        for (column, header) in headers.iter().enumerate() {
-            by_key.entry(column_key(header)).or_default().push(column);
-        }
-        let mapping: IndexMap<String, String> =
-            mapping.iter().map(|(key, header)| (column_key(key), header.trim().to_owned())).collect();
-        let fingerprint = fingerprint(&(&headers, mapping.as_slice()));
-        Self { headers, place, mapping_key, mapping, by_key, fingerprint }
-    }
-
-    pub fn has(&self, header: &str) -> bool {
-        self.by_key.contains_key(&column_key(header))
-    }
-
-    pub fn is_mapped(&self, key: &str) -> bool {
-        self.mapping.contains_key(key)
-    }
-
-    /// The column of `key`: the one that it is mapped to, or else the one of its own name.
-    pub fn find(&self, key: &str) -> Result<Option<usize>> {
-        let header = self.mapping.get(&column_key(key)).map(String::as_str).filter(|header| self.has(header));
-        let alike = self.by_key.get(&column_key(header.unwrap_or(key))).map_or(&[][..], Vec::as_slice);
-        let exact: Vec<usize> = alike.iter().copied().filter(|&at| Some(self.headers[at].as_str()) == header).collect();
-        match (alike, &exact[..]) {
-            ([], _) => Ok(None),
-            (&[only], _) | (_, &[only]) => Ok(Some(only)),
-            _ => {
-                let error = Error::invalid(format!("two columns are called {}", quote(header.unwrap_or(key))));
-                Err(error.fix("rename one of them").at(self.place.clone()))
-            }
-        }
-    }
-
-    /// Every key that may have a column.
-    pub fn keys(&self) -> impl Iterator<Item = String> {
-        self.mapping.keys().cloned().chain(self.headers.iter().map(|header| column_key(header)))
-    }
-
-    /// The header that `key` may well be under, going by its spelling.
-    pub fn likely(&self, key: &str) -> Option<&str> {
-        let mut headers: Vec<&str> = self.headers.iter().map(String::as_str).collect();
-        if key == "heal" {
-            headers.retain(|header| !column_key(header).starts_with("health"));
-        }
-        let synonyms: &[&str] = if key == "damage" { &["dmg", "schaden", "dégâts", "daño"] } else { &[] };
-        for word in [key].iter().chain(synonyms) {
-            if let Some(&header) = headers.iter().find(|header| column_key(header).contains(word)) {
-                return Some(header);
-            }
-        }
-        headers
-            .into_iter()
-            .find(|header| header.len() < 200 && strsim::damerau_levenshtein(&column_key(header), key) <= 1)
-    }
-
-    /// Whether `key`, or a list of it by rank, has a column.
-    pub fn provides(&self, key: &str) -> bool {
-        self.find(key) != Ok(None) || self.find(&format!("{key}.0")) != Ok(None)
-    }
-
-    /// The headers that are not known to hold one of `keys`, or anything that is mapped.
-    pub fn spare_headers<'a>(&'a self, keys: &[&str]) -> Vec<&'a str> {
-        let keys = keys.iter().copied().chain(self.mapping.keys().map(String::as_str));
-        let taken: Vec<usize> = keys.filter_map(|key| self.find(key).ok().flatten()).collect();
-        let spare = self.headers.iter().enumerate().filter(|(column, _)| !taken.contains(column));
-        spare.map(|(_, header)| header.as_str()).collect()
-    }
-
-    /// The error that there is no column for `key`. Its remedy maps the key to the header `example`, or to a likely one.
-    pub fn missing(&self, key: &str, example: Option<&str>) -> Error {
-        let headers = list(self.headers.iter().filter(|header| !header.is_empty()).map(|header| quote(header)));
-        let example = toml::Value::from(example.or(self.likely(key)).unwrap_or("its header"));
-        Error::invalid(format!("the table has no {} column: its headers are {headers}", quote(key)))
-            .fix(format!("in calibra.toml, say where it is: {} = {{ {key} = {example} }}", self.mapping_key))
-            .at(self.place.clone())
-    }
-}
-
 impl Record {
-    /// The cell of `key`, unless it is empty or there is no such column. A dash is how people leave a cell empty.
+    /// A row that has these written `cells`, and no name yet.
+    pub fn new(columns: &Arc<Columns>, mut cells: Cells, place: Place, start: usize) -> Self {
+        columns.derive(&mut cells);
+        let columns = columns.clone();
+        Self { name: String::new(), columns, cells, place, start, dates: Vec::new(), fault: None, doubt: None }
+    }
+
+    /// What stands in a column, unless that is nothing.
+    pub fn text(&self, column: usize) -> Option<&str> {
+        self.cells.iter().find(|(at, _)| *at == column).map(|(_, text)| text.as_str())
+    }
+
+    /// The cell of `key`, unless it is empty or there is no such column.
     pub fn cell(&self, key: &str) -> Result<Option<&str>> {
-        let column = self.columns.find(key)?;
-        let cell = self.cells.iter().find(|(at, _)| Some(*at) == column).map(|(_, text)| text.as_str());
-        Ok(cell.filter(|text| !text.chars().all(is_minus)))
+        let Some(column) = self.columns.find(key)? else { return Ok(None) };
+        let text = self.text(column);
+        let checked = text.map_or_else(|| self.check_empty(key, column), check_calculated);
+        checked.map_err(|error| self.blame_cell(key, error.about(quote(key))))?;
+        Ok(text.filter(|text| !is_dash(text)))
+    }
+
+    /// Refuses a range that is empty only because its ends are unfit.
+    fn check_empty(&self, key: &str, column: usize) -> Result<()> {
+        let ends = self.columns.origins(column, &self.cells);
+        let &[low, high] = &ends[..] else { return Ok(()) };
+        if low.is_none() && high.is_none() {
+            return Ok(());
+        }
+        for (_, text) in ends.iter().flatten() {
+            check_calculated(text)?;
+        }
+        let [low, high] = [low, high].map(|end| end.map_or_else(|| "nothing".to_owned(), |(_, text)| quote(text)));
+        let mapped = self.columns.mapped().filter(|(own, _)| *own == column_key(key));
+        let headers: Vec<String> = mapped.flat_map(|(_, headers)| headers).map(|header| quote(header)).collect();
+        Err(Error::invalid(format!("there is no range from {low} to {high}"))
+            .fix(format!("give {} whole numbers from 0 up, the lesser first", headers.join(" and "))))
+    }
+
+    /// The written columns that `key` is read from in this row: one, or the two of a range.
+    pub fn origins(&self, key: &str) -> Vec<usize> {
+        match self.columns.find(key) {
+            Ok(Some(column)) if column < self.columns.headers.len() => vec![column],
+            Ok(Some(column)) => {
+                self.columns.origins(column, &self.cells).into_iter().flatten().map(|(at, _)| *at).collect()
+            }
+            Ok(None) | Err(_) => Vec::new(),
+        }
+    }
+
+    /// Whether a fraction under `key` is taken for a date.
+    pub fn has_date_under(&self, key: &str) -> bool {
+        !self.dates.is_empty() && self.columns.find(key).ok().flatten().is_some_and(|at| self.dates.contains(&at))
+    }
+
+    /// Its place, with its sheet if it is in a workbook.
+    pub fn location(&self) -> String {
+        match &self.columns.sheet {
+            Some(sheet) => format!("{} ({sheet})", self.place),
+            None => self.place.to_string(),
+        }
     }
 
     /// Points `error` at this row, and names the row unless the error is about another place.
-    pub fn blame(&self, mut error: Error) -> Error {
-        if !self.name.is_empty() && error.file().is_none() {
+    pub fn blame(&self, error: Error) -> Error {
+        self.blame_column(None, error)
+    }
+
+    /// The same for an error about the cell of `key`, which is named too if it is in a workbook.
+    pub fn blame_cell(&self, key: &str, error: Error) -> Error {
+        self.blame_column(self.origins(key).first().copied(), error)
+    }
+
+    fn blame_column(&self, column: Option<usize>, mut error: Error) -> Error {
+        if error.file().is_some() {
+            return error;
+        }
+        if !self.name.is_empty() {
             error = error.about(quote(&self.name));
+        }
+        if let (Some(sheet), Some(line)) = (&self.columns.sheet, self.place.line) {
+            error = error.about(column.map_or_else(|| format!("{sheet}, row {line}"), |at| sheet.cell(line, at)));
         }
         error.at(self.place.clone())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::like::{self, LIKE, base_name};
+use super::like::{self, LIKE, PATCH, base_name};
 use super::profile::Profile;
 use super::spec::{EffectSpec, Things};
 use crate::formula::Dice;
@@ -203,7 +203,8 @@ fn changed_profile(name: &str, site: Site<'_>, base: &Described) -> Result<Profi
         }
         (None, Err(error)) => return Err(error.clone()),
     };
-    Ok(profile.without(LIKE))
+    // A patch does not say `like`, so there it can only be a stat.
+    Ok(if site.node.get(PATCH).is_some() { profile } else { profile.without(LIKE) })
 }
 
 /// A thing with `hp`.

@@ -11,7 +11,7 @@ use crate::support::limits;
 use crate::support::lint::{Lint, Policy, Severity};
 use crate::support::paths::absolute;
 use crate::support::words::{did_you_mean, plain_key, quote, suggest};
-use crate::text::disk;
+use crate::text::{disk, workbook};
 
 /// Refuses a level whose changes to energy or health could add up to more than a grant can hold.
 pub fn check_total(changes: impl Iterator<Item = i64>) -> Result<()> {
@@ -36,7 +36,16 @@ pub fn named_path(site: Site<'_>, text: &str) -> PathBuf {
 
 /// Like [`named_path`], for a file that must exist.
 pub fn existing_file(site: Site<'_>, text: &str) -> Result<PathBuf> {
-    let path = named_path(site, text);
+    existing(site, text, named_path(site, text))
+}
+
+/// Like [`existing_file`], for a path that may end in a workbook's sheet, as `game.xlsx#Monsters` does.
+pub fn existing_file_and_sheet(site: Site<'_>, text: &str) -> Result<(PathBuf, Option<String>)> {
+    let (path, sheet) = workbook::split_sheet(&named_path(site, text));
+    Ok((existing(site, text, path)?, sheet))
+}
+
+fn existing(site: Site<'_>, text: &str, path: PathBuf) -> Result<PathBuf> {
     if disk::is_file(&path) {
         return Ok(path);
     }

@@ -9,7 +9,7 @@ use super::passages::JoinedMap;
 use super::spec::{DungeonSpec, FloorSpec};
 use crate::dungeon::Cell;
 use crate::load::common::things::Vocabulary;
-use crate::load::common::{Loaded, existing_file};
+use crate::load::common::{Loaded, existing_file, existing_file_and_sheet};
 use crate::load::toml::Site;
 use crate::load::toml::forms::{Matrix, Shorthand, Word};
 use crate::maps::{self, Drawing, Legend, MapFormat, Notes, ReadOptions, Symbols, picture, ragged};
@@ -146,10 +146,11 @@ impl<'a> MapSources<'a> {
 
     fn file(&mut self, site: Site<'_>, name: &str, level: Option<&str>) -> Result<NamedMaps> {
         let spec = self.spec;
-        let path = existing_file(site, name)?;
+        let (path, sheet) = existing_file_and_sheet(site, name)?;
         let format = MapFormat::of(&path).map_err(|error| site.blame(error))?;
         let options = ReadOptions {
             level: level.map(String::from),
+            sheet,
             is_world: spec.map_world == Some(true),
             labels: spec.map_labels,
             stacks: spec.map_stack == Some(true),

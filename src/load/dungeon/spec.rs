@@ -17,7 +17,8 @@ level! {
         pub health: Option<Grant>,
         /// The map: rows of numbers, "#" and names, or a picture with one symbol for each cell.
         pub map: Option<Matrix>,
-        /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj, .ldtk or an editor's .json or .xml.
+        /// A map in its own file, relative to this one: .csv, .tsv, .txt, .tmx, .tmj, .ldtk, an editor's .json or .xml,
+        /// or a workbook such as "maps.xlsx#Cave".
         pub map_file: Option<String>,
         /// The one level of an LDtk project to solve, or with `map_world` the one world. By default each gives a result.
         pub map_level: Option<String>,

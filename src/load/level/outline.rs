@@ -251,7 +251,7 @@ impl LevelDefinition {
     /// `steps` is the whole key, from `things` or `heroes` on.
     fn stat(&self, outline: &Outline, steps: &[&str]) -> Stat {
         // The index into a list is a step of its own in TOML, and a part of the header `hp.0` in a table.
-        let rest = steps[2..].join(".");
+        let rest = self.project.range_of(steps).map_or_else(|| steps[2..].join("."), String::from);
         let (name, index) = match rest.split_once('.') {
             Some((name, index)) => (column_key(name), index.parse::<usize>().ok()),
             None => (column_key(&rest), None),

@@ -225,13 +225,16 @@ impl NameSearch<'_> {
         let keys = |level: &LevelDefinition| {
             if !self.scope.includes(level) {
                 Vec::new()
-            } else if level.accepts(key) {
+            } else if level.accepts(key) && level.project.header_for_key(key).is_none() {
                 vec![wanted.clone()]
             } else {
                 level.keys().iter().map(ToString::to_string).collect()
             }
         };
-        self.require(&wanted, &keys, |known| unknown_key(&wanted, known))
+        self.require(&wanted, &keys, |known| {
+            let mapped = self.files.first().and_then(|file| file.project.header_for_key(key));
+            mapped.unwrap_or_else(|| unknown_key(&wanted, known))
+        })
     }
 
     /// Fails unless `wanted` is among the `names` of some level. `error` is given all the names that were found.

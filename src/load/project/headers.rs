@@ -1,7 +1,7 @@
 //! Columns that fights need, and that a table seems to have under another header.
 
 use crate::load::combat::Combat;
-use crate::load::common::record::Columns;
+use crate::load::common::columns::Columns;
 use crate::support::error::Error;
 use crate::support::lint::Lint;
 use crate::support::words::column_key;

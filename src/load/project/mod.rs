@@ -19,10 +19,11 @@ use self::spec::{Percent, ProjectSpec};
 use self::table::Sources;
 pub use self::values::FAULT;
 use super::combat::{BattleNames, Combat, FightCache, Heroes, hero};
+use super::common::columns::Columns;
 use super::common::confidence;
 use super::common::like::Lineage;
 use super::common::profile::Profile;
-use super::common::record::{Columns, Record};
+use super::common::record::Record;
 use super::common::things::Shared;
 use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
@@ -129,7 +130,7 @@ impl Project {
 
     /// The project as it would be if some of its files held these texts.
     pub fn with(&self, edited: Vec<Source>) -> Result<Self> {
-        let sources = Sources { known: [edited, self.sources.clone()].concat() };
+        let sources = Sources::new([edited, self.sources.clone()].concat());
         let project = self.disk.enter(|| Self::read_from(self.path().unwrap_or(&self.root), sources))?;
         Ok(Self { fights: self.fights.clone(), inputs: self.inputs.clone(), ..project })
     }
@@ -140,7 +141,7 @@ impl Project {
     }
 
     fn read_from(path: &Path, mut sources: Sources) -> Result<Self> {
-        let source = sources.read(path)?;
+        let source = sources.read(path, None)?;
         let root = parse(&source)?;
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
@@ -183,7 +184,7 @@ impl Project {
             curves,
             inputs: Vec::new(),
             disk: Disk::current(),
-            sources: sources.known,
+            sources: sources.into_all(),
             file: Some(ProjectFile { source, root, legend: spec.legend, confidence }),
         })
     }

@@ -17,22 +17,25 @@ table! {
         pub levels: Option<OneOrMany<String>>,
         /// The folder that `calibra report` writes to; "reports" by default.
         pub reports: Option<String>,
-        /// One or more tables of things, in CSV, TSV, JSON or TOML, with the columns name, damage and heal.
+        /// One or more tables of things, with the columns name, damage and heal: CSV, TSV, JSON, TOML, YAML, a workbook
+        /// such as "game.xlsx#Monsters", or a folder of those.
         pub things_file: Option<OneOrMany<String>>,
-        /// The header that each key is under, where that is not its own name: name = "monsterName".
+        /// The header that each key is under, where that is not its own name: name = "monsterName". Two headers are the
+        /// ends of a range, and `*` in "actions.*.damage" is the first item that has the rest.
         #[serde(default)]
-        pub things_columns: IndexMap<String, String>,
+        pub things_columns: IndexMap<String, OneOrMany<String>>,
         /// Named enemies and medkits for all levels. They override the sheet's.
         #[serde(default)]
         pub things: Things,
         /// How fights go. With it, a thing that has `hp` fights until it is dead.
         #[expect(dead_code, reason = "it is read as a level's is")]
         combat: Option<CombatSpec>,
-        /// One or more tables of heroes, with the columns name, hp and the stats that formulas name.
+        /// One or more tables of heroes, in the forms of `things_file`, with the columns name, hp and the stats that
+        /// formulas name.
         pub heroes_file: Option<OneOrMany<String>>,
         /// The header that each key of a hero is under, where that is not its own name.
         #[serde(default)]
-        pub heroes_columns: IndexMap<String, String>,
+        pub heroes_columns: IndexMap<String, OneOrMany<String>>,
         /// Heroes and their stats. A list has a value for each `rank`.
         #[serde(default)]
         pub heroes: Heroes,

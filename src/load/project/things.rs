@@ -62,7 +62,7 @@ fn effect(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) -> R
     if let Some(fault) = &record.fault {
         return Err(fault.clone());
     }
-    let read = |key| record.cell(key)?.map(dice).transpose();
+    let read = |key| record.cell(key)?.map(dice).transpose().map_err(|error| record.blame_cell(key, error));
     let damage = read("damage")?;
     let heal = read("heal")?;
     let acts = |dice: &Option<Dice>| dice.as_ref().is_some_and(|dice| *dice != Dice::fixed(0));
@@ -99,10 +99,11 @@ fn check_harmless(record: &Record, is_empty: bool, lints: &mut Vec<Error>) -> Re
     // The cells that could be amounts, with their headers.
     let mut amounts = Vec::new();
     for (column, text) in &record.cells {
-        if let Ok(amount) = dice(text)
+        if let Some(header) = columns.headers.get(*column)
+            && let Ok(amount) = dice(text)
             && amount != Dice::fixed(0)
         {
-            amounts.push((columns.headers[*column].as_str(), amount));
+            amounts.push((header.as_str(), amount));
         }
     }
     let likely_header =

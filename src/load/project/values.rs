@@ -10,9 +10,9 @@ use crate::load::common::things::Described;
 use crate::load::difference::{Difference, differences};
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node, Source, Value};
-use crate::support::error::Place;
+use crate::support::error::{Error, Place, Result};
 use crate::support::paths::relative;
-use crate::support::words::plain_key;
+use crate::support::words::{column_key, plain_key, quote};
 
 /// The key under which a row that cannot be read differs from one that can.
 pub const FAULT: &str = "fault";
@@ -37,10 +37,49 @@ impl Project {
         if let Some(slot) = Slot::find(self.file.as_ref()?.site(), key) {
             return Some(slot);
         }
-        let [group, name, stat @ ..] = &key.steps()[..] else { return None };
-        let record = self.record(group, name)?;
-        let source = self.sources.iter().find(|source| Some(&source.path) == record.place.file.as_ref())?;
-        table::slot(source, record, &stat.join("."), key)
+        self.slot_in_table(key)?.ok()?
+    }
+
+    /// `None` if `key` is not one of a row. An error if it has a value there which cannot be varied by itself.
+    fn slot_in_table(&self, key: &Key) -> Option<Result<Option<Slot>>> {
+        let (record, stat) = self.row_and_stat(&key.steps())?;
+        let identity = (record.place.file.as_deref()?, record.columns.sheet.as_deref());
+        let source = self.sources.iter().find(|source| source.identity() == identity)?;
+        Some(table::slot(source, record, &stat, key))
+    }
+
+    /// Why `key` cannot be varied, if the reason lies in a table.
+    pub fn why_not_varied(&self, key: &Key) -> Option<Error> {
+        match self.slot_in_table(key)? {
+            Err(error) => Some(error),
+            Ok(_) if self.range_of(&key.steps()).is_some() => None,
+            Ok(_) => self.header_for_key(key),
+        }
+    }
+
+    /// The error that `key` ends in the header of a column which is read by another name.
+    pub fn header_for_key(&self, key: &Key) -> Option<Error> {
+        let steps = key.steps();
+        let (record, header) = self.row_and_stat(&steps)?;
+        let (stat, _) = mapped_to(record, &header).filter(|(stat, _)| *stat != "name")?;
+        let error = Error::usage(format!("the column {} is mapped to {}", quote(&header), quote(stat)));
+        Some(error.fix(format!("write `{}`", Key::new([steps[0], steps[1], stat]))))
+    }
+
+    /// The stat of a thing or hero whose range has one of its ends under this key.
+    pub fn range_of(&self, steps: &[&str]) -> Option<&str> {
+        let (record, header) = self.row_and_stat(steps)?;
+        let (stat, headers) = mapped_to(record, &header)?;
+        (headers.len() == 2).then_some(stat)
+    }
+
+    /// The row that a key of a thing or hero is read from, and the rest of the key.
+    fn row_and_stat(&self, steps: &[&str]) -> Option<(&Record, String)> {
+        let [group, name, stat @ ..] = steps else { return None };
+        if !self.is_in_table(steps) {
+            return None;
+        }
+        Some((self.record(group, name)?, stat.join(".")))
     }
 
     /// The names of the things that differ from the `old` version's. `None` if a level could see any other change.
@@ -122,9 +161,11 @@ impl Project {
         let mut joined: Vec<(Difference, Vec<Key>)> = Vec::new();
         for change in changes {
             let key = change.key.clone();
-            let column = self.column(&key);
-            let is_same_cell = |other: &Difference| {
-                column.is_some() && self.column(&other.key) == column && other.values == change.values
+            let columns = self.origins(&key);
+            let is_same_cell = |other: &Difference| match (&columns[..], &self.origins(&other.key)[..]) {
+                ([column], [other_column]) => column == other_column && other.values == change.values,
+                ([column], range) => range.contains(column),
+                _ => false,
             };
             match joined.iter_mut().find(|(other, _)| is_same_cell(other)) {
                 Some((_, keys)) => keys.push(key),
@@ -134,14 +175,9 @@ impl Project {
         joined
     }
 
-    /// The column of a table from which a key of a thing or hero is read.
-    fn column(&self, key: &Key) -> Option<usize> {
-        let steps = key.steps();
-        let [group, name, stat @ ..] = &steps[..] else { return None };
-        if !self.is_in_table(&steps) {
-            return None;
-        }
-        self.record(group, name)?.columns.find(&stat.join(".")).ok()?
+    /// The columns of a table from which a key of a thing or hero is read.
+    fn origins(&self, key: &Key) -> Vec<usize> {
+        self.row_and_stat(&key.steps()).map(|(record, stat)| record.origins(&stat)).unwrap_or_default()
     }
 
     /// Whether a key of a thing or hero is in a table, where a column that nothing reads is no mistake.
@@ -192,6 +228,15 @@ fn acts_alike(old: &Described, new: &Described) -> bool {
         && stats(old) == stats(new)
 }
 
+/// The other key that reads the column with this `header`, and all the headers that it is mapped to.
+fn mapped_to<'a>(record: &'a Record, header: &str) -> Option<(&'a str, &'a [String])> {
+    if record.columns.is_mapped(&column_key(header)) {
+        return None;
+    }
+    let column = record.columns.find(header).ok()??;
+    record.columns.mapped().find(|(stat, _)| record.origins(stat).contains(&column))
+}
+
 fn remedy(record: Option<&Record>) -> Option<&str> {
     record?.fault.as_ref()?.remedy()
 }
@@ -203,7 +248,7 @@ fn cells(record: &Record) -> IndexMap<String, Node> {
         if key == "name" || (key == "drops" && !record.columns.is_mapped(&key)) {
             continue;
         }
-        if let Some(text) = record.cell(&key).unwrap_or(Some("given twice")) {
+        if let Some(text) = record.cell(&key).unwrap_or(Some("unreadable")) {
             cells.insert(key, Node::from(text));
         }
     }

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::support::error::{Excerpt, Place, Result};
+use crate::text::workbook::SheetName;
 use crate::text::{self, Encoding};
 
 /// The text of a TOML file, a table or a level built in code. Copies share it.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,
+    /// If the file is a workbook, the sheet that `text` was exported from.
+    pub sheet: Option<Arc<SheetName>>,
     pub text: Arc<String>,
     pub encoding: Encoding,
     /// Built for the first error: a file of many levels may have one in each.
@@ -24,7 +27,17 @@ impl Source {
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (text, encoding) = text::decode(bytes).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.to_owned(), text: text.into(), encoding, line_starts: Arc::default() })
+        Ok(Self { path: path.to_owned(), sheet: None, text: text.into(), encoding, line_starts: Arc::default() })
+    }
+
+    /// The `text` of one `sheet` of the workbook at `path`.
+    pub fn of_sheet(path: &Path, sheet: SheetName, text: &str) -> Result<Self> {
+        Ok(Self { sheet: Some(sheet.into()), ..Self::decode(path, text.as_bytes())? })
+    }
+
+    /// What all versions of this text have in common.
+    pub fn identity(&self) -> (&Path, Option<&SheetName>) {
+        (&self.path, self.sheet.as_deref())
     }
 
     /// The same file, as if it held `text`.

@@ -18,6 +18,8 @@ pub struct Occurrence<'a> {
     pub level: Option<&'a str>,
     /// The keys that would match it.
     pub keys: Vec<PossibleKey>,
+    /// The file of its tile's own image.
+    pub image: Option<&'a str>,
     /// How many tiles or objects it is.
     pub count: usize,
     pub cells: usize,
@@ -69,7 +71,8 @@ fn count_scene(
     let mut report = |label: &Label, keys, tally: Tally| {
         let acts = Reading::of(label, Vec::new()).is_ok_and(|reading| reading.is_drawn());
         let first = tally.first_cell.map(|cell| lattice.position(cell));
-        see(Occurrence { level, keys, count: tally.count, cells: tally.cells, first, acts });
+        let image = label.tile.as_ref().and_then(|tile| tile.image.as_deref());
+        see(Occurrence { level, keys, image, count: tally.count, cells: tally.cells, first, acts });
     };
     let mut has_tile = vec![false; cell_count(lattice.rows(), lattice.columns())?];
     for layer in &scene.layers {

@@ -51,6 +51,8 @@ pub enum Role {
 pub struct Tile {
     pub tileset: String,
     pub id: u32,
+    /// In a collection of images, the name of its file.
+    pub image: Option<String>,
     pub has_collision: bool,
     /// How far from its place in a layer it is drawn.
     pub offset: Point,

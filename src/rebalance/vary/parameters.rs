@@ -21,6 +21,7 @@ use crate::support::error::{Error, Result};
 use crate::support::numbers::{Fraction, decimal, fraction};
 use crate::support::paths::absolute;
 use crate::support::words::quote;
+use crate::text::numbers;
 
 /// A trial is one level with one combination of the values that it reads.
 const MOST_TRIALS: usize = 2_000_000;
@@ -80,8 +81,14 @@ fn is_same_value(old: &str, new: &str) -> bool {
     }
 }
 
-/// Today's value may have a sheet's decimal comma.
+/// Today's value may have a sheet's decimal comma, or be written as `85%` or `3/4`.
 fn number(text: &str) -> Option<Fraction> {
+    if let Some((above, below)) = numbers::fraction(text) {
+        return Some(fraction(above, below));
+    }
+    if let Some(percent) = numbers::percentage(text) {
+        return Some(number(percent)? / fraction(100, 1));
+    }
     text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()).map(decimal)
 }
 
@@ -236,6 +243,8 @@ fn no_place(key: &Key, is_shared: bool, levels: &[&LevelDefinition]) -> Error {
     if let Some(error) = examined.iter().find_map(|level| level.load_outline(&level.first_variation()).error().cloned())
     {
         error
+    } else if let Some(error) = examined.iter().find_map(|level| level.project.why_not_varied(key)) {
+        error
     } else if is_shared {
         Error::usage(format!("none of these levels reads {name}")).fix("name a level that does, or none")
     } else if levels.iter().any(|level| level.accepts(key)) {
@@ -256,9 +265,9 @@ fn check_places(parameters: &[Parameter]) -> Result<()> {
         return Err(error.fix("vary one of its keys").at(table.slot.place()));
     }
     let mut ordered: Vec<&Parameter> = parameters.iter().collect();
-    ordered.sort_by_key(|Parameter { slot, .. }| (&slot.source.path, slot.span.start));
+    ordered.sort_by_key(|Parameter { slot, .. }| (slot.source.identity(), slot.span.start));
     for [first, next] in ordered.array_windows() {
-        if first.slot.source.path == next.slot.source.path && next.slot.span.start < first.slot.span.end {
+        if first.slot.source.identity() == next.slot.source.identity() && next.slot.span.start < first.slot.span.end {
             let error = Error::usage(format!("{} and {} are in the same place", name(first), name(next)));
             return Err(error.fix("vary one of them, or run this in one project").at(first.slot.place()));
         }

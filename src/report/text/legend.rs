@@ -73,6 +73,9 @@ fn line(entry: &CensusEntry) -> (String, String) {
         Some((cell, Some(level))) => format!("{} in {}", extent(entry.cells, *cell), shown(level)),
         None => "off the map".to_owned(),
     };
+    if let Some(image) = &entry.image {
+        comment = format!("{}: {comment}", shown(image));
+    }
     if entry.acts {
         comment += "; it needs no entry";
     }

@@ -90,7 +90,7 @@ fn write_proposal(
     let today = if today.is_empty() { "empty" } else { &today };
     let change = if *is_changed { format!("{today} → {}", spell(*chosen)) } else { format!("stays {today}") };
     let key = shown(&parameter.sweep.key.to_string());
-    let place = shown(&parameter.slot.place().to_string());
+    let place = shown(&parameter.slot.location());
     let readers = match &parameter.level {
         Some(level) => shown(level),
         None => count(*readers, "level", "levels"),

@@ -2,26 +2,41 @@
 
 use std::sync::Arc;
 
-use crate::load::common::record::{Columns, Record};
+use super::Table;
+use super::files::TableFile;
+use crate::load::common::columns::Columns;
+use crate::load::common::record::Record;
 use crate::load::toml::Source;
 use crate::support::error::{Error, Place, Result};
 use crate::support::words::count;
 use crate::text::sheet::{self, Sheet};
+use crate::text::workbook::check_calculated;
 
 /// The header is the first row with a column of names, and rows above it are titles.
 pub fn read(
     source: &Source,
+    file: &TableFile,
     columns: &dyn Fn(Vec<String>, Option<usize>) -> Arc<Columns>,
-) -> Result<(Arc<Columns>, Vec<Record>)> {
+) -> Result<Table> {
     let rows: Vec<sheet::Record> = Sheet::new(source.text.to_string())
         .rows()
         .filter(|row| !row.as_ref().is_ok_and(sheet::Record::is_blank))
         .collect::<Result<_>>()?;
     let as_header = |row: &sheet::Record| columns(row.cells().map(String::from).collect(), Some(row.line));
     let Some(top) = rows.iter().position(|row| as_header(row).find("name") != Ok(None)) else {
+        if let [header, _] = &rows[..]
+            && file.is_in_folder
+        {
+            let header = as_header(header);
+            let mut records = records(&header, &rows[1..])?;
+            records[0].name = file.record_name();
+            return Ok((header, records));
+        }
         let is_wide = |row: &&sheet::Record| row.cells().filter(|cell| !cell.is_empty()).count() > 1;
-        let header = rows.iter().find(is_wide).or(rows.first()).map(as_header);
-        let header = header.ok_or_else(|| Error::invalid("the table is empty").fix("give it a header, with `name`"))?;
+        let Some(header) = rows.iter().find(is_wide).or(rows.first()).map(as_header) else {
+            let error = Error::invalid("the table is empty").fix("give it a header, with `name`");
+            return Err(columns(Vec::new(), None).blame(error));
+        };
         return Err(header.missing("name", header.likely("name").or(header.headers.first().map(String::as_str))));
     };
     let header = as_header(&rows[top]);
@@ -38,15 +53,11 @@ fn records(header: &Arc<Columns>, rows: &[sheet::Record]) -> Result<Vec<Record>>
     let mut records = Vec::with_capacity(rows.len());
     for row in rows {
         let cells = (0..width).map(|column| (column, row.value(Some(column)).into_owned()));
-        let mut record = Record {
-            name: row.cell(name_column).to_owned(),
-            columns: header.clone(),
-            cells: cells.filter(|(_, text)| !text.is_empty()).collect(),
-            place: Place { line: Some(row.line), ..header.place.clone() },
-            start: row.start,
-            fault: row.check_width(width).err(),
-            doubt: None,
-        };
+        let cells = cells.filter(|(_, text)| !text.is_empty()).collect();
+        let place = Place { line: Some(row.line), ..header.place.clone() };
+        let mut record = Record::new(header, cells, place, row.start);
+        row.cell(name_column).clone_into(&mut record.name);
+        record.fault = row.check_width(width).and_then(|()| check_calculated(&record.name)).err();
         if most_are_full && row.width() < named_width {
             let cells = count(row.width(), "cell", "cells");
             let cause =

@@ -177,7 +177,7 @@ impl Catalogue {
         let tileset = self.tileset_names.get(&uid).cloned().unwrap_or_default();
         label.add_names(Role::Tag, self.enum_tags.get(&(uid, id)).into_iter().flatten());
         label.add_names(Role::Tileset, [&tileset]);
-        label.tile = Some(Tile { tileset, id, has_collision: false, offset: [0.0; 2] });
+        label.tile = Some(Tile { tileset, id, image: None, has_collision: false, offset: [0.0; 2] });
         label
     }
 

@@ -72,7 +72,7 @@ impl JsonNode {
         }
         add_layers(&mut element, self.layers)?;
         if name == "tile" {
-            move_size_to_image(&mut element);
+            move_image_to_child(&mut element);
         }
 
         let tiles = tiles(self.tiles, self.tileproperties)?;
@@ -145,12 +145,12 @@ fn add_layers(parent: &mut Element, layers: Vec<JsonNode>) -> Result<()> {
     Ok(())
 }
 
-/// In XML, the size of a tile's image belongs to a child called `image`.
-fn move_size_to_image(tile: &mut Element) {
+/// In XML, the file and the size of a tile's image belong to a child called `image`.
+fn move_image_to_child(tile: &mut Element) {
     let mut image = Element::named("image");
-    for (in_json, in_xml) in [("imagewidth", "width"), ("imageheight", "height")] {
-        if let Some(length) = tile.attributes.remove(in_json) {
-            image.set(in_xml, length);
+    for (in_json, in_xml) in [("image", "source"), ("imagewidth", "width"), ("imageheight", "height")] {
+        if let Some(value) = tile.attributes.remove(in_json) {
+            image.set(in_xml, value);
         }
     }
     tile.children.push(image);

@@ -125,7 +125,10 @@ impl Tileset {
     pub fn describe(&self, id: u32, offset: Point, label: &mut Label) {
         let has_shapes = |tile: &Element| tile.children_named("objectgroup").any(|it| it.child("object").is_some());
         let has_collision = self.tile(id).is_some_and(has_shapes);
-        label.tile = Some(Tile { tileset: self.name.clone(), id, has_collision, offset });
+        let source = self.tile(id).and_then(|tile| tile.child("image")).map(|image| image.get("source"));
+        let image = source.and_then(|path| path.rsplit(['/', '\\']).next()).filter(|name| !name.is_empty());
+        label.tile =
+            Some(Tile { tileset: self.name.clone(), id, image: image.map(String::from), has_collision, offset });
         label.add_names(Role::Tileset, [&self.name]);
         for (role, name) in self.terrains.get(&id).into_iter().flatten() {
             label.add_names(*role, [name]);
