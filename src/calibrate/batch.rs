@@ -21,6 +21,8 @@ use crate::support::{memory, parallel};
 
 /// The size of the answers that are remembered for the other modes and variants in a file.
 const REMEMBERED: usize = 1 << 18;
+/// The same for tuning, in which each result asks again for those of the other heroes and of the level as written.
+const REMEMBERED_IN_TUNING: usize = 1 << 24;
 
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
@@ -93,7 +95,9 @@ impl<'a> Run<'a> {
         };
         let tasks = levels.map(|levels| levels.into_iter().filter(|level| scope.includes(level)).map(task).collect());
         self.observer.more_work(pieces.max(1) - 1);
-        (OpenFile { index, file, reaches, tasks, memo: Memo::new(REMEMBERED) }, pieces.max(1))
+        let is_tuning = matches!(self.options.purpose, Purpose::Tune(_));
+        let memo = Memo::new(if is_tuning { REMEMBERED_IN_TUNING } else { REMEMBERED });
+        (OpenFile { index, file, reaches, tasks, memo }, pieces.max(1))
     }
 
     fn piece(&self, file: &OpenFile<'_>, piece: usize) -> Vec<Solved> {

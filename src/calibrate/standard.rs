@@ -7,7 +7,7 @@
 //! guess there. If that guess does not pass, other grants are tried one by one.
 //!
 //! A battle's grant is its rank, which is taken never to hurt, and to shorten its fights. Each rank takes as long as
-//! the level itself, so none is tried but by bisection, which starts from the level's own.
+//! the level itself, so none is tried but by bisection, which starts from the likeliest.
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
@@ -66,6 +66,8 @@ pub struct Standard<'a> {
     pub odds: Option<&'a dyn Odds>,
     /// The level's chances as it is written, if those are its answer.
     own_chances: Option<Chances>,
+    /// The rank that searches start from, if the grants are ranks.
+    likely_rank: Option<i64>,
     chances: RefCell<HashMap<i64, Option<f64>>>,
     pub demands: Vec<Demand<'a>>,
     pub budget: Budget<'a>,
@@ -114,6 +116,10 @@ impl<'a> Standard<'a> {
             Some(_) => (None, outcome.ranks().is_some()),
             None => (row.computed(), is_final || sense == Sense::Most),
         };
+        let mut likely_rank = outcome.ranks().and(calibration.grant);
+        if likely_rank.is_some() && calibration.is_held_to_confidence(row) {
+            likely_rank = row.required.or(likely_rank);
+        }
         Some(Self {
             grant: calibration.grant,
             sense,
@@ -124,6 +130,7 @@ impl<'a> Standard<'a> {
             outcome,
             odds: outcome.odds(),
             own_chances,
+            likely_rank,
             chances: RefCell::new(chances),
             demands,
             budget,
@@ -171,9 +178,9 @@ impl<'a> Standard<'a> {
 
     /// The first grant in `range` for which `holds` is true.
     fn first(&self, range: RangeInclusive<i64>, holds: impl FnMut(i64) -> bool) -> Option<i64> {
-        match (self.own_chances, self.grant) {
-            (Some(_), Some(rank)) => first_near(range, rank, holds),
-            _ => first(range, holds),
+        match self.likely_rank {
+            Some(rank) => first_near(range, rank, holds),
+            None => first(range, holds),
         }
     }
 
@@ -336,10 +343,21 @@ impl<'a> Standard<'a> {
         })
     }
 
+    /// Whether any grant could miss a demand in this way. If none could, no grant need be solved to find out.
+    fn can_miss(&self, demand: Demand<'_>, miss: Miss) -> bool {
+        match (demand, miss) {
+            _ if self.own_chances.is_none() => true,
+            (Demand::Winnable | Demand::Certain, _) => miss == Miss::GrantTooLow,
+            (Demand::Within(measure, range), Miss::GrantTooHigh) if measure.is_chance() => range.high < fraction(1, 1),
+            (Demand::Within(..), _) => true,
+        }
+    }
+
     /// The grants that are neither too low nor too high for `demands`, if there are any.
     fn passing_range(&self, demands: &[Demand<'_>]) -> Option<(i64, i64)> {
         let misses = |grant, miss| {
-            let at = |computed| demands.iter().any(|&demand| self.miss_at(computed, demand, Some(grant)) == Some(miss));
+            let demands = || demands.iter().copied().filter(|&demand| self.can_miss(demand, miss));
+            let at = |computed| demands().any(|demand| self.miss_at(computed, demand, Some(grant)) == Some(miss));
             at(self.best) || (self.sense == Sense::Most && at(self.bound))
         };
         let low = self.first(1..=self.highest_grant, |grant| !misses(grant, Miss::GrantTooLow))?;

@@ -74,3 +74,24 @@ pub fn try_first<E>(
     }
     Ok(Some(low))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_from_a_guess_finds_the_first_in_few_tries() {
+        for guess in -1..=41 {
+            for answer in 1..=41 {
+                let mut tries = 0;
+                let found = first_near(1..=40, guess, |number| {
+                    assert!((1..=40).contains(&number));
+                    tries += 1;
+                    number >= answer
+                });
+                assert_eq!(found, (answer <= 40).then_some(answer));
+                assert!(tries <= 2 * (guess.abs_diff(answer) + 1).ilog2() + 3, "{tries} from {guess} to {answer}");
+            }
+        }
+    }
+}

@@ -261,6 +261,11 @@ fn vary_chooses_a_value_of_a_shared_action() {
     project.run("check").exits(1);
     project.run("tune --vary actions.swipe.aim=1..9 --write").exits(0).prints(&["actions.swipe.aim 1 → 5"]);
     project.run("check").exits(0);
+
+    // The level's bat takes its damage from the project's rat.
+    let project = duel("", "rank = 2\nthings.bat.like = 'rat'\nexpect.win_chance = [0.6, 0.7]");
+    project.edit("levels/a.toml", "['rat']", "['bat']");
+    project.run("tune --vary things.rat.damage=1,2").exits(0).prints(&["things.rat.damage 1 → 2"]);
 }
 
 #[test]
@@ -311,6 +316,7 @@ fn fighters_and_their_actions_are_read_from_tables() {
     let foes = "name,hp,damage,actions,tactics\nrat,1,1,,\nbat,1,1,\"attack = min(1, a.hp); hide = 1\",\n\
                 owl,1,1,\"attack, hide\",\"[{ use = 'hide', chance = 0.5 }, { use = 'attack' }]\"\nelk,1,1,atack,";
     let json = r#"{ "imp": { "hp": 1, "damage": 1, "actions": ["attack", "hide"], "tactics": [{ "use": "hide", "chance": 0.5 }, { "use": "attack" }] },
+                    "ape": { "hp": 1, "damage": 1, "actions": [{ "name": "Fist", "bonus": 5 }] },
                     "orc": { "hp": 1, "damage": 1, "actions": { "attack": 1, "hide": 1 } } }"#;
     let party = "name,hp.0,hp.1,damage,actions\ncat,1,9,1,attack";
     let files = [
@@ -321,8 +327,8 @@ fn fighters_and_their_actions_are_read_from_tables() {
         ("levels/a.toml", DUEL),
     ];
     let project = Project::new(&files);
-    let rows = project.rows("--set encounters.0=rat,bat,owl,imp,orc");
-    assert_near(&rows, "win_chance", &[win_with(1), 0.8, 0.8, 0.8, 0.8]);
+    let rows = project.rows("--set encounters.0=rat,bat,owl,imp,orc,ape");
+    assert_near(&rows, "win_chance", &[win_with(1), 0.8, 0.8, 0.8, 0.8, win_with(1)]);
     assert_eq!(column(&rows[..1], "required"), "2");
     project.run("solve --set encounters.0=elk").complains(&["foes.csv:5", "did you mean `attack`?"]);
 }

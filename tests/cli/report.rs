@@ -30,8 +30,8 @@ fn csv_has_the_columns_and_is_safe_in_a_spreadsheet() {
     let project = Project::level(&format!("name = '=1+é'\nenergy = 7\n{ROAD}"));
     project.run("report --out out --format csv,json").exits(0);
     let expected = "level,file,kind,mode,variant,horizon,status,unit,required,available,bound,difficulty,win_chance,bottleneck,\
-                    message,hero,confidence,novice_chance,soft_lock\n'=1+é,levels/a.toml,energy,,,,optimal,energy,11,7,11,1.5714,0.840000000,encounter 1: up to 10 \
-                    damage in one blow,,,1,,\n";
+                    message,hero,confidence,novice_chance,soft_lock,margin,rounds\n'=1+é,levels/a.toml,energy,,,,optimal,energy,11,7,11,1.5714,0.840000000,encounter 1: up to 10 \
+                    damage in one blow,,,1,,,,\n";
     assert_eq!(project.read("out/difficulty.csv"), format!("\u{feff}{expected}"));
     assert_eq!(project.run("solve --format csv").out, expected);
     assert_eq!(project.read("out/difficulty.json"), project.run("solve --format json").out);

@@ -8,7 +8,7 @@ use crate::project::{Project, ROAD, Run};
 fn init_passes_at_once_and_never_overwrites() {
     let project = Project::new(&[]);
     project.run("init").exits(0);
-    project.run("check").exits(0).prints(&["10 passed"]);
+    project.run("check").exits(0).prints(&["12 passed"]);
     project.run("report").exits(0);
     fs::remove_file(project.path("calibra.toml")).unwrap();
     project.write("levels/1-forest.toml", "mine");

@@ -18,7 +18,12 @@ pub fn value(record: &Record, key: &str) -> Result<Option<Node>> {
             table.set(&steps[1..], &Node::from(text.as_str())).map_err(|error| record.blame(error))?;
         }
     }
-    if table.entries().is_empty() {
+    // Many games keep records of their own under these words, such as `actions.0.attack_bonus`.
+    let is_foreign = |(_, item): &(String, Node)| match key {
+        "tactics" => item.get("use").is_none(),
+        _ => item.text().is_none(),
+    };
+    if table.entries().iter().all(is_foreign) {
         return Ok(None);
     }
     if table.entries().iter().all(|(step, _)| step.parse::<usize>().is_ok()) {

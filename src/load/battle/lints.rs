@@ -155,7 +155,10 @@ fn constant(battle: &Battle, rule: RuleId) -> Option<Rational> {
 
 /// The level's own actions, conditions and supplies that nothing refers to. Each is most often a misspelt override.
 pub fn unused(level: Site<'_>, book: &Rulebook<'_>, battle: &Battle) -> Vec<Error> {
-    let is_named = |name: &str| book.names.words.contains(name);
+    // An encounter that is not drawn, or a mode, may name it as well.
+    let others = ["encounters", "modes"].map(|key| level.node.get(key));
+    let is_named =
+        |name: &str| book.names.words.contains(name) || others.iter().flatten().any(|node| node.contains_text(name));
     let mut lints = Vec::new();
     let mut check = |table: &str, is_used: &dyn Fn(&str) -> bool, known: Vec<&str>| {
         for (name, node) in level.node.entries_of(table).iter().filter(|(name, _)| !is_used(name)) {

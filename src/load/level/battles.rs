@@ -147,7 +147,7 @@ impl LevelDefinition {
     }
 
     /// Whether the battle's results can depend on this key of its project. `None` if that is as for any other level.
-    pub(super) fn battle_reads(&self, play: &InPlay, things: &BTreeSet<String>, steps: &[&str]) -> Option<bool> {
+    pub(super) fn battle_reads(&self, play: &InPlay, steps: &[&str]) -> Option<bool> {
         let is_read = match (&*plain_key(steps[0]), &steps[1..]) {
             ("actions", [name, ..]) => self.is_action_read(play, name),
             ("conditions", [name, ..]) => play.has("conditions", name),
@@ -158,7 +158,6 @@ impl LevelDefinition {
             }
             ("heroes", [name]) => play.has("heroes", name) || self.site().node.get("party").is_none(),
             ("heroes", [name, ..]) => play.has("heroes", name) && self.is_key_read(play, steps),
-            ("things", [name, ..]) => things.contains(*name) && self.is_key_read(play, steps),
             ("actions" | "conditions" | "supplies" | "parties" | "combat", _) => true,
             ("legend", _) => false,
             _ => return None,
@@ -168,10 +167,10 @@ impl LevelDefinition {
 
     /// Whether a fight would read a key such as `heroes.elf.hp.1`, or be refused because of it. Every rank counts, since
     /// any of them may be the one that is required.
-    fn is_key_read(&self, play: &InPlay, steps: &[&str]) -> bool {
+    pub(super) fn is_key_read(&self, play: &InPlay, steps: &[&str]) -> bool {
         let Some(key) = steps.get(2) else { return true };
         let stat = column_key(key.split('.').next().unwrap_or(key));
-        let is_basic = BATTLE_KEYS.contains(&&*stat) || ["damage", "heal", FAULT].contains(&&*stat);
+        let is_basic = BATTLE_KEYS.contains(&&*stat) || ["damage", "heal", "like", FAULT].contains(&&*stat);
         let may_be_refused = !self.project.is_in_table(steps) && !self.project.battle_names.has_use_for(&stat);
         is_basic || play.stats.contains(&stat) || may_be_refused
     }

@@ -209,7 +209,7 @@ impl LevelDefinition {
         let has_own = |steps: &[&str]| self.own_value(None, steps).is_some();
         let lacks_hero = self.kind().is_ok_and(|kind| !kind.has_hero());
         if self.has_party()
-            && let Some(is_read) = self.battle_reads(&outline.in_battle, &outline.parts, steps)
+            && let Some(is_read) = self.battle_reads(&outline.in_battle, steps)
         {
             return is_read || outline.is_broken;
         }
@@ -226,6 +226,9 @@ impl LevelDefinition {
                 let mut ways = outline.shared_things.get(*name).into_iter().flatten();
                 let is_met = ways.any(|changed| !changed.contains(&stat.name));
                 let is_basic = matches!(&*stat.name, "hp" | "damage" | "heal" | "drops");
+                if self.has_party() {
+                    return is_met && self.is_key_read(&outline.in_battle, steps);
+                }
                 is_met && stat.is_at_rank && (is_basic || stat.is_read_in_fight)
             }
             ("legend", [key, ..]) => outline.symbols.contains(*key) && !has_own(&["legend", key]),
