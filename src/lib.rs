@@ -57,7 +57,7 @@ pub use rebalance::diff::{Cause, Diff, Judged, Moved};
 pub use rebalance::impact::{Impact, Weight};
 pub use report::Format;
 pub use result::kind::Kind;
-pub use result::outcome::{Insight, Spot, Witness};
+pub use result::outcome::{AdviceRange, Insight, Spot, Witness};
 pub use result::row::{Row, Status};
 pub use support::budget::Cancel;
 pub use support::error::{Error, ErrorKind};

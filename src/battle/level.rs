@@ -59,6 +59,8 @@ pub struct Sampling {
     pub is_forced: bool,
     /// How many runs measure a chance. By default, as many as the usual margin takes.
     pub runs: Option<u32>,
+    /// Whether to leave the battle unsolved, since only one run of the novice is wanted.
+    pub is_unwanted: bool,
 }
 
 /// A formula, with what it takes to point at it.

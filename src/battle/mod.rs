@@ -6,6 +6,7 @@
 
 pub mod event;
 mod exact;
+pub mod explain;
 pub mod level;
 pub mod outcome;
 mod random;

@@ -2,18 +2,21 @@
 
 use std::sync::OnceLock;
 
+use super::explain::{Analysis, Analyst};
 use super::level::Battle;
 use super::ranks::least_rank;
 use super::solution::{Failure, Solution};
 use crate::result::odds::{Chance, Chances, NoChance, Odds, Ranks};
 use crate::result::outcome::{Insight, Outcome, Proof, Witness};
 use crate::support::budget::{Budget, Stopped};
+use crate::support::error::Error;
 
 #[derive(Debug)]
 pub struct SolvedBattle {
     pub level: Battle,
     /// At the level's own rank.
     pub solution: Result<Solution, Failure>,
+    pub analyst: Analyst,
     /// The chances at each rank from 1 up, as far as they have been worked out. Their plays are not kept.
     by_rank: Vec<OnceLock<Result<Chances, NoChance>>>,
     least_rank: OnceLock<Result<Option<i64>, NoChance>>,
@@ -22,11 +25,18 @@ pub struct SolvedBattle {
 impl SolvedBattle {
     pub fn solve(level: Battle, budget: &Budget<'_>) -> Self {
         Self {
-            solution: Solution::of(&level, budget),
+            solution: if level.sampling.is_unwanted { Err(Failure::Stopped) } else { Solution::of(&level, budget) },
+            analyst: Analyst::default(),
             by_rank: vec![OnceLock::new(); level.top_rank.unwrap_or(0)],
             least_rank: OnceLock::new(),
             level,
         }
+    }
+
+    /// How the runs of each play go. The error is that of a formula which fails in one of them.
+    pub fn analyse(&self, budget: &Budget<'_>) -> Result<&Result<Analysis, Error>, Stopped> {
+        let Ok(solution) = &self.solution else { return Err(Stopped) };
+        self.analyst.analyse(&self.level, solution, budget)
     }
 
     fn chances_at(&self, rank: usize, budget: &Budget<'_>) -> Result<Chances, NoChance> {
@@ -129,15 +139,21 @@ impl Outcome for SolvedBattle {
         Ok(None)
     }
 
-    fn bottleneck(&self, _: &Budget<'_>) -> Result<Option<String>, Stopped> {
-        Ok(None)
+    fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped> {
+        let Ok(solution) = &self.solution else { return Ok(None) };
+        self.analyst.bottleneck(&self.level, solution, budget)
     }
 
     fn witness(&self) -> Option<Witness> {
         None
     }
 
-    fn add_insights(&self, _: Option<i64>, _: &mut Vec<Insight>, _: &Budget<'_>) -> Result<(), Stopped> {
+    fn add_insights(&self, _: Option<i64>, insights: &mut Vec<Insight>, budget: &Budget<'_>) -> Result<(), Stopped> {
+        if self.solution.is_ok()
+            && let Ok(analysis) = self.analyse(budget)?
+        {
+            insights.extend(analysis.insights(&self.level));
+        }
         Ok(())
     }
 

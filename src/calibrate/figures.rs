@@ -5,10 +5,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::calibration::Calibration;
+use crate::battle::explain::Analysis;
+use crate::battle::level::Battle;
+use crate::battle::outcome::SolvedBattle;
 use crate::level::Answer;
 use crate::result::outcome::{Insight, Outcome, Proof};
 use crate::result::row::Row;
 use crate::support::budget::{Budget, Stopped};
+use crate::support::error::Error;
 use crate::{dungeon, energy, grid};
 
 /// The most lives × flasks × encounters × energy for which to find where runs end. A page may draw hundreds of levels.
@@ -29,7 +33,7 @@ pub enum Figures<'a> {
     Energy(EnergyFigures<'a>),
     Grid(GridFigures<'a>),
     Dungeon(DungeonFigures<'a>),
-    Battle,
+    Battle(BattleFigures<'a>),
 }
 
 /// A field is `None` where its figure does not apply to the level.
@@ -64,6 +68,12 @@ pub struct DungeonFigures<'a> {
     pub has_map: bool,
 }
 
+pub struct BattleFigures<'a> {
+    pub level: &'a Battle,
+    /// The error is that of a formula which failed in one of the runs that were watched.
+    pub analysis: Result<&'a Result<Analysis, Error>, Stopped>,
+}
+
 impl<'a> Figures<'a> {
     /// Works out the figures of the level's last `row`. A grid's earliest minute is added to the row.
     pub fn work_out(calibration: &'a Calibration, row: &mut Row, known: &mut EarliestMinutes) -> Self {
@@ -71,7 +81,7 @@ impl<'a> Figures<'a> {
         match calibration.answer() {
             Answer::Energy(solved) => Self::Energy(of_energy(solved, row, &budget)),
             Answer::Dungeon(solved) => Self::Dungeon(of_dungeon(solved, row, &budget)),
-            Answer::Battle(_) => Self::Battle,
+            Answer::Battle(solved) => Self::Battle(of_battle(solved, row, &budget)),
             Answer::Grid(solved) => {
                 let short_budget = budget.with_search_time(budget.time_limit() / EARLIEST_SHARE);
                 known.add_to(row, calibration, &short_budget);
@@ -112,6 +122,11 @@ fn of_energy<'a>(solved: &'a energy::SolvedEnergy, row: &Row, budget: &Budget<'_
         figures.chances = Some(attempt(row, || odds.curve(budget)));
     }
     figures
+}
+
+fn of_battle<'a>(solved: &'a SolvedBattle, row: &Row, budget: &Budget<'_>) -> BattleFigures<'a> {
+    let analysis = if row.missing.is_empty() { solved.analyse(budget) } else { Err(Stopped) };
+    BattleFigures { level: &solved.level, analysis }
 }
 
 fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget<'_>) -> DungeonFigures<'a> {

@@ -74,7 +74,7 @@ impl Running {
     pub fn options(&self) -> Options {
         let mut options = Options { jobs: self.jobs.map(usize::from), ..Options::default() };
         options.time.limit = self.time_limit;
-        options.sampling = Sampling { is_forced: self.sample, runs: self.runs };
+        options.sampling = Sampling { is_forced: self.sample, runs: self.runs, ..Sampling::default() };
         options
     }
 }

@@ -62,10 +62,11 @@ enum Command {
         after_help = "Examples:\n  calibra diff\n  calibra diff origin/main --format markdown\n  calibra diff ../old"
     )]
     Diff(diff::Diff),
-    /// Play your own run by the rules, and compare it with the best
+    /// Play your own run by the rules and compare it with the best, or tell one run of a battle
     #[command(
         after_help = "Examples:\n  calibra replay levels/cave.toml --start 20\n  calibra replay levels/crypt.toml --path \
-                            RRDD\n  calibra replay levels/mine.toml --schedule drill,-,drill+kiln"
+                            RRDD\n  calibra replay levels/mine.toml --schedule drill,-,drill+kiln\n  calibra replay \
+                            levels/boss.toml --seed 7 --novice"
     )]
     Replay(replay::Replay),
     /// List all that a map holds, as a [legend] to paste into a level

@@ -1,10 +1,13 @@
-//! `calibra replay`: plays a designer's own run by the rules, and compares it with the best.
+//! `calibra replay`: plays a designer's own run by the rules, and compares it with the best; or tells a battle's run.
 
 use clap::Args;
 
 use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
+use crate::battle::explain::better_play;
+use crate::battle::outcome::SolvedBattle;
+use crate::battle::solution::Play;
 use crate::calibrate::Calibration;
 use crate::dungeon::rules::Direction;
 use crate::grid::{self, Grid, Schedule};
@@ -29,6 +32,12 @@ pub struct Replay {
     /// A grid's activations by minute, a,b,-,a+b, where a dash waits; or with their times, 3:a,20:b [default: the best]
     #[arg(long, value_name = "MINUTES", allow_hyphen_values = true)]
     schedule: Option<String>,
+    /// Which run of a battle to tell: the same number always rolls the same dice [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Tell the novice's run of a battle, and not the best player's
+    #[arg(long)]
+    novice: bool,
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]
@@ -37,7 +46,8 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
-        let options = self.selection.options(&self.whatif.set, &[]);
+        let mut options = self.selection.options(&self.whatif.set, &[]);
+        options.sampling.is_unwanted = self.novice;
         let results = session.collect(&options, |mut solved| Some((solved.rows.pop()?, solved.calibration)))?;
         let (row, calibration) = match &results[..] {
             [(row, Some(calibration))] if row.error.is_none() => (row, calibration),
@@ -64,7 +74,7 @@ impl Replay {
             Answer::Energy(answer) => self.play_energy(row, answer, grant),
             Answer::Dungeon(answer) => self.play_dungeon(row, answer, grant, &calibration.time.budget()),
             Answer::Grid(answer) => self.play_grid(row, answer, grant),
-            Answer::Battle(_) => Err(Error::usage("a battle cannot be replayed").fix("use `calibra solve`")),
+            Answer::Battle(answer) => self.play_battle(row, answer, &calibration.time.budget()),
         }
     }
 
@@ -112,12 +122,24 @@ impl Replay {
         Ok((text::grid::replay(row, &run), is_won))
     }
 
+    fn play_battle(&self, row: &Row, answer: &SolvedBattle, budget: &Budget<'_>) -> Result<(String, bool)> {
+        self.allow_only(&["--seed", "--novice"], "battle")?;
+        let best = match &answer.solution {
+            _ if self.novice => None,
+            Ok(solution) if solution.win.is_some() => Some(better_play(solution).unwrap_or(&Play::Novice)),
+            _ => return Err(unsolved(row).fix("allow more time with --time-limit, or ask for the --novice")),
+        };
+        text::battle_run::replay(row, &answer.level, best, self.seed.unwrap_or(1), budget)
+    }
+
     /// Refuses any flag but these. The first is the one to advise.
     fn allow_only(&self, flags: &[&str], kind: &str) -> Result<()> {
         let given = [
             ("--path", self.path.is_some()),
             ("--schedule", self.schedule.is_some()),
             ("--start", self.start.is_some()),
+            ("--seed", self.seed.is_some()),
+            ("--novice", self.novice),
         ];
         for (flag, is_given) in given {
             if is_given && !flags.contains(&flag) {

@@ -1,5 +1,6 @@
 //! Turns results into text, CSV, JSON, Markdown and HTML. Each format is one file or folder, over the same rows.
 
+mod battle;
 pub mod csv;
 mod files;
 pub mod findings;

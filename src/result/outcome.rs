@@ -169,6 +169,20 @@ impl fmt::Display for Spot {
     }
 }
 
+/// A range that one number of a duel must be in, for a line of advice to apply.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AdviceRange {
+    /// `hero` or `enemy`; missing for a supply, and for the round.
+    pub of: Option<&'static str>,
+    /// `hp`, a pool, a supply, `round`, or a condition, which is 1 for its bearer and otherwise 0.
+    pub name: String,
+    /// The least that it may be, if there is a limit.
+    pub least: Option<i64>,
+    /// The most that it may be, if there is a limit.
+    pub most: Option<i64>,
+}
+
 /// A figure that helps to explain a result, and takes a search of its own.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -253,5 +267,107 @@ pub enum Insight {
         deaths: Vec<(Spot, f64)>,
         /// The share of runs that have nothing left to choose after each place, the largest first.
         stuck: Vec<(Spot, f64)>,
+    },
+    /// The runs of a battle from which a player's other figures are sampled.
+    #[non_exhaustive]
+    Runs {
+        /// `novice`, or `best` where some play beats the novice's.
+        player: &'static str,
+        /// How many were watched.
+        runs: u64,
+        /// The share of them that win.
+        wins: f64,
+        /// The share of them that did not come to an end.
+        cut_off: f64,
+    },
+    /// How an encounter of a battle goes.
+    #[non_exhaustive]
+    Stage {
+        /// `best` or `novice`.
+        player: &'static str,
+        /// From 0, after `times` is expanded.
+        index: usize,
+        /// The share of all runs that are lost here.
+        run_ends: f64,
+        /// How long it is on average, where it is a fight.
+        rounds: Option<f64>,
+        /// The share of their hit points that the heroes have after 0, 1, 2… rounds, on average.
+        heroes_hp: Vec<f64>,
+        /// The same of the enemies.
+        enemies_hp: Vec<f64>,
+    },
+    /// How often a hero of a battle falls.
+    #[non_exhaustive]
+    Falls {
+        /// `best` or `novice`.
+        player: &'static str,
+        /// Heroes who share a name are numbered, as `knight #2`.
+        hero: String,
+        /// The share of runs in which they fall at least once.
+        chance: f64,
+    },
+    /// What a party has left, on average.
+    #[non_exhaustive]
+    Left {
+        /// `best` or `novice`.
+        player: &'static str,
+        /// Missing for a supply.
+        hero: Option<String>,
+        /// `hp`, a pool or a supply.
+        name: String,
+        /// As the level begins.
+        at_start: f64,
+        /// As the last of several fights begins, in the runs that come to it.
+        at_last_fight: Option<f64>,
+        /// At the end of the runs that win.
+        after_win: Option<f64>,
+    },
+    /// How often an action is used in a battle, if it ever is.
+    #[non_exhaustive]
+    Uses {
+        /// `best` or `novice`.
+        player: &'static str,
+        /// A hero, or a kind of enemy.
+        fighter: String,
+        /// Missing for waiting.
+        action: Option<String>,
+        /// Whether these are its uses between encounters, and not those in fights.
+        between: bool,
+        /// In a run, on average.
+        times: f64,
+    },
+    /// One way in which the best play of a battle clearly differs from the novice's.
+    #[non_exhaustive]
+    Difference {
+        /// `felled_first`, `hp_when_healed`, `raised`, `at_last_fight`, `uses`, `uses_between` or `unused`.
+        topic: &'static str,
+        /// The hero or enemy that it is about.
+        who: Option<String>,
+        /// The group of enemies, pool, supply or action that it is about.
+        what: Option<String>,
+        /// The best play's figure.
+        best: f64,
+        /// The novice's.
+        novice: f64,
+    },
+    /// A line of advice for one hero against one enemy. The first that applies, and can be used, is followed.
+    #[non_exhaustive]
+    Advice {
+        /// Missing for waiting.
+        action: Option<String>,
+        /// It applies if all of these hold.
+        when: Vec<AdviceRange>,
+        /// The share of the best play's choices that fall to this line.
+        covers: f64,
+        /// The share of those in which the best play does as it says.
+        agrees: Option<f64>,
+    },
+    /// How a player fares who follows the advice.
+    #[non_exhaustive]
+    AdviceFollowed {
+        /// The share of sampled runs that win.
+        wins: f64,
+        /// How far off that may be, nineteen times in twenty.
+        margin: f64,
     },
 }

@@ -52,6 +52,11 @@ impl Axis {
         Self { title: title.to_owned(), low: 0.5, high: ticks.len() as f64 + 0.5, ticks }
     }
 
+    /// From 0 to `high`, with these ticks.
+    pub fn marked(title: &str, high: f64, ticks: Vec<(f64, String)>) -> Self {
+        Self { title: title.to_owned(), low: 0.0, high, ticks }
+    }
+
     fn stepped(title: &str, low: f64, high: f64, step: f64) -> Self {
         let first = (low / step).ceil();
         let values =
@@ -265,6 +270,17 @@ impl Chart {
         }
         self.labels.push(room);
         self.draw(&html! { text.label x=(format!("{:.1}", room.middle.0)) y=(format!("{y:.1}")) { (shown(text)) } });
+    }
+
+    /// Text above a stretch of the plot, cut short to fit it. A rule marks where the stretch begins.
+    pub fn heading(&mut self, from: f64, to: f64, text: &str) {
+        let (left, top) = self.at((from, self.y.high));
+        let (right, bottom) = self.at((to, self.y.low));
+        let fitting = clip(text, ((right - left) / 7.0).max(2.0) as usize);
+        self.draw(&html! {
+            path.rule d={ "M" (left) " " (top) "V" (bottom) } {}
+            text.title.start x=(left) y=(top - 8.0) { (shown(&fitting)) }
+        });
     }
 
     /// A point's value in the colour of its series, above the point or else below. It is left out where it would cover

@@ -7,12 +7,12 @@ use maud::{Markup, html};
 
 use super::assessment::{Assessment, Concern};
 use super::wording::{advice, value_of};
-use super::{Placement, dungeon, energy, grid};
+use super::{Placement, battle, dungeon, energy, grid};
 use crate::calibrate::Calibration;
 use crate::calibrate::figures::{EarliestMinutes, Figures};
 use crate::report::findings::earliest;
 use crate::result::row::Row;
-use crate::support::words::{count, percent, share, shown};
+use crate::support::words::{count, share, shown, with_margin};
 
 const MOST_PICTURES: usize = 300;
 const MOST_BYTES: usize = 2_500_000;
@@ -58,7 +58,7 @@ impl Drawing {
             Figures::Energy(figures) => energy::draw(&row, &figures),
             Figures::Grid(figures) => grid::draw(&row, &figures),
             Figures::Dungeon(figures) => dungeon::draw(&figures),
-            Figures::Battle => Markup::default(),
+            Figures::Battle(figures) => battle::draw(&row, &figures),
         };
         Self { figures, earliest: earliest(&row) }
     }
@@ -185,7 +185,7 @@ impl Card {
             ("Available", amount("available")),
             ("Difficulty", value_of("difficulty", row)),
             ("Earliest", drawing.earliest),
-            ("Win chance", row.win_chance.map(percent)),
+            ("Win chance", row.win_chance.map(|chance| with_margin(chance, row.margin))),
             ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
             ("Novice", value_of("novice_chance", row)),
             ("Can get stuck", row.soft_lock.clone()),

@@ -5,6 +5,7 @@
 
 mod assessment;
 mod attention;
+mod battle;
 mod blocks;
 mod chart;
 mod curves;

@@ -1,6 +1,8 @@
 //! What a designer reads in a terminal.
 
+mod abridged;
 pub mod battle;
+pub mod battle_run;
 pub mod diagnostic;
 pub mod dungeon;
 pub mod energy;
@@ -23,14 +25,14 @@ use crate::support::budget::Budget;
 /// One level's answer in a sentence, why it is so, and the play that achieves it. No row may be an error.
 pub fn explain(answer: &Answer, rows: &[Row], budget: &Budget<'_>) -> String {
     let row = &rows[rows.len() - 1];
-    if row.status == Status::Unknown && row.bound.is_none() {
+    if row.status == Status::Unknown && row.bound.is_none() && row.novice_chance.is_none() {
         return unknown(row);
     }
     match answer {
         Answer::Energy(answer) => energy::explain(row, answer),
         Answer::Grid(answer) => grid::explain(rows, answer),
         Answer::Dungeon(answer) => dungeon::explain(row, answer, budget),
-        Answer::Battle(_) => battle::explain(row),
+        Answer::Battle(answer) => battle::explain(row, answer),
     }
 }
 
