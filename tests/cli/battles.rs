@@ -312,13 +312,13 @@ fn a_time_limit_names_what_it_cuts_short() {
 
 #[test]
 fn fighters_and_their_actions_are_read_from_tables() {
-    let shared = "things_file = ['foes.csv', 'foes.json']\nheroes_file = 'party.csv'\ncombat.hit = 'd2 == 1'\nactions.hide.target = 'self'";
+    let shared = "things_file = ['foes.csv', 'foes.json']\nheroes_file = 'party.csv'\nheroes_columns.damage = ['low', 'high']\ncombat.hit = 'd2 == 1'\nactions.hide.target = 'self'";
     let foes = "name,hp,damage,actions,tactics\nrat,1,1,,\nbat,1,1,\"attack = min(1, a.hp); hide = 1\",\n\
                 owl,1,1,\"attack, hide\",\"[{ use = 'hide', chance = 0.5 }, { use = 'attack' }]\"\nelk,1,1,atack,";
     let json = r#"{ "imp": { "hp": 1, "damage": 1, "actions": ["attack", "hide"], "tactics": [{ "use": "hide", "chance": 0.5 }, { "use": "attack" }] },
                     "ape": { "hp": 1, "damage": 1, "actions": [{ "name": "Fist", "bonus": 5 }] },
                     "orc": { "hp": 1, "damage": 1, "actions": { "attack": 1, "hide": 1 } } }"#;
-    let party = "name,hp.0,hp.1,damage,actions\ncat,1,9,1,attack";
+    let party = "name,hp.0,hp.1,low,high,actions.0\ncat,1,9,1,2,attack";
     let files = [
         ("calibra.toml", shared),
         ("foes.csv", foes),

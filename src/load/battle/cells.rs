@@ -13,7 +13,9 @@ pub fn value(record: &Record, key: &str) -> Result<Option<Node>> {
     }
     let mut table = Node::new(Value::Table(Vec::new()));
     for (column, text) in &record.cells {
-        let steps: Vec<&str> = record.columns.headers[*column].split('.').map(str::trim).collect();
+        // A column that is made of others has no header.
+        let Some(header) = record.columns.headers.get(*column) else { continue };
+        let steps: Vec<&str> = header.split('.').map(str::trim).collect();
         if steps.len() > 1 && column_key(steps[0]) == key {
             table.set(&steps[1..], &Node::from(text.as_str())).map_err(|error| record.blame(error))?;
         }

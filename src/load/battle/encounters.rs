@@ -5,11 +5,10 @@ use std::sync::Arc;
 use super::actions::Repertoire;
 use super::entry::Name;
 use super::fighters::Cast;
-use super::spec::EncounterSpec;
 use crate::battle::level::{Choice, Encounter, Event};
 use crate::formula::Dice;
 use crate::hero::Effect;
-use crate::load::common::encounters::{self, HEAVIEST_WEIGHT};
+use crate::load::common::encounters::{self, EncounterSpec, HEAVIEST_WEIGHT, times};
 use crate::load::common::things::{self, Vocabulary};
 use crate::load::toml::Site;
 use crate::load::toml::forms::Shorthand;
@@ -174,11 +173,4 @@ fn encounter(draws: Vec<Draw>) -> Encounter {
     let choice =
         |Draw { name, chance, event }| Choice { name, weight: ((chance * HEAVIEST_WEIGHT) as u64).max(1), event };
     Encounter { name, choices: draws.into_iter().map(choice).collect() }
-}
-
-fn times(written: &Shorthand<EncounterSpec>) -> usize {
-    match written {
-        Shorthand::Table(table) => table.times.map_or(1, |times| times.0 as usize),
-        Shorthand::Word(_) => 1,
-    }
 }

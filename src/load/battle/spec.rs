@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
+use crate::load::common::encounters::EncounterSpec;
 use crate::load::common::spec::{Amount, FormulaSpec, level, table};
-use crate::load::toml::forms::{Anything, Number, OneOrMany, Shorthand, Whole, Word};
-use crate::support::limits;
+use crate::load::toml::forms::{Anything, Number, OneOrMany, Shorthand};
 
 pub type Supplies = IndexMap<String, Amount>;
 pub type Parties = IndexMap<String, OneOrMany<String>>;
@@ -26,29 +26,6 @@ level! {
         conditions: Option<Conditions>,
         /// The win chance that the required energy, health or rank must secure: by default 0.99 with a fight, and else 1, the worst dice.
         pub confidence: Option<Number>,
-    }
-}
-
-table! {
-    /// An encounter with one of `thing`, `damage`, `heal`, `fight`, `rest` and `one_of`.
-    pub struct EncounterSpec {
-        /// The name of a thing.
-        pub thing: Option<String>,
-        /// The damage it does: a fixed number, or dice such as "2d6+3".
-        pub damage: Option<Word>,
-        /// What it heals: a fixed number, or dice such as "2d4".
-        pub heal: Option<Word>,
-        /// The things with `hp` to fight at once, in order.
-        pub fight: Option<OneOrMany<String>>,
-        /// In a battle, the action that every hero, fallen or not, uses on themselves at no cost.
-        pub rest: Option<String>,
-        /// Encounters, of which one is drawn afresh each time.
-        #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<Anything>>"))]
-        pub one_of: Option<Vec<Shorthand<EncounterSpec>>>,
-        /// How likely each of `one_of` is, beside the others; by default all alike.
-        pub weights: Option<Vec<Number>>,
-        /// How many times in a row it is met; 1 by default.
-        pub times: Option<Whole<0, { limits::ENCOUNTERS as i64 }>>,
     }
 }
 

@@ -1,9 +1,10 @@
-//! What the encounters of energy levels and of battles have in common: groups of enemies, and `one_of`.
+//! What the encounters of energy levels and of battles have in common: their form, groups of enemies, and `one_of`.
 
 use super::profile::Profile;
+use super::spec::table;
 use super::things::Vocabulary;
 use crate::load::toml::Site;
-use crate::load::toml::forms::Number;
+use crate::load::toml::forms::{Number, OneOrMany, Shorthand, Whole, Word};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::quote;
@@ -11,6 +12,37 @@ use crate::support::words::quote;
 /// The heaviest choice of a `one_of` gets this weight. Weights are whole numbers, so that a level can be hashed, and
 /// these are as fine as the digits of a double.
 pub const HEAVIEST_WEIGHT: f64 = (1_u64 << 60) as f64;
+
+table! {
+    /// An encounter with one of `thing`, `damage`, `heal`, `fight`, `rest` and `one_of`.
+    pub struct EncounterSpec {
+        /// The name of a thing.
+        pub thing: Option<String>,
+        /// The damage it does: a fixed number, or dice such as "2d6+3".
+        pub damage: Option<Word>,
+        /// What it heals: a fixed number, or dice such as "2d4".
+        pub heal: Option<Word>,
+        /// The things with `hp` to fight at once, in order. A lone hero strikes them in that order.
+        pub fight: Option<OneOrMany<String>>,
+        /// In a battle, the action that every hero, fallen or not, uses on themselves at no cost.
+        pub rest: Option<String>,
+        /// Encounters, of which one is drawn afresh each time.
+        #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<crate::load::toml::forms::Anything>>"))]
+        pub one_of: Option<Vec<Shorthand<EncounterSpec>>>,
+        /// How likely each of `one_of` is, beside the others; by default all alike.
+        pub weights: Option<Vec<Number>>,
+        /// How many times in a row it is met; 1 by default.
+        pub times: Option<Whole<0, { limits::ENCOUNTERS as i64 }>>,
+    }
+}
+
+/// How many times in a row an encounter is met.
+pub fn times(written: &Shorthand<EncounterSpec>) -> usize {
+    match written {
+        Shorthand::Table(table) => table.times.map_or(1, |times| times.0 as usize),
+        Shorthand::Word(_) => 1,
+    }
+}
 
 pub fn check_group(site: Site<'_>, names: &[&str]) -> Result<()> {
     if (1..=limits::GROUP).contains(&names.len()) {

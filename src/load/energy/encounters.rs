@@ -1,9 +1,10 @@
 //! Reads one encounter of an energy level into a [`Thing`].
 
-use super::spec::EncounterSpec;
 use crate::energy::{Event, Thing};
 use crate::load::combat::Arena;
-use crate::load::common::encounters::{check_group, enemy, group_name, times_in_vain, weights, weights_in_vain};
+use crate::load::common::encounters::{
+    EncounterSpec, check_group, enemy, group_name, times_in_vain, weights, weights_in_vain,
+};
 use crate::load::common::things::{self, Vocabulary};
 use crate::load::toml::Site;
 use crate::load::toml::forms::Shorthand;
@@ -68,6 +69,9 @@ impl<'a> EncounterReader<'a> {
 
     /// Reads a table, which must describe exactly one thing.
     fn described(&mut self, site: Site<'_>, table: &EncounterSpec) -> Result<Thing> {
+        if table.rest.is_some() {
+            return Err(site.get("rest").key_error("`rest` is only for battles").fix("write { heal = … }"));
+        }
         let effects = things::effects(site, table.damage.as_ref(), table.heal.as_ref())?;
         let mut found: Vec<Thing> =
             effects.into_iter().map(|effect| Thing { name: None, event: Event::Effect(effect) }).collect();

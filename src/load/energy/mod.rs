@@ -6,8 +6,9 @@ pub mod spec;
 use indexmap::IndexSet;
 
 use self::encounters::{EncounterReader, bare_amount};
-use self::spec::{EncounterSpec, EnergySpec};
+use self::spec::EnergySpec;
 use super::combat::Arena;
+use super::common::encounters::{EncounterSpec, times};
 use super::common::things::{self, Vocabulary};
 use super::common::{Asked, HeroRole, check_total, expect};
 use super::toml::Site;
@@ -84,13 +85,6 @@ fn count(list: Site<'_>, written: &[Shorthand<EncounterSpec>]) -> Result<usize> 
         return Err(error.fix("lower `times`, or split the level"));
     }
     Ok(count)
-}
-
-fn times(written: &Shorthand<EncounterSpec>) -> usize {
-    match written {
-        Shorthand::Table(table) => table.times.map_or(1, |times| times.0 as usize),
-        Shorthand::Word(_) => 1,
-    }
 }
 
 fn flasks(site: Site<'_>, spec: &EnergySpec, encounters: usize) -> Result<Option<Flasks>> {
