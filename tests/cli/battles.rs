@@ -464,3 +464,22 @@ fn what_can_never_happen_is_a_lint() {
     );
     duel(shared, &fine).run("check --deny-warnings").exits(0);
 }
+
+#[test]
+fn a_rate_that_is_used_as_a_test_is_a_lint_and_its_remedy_works() {
+    let hex = |test: &str| {
+        let cat = "heroes.cat = { hp = 1, actions = ['hex'] }\nconditions.doomed.damage = 1\nconfidence = 0.5";
+        duel("", &format!("{cat}\nactions.hex = {{ rate = 0.5, when = 'not b.doomed', inflict.doomed = '{test}' }}"))
+    };
+    for test in ["action.rate", "d100 <= action.rate"] {
+        let project = hex(test);
+        let check: Value = serde_json::from_str(&project.run("check --format json").out).unwrap();
+        let lint = &check["lints"][0];
+        assert_eq!((&lint["code"], &lint["line"]), (&"suspect_formula".into(), &6.into()), "{check}");
+        let mended = lint["remedy"].as_str().unwrap().rsplit(['`', '"']).nth(1).unwrap();
+        let rows = hex(mended).rows("");
+        // The rat gets one more turn once it is doomed.
+        assert_near(&rows, "win_chance", &[1.0 / 3.0]);
+        assert!(!hex(mended).run("check").out.contains("suspect_formula"));
+    }
+}

@@ -130,8 +130,8 @@ impl EncounterReader<'_, '_> {
             }
             let site = site.item(index);
             let profile = encounters::enemy(self.vocabulary, name).map_err(|error| site.blame(error))?;
-            let named = Name { text: name.to_owned(), place: site.place() };
-            enemies.push(self.cast.add(&named, profile, false, self.repertoire)?);
+            let reference = Name { text: name.to_owned(), place: site.place() };
+            enemies.push(self.cast.add(&reference, profile, false, self.repertoire)?);
             present.push(name);
         }
         if enemies.is_empty() {

@@ -190,8 +190,8 @@ pub fn mistyped_pools(book: &Rulebook<'_>, battle: &Battle) -> Vec<Error> {
     let mut lints = Vec::new();
     for action in &battle.actions {
         let Ok(table) = book.action(&action.name) else { continue };
-        let lists = ["cost", "restore"].map(|key| Merged::of_keys(table.keys.layers(key)).unwrap_or_default());
-        for (name, entry) in lists.iter().flat_map(Merged::iter) {
+        let tables = ["cost", "restore"].map(|key| Merged::of_keys(table.keys.layers(key)).unwrap_or_default());
+        for (name, entry) in tables.iter().flat_map(Merged::iter) {
             if battle.pools.iter().any(|pool| pool == name)
                 && !is_held(name)
                 && let Some(meant) =

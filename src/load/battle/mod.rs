@@ -17,12 +17,14 @@ mod rulebook;
 mod rules;
 pub mod spec;
 mod stats;
+mod suspects;
 
 use self::actions::Repertoire;
 pub use self::assets::Asset;
 use self::encounters::EncounterReader;
 use self::entry::{Entry, Name};
 use self::fighters::{Cast, Member};
+use self::readings::Readings;
 use self::rulebook::Rulebook;
 use self::rules::Sight;
 use self::spec::BattleSpec;
@@ -34,6 +36,7 @@ use super::common::{Asked, expect};
 use super::toml::Site;
 use crate::battle::level::{Battle, FighterId, Order, RankedStats, Sampling, Supply};
 use crate::level::{Level, Puzzle};
+use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 
 /// What a battle takes from its project, its mode and its row.
@@ -49,6 +52,7 @@ pub struct Context<'a> {
     pub rank: usize,
     /// The mode's percentage for the enemies' hit points.
     pub enemy_hp: u32,
+    pub budget: &'a Budget<'a>,
 }
 
 pub fn level(
@@ -97,9 +101,11 @@ pub fn level(
         confidence: Asked::new(site, spec.confidence, context.confidence, true)?.confidence,
         sampling: Sampling::default(),
     };
-    StatReader::new(&book, &rules, context.rank).fill(&mut battle, &cast.members, &action_stats)?;
+    let readings = Readings::of(&battle);
+    StatReader::new(&book, &rules, context.rank).fill(&mut battle, &readings, &cast.members, &action_stats)?;
     check_keys(&battle, &cast.members, &vocabulary, context)?;
 
+    warnings.extend(suspects::find(&battle, &readings, &rules, &book, context.budget));
     warnings.extend(lints::idle(&battle, &cast.members));
     warnings.extend(lints::unused(site, &book, &battle));
     warnings.extend(lints::mistyped_pools(&book, &battle));

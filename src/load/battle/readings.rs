@@ -20,6 +20,17 @@ pub struct Spot {
 /// The stats that are read of one fighter or action, each with where it is named.
 pub type Reads = IndexMap<String, IndexSet<Spot>>;
 
+/// Whom a formula is worked out for, and in which action.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Case {
+    pub user: FighterId,
+    pub target: Option<FighterId>,
+    pub action: Option<ActionId>,
+}
+
+/// No more cases than this are kept for one formula.
+const MOST_CASES: usize = 200;
+
 pub struct Readings {
     /// For each fighter. Hit points, pools and conditions are among them.
     pub of_fighters: Vec<Reads>,
@@ -29,6 +40,8 @@ pub struct Readings {
     pub of_defaults: Reads,
     /// The conditions that can be inflicted on each fighter.
     pub borne: Vec<BTreeSet<ConditionId>>,
+    /// For each formula, the first of the cases in which it is worked out.
+    pub cases: Vec<BTreeSet<Case>>,
 }
 
 impl Readings {
@@ -40,6 +53,7 @@ impl Readings {
             of_actions: vec![Reads::new(); battle.actions.len()],
             of_defaults: Reads::new(),
             borne: vec![BTreeSet::new(); fighters],
+            cases: vec![BTreeSet::new(); battle.rules.len()],
         };
         let mut survey = Survey { battle, readings, seen: HashSet::new() };
         let mut groups = BTreeSet::new();
@@ -218,6 +232,12 @@ impl Survey<'_> {
         for &target in targets {
             self.read_stats(rule, target, Combatant::Target);
         }
+        let cases = &mut self.readings.cases[rule];
+        if targets.is_empty() && cases.len() < MOST_CASES {
+            cases.insert(Case { user, target: None, action });
+        }
+        let room = MOST_CASES - cases.len();
+        cases.extend(targets.iter().take(room).map(|&target| Case { user, target: Some(target), action }));
         let reads = match action {
             Some(action) => &mut self.readings.of_actions[action],
             None => &mut self.readings.of_defaults,
@@ -229,11 +249,11 @@ impl Survey<'_> {
         }
     }
 
-    fn read_stats(&mut self, rule: RuleId, fighter: FighterId, role: Combatant) {
-        if !self.seen.insert((rule, fighter, role == Combatant::Striker)) {
+    fn read_stats(&mut self, rule: RuleId, fighter: FighterId, owner: Combatant) {
+        if !self.seen.insert((rule, fighter, owner == Combatant::Striker)) {
             return;
         }
-        for mention in self.battle.rules[rule].formula.mentions_of(role) {
+        for mention in self.battle.rules[rule].formula.mentions_of(owner) {
             let spots = self.readings.of_fighters[fighter].entry(mention.stat.clone()).or_default();
             spots.insert(Spot { rule, span: mention.span.clone() });
         }

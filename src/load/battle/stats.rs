@@ -32,8 +32,13 @@ impl<'a> StatReader<'a> {
     }
 
     /// Fills in all the stats of `battle`, and its top rank.
-    pub fn fill(mut self, battle: &mut Battle, members: &[Member], action_stats: &[Profile]) -> Result<()> {
-        let readings = Readings::of(battle);
+    pub fn fill(
+        mut self,
+        battle: &mut Battle,
+        readings: &Readings,
+        members: &[Member],
+        action_stats: &[Profile],
+    ) -> Result<()> {
         // The heroes' lists are read first, since only they make a battle one of ranks.
         let mut heroes_grow = false;
         for are_heroes in [true, false] {

@@ -107,6 +107,7 @@ impl LevelDefinition {
                     confidence: project.confidence(),
                     rank,
                     enemy_hp: hp,
+                    budget,
                 };
                 let level = battle::level(site, vocabulary, &context, &mut loaded.warnings)?;
                 loaded.levels.push((None, Ok(level)));
