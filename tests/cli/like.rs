@@ -3,7 +3,7 @@
 use crate::project::Project;
 
 /// The hero strikes first, for 5. So an orc strikes once for each 5 hit points after its first 5.
-const PROJECT: &str = "things_file = 't.csv'\nheroes.knight.damage = 5\nconfidence = 1\ncombat = {}\n";
+const PROJECT: &str = "things_file = 't.csv'\nheroes.knight.damage = 5\nconfidence = 1\ncombat.strikes = 1\n";
 const TABLE: &str = "name,hp,damage,heal\norc,10,3,\ntrap,,2,\ntea,,,3\n";
 
 fn level(encounter: &str, keys: &str) -> String {

@@ -200,10 +200,11 @@ const RANGE: &str = "things_columns.damage = ['Dmg Min', 'Dmg Max']";
 #[test]
 fn two_columns_are_a_range() {
     let table = |ends: &str| format!("name,Dmg Min,Dmg Max,heal\nrat,{ends},\ntea,,-,3");
-    let chance = |table: &str, keys| with("t.csv", table, keys).rows("--set energy=9")[0]["win_chance"].as_f64();
+    let result =
+        |table: &str, keys| with("t.csv", table, keys).run("solve --set energy=9 --format csv").exits(0).out.clone();
     for (ends, dice) in [("2,8", "d7+1"), ("0,8", "d9-1"), ("5.0,5", "5")] {
         let plain = format!("name,damage,heal\nrat,{dice},\ntea,,3");
-        assert_eq!(chance(&table(ends), RANGE).unwrap(), chance(&plain, "").unwrap(), "{ends}");
+        assert_eq!(result(&table(ends), RANGE), result(&plain, ""), "{ends}");
     }
     for ends in ["8,2", "2,", "d4,8", "-1,3"] {
         with("t.csv", &table(ends), RANGE).run("solve").complains(&["t.csv:2", "no range", "`Dmg Min` and `Dmg Max`"]);

@@ -70,7 +70,8 @@ table! {
         /// In a dungeon, the colour of the key that beating this enemy gives.
         pub drops: Option<String>,
         /// The thing that it takes its other keys from. With its own name, that is the project's or the table's.
-        #[expect(dead_code, reason = "it is read before the thing is")]
+        #[cfg_attr(feature = "cli", schemars(with = "Option<Anything>"))]
+        #[expect(dead_code, reason = "it is read before the thing is, and beside `hp` it may be a stat")]
         like: Option<String>,
     }
 }
