@@ -126,7 +126,7 @@ impl Survey<'_> {
         for Tactic { action, when, chance, prefer } in &fighter.tactics {
             let targets = sides.targets(battle.actions[*action].target);
             for &rule in [when, chance, prefer].into_iter().flatten() {
-                self.read(rule, sides.user, &targets, None);
+                self.read(rule, sides.user, &targets, Some(*action));
             }
         }
         if sides.opponents.is_empty() {
@@ -147,7 +147,7 @@ impl Survey<'_> {
     fn skill(&mut self, skill: &Skill, sides: &Sides<'_>) {
         let action = &self.battle.actions[skill.action];
         if let Some(weight) = skill.weight {
-            self.read_own(weight, sides.user, None);
+            self.read_own(weight, sides.user, Some(skill.action));
         }
         if let Some(when) = action.when {
             self.read(when, sides.user, &sides.targets(action.target), Some(skill.action));
@@ -159,11 +159,7 @@ impl Survey<'_> {
         for event in events(self.battle) {
             let Event::Rest(action) = *event else { continue };
             for &hero in heroes {
-                self.use_action(
-                    action,
-                    Target::User,
-                    &Sides { user: hero, allies: heroes, opponents: &BTreeSet::new() },
-                );
+                self.strike(action, Target::User, &Sides { user: hero, allies: heroes, opponents: &BTreeSet::new() });
             }
         }
     }
@@ -197,7 +193,7 @@ impl Survey<'_> {
         }
         let is_drawn = target == Target::RandomEnemy || (target.is_chosen() && !battle.fighters[sides.user].is_hero);
         if is_drawn && let Some(threat) = battle.threat {
-            self.read(threat, sides.user, &targets, None);
+            self.read(threat, sides.user, &targets, Some(id));
         }
     }
 

@@ -1,0 +1,51 @@
+//! Battles that are small enough to work out by hand.
+
+use calibra::Level;
+
+/// The cat's one blow always kills, and the rat begins.
+const DUEL: &str = "\
+kind = 'battle'
+encounters = ['rat']
+combat.first = false
+heroes.cat = { hp = 1, damage = 1 }
+things.rat.hp = 1
+actions.bite.damage = 1
+";
+
+#[track_caller]
+fn assert_novice_wins(text: &str, chance: f64) {
+    let row = Level::from_toml("duel", text).solve().unwrap();
+    assert!(row.novice_chance.is_some_and(|found| (found - chance).abs() < 1e-9), "{row:?}");
+}
+
+#[test]
+fn weights_tactics_and_threat_read_the_stats_of_their_own_action() {
+    let weights = "actions.bite.zeal = 3
+        actions.doze = { target = 'self', zeal = 1 }
+        things.rat.actions = { bite = 'action.zeal', doze = 'action.zeal' }";
+    assert_novice_wins(&format!("{DUEL}{weights}"), 0.25);
+
+    let tactics = "actions.bite.zeal = 0.25
+        combat.action_defaults.zeal = 1
+        things.rat.actions = { bite = 0 }
+        things.rat.tactics = [{ use = 'bite', when = 'action.zeal < 1', chance = 'action.zeal' }]";
+    assert_novice_wins(&format!("{DUEL}{tactics}"), 0.75);
+
+    // The rat bites the cat or the snail, who can do nothing.
+    let threat = "actions.bite.zeal = 3
+        combat.action_defaults.zeal = 1
+        combat.threat = 'if(b.hp == 1, action.zeal, 1)'
+        heroes.snail = { hp = 2, actions = [] }
+        things.rat.actions = ['bite']";
+    assert_novice_wins(&format!("{DUEL}{threat}"), 0.25);
+}
+
+#[test]
+fn a_rest_is_one_strike_and_needs_no_stat_for_what_would_follow_it() {
+    let level = "kind = 'battle'
+        encounters = [{ rest = 'thorns' }]
+        heroes.cat = { hp = 2, damage = 1 }
+        actions.thorns = { damage = 'd2', strikes = 5, when = false, then = ['bleed'] }
+        actions.bleed = { target = 'self', damage = 'a.frailty' }";
+    assert_novice_wins(level, 0.5);
+}

@@ -1,0 +1,3 @@
+//! Battles whose answers are known.
+
+mod by_hand;
