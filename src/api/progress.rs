@@ -30,6 +30,16 @@ pub enum Progress<'a> {
         /// The proven limit on that value.
         bound: i64,
     },
+    /// A play is being learned for a battle that is too large to solve exactly.
+    #[non_exhaustive]
+    Learning {
+        /// Says which result this is. It has no numbers yet.
+        row: &'a Row,
+        /// The share of the learning that is done, from 0 to 1.
+        done: f64,
+        /// The share of its latest runs that the play has won. It is a rough figure, and no result.
+        wins: f64,
+    },
 }
 
 type Receiver = Box<dyn Fn(Progress<'_>) + Send + Sync>;
@@ -69,8 +79,11 @@ impl Observer for Reporter {
         self.send(Progress::Done { done, total: self.total.load(Ordering::Relaxed) });
     }
 
-    fn searching(&self, row: &Row, Standing { best, bound }: Standing) {
-        self.send(Progress::Searching { row, best, bound });
+    fn searching(&self, row: &Row, standing: Standing) {
+        self.send(match standing {
+            Standing::Searching { best, bound } => Progress::Searching { row, best, bound },
+            Standing::Learning { done, wins } => Progress::Learning { row, done, wins },
+        });
     }
 }
 

@@ -2,11 +2,12 @@
 //!
 //! The `rules` take a `state` of a `level` forward in small steps, and look their formulas up in a `rulebook`. Two
 //! drivers roll for them: `exact` goes through every outcome, and a `run` draws one, of which `sample` plays many.
-//! `solution` chooses between the two.
+//! `solution` chooses between the two. Where the best play is out of reach, `learn` finds a good one.
 
 pub mod event;
 mod exact;
 pub mod explain;
+mod learn;
 pub mod level;
 pub mod outcome;
 mod random;

@@ -19,7 +19,7 @@ impl Random {
     /// A number from 0 up to, but not including, 1.
     #[inline]
     pub fn share(&mut self) -> f64 {
-        (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
+        (self.bits() >> 11) as i64 as f64 / (1_u64 << 53) as f64
     }
 
     /// A place, in proportion to `weights`. None is below 0, and some are above.

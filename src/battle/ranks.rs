@@ -1,23 +1,127 @@
 //! The least rank at which a battle is won often enough, on the assumption that a rank never hurts.
 
+use super::learn::Learned;
 use super::level::Battle;
-use super::solution::{Failure, Solution};
+use super::run::Novice;
+use super::sample::Sampler;
+use super::solution::{Failure, Play, Solution};
 use crate::result::confidence::reaches;
+use crate::result::odds::Basis;
 use crate::support::budget::Budget;
+use crate::support::error::Result;
 use crate::support::numbers::try_first;
+
+/// The share of a whole course in which a play is fitted to another rank.
+const REFRESHER: f64 = 0.5;
+/// Where an exact solution holds more numbers than this, sampling guesses the rank before any other is solved.
+const LARGE_SOLUTION: usize = 100_000;
 
 /// `solution` is that of the battle's own rank. It gives nothing if no rank reaches the battle's confidence.
 pub fn least_rank(battle: &Battle, solution: &Solution, budget: &Budget<'_>) -> Result<Option<usize>, Failure> {
-    let is_enough =
-        |solution: &Solution| solution.win.map(|win| reaches(win.value, battle.confidence.0)).ok_or(Failure::Stopped);
-    let own = battle.rank as i64;
-    let top = battle.top_rank.unwrap_or(battle.rank) as i64;
-    let ranks = if is_enough(solution)? { 1..=own } else { own + 1..=top };
-    let least = try_first(ranks, |rank| {
-        if rank == own {
-            return Ok(true);
+    let top = battle.top_rank.unwrap_or(battle.rank);
+    let mut search = Search { battle, budget: budget.unobserved(), too_low: 0, enough: top + 1 };
+    search.note(battle.rank, is_enough(solution, battle)?);
+    if solution.novice.basis != Basis::Exact {
+        search.sample(&solution.play)?;
+    } else if solution.size() > LARGE_SOLUTION {
+        let mut guess = search;
+        guess.sample(&solution.play)?;
+        search.solve_around(guess.enough)?;
+    } else {
+        search.solve_around(battle.rank)?;
+    }
+    Ok((search.enough <= top).then_some(search.enough))
+}
+
+fn is_enough(solution: &Solution, battle: &Battle) -> Result<bool, Failure> {
+    solution.win.map(|win| reaches(win.value, battle.confidence.0)).ok_or(Failure::Stopped)
+}
+
+/// The answer is above `too_low`, and at most `enough`. The latter is past the top rank while none is known to do.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    battle: &'a Battle,
+    budget: Budget<'a>,
+    too_low: usize,
+    enough: usize,
+}
+
+impl Search<'_> {
+    fn is_over(&self) -> bool {
+        self.enough - self.too_low == 1
+    }
+
+    fn note(&mut self, rank: usize, is_enough: bool) {
+        if is_enough {
+            self.enough = rank;
+        } else {
+            self.too_low = rank;
         }
-        is_enough(&Solution::of(&Battle { rank: rank as usize, ..battle.clone() }, budget)?)
-    })?;
-    Ok(least.map(|rank| rank as usize))
+    }
+
+    fn at(&self, rank: usize) -> Battle {
+        Battle { rank, ..self.battle.clone() }
+    }
+
+    /// Solves the rank that is guessed, and then others in growing strides from it.
+    fn solve_around(&mut self, guess: usize) -> Result<(), Failure> {
+        if self.is_over() {
+            return Ok(());
+        }
+        let guess = guess.clamp(self.too_low + 1, self.enough - 1);
+        let is_guess_enough = self.solve(guess)?;
+        let distances = 1..=(self.enough - self.too_low - 1) as i64;
+        try_first(distances, |distance| {
+            let rank = if is_guess_enough { guess - distance as usize } else { guess + distance as usize };
+            Ok::<_, Failure>(self.solve(rank)? != is_guess_enough)
+        })?;
+        Ok(())
+    }
+
+    fn solve(&mut self, rank: usize) -> Result<bool, Failure> {
+        let battle = self.at(rank);
+        let is_enough = is_enough(&Solution::of(&battle, &self.budget)?, &battle)?;
+        self.note(rank, is_enough);
+        Ok(is_enough)
+    }
+
+    /// Trying a play at a rank is quick, and learning is slow. So it finds the least rank that the play in hand wins at,
+    /// fits the play to a rank a little lower, and goes on so until a rank is too low even then.
+    fn sample(&mut self, own_play: &Play) -> Result<()> {
+        let mut play = match own_play {
+            Play::Learned(learned) => learned.clone(),
+            Play::Novice | Play::Exact(_) => Learned::untrained(&Sampler::new(self.battle, &self.budget))?,
+        };
+        self.lower_with(&play)?;
+        // A play that has learned nothing yet is likely to be several ranks from the best.
+        let mut stride = if matches!(own_play, Play::Learned(_)) { 1 } else { self.enough.div_ceil(10) };
+        while !self.is_over() {
+            let rank = self.enough.saturating_sub(stride).max(self.too_low + 1);
+            let battle = self.at(rank);
+            let sampler = Sampler::new(&battle, &self.budget);
+            play = play.carried_over(&sampler)?.improved(&sampler, REFRESHER)?;
+            let is_enough = sampler.reaches_confidence(|| play.player())?;
+            self.note(rank, is_enough);
+            self.lower_with(&play)?;
+            stride = if is_enough { 2 * stride } else { 1 };
+        }
+        Ok(())
+    }
+
+    /// Bisects for the least rank at which this play, or the novice's, is enough.
+    fn lower_with(&mut self, play: &Learned) -> Result<()> {
+        let mut failed = self.too_low;
+        while self.enough - failed > 1 {
+            let rank = failed.midpoint(self.enough);
+            let battle = self.at(rank);
+            let sampler = Sampler::new(&battle, &self.budget);
+            let play = play.carried_over(&sampler)?;
+            if sampler.reaches_confidence(|| play.player())? || sampler.reaches_confidence(|| Novice)? {
+                self.enough = rank;
+            } else {
+                failed = rank;
+            }
+        }
+        Ok(())
+    }
 }

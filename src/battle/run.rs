@@ -1,7 +1,7 @@
 //! One run of a battle, with real dice.
 
 use super::event::{Event, Observer};
-use super::level::Battle;
+use super::level::{Battle, FighterId};
 use super::random::Random;
 use super::rulebook::{Rulebook, Table, TableId, Tables};
 use super::rules::{Driver, Game, Harm, Next};
@@ -185,6 +185,15 @@ impl<'a, O: Observer> Runner<'a, O> {
         };
         game.book.spend(steps % STEPS_BETWEEN_CHECKS * WORK_PER_STEP)?;
         Ok(Run { ending, rounds: game.driver.rounds, work: steps * WORK_PER_STEP })
+    }
+
+    /// Sets one enemy before the fresh party, for a look at what they could do to one another.
+    pub fn stage(&mut self, enemy: FighterId) -> Result<&mut Game<'a, impl Driver>> {
+        self.restart(0);
+        self.game.step()?;
+        self.game.arrive(enemy)?;
+        self.game.state.round = 1;
+        Ok(&mut self.game)
     }
 
     fn restart(&mut self, seed: u64) {

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::level::Battle;
 use super::run::{Ending, Player, Runner};
+use crate::result::confidence::reaches;
 use crate::result::odds::{Basis, Chance};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
@@ -14,6 +15,8 @@ use crate::support::parallel;
 pub const MARGIN: f64 = 0.005;
 /// So many runs are enough for that margin if all of them end alike.
 const FEWEST_RUNS: u64 = 800;
+/// A test that looks at its runs again and again stops only where they are so many margins from what it tests for.
+const CAUTION: f64 = 1.3;
 /// A normal variable is within so many standard deviations of its mean nineteen times in twenty.
 const Z: f64 = 1.959_964;
 
@@ -64,8 +67,8 @@ fn margin(share: f64, runs: f64) -> f64 {
 
 /// Plays runs on all the threads that the budget has. What they add up to does not depend on how many that is.
 pub struct Sampler<'a> {
-    battle: &'a Battle,
-    budget: Budget<'a>,
+    pub battle: &'a Battle,
+    pub budget: Budget<'a>,
     /// They are kept for what their rulebooks have worked out.
     idle: Mutex<Vec<Runner<'a, ()>>>,
 }
@@ -88,6 +91,21 @@ impl<'a> Sampler<'a> {
             tally.add(self.tally(&player, tally.runs..runs)?);
         }
         Ok(tally)
+    }
+
+    /// Whether a player's chance reaches the battle's confidence. It takes no more runs than leave that in doubt.
+    pub fn reaches_confidence<P: Player>(&self, player: impl Fn() -> P + Sync) -> Result<bool> {
+        let confidence = self.battle.confidence.0;
+        let most_runs = self.battle.sampling.runs.map_or(u64::MAX, u64::from);
+        let mut tally = Tally::default();
+        loop {
+            let runs = (tally.runs + tally.runs / 2 + 16).min(most_runs);
+            tally.add(self.tally(&player, tally.runs..runs)?);
+            let is_plain = (tally.share() - confidence).abs() > CAUTION * tally.margin();
+            if is_plain || tally.margin() <= MARGIN || runs == most_runs {
+                return Ok(reaches(tally.share(), confidence));
+            }
+        }
     }
 
     pub fn tally<P: Player>(&self, player: impl Fn() -> P + Sync, seeds: Range<u64>) -> Result<Tally> {

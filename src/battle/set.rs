@@ -2,58 +2,86 @@
 
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
-/// Its members are below 128.
+use num_traits::PrimInt;
+
+/// Its members are the bits of `B` that are set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Set(u128);
+pub struct Bits<B>(B);
+
+/// A set of units.
+pub type Set = Bits<u64>;
+pub type Conditions = Bits<u128>;
 
 impl Set {
     pub const EMPTY: Self = Self(0);
 
-    pub fn of(member: usize) -> Self {
-        Self(1 << member)
-    }
-
-    /// `members.end` is below 128.
+    #[inline]
     pub fn range(members: Range<usize>) -> Self {
-        Self((1 << members.end) - (1 << members.start))
-    }
-
-    pub fn contains(self, member: usize) -> bool {
-        self.0 >> member & 1 == 1
-    }
-
-    pub fn insert(&mut self, member: usize) {
-        self.0 |= 1 << member;
-    }
-
-    pub fn remove(&mut self, member: usize) {
-        self.0 &= !(1 << member);
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn len(self) -> usize {
-        self.0.count_ones() as usize
-    }
-
-    pub fn first(self) -> Option<usize> {
-        (!self.is_empty()).then(|| self.0.trailing_zeros() as usize)
+        let from = |least: usize| u64::MAX.unbounded_shl(least as u32);
+        Self(from(members.start) & !from(members.end))
     }
 
     /// The first member that is at least `least`.
+    #[inline]
     pub fn first_from(self, least: usize) -> Option<usize> {
-        Self(self.0 & u128::MAX.unbounded_shl(least as u32)).first()
+        (self - Self::range(0..least)).first()
     }
 
+    /// Whether it has more than one member.
+    #[inline]
+    pub fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+}
+
+impl Conditions {
+    pub const EMPTY: Self = Self(0);
+
     /// One of its four runs of 32 bits.
+    #[inline]
     pub fn word(self, index: usize) -> u32 {
         (self.0 >> (32 * index)) as u32
     }
 }
 
-impl BitAnd for Set {
+impl<B: PrimInt> Bits<B> {
+    #[inline]
+    pub fn of(member: usize) -> Self {
+        Self(B::one() << member)
+    }
+
+    #[inline]
+    pub fn contains(self, member: usize) -> bool {
+        !(self & Self::of(member)).is_empty()
+    }
+
+    #[inline]
+    pub fn insert(&mut self, member: usize) {
+        *self = *self | Self::of(member);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, member: usize) {
+        *self = *self - Self::of(member);
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0.is_zero()
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline]
+    pub fn first(self) -> Option<usize> {
+        (!self.is_empty()).then(|| self.0.trailing_zeros() as usize)
+    }
+}
+
+impl<B: PrimInt> BitAnd for Bits<B> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -61,7 +89,7 @@ impl BitAnd for Set {
     }
 }
 
-impl BitOr for Set {
+impl<B: PrimInt> BitOr for Bits<B> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -69,7 +97,7 @@ impl BitOr for Set {
     }
 }
 
-impl Sub for Set {
+impl<B: PrimInt> Sub for Bits<B> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -77,31 +105,32 @@ impl Sub for Set {
     }
 }
 
-impl FromIterator<usize> for Set {
+impl<B: PrimInt> FromIterator<usize> for Bits<B> {
     fn from_iter<I: IntoIterator<Item = usize>>(members: I) -> Self {
-        members.into_iter().fold(Self::EMPTY, |set, member| set | Self::of(member))
+        members.into_iter().fold(Self(B::zero()), |set, member| set | Self::of(member))
     }
 }
 
-impl IntoIterator for Set {
+impl<B: PrimInt> IntoIterator for Bits<B> {
     type Item = usize;
-    type IntoIter = Members;
+    type IntoIter = Members<B>;
 
-    fn into_iter(self) -> Members {
+    fn into_iter(self) -> Members<B> {
         Members(self.0)
     }
 }
 
 /// The members of a set, in rising order.
 #[derive(Clone)]
-pub struct Members(u128);
+pub struct Members<B>(B);
 
-impl Iterator for Members {
+impl<B: PrimInt> Iterator for Members<B> {
     type Item = usize;
 
+    #[inline]
     fn next(&mut self) -> Option<usize> {
-        let first = Set(self.0).first()?;
-        self.0 &= self.0 - 1;
+        let first = Bits(self.0).first()?;
+        self.0 = self.0 & (self.0 - B::one());
         Some(first)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::event::Observer;
 use super::exact::{self, Policy};
+use super::learn::{GOOD_ENOUGH, Learned};
 use super::level::Battle;
 use super::run::{Novice, Run, Runner};
 use super::sample::Sampler;
@@ -25,6 +26,7 @@ pub struct Solution {
 pub enum Play {
     Novice,
     Exact(Policy),
+    Learned(Learned),
 }
 
 /// Why there is no solution.
@@ -47,6 +49,7 @@ impl Play {
         match self {
             Self::Novice => runner.run(&mut Novice, seed),
             Self::Exact(policy) => runner.run(&mut &*policy, seed),
+            Self::Learned(learned) => runner.run(&mut learned.player(), seed),
         }
     }
 }
@@ -66,6 +69,7 @@ impl Solution {
     pub fn size(&self) -> usize {
         match &self.play {
             Play::Novice => 1,
+            Play::Learned(learned) => learned.size(),
             Play::Exact(policy) => policy.bytes / 8,
         }
     }
@@ -90,12 +94,28 @@ impl Solution {
     }
 
     fn sampled(battle: &Battle, budget: &Budget<'_>) -> Result<Self, Failure> {
-        let novice = Sampler::new(battle, budget).measure(|| Novice)?;
-        Ok(Self {
-            win: Some(novice.chance()),
-            novice: novice.chance(),
-            rounds: novice.mean_rounds(),
-            play: Play::Novice,
-        })
+        let sampler = Sampler::new(battle, budget);
+        let tally = sampler.measure(|| Novice)?;
+        let novice = tally.chance();
+        let mut solution = Self { win: Some(novice), novice, rounds: tally.mean_rounds(), play: Play::Novice };
+        if novice.value >= GOOD_ENOUGH {
+            return Ok(solution);
+        }
+        match learn_and_measure(&sampler).map_err(Failure::from) {
+            Ok((learned, win)) if win.value > novice.value => {
+                solution.win = Some(win);
+                solution.play = Play::Learned(learned);
+            }
+            Ok(_) => {}
+            Err(Failure::Stopped) => solution.win = None,
+            Err(fault) => return Err(fault),
+        }
+        Ok(solution)
     }
+}
+
+fn learn_and_measure(sampler: &Sampler<'_>) -> Result<(Learned, Chance)> {
+    let learned = Learned::new(sampler)?;
+    let win = sampler.measure(|| learned.player())?.chance();
+    Ok((learned, win))
 }

@@ -1,7 +1,7 @@
 //! All that decides how a battle goes on. Whatever no longer matters is cleared, so that equal positions are equal states.
 
 use super::level::{ActionId, Battle, ConditionId, FighterId, Resource};
-use super::set::Set;
+use super::set::{Conditions, Set};
 
 /// A place in [`State::units`].
 pub type UnitId = usize;
@@ -43,7 +43,7 @@ pub struct Unit {
     pub fighter: FighterId,
     pub hp: i64,
     pub max_hp: i64,
-    pub conditions: Set,
+    pub conditions: Conditions,
     /// What it has been told to do in this round, with commands. Without one, it waits.
     pub command: Option<Command>,
 }

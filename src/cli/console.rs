@@ -160,8 +160,12 @@ impl Observer for ProgressBar {
         self.inc(1);
     }
 
-    fn searching(&self, row: &Row, Standing { best, bound }: Standing) {
-        let best = best.map_or("none yet".to_owned(), |best| best.to_string());
-        self.set_message(format!("best {best}, bound {bound}: {}", printable(&clip(&row.label(), 60))));
+    fn searching(&self, row: &Row, standing: Standing) {
+        let news = match standing {
+            Standing::Searching { best: Some(best), bound } => format!("best {best}, bound {bound}"),
+            Standing::Searching { best: None, bound } => format!("best none yet, bound {bound}"),
+            Standing::Learning { done, wins } => format!("{:.0}% learned, wins {:.0}%", 100.0 * done, 100.0 * wins),
+        };
+        self.set_message(format!("{news}: {}", printable(&clip(&row.label(), 60))));
     }
 }

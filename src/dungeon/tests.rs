@@ -139,7 +139,11 @@ fn a_search_without_time_still_gives_a_path_and_reports_it() {
     for moves in [Moves::RightDown, Moves::FourWay] {
         let dungeon = grim(60, moves, MaxHealth::Start);
         let reported = Mutex::new(Vec::new());
-        let observer = |standing: Standing| reported.lock().unwrap().push(standing.best);
+        let observer = |standing: Standing| {
+            if let Standing::Searching { best, .. } = standing {
+                reported.lock().unwrap().push(best);
+            }
+        };
         let solution = super::solution::solve(&dungeon, &Budget::new(Duration::ZERO).observed_by(&observer));
         let Solution::Found { health, bound, path } = solution else { panic!("{solution:?}") };
         assert!(bound <= health && path_wins(&dungeon, health, &path));

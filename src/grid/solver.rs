@@ -117,7 +117,7 @@ impl<'a> GridSolver<'a> {
 
     fn report(&self) {
         if self.target.is_none() {
-            self.budget.report(Standing { best: Some(self.best_result()), bound: self.result_bound() });
+            self.budget.report(Standing::Searching { best: Some(self.best_result()), bound: self.result_bound() });
         }
     }
 

@@ -41,13 +41,18 @@ impl Cancel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped;
 
-/// Where a search stands: the optimum lies between the two numbers.
+/// How long work is getting on.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing {
-    /// The value of the best play found, if there is one yet.
-    pub best: Option<i64>,
-    /// The proven limit on that value.
-    pub bound: i64,
+pub enum Standing {
+    /// The optimum lies between the two numbers.
+    Searching {
+        /// The value of the best play found, if there is one yet.
+        best: Option<i64>,
+        /// The proven limit on that value.
+        bound: i64,
+    },
+    /// A play is being learned. Both numbers are shares: of the work, and of its latest runs.
+    Learning { done: f64, wins: f64 },
 }
 
 /// What the work on one result may use. The front ends make it, and solvers only pass it on.

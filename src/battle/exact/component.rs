@@ -41,6 +41,13 @@ impl<const N: usize> Exits<N> {
         add_scaled(&mut self.value, chance, value);
         self.chance += chance;
     }
+
+    /// Adds `others`, which come about with this chance.
+    #[inline]
+    pub fn add_all(&mut self, chance: f64, others: Self) {
+        add_scaled(&mut self.value, chance, others.value);
+        self.chance += chance * others.chance;
+    }
 }
 
 #[inline]
@@ -126,6 +133,7 @@ impl<const N: usize> Component<N> {
         (self.values[cell], self.options[self.chosen[cell]].number)
     }
 
+    #[inline(never)]
     pub fn solve(&mut self, effort: &mut Effort<'_>) -> Result<(), Halt> {
         let size = self.cells.len();
         self.chosen.clear();
@@ -234,8 +242,7 @@ impl<const N: usize> Component<N> {
                 for (chance, onward) in earlier_row.iter_mut().zip(row.iter()) {
                     *chance += through * onward;
                 }
-                add_scaled(&mut earlier_exits.value, through, exits.value);
-                earlier_exits.chance += through * exits.chance;
+                earlier_exits.add_all(through, exits);
             }
         }
     }

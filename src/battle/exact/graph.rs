@@ -12,10 +12,11 @@ use super::cells::{Layout, generalise};
 use super::effort::{Effort, Halt};
 use super::policy::list_options;
 use crate::battle::level::Battle;
-use crate::battle::rulebook::{Input, Tables};
+use crate::battle::rulebook::Tables;
 use crate::battle::rules::{Game, Next};
 use crate::battle::set::Set;
 use crate::battle::state::{Move, Phase, State, UnitId};
+use crate::formula::Period;
 use crate::support::budget::Budget;
 use crate::support::pruning::fired;
 
@@ -90,9 +91,13 @@ enum Case {
 pub struct Graph<'a> {
     game: Game<'a, Brancher>,
     who: Who,
-    /// If formulas read the round, the last that is looked at.
-    last_round: Option<u32>,
+    /// How the rounds repeat, as formulas see them.
+    pub rounds: Option<Period>,
+    /// If they do not repeat, the last that is looked at.
+    last_round: u32,
     pub is_cut_off: bool,
+    /// The most units in any situation so far.
+    pub most_units: usize,
     /// For each situation but the ends, the root of its cases.
     situations: IndexMap<State, u32, FxBuildHasher>,
     pub layouts: Vec<Layout>,
@@ -105,12 +110,14 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(battle: &'a Battle, who: Who, last_round: u32, budget: &Budget<'a>) -> Self {
-        let game = Game::new(battle, Brancher::new(), budget.meter());
+        let mut periods = battle.rules.iter().map(|rule| rule.formula.period("fight.round"));
         Self {
-            last_round: game.book.reads(Input::Round).then_some(last_round),
-            game,
+            game: Game::new(battle, Brancher::new(), budget.meter()),
+            rounds: periods.try_fold(Period::NONE, |so_far, period| so_far.with(period?)),
+            last_round,
             who,
             is_cut_off: false,
+            most_units: 0,
             situations: IndexMap::default(),
             layouts: vec![Layout { axes: Vec::new(), cells: 1 }; ENDS as usize],
             shortcuts: FxHashMap::default(),
@@ -123,10 +130,6 @@ impl<'a> Graph<'a> {
     #[inline]
     pub fn tables(&self) -> &Tables {
         &self.game.book.tables
-    }
-
-    pub fn keeps_round(&self) -> bool {
-        self.last_round.is_some()
     }
 
     /// The situation in which the level begins. It has one cell.
@@ -295,7 +298,7 @@ impl<'a> Graph<'a> {
 
     /// The situation that the game's state comes to, and how many rounds begin on the way.
     fn arrive(&mut self, effort: &mut Effort<'_>) -> Result<(SituationId, u32), Halt> {
-        generalise(&mut self.game.state, self.last_round.is_some());
+        generalise(&mut self.game.state, self.rounds);
         if let Some(&known) = self.shortcuts.get(&self.game.state) {
             return Ok(known);
         }
@@ -303,7 +306,7 @@ impl<'a> Graph<'a> {
         effort.spend(WORK_PER_STATE)?;
         effort.bytes += bytes_of(&first);
         let rounds = self.take_certain_steps();
-        generalise(&mut self.game.state, self.last_round.is_some());
+        generalise(&mut self.game.state, self.rounds);
         let situation = self.list_situation(effort)?;
         self.shortcuts.insert(first, (situation, rounds));
         Ok((situation, rounds))
@@ -339,7 +342,7 @@ impl<'a> Graph<'a> {
         match self.game.next() {
             Next::Won => return Ok(WON),
             Next::Lost => return Ok(LOST),
-            _ if self.last_round.is_some_and(|last| state.round > last) => {
+            _ if self.rounds.is_none() && state.round > self.last_round => {
                 self.is_cut_off = true;
                 return Ok(CUT_OFF);
             }
@@ -349,6 +352,7 @@ impl<'a> Graph<'a> {
             return Ok(ENDS + place as SituationId);
         }
         effort.bytes += 2 * bytes_of(state);
+        self.most_units = self.most_units.max(state.units.len());
         self.layouts.push(Layout::of(state).ok_or(Halt::TooLarge)?);
         self.situations.insert(state.clone(), self.cases.len() as u32);
         self.cases.push(Case::Unknown);

@@ -22,9 +22,10 @@ pub use self::size::is_worth_trying;
 use super::level::Battle;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::support::limits;
 use crate::support::pruning::fired;
 
-/// Where formulas read the round, so many are looked at first.
+/// Where the rounds do not repeat, so many are looked at first.
 const FIRST_LAST_ROUND: u32 = 16;
 /// The later rounds may change a chance by no more than this.
 const CUT_OFF_ERROR: f64 = 1e-8;
@@ -62,7 +63,7 @@ fn solve<const N: usize, T>(
     }
 }
 
-/// Where formulas read the round, there is no end to the situations. Fights are then cut off after some round, and
+/// A formula such as `d6 + fight.round` leaves no end to the situations. Fights are then cut off after some round, and
 /// counted once as lost and once as won. The truth lies between, so more rounds are looked at until the two agree.
 fn solve_enough_rounds<const N: usize, T>(
     battle: &Battle,
@@ -87,5 +88,8 @@ fn solve_enough_rounds<const N: usize, T>(
             return Ok((lower, kept));
         }
         last_round *= 2;
+        if last_round > limits::SAMPLED_ROUNDS {
+            return Err(Halt::TooLarge);
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::cells::{Cells, Layout, generalise};
 use crate::battle::rules::{Driver, Game};
 use crate::battle::run::Player;
 use crate::battle::state::{Move, State};
+use crate::formula::Period;
 use crate::support::error::Result;
 
 /// The choice of a cell that was never reached.
@@ -30,7 +31,7 @@ pub fn list_options<D: Driver>(game: &mut Game<'_, D>, options: &mut Vec<Option<
 pub struct Policy {
     /// For each situation with a choice, each cell's place among the options.
     pub choices: FxHashMap<State, (Layout, Cells<u8>)>,
-    pub keeps_round: bool,
+    pub rounds: Option<Period>,
     /// Roughly the room that it takes.
     pub bytes: usize,
 }
@@ -39,7 +40,7 @@ impl Player for &Policy {
     /// Past the last round that was looked at, it plays as the novice does.
     fn choose<D: Driver>(&mut self, game: &mut Game<'_, D>) -> Result<()> {
         let mut situation = game.state.clone();
-        generalise(&mut situation, self.keeps_round);
+        generalise(&mut situation, self.rounds);
         let mut options = Vec::new();
         list_options(game, &mut options)?;
         let place = match self.choices.get(&situation) {

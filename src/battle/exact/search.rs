@@ -3,6 +3,8 @@
 //! A cell's outcomes are gone through once. Those whose values are known are summed there and then. Only the others are
 //! kept, as links, and only until the cell's component is solved.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::branches::Change;
@@ -11,7 +13,7 @@ use super::component::{Best, Component, Exits, Value};
 use super::effort::{Effort, Halt};
 use super::graph::{CUT_OFF, Edge, Graph, LOST, Numbering, SituationId, WON, bytes_of};
 use super::policy::{NO_CHOICE, Policy};
-use crate::battle::rulebook::Tables;
+use crate::battle::rulebook::{Table, Tables};
 
 /// Stands for the value of a cell that has not been visited. An open cell has -2 less its place among the open ones.
 const UNVISITED: f64 = -1.0;
@@ -68,6 +70,8 @@ pub struct Search<'a, 'e, const N: usize> {
     links: Vec<Link>,
     path: Vec<Frame>,
     component: Component<N>,
+    /// The hit points in the cell that is being visited.
+    hp: [i64; MOST_UNITS],
 }
 
 impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
@@ -88,6 +92,7 @@ impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
             links: Vec::new(),
             path: Vec::new(),
             component: Component::default(),
+            hp: [0; MOST_UNITS],
         }
     }
 
@@ -128,7 +133,7 @@ impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
 
     pub fn into_policy(mut self) -> Policy {
         self.values = Vec::new();
-        let mut policy = Policy { choices: FxHashMap::default(), keeps_round: self.graph.keeps_round(), bytes: 0 };
+        let mut policy = Policy { choices: FxHashMap::default(), rounds: self.graph.rounds, bytes: 0 };
         for (id, state, layout) in self.graph.into_situations() {
             let choices = self.choices.get_mut(id as usize).map(std::mem::take).unwrap_or_default();
             if choices.bytes() > 0 {
@@ -141,9 +146,9 @@ impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
 
     /// Sums what is known of a cell's options. If that is all of them, the cell has its value. Otherwise it is opened.
     fn visit(&mut self, cell: Cell) -> Result<(), Halt> {
-        let mut hp = [0; MOST_UNITS];
-        self.graph.layouts[cell.situation as usize].read(cell.index, &mut hp);
-        let transition = self.graph.transition(cell.situation, &hp, self.effort)?;
+        self.hp[..self.graph.most_units].fill(0);
+        self.graph.layouts[cell.situation as usize].read(cell.index, &mut self.hp);
+        let transition = self.graph.transition(cell.situation, &self.hp, self.effort)?;
         if self.values.len() < self.graph.layouts.len() {
             self.values.resize_with(self.graph.layouts.len(), Cells::default);
             self.choices.resize_with(self.graph.layouts.len(), Cells::default);
@@ -156,7 +161,12 @@ impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
             let mut sum = Sum { exits: Exits::NONE, option: self.exits.len() as u32, links: &mut self.links, work: 0 };
             for edge in edges {
                 let to = edge.to as usize;
-                sum.add_edge(edge, (&self.graph.layouts[to], &self.values[to]), (cell.index, &hp), self.graph.tables());
+                sum.add_edge(
+                    edge,
+                    (&self.graph.layouts[to], &self.values[to]),
+                    (cell.index, &self.hp),
+                    self.graph.tables(),
+                );
             }
             work += sum.work;
             self.exits.push(sum.exits);
@@ -212,7 +222,7 @@ impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
     }
 
     /// The places in `exits` of an open cell's options.
-    fn options_of(&self, place: usize) -> std::ops::Range<usize> {
+    fn options_of(&self, place: usize) -> Range<usize> {
         self.open[place].first_option..self.open.get(place + 1).map_or(self.exits.len(), |next| next.first_option)
     }
 
@@ -283,19 +293,13 @@ impl<const N: usize> Sum<'_, N> {
                 let table = &tables[table];
                 let stride = layout.axis(unit).map_or(0, |axis| axis.stride);
                 let wounds = usize::from(table.least() == 0)..table.count_below(hp[unit]);
-                self.work += wounds.len();
-                for (&amount, &chance) in table.values[wounds.clone()].iter().zip(&table.chances[wounds]) {
-                    self.add(edge, values, unchanged - amount * stride, chance);
-                }
+                self.add_amounts(edge, values, (unchanged, -stride), table, wounds);
             }
             Change::Heal(unit, table) => {
                 let table = &tables[table];
                 let (stride, room) = layout.axis(unit).map_or((0, 0), |axis| (axis.stride, axis.max_hp - hp[unit]));
                 let partial = usize::from(table.least() == 0)..table.count_below(room.max(1));
-                self.work += partial.len();
-                for (&amount, &chance) in table.values[partial.clone()].iter().zip(&table.chances[partial.clone()]) {
-                    self.add(edge, values, unchanged + amount * stride, chance);
-                }
+                self.add_amounts(edge, values, (unchanged, stride), table, partial.clone());
                 if partial.end < table.values.len() {
                     self.add(edge, values, unchanged + room * stride, table.tail(partial.end));
                 }
@@ -303,19 +307,62 @@ impl<const N: usize> Sum<'_, N> {
         }
     }
 
+    /// Adds the outcomes at some places of a table. Each point of an amount moves the cell from `unchanged` by `step`.
+    #[inline]
+    fn add_amounts(
+        &mut self,
+        edge: &Edge,
+        values: &Cells<Value<N>>,
+        (unchanged, step): (i64, i64),
+        table: &Table,
+        places: Range<usize>,
+    ) {
+        self.work += places.len();
+        let outcomes = table.values[places.clone()].iter().zip(&table.chances[places]);
+        let Cells::Many(array) = values else {
+            for (&amount, &share) in outcomes {
+                self.add(edge, values, unchanged + amount * step, share);
+            }
+            return;
+        };
+        // Most of the solver's time is spent here, and most of these values are known.
+        let mut known = Exits::NONE;
+        for (&amount, &share) in outcomes {
+            let index = unchanged + amount * step;
+            let value = array[index as usize];
+            if value[0] >= 0.0 {
+                known.add(share, value);
+            } else {
+                self.link(edge, index, share);
+            }
+        }
+        self.count_rounds(edge, known.chance);
+        self.exits.add_all(edge.chance(), known);
+    }
+
     /// Adds one outcome, which is this `share` of the edge.
     #[inline]
     fn add(&mut self, edge: &Edge, values: &Cells<Value<N>>, index: i64, share: f64) {
-        let chance = edge.chance() * share;
-        if let Some(rounds) = self.exits.value.get_mut(1) {
-            *rounds += chance * f64::from(edge.rounds);
-        }
         let value = values.get(index, [UNVISITED; N]);
         if value[0] >= 0.0 {
-            self.exits.add(chance, value);
+            self.count_rounds(edge, share);
+            self.exits.add(edge.chance() * share, value);
         } else {
-            let to = Cell { situation: edge.to, index };
-            self.links.push(Link { to, chance, option: self.option, open_place: RESOLVED });
+            self.link(edge, index, share);
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, edge: &Edge, index: i64, share: f64) {
+        self.count_rounds(edge, share);
+        let to = Cell { situation: edge.to, index };
+        self.links.push(Link { to, chance: edge.chance() * share, option: self.option, open_place: RESOLVED });
+    }
+
+    #[inline]
+    fn count_rounds(&mut self, edge: &Edge, share: f64) {
+        if let Some(rounds) = self.exits.value.get_mut(1) {
+            *rounds += edge.chance() * share * f64::from(edge.rounds);
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
 use crate::battle::level::{ActionId, Battle, ConditionId, RuleId};
-use crate::battle::set::Set;
+use crate::battle::set::Conditions;
 use crate::battle::state::{State, UnitId};
 use crate::formula::Combatant;
 
@@ -93,7 +91,7 @@ pub enum Input {
 
 impl Input {
     #[inline]
-    fn value(self, state: &State, scene: Scene) -> u32 {
+    pub(super) fn value(self, state: &State, scene: Scene) -> u32 {
         let unit = |owner| &state.units[scene.unit(owner)];
         match self {
             Self::Fighter(owner) => unit(owner).fighter as u32,
@@ -173,7 +171,7 @@ impl Inputs {
 
     fn add_condition(&mut self, owner: Combatant, condition: ConditionId) {
         let word = condition / 32;
-        self.add(Input::Conditions { owner, word: word as u8, mask: Set::of(condition).word(word) });
+        self.add(Input::Conditions { owner, word: word as u8, mask: Conditions::of(condition).word(word) });
     }
 
     pub fn add(&mut self, input: Input) {
@@ -205,41 +203,11 @@ impl Inputs {
         self.0.contains(&input)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Input> {
         self.0.iter().copied()
-    }
-}
-
-/// Packs the values of some inputs into one number. Different values of the same inputs never give the same number.
-#[derive(Default)]
-pub struct Keys {
-    /// A short name for each full key that more inputs had to be added to.
-    abbreviations: FxHashMap<u128, u32>,
-    /// The units whose hit points have been an input since this was last cleared.
-    pub hp_read: Set,
-}
-
-impl Keys {
-    #[inline]
-    pub fn key(&mut self, inputs: &Inputs, state: &State, scene: Scene) -> u128 {
-        let mut key = 0;
-        let mut room = 4;
-        for &input in &inputs.0 {
-            if room == 0 {
-                key = self.abbreviate(key).into();
-                room = 3;
-            }
-            if let Input::Hp(owner) = input {
-                self.hp_read.insert(scene.unit(owner));
-            }
-            key = key << 32 | u128::from(input.value(state, scene));
-            room -= 1;
-        }
-        key
-    }
-
-    fn abbreviate(&mut self, key: u128) -> u32 {
-        let next = self.abbreviations.len() as u32;
-        *self.abbreviations.entry(key).or_insert(next)
     }
 }

@@ -3,6 +3,8 @@
 
 mod evaluate;
 mod inputs;
+mod keys;
+mod outlook;
 mod table;
 
 use indexmap::IndexSet;
@@ -10,8 +12,9 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::evaluate::Bindings;
-use self::inputs::Keys;
 pub use self::inputs::{Input, Inputs, RollId, Scene};
+use self::keys::{Key, KeyPlan, Keys};
+pub use self::outlook::Outlook;
 pub use self::table::{SLIMMEST, Table, TableId, Tables};
 use super::level::{Action, ActionId, Battle, FighterId, RuleId};
 use super::set::Set;
@@ -102,16 +105,22 @@ pub struct Reserve {
 /// What is known of one formula.
 struct RulePage {
     inputs: Inputs,
-    numbers: FxHashMap<u128, f64>,
-    chances: FxHashMap<u128, f64>,
-    tables: FxHashMap<(u128, Measure), TableId>,
+    plan: KeyPlan,
+    /// These two hold the one answer of a formula that has no inputs.
+    only_number: Option<f64>,
+    only_chance: Option<f64>,
+    numbers: FxHashMap<Key, f64>,
+    chances: FxHashMap<Key, f64>,
+    tables: FxHashMap<(Key, Measure), TableId>,
 }
 
 /// What is known of one action.
 struct ActionPage {
-    /// Those of its `roll`, `hit` and `damage` together.
-    inputs: Inputs,
-    strikes: FxHashMap<u128, Strike>,
+    /// For the inputs of its `roll`, `hit` and `damage` together.
+    plan: KeyPlan,
+    strikes: FxHashMap<Key, Strike>,
+    outlook_plan: KeyPlan,
+    outlooks: FxHashMap<Key, Outlook>,
     /// Whether the value of `roll` still matters once the damage is known.
     keeps_roll: bool,
     /// Whether it, or an action that follows it, names `dealt`.
@@ -134,6 +143,7 @@ pub struct Rulebook<'a> {
     pub work: usize,
     pub tables: Tables,
     pub landings: Vec<Landing>,
+    pub side_effects: Vec<f32>,
 }
 
 /// The formulas of an action that are worked out after its damage.
@@ -154,6 +164,20 @@ fn chance_of(truth: Truth) -> f64 {
     }
 }
 
+impl RulePage {
+    fn new(inputs: Inputs) -> Self {
+        Self {
+            plan: KeyPlan::of(&inputs),
+            inputs,
+            only_number: None,
+            only_chance: None,
+            numbers: FxHashMap::default(),
+            chances: FxHashMap::default(),
+            tables: FxHashMap::default(),
+        }
+    }
+}
+
 impl ActionPage {
     fn new(battle: &Battle, action: &Action, rules: &[RulePage]) -> Self {
         let mut inputs = Inputs::default();
@@ -168,8 +192,10 @@ impl ActionPage {
         let parts = std::iter::once(action).chain(action.then.iter().map(|&part| &battle.actions[part]));
         let mut all_rules = parts.flat_map(|part| strike_rules(part).chain(later_rules(part)).chain(part.strikes));
         Self {
-            inputs,
+            plan: KeyPlan::of(&inputs),
             strikes: FxHashMap::default(),
+            outlook_plan: outlook::plan(action, rules),
+            outlooks: FxHashMap::default(),
             keeps_roll: later_rules(action).any(|rule| rules[rule].inputs.has(Input::Roll)),
             counts_dealt: all_rules.any(|rule| rules[rule].inputs.has(Input::Dealt)),
         }
@@ -178,13 +204,8 @@ impl ActionPage {
 
 impl<'a> Rulebook<'a> {
     pub fn new(battle: &'a Battle, meter: Meter<'a>) -> Self {
-        let page = |rule| RulePage {
-            inputs: Inputs::of(battle, rule),
-            numbers: FxHashMap::default(),
-            chances: FxHashMap::default(),
-            tables: FxHashMap::default(),
-        };
-        let rules: Vec<RulePage> = (0..battle.rules.len()).map(page).collect();
+        let pages = (0..battle.rules.len()).map(|rule| RulePage::new(Inputs::of(battle, rule)));
+        let rules: Vec<RulePage> = pages.collect();
         Self {
             battle,
             meter,
@@ -198,6 +219,7 @@ impl<'a> Rulebook<'a> {
             work: 0,
             tables: Tables::default(),
             landings: Vec::new(),
+            side_effects: Vec::new(),
         }
     }
 
@@ -209,15 +231,6 @@ impl<'a> Rulebook<'a> {
     /// Roughly how many bytes it holds.
     pub fn bytes(&self) -> usize {
         48 * (self.answers + self.landings.len() + self.tables.entries())
-    }
-
-    pub fn inputs(&self, rule: RuleId) -> &Inputs {
-        &self.rules[rule].inputs
-    }
-
-    /// Whether any formula has this input.
-    pub fn reads(&self, input: Input) -> bool {
-        self.rules.iter().any(|page| page.inputs.has(input))
     }
 
     pub fn counts_dealt(&self, action: ActionId) -> bool {
@@ -238,48 +251,54 @@ impl<'a> Rulebook<'a> {
     /// The value of a formula that rolls no dice.
     #[inline]
     pub fn number(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
-        let key = self.keys.key(&self.rules[rule].inputs, state, scene);
+        match self.rules[rule].only_number {
+            Some(number) => Ok(number),
+            None => self.look_up_number(rule, state, scene),
+        }
+    }
+
+    fn look_up_number(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
+        let key = self.keys.key(&self.rules[rule].plan, state, scene);
         if let Some(&number) = self.rules[rule].numbers.get(&key) {
             return Ok(number);
         }
-        let number = self.outcomes(rule, state, scene)?[0].0.to_f64().unwrap_or_default();
-        self.rules[rule].numbers.insert(key, number);
-        Ok(number)
+        self.new_number(rule, key, state, scene)
     }
 
     /// The chance that a formula is true.
     #[inline]
     pub fn chance(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
-        let key = self.keys.key(&self.rules[rule].inputs, state, scene);
+        match self.rules[rule].only_chance {
+            Some(chance) => Ok(chance),
+            None => self.look_up_chance(rule, state, scene),
+        }
+    }
+
+    fn look_up_chance(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
+        let key = self.keys.key(&self.rules[rule].plan, state, scene);
         if let Some(&chance) = self.rules[rule].chances.get(&key) {
             return Ok(chance);
         }
-        let chance = chance_of(Truth::of(&self.outcomes(rule, state, scene)?));
-        self.rules[rule].chances.insert(key, chance);
-        Ok(chance)
+        self.new_chance(rule, key, state, scene)
     }
 
     #[inline]
     pub fn table(&mut self, rule: RuleId, measure: Measure, state: &State, scene: Scene) -> Result<TableId> {
-        let key = (self.keys.key(&self.rules[rule].inputs, state, scene), measure);
+        let key = (self.keys.key(&self.rules[rule].plan, state, scene), measure);
         if let Some(&table) = self.rules[rule].tables.get(&key) {
             return Ok(table);
         }
-        let table = self.new_table(rule, measure, state, scene)?;
-        self.rules[rule].tables.insert(key, table);
-        Ok(table)
+        self.new_table(rule, key, state, scene)
     }
 
     #[inline]
     pub fn strike(&mut self, state: &State, user: UnitId, action: ActionId, target: UnitId) -> Result<Strike> {
         let scene = Scene::acting(user, action, target);
-        let key = self.keys.key(&self.actions[action].inputs, state, scene);
+        let key = self.keys.key(&self.actions[action].plan, state, scene);
         if let Some(&strike) = self.actions[action].strikes.get(&key) {
             return Ok(strike);
         }
-        let strike = self.new_strike(action, state, scene)?;
-        self.actions[action].strikes.insert(key, strike);
-        Ok(strike)
+        self.new_strike(action, key, state, scene)
     }
 
     /// What a hit or a heal between fights does to one hero, as an amount from 0 up.
@@ -346,18 +365,38 @@ impl<'a> Rulebook<'a> {
     }
 
     #[cold]
-    fn new_table(&mut self, rule: RuleId, measure: Measure, state: &State, scene: Scene) -> Result<TableId> {
+    fn new_number(&mut self, rule: RuleId, key: Key, state: &State, scene: Scene) -> Result<f64> {
+        let number = self.outcomes(rule, state, scene)?[0].0.to_f64().unwrap_or_default();
+        let page = &mut self.rules[rule];
+        page.numbers.insert(key, number);
+        page.only_number = page.inputs.is_empty().then_some(number);
+        Ok(number)
+    }
+
+    #[cold]
+    fn new_chance(&mut self, rule: RuleId, key: Key, state: &State, scene: Scene) -> Result<f64> {
+        let chance = chance_of(Truth::of(&self.outcomes(rule, state, scene)?));
+        let page = &mut self.rules[rule];
+        page.chances.insert(key, chance);
+        page.only_chance = page.inputs.is_empty().then_some(chance);
+        Ok(chance)
+    }
+
+    #[cold]
+    fn new_table(&mut self, rule: RuleId, key: (Key, Measure), state: &State, scene: Scene) -> Result<TableId> {
+        let (_, measure) = key;
         let outcomes = self.outcomes(rule, state, scene)?;
         let table = self.tables.add(measured(&outcomes, measure, self.battle).collect());
         if measure == Measure::Strikes && self.tables[table].most() > limits::STRIKES {
             let error = Error::invalid(format!("this goes past the limit of {} strikes", limits::STRIKES));
             return Err(error.fix("use smaller numbers").at(self.battle.rules[rule].place.clone()));
         }
+        self.rules[rule].tables.insert(key, table);
         Ok(table)
     }
 
     #[cold]
-    fn new_strike(&mut self, id: ActionId, state: &State, scene: Scene) -> Result<Strike> {
+    fn new_strike(&mut self, id: ActionId, key: Key, state: &State, scene: Scene) -> Result<Strike> {
         let (truth, mut hits) = self.hits(&self.battle.actions[id], state, scene)?;
         self.answers += 1;
         self.work += WORK_PER_FORMULA + hits.iter().map(|hit| WORK_PER_OUTCOME * (1 + hit.damage.len())).sum::<usize>();
@@ -374,7 +413,9 @@ impl<'a> Rulebook<'a> {
             self.landings.push(Landing { roll, damage });
         }
         let landings = (places.len() > 1).then(|| self.tables.add(places));
-        Ok(Strike { chance: chance_of(truth), first_landing, landings })
+        let strike = Strike { chance: chance_of(truth), first_landing, landings };
+        self.actions[id].strikes.insert(key, strike);
+        Ok(strike)
     }
 
     /// Whether a strike lands, and each value of `roll` with which it can.

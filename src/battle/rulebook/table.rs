@@ -20,6 +20,8 @@ pub struct Table {
     tails: Vec<f64>,
     /// For each place, and one past the last, the sum of the earlier values times their chances.
     partial_means: Vec<f64>,
+    /// The range from 0 to 1 is cut into equal parts. For each, this is the place of the least value that it can draw.
+    guide: Vec<u32>,
 }
 
 impl Table {
@@ -33,7 +35,10 @@ impl Table {
         for (index, &(value, chance)) in outcomes.iter().enumerate() {
             partial_means.push(partial_means[index] + value as f64 * chance);
         }
-        Self { id, values, chances, tails, partial_means }
+        let parts = (2 * values.len()).next_power_of_two();
+        let place_for = |part: usize| tails[1..].partition_point(|&tail| tail > part as f64 / parts as f64) as u32;
+        let guide = (1..=parts).map(place_for).collect();
+        Self { id, values, chances, tails, partial_means, guide }
     }
 
     pub fn least(&self) -> i64 {
@@ -70,7 +75,12 @@ impl Table {
     /// The value for a number from 0 up to 1. A higher number never gives a higher value.
     #[inline]
     pub fn at(&self, share: f64) -> i64 {
-        self.values[self.tails[1..].partition_point(|&tail| tail > share)]
+        let mut place = self.guide[(share * self.guide.len() as f64) as i32 as usize] as usize;
+        place += usize::from(self.tails[place + 1] > share);
+        while self.tails[place + 1] > share {
+            place += 1;
+        }
+        self.values[place]
     }
 }
 

@@ -197,7 +197,7 @@ impl<'a, D: Driver> Game<'a, D> {
     #[inline]
     pub(super) fn draw_by_threat(&mut self, user: UnitId, action: ActionId, targets: Set) -> Result<UnitId> {
         let mut place = 0;
-        if targets.len() > 1 {
+        if targets.has_several() {
             self.weights.clear();
             for target in targets {
                 let threat = match self.battle.threat {
@@ -240,7 +240,7 @@ impl<'a, D: Driver> Game<'a, D> {
         };
         let mut best = targets;
         let mut highest = f64::NEG_INFINITY;
-        if targets.len() > 1 {
+        if targets.has_several() {
             for target in targets {
                 let preference = self.book.number(prefer, &self.state, Scene::acting(user, action, target))?;
                 if preference > highest {

@@ -3,7 +3,7 @@
 use super::{Driver, Game};
 use crate::battle::event::{Cause, Event};
 use crate::battle::level::{self, FighterId};
-use crate::battle::set::Set;
+use crate::battle::set::Conditions;
 use crate::battle::state::{Phase, Pool, Unit, UnitId};
 use crate::hero::Effect;
 use crate::support::error::Result;
@@ -18,14 +18,20 @@ impl<D: Driver> Game<'_, D> {
         Ok(())
     }
 
-    fn arrive(&mut self, fighter: FighterId) -> Result<()> {
+    pub fn arrive(&mut self, fighter: FighterId) -> Result<()> {
         let hp = self.fill(fighter, None)?;
         for pool in 0..self.battle.pools.len() {
             let pool = self.fill(fighter, Some(pool))?;
             self.state.pools.push(pool);
         }
         self.state.standing.insert(self.state.units.len());
-        self.state.units.push(Unit { fighter, hp: hp.left, max_hp: hp.most, conditions: Set::EMPTY, command: None });
+        self.state.units.push(Unit {
+            fighter,
+            hp: hp.left,
+            max_hp: hp.most,
+            conditions: Conditions::EMPTY,
+            command: None,
+        });
         Ok(())
     }
 

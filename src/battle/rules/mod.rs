@@ -17,7 +17,7 @@ mod turns;
 use super::event::{Cause, Event};
 use super::level::{Battle, RuleId};
 use super::rulebook::{Measure, Rulebook, Scene, Table, TableId, Tables};
-use super::set::Set;
+use super::set::Conditions;
 use super::state::{Phase, State, UnitId};
 use crate::support::budget::Meter;
 use crate::support::error::Result;
@@ -178,7 +178,7 @@ impl<'a, D: Driver> Game<'a, D> {
         self.tell(Event::Damage { unit, amount, cause });
         if harm == Harm::Fatal {
             self.state.standing.remove(unit);
-            self.state.units[unit].conditions = Set::EMPTY;
+            self.state.units[unit].conditions = Conditions::EMPTY;
             self.state.timers.retain(|timer| timer.unit != unit);
             self.tell(Event::Falls { unit });
         }

@@ -247,6 +247,7 @@ impl<'a> FourWaySolver<'a> {
     }
 
     fn report(&self) {
-        self.budget.report(Standing { best: self.best.as_ref().map(|(health, _)| *health), bound: self.bound });
+        self.budget
+            .report(Standing::Searching { best: self.best.as_ref().map(|(health, _)| *health), bound: self.bound });
     }
 }

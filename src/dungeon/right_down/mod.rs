@@ -64,7 +64,7 @@ fn bisect(
     // A sweep cannot be interrupted, so none begins unless there is as much time left as the last one took.
     let mut last_sweep = Duration::ZERO;
     while bound < top && deadline.remaining() > last_sweep {
-        budget.report(Standing { best: Some(best.health), bound });
+        budget.report(Standing::Searching { best: Some(best.health), bound });
         let time_before = deadline.remaining();
         let cap = bound + (top - bound) / 2;
         if let Some(BestPath { path, .. }) = sweep.best_path(Some(cap)) {
