@@ -89,7 +89,7 @@ impl Search<'_> {
     /// fits the play to a rank a little lower, and goes on so until a rank is too low even then.
     fn sample(&mut self, own_play: &Play) -> Result<()> {
         let mut play = match own_play {
-            Play::Learned(learned) => learned.clone(),
+            Play::Learned(learned) => Learned::clone(learned),
             Play::Novice | Play::Exact(_) => Learned::untrained(&Sampler::new(self.battle, &self.budget))?,
         };
         self.lower_with(&play)?;

@@ -26,7 +26,7 @@ pub struct Solution {
 pub enum Play {
     Novice,
     Exact(Policy),
-    Learned(Learned),
+    Learned(Box<Learned>),
 }
 
 /// Why there is no solution.
@@ -104,7 +104,7 @@ impl Solution {
         match learn_and_measure(&sampler).map_err(Failure::from) {
             Ok((learned, win)) if win.value > novice.value => {
                 solution.win = Some(win);
-                solution.play = Play::Learned(learned);
+                solution.play = Play::Learned(Box::new(learned));
             }
             Ok(_) => {}
             Err(Failure::Stopped) => solution.win = None,

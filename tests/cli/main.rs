@@ -16,6 +16,7 @@ mod fights;
 mod gate;
 mod git;
 mod impact;
+mod learning;
 mod like;
 mod limits;
 mod lints;

@@ -35,28 +35,23 @@ const CERTAIN: f64 = 1.0 - 1e-10;
 /// The novice's win chance, and the rounds that they begin on average unless that has no end.
 /// It gives nothing if the battle is too large.
 pub fn novice(battle: &Battle, budget: &Budget<'_>) -> Result<Option<(f64, Option<f64>)>> {
-    let solved = solve::<2, _>(battle, Who::Novice, budget, |_| ())?;
-    Ok(solved.map(|([win, rounds], ())| (win, rounds.is_finite().then_some(rounds))))
+    let solved = solve(battle, Who::Novice, budget)?;
+    Ok(solved.map(|([win, rounds], _)| (win, rounds.is_finite().then_some(rounds))))
 }
 
 /// The best player's win chance, and their play. It gives nothing if the battle is too large.
 pub fn best(battle: &Battle, budget: &Budget<'_>) -> Result<Option<(f64, Policy)>> {
-    let solved = solve::<1, _>(battle, Who::Best, budget, |search| search.into_policy())?;
+    let solved = solve(battle, Who::Best, budget)?;
     Ok(solved.map(|([win], policy)| (win, policy)))
 }
 
-fn solve<const N: usize, T>(
-    battle: &Battle,
-    who: Who,
-    budget: &Budget<'_>,
-    keep: impl Fn(Search<'_, '_, N>) -> T,
-) -> Result<Option<(Value<N>, T)>> {
-    match solve_enough_rounds(battle, who, budget, keep) {
-        Ok((mut value, kept)) => {
+fn solve<const N: usize>(battle: &Battle, who: Who, budget: &Budget<'_>) -> Result<Option<(Value<N>, Policy)>> {
+    match solve_enough_rounds(battle, who, budget) {
+        Ok((mut value, policy)) => {
             if value[0] >= CERTAIN {
                 value[0] = 1.0;
             }
-            Ok(Some((value, kept)))
+            Ok(Some((value, policy)))
         }
         Err(Halt::TooLarge) => Ok(None),
         Err(Halt::Failed(error)) => Err(error),
@@ -65,27 +60,26 @@ fn solve<const N: usize, T>(
 
 /// A formula such as `d6 + fight.round` leaves no end to the situations. Fights are then cut off after some round, and
 /// counted once as lost and once as won. The truth lies between, so more rounds are looked at until the two agree.
-fn solve_enough_rounds<const N: usize, T>(
+fn solve_enough_rounds<const N: usize>(
     battle: &Battle,
     who: Who,
     budget: &Budget<'_>,
-    keep: impl Fn(Search<'_, '_, N>) -> T,
-) -> Result<(Value<N>, T), Halt> {
+) -> Result<(Value<N>, Policy), Halt> {
     let mut effort = Effort::new(budget);
     let mut last_round = FIRST_LAST_ROUND;
     loop {
         let mut search = Search::new(Graph::new(battle, who, last_round, budget), 0.0, &mut effort);
         let lower = search.run()?;
         let is_cut_off = search.is_cut_off();
-        let kept = keep(search);
+        let policy = search.into_policy();
         if !is_cut_off {
-            return Ok((lower, kept));
+            return Ok((lower, policy));
         }
         fired("rounds cut off");
         let upper = Search::<N>::new(Graph::new(battle, who, last_round, budget), 1.0, &mut effort).run()?;
         // A chance of 0 says that the level is impossible, so it must be exact.
         if upper[0] - lower[0] <= CUT_OFF_ERROR && (lower[0] > 0.0 || upper[0] == 0.0) {
-            return Ok((lower, kept));
+            return Ok((lower, policy));
         }
         last_round *= 2;
         if last_round > limits::SAMPLED_ROUNDS {

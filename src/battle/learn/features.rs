@@ -214,27 +214,6 @@ impl<'s> View<'s> {
         true
     }
 
-    /// Whether all that a move could do is to heal, cure or restore those who have no need of it.
-    #[inline]
-    pub fn is_idle<D>(&self, game: &Game<'_, D>, chosen: Move) -> bool {
-        let action = &game.battle.actions[chosen.action];
-        if action.target.is_hostile()
-            || action.damage.is_some()
-            || !action.inflict.is_empty()
-            || !action.then.is_empty()
-        {
-            return false;
-        }
-        let state = &game.state;
-        let has_need = |target: UnitId| {
-            let unit = &state.units[target];
-            (action.heal.is_some() && unit.hp < unit.max_hp)
-                || action.cure.iter().any(|&condition| unit.conditions.contains(condition))
-                || action.restore.iter().any(|&(pool, _)| state.pool(target, pool).left < state.pool(target, pool).most)
-        };
-        !reach(state, action.target, chosen.user, chosen.target).0.into_iter().any(has_need)
-    }
-
     /// Adds what a move and the actions that follow it are expected to do.
     #[inline]
     pub fn add_effects<D: Driver>(&self, game: &mut Game<'_, D>, chosen: Move, effects: &mut Features) -> Result<()> {
@@ -369,4 +348,21 @@ fn reach(state: &State, kind: Target, user: UnitId, target: UnitId) -> (Set, f32
         Target::Allies => (state.allies_of(user), 1.0),
         Target::RandomEnemy => (state.foes_of(user), 1.0 / state.foes_of(user).len().max(1) as f32),
     }
+}
+
+/// Whether all that a move could do is to heal, cure or restore those who have no need of it.
+#[inline]
+pub fn is_idle<D>(game: &Game<'_, D>, chosen: Move) -> bool {
+    let action = &game.battle.actions[chosen.action];
+    if action.target.is_hostile() || action.damage.is_some() || !action.inflict.is_empty() || !action.then.is_empty() {
+        return false;
+    }
+    let state = &game.state;
+    let has_need = |target: UnitId| {
+        let unit = &state.units[target];
+        (action.heal.is_some() && unit.hp < unit.max_hp)
+            || action.cure.iter().any(|&condition| unit.conditions.contains(condition))
+            || action.restore.iter().any(|&(pool, _)| state.pool(target, pool).left < state.pool(target, pool).most)
+    };
+    !reach(state, action.target, chosen.user, chosen.target).0.into_iter().any(has_need)
 }

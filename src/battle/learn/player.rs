@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::features::{FEATURES, Features, View};
+use super::features::{FEATURES, Features, View, is_idle};
 use super::scale::Scale;
 use super::weights::{CONTEXT, EFFECTS, ROUND_PERIODS, Shape};
 use crate::battle::level::Resource;
@@ -158,7 +158,7 @@ impl<'w> Scorer<'w> {
         let context = self.view.look(game)?;
         let is_between = !game.state.is_in_fight();
         let mut moves = std::mem::take(&mut self.moves);
-        moves.retain(|&chosen| !self.view.is_idle(game, chosen));
+        moves.retain(|&chosen| !is_idle(game, chosen));
         if is_between {
             drop_repeated_supplies(game, &mut moves);
         }
@@ -174,7 +174,7 @@ impl<'w> Scorer<'w> {
             for &chosen in same_action {
                 let mut effects = [0.0; FEATURES];
                 self.view.add_effects(game, chosen, &mut effects)?;
-                let target = has_target.then(|| self.shape.target(game.state.units[chosen.target].fighter));
+                let target = has_target.then(|| Shape::target(game.state.units[chosen.target].fighter));
                 let score = base + dot(&row[EFFECTS], &effects) + target.map_or(0.0, |target| row[target]);
                 self.candidates.push(Candidate { chosen: Some(chosen), effects, target, score, chance: 0.0 });
             }

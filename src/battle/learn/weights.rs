@@ -82,14 +82,14 @@ impl Shape {
     }
 
     #[inline]
-    pub fn target(&self, fighter: FighterId) -> usize {
+    pub fn target(fighter: FighterId) -> usize {
         CONTEXT.end + fighter
     }
 
     /// An enemy of this kind stands, or this hero has fallen.
     #[inline]
     pub fn presence_signal(&self, fighter: FighterId) -> usize {
-        self.target(self.fighters) + fighter
+        Self::target(self.fighters) + fighter
     }
 
     /// The hero who chooses has this condition.

@@ -139,25 +139,25 @@ fn stats_of<'a>(
         layers.push(layer);
     }
 
-    let mut stats = Stats::new();
+    let mut values = Stats::new();
     for word in words {
         if let Some(stat) = plain_stat(battle, state, unit, word) {
-            stats.insert(word.to_owned(), stat);
+            values.insert(word.to_owned(), stat);
         }
     }
     for layer in layers.iter().rev().filter(|layer| !layer.is_empty()) {
         let rules: Vec<RuleId> = layer.iter().map(|(_, rule)| *rule).collect();
-        let before = Bindings::with_stats(battle, state, Scene::of(unit), &rules, [stats.clone(), Stats::new()])?;
+        let before = Bindings::with_stats(battle, state, Scene::of(unit), &rules, [values.clone(), Stats::new()])?;
         for (stat, rule) in layer {
             let outcomes = before.outcomes(*rule, Rational::ZERO, meter)?;
             let value = match *outcomes {
                 [(value, _)] => Stat::Number(value),
                 _ => Stat::Derived(outcomes.as_ref().into()),
             };
-            stats.insert(stat.clone(), value);
+            values.insert(stat.clone(), value);
         }
     }
-    Ok(stats)
+    Ok(values)
 }
 
 /// The value of a word before any condition stands in for it.

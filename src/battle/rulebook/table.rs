@@ -87,7 +87,7 @@ impl Table {
 /// Every table that has been made.
 #[derive(Default)]
 pub struct Tables {
-    tables: Vec<Table>,
+    list: Vec<Table>,
     ids: FxHashMap<Vec<(i64, u64)>, TableId>,
     certain: FxHashMap<i64, TableId>,
     entries: usize,
@@ -110,8 +110,8 @@ impl Tables {
         }
         let key = merged.iter().map(|&(value, chance)| (value, chance.to_bits())).collect();
         *self.ids.entry(key).or_insert_with(|| {
-            let id = self.tables.len() as TableId;
-            self.tables.push(Table::new(id, &merged));
+            let id = self.list.len() as TableId;
+            self.list.push(Table::new(id, &merged));
             self.entries += merged.len();
             id
         })
@@ -138,6 +138,6 @@ impl Index<TableId> for Tables {
 
     #[inline]
     fn index(&self, id: TableId) -> &Table {
-        &self.tables[id as usize]
+        &self.list[id as usize]
     }
 }
