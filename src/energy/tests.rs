@@ -274,7 +274,7 @@ proptest! {
 
     #[test]
     fn skipping_the_flat_ends_of_a_long_table_changes_no_chance(
-        rolls in prop::collection::vec("((9|12)d6|4d12kh3|2d6!)(-11|\\+20|-d4)?", 3), order in prop::collection::vec(0..9_u32, 120),
+        rolls in prop::collection::vec("((9|12)d6|3d9kh2|d4!)(-11|\\+20|-d4)?", 3), order in prop::collection::vec(0..9_u32, 120),
         lives in 1..3_i64, energy in 1100..3000_usize, damage in prop_oneof![Just(100_u32), 90..130_u32],
     ) {
         let effects = [Effect::Heal, Effect::Damage, Effect::Damage].into_iter().zip(&rolls);

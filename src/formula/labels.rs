@@ -9,12 +9,14 @@ const LABEL_WORDS: usize = 3;
 const QUANTIFIERS: &str = "and or plus minus more less times x twice thrice double doubled triple tripled quadruple \
     quadrupled half halved quarter quartered squared multiplied divided each every apiece per percent pct \
     two three four five six dozen hundred hundreds thousand thousands million millions billion billions k kk m mil mio mln bn \
-    d w hd hds level levels lvl lv round rounds turn turns ongoing persistent \
+    d w hd hds ongoing persistent \
     if unless when except save mod modifier \
     keep kept drop highest lowest best worst higher lower advantage disadvantage adv dis disadv \
     reroll rerolls rerolled rerolling explode explodes exploded exploding ace aces acing successes \
     mal pro zweimal doppelt halb halbiert vorteil nachteil fois par moitié avantage désavantage \
     por veces doble mitad ventaja desventaja";
+/// Words that are a unit on their own, as in `3 rounds`, and make a rate after another word, as in `d6 a round`.
+const PERIODS: &str = "round rounds turn turns level levels lvl";
 /// Words that change dice, and leave a plain number as it is.
 const ABOUT_DICE: &str = "max maximum maximized maximised maxed min minimum average avg mean crit high low";
 /// Words that turn a plain number into a count of dice.
@@ -27,7 +29,7 @@ const EASTERN_QUANTIFIERS: [char; 11] = ['十', '百', '千', '万', '萬', '億
 const KEEP_SUFFIXES: [&str; 4] = ["kh", "kl", "dh", "dl"];
 /// What may be said of a group of dice in words, with its short form.
 const PHRASES: [(&str, &str); 5] =
-    [("keep highest", "kh"), ("keep lowest", "kl"), ("drop highest", "dh"), ("drop lowest", "dl"), ("exploding", "!")];
+    [("exploding", "!"), ("keep highest", "kh"), ("keep lowest", "kl"), ("drop highest", "dh"), ("drop lowest", "dl")];
 
 /// Turns `2d8 keep highest` into `2d8 kh`. After a sum the words stay, since it is not clear which dice they mean.
 pub fn with_short_forms(text: &str) -> String {
@@ -65,7 +67,10 @@ fn is_label(text: &str, amount: &str) -> bool {
         return false;
     }
     let has_any = |list: &str| list.split(' ').any(|listed| words.contains(&listed));
-    if has_any(QUANTIFIERS) || words.iter().any(|word| KEEP_SUFFIXES.contains(word)) {
+    if has_any(QUANTIFIERS)
+        || (words.len() > 1 && has_any(PERIODS))
+        || words.iter().any(|word| KEEP_SUFFIXES.contains(word))
+    {
         return false;
     }
     // The words in `2d6 (max)` stand apart from their amount, which may then be of either sort.
