@@ -275,8 +275,8 @@ impl<'a> Inspector<'a, '_> {
             self.scale_each_fraction(mistake, check.rate, scale, sample)?
         } else {
             let text = self.text_of(check.rate);
-            let scaled = if is_bare(check.rate) { format!("{text} * {scale}") } else { format!("({text}) * {scale}") };
-            (mistake.edit(check.rate.span.clone(), scaled), Operator::Multiply.apply(&rate, &scale.into())?)
+            let product = if is_bare(check.rate) { format!("{text} * {scale}") } else { format!("({text}) * {scale}") };
+            (mistake.edit(check.rate.span.clone(), product), Operator::Multiply.apply(&rate, &scale.into())?)
         };
         if check.verdict(&throws, scaled_rate).is_none() {
             return Some(mistake);
@@ -297,7 +297,7 @@ impl<'a> Inspector<'a, '_> {
         scale: i128,
         sample: &Sample,
     ) -> Option<(Mistake, Rational)> {
-        let mut scaled = sample.clone();
+        let mut changed = sample.clone();
         for stat in leaves(rate).into_iter().filter(|leaf| is_named(leaf) && self.is_ever(leaf, is_fraction)) {
             let text = self.text_of(stat);
             let replacement = if self.is_ever(stat, |number| number > Rational::ONE) {
@@ -308,10 +308,10 @@ impl<'a> Inspector<'a, '_> {
             mistake = mistake.edit(stat.span.clone(), replacement);
             let number = sample.number(stat)?;
             if number <= Rational::ONE {
-                scaled.set(stat, Operator::Multiply.apply(&number, &scale.into())?);
+                changed.set(stat, Operator::Multiply.apply(&number, &scale.into())?);
             }
         }
-        Some((mistake, self.value(rate, &scaled)?))
+        Some((mistake, self.value(rate, &changed)?))
     }
 
     /// Doubts `between(0.9, 1.1)`, which is 0 or 1.

@@ -56,8 +56,7 @@ fn soup() -> impl Strategy<Value = String> {
         < <= == != === !== = <> && || & ! ? : , ; ( ( ( ) ) ) [ × √ é not and or if else if( min( Math.max( sqrt( round( \
         dice( successes( dice_of( chance( uniform( between( Math.random() Math.randomInt( flor( MOD( . true";
     let piece = (prop::sample::select(pieces.split_whitespace().collect::<Vec<_>>()), " ?");
-    prop::collection::vec(piece, 0..9)
-        .prop_map(|pieces| pieces.iter().map(|(piece, gap)| format!("{piece}{gap}")).collect())
+    prop::collection::vec(piece, 0..9).prop_map(|pieces| pieces.iter().flat_map(|(piece, gap)| [*piece, gap]).collect())
 }
 
 /// A sound formula with one character cut out, or some text put in.
