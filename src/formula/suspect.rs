@@ -17,6 +17,7 @@ use crate::support::words::quote;
 
 /// A chance of up to this may be a fraction that bonuses have raised past 1. A larger one is taken for a percentage.
 const LARGEST_CHANCE: Rational = Rational::new_raw(2, 1);
+const FOR_A_CHANCE: &str = "compare it with 0 if that is meant; for a chance, use `chance`";
 
 /// How a formula is used.
 #[derive(Clone, Copy)]
@@ -222,25 +223,22 @@ impl<'a> Inspector<'a, '_> {
         let values = cases.iter().find(is_doubtful)?;
 
         let text = self.text_of(term);
-        let (remedy, test) = if values.len() > 1 {
+        let (remedy, mut mended) = if values.len() > 1 {
             ("compare it with something", format!("{text} >= {}", floor(&values[values.len() / 2])))
         } else if !self.usage.may_roll {
             ("compare it with something", format!("{text} != 0"))
         } else if cases.iter().flatten().all(|value| *value <= Rational::ONE) {
-            ("write != 0 after it if that is meant; for a chance, use `chance`", format!("chance({text})"))
+            (FOR_A_CHANCE, format!("chance({text})"))
         } else if cases.iter().flatten().copied().any(is_fraction) {
-            let test = format!("chance(if({text} > 1, ({text}) / 100, {text}))");
-            ("write != 0 after it if that is meant; for a chance, use `chance`", test)
+            (FOR_A_CHANCE, format!("chance(if({text} > 1, ({text}) / 100, {text}))"))
         } else {
-            ("write != 0 after it if that is meant; for a percentage, roll against it", format!("d100 <= {text}"))
+            ("compare it with 0 if that is meant; for a percentage, roll against it", format!("d100 <= {text}"))
         };
-        let is_after_a_sign = self.text[..term.span.start].trim_end().ends_with('!');
+        if self.text[..term.span.start].trim_end().ends_with('!') {
+            mended = format!("({mended})");
+        }
         let cause = format!("{} is used as a test, and holds whenever it is not 0", quote(text));
-        Some(Mistake::new(term.span.clone(), cause, remedy).replace(if is_after_a_sign {
-            format!("({test})")
-        } else {
-            test
-        }))
+        Some(Mistake::new(term.span.clone(), cause, remedy).replace(mended))
     }
 
     fn inspect_check(&mut self, check: Check<'_>) {
