@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod batches;
+mod battle_stories;
 mod battles;
 mod cases;
 mod check;

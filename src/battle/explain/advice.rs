@@ -28,6 +28,11 @@ const CHOICES: usize = 6_000;
 /// These bound the work of learning. The options that are chosen most often are kept, and the first features.
 const MOST_OPTIONS: usize = 10;
 const MOST_FEATURES: usize = 12;
+/// The share of choices that a rule must put right. Brief advice is tried first. But a rare choice can decide a run,
+/// so if that advice falls short of the best play by more than `NEAR_ENOUGH`, fuller advice is tried too.
+const BRIEF: f64 = 0.008;
+const FULL: f64 = 0.001;
+const NEAR_ENOUGH: f64 = 0.03;
 
 #[derive(Debug)]
 pub struct Advice {
@@ -68,8 +73,8 @@ pub enum Feature {
 }
 
 impl Advice {
-    /// There is none unless the level's only fight is of one hero against one enemy.
-    pub fn of(battle: &Battle, play: &Play, budget: &Budget<'_>) -> Result<Option<Self>> {
+    /// There is none unless the level's only fight is of one hero against one enemy. The `play` has this `chance`.
+    pub fn of(battle: &Battle, play: &Play, chance: f64, budget: &Budget<'_>) -> Result<Option<Self>> {
         let Some(enemy) = only_enemy(battle) else { return Ok(None) };
         let [taught, held_back] = record(battle, play, budget)?;
         if taught.is_empty() || held_back.is_empty() {
@@ -78,10 +83,17 @@ impl Advice {
         let terms = Terms::of(battle, &taught);
         let examples: Vec<Example> = taught.iter().map(|choice| terms.example(battle, choice)).collect();
         let options: Vec<usize> = (0..terms.options.len()).collect();
-        let rules = rule_list::learn(&examples, &options, terms.fallback(battle));
-        let steps = terms.steps(battle, &rules, &held_back);
-        let win = Follower { terms: &terms, rules: &rules, moves: Vec::new() }.measure(battle, budget)?;
-        Ok(Some(Self { enemy, steps, win }))
+        let advise = |least_share| -> Result<Self> {
+            let rules = rule_list::learn(&examples, &options, terms.fallback(battle), least_share);
+            let win = Follower { terms: &terms, rules: &rules, moves: Vec::new() }.measure(battle, budget)?;
+            Ok(Self { enemy, steps: terms.steps(battle, &rules, &held_back), win })
+        };
+        let brief = advise(BRIEF)?;
+        if brief.win.value >= chance - NEAR_ENOUGH {
+            return Ok(Some(brief));
+        }
+        let full = advise(FULL)?;
+        Ok(Some(if full.win.value > brief.win.value { full } else { brief }))
     }
 
     /// The share of the best play's choices that are as the steps say.

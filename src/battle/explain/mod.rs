@@ -89,7 +89,7 @@ impl Analyst {
             let novice = Statistics::of(battle, &Play::Novice, budget)?;
             Ok(Analysis {
                 differences: differences::between(battle, &statistics, &novice),
-                advice: Advice::of(battle, play, budget)?,
+                advice: Advice::of(battle, play, statistics.share(statistics.wins), budget)?,
                 best: Some(statistics),
                 novice,
             })

@@ -11,9 +11,8 @@ const MOST_RULES: usize = 7;
 const MOST_TESTS: usize = 3;
 /// A search for a rule changes a range at most so many times at each price.
 const MOST_CHANGES: usize = 4;
-/// A rule must put right this share of the examples, and for each end of its ranges this share more.
-const RULE_COST: f64 = 0.008;
-const END_COST: f64 = 0.003;
+/// Each end of a range must gain this share of what a rule must.
+const END_COST: f64 = 0.4;
 
 /// One choice that was seen. Options are numbers below 128.
 pub struct Example {
@@ -53,10 +52,11 @@ impl Rule {
     }
 }
 
-/// The last rule is `fallback`, with no tests. The others choose among `options`.
-pub fn learn(examples: &[Example], options: &[usize], fallback: usize) -> Vec<Rule> {
-    let least_gain = (RULE_COST * examples.len() as f64).max(2.0);
-    let end_cost = (END_COST * examples.len() as f64).max(1.0);
+/// The last rule is `fallback`, with no tests. The others choose among `options`, and each puts right at least
+/// `least_share` of the examples.
+pub fn learn(examples: &[Example], options: &[usize], fallback: usize, least_share: f64) -> Vec<Rule> {
+    let least_gain = (least_share * examples.len() as f64).max(2.5);
+    let end_cost = END_COST * least_gain;
     let mut left: Vec<&Example> = examples.iter().collect();
     let mut rules = Vec::new();
     while rules.len() < MOST_RULES {
@@ -206,7 +206,7 @@ mod tests {
             let chosen = rules.iter().find(|rule| rule.applies(&features, possible)).unwrap().option;
             examples.push(Example { features, possible, chosen });
         }
-        let learned = learn(&examples, &[0, 1, 2], 0);
+        let learned = learn(&examples, &[0, 1, 2], 0, 0.005);
         assert_eq!(learned.len(), 3, "{learned:?}");
         for example in &examples {
             let rule = learned.iter().find(|rule| rule.applies(&example.features, example.possible)).unwrap();
