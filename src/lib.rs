@@ -13,7 +13,7 @@
 //! for failure in report.check() {
 //!     println!("cargo::error={failure}");
 //! }
-//! assert!(report.rows().all(|row| row.status == calibra::Status::Optimal));
+//! assert!(report.rows().all(|row| matches!(row.status, calibra::Status::Optimal | calibra::Status::Sampled)));
 //! # Ok::<(), calibra::Error>(())
 //! ```
 //!

@@ -1,12 +1,12 @@
 //! Sums up many choices as a short list of rules, of which the first that applies is followed.
 //!
-//! This is sequential covering. The rule that is right the most times more than it is wrong is taken, the examples that
-//! it applies to are set aside, and the rest are searched again. A rule's ranges are found one feature at a time: with
-//! the others held, the best range of a feature is a maximum subarray.
+//! The list grows from its end. It starts as one rule that always applies, and the rule that corrects the most examples
+//! more than it spoils is put in front, again and again. A rule's ranges are found one feature at a time: with the
+//! others held, the best range of a feature is a maximum subarray.
 
 use crate::battle::set::Set;
 
-const MOST_RULES: usize = 7;
+const MOST_RULES: usize = 8;
 /// The most features that one rule tests.
 const MOST_TESTS: usize = 3;
 /// A search for a rule changes a range at most so many times at each price.
@@ -57,27 +57,41 @@ impl Rule {
 pub fn learn(examples: &[Example], options: &[usize], fallback: usize, least_share: f64) -> Vec<Rule> {
     let least_gain = (least_share * examples.len() as f64).max(2.5);
     let end_cost = END_COST * least_gain;
-    let mut left: Vec<&Example> = examples.iter().collect();
-    let mut rules = Vec::new();
+    let mut rules = vec![Rule { option: fallback, tests: Vec::new() }];
     while rules.len() < MOST_RULES {
-        let others = options.iter().filter(|&&option| option != fallback);
-        let candidates = others.filter_map(|&option| Search::new(&left, option, end_cost)).map(|it| it.best_rule());
-        match candidates.max_by(|one, other| one.1.total_cmp(&other.1)) {
-            Some((rule, gain)) if gain >= least_gain => {
-                left.retain(|example| !rule.applies(&example.features, example.possible));
-                rules.push(rule);
-            }
+        let is_right: Vec<bool> = examples.iter().map(|example| agrees(&rules, example)).collect();
+        let searches = options.iter().filter_map(|&option| Search::new(examples, &is_right, option, end_cost));
+        match searches.map(|search| search.best_rule()).max_by(|one, other| one.1.total_cmp(&other.1)) {
+            Some((rule, gain)) if gain >= least_gain => rules.insert(0, rule),
             _ => break,
         }
     }
-    rules.push(Rule { option: fallback, tests: Vec::new() });
+    drop_idle_rules(&mut rules, examples, least_gain);
     rules
+}
+
+/// Whether the first rule that applies gives the example's choice.
+fn agrees(rules: &[Rule], example: &Example) -> bool {
+    let first = rules.iter().find(|rule| rule.applies(&example.features, example.possible));
+    first.is_some_and(|rule| rule.option == example.chosen)
+}
+
+/// Drops each rule whose work has been taken over by those that were put in front of it.
+fn drop_idle_rules(rules: &mut Vec<Rule>, examples: &[Example], least_gain: f64) {
+    let right = |rules: &[Rule]| examples.iter().filter(|example| agrees(rules, example)).count() as f64;
+    for place in (0..rules.len() - 1).rev() {
+        let mut without = rules.clone();
+        without.remove(place);
+        if right(rules) - right(&without) < least_gain {
+            *rules = without;
+        }
+    }
 }
 
 /// The search for the best rule for one option.
 struct Search<'a> {
     option: usize,
-    /// Those in which the option is possible.
+    /// Those that a rule for the option would correct, since it was chosen, and those that it would spoil.
     examples: Vec<&'a Example>,
     /// For each feature, those examples in its rising order.
     sorted: Vec<Vec<&'a Example>>,
@@ -86,9 +100,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// There is none if the option is never chosen.
-    fn new(examples: &[&'a Example], option: usize, end_cost: f64) -> Option<Self> {
-        let examples: Vec<&Example> = examples.iter().copied().filter(|it| it.possible.contains(option)).collect();
+    /// `is_right` says which examples the list gets right so far. There is no search if none can be corrected.
+    fn new(all: &'a [Example], is_right: &[bool], option: usize, end_cost: f64) -> Option<Self> {
+        let mut examples = Vec::new();
+        for (example, &is_right) in all.iter().zip(is_right) {
+            if example.possible.contains(option) && is_right != (example.chosen == option) {
+                examples.push(example);
+            }
+        }
         if !examples.iter().any(|example| example.chosen == option) {
             return None;
         }
@@ -208,9 +227,6 @@ mod tests {
         }
         let learned = learn(&examples, &[0, 1, 2], 0, 0.005);
         assert_eq!(learned.len(), 3, "{learned:?}");
-        for example in &examples {
-            let rule = learned.iter().find(|rule| rule.applies(&example.features, example.possible)).unwrap();
-            assert_eq!(rule.option, example.chosen, "{learned:?}");
-        }
+        assert!(examples.iter().all(|example| agrees(&learned, example)), "{learned:?}");
     }
 }
