@@ -287,6 +287,26 @@ class Pictures(Page):
         expect(page.locator("#heat tfoot tr").first).to_contain_text(re.compile(r"Clear rate(.*%){6}"))
         expect(figure(card(page, "arena"), "Where runs end").locator(".ending")).to_have_count(1)
 
+    def test_a_battle_shows_both_players_and_their_hit_points(self):
+        duel, row = card(self.open(campaign), "duel"), row_of(rows, "duel")
+        self.assertEqual(fact(duel, "Win chance"), f"{float(row['win_chance']):.2%}")
+        expect(figure(duel, "How the best play differs")).to_contain_text("It has mage use hush")
+        expect(figure(duel, "When to do what").locator("tbody tr").last).to_contain_text("otherwise")
+        falls = figure(duel, "each hero falls").locator("td.number").all_text_contents()
+        for shown, key in zip(falls, ("win_chance", "novice_chance"), strict=True):
+            self.assertAlmostEqual(int(shown.rstrip("%")) / 100, 1 - float(row[key]), delta=0.03)
+        ends = "lines => lines.map(line => [0, line.getTotalLength()].map(at => line.getPointAtLength(at).y))"
+        best, novice = figure(duel, "Hit points over the rounds").locator("svg.chart .s0").evaluate_all(ends)
+        self.assertEqual(best[0], novice[0])
+        self.assertLess(best[1], novice[1])
+
+    def test_a_day_has_a_stretch_for_each_fight_and_says_that_it_is_sampled(self):
+        barrow = card(self.open(campaign, color_scheme="dark"), "barrow")
+        self.assertIn("±", fact(barrow, "Win chance"))
+        expect(barrow).to_contain_text("the true best is at least that")
+        headings = figure(barrow, "Hit points over the rounds").locator("text.start").all_text_contents()
+        self.assertEqual(headings, ["1. 2 × skeleton", "3. wight + acolyte"])
+
     def test_an_unproven_number_is_its_interval(self):
         page, row = self.open(unproven[0]), unproven[1][0]
         self.assertEqual(column(page, "Available")[0], f"{row['available']} to {row['bound']}")
