@@ -2,7 +2,7 @@
 
     pip install -r benches/requirements.txt
     python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing]
-                          [dungeon] [whole-dungeons] [grid] [economies]
+                          [battles] [dungeon] [whole-dungeons] [grid] [economies]
 
 Needs g++, LibreOffice and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
@@ -15,6 +15,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import battles
 import dice
 import dungeon
 import economies
@@ -34,6 +35,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "library": library.run,
     "dice": dice.run,
     "fights": fights.run,
+    "battles": battles.run,
     "tables": tables.run,
     "rebalancing": rebalancing.run,
     "dungeon": dungeon.run,

@@ -7,7 +7,7 @@ use super::level::Battle;
 use super::run::{Novice, Run, Runner};
 use super::sample::Sampler;
 use crate::result::odds::Chance;
-use crate::support::budget::Budget;
+use crate::support::budget::{Budget, Standing};
 use crate::support::error::{Error, ErrorKind, Result};
 
 #[derive(Debug)]
@@ -101,6 +101,7 @@ impl Solution {
         if novice.value >= GOOD_ENOUGH {
             return Ok(solution);
         }
+        budget.report(Standing::Learning { done: 0.0, wins: novice.value });
         match learn_and_measure(&sampler).map_err(Failure::from) {
             Ok((learned, win)) if win.value > novice.value => {
                 solution.win = Some(win);
