@@ -113,7 +113,7 @@ def main() -> None:
     properties = stormpy.parse_properties("Pmax=? [F boss = 0]", program)
     process = stormpy.build_model(program, properties)
     result = stormpy.model_checking(process, properties[0], only_initial_states=True)
-    print(result[process.initial_states[0]])
+    print(float(result[process.initial_states[0]]))
 
 
 if __name__ == "__main__":
