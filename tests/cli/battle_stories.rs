@@ -59,7 +59,8 @@ fn the_figures_are_those_that_the_rules_give() {
     assert_near(&insights(&row, "falls")[0]["chance"], 0.5, 0.03);
     let [hp, mp] = insights(&row, "left")[..] else { panic!("{row}") };
     assert_near(&hp["after_win"], 1.5, 0.05);
-    assert_eq!([&mp["at_start"], &mp["after_win"]].map(number), [3.0, 1.0]);
+    assert_near(&mp["at_start"], 3.0, 0.0);
+    assert_near(&mp["after_win"], 1.0, 0.0);
     let [zap, bite] = insights(&row, "uses")[..] else { panic!("{row}") };
     assert_eq!([&zap["fighter"], &zap["action"], &bite["fighter"]], ["ada", "zap", "rat"]);
     assert_near(&zap["times"], 1.25, 0.05);

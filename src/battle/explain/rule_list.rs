@@ -212,7 +212,7 @@ mod tests {
     #[test]
     fn it_finds_the_rules_that_made_the_choices() {
         let test = |feature, least, most| Test { feature, least, most };
-        let rules = vec![
+        let rules = [
             Rule { option: 1, tests: vec![test(0, None, Some(9)), test(1, Some(6), None)] },
             Rule { option: 2, tests: vec![test(0, Some(10), None), test(1, Some(20), Some(23))] },
             Rule { option: 0, tests: Vec::new() },
