@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::functions::{FUNCTIONS, Signature, signature};
-use super::tokens::{begins_value, comma_in_number, decimal, first_token, is_digit};
+use super::tokens::{begins_value, comma_in_number, decimal, first_token, is_dice, is_digit};
 use crate::support::error::Error;
 use crate::support::words::{count, is_minus, quote};
 
@@ -11,7 +11,7 @@ const GRAMMAR: &str = "a formula has numbers, dice, a.STAT, b.STAT and roll, wit
 const NO_CODE: &str = "a formula is one expression, and cannot run the game's code: give the fighters a stat for this";
 pub const COMMA: &str = "write numbers with a decimal point, and with no comma between thousands";
 /// The signs of other languages: how each is written here, and what it does.
-const SIGNS: [(&[&str], &str, &str); 8] = [
+const SIGNS: [(&[&str], &str, &str); 9] = [
     (&["="], "==", "to compare"),
     (&["<>", "≠"], "!=", "to compare"),
     (&["=<", "≤"], "<=", "to compare"),
@@ -20,14 +20,34 @@ const SIGNS: [(&[&str], &str, &str); 8] = [
     (&["|"], "||", "for `or`"),
     (&["×", "x", "X", "·"], "*", "to multiply"),
     (&["÷"], "/", "to divide"),
+    (&["mod", "MOD"], "%", "for a remainder"),
 ];
 /// What spreadsheets and other languages call some of the functions.
-const SYNONYMS: [(&[&str], &str); 4] = [
+const SYNONYMS: [(&[&str], &str); 6] = [
     (&["randbetween", "randint", "randi_range"], "between"),
     (&["power"], "pow"),
     (&["ceiling", "roundup", "ceiltoint"], "ceil"),
-    (&["rounddown", "int", "parseint", "floortoint"], "floor"),
+    (&["int", "floortoint"], "floor"),
+    (&["rounddown", "parseint"], "trunc"),
+    (&["randf_range"], "uniform"),
 ];
+/// The functions with which a spreadsheet rounds: what each is called here, and what its second value is.
+const ROUNDINGS: [(&str, &str, Precision); 6] = [
+    ("round", "round", Precision::Places),
+    ("roundup", "ceil", Precision::Places),
+    ("rounddown", "trunc", Precision::Places),
+    ("trunc", "trunc", Precision::Places),
+    ("ceiling", "ceil", Precision::Step),
+    ("floor", "floor", Precision::Step),
+];
+
+#[derive(Clone, Copy)]
+enum Precision {
+    /// So many decimals are kept.
+    Places,
+    /// The result is a multiple of it.
+    Step,
+}
 
 /// Puts `text` in the place of some bytes of a formula.
 pub struct Edit {
@@ -115,7 +135,9 @@ pub fn unexpected(text: &str, at: usize, wanted: Wanted) -> Mistake {
         ("√", Wanted::Value) => mistake("write sqrt(number)").replace("sqrt"),
         ("[" | "{" | "$", _) => mistake(NO_CODE),
         (_, Wanted::Value) => mistake(GRAMMAR),
-        (";", Wanted::CommaOrBracket) => mistake("write commas between a function's values").replace(","),
+        (";", Wanted::CommaOrBracket) => {
+            with_decimal_points(mistake("write commas between a function's values").replace(", "), text)
+        }
         (";" | "=", _) if text[at..].trim_end_matches([';', ' ']).contains(';') => mistake(NO_CODE),
         ("", Wanted::Colon) => mistake("write test ? yes : no"),
         ("", _) => mistake("close the bracket").replace(")"),
@@ -123,11 +145,18 @@ pub fn unexpected(text: &str, at: usize, wanted: Wanted) -> Mistake {
         ("(", _) => mistake("write * to multiply").replace(" * ("),
         ("!", _) => mistake("write ! straight after dice that explode, or before a test that must fail"),
         (",", _) if let Some(mark) = comma_in_number(text, at) => mistake(COMMA).replace(mark),
+        _ if is_dice(token) => mistake("put an operator before it, or write dice(count, faces) for so many dice"),
         _ => match SIGNS.iter().find(|(foreign, ..)| foreign.contains(&token)) {
             Some((_, sign, purpose)) => mistake(&format!("write {sign} {purpose}")).replace(*sign),
             None => mistake(GRAMMAR),
         },
     }
+}
+
+/// Adds edits for a spreadsheet that parts values with semicolons, and so writes decimals with a comma.
+fn with_decimal_points(mistake: Mistake, text: &str) -> Mistake {
+    let commas = (0..text.len()).filter(|&at| text.is_char_boundary(at) && comma_in_number(text, at).is_some());
+    commas.fold(mistake, |mistake, at| mistake.edit(at..at + 1, "."))
 }
 
 /// Refuses the `%` at the byte `at` of `text` if it seems to mean "percent". `start` is where the value before it begins.
@@ -144,10 +173,23 @@ pub fn percentage(text: &str, start: usize, at: usize) -> Option<Mistake> {
     if begins_value(next) && !is_set_like_a_unit {
         return None;
     }
+    let mistake = |remedy| Mistake::new(start..at + 1, "`%` gives a remainder, and does not mean percent", remedy);
+    let is_factor = begins_value(next) && !is_minus_next;
+    if !is_factor && !matches!(next, "*" | "/") && is_compared_with_d100(&text[..start], after) {
+        return Some(mistake("leave it out, since a d100 counts in percent").replace(value));
+    }
     let remedy = "for a remainder, put a space on both sides and a number after it; for a percentage, divide by 100";
-    let times = if begins_value(next) && !is_minus_next { " *" } else { "" };
-    let mistake = Mistake::new(start..at + 1, "`%` gives a remainder, and does not mean percent", remedy);
-    Some(mistake.replace(format!("({value} / 100){times}")))
+    let times = if is_factor { " *" } else { "" };
+    Some(mistake(remedy).replace(format!("({value} / 100){times}")))
+}
+
+/// Whether the value between these two texts stands straight across a comparison from a d100.
+fn is_compared_with_d100(before: &str, after: &str) -> bool {
+    let [before, after] = [before, after].map(|text| text.to_lowercase().replace(' ', "").replace("d%", "d100"));
+    let is_factor = before.ends_with(['*', '/']);
+    ["<", "<=", ">", ">="].iter().any(|sign| {
+        before.ends_with(&format!("d100{sign}")) || (!is_factor && after.starts_with(&format!("{sign}d100")))
+    })
 }
 
 pub fn names_hp(span: Range<usize>) -> Mistake {
@@ -164,12 +206,37 @@ pub fn calls_the_game(word: &str, span: Range<usize>) -> Mistake {
 pub fn wrong_count(text: &str, span: Range<usize>, signature: &Signature, values: usize, commas: &[usize]) -> Mistake {
     let cause = format!("{} cannot take {}", quote(&text[span.clone()]), count(values, "value", "values"));
     let in_numbers: Vec<_> = commas.iter().filter_map(|&at| Some((at, comma_in_number(text, at)?))).collect();
-    // A spreadsheet's `ROUND` takes a number of places, which is not part of the number before it.
-    if in_numbers.is_empty() || !signature.arguments.contains(&(values - in_numbers.len())) || signature.name == "round"
-    {
+    if in_numbers.is_empty() || !signature.arguments.contains(&(values - in_numbers.len())) {
         return Mistake::new(span, cause, format!("write {}", signature.usage));
     }
     in_numbers.into_iter().fold(Mistake::new(span, cause, COMMA), |mistake, (at, mark)| mistake.edit(at..at + 1, mark))
+}
+
+/// Whether a spreadsheet rounds with a function of this `name`.
+pub fn is_rounding(name: &str) -> bool {
+    ROUNDINGS.iter().any(|(foreign, ..)| *foreign == name)
+}
+
+/// Refuses a spreadsheet's `ROUNDDOWN(value, 0)` and its kin, at the bytes `call` of `text`. `None` if it is another
+/// function, or if the `comma` is more likely part of a number.
+pub fn rounding(text: &str, call: Range<usize>, comma: usize) -> Option<Mistake> {
+    let (name, value) = text[call.start..comma].split_once('(')?;
+    let name = name.trim().to_lowercase().replace("math.", "");
+    let &(_, function, precision) = ROUNDINGS.iter().find(|(foreign, ..)| *foreign == name)?;
+    let value = value.trim();
+    let second = text[comma + 1..call.end - 1].trim();
+    let cause = format!("{} cannot take 2 values", quote(&name));
+    let mistake = Mistake::new(call, cause, format!("write {function}(number), which gives a whole number"));
+    // A spreadsheet's own functions always have the second value. The others may have a decimal comma instead.
+    let may_be_decimal = name == function && comma_in_number(text, comma).is_some();
+    Some(match (precision, second) {
+        (_, "0") => mistake.replace(format!("{function}({value})")),
+        (Precision::Places, _) | (Precision::Step, "1") if may_be_decimal => mistake,
+        (Precision::Step, _) if may_be_decimal => return None,
+        (Precision::Places, _) => mistake.replace(format!("({function}(({value}) * 10^({second})) / 10^({second}))")),
+        (Precision::Step, "1") => mistake.replace(format!("{function}({value})")),
+        (Precision::Step, _) => mistake.replace(format!("({function}(({value}) / ({second})) * ({second}))")),
+    })
 }
 
 /// Refuses a `word` in lower case that stands before a bracket, and is no function.

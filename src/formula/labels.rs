@@ -1,26 +1,30 @@
 //! Tells the words that only label an amount, as in `2d6 fire damage`, from those that change it.
 //!
-//! A game may call its damage anything, so a word is a label unless it is known to matter. All text here is in lower
-//! case.
+//! A game may call its damage anything, so a word is a label unless it is known to matter. Text is in lower case,
+//! unless it is called `written`.
 
 /// A label has at most so many words.
 const LABEL_WORDS: usize = 3;
 /// Words and letters that change any amount.
 const QUANTIFIERS: &str = "and or plus minus more less times x twice thrice double doubled triple tripled quadruple \
     quadrupled half halved quarter quartered squared multiplied divided each every apiece per percent pct \
-    two three four five six dozen hundred hundreds thousand thousands million millions billion billions k kk m mil mio mln bn \
-    d w hd hds ongoing persistent \
-    if unless when except save mod modifier \
-    keep kept drop highest lowest best worst higher lower advantage disadvantage adv dis disadv \
-    reroll rerolls rerolled rerolling explode explodes exploded exploding ace aces acing successes \
+    two three four five six seven eight nine ten dozen twofold threefold fourfold fivefold tenfold \
+    hundred hundreds thousand thousands grand million millions billion billions trillion k kk m mil mio mln bn bil \
+    d w hd hds ongoing persistent over repeated repeating \
+    if unless when while except save failed mod modifier \
+    keep kept keeping drop dropped dropping discard highest lowest best worst higher lower advantage disadvantage adv dis disadv \
+    reroll rerolls rerolled rerolling explode explodes exploded exploding imploding compounding ended ace aces acing successes \
     mal pro zweimal doppelt halb halbiert vorteil nachteil fois par moitié avantage désavantage \
     por veces doble mitad ventaja desventaja";
 /// Words that are a unit on their own, as in `3 rounds`, and make a rate after another word, as in `d6 a round`.
-const PERIODS: &str = "round rounds turn turns level levels lvl";
+const PERIODS: &str =
+    "round rounds turn turns tick ticks second seconds sec minute minutes hour hours level levels lvl";
 /// Words that change dice, and leave a plain number as it is.
 const ABOUT_DICE: &str = "max maximum maximized maximised maxed min minimum average avg mean crit high low";
 /// Words that turn a plain number into a count of dice.
 const ABOUT_NUMBERS: &str = "die dice würfel dés dados";
+/// Words that change dice, and are also the names of stats, as in `+3 mod`.
+const STAT_NAMES: &str = "mod modifier save adv dis successes kh kl dh dl";
 /// Letters that dice rollers read straight after the faces, as in `d6e`. After a space they may be a type of damage.
 const ROLLER_SUFFIXES: &str = "e r ro rr h l o t";
 /// Chinese and Japanese numerals and multipliers, which stand without spaces.
@@ -30,6 +34,13 @@ const KEEP_SUFFIXES: [&str; 4] = ["kh", "kl", "dh", "dl"];
 /// What may be said of a group of dice in words, with its short form.
 const PHRASES: [(&str, &str); 5] =
     [("exploding", "!"), ("keep highest", "kh"), ("keep lowest", "kl"), ("drop highest", "dh"), ("drop lowest", "dl")];
+
+/// Drops the name of a stat after a lone number. `10 DF` is a defence of 10, while `10 dF` and `10DF` are dice.
+pub fn without_stat_name(written: &str) -> &str {
+    let Some((number, word)) = written.trim().split_once(' ') else { return written };
+    let is_name = word == "DF" || STAT_NAMES.split(' ').any(|name| word.eq_ignore_ascii_case(name));
+    if is_name && number.parse::<u64>().is_ok() { number } else { written }
+}
 
 /// Turns `2d8 keep highest` into `2d8 kh`. After a sum the words stay, since it is not clear which dice they mean.
 pub fn with_short_forms(text: &str) -> String {
@@ -51,6 +62,11 @@ pub fn without_label(text: &str) -> &str {
     let ends_well =
         amount.is_empty() || amount.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | '%' | '!'));
     if ends_well && is_label(label, amount) { amount.trim() } else { text.trim() }
+}
+
+/// The words that stand after the amount in `text`, with a space before them.
+pub fn final_words(text: &str) -> Option<&str> {
+    text[amount_length(text)..].strip_prefix(' ').map(str::trim)
 }
 
 /// The bytes up to the last number or sign, and the letters after that if they belong to dice: `4df`, `2d20kh`.

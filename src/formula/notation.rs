@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::dice::{Dice, Die, Group, Keep};
-use super::labels::{with_short_forms, without_label};
+use super::labels::{final_words, with_short_forms, without_label, without_stat_name};
 use crate::support::dates::is_date;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
@@ -21,7 +21,8 @@ impl FromStr for Dice {
             let remedy = "format the column as text and type the range again, or write it as 2..5";
             return Err(Error::invalid(cause).fix(remedy));
         }
-        let plain: String = text.to_lowercase().chars().map(|c| if is_minus(c) { '-' } else { c }).collect();
+        let lower = without_stat_name(text).to_lowercase();
+        let plain: String = lower.chars().map(|c| if is_minus(c) { '-' } else { c }).collect();
         let notation = Notation { written: text };
         let mut dice = Self::fixed(0);
         for part in plain.split(" plus ") {
@@ -69,10 +70,17 @@ impl Notation<'_> {
     fn part(self, text: &str) -> Result<Dice> {
         let text = with_short_forms(text);
         let roll = without_label(&text);
-        match roll.strip_suffix(')').and_then(|roll| roll.split_once('(')) {
+        let dice = match roll.strip_suffix(')').and_then(|roll| roll.split_once('(')) {
             Some((outside, inside)) => self.stat_block(outside, inside),
             None => self.roll(roll),
+        };
+        if dice.is_err()
+            && let Some(words) = final_words(roll)
+        {
+            let remedy = "write what is meant as dice, such as 2d20kh1 for advantage or 3d8 for 3 HD, or leave it out";
+            return Err(self.error(&format!("{} may change the amount", quote(words))).fix(remedy));
         }
+        dice
     }
 
     /// A stat block gives the mean beside the dice, with either of them in brackets.
@@ -265,6 +273,7 @@ mod tests {
                 "d10+d4+3",
             ),
             ("2-5 plus 1|d4 PLUS 1 plus 1", "d4+2"),
+            ("10 DF|+10 mod|10 Save|10 KL|10 DIS|10 seconds", "10"),
             ("d8 E|d8P|d8 dice", "d8"),
         ] {
             for text in forms.split('|') {
@@ -287,9 +296,17 @@ mod tests {
     fn never_drops_a_word_that_changes_the_amount() {
         let texts = "5 HD|5hd|3 hit dice|3 dice|2d20 advantage|d20 with advantage|2d6 best|2d6 take highest|2d6 max|\
                      2d6 (maximized)|2d6 reroll ones|d6e|2d6r|2d6h|d8+d6 keep highest|d8+d6 exploding|2d6+1kh|\
-                     2d6 fire kh|2d6 (keep highest)|d6 a round|5 ongoing|2 million|5万|d6 twice + 1";
+                     2d6 fire kh|2d6 (keep highest)|d6 a round|5 ongoing|2 million|5万|d6 twice + 1|\
+                     2d6 twofold|d100 open ended|5 grand|10 over time|d6 a second|4d6 dropping ones|d20+3 adv|d8 mod";
         for text in texts.split('|') {
             assert!(text.parse::<Dice>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn names_the_words_that_it_cannot_read() {
+        for (text, words) in [("2d6 per level", "`per level`"), ("5 HD", "`hd`"), ("d20+5 advantage", "`advantage`")] {
+            assert!(text.parse::<Dice>().unwrap_err().message().contains(&format!("{words} may change")), "{text}");
         }
     }
 

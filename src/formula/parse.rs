@@ -374,8 +374,16 @@ impl<'a> Parser<'a> {
             return Ok(Form::Literal(Stat::Derived((0..RANDOM_VALUES).map(value).collect())));
         }
         let name = word.strip_prefix("math.").unwrap_or(word);
-        let Some(signature) = signature(name) else { return Err(hints::unknown_function(word, span)) };
+        if signature(name).is_none() && !hints::is_rounding(name) {
+            return Err(hints::unknown_function(word, span));
+        }
         let (terms, commas) = self.arguments()?;
+        if let [comma] = commas[..]
+            && let Some(mistake) = hints::rounding(self.text, span.start..self.at, comma)
+        {
+            return Err(mistake);
+        }
+        let Some(signature) = signature(name) else { return Err(hints::unknown_function(word, span)) };
         if signature.function == Function::If && terms.len() == 1 {
             return Err(self.refuse_if_statement(span, &terms[0]));
         }

@@ -105,9 +105,30 @@ fn is_fraction(value: Rational) -> bool {
     value.is_positive() && value < Rational::ONE
 }
 
+/// A short number that only some of the `values` reach. They are two or more, in rising order.
+fn threshold(values: &[Rational]) -> String {
+    let middle = floor(&values[values.len() / 2]);
+    if values[0] < middle.into() {
+        return middle.to_string();
+    }
+    f64::midpoint(approximate(&values[0]), approximate(&values[values.len() - 1])).to_string()
+}
+
 /// The terms in `term` that have no parts.
 fn leaves(term: &Term) -> Vec<&Term> {
     if is_bare(term) { vec![term] } else { term.form.parts().into_iter().flat_map(leaves).collect() }
+}
+
+/// Whether it ends in a division by 100.
+fn is_in_hundredths(term: &Term) -> bool {
+    let Form::Arithmetic(_, rest) = &term.form else { return false };
+    let Some((Operator::Divide, divisor)) = rest.last() else { return false };
+    matches!(divisor.form, Form::Literal(Stat::Number(number)) if number == Rational::from(100))
+}
+
+/// The term as a factor, in brackets unless it is a single word.
+fn factor(term: &Term, text: &str) -> String {
+    if is_bare(term) { text.to_owned() } else { format!("({text})") }
 }
 
 /// A comparison of `dice` with a `rate`, which may stand on either side.
@@ -174,6 +195,12 @@ impl<'a> Inspector<'a, '_> {
         self.usage.samples.iter().any(|sample| sample.number(leaf).is_some_and(&wanted))
     }
 
+    /// Whether `term` has only `wanted` values, in every sample.
+    fn is_always(&mut self, term: &Term, wanted: impl Fn(Rational) -> bool) -> bool {
+        let samples = self.usage.samples;
+        samples.iter().all(|sample| self.values(term, sample).is_some_and(|values| values.into_iter().all(&wanted)))
+    }
+
     fn visit(&mut self, term: &'a Term, is_test: bool) {
         if is_test && let Some(mistake) = self.bare_test(term) {
             self.found.push(mistake);
@@ -209,7 +236,10 @@ impl<'a> Inspector<'a, '_> {
         let is_amount = match &term.form {
             // `fight.round % 3` is a programmer's way to ask for a remainder other than 0.
             Form::Arithmetic(_, rest) => rest.iter().all(|(operator, _)| *operator != Operator::Remainder),
-            Form::Call(function, _) => matches!(function, Function::Min | Function::Max | Function::Clamp),
+            Form::Call(function, _) => {
+                use Function::{Abs, Between, Ceil, Clamp, Dice, Floor, Max, Min, Round, Trunc, Uniform};
+                matches!(function, Min | Max | Clamp | Floor | Ceil | Round | Trunc | Abs | Between | Uniform | Dice)
+            }
             _ => is_bare(term),
         };
         if !is_amount {
@@ -224,7 +254,7 @@ impl<'a> Inspector<'a, '_> {
 
         let text = self.text_of(term);
         let (remedy, mut mended) = if values.len() > 1 {
-            ("compare it with something", format!("{text} >= {}", floor(&values[values.len() / 2])))
+            ("compare it with something", format!("{text} >= {}", threshold(values)))
         } else if !self.usage.may_roll {
             ("compare it with something", format!("{text} != 0"))
         } else if cases.iter().flatten().all(|value| *value <= Rational::ONE) {
@@ -242,21 +272,28 @@ impl<'a> Inspector<'a, '_> {
     }
 
     fn inspect_check(&mut self, check: Check<'_>) {
-        let mistake = self.usage.samples.iter().find_map(|sample| self.fraction_against_dice(check, sample));
+        // `Math.random()` is the only such literal.
+        if matches!(check.dice.form, Form::Literal(Stat::Derived(_))) {
+            return self.inspect_chance(check.rate);
+        }
+        // `a.aim / 100` is a fraction as a whole, though none of its parts is one.
+        let is_one_amount = is_bare(check.rate)
+            || (is_in_hundredths(check.rate) && self.is_always(check.rate, |rate| rate <= Rational::ONE));
+        let amounts = if is_one_amount { vec![check.rate] } else { leaves(check.rate) };
+        let mistake = self.usage.samples.iter().find_map(|sample| self.fraction_against_dice(check, &amounts, sample));
         self.found.extend(mistake);
     }
 
-    /// Doubts a check such as `d100 <= 0.95`, which the dice cannot decide because its rate is a fraction.
-    fn fraction_against_dice(&mut self, check: Check<'_>, sample: &Sample) -> Option<Mistake> {
-        let leaves = leaves(check.rate);
-        let is_rate =
-            |leaf: &&&Term| (is_named(leaf) || is_bare(check.rate)) && sample.number(leaf).is_some_and(is_fraction);
-        let culprit = *leaves.iter().find(is_rate)?;
+    /// Doubts a check such as `d100 <= 0.95`, which the dice cannot decide because its rate is a fraction. `amounts` are
+    /// what the rate is made of.
+    fn fraction_against_dice(&mut self, check: Check<'_>, amounts: &[&Term], sample: &Sample) -> Option<Mistake> {
+        let mut candidates = amounts.iter().copied().filter(|amount| is_named(amount) || amounts.len() == 1);
+        let culprit = candidates.find(|amount| self.value(amount, sample).is_some_and(is_fraction))?;
         let rate = self.value(check.rate, sample)?;
         let throws = self.values(check.dice, sample)?;
         let scale = floor(&throws[throws.len() - 1]);
         let holds = check.verdict(&throws, rate)?;
-        let is_scaled = leaves.iter().any(|leaf| !is_named(leaf) && sample.number(leaf) == Some(scale.into()));
+        let is_scaled = amounts.iter().any(|leaf| !is_named(leaf) && sample.number(leaf) == Some(scale.into()));
         if throws.len() < 2 || scale < 2 || is_scaled || (holds && !is_fraction(rate)) {
             return None;
         }
@@ -268,12 +305,11 @@ impl<'a> Inspector<'a, '_> {
                 format!("{cause} where {} is {}", quote(self.text_of(culprit)), approximate(&sample.number(culprit)?));
         }
         let mistake = Mistake::new(check.span(), cause, "put the fraction on the scale of the dice");
-        let has_two_scales = leaves.iter().any(|leaf| self.is_ever(leaf, |number| number > Rational::ONE));
+        let has_two_scales = amounts.iter().any(|leaf| self.is_ever(leaf, |number| number > Rational::ONE));
         let (mistake, scaled_rate) = if has_two_scales {
             self.scale_each_fraction(mistake, check.rate, scale, sample)?
         } else {
-            let text = self.text_of(check.rate);
-            let product = if is_bare(check.rate) { format!("{text} * {scale}") } else { format!("({text}) * {scale}") };
+            let product = format!("{} * {scale}", factor(check.rate, self.text_of(check.rate)));
             (mistake.edit(check.rate.span.clone(), product), Operator::Multiply.apply(&rate, &scale.into())?)
         };
         if check.verdict(&throws, scaled_rate).is_none() {
@@ -316,7 +352,9 @@ impl<'a> Inspector<'a, '_> {
     fn inspect_between(&mut self, call: &Term, ends: &[Term]) {
         let is_decimal = |end: &Term| {
             let number = if let Form::Call(Function::Negate, number) = &end.form { &number[0] } else { end };
-            matches!(number.form, Form::Literal(Stat::Number(_))) && self.text_of(number).contains('.')
+            let is_literal = |term: &Term| matches!(term.form, Form::Literal(Stat::Number(_)));
+            (is_literal(number) && self.text_of(number).contains('.'))
+                || (is_in_hundredths(number) && leaves(number).into_iter().all(is_literal))
         };
         if !ends.iter().any(is_decimal) {
             return;
@@ -330,16 +368,18 @@ impl<'a> Inspector<'a, '_> {
             .push(Mistake::new(call.span.clone(), cause, "write `uniform` for decimals").edit(start..end, "uniform"));
     }
 
-    /// Doubts `chance(75)`, which always comes up.
+    /// Doubts `chance(75)`, which always comes up. A ratio may well be large for some fighters, so a term with parts must
+    /// be so for all.
     fn inspect_chance(&mut self, chance: &Term) {
-        if !self.is_ever(chance, |number| number > LARGEST_CHANCE) {
+        let is_large = |number| number > LARGEST_CHANCE;
+        if !self.is_ever(chance, is_large) && !self.is_always(chance, is_large) {
             return;
         }
         let text = self.text_of(chance);
         let fraction = if self.is_ever(chance, is_fraction) {
             format!("if({text} > 1, {text} / 100, {text})")
         } else {
-            format!("{text} / 100")
+            format!("{} / 100", factor(chance, text))
         };
         let cause = format!("a chance goes from 0 to 1, and {} is far above that", quote(text));
         self.found.push(Mistake::new(chance.span.clone(), cause, "divide a percentage by 100").replace(fraction));
