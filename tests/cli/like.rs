@@ -60,6 +60,7 @@ fn in_a_battle_it_takes_the_actions_too() {
 fn mistakes_are_named() {
     for (things, words) in [
         ("things.x = { like = 'ork', hp = 3 }", "did you mean `orc`?"),
+        ("things.x = { like = 100, damage = 1 }", "the name in \"quotes\""),
         ("things.x = { like = 'x' }", "no other thing called `x`"),
         ("things.x = { like = 'y' }\nthings.y = { like = 'x' }", "leads back"),
         ("things.x = { like = 'tea', damage = 1 }", "would have both"),

@@ -190,6 +190,7 @@ fn a_record_in_a_folder_is_tuned_and_compared() {
 #[test]
 fn another_ending_is_a_sheet_or_names_the_formats() {
     assert_eq!(with("t.dat", "name,damage,heal\nrat,8,\ntea,,3", "").values(""), "14");
+    with("t.dat", "who,damage\nrat,8", "").run("solve").complains(&["t.dat:1", "no `name` column"]);
     for (name, text) in [("rat.tres", "[gd_resource format=3]\n[resource]\nname = \"rat\""), ("rat.asset", "\0\0")] {
         with(name, text, "").run("solve").complains(&[name, "does not read tables", ".xlsx", ".yaml"]);
     }

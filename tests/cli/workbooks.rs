@@ -21,32 +21,57 @@ fn archive(parts: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// A workbook with one sheet, `Foes`, which has these `rows` of XML. They may refer to one `shared` text.
-fn xlsx_of(rows: &str, shared: &str) -> Vec<u8> {
-    let link = |kind: &str, target: &str| {
+/// A workbook of `sheets`, each with its name and its rows of XML. They may refer to one `shared` text.
+fn book(sheets: &[(&str, &str)], shared: &str, settings: &str) -> Vec<u8> {
+    let link = |id: &str, kind: &str, target: &str| {
         let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
-        format!("<Relationships><Relationship Id='r' Type='{kind}' Target='{target}'/></Relationships>")
+        format!("<Relationship Id='{id}' Type='{kind}' Target='{target}'/>")
     };
-    archive(&[
-        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/1.xml")),
-        ("xl/workbook.xml", "<workbook><sheets><sheet name='Foes' sheetId='1' r:id='r'/></sheets></workbook>"),
-        ("xl/sharedStrings.xml", &format!("<sst><si><t>{shared}</t></si></sst>")),
-        ("xl/worksheets/1.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
-    ])
+    let mut parts = Vec::new();
+    let mut links = String::new();
+    let mut names = String::new();
+    for (name, rows) in sheets {
+        links += &link(name, "worksheet", &format!("worksheets/{name}.xml"));
+        write!(names, "<sheet name='{name}' sheetId='{}' r:id='{name}'/>", parts.len() + 1).unwrap();
+        parts.push((
+            format!("xl/worksheets/{name}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+    }
+    let root = link("r", "officeDocument", "xl/workbook.xml");
+    parts.extend([
+        ("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")),
+        ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
+        ("xl/workbook.xml".into(), format!("<workbook><sheets>{names}</sheets>{settings}</workbook>")),
+        ("xl/sharedStrings.xml".into(), format!("<sst><si><t>{shared}</t></si></sst>")),
+    ]);
+    archive(&parts.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>())
+}
+
+/// A workbook with one sheet, `Foes`.
+fn xlsx_of(rows: &str, shared: &str) -> Vec<u8> {
+    book(&[("Foes", rows)], shared, "")
 }
 
 /// The same, from lines with commas between their cells.
 pub fn xlsx(table: &str) -> Vec<u8> {
+    xlsx_of(&rows_of(table), "")
+}
+
+/// The XML of such lines. A cell that starts with `=` is a formula, and the rest of it is the stored value.
+fn rows_of(table: &str) -> String {
     let mut rows = String::new();
     for line in table.lines() {
         rows += "<row>";
         for cell in line.split(',') {
-            write!(rows, "<c t='inlineStr'><is><t>{cell}</t></is></c>").unwrap();
+            match cell.strip_prefix('=') {
+                Some(value) => write!(rows, "<c><f>Z1</f><v>{value}</v></c>").unwrap(),
+                None => write!(rows, "<c t='inlineStr'><is><t>{cell}</t></is></c>").unwrap(),
+            }
         }
         rows += "</row>";
     }
-    xlsx_of(&rows, "")
+    rows
 }
 
 /// An archive of so many parts, each of which unpacks to a megabyte.
@@ -128,6 +153,52 @@ fn with_table(name: &str, bytes: &[u8]) -> Project {
     let project = Project::new(&[("calibra.toml", &format!("things_file = '{name}'")), ("levels/a.toml", level)]);
     project.write(name, bytes);
     project
+}
+
+#[test]
+fn a_zero_that_a_script_has_stored_for_a_formula_is_no_value() {
+    let with = |cell: &str, settings: &str| {
+        with_table("t.xlsx", &book(&[("Foes", &rows_of(&format!("name,damage\nrat,{cell}")))], "", settings))
+    };
+    let by_script = "<calcPr calcId='124519' fullCalcOnLoad='1'/>";
+    with("=0", by_script).run("solve").complains(&["cell B2", "no stored value"]);
+    assert_eq!(with("=2", by_script).values(""), "3");
+    assert_eq!(with("=0", "<calcPr calcId='124519'/>").values(""), "1");
+}
+
+#[test]
+fn a_formula_without_a_value_is_refused_in_a_list_by_rank_and_as_a_key() {
+    for (header, keys) in [
+        ("armor.0", "combat = { damage = 'a.damage - b.armor', defaults = { armor = 0 } }"),
+        ("key", "combat = {}\nthings_columns.drops = 'key'"),
+    ] {
+        let project = with_table("t.xlsx", &xlsx(&format!("name,hp,damage,{header}\nrat,10,1,=")));
+        project.write("calibra.toml", format!("things_file = 't.xlsx'\nheroes.knight.damage = 5\n{keys}"));
+        project.run("solve").complains(&["cell D2", "no stored value"]);
+    }
+}
+
+#[test]
+fn a_file_may_have_a_name_that_looks_like_a_sheet() {
+    assert_eq!(with_table("t.xls#Foes.csv", b"name,damage\nrat,3").values(""), "4");
+}
+
+#[test]
+fn a_map_is_a_change_only_if_its_own_sheet_has_changed() {
+    let game = |damage: u32, cell: i32| {
+        let foes = rows_of(&format!("name,damage\nrat,{damage}"));
+        book(&[("Foes", &foes), ("Cave", &rows_of(&format!("0,rat,{cell}")))], "", "")
+    };
+    let project = with_table("t.xlsx", &game(3, -1));
+    project.write("levels/a.toml", "kind = 'dungeon'\nmap_file = '../t.xlsx#Cave'");
+    project.commit();
+    for (damage, cell, result) in [(5, -1, "5 → 7"), (3, -5, "5 → 9"), (5, -5, "5 → 11")] {
+        project.write("t.xlsx", game(damage, cell));
+        let run = project.run("diff HEAD");
+        run.prints(&[result]);
+        assert_eq!(run.out.contains("things.rat.damage"), damage != 3, "{}", run.out);
+        assert_eq!(run.out.contains("the map"), cell != -1, "{}", run.out);
+    }
 }
 
 #[test]

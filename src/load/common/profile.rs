@@ -125,7 +125,8 @@ impl Profile {
             Some(text) => Ok(text),
             None => {
                 // A list may also be spread over the columns `hp.0`, `hp.1` and so on.
-                let values: Vec<&str> = (0..).map_while(|index| record.cell(&format!("{key}.{index}")).ok()?).collect();
+                let cells = (0..).map_while(|index| record.cell(&format!("{key}.{index}")).transpose());
+                let values: Vec<&str> = cells.collect::<Result<_>>()?;
                 if values.is_empty() {
                     return Ok(None);
                 }

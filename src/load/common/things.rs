@@ -237,6 +237,9 @@ fn describe_effect(name: &str, site: Site<'_>, base: Option<&Described>) -> Resu
     })?;
     let effect = match base {
         Some(base) => changed_effect(site, base)?,
+        None if site.find(LIKE).is_some() => {
+            return Err(site.get(LIKE).error("`like` takes the name of a thing").fix("write the name in \"quotes\""));
+        }
         None => only(site, effects(site, thing.damage.as_ref(), thing.heal.as_ref())?, "`damage` and `heal`")?,
     };
     if thing.drops.is_some() && matches!(effect, Effect::Heal(_)) {

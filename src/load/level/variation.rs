@@ -1,6 +1,7 @@
 //! Applying a mode and sweeps to a copy of a level's table, and judging how large the result will be.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use super::definition::{LevelDefinition, Variation};
 use super::keys::variable_keys;
@@ -13,7 +14,7 @@ use crate::result::kind::Kind;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{quote, suggest};
-use crate::text::disk;
+use crate::text::{disk, workbook};
 
 /// Roughly the memory that loading and solving take for each value in a level, and for each byte of a map file.
 const BYTES_PER_VALUE: usize = 40;
@@ -141,15 +142,25 @@ impl LevelDefinition {
         values.saturating_mul(BYTES_PER_VALUE).saturating_add(self.map_bytes(variation.mode) * BYTES_PER_MAP_BYTE)
     }
 
-    /// The size of its map files.
-    fn map_bytes(&self, mode: Option<&str>) -> usize {
+    /// The files of its maps in a mode, each with the sheet that it names.
+    pub fn map_files(&self, mode: Option<&str>) -> Vec<(PathBuf, Option<String>)> {
         let site = self.site();
-        let map_file = self.own_value(mode, &["map_file"]).or(site.node.get("map_file"));
-        let floors = site.node.items_of("floors").iter().map(|floor| floor.get("map_file").unwrap_or(floor));
-        let mut bytes = 0;
-        for node in floors.chain(map_file) {
+        let value = |key| self.own_value(mode, &[key]).or(site.node.get(key));
+        let floors =
+            value("floors").into_iter().flat_map(Node::items).map(|floor| floor.get("map_file").unwrap_or(floor));
+        let mut files = Vec::new();
+        for node in floors.chain(value("map_file")) {
             let Some(name) = node.text() else { continue };
             let path = named_path(Site { node, ..site }, name);
+            files.push(self.project.disk.enter(|| workbook::split_sheet(&path)));
+        }
+        files
+    }
+
+    /// The size of its map files.
+    fn map_bytes(&self, mode: Option<&str>) -> usize {
+        let mut bytes = 0;
+        for (path, _) in self.map_files(mode) {
             if let Ok(file) = self.project.disk.enter(|| disk::locate(&path)).and_then(std::fs::metadata) {
                 bytes += file.len() as usize;
             }

@@ -16,7 +16,7 @@ use crate::result::kind::Kind;
 use crate::support::error::Place;
 use crate::support::paths::relative;
 use crate::support::words::plain_key;
-use crate::text::{is_same_content, read_bytes};
+use crate::text::{is_same_content, read_bytes, workbook};
 
 /// The old version of a level and the new.
 type Versions<'a> = [&'a LevelVersion<'a>; 2];
@@ -76,7 +76,9 @@ impl<'a> Causes<'a> {
         }
         let what = if new.definition.kind().is_ok_and(Kind::has_map) { "the map" } else { "the file" };
         for (name, paths) in self.pair_files([&old.outline.inputs, &new.outline.inputs]) {
-            if let Some(cause) = self.of_file(levels, name, &paths, what) {
+            if !has_same_sheets(levels, &paths)
+                && let Some(cause) = self.of_file(levels, name, &paths, what)
+            {
                 found.push((cause, Reach::default()));
             }
         }
@@ -184,15 +186,14 @@ impl<'a> Causes<'a> {
         if let Some(&known) = self.of_files.get(&name) {
             return known;
         }
-        let contents = |side: usize| levels[side].definition.project.disk.enter(|| read_bytes(&paths[side]).ok());
         let place = Place { file: Some(self.sides[NEW].root.join(&name)), ..Place::default() };
         let file_name = Path::new(&name).file_name().map(|name| name.to_string_lossy().into_owned());
-        let cause = match (contents(OLD), contents(NEW)) {
-            (None, None) => None,
-            (Some(old), Some(new)) if is_same_content(&old, &new) => None,
-            (Some(_), Some(_)) => Some(self.add(NEW, what, [None, None], &place)),
-            (None, Some(_)) => Some(self.add(NEW, "input", [None, file_name], &place)),
-            (Some(_), None) => Some(self.add(NEW, "input", [file_name, None], &place)),
+        let cause = match contents(levels, paths) {
+            [None, None] => None,
+            [Some(old), Some(new)] if is_same_content(&old, &new) => None,
+            [Some(_), Some(_)] => Some(self.add(NEW, what, [None, None], &place)),
+            [None, Some(_)] => Some(self.add(NEW, "input", [None, file_name], &place)),
+            [Some(_), None] => Some(self.add(NEW, "input", [file_name, None], &place)),
         };
         self.of_files.insert(name, cause);
         cause
@@ -251,6 +252,31 @@ impl<'a> Causes<'a> {
         self.all.push(Cause { key: key.to_owned(), old, new, level: None, file, line, rows: Vec::new(), unproven: 0 });
         self.all.len() - 1
     }
+}
+
+/// The old version of a file and the new, as far as they can be read.
+fn contents(levels: Versions<'_>, paths: &[PathBuf; 2]) -> [Option<Vec<u8>>; 2] {
+    [OLD, NEW].map(|side| levels[side].definition.project.disk.enter(|| read_bytes(&paths[side]).ok()))
+}
+
+/// Whether a file is a workbook in which the level's maps are unchanged, whatever has happened to its other sheets.
+fn has_same_sheets(levels: Versions<'_>, paths: &[PathBuf; 2]) -> bool {
+    if !workbook::has_ending(&paths[NEW]) {
+        return false;
+    }
+    let [Some(old), Some(new)] = contents(levels, paths) else { return false };
+    if old == new {
+        return true;
+    }
+    let level = &levels[NEW].definition;
+    let maps = level.modes().map(Some).chain([None]).flat_map(|mode| level.map_files(mode));
+    let sheets: BTreeSet<Option<String>> =
+        maps.filter(|(path, _)| path.file_name() == paths[NEW].file_name()).map(|(_, sheet)| sheet).collect();
+    !sheets.is_empty()
+        && sheets.iter().all(|sheet| {
+            let text = |bytes| workbook::export(bytes, sheet.as_deref()).ok().map(|(text, _)| text);
+            text(&old).is_some_and(|old| Some(old) == text(&new))
+        })
 }
 
 fn reads(level: &LevelVersion<'_>, key: &Key) -> bool {

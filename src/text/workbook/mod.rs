@@ -7,13 +7,15 @@ mod grid;
 mod size;
 
 use std::fmt::{self, Display};
-use std::io::Cursor;
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use calamine::{Data, Ods, Range, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx};
+use quick_xml::events::Event;
 use zip::ZipArchive;
 
 use self::grid::Grid;
+use super::disk;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::paths::composed;
@@ -67,12 +69,15 @@ pub fn has_ending(path: &Path) -> bool {
     path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
-/// Parts `game.xlsx#Monsters` into its file and its sheet. Any other `#` belongs to the file's name.
+/// Parts `game.xlsx#Monsters` into its file and its sheet. Any other `#` belongs to the file's name, and so does that
+/// one if there is a file with the whole name.
 pub fn split_sheet(path: &Path) -> (PathBuf, Option<String>) {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     match name.match_indices('#').find(|&(at, _)| has_ending(Path::new(&name[..at]))) {
-        Some((at, _)) => (path.with_file_name(&name[..at]), Some(name[at + 1..].to_owned())),
-        None => (path.to_owned(), None),
+        Some((at, _)) if disk::kind(path).is_err() => {
+            (path.with_file_name(&name[..at]), Some(name[at + 1..].to_owned()))
+        }
+        _ => (path.to_owned(), None),
     }
 }
 
@@ -85,7 +90,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 pub fn check_calculated(text: &str) -> Result<()> {
     if text == UNCALCULATED {
         return Err(Error::invalid("its formula has no stored value, as when a script has written the workbook")
-            .fix("open the workbook in a spreadsheet program, and save it"));
+            .fix("open the workbook in a spreadsheet program, recalculate it, and save it"));
     }
     Ok(())
 }
@@ -98,7 +103,8 @@ pub fn export(bytes: &[u8], wanted: Option<&str>) -> Result<(String, SheetName)>
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
     size::check_unpacked(&mut archive)?;
     if archive.index_for_name("mimetype").is_none() {
-        return export_xlsx(bytes, wanted);
+        let has_placeholders = archive.by_name("xl/workbook.xml").is_ok_and(asks_to_be_calculated);
+        return export_xlsx(bytes, wanted, has_placeholders);
     }
     size::check_ods(archive.by_name("content.xml").map_err(unreadable)?)?;
     let mut book = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
@@ -106,17 +112,37 @@ pub fn export(bytes: &[u8], wanted: Option<&str>) -> Result<(String, SheetName)>
     export_range(&book.worksheet_range(&sheet.name).map_err(unreadable)?, sheet)
 }
 
+/// Whether the `settings` of an `.xlsx` ask for all formulas to be worked out when it is opened. Scripts that cannot
+/// work them out ask for that, and some store a 0 for each.
+fn asks_to_be_calculated(settings: impl Read) -> bool {
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(settings));
+    let mut buffer = Vec::new();
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer) {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                if let Ok(Some(flag)) = tag.try_get_attribute("fullCalcOnLoad") {
+                    return matches!(&*flag.value, "1" | "true");
+                }
+            }
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
+}
+
 /// The cells come one by one, so one that lies far away is refused before there is any room for it.
-fn export_xlsx(bytes: &[u8], wanted: Option<&str>) -> Result<(String, SheetName)> {
+fn export_xlsx(bytes: &[u8], wanted: Option<&str>, has_placeholders: bool) -> Result<(String, SheetName)> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheet = choose(book.sheets_metadata(), wanted)?;
     let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(unreadable)?;
     let mut grid = Grid::default();
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
-        let value = match Data::from(cell.value) {
-            Data::Empty if cell.formula.is_some() => Data::String(UNCALCULATED.to_owned()),
-            value => value,
-        };
+        let mut value = Data::from(cell.value);
+        let is_missing = value == Data::Empty || (has_placeholders && value == Data::Float(0.0));
+        if cell.formula.is_some() && is_missing {
+            value = Data::String(UNCALCULATED.to_owned());
+        }
         grid.add(cell.pos.0 as usize, cell.pos.1 as usize, &value).map_err(|error| error.about(&sheet))?;
     }
     Ok((grid.into_csv(), sheet))

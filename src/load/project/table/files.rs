@@ -64,15 +64,14 @@ impl TableFile {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Points `error` at this file. If the file may not be a table at all, that is said instead.
-    pub fn blame(&self, error: Error) -> Error {
+    /// `error`, unless the file's ending suggests that it is no table at all. Then that is said instead.
+    pub fn doubt_format(&self, error: Error) -> Error {
         if Format::of(&self.path) != Format::Unknown || error.kind() == ErrorKind::Io {
-            return error.in_file(&self.path);
+            return error;
         }
         let ending = format!(".{}", self.path.extension().unwrap_or_default().to_string_lossy());
         Error::invalid(format!("calibra does not read tables that end in {}", quote(&ending)))
             .fix(format!("save or export it as {FORMATS}"))
-            .in_file(&self.path)
     }
 }
 

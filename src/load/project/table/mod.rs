@@ -45,7 +45,7 @@ pub fn read(
     let mut tables = Vec::new();
     for (index, name) in files.iter().flat_map(|files| &files.0).enumerate() {
         for file in files::named(project.get(keys.files).item(index), name)? {
-            let (columns, mut rows) = read_file(&file, &mapping, sources).map_err(|error| file.blame(error))?;
+            let (columns, mut rows) = read_file(&file, &mapping, sources).map_err(|error| error.in_file(&file.path))?;
             mark_dates(&mut rows);
             tables.push(columns);
             records.append(&mut rows);
@@ -113,14 +113,15 @@ fn mark_bad_names(records: &mut [Record]) {
 }
 
 fn read_file(file: &TableFile, mapping: &Arc<Mapping>, sources: &mut Sources) -> Result<Table> {
-    let source = sources.read(&file.path, file.sheet.as_deref())?;
+    let source = sources.read(&file.path, file.sheet.as_deref()).map_err(|error| file.doubt_format(error))?;
     let columns = |headers, line| {
         let place = Place { file: Some(file.path.clone()), line, excerpt: None };
         Arc::new(Columns::new(headers, place, source.sheet.clone(), mapping))
     };
     match Format::of(&file.path).parse(&source) {
         Some(root) => tree::read(Site { source: &source, node: &root? }, file, &|headers| columns(headers, None)),
-        None => sheet::read(&source, file, &columns),
+        None => sheet::read(&source, file, &columns)
+            .map_err(|error| if sheet::has_columns(&source) { error } else { file.doubt_format(error) }),
     }
 }
 

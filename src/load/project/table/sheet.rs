@@ -44,6 +44,12 @@ pub fn read(
     Ok((header, records))
 }
 
+/// Whether the text is plainly a sheet: it has several rows, which all have the same several cells.
+pub fn has_columns(source: &Source) -> bool {
+    let widths: Vec<usize> = Sheet::new(source.text.to_string()).rows().flatten().map(|row| row.width()).collect();
+    widths.len() > 1 && widths.iter().all(|&width| width > 1 && width == widths[0])
+}
+
 fn records(header: &Arc<Columns>, rows: &[sheet::Record]) -> Result<Vec<Record>> {
     let name_column = header.find("name")?;
     let width = header.headers.len();
@@ -57,7 +63,7 @@ fn records(header: &Arc<Columns>, rows: &[sheet::Record]) -> Result<Vec<Record>>
         let place = Place { line: Some(row.line), ..header.place.clone() };
         let mut record = Record::new(header, cells, place, row.start);
         row.cell(name_column).clone_into(&mut record.name);
-        record.fault = row.check_width(width).and_then(|()| check_calculated(&record.name)).err();
+        record.fault = row.check_width(width).and_then(|()| check_words(&record)).err();
         if most_are_full && row.width() < named_width {
             let cells = count(row.width(), "cell", "cells");
             let cause =
@@ -67,4 +73,12 @@ fn records(header: &Arc<Columns>, rows: &[sheet::Record]) -> Result<Vec<Record>>
         records.push(record);
     }
     Ok(records)
+}
+
+/// Any text may be a name or a key's colour, so nothing else would refuse a formula there that has no value.
+fn check_words(record: &Record) -> Result<()> {
+    if record.columns.is_mapped("drops") {
+        record.cell("drops")?;
+    }
+    check_calculated(&record.name)
 }
