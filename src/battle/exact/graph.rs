@@ -57,7 +57,10 @@ pub struct Edge {
     pub change: Change,
     /// How many rounds begin along it.
     pub rounds: u32,
-    pub landing: Numbering,
+    pub numbering: Numbering,
+    /// The stride and the `max_hp`, where the edge leads, of the unit who is wounded or healed.
+    pub stride: i64,
+    pub max_hp: i64,
     chance_bits: u64,
 }
 
@@ -241,7 +244,7 @@ impl<'a> Graph<'a> {
             self.game.state = state;
             let (to, rounds) = self.arrive(effort)?;
             let layout = &self.layouts[to as usize];
-            let landing = if !arrivals.is_empty() {
+            let numbering = if !arrivals.is_empty() {
                 let first = start.units.len();
                 Numbering::WithArrivals(layout.cell(|unit| if unit < first { 1 } else { arrivals[unit - first] }))
             } else if *layout == self.layouts[from as usize] {
@@ -249,8 +252,19 @@ impl<'a> Graph<'a> {
             } else {
                 Numbering::Other
             };
-            let rounds = rounds + branch.rounds;
-            edges.push(Edge { to, change: branch.change, rounds, landing, chance_bits: branch.chance.to_bits() });
+            let axis = match branch.change {
+                Change::Wound(unit, _) | Change::Heal(unit, _) => layout.axis(unit),
+                Change::None | Change::Fall(..) => None,
+            };
+            edges.push(Edge {
+                to,
+                change: branch.change,
+                rounds: rounds + branch.rounds,
+                numbering,
+                stride: axis.map_or(0, |axis| axis.stride),
+                max_hp: axis.map_or(0, |axis| axis.max_hp),
+                chance_bits: branch.chance.to_bits(),
+            });
         }
         Ok(merged(edges))
     }

@@ -275,33 +275,33 @@ impl<const N: usize> Sum<'_, N> {
         (index, hp): (i64, &[i64; MOST_UNITS]),
         tables: &Tables,
     ) {
-        let unchanged = match edge.landing {
+        self.work += WORK_PER_EDGE;
+        let unchanged = || match edge.numbering {
             Numbering::Same => index,
             Numbering::Other => layout.cell(|unit| hp[unit]),
             Numbering::WithArrivals(arrivals) => arrivals + layout.cell(|unit| hp[unit].max(1)),
         };
-        self.work += WORK_PER_EDGE;
         match edge.change {
-            Change::None => self.add(edge, values, unchanged, 1.0),
+            Change::None => self.add(edge, values, unchanged(), 1.0),
             Change::Fall(unit, table) => {
                 let table = &tables[table];
                 if hp[unit] <= table.most() {
-                    self.add(edge, values, unchanged, table.tail(table.count_below(hp[unit])));
+                    self.add(edge, values, unchanged(), table.tail(table.count_below(hp[unit])));
                 }
             }
             Change::Wound(unit, table) => {
                 let table = &tables[table];
-                let stride = layout.axis(unit).map_or(0, |axis| axis.stride);
                 let wounds = usize::from(table.least() == 0)..table.count_below(hp[unit]);
-                self.add_amounts(edge, values, (unchanged, -stride), table, wounds);
+                self.add_amounts(edge, values, (unchanged(), -edge.stride), table, wounds);
             }
             Change::Heal(unit, table) => {
                 let table = &tables[table];
-                let (stride, room) = layout.axis(unit).map_or((0, 0), |axis| (axis.stride, axis.max_hp - hp[unit]));
-                let partial = usize::from(table.least() == 0)..table.count_below(room.max(1));
-                self.add_amounts(edge, values, (unchanged, stride), table, partial.clone());
-                if partial.end < table.values.len() {
-                    self.add(edge, values, unchanged + room * stride, table.tail(partial.end));
+                let room = edge.max_hp - hp[unit];
+                let first_full = table.count_below(room.max(1));
+                let partial = usize::from(table.least() == 0)..first_full;
+                self.add_amounts(edge, values, (unchanged(), edge.stride), table, partial);
+                if first_full < table.values.len() {
+                    self.add(edge, values, unchanged() + room * edge.stride, table.tail(first_full));
                 }
             }
         }

@@ -16,6 +16,10 @@ pub struct Table {
     /// In rising order. There is at least one.
     pub values: Vec<i64>,
     pub chances: Vec<f64>,
+    least: i64,
+    most: i64,
+    /// Whether some number between those two is not among the values.
+    has_gaps: bool,
     /// For each place, and one past the last, the chance of the values from there on.
     tails: Vec<f64>,
     /// For each place, and one past the last, the sum of the earlier values times their chances.
@@ -38,21 +42,30 @@ impl Table {
         let parts = (2 * values.len()).next_power_of_two();
         let place_for = |part: usize| tails[1..].partition_point(|&tail| tail > part as f64 / parts as f64) as u32;
         let guide = (1..=parts).map(place_for).collect();
-        Self { id, values, chances, tails, partial_means, guide }
+        let least = values[0];
+        let most = values[values.len() - 1];
+        let has_gaps = most.abs_diff(least) >= values.len() as u64;
+        Self { id, values, chances, least, most, has_gaps, tails, partial_means, guide }
     }
 
     pub fn least(&self) -> i64 {
-        self.values[0]
+        self.least
     }
 
     pub fn most(&self) -> i64 {
-        self.values[self.values.len() - 1]
+        self.most
     }
 
     /// How many of its values are below `limit`.
     #[inline]
     pub fn count_below(&self, limit: i64) -> usize {
-        if limit > self.most() { self.values.len() } else { self.values.partition_point(|&value| value < limit) }
+        if limit > self.most {
+            return self.values.len();
+        }
+        if self.has_gaps {
+            return self.values.partition_point(|&value| value < limit);
+        }
+        (limit - self.least).max(0) as usize
     }
 
     /// The chance of the values from this place on.
