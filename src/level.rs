@@ -38,7 +38,7 @@ pub enum Answer {
     Energy(energy::SolvedEnergy),
     Grid(grid::SolvedGrid),
     Dungeon(dungeon::SolvedDungeon),
-    Battle(SolvedBattle),
+    Battle(Box<SolvedBattle>),
 }
 
 impl Puzzle {
@@ -73,7 +73,7 @@ impl Puzzle {
             Self::Energy(level) => [Answer::Energy(energy::SolvedEnergy::solve(level, budget))].into(),
             Self::Grid(level, horizons) => grid::SolvedGrid::solve(level, horizons, budget).map(Answer::Grid).collect(),
             Self::Dungeon(level) => [Answer::Dungeon(dungeon::SolvedDungeon::solve(level, budget))].into(),
-            Self::Battle(level) => [Answer::Battle(SolvedBattle::solve(level, budget))].into(),
+            Self::Battle(level) => [Answer::Battle(Box::new(SolvedBattle::solve(level, budget)))].into(),
         }
     }
 }
@@ -84,7 +84,7 @@ impl Answer {
             Self::Energy(answer) => answer,
             Self::Grid(answer) => answer,
             Self::Dungeon(answer) => answer,
-            Self::Battle(answer) => answer,
+            Self::Battle(answer) => answer.as_ref(),
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::support::error::Result;
 
 /// How far off the exact win chance of a battle may be.
 const BATTLE_ERROR: f64 = 1e-7;
+/// Two plays that are learned apart can differ by about this much where the battles are as good as the same.
+const LEARNING_NOISE: f64 = 0.01;
 
 /// A level's result without one of its things, legend entries or components; or a battle's without one of its heroes,
 /// their actions or its supplies.
@@ -237,7 +239,7 @@ fn weight_by_chance(whole: &Row, without: &Row) -> Weight {
     };
     if without.status == Status::Impossible && before.chance > 0.0 {
         Weight::Essential
-    } else if before.may_be(after, 0.0) {
+    } else if before.may_be(after, LEARNING_NOISE) {
         Weight::Unproven
     } else if (before.chance - after.chance).abs() > 2.0 * BATTLE_ERROR {
         Weight::Matters

@@ -4,22 +4,11 @@
 use rustc_hash::FxHashMap;
 
 use crate::battle::state::{State, UnitId};
-use crate::formula::Period;
 
 /// An array is used once one cell in so many has a value.
 const SPARSEST_ARRAY: i64 = 32;
 /// A hash table takes about so many bytes for an entry, besides the value.
 const BYTES_PER_ENTRY: usize = 24;
-
-/// Makes a state the one that stands for its whole situation. Where `rounds` repeat, it is in the first of its like.
-pub fn generalise(state: &mut State, rounds: Option<Period>) {
-    for unit in state.standing {
-        state.units[unit].hp = state.units[unit].max_hp;
-    }
-    if let Some(period) = rounds {
-        state.round = period.fold(state.round);
-    }
-}
 
 /// How a situation's cells are numbered.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -8,15 +8,15 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::branches::{Brancher, Change};
-use super::cells::{Layout, generalise};
+use super::cells::Layout;
 use super::effort::{Effort, Halt};
+use super::folding::Folding;
 use super::policy::list_options;
 use crate::battle::level::Battle;
 use crate::battle::rulebook::Tables;
 use crate::battle::rules::{Game, Next};
 use crate::battle::set::Set;
 use crate::battle::state::{Move, Phase, State, UnitId};
-use crate::formula::Period;
 use crate::support::budget::Budget;
 use crate::support::pruning::fired;
 
@@ -94,9 +94,8 @@ enum Case {
 pub struct Graph<'a> {
     game: Game<'a, Brancher>,
     who: Who,
-    /// How the rounds repeat, as formulas see them.
-    pub rounds: Option<Period>,
-    /// If they do not repeat, the last that is looked at.
+    pub folding: Folding,
+    /// If the rounds do not repeat, the last that is looked at.
     last_round: u32,
     pub is_cut_off: bool,
     /// The most units in any situation so far.
@@ -112,11 +111,10 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(battle: &'a Battle, who: Who, last_round: u32, budget: &Budget<'a>) -> Self {
-        let mut periods = battle.rules.iter().map(|rule| rule.formula.period("fight.round"));
+    pub fn new(battle: &'a Battle, folding: &Folding, who: Who, last_round: u32, budget: &Budget<'a>) -> Self {
         Self {
             game: Game::new(battle, Brancher::new(), budget.meter()),
-            rounds: periods.try_fold(Period::NONE, |so_far, period| so_far.with(period?)),
+            folding: folding.clone(),
             last_round,
             who,
             is_cut_off: false,
@@ -312,7 +310,7 @@ impl<'a> Graph<'a> {
 
     /// The situation that the game's state comes to, and how many rounds begin on the way.
     fn arrive(&mut self, effort: &mut Effort<'_>) -> Result<(SituationId, u32), Halt> {
-        generalise(&mut self.game.state, self.rounds);
+        self.folding.generalise(&mut self.game.state);
         if let Some(&known) = self.shortcuts.get(&self.game.state) {
             return Ok(known);
         }
@@ -320,7 +318,7 @@ impl<'a> Graph<'a> {
         effort.spend(WORK_PER_STATE)?;
         effort.bytes += bytes_of(&first);
         let rounds = self.take_certain_steps();
-        generalise(&mut self.game.state, self.rounds);
+        self.folding.generalise(&mut self.game.state);
         let situation = self.list_situation(effort)?;
         self.shortcuts.insert(first, (situation, rounds));
         Ok((situation, rounds))
@@ -356,7 +354,7 @@ impl<'a> Graph<'a> {
         match self.game.next() {
             Next::Won => return Ok(WON),
             Next::Lost => return Ok(LOST),
-            _ if self.rounds.is_none() && state.round > self.last_round => {
+            _ if self.folding.rounds.is_none() && state.round > self.last_round => {
                 self.is_cut_off = true;
                 return Ok(CUT_OFF);
             }

@@ -7,6 +7,7 @@ mod branches;
 mod cells;
 mod component;
 mod effort;
+mod folding;
 mod graph;
 mod orders;
 mod policy;
@@ -15,6 +16,7 @@ mod size;
 
 use self::component::Value;
 use self::effort::{Effort, Halt};
+use self::folding::Folding;
 use self::graph::{Graph, Who};
 pub use self::policy::Policy;
 use self::search::Search;
@@ -65,10 +67,11 @@ fn solve_enough_rounds<const N: usize>(
     who: Who,
     budget: &Budget<'_>,
 ) -> Result<(Value<N>, Policy), Halt> {
+    let folding = Folding::of(battle, budget)?;
     let mut effort = Effort::new(budget);
     let mut last_round = FIRST_LAST_ROUND;
     loop {
-        let mut search = Search::new(Graph::new(battle, who, last_round, budget), 0.0, &mut effort);
+        let mut search = Search::new(Graph::new(battle, &folding, who, last_round, budget), 0.0, &mut effort);
         let lower = search.run()?;
         let is_cut_off = search.is_cut_off();
         let policy = search.into_policy();
@@ -76,7 +79,7 @@ fn solve_enough_rounds<const N: usize>(
             return Ok((lower, policy));
         }
         fired("rounds cut off");
-        let upper = Search::<N>::new(Graph::new(battle, who, last_round, budget), 1.0, &mut effort).run()?;
+        let upper = Search::<N>::new(Graph::new(battle, &folding, who, last_round, budget), 1.0, &mut effort).run()?;
         // A chance of 0 says that the level is impossible, so it must be exact.
         if upper[0] - lower[0] <= CUT_OFF_ERROR && (lower[0] > 0.0 || upper[0] == 0.0) {
             return Ok((lower, policy));

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cells::{Cells, Layout, generalise};
+use super::cells::{Cells, Layout};
+use super::folding::Folding;
 use crate::battle::rules::{Driver, Game};
 use crate::battle::run::Player;
 use crate::battle::state::{Move, State};
-use crate::formula::Period;
 use crate::support::error::Result;
 
 /// The choice of a cell that was never reached.
@@ -31,7 +31,7 @@ pub fn list_options<D: Driver>(game: &mut Game<'_, D>, options: &mut Vec<Option<
 pub struct Policy {
     /// For each situation with a choice, each cell's place among the options.
     pub choices: FxHashMap<State, (Layout, Cells<u8>)>,
-    pub rounds: Option<Period>,
+    pub folding: Folding,
     /// Roughly the room that it takes.
     pub bytes: usize,
 }
@@ -40,7 +40,7 @@ impl Player for &Policy {
     /// Past the last round that was looked at, it plays as the novice does.
     fn choose<D: Driver>(&mut self, game: &mut Game<'_, D>) -> Result<()> {
         let mut situation = game.state.clone();
-        generalise(&mut situation, self.rounds);
+        self.folding.generalise(&mut situation);
         let mut options = Vec::new();
         list_options(game, &mut options)?;
         let place = match self.choices.get(&situation) {

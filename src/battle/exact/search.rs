@@ -133,7 +133,7 @@ impl<'a, 'e, const N: usize> Search<'a, 'e, N> {
 
     pub fn into_policy(mut self) -> Policy {
         self.values = Vec::new();
-        let mut policy = Policy { choices: FxHashMap::default(), rounds: self.graph.rounds, bytes: 0 };
+        let mut policy = Policy { choices: FxHashMap::default(), folding: self.graph.folding.clone(), bytes: 0 };
         for (id, state, layout) in self.graph.into_situations() {
             let choices = self.choices.get_mut(id as usize).map(std::mem::take).unwrap_or_default();
             if choices.bytes() > 0 {

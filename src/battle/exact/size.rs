@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::folding::Folding;
 use crate::battle::event::{Event, Observer};
 use crate::battle::level::Battle;
 use crate::battle::random::Random;
@@ -22,7 +23,8 @@ const RUNS: u64 = 48;
 const MOST_CELLS: f64 = 1e8;
 
 pub fn is_worth_trying(battle: &Battle, budget: &Budget<'_>) -> Result<bool> {
-    let mut runner = Runner::new(battle, Census::default(), budget);
+    let census = Census { folding: Folding::of(battle, budget)?, choice: 0, seen: BTreeMap::new() };
+    let mut runner = Runner::new(battle, census, budget);
     let mut player = Wanderer { random: Random::new(0, 0), moves: Vec::new() };
     for seed in 0..RUNS {
         runner.run(&mut player, seed)?;
@@ -50,8 +52,8 @@ impl Player for Wanderer {
     }
 }
 
-#[derive(Default)]
 struct Census {
+    folding: Folding,
     /// The choice that was drawn for the current encounter.
     choice: usize,
     /// For each encounter and choice, and each part of the state, the hashes of the values that it has taken.
@@ -78,7 +80,7 @@ impl Observer for Census {
         let mut values = vec![hash((acting, &state.order, &state.waiting, commands))];
         for (id, unit) in state.units.iter().enumerate() {
             let timers: Vec<_> = state.timers.iter().filter(|timer| timer.unit == id).collect();
-            values.extend([hash((unit.hp, unit.max_hp)), hash((unit.conditions, timers))]);
+            values.extend([hash((unit.hp, self.folding.max_hp(state, id))), hash((unit.conditions, timers))]);
         }
         values.extend(state.pools.iter().map(hash));
         values.extend(state.supplies.iter().map(hash));
