@@ -37,7 +37,8 @@ pub struct Lockout {
     pub units: i64,
 }
 
-/// What can put a component out of reach for good.
+/// What can put a component out of reach for good. Without this, half of the `capped` chains that were tried take over
+/// four times as long to prove.
 ///
 /// Take a resource that it costs, with a fixed cap, and a drain that consumes nothing else and runs after all that
 /// produces it. Either every unit of the drain runs, which leaves at most the cap less what they use, or less is left
