@@ -178,6 +178,9 @@ impl<'a, O: Observer> Runner<'a, O> {
                     }
                 }
             }
+            if game.book.bytes() > LARGEST_RULEBOOK {
+                game.book = Rulebook::new(game.battle, self.budget.meter());
+            }
             steps += 1;
             if steps % STEPS_BETWEEN_CHECKS == 0 {
                 game.book.spend(STEPS_BETWEEN_CHECKS * WORK_PER_STEP)?;
@@ -198,9 +201,6 @@ impl<'a, O: Observer> Runner<'a, O> {
 
     fn restart(&mut self, seed: u64) {
         let game = &mut self.game;
-        if game.book.bytes() > LARGEST_RULEBOOK {
-            game.book = Rulebook::new(game.battle, self.budget.meter());
-        }
         game.state.restart(game.battle);
         game.driver.seed = seed;
         game.driver.rounds = 0;

@@ -7,6 +7,8 @@ use crate::battle::state::UnitId;
 
 /// That is all the orders of seven units.
 const MOST_ORDERS: usize = 5040;
+/// Rough nanoseconds for one listing, which no time limit can interrupt.
+const MOST_WORK: usize = 200_000_000;
 
 pub struct Order {
     /// The first to act comes first.
@@ -22,7 +24,7 @@ pub fn orders(rolls: &[(UnitId, TableId)], tables: &Tables, work: &mut usize) ->
     let rolls: Vec<(UnitId, &Table)> = rolls.iter().map(|&(unit, table)| (unit, &tables[table])).collect();
     let mut listing = Listing { start: Vec::new(), orders: Vec::new(), work };
     listing.extend(&[((i64::MAX, Reverse(0)), 1.0)], &rolls);
-    (listing.orders.len() <= MOST_ORDERS).then_some(listing.orders)
+    (!listing.is_too_large()).then_some(listing.orders)
 }
 
 struct Listing<'a> {
@@ -33,6 +35,10 @@ struct Listing<'a> {
 }
 
 impl Listing<'_> {
+    fn is_too_large(&self) -> bool {
+        self.orders.len() > MOST_ORDERS || *self.work > MOST_WORK
+    }
+
     /// `last` has each roll of the unit that was placed last, the highest first, with the chance that it is rolled and
     /// that the start is in order.
     fn extend(&mut self, last: &[(Initiative, f64)], rest: &[(UnitId, &Table)]) {
@@ -41,7 +47,7 @@ impl Listing<'_> {
             self.orders.push(Order { units: self.start.clone(), chance });
         }
         for (place, &(unit, table)) in rest.iter().enumerate() {
-            if self.orders.len() > MOST_ORDERS {
+            if self.is_too_large() {
                 return;
             }
             let mut others = rest.to_vec();

@@ -8,6 +8,9 @@ use crate::battle::set::Set;
 use crate::battle::state::{Command, Move, Phase, UnitId};
 use crate::support::error::Result;
 
+/// Rough nanoseconds for looking up a `when`. One step may look up thousands, so the budget is told of each.
+const WORK_PER_TEST: usize = 10;
+
 /// Which of a unit's actions may be used just now.
 #[derive(Clone, Copy)]
 enum Allowed {
@@ -283,6 +286,7 @@ impl<'a, D: Driver> Game<'a, D> {
     ) -> Result<Set> {
         if let Some(when) = when {
             for target in targets {
+                self.book.spend(WORK_PER_TEST)?;
                 if self.book.chance(when, &self.state, Scene::acting(user, action, target))? == 0.0 {
                     targets.remove(target);
                 }
