@@ -1,6 +1,6 @@
 //! Battles that are small enough to work out by hand.
 
-use calibra::Level;
+use calibra::{Level, Status};
 
 /// The cat's one blow always kills, and the rat begins.
 const DUEL: &str = "\
@@ -48,4 +48,17 @@ fn a_rest_is_one_strike_and_needs_no_stat_for_what_would_follow_it() {
         actions.thorns = { damage = 'd2', strikes = 5, when = false, then = ['bleed'] }
         actions.bleed = { target = 'self', damage = 'a.frailty' }";
     assert_novice_wins(level, 0.5);
+}
+
+#[test]
+fn a_novice_who_never_wins_leaves_a_battle_exact_where_damage_grows_with_the_round() {
+    let level = "kind = 'battle'
+        encounters = ['rat']
+        combat.first = false
+        heroes.cat = { hp = 1, damage = 1, actions = ['attack', 'doze'], tactics = [{ use = 'doze' }] }
+        things.rat = { hp = 1, actions = ['bite'] }
+        actions.bite = { hit = 'd2 == 1', damage = 'fight.round' }
+        actions.doze.target = 'self'";
+    let row = Level::from_toml("duel", level).solve().unwrap();
+    assert_eq!((row.status, row.win_chance, row.novice_chance), (Status::Optimal, Some(0.5), Some(0.0)), "{row:?}");
 }

@@ -80,8 +80,9 @@ fn solve_enough_rounds<const N: usize>(
         }
         fired("rounds cut off");
         let upper = Search::<N>::new(Graph::new(battle, &folding, who, last_round, budget), 1.0, &mut effort).run()?;
-        // A chance of 0 says that the level is impossible, so it must be exact.
-        if upper[0] - lower[0] <= CUT_OFF_ERROR && (lower[0] > 0.0 || upper[0] == 0.0) {
+        // The best player's chance of 0 says that the level is impossible, so it must be exact.
+        let is_unproven_zero = who == Who::Best && lower[0] == 0.0 && upper[0] > 0.0;
+        if upper[0] - lower[0] <= CUT_OFF_ERROR && !is_unproven_zero {
             return Ok((lower, policy));
         }
         last_round *= 2;
