@@ -78,15 +78,25 @@ impl Encounter {
 
 impl Game {
     pub fn toml(&self) -> String {
-        let Self { roll, hit, damage, strikes, first, lives, energy, flasks, confidence, .. } = self;
+        let Self { lives, energy, flasks, confidence, .. } = self;
+        let flasks = if *flasks == 0 { String::new() } else { format!("flasks = {{ count = {flasks}, heal = 'd4' }}") };
+        let fights = self.fights();
+        format!("kind = 'energy'\nlives = {lives}\nenergy = {energy}\nconfidence = {confidence}\n{flasks}\n{fights}")
+    }
+
+    /// The same encounters as a battle, which has one life and no flasks.
+    pub fn battle_toml(&self) -> String {
+        format!("kind = 'battle'\nheroes.hero.hp = {}\n{}", self.energy, self.fights())
+    }
+
+    fn fights(&self) -> String {
+        let Self { roll, hit, damage, strikes, first, .. } = self;
         let dice = |dice: &Formula| dice.to_string().replace(['(', ')'], "");
         let enemy =
             |index: usize| format!("{{ hp = '{}', power = '{}' }}", dice(&self.hp[index]), dice(&self.powers[index]));
-        let flasks = if *flasks == 0 { String::new() } else { format!("flasks = {{ count = {flasks}, heal = 'd4' }}") };
         // A stat that no formula names is an error.
         format!(
-            "kind = 'energy'\nlives = {lives}\nenergy = {energy}\nconfidence = {confidence}\n{flasks}
-             encounters = {}
+            "encounters = {}
              combat = {{ roll = '{roll}', hit = '{hit}', damage = '({damage}) + 0 * a.power', strikes = '{strikes}', first = '{first}' }}
              heroes.hero.power = '{}'
              things = {{ e0 = {}, e1 = {} }}",

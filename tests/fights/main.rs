@@ -16,10 +16,14 @@ use game::{Encounter, Game, games};
 use rules::{Player, Rules};
 
 fn solve(game: &Game) -> Row {
+    solve_in_mode_of(game, &game.toml())
+}
+
+fn solve_in_mode_of(game: &Game, toml: &str) -> Row {
     let (folder, [damage, heal, hp]) = (tempfile::tempdir().unwrap(), game.percent);
     let project = format!("levels = ['.']\nmodes.hard = {{ damage = {damage}, heal = {heal}, hp = {hp} }}");
     fs::write(folder.path().join("calibra.toml"), project).unwrap();
-    fs::write(folder.path().join("game.toml"), game.toml()).unwrap();
+    fs::write(folder.path().join("game.toml"), toml).unwrap();
     let report = Campaign::load(folder.path()).unwrap().mode("hard").explain().solve().unwrap();
     let row = report.rows().next().unwrap().clone();
     assert_ne!(row.status, Status::Error, "{:?}", row.message);
@@ -89,5 +93,18 @@ proptest! {
         for other in 0..game.encounters.len() {
             prop_assert!(after - before >= (without(other) - before) * 0.998 - 1e-10, "{row:?} in {}", game.toml());
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_battle_of_one_hero_who_only_attacks_is_the_energy_level_with_one_life(game in games()) {
+        let game = Game { lives: 1, flasks: 0, ..game };
+        let battle = solve_in_mode_of(&game, &game.battle_toml());
+        let chance = solve(&game).win_chance.unwrap_or_else(|| Rules::new(&game, game.energy, Player::Best).chance());
+        prop_assert!(battle.margin.is_none(), "{}", game.battle_toml());
+        prop_assert!(is_near(battle.novice_chance, chance), "{battle:?} against {chance} for {}", game.battle_toml());
     }
 }
