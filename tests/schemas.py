@@ -14,7 +14,14 @@ from jsonschema.validators import validator_for
 
 ROOT = Path(__file__).resolve().parent.parent
 ROAD = 'kind = "energy"\nlives = 2\nencounters = [-10, 2, -1, 4, 2]\n'
-FOLDERS = ["levels", "examples/game/levels", "tests/cases/energy", "tests/cases/grid", "tests/cases/dungeon", "tests/cases/battles"]
+FOLDERS = [
+    "levels",
+    "examples/game/levels",
+    "tests/cases/energy",
+    "tests/cases/grid",
+    "tests/cases/dungeon",
+    "tests/cases/battles",
+]
 
 
 def calibra(*arguments):

@@ -16,6 +16,7 @@ const WORK_PER_STEP: usize = 30;
 const STEPS_BETWEEN_CHECKS: usize = 4096;
 /// A rulebook that has grown past so many bytes is begun afresh.
 const LARGEST_RULEBOOK: usize = 100 << 20;
+const STEPS_BETWEEN_WEIGHINGS: usize = 16;
 
 /// Whoever makes the heroes' choices. All that a player sees is the game's state, which holds no roll yet to come.
 pub trait Player {
@@ -178,7 +179,7 @@ impl<'a, O: Observer> Runner<'a, O> {
                     }
                 }
             }
-            if game.book.bytes() > LARGEST_RULEBOOK {
+            if steps % STEPS_BETWEEN_WEIGHINGS == 0 && game.book.bytes() > LARGEST_RULEBOOK {
                 game.book = Rulebook::new(game.battle, self.budget.meter());
             }
             steps += 1;

@@ -8,7 +8,7 @@ use crate::battle::set::Set;
 use crate::battle::state::{Command, Move, Phase, UnitId};
 use crate::support::error::Result;
 
-/// Rough nanoseconds for looking up a `when`. One step may look up thousands, so the budget is told of each.
+/// Rough nanoseconds for looking up a `when`. One step may look up thousands, so the budget is told of them.
 const WORK_PER_TEST: usize = 10;
 
 /// Which of a unit's actions may be used just now.
@@ -285,8 +285,8 @@ impl<'a, D: Driver> Game<'a, D> {
         mut targets: Set,
     ) -> Result<Set> {
         if let Some(when) = when {
+            self.book.spend(WORK_PER_TEST * self.state.units.len())?;
             for target in targets {
-                self.book.spend(WORK_PER_TEST)?;
                 if self.book.chance(when, &self.state, Scene::acting(user, action, target))? == 0.0 {
                     targets.remove(target);
                 }
