@@ -57,7 +57,7 @@ def exact(calibra: Path, scratch: Path) -> None:
         is_met = slowest <= 3 and megabytes <= 300
         rows.append([f"`{family}`", median, duration(slowest), f"{megabytes:.0f} MB", target("3 s, 300 MB", is_met)])
 
-    small = natural_battles.make("duel", 0) | {"name": "small", "supplies": {"herb": 1}}
+    small: Table = natural_battles.make("duel", 0) | {"name": "small", "supplies": {"herb": 1}}
     small["heroes"]["wanderer"] |= {"hp": 30, "mp": 5}
     small["things"]["tyrant"] |= {"hp": 30}
     _, timing = solve(calibra, write(small, scratch), runs=15)
