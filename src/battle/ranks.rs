@@ -9,7 +9,7 @@ use crate::result::confidence::reaches;
 use crate::result::odds::Basis;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
-use crate::support::numbers::try_first;
+use crate::support::numbers::try_first_near;
 
 /// The share of a whole course in which a play is fitted to another rank.
 const REFRESHER: f64 = 0.5;
@@ -65,16 +65,8 @@ impl Search<'_> {
 
     /// Solves the rank that is guessed, and then others in growing strides from it.
     fn solve_around(&mut self, guess: usize) -> Result<(), Failure> {
-        if self.is_over() {
-            return Ok(());
-        }
-        let guess = guess.clamp(self.too_low + 1, self.enough - 1);
-        let is_guess_enough = self.solve(guess)?;
-        let distances = 1..=(self.enough - self.too_low - 1) as i64;
-        try_first(distances, |distance| {
-            let rank = if is_guess_enough { guess - distance as usize } else { guess + distance as usize };
-            Ok::<_, Failure>(self.solve(rank)? != is_guess_enough)
-        })?;
+        let open = self.too_low as i64 + 1..=self.enough as i64 - 1;
+        try_first_near(open, guess as i64, |rank| self.solve(rank as usize))?;
         Ok(())
     }
 
