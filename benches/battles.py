@@ -81,7 +81,7 @@ def sampling(calibra: Path, scratch: Path) -> None:
     rows = []
     for family in natural_battles.FAMILIES:
         path = write(natural_battles.make(family, 0), scratch)
-        [row] = json.loads(timed(Job([calibra, "solve", "--format", "json", "--sample", "--runs", "9", path])).output)
+        [row] = json.loads(timed(Job([calibra, "solve", "--format=json", "--explain", "--sample", "--runs=9", path])).output)
         uses = [it for it in row["insights"] if it["kind"] == "uses" and it["player"] == "novice" and it["action"]]
         actions = sum(it["times"] for it in uses)
         runs = round(10_000_000 / actions)
