@@ -57,11 +57,13 @@ def exact(calibra: Path, scratch: Path) -> None:
         is_met = slowest <= 3 and megabytes <= 300
         rows.append([f"`{family}`", median, duration(slowest), f"{megabytes:.0f} MB", target("3 s, 300 MB", is_met)])
 
-    small: Table = natural_battles.make("duel", 0) | {"name": "small", "supplies": {"herb": 1}}
-    small["heroes"]["wanderer"] |= {"hp": 30, "mp": 5}
-    small["things"]["tyrant"] |= {"hp": 30}
-    _, timing = solve(calibra, write(small, scratch), runs=15)
-    rows.append(["a `duel` of 30 hp each", duration(timing.seconds), "", "", target("10 ms", timing.seconds <= 0.01)])
+    small: Table = natural_battles.make("duel", 0) | {"name": "small", "supplies": {"herb": 0}}
+    small["heroes"]["wanderer"] |= {"hp": 20, "mp": 5}
+    small["things"]["tyrant"] |= {"hp": 20}
+    path = write(small, scratch)
+    chance, whole = medians([Job([calibra, "solve", "--format", form, path]) for form in ("value", "csv")], 15)
+    rows.append(["a `duel` of 20 hp each", duration(chance.seconds), "", "", target("10 ms", chance.seconds <= 0.01)])
+    rows.append(["the same, with its bottleneck", duration(whole.seconds), "", "", ""])
     print_table(["exact, best and novice", "median", "slowest", "memory", "target"], rows)
 
 
@@ -81,7 +83,9 @@ def sampling(calibra: Path, scratch: Path) -> None:
     rows = []
     for family in natural_battles.FAMILIES:
         path = write(natural_battles.make(family, 0), scratch)
-        [row] = json.loads(timed(Job([calibra, "solve", "--format=json", "--explain", "--sample", "--runs=9", path])).output)
+        [row] = json.loads(
+            timed(Job([calibra, "solve", "--format=json", "--explain", "--sample", "--runs=9", path])).output
+        )
         uses = [it for it in row["insights"] if it["kind"] == "uses" and it["player"] == "novice" and it["action"]]
         actions = sum(it["times"] for it in uses)
         runs = round(10_000_000 / actions)

@@ -23,8 +23,8 @@ use crate::support::error::Result;
 /// The student who stays to the end learns from so many runs for each action of the party, within two limits: on runs,
 /// and on rough nanoseconds.
 const RUNS_PER_ACTION: usize = 6_000;
-const MOST_RUNS: usize = 80_000;
-const MOST_WORK: f64 = 6e9;
+const MOST_RUNS: usize = 40_000;
+const MOST_WORK: f64 = 4e9;
 /// How far through the course the students are looked at. Each time, the worse half drop out.
 const STOPS: [f64; 7] = [0.06, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0];
 /// A play that wins so often has nothing left to gain that the margin would show.
