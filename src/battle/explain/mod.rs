@@ -97,6 +97,7 @@ impl Analyst {
     }
 
     /// The analysis, if it has been worked out.
+    #[cfg(feature = "cli")]
     pub fn known(&self) -> Option<&Result<Analysis>> {
         self.analysis.get()
     }

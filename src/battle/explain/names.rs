@@ -8,6 +8,7 @@ pub fn heroes(battle: &Battle) -> Vec<String> {
 }
 
 /// A name for each enemy of a fight. Those who share one are numbered.
+#[cfg(feature = "cli")]
 pub fn enemies(battle: &Battle, enemies: &[FighterId]) -> Vec<String> {
     numbered(&enemies.iter().map(|&enemy| fighter(battle, enemy)).collect::<Vec<_>>())
 }

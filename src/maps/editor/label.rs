@@ -52,6 +52,7 @@ pub struct Tile {
     pub tileset: String,
     pub id: u32,
     /// In a collection of images, the name of its file.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `calibra legend` shows it"))]
     pub image: Option<String>,
     pub has_collision: bool,
     /// How far from its place in a layer it is drawn.
