@@ -14,7 +14,7 @@ const MOST_CHANGES: usize = 4;
 /// Each end of a range must gain this share of what a rule must.
 const END_COST: f64 = 0.4;
 
-/// One choice that was seen. Options are numbers below 128.
+/// One choice that was seen. Options are numbers below 64.
 pub struct Example {
     pub features: Vec<i64>,
     pub possible: Set,
