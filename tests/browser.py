@@ -225,7 +225,7 @@ class Sizes(Page):
         sheets = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages]
         sheets = [sheet for sheet in sheets if "optimal" in sheet]
         self.assertGreater(len(sheets), 3)
-        self.assertEqual(sum(sheet.count("optimal") for sheet in sheets), len(all_rows))
+        self.assertEqual(sum(sheet.count("optimal") + sheet.count("sampled") for sheet in sheets), len(all_rows))
         self.assertTrue(all("Status" in sheet for sheet in sheets))
 
     def test_print_opens_what_is_folded(self):
