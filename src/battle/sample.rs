@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::level::Battle;
 use super::run::{Ending, Player, Runner};
 use crate::result::confidence::reaches;
-use crate::result::odds::{Basis, Chance};
+use crate::result::odds::{Basis, Chance, wilson_margin};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::parallel;
@@ -45,7 +45,7 @@ impl Tally {
 
     /// The distance to the further end of Wilson's interval, which holds even where hardly any run is won or lost.
     pub fn margin(&self) -> f64 {
-        margin(self.share(), self.runs as f64)
+        wilson_margin(self.wins as f64, self.runs as f64, Z)
     }
 
     pub fn chance(&self) -> Chance {
@@ -56,13 +56,6 @@ impl Tally {
     pub fn mean_rounds(&self) -> Option<f64> {
         (self.cut_off == 0).then(|| self.rounds as f64 / self.runs as f64)
     }
-}
-
-fn margin(share: f64, runs: f64) -> f64 {
-    let shift = Z * Z / runs;
-    let centre = (share + shift / 2.0) / (1.0 + shift);
-    let reach = Z * (share * (1.0 - share) / runs + shift / (4.0 * runs)).sqrt() / (1.0 + shift);
-    (centre - share).abs() + reach
 }
 
 /// Plays runs on all the threads that the budget has. What they add up to does not depend on how many that is.

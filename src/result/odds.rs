@@ -71,6 +71,12 @@ pub trait Ranks {
     fn least(&self, budget: &Budget<'_>) -> Result<Option<i64>, NoChance>;
 }
 
+/// How far the further end of Wilson's score interval lies from the share of wins, at `z` standard deviations.
+pub fn wilson_margin(wins: f64, runs: f64, z: f64) -> f64 {
+    let spread = z * (wins * (runs - wins) / runs + z * z / 4.0).sqrt();
+    (spread + z * z * (wins / runs - 0.5).abs()) / (runs + z * z)
+}
+
 /// Why a chance cannot be had.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NoChance {

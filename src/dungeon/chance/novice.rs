@@ -13,7 +13,7 @@ use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
 use crate::dungeon::effort::{Effort, GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, Exploration, MOST_NODES, MapEvents, MapGraph, MapThing, NodeId, START, safe};
 use crate::formula::Distribution;
-use crate::result::odds::{Basis, Chance, USUAL_MARGIN};
+use crate::result::odds::{Basis, Chance, USUAL_MARGIN, wilson_margin};
 use crate::support::budget::{Budget, Meter, Stopped};
 
 /// Table entries and nodes looked at, past which the exact way gives up.
@@ -363,10 +363,4 @@ impl<'a> SampledRuns<'a> {
         self.effort.spend(count)?;
         Ok(None)
     }
-}
-
-/// How far the further end of Wilson's score interval lies from the share of wins, at `z` standard deviations.
-fn wilson_margin(wins: f64, runs: f64, z: f64) -> f64 {
-    let spread = z * (wins * (runs - wins) / runs + z * z / 4.0).sqrt();
-    (spread + z * z * (wins / runs - 0.5).abs()) / (runs + z * z)
 }
