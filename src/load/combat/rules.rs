@@ -112,7 +112,11 @@ impl Combat {
                     .fix(format!("give this level a [combat] with a `{}` of its own", written.formula.key));
                 return Err(self.locate(Fault { key: written.formula.key, span: variable.span.clone(), error }));
             }
-            Formula::parse(written.formula.key, &written.text, Dialect::Fight).map_err(|fault| self.locate(fault))?;
+            if written.formula.mentions.iter().any(|mention| mention.stat == "hp") {
+                // The parser has the error for this, and the mended formula.
+                Formula::parse(written.formula.key, &written.text, Dialect::Fight)
+                    .map_err(|fault| self.locate(fault))?;
+            }
             let Some(span) = written.formula.roll.clone() else { continue };
             let key = written.formula.key;
             let error = match key {
