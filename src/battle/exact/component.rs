@@ -13,7 +13,6 @@
 use std::ops::Range;
 
 use super::effort::{Effort, Halt};
-use crate::support::pruning::fired;
 
 /// A value that rises by less than this part of itself has not risen.
 const TOLERANCE: f64 = 1e-14;
@@ -140,7 +139,6 @@ impl<const N: usize> Component<N> {
         self.chosen.extend(self.cells.iter().map(|options| options.start));
         self.values.clear();
         if self.options.iter().all(|option| option.exits.chance == 0.0) {
-            fired("a fight that never ends");
             self.values.resize(size, std::array::from_fn(|lane| if lane == 0 { 0.0 } else { f64::INFINITY }));
             return Ok(());
         }
@@ -187,7 +185,6 @@ impl<const N: usize> Component<N> {
     /// Raises the values to those of the current choices. The elimination is Grassmann, Taksar and Heyman's, which
     /// subtracts nothing, and so stays accurate however rarely a cycle is left.
     fn eliminate(&mut self) {
-        fired("elimination");
         let size = self.cells.len();
         self.matrix.clear();
         self.matrix.resize(size * size, 0.0);

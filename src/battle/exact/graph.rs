@@ -16,9 +16,8 @@ use crate::battle::level::Battle;
 use crate::battle::rulebook::Tables;
 use crate::battle::rules::{Game, Next};
 use crate::battle::set::Set;
-use crate::battle::state::{Move, Phase, State, UnitId};
+use crate::battle::state::{Phase, State, UnitId};
 use crate::support::budget::Budget;
-use crate::support::pruning::fired;
 
 /// A place in the graph's list of situations.
 pub type SituationId = u32;
@@ -162,7 +161,6 @@ impl<'a> Graph<'a> {
         }
         let (transition, read) = self.explore(from, hp, effort)?;
         for unit in read - split {
-            fired("cases by hit points");
             self.cases[case as usize] = Case::Split(unit);
             case = self.subcase(case, hp[unit], effort);
         }
@@ -188,10 +186,7 @@ impl<'a> Graph<'a> {
         }
         self.game.state.clone_from(&start);
         self.game.book.take_hp_read();
-        let mut choices = Vec::new();
-        if self.is_at_choice() {
-            list_options(&mut self.game, &mut choices)?;
-        }
+        let choices = if self.is_at_choice() { list_options(&mut self.game)? } else { Vec::new() };
         if choices.len() > MOST_OPTIONS {
             return Err(Halt::TooLarge);
         }
@@ -201,7 +196,11 @@ impl<'a> Graph<'a> {
             options.push(self.edges(from, &start, Self::advance, &mut read, effort)?);
         }
         for choice in choices {
-            options.push(self.edges(from, &start, |graph| graph.choose(choice), &mut read, effort)?);
+            let choose = |graph: &mut Self| {
+                graph.game.play(choice);
+                Ok(())
+            };
+            options.push(self.edges(from, &start, choose, &mut read, effort)?);
         }
         let bytes = options.iter().map(|edges| 64 + size_of_val(edges.as_slice())).sum::<usize>();
         let (place, is_new) = self.transitions.insert_full(Transition { options });
@@ -279,12 +278,6 @@ impl<'a> Graph<'a> {
 
     fn is_at_choice(&self) -> bool {
         self.who == Who::Best && self.game.next() == Next::Choice
-    }
-
-    #[expect(clippy::unnecessary_wraps, reason = "it stands in for a step, which can fail")]
-    fn choose(&mut self, choice: Option<Move>) -> Result<(), Halt> {
-        self.game.play(choice);
-        Ok(())
     }
 
     /// Takes a step. The novice's choices are steps too.

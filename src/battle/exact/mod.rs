@@ -25,7 +25,6 @@ use super::level::Battle;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::limits;
-use crate::support::pruning::fired;
 
 /// Where the rounds do not repeat, so many are looked at first.
 const FIRST_LAST_ROUND: u32 = 16;
@@ -78,7 +77,6 @@ fn solve_enough_rounds<const N: usize>(
         if !is_cut_off {
             return Ok((lower, policy));
         }
-        fired("rounds cut off");
         let upper = Search::<N>::new(Graph::new(battle, &folding, who, last_round, budget), 1.0, &mut effort).run()?;
         // The best player's chance of 0 says that the level is impossible, so it must be exact.
         let is_unproven_zero = who == Who::Best && lower[0] == 0.0 && upper[0] > 0.0;

@@ -14,17 +14,16 @@ pub const NO_CHOICE: u8 = u8::MAX;
 
 /// The options at a choice. Of two that are equally good the earlier is taken, so the plainest come first: going on
 /// before preparing, a free attack before other actions, and any action before waiting.
-pub fn list_options<D: Driver>(game: &mut Game<'_, D>, options: &mut Vec<Option<Move>>) -> Result<()> {
+pub fn list_options<D: Driver>(game: &mut Game<'_, D>) -> Result<Vec<Option<Move>>> {
     let mut moves = Vec::new();
     game.moves(&mut moves)?;
     moves.sort_by_key(|chosen| {
         let action = &game.battle.actions[chosen.action];
         (!action.target.is_hostile(), !action.cost.is_empty())
     });
-    options.clear();
-    options.extend(moves.into_iter().map(Some));
+    let mut options: Vec<Option<Move>> = moves.into_iter().map(Some).collect();
     options.insert(if game.state.is_in_fight() { options.len() } else { 0 }, None);
-    Ok(())
+    Ok(options)
 }
 
 #[derive(Debug)]
@@ -41,8 +40,7 @@ impl Player for &Policy {
     fn choose<D: Driver>(&mut self, game: &mut Game<'_, D>) -> Result<()> {
         let mut situation = game.state.clone();
         self.folding.generalise(&mut situation);
-        let mut options = Vec::new();
-        list_options(game, &mut options)?;
+        let options = list_options(game)?;
         let place = match self.choices.get(&situation) {
             Some((layout, choices)) => choices.get(layout.cell(|unit| game.state.units[unit].hp), NO_CHOICE),
             None => NO_CHOICE,

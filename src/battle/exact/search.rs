@@ -14,6 +14,7 @@ use super::effort::{Effort, Halt};
 use super::graph::{CUT_OFF, Edge, Graph, LOST, Numbering, SituationId, WON, bytes_of};
 use super::policy::{NO_CHOICE, Policy};
 use crate::battle::rulebook::{Table, Tables};
+use crate::support::limits;
 
 /// Stands for the value of a cell that has not been visited. An open cell has -2 less its place among the open ones.
 const UNVISITED: f64 = -1.0;
@@ -21,7 +22,7 @@ const UNVISITED: f64 = -1.0;
 const WORK_PER_CELL: usize = 60;
 const WORK_PER_EDGE: usize = 6;
 /// No fight has more units than this.
-const MOST_UNITS: usize = 64;
+const MOST_UNITS: usize = 2 * limits::GROUP;
 /// Stands in a link's `open_place` once its cell's value is known.
 const RESOLVED: u32 = u32::MAX;
 
