@@ -52,6 +52,13 @@ pub struct Battle {
     pub sampling: Sampling,
 }
 
+impl Battle {
+    /// Whether any formula names `fight.round`.
+    pub fn reads_round(&self) -> bool {
+        self.rules.iter().flat_map(|rule| &rule.formula.variables).any(|variable| variable.name == "fight.round")
+    }
+}
+
 /// What the user has asked of sampling.
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Sampling {
@@ -144,6 +151,23 @@ pub struct Action {
     pub stats: RankedStats,
 }
 
+impl Action {
+    /// The formulas that decide whether a strike lands, and its damage.
+    pub fn damage_rules(&self) -> impl Iterator<Item = RuleId> {
+        [self.roll, self.hit, self.damage].into_iter().flatten()
+    }
+
+    /// The formulas of what a strike does after its damage.
+    pub fn later_rules(&self) -> impl Iterator<Item = RuleId> {
+        self.heal.into_iter().chain(self.restore.iter().chain(&self.inflict).map(|&(_, rule)| rule))
+    }
+
+    /// All the formulas that are worked out once it is used. `when` is not among them.
+    pub fn strike_rules(&self) -> impl Iterator<Item = RuleId> {
+        self.strikes.into_iter().chain(self.damage_rules()).chain(self.later_rules())
+    }
+}
+
 /// Whom an action is aimed at, as its user sees the sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -161,6 +185,11 @@ impl Target {
     /// Whether the user chooses one target among several.
     pub fn is_chosen(self) -> bool {
         matches!(self, Self::Enemy | Self::Ally | Self::Fallen)
+    }
+
+    /// Whether an action with this target has anyone to strike when it follows one that is aimed at `first`.
+    pub fn can_follow(self, first: Self) -> bool {
+        !self.is_chosen() || self == first
     }
 
     pub fn is_hostile(self) -> bool {
@@ -196,6 +225,14 @@ pub struct Condition {
     pub duration: Option<Duration>,
     pub ends_on_damage: Option<RuleId>,
     pub is_lasting: bool,
+}
+
+impl Condition {
+    /// All its formulas but those that stand in for stats.
+    pub fn rules(&self) -> impl Iterator<Item = RuleId> {
+        let count = self.duration.map(|(Duration::Turns(rule) | Duration::Rounds(rule))| rule);
+        [self.skips, self.damage, self.heal, self.ends, self.ends_on_damage, count].into_iter().flatten()
+    }
 }
 
 /// How long a condition stays.

@@ -1,6 +1,6 @@
 //! What a situation leaves out of a state: the hit points, and whatever no rule of this battle can tell apart.
 
-use crate::battle::level::{Action, ActionId, Battle, Duration, Order, RuleId};
+use crate::battle::level::{ActionId, Battle, Order, RuleId};
 use crate::battle::rulebook::{Input, Inputs, Rulebook};
 use crate::battle::state::State;
 use crate::formula::{Combatant, Period};
@@ -62,8 +62,7 @@ fn enemies_max_hp_matters(battle: &Battle) -> bool {
         if condition.heal.is_some() {
             return true;
         }
-        rules.extend([condition.skips, condition.damage, condition.ends, condition.ends_on_damage].iter().flatten());
-        rules.extend(condition.duration.map(|(Duration::Turns(rule) | Duration::Rounds(rule))| rule));
+        rules.extend(condition.rules());
     }
     for fighter in &battle.fighters {
         let involves_enemy = |action: ActionId| !fighter.is_hero || battle.actions[action].target.is_hostile();
@@ -78,7 +77,8 @@ fn enemies_max_hp_matters(battle: &Battle) -> bool {
                 if is_aimed_at_enemy && action.heal.is_some() {
                     return true;
                 }
-                rules.extend(formulas_of(action));
+                rules.extend(action.when);
+                rules.extend(action.strike_rules());
             }
         }
     }
@@ -87,9 +87,4 @@ fn enemies_max_hp_matters(battle: &Battle) -> bool {
     let reads_max_hp =
         |inputs: Inputs| [Combatant::Striker, Combatant::Target].iter().any(|&it| inputs.has(Input::MaxHp(it)));
     rules.into_iter().any(|rule| reads_max_hp(Inputs::of(battle, rule)))
-}
-
-fn formulas_of(action: &Action) -> impl Iterator<Item = RuleId> {
-    let single = [action.when, action.strikes, action.roll, action.hit, action.damage, action.heal];
-    single.into_iter().flatten().chain(action.restore.iter().chain(&action.inflict).map(|&(_, rule)| rule))
 }

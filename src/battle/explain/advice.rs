@@ -112,7 +112,7 @@ impl Feature {
         features.extend(pools(HERO));
         features.extend((0..battle.supplies.len()).map(|supply| Self::Resource(HERO, Resource::Supply(supply))));
         features.extend(pools(ENEMY));
-        if battle.rules.iter().flat_map(|rule| &rule.formula.variables).any(|it| it.name == "fight.round") {
+        if battle.reads_round() {
             features.push(Self::Round);
         }
         features

@@ -232,8 +232,7 @@ impl<'s> View<'s> {
     fn add_following<D: Driver>(&self, game: &mut Game<'_, D>, chosen: Move, effects: &mut Features) -> Result<()> {
         let first = &game.battle.actions[chosen.action];
         for &action in &first.then {
-            let target = game.battle.actions[action].target;
-            if !target.is_chosen() || target == first.target {
+            if game.battle.actions[action].target.can_follow(first.target) {
                 game.state.dealt = (effects[effect::DAMAGE].max(0.0) * self.scale.damage + 0.5) as i64;
                 let added = self.add_part(game, Move { action, ..chosen }, effects);
                 game.state.dealt = 0;

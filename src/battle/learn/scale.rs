@@ -2,7 +2,6 @@
 //! same in any game.
 
 use crate::battle::level::{Battle, Event, FighterId, Target};
-use crate::battle::rulebook::{Input, Inputs};
 use crate::battle::rules::{Driver, Game};
 use crate::battle::run::Runner;
 use crate::battle::sample::Sampler;
@@ -59,7 +58,7 @@ impl Scale {
             threats: power.iter().enumerate().map(threat).collect(),
             ahead: shares_ahead(battle, &hp),
             sleeps: (0..battle.conditions.len()).filter(is_sleep).collect(),
-            reads_round: (0..battle.rules.len()).any(|rule| Inputs::of(battle, rule).has(Input::Round)),
+            reads_round: battle.reads_round(),
         })
     }
 }

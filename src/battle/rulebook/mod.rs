@@ -146,15 +146,6 @@ pub struct Rulebook<'a> {
     pub side_effects: Vec<f32>,
 }
 
-/// The formulas of an action that are worked out after its damage.
-fn later_rules(action: &Action) -> impl Iterator<Item = RuleId> {
-    action.heal.into_iter().chain(action.restore.iter().chain(&action.inflict).map(|&(_, rule)| rule))
-}
-
-fn strike_rules(action: &Action) -> impl Iterator<Item = RuleId> {
-    [action.roll, action.hit, action.damage].into_iter().flatten()
-}
-
 /// The chance that a test holds. It is 0 or 1 only if that is certain.
 fn chance_of(truth: Truth) -> f64 {
     match (truth.no, truth.yes) {
@@ -181,7 +172,7 @@ impl RulePage {
 impl ActionPage {
     fn new(battle: &Battle, action: &Action, rules: &[RulePage]) -> Self {
         let mut inputs = Inputs::default();
-        for rule in strike_rules(action) {
+        for rule in action.damage_rules() {
             inputs.add_all(&rules[rule].inputs);
         }
         inputs.remove(Input::Roll);
@@ -190,13 +181,13 @@ impl ActionPage {
         inputs.add(Input::Fighter(Combatant::Target));
 
         let parts = std::iter::once(action).chain(action.then.iter().map(|&part| &battle.actions[part]));
-        let mut all_rules = parts.flat_map(|part| strike_rules(part).chain(later_rules(part)).chain(part.strikes));
+        let mut all_rules = parts.flat_map(Action::strike_rules);
         Self {
             plan: KeyPlan::of(&inputs),
             strikes: FxHashMap::default(),
             outlook_plan: outlook::plan(action, rules),
             outlooks: FxHashMap::default(),
-            keeps_roll: later_rules(action).any(|rule| rules[rule].inputs.has(Input::Roll)),
+            keeps_roll: action.later_rules().any(|rule| rules[rule].inputs.has(Input::Roll)),
             counts_dealt: all_rules.any(|rule| rules[rule].inputs.has(Input::Dealt)),
         }
     }
@@ -421,7 +412,7 @@ impl<'a> Rulebook<'a> {
     /// Whether a strike lands, and each value of `roll` with which it can.
     fn hits(&mut self, action: &Action, state: &State, scene: Scene) -> Result<(Truth, Vec<Hit>)> {
         let battle = self.battle;
-        let rules: Vec<RuleId> = strike_rules(action).collect();
+        let rules: Vec<RuleId> = action.damage_rules().collect();
         let bindings = Bindings::new(battle, state, scene, &rules, &mut self.meter)?;
         let mut evaluator = bindings.evaluator(&mut self.meter);
         let mut outcomes = |rule: RuleId, roll| {

@@ -2,7 +2,7 @@
 
 use super::inputs::{Input, Inputs, Scene};
 use super::keys::{Key, KeyPlan};
-use super::{Measure, RulePage, Rulebook, TableId, later_rules, strike_rules};
+use super::{Measure, RulePage, Rulebook, TableId};
 use crate::battle::level::{Action, ActionId};
 use crate::battle::state::{State, UnitId};
 use crate::formula::Combatant;
@@ -25,7 +25,7 @@ pub struct Outlook {
 
 pub(super) fn plan(action: &Action, rules: &[RulePage]) -> KeyPlan {
     let mut inputs = Inputs::default();
-    for rule in strike_rules(action).chain(later_rules(action)).chain(action.strikes) {
+    for rule in action.strike_rules() {
         inputs.add_all(&rules[rule].inputs);
     }
     inputs.remove(Input::Roll);

@@ -54,7 +54,7 @@ impl<D: Driver> Game<'_, D> {
         let first = &self.battle.actions[chosen.action];
         let foes = self.state.foes_of(chosen.user);
         match part.target {
-            Target::Enemy | Target::Ally | Target::Fallen if part.target != first.target => Set::EMPTY,
+            _ if !part.target.can_follow(first.target) => Set::EMPTY,
             Target::Fallen => Set::of(chosen.target),
             Target::Enemy | Target::Ally if self.state.stands(chosen.target) => Set::of(chosen.target),
             Target::Enemy if first.spills || part.spills => foes.first().map_or(Set::EMPTY, Set::of),

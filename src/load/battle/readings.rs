@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::battle::level::{
-    ActionId, Battle, ConditionId, Duration, Event, FighterId, Order, RuleId, Skill, Tactic, Target,
-};
+use crate::battle::level::{ActionId, Battle, ConditionId, Event, FighterId, Order, RuleId, Skill, Tactic, Target};
 use crate::formula::Combatant;
 
 /// Some bytes of a formula.
@@ -170,7 +168,7 @@ impl Survey<'_> {
         self.strike(id, target, sides);
         for &follower in &battle.actions[id].then {
             let own_target = battle.actions[follower].target;
-            if !own_target.is_chosen() || own_target == target {
+            if own_target.can_follow(target) {
                 self.strike(follower, own_target, sides);
             }
         }
@@ -183,9 +181,7 @@ impl Survey<'_> {
         if targets.is_empty() {
             return;
         }
-        let plain = [action.strikes, action.roll, action.hit, action.damage, action.heal].into_iter().flatten();
-        let listed = action.restore.iter().chain(&action.inflict).map(|&(_, rule)| rule);
-        for rule in plain.chain(listed) {
+        for rule in action.strike_rules() {
             self.read(rule, sides.user, &targets, Some(id));
         }
         for &target in &targets {
@@ -202,9 +198,7 @@ impl Survey<'_> {
         let battle = self.battle;
         let borne: Vec<_> = self.readings.borne[bearer].iter().map(|&id| &battle.conditions[id]).collect();
         for condition in &borne {
-            let count = condition.duration.map(|(Duration::Turns(rule) | Duration::Rounds(rule))| rule);
-            let rules = [condition.skips, condition.damage, condition.heal, condition.ends, condition.ends_on_damage];
-            for rule in rules.into_iter().chain([count]).flatten() {
+            for rule in condition.rules() {
                 self.read_own(rule, bearer, None);
             }
         }
