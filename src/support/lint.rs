@@ -81,6 +81,8 @@ lints! {
     TooClose = "too_close",
     /// A formula that is legal and almost never meant, such as `d100 <= 0.95`.
     SuspectFormula = "suspect_formula",
+    /// A `known_play` that no longer wins.
+    StalePlay = "stale_play",
 }
 
 impl fmt::Display for Lint {

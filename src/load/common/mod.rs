@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod encounters;
 mod expect;
+pub mod known_play;
 pub mod like;
 pub mod profile;
 pub mod record;
