@@ -1,7 +1,7 @@
 //! Files to validated levels. This is the only part of calibra that knows where in a file a value stands.
 //!
 //! Each of these imports only from those before it: `toml`, `difference`, `slot`, `common`, `combat`, the
-//! four kinds, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
+//! four kinds, `rpg_maker`, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
 
 pub mod base;
 mod battle;
@@ -15,6 +15,7 @@ mod energy;
 mod grid;
 pub mod level;
 pub mod project;
+pub mod rpg_maker;
 #[cfg(feature = "cli")]
 pub mod schema;
 mod skipped;

@@ -56,13 +56,11 @@ impl Slot {
             }
         }
         let span = node.span.clone()?;
-        Some(Self {
-            key: Key::new(spelt),
-            source: site.source.clone(),
-            span,
-            syntax: Syntax::Toml,
-            today: node.into_owned(),
-        })
+        let (source, span) = site.source.resolve(span);
+        let syntax = if source.identity() == site.source.identity() { Syntax::Toml } else { Syntax::Json };
+        let slot = Self { key: Key::new(spelt), source: source.clone(), span, syntax, today: node.into_owned() };
+        // Of all that is made of an annex, only the numbers that are copied as they are have a place of their own.
+        (matches!(syntax, Syntax::Toml) || slot.spelling().parse::<f64>().is_ok()).then_some(slot)
     }
 
     /// Whether it is one run of text, and not a table with a header or with dotted keys.

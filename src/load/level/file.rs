@@ -56,11 +56,18 @@ impl LevelFile {
     }
 
     pub fn levels(&self) -> Result<Vec<LevelDefinition>> {
-        let document = Arc::new(guarded(|| match &self.origin {
+        let mut document = guarded(|| match &self.origin {
             Origin::Disk => self.project.disk.enter(|| Document::read(&self.path)),
             Origin::Memory(draft) => Document::from_text(&self.path, &draft.text, &draft.built),
             Origin::Unreachable(error) => Err(error.clone()),
-        })?);
+        })?;
+        if let Some(game) = self.project.game() {
+            for table in &mut document.tables {
+                // A name that is in doubt is refused when its level is loaded, so that the file's other levels go on.
+                game.names.respell(&mut table.node, &document.source).ok();
+            }
+        }
+        let document = Arc::new(document);
         let definition = |index| LevelDefinition {
             document: document.clone(),
             index,

@@ -54,9 +54,10 @@ impl LevelDefinition {
         self.check_modes(kind)?;
         policy(self.site(), self.project.policy)?;
 
-        let project = &self.project;
-        let node = self.varied(variation)?;
+        let mut node = self.varied(variation)?;
+        self.fill_from_game(&mut node)?;
         let site = Site { node: &node, ..self.site() };
+        let project = &self.project.set_up_for(site)?;
         let Mode { scaling, hp } = self.percentages(variation.mode);
         let combat = Combat::read(site, project.combat.as_ref())?;
         let battle_names = project.battle_names.with(&node);

@@ -17,6 +17,7 @@ use crate::load::toml::{Node, Site, Value};
 use crate::result::kind::Kind;
 use crate::support::budget::Budget;
 use crate::support::words::{column_key, plain_key};
+use crate::text::disk;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -96,14 +97,16 @@ impl LevelDefinition {
 
     pub fn outline_in(&self, mode: Option<&str>) -> Outline {
         let variation = Variation { mode, ..self.first_variation() };
-        let (Ok(kind), Ok(node)) = (self.kind(), self.varied(&variation)) else {
+        let (Ok(kind), Ok(mut node)) = (self.kind(), self.varied(&variation)) else {
             return Outline { is_broken: true, rows: 1, ..Outline::default() };
         };
+        let (met, accesses) = disk::record(|| self.fill_from_game(&mut node));
         let site = Site { node: &node, ..self.site() };
         let combat = Combat::read(site, self.project.combat.as_ref());
         let mut outline = Outline {
             is_granted_by_heroes: self.is_granted_by_heroes(site),
-            is_broken: combat.is_err(),
+            is_broken: combat.is_err() || met.is_err(),
+            inputs: disk::files(accesses).into_iter().collect(),
             ranks: [self.rank(node.get("rank")).unwrap_or(1)].into(),
             ..Outline::default()
         };

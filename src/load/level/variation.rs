@@ -9,6 +9,7 @@ use crate::load::common::like::PATCH;
 use crate::load::common::named_path;
 use crate::load::common::things::Described;
 use crate::load::project::check_mode_name;
+use crate::load::rpg_maker::Met;
 use crate::load::toml::{Key, Node, Site, Value};
 use crate::result::kind::Kind;
 use crate::support::error::{Error, Result};
@@ -69,10 +70,23 @@ impl LevelDefinition {
                 Ok(Kind::Energy | Kind::Dungeon | Kind::Battle) | Err(_) => {}
             }
         }
+        if let Some(game) = self.project.game() {
+            game.names.respell(level.to_mut(), &self.document.source)?;
+        }
         if self.has_party() {
             self.merge_enemies(&mut level)?;
         }
         Ok(level)
+    }
+
+    /// Writes out what a `level` that has been varied leaves to its project's game: its troops, its maps and its party.
+    pub(super) fn fill_from_game(&self, level: &mut Cow<'_, Node>) -> Result<Met> {
+        let Some(game) = self.project.game() else { return Ok(Met::default()) };
+        if self.has_party() && level.get("party").is_none() && self.project.parties.is_empty() {
+            let party = game.party_for(Site { node: level, ..self.site() })?;
+            level.to_mut().set(&["party"], &party)?;
+        }
+        self.project.disk.enter(|| game.expand_encounters(level.to_mut(), &self.document.source))
     }
 
     /// In a battle, the level's own things change the keys of the project's enemies, and keep the rest.

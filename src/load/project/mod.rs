@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod curve;
+mod game;
 mod headers;
 pub mod spec;
 mod table;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use self::curve::{Curve, Points};
+use self::game::ProjectGame;
 use self::spec::{Percent, ProjectSpec};
 use self::table::Sources;
 pub use self::values::FAULT;
@@ -27,11 +29,13 @@ use super::common::record::Record;
 use super::common::things::Shared;
 use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
+use super::rpg_maker::EQUIPMENT;
 use super::toml::{Node, Site, Source, parse};
 use crate::hero::Scaling;
 use crate::support::error::{Error, Result};
 use crate::support::lint::{Lint, Policy};
 use crate::support::paths::absolute;
+use crate::support::words::column_key;
 use crate::text::disk::{self, Disk};
 
 pub const PROJECT_FILE: &str = "calibra.toml";
@@ -69,6 +73,7 @@ pub struct Project {
     /// The texts of the project file and its tables.
     sources: Vec<Source>,
     file: Option<ProjectFile>,
+    game: Option<ProjectGame>,
 }
 
 /// The legend is kept as written, since its entries may name things that each level describes for itself.
@@ -120,6 +125,7 @@ impl Project {
             disk: Disk::current(),
             sources: Vec::new(),
             file: None,
+            game: None,
         }
     }
 
@@ -143,6 +149,28 @@ impl Project {
     fn read_from(path: &Path, mut sources: Sources) -> Result<Self> {
         let source = sources.read(path, None)?;
         let root = parse(&source)?;
+        match ProjectGame::read(Site { source: &source, node: &root }, &mut sources)? {
+            Some(game) => Self::of_game(game, sources),
+            None => Self::of_tree(source, root, sources),
+        }
+    }
+
+    fn of_game(game: ProjectGame, sources: Sources) -> Result<Self> {
+        let root = game.translation.tables.clone();
+        let mut project = Self::of_tree(game.source().clone(), root, sources)?;
+        // The engine has all of these stats, even where no formula of this game names one.
+        let defaults = |table| {
+            let entries = game.translation.tables.descend(&["combat", table]).map_or(&[][..], Node::entries);
+            entries.iter().map(|(key, _)| column_key(key))
+        };
+        let names = Arc::make_mut(&mut project.battle_names);
+        names.stats.extend(defaults("defaults").chain([EQUIPMENT.to_owned()]));
+        names.action_stats.extend(defaults("action_defaults"));
+        Ok(Self { game: Some(game), ..project })
+    }
+
+    /// The project whose file is `source`, and has the keys of `root`.
+    fn of_tree(source: Source, root: Node, mut sources: Sources) -> Result<Self> {
         let site = Site { source: &source, node: &root };
         let spec: ProjectSpec = site.read()?;
         let combat = Combat::read(site, None)?;
@@ -168,7 +196,7 @@ impl Project {
         let policy = common::policy(site, Policy::default())?;
         let confidence = confidence(site, spec.confidence)?;
         Ok(Self {
-            root: absolute(path.parent().unwrap_or(path)),
+            root: absolute(source.path.parent().unwrap_or(&source.path)),
             levels: level_paths(site, &spec),
             reports: named_path(site.get("reports"), spec.reports.as_deref().unwrap_or("reports")),
             things: Arc::new(things),
@@ -186,6 +214,7 @@ impl Project {
             disk: Disk::current(),
             sources: sources.into_all(),
             file: Some(ProjectFile { source, root, legend: spec.legend, confidence }),
+            game: None,
         })
     }
 

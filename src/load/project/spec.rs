@@ -17,6 +17,10 @@ table! {
         pub levels: Option<OneOrMany<String>>,
         /// The folder that `calibra report` writes to; "reports" by default.
         pub reports: Option<String>,
+        /// The folder of a game of RPG Maker MV or MZ, such as ".". Its database is read as heroes, things, actions and
+        /// conditions, and the project's own are merged over those.
+        #[expect(dead_code, reason = "it is read before the project is")]
+        rpg_maker: Option<String>,
         /// One or more tables of things, with the columns name, damage and heal: CSV, TSV, JSON, TOML, YAML, a workbook
         /// such as "game.xlsx#Monsters", or a folder of those.
         pub things_file: Option<OneOrMany<String>>,

@@ -18,6 +18,9 @@ pub struct Source {
     pub encoding: Encoding,
     /// Built for the first error: a file of many levels may have one in each.
     line_starts: Arc<OnceLock<Vec<usize>>>,
+    /// Other files whose values are merged into this one's tree. Spans past the end of `text` lie in them, and each comes
+    /// with the byte at which its spans start.
+    annexes: Arc<Vec<(usize, Source)>>,
 }
 
 impl Source {
@@ -27,7 +30,15 @@ impl Source {
 
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (text, encoding) = text::decode(bytes).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.to_owned(), sheet: None, text: text.into(), encoding, line_starts: Arc::default() })
+        let path = path.to_owned();
+        Ok(Self {
+            path,
+            sheet: None,
+            text: text.into(),
+            encoding,
+            line_starts: Arc::default(),
+            annexes: Arc::default(),
+        })
     }
 
     /// The `text` of one `sheet` of the workbook at `path`.
@@ -42,12 +53,29 @@ impl Source {
 
     /// The same file, as if it held `text`.
     pub fn with_text(&self, text: String) -> Self {
-        Self { text: text.into(), line_starts: Arc::default(), ..self.clone() }
+        Self { text: text.into(), line_starts: Arc::default(), annexes: Arc::default(), ..self.clone() }
+    }
+
+    /// Adds an annex, and gives the byte at which its spans start.
+    pub fn annex(&mut self, file: Self) -> usize {
+        let end = self.annexes.last().map_or(self.text.len(), |(start, last)| start + last.text.len());
+        Arc::make_mut(&mut self.annexes).push((end + 1, file));
+        end + 1
+    }
+
+    /// The file in which `span` lies, which is this one or an annex, and where it lies in that.
+    pub fn resolve(&self, span: Range<usize>) -> (&Self, Range<usize>) {
+        match self.annexes.iter().rfind(|(start, _)| *start <= span.start) {
+            Some((start, file)) => (file, span.start - start..span.end - start),
+            None => (self, span),
+        }
     }
 
     /// The line on which `span` starts; without one, the file alone.
     pub fn line(&self, span: Option<&Range<usize>>) -> Place {
-        Place { file: Some(self.path.clone()), line: span.map(|span| self.line_at(span.start)), excerpt: None }
+        let Some(span) = span else { return Place { file: Some(self.path.clone()), ..Place::default() } };
+        let (file, span) = self.resolve(span.clone());
+        Place { file: Some(file.path.clone()), line: Some(file.line_at(span.start)), excerpt: None }
     }
 
     /// The number of the line that holds this byte, from 1.
@@ -59,6 +87,8 @@ impl Source {
     /// The same, with an excerpt.
     pub fn place(&self, span: Option<Range<usize>>) -> Place {
         let line = self.line(span.as_ref());
-        Place { excerpt: span.map(|span| Excerpt::new(&self.text, span)), ..line }
+        // What is made of an annex is not written there in the same words, so an excerpt would mislead.
+        let own = span.filter(|span| span.start <= self.text.len() || self.annexes.is_empty());
+        Place { excerpt: own.map(|span| Excerpt::new(&self.text, span)), ..line }
     }
 }

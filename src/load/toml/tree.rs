@@ -81,6 +81,25 @@ impl Node {
         Self { value, span: None, key_span: None }
     }
 
+    pub fn table<K: Into<String>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
+        Self::new(Value::Table(entries.into_iter().map(|(key, node)| (key.into(), node)).collect()))
+    }
+
+    /// The same value, with all in it that stands nowhere standing at `span`.
+    pub fn at(mut self, span: &Range<usize>) -> Self {
+        self.place_at(span);
+        self
+    }
+
+    fn place_at(&mut self, span: &Range<usize>) {
+        let span = self.span.get_or_insert_with(|| span.clone()).clone();
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.place_at(&span)),
+            Value::Table(entries) => entries.iter_mut().for_each(|(_, node)| node.place_at(&span)),
+            _ => {}
+        }
+    }
+
     /// One TOML value, from outside any file.
     pub fn from_text(text: &str) -> Option<Self> {
         let mut node = Self::convert(DeValue::parse(text).ok()?, &mut Lifted::default());
@@ -137,6 +156,10 @@ impl Node {
     /// A table's keys and values; anything else has none.
     pub fn entries(&self) -> &[(String, Self)] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn entries_mut(&mut self) -> &mut [(String, Self)] {
+        if let Value::Table(entries) = &mut self.value { entries } else { &mut [] }
     }
 
     /// The keys and values of the table under `key`, if there is one.
@@ -210,9 +233,34 @@ impl Node {
     }
 }
 
+impl From<i32> for Node {
+    fn from(number: i32) -> Self {
+        i64::from(number).into()
+    }
+}
+
 impl From<i64> for Node {
     fn from(number: i64) -> Self {
         Self::new(Value::Integer(number))
+    }
+}
+
+impl From<f64> for Node {
+    fn from(number: f64) -> Self {
+        let whole = number as i64;
+        Self::new(if (whole as f64).total_cmp(&number).is_eq() { Value::Integer(whole) } else { Value::Float(number) })
+    }
+}
+
+impl From<bool> for Node {
+    fn from(flag: bool) -> Self {
+        Self::new(Value::Flag(flag))
+    }
+}
+
+impl From<String> for Node {
+    fn from(text: String) -> Self {
+        Self::new(Value::Text(text))
     }
 }
 
