@@ -73,6 +73,7 @@ impl Dialect {
     fn has_variable(self, word: &str) -> bool {
         match self {
             Self::Fight => false,
+            Self::Price => word == "bought",
             Self::Battle => {
                 matches!(word, "fight.round" | "fight.allies" | "fight.enemies" | "rank" | "dealt")
                     || word.strip_prefix("action.").is_some_and(|stat| !stat.is_empty())

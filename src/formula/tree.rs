@@ -41,6 +41,8 @@ impl Hash for Stat {
 pub enum Dialect {
     /// The stats of two fighters, but for `hp`.
     Fight,
+    /// `bought`, in the price of a shop's offer.
+    Price,
     /// All their stats, `action.STAT`, `fight.round`, `fight.allies`, `fight.enemies`, `rank` and `dealt`.
     Battle,
 }
