@@ -33,6 +33,33 @@ pub fn least_rank(battle: &Battle, solution: &Solution, budget: &Budget<'_>) -> 
     Ok((search.enough <= top).then_some(search.enough))
 }
 
+/// The least rank to give a battle that has none yet, such that the solution there reaches its confidence.
+#[cfg(feature = "cli")]
+pub fn rank_to_grant(battle: &Battle, budget: &Budget<'_>) -> Result<Option<usize>, Failure> {
+    let top = battle.top_rank.unwrap_or(1);
+    let mut search = Search { battle, budget: budget.unobserved(), too_low: 0, enough: top + 1 };
+    // Many of a game's fights need no plan at the first rank, and then nothing has to be solved.
+    let first = search.at(1);
+    let sampler = Sampler::new(&first, budget);
+    if sampler.reaches_confidence(|| Novice)? {
+        let novice = sampler.measure(|| Novice)?;
+        if novice.share() - 2.0 * novice.margin() >= battle.confidence.0 {
+            return Ok(Some(1));
+        }
+    }
+    let mut guess = search;
+    guess.sample(&Play::Novice)?;
+    let rank = guess.enough.min(top);
+    let solution = Solution::of(&search.at(rank), budget)?;
+    search.note(rank, is_enough(&solution, battle)?);
+    if solution.novice.basis != Basis::Exact {
+        // Sampling has found the ranks below too low, and learning them afresh would do no better.
+        search.too_low = search.too_low.max(rank - 1);
+    }
+    search.solve_around(rank)?;
+    Ok((search.enough <= top).then_some(search.enough))
+}
+
 fn is_enough(solution: &Solution, battle: &Battle) -> Result<bool, Failure> {
     solution.win.map(|win| reaches(win.value, battle.confidence.0)).ok_or(Failure::Stopped)
 }

@@ -1,6 +1,7 @@
 //! Turns levels into results: batches, checks, drift and tuning.
 //!
-//! It knows a solved level only by its `Outcome`, and names no kind, except in `figures`.
+//! It knows a solved level only by its `Outcome`, and names no kind, except in `figures`, and in `proposal` and
+//! `troops`, which are for RPG Maker games.
 
 mod batch;
 mod calibration;
@@ -15,10 +16,13 @@ pub mod noise;
 mod options;
 mod pairing;
 mod piece;
+#[cfg(feature = "cli")]
+pub mod proposal;
 mod reach;
 pub mod settled;
 mod solved;
 mod standard;
+pub mod troops;
 pub mod tune;
 
 pub use batch::{Batch, Lot};

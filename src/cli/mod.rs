@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod diff;
 mod impact;
+mod init;
 mod judge;
 mod replay;
 mod report;
@@ -83,9 +84,9 @@ enum Command {
         /// What the input holds
         kind: judge::Contest,
     },
-    /// Write a small starter project; nothing is ever overwritten
+    /// Write a small starter project, or the project for an RPG Maker game; nothing is ever overwritten
     #[command(after_help = "Example:\n  calibra init my-game")]
-    Init(setup::Init),
+    Init(init::Init),
     /// Print a JSON Schema, for TOML editors
     #[command(
         after_help = "Examples:\n  calibra schema > level.schema.json\n  calibra schema project > calibra.schema.json"

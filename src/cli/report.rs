@@ -9,10 +9,11 @@ use super::args::{Selection, WhatIf};
 use super::console::Exit;
 use super::session::Session;
 use crate::calibrate::drift::Baseline;
+use crate::calibrate::troops::{Fight, Troops};
 use crate::calibrate::{Extra, Options, Purpose, Solved};
 use crate::load::Listing;
 use crate::load::project::baseline;
-use crate::report::{Files, Format, Fragment};
+use crate::report::{Files, Format, Fragment, text};
 use crate::result::row::Row;
 use crate::support::error::{Error, Result, Warning};
 use crate::support::lint::Lint;
@@ -45,7 +46,8 @@ impl Report {
             old_report = Some(OldReport { stored, waiting: Vec::new() });
         }
         let mut files = Files::new(folder, &self.format)?;
-        let rows = self.solve_into(session, &mut files, old_report.as_mut())?;
+        let mut troops = Troops::default();
+        let rows = self.solve_into(session, &mut files, old_report.as_mut(), &mut troops)?;
         if let Some(lint) = old_report.and_then(OldReport::loss) {
             match Warning::new(lint.in_file(&csv), listing.project().policy) {
                 Some(Warning { error, is_denied: true }) => return Err(error),
@@ -54,6 +56,9 @@ impl Report {
             }
         }
         let paths = files.finish(&listing.warnings())?;
+        if !troops.is_empty() && !session.quiet {
+            session.console.print(&text::troops::troops(&troops));
+        }
         let names = list(paths.iter().map(|path| path.display()));
         session.tell(&format!("Wrote {} to {names}", count(rows, "result", "results")));
         Ok(Exit::Done)
@@ -85,12 +90,13 @@ impl Report {
         !self.selection.paths.is_empty() && !baseline::is_only_of(csv, &names.collect())
     }
 
-    /// Solves the levels into `files`, and gives the number of rows.
+    /// Solves the levels into `files`, and those of a game into `troops` too. It gives the number of rows.
     fn solve_into(
         &self,
         session: &mut Session<'_>,
         files: &mut Files<'_>,
         mut old_report: Option<&mut OldReport<'_>>,
+        troops: &mut Troops<()>,
     ) -> Result<usize> {
         let keeps_rows = old_report.is_some();
         let digest = |solved: Solved| {
@@ -99,11 +105,14 @@ impl Report {
             if keeps_rows {
                 kept.extend(rows.iter().map(|row| Row { witness: None, ..row.clone() }));
             }
-            (rows.len(), kept, Fragment::new(&solved, &self.format))
+            (rows.len(), kept, Fight::of(&solved), Fragment::new(&solved, &self.format))
         };
         let mut total = 0;
         let mut written = Ok(());
-        session.solve(&self.options(), digest, |(rows, kept, fragment), _| {
+        session.solve(&self.options(), digest, |(rows, kept, fight, fragment), _| {
+            if let Some(fight) = fight {
+                troops.add(fight, ());
+            }
             if let Some(old_report) = &mut old_report {
                 old_report.add(kept);
             }

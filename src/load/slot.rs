@@ -28,6 +28,8 @@ pub enum Syntax {
     Toml,
     Json,
     Yaml,
+    /// The JSON of an RPG Maker game, whose editor takes only whole numbers from 0 up.
+    Game,
     /// A row may end before the cell. `lacking` is how many delimiters must then be added to reach it.
     Sheet {
         delimiter: u8,
@@ -57,7 +59,7 @@ impl Slot {
         }
         let span = node.span.clone()?;
         let (source, span) = site.source.resolve(span);
-        let syntax = if source.identity() == site.source.identity() { Syntax::Toml } else { Syntax::Json };
+        let syntax = if source.identity() == site.source.identity() { Syntax::Toml } else { Syntax::Game };
         let slot = Self { key: Key::new(spelt), source: source.clone(), span, syntax, today: node.into_owned() };
         // Of all that is made of an annex, only the numbers that are copied as they are have a place of their own.
         (matches!(syntax, Syntax::Toml) || slot.spelling().parse::<f64>().is_ok()).then_some(slot)
@@ -88,6 +90,15 @@ impl Slot {
         self.source.sheet.is_none() && !matches!(self.syntax, Syntax::Yaml)
     }
 
+    /// Refuses a value that the program which keeps the file could not open.
+    pub fn check_fits(&self, value: &Node) -> Result<()> {
+        if !matches!(self.syntax, Syntax::Game) || matches!(value.value, Value::Integer(0..)) {
+            return Ok(());
+        }
+        let cause = format!("RPG Maker cannot hold {} as {}", quote(&text(value)), quote(&self.key.to_string()));
+        Err(Error::usage(cause).fix("try whole numbers from 0 up").at(self.place()))
+    }
+
     fn spelling(&self) -> &str {
         &self.source.text[self.span.clone()]
     }
@@ -112,7 +123,7 @@ impl Slot {
                 Err(_) => json.to_string(),
             },
             (Syntax::Json, None) if self.is_in('"') && json.is_number() => format!("\"{json}\""),
-            (Syntax::Json | Syntax::Yaml, _) => json.to_string(),
+            (Syntax::Json | Syntax::Yaml | Syntax::Game, _) => json.to_string(),
             (Syntax::Sheet { delimiter, lacking, .. }, text) => {
                 let delimiter = char::from(delimiter);
                 let text = text.map_or_else(|| json.to_string(), String::from);
@@ -139,7 +150,7 @@ impl Slot {
     fn lacking_delimiters(&self) -> usize {
         match self.syntax {
             Syntax::Sheet { lacking, .. } => lacking,
-            Syntax::Toml | Syntax::Json | Syntax::Yaml => 0,
+            Syntax::Toml | Syntax::Json | Syntax::Yaml | Syntax::Game => 0,
         }
     }
 }

@@ -13,5 +13,6 @@ pub mod markdown;
 mod review;
 #[cfg(feature = "cli")]
 pub mod text;
+mod troops;
 
 pub use files::{Files, Format, Fragment};

@@ -83,6 +83,8 @@ lints! {
     SuspectFormula = "suspect_formula",
     /// A `known_play` that no longer wins.
     StalePlay = "stale_play",
+    /// Something that changes an RPG Maker game's battles and is not modelled, such as a plugin or an event.
+    NotModelled = "not_modelled",
 }
 
 impl fmt::Display for Lint {

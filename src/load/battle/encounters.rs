@@ -99,6 +99,7 @@ impl EncounterReader<'_, '_> {
 
     /// Reads a table, which must describe exactly one encounter.
     fn described(&mut self, site: Site<'_>, table: &EncounterSpec) -> Result<Vec<Draw>> {
+        encounters::check_not_of_game(site, table)?;
         let effects = things::effects(site, table.damage.as_ref(), table.heal.as_ref())?;
         let mut found: Vec<Vec<Draw>> = effects.into_iter().map(Draw::effect).collect();
         if let Some(name) = &table.thing {

@@ -25,6 +25,8 @@ pub struct Member {
     pub place: Place,
     /// One for each tactic that is written.
     pub tactic_places: Vec<Place>,
+    /// The tactics that are passed over, since it never learns their skills.
+    pub unlearned: Vec<Name>,
 }
 
 /// The fighters that have come into play so far.
@@ -49,8 +51,13 @@ impl Cast {
         check_count(self.members.len() + 1, limits::FIGHTERS, "kinds of fighter", &name.place)?;
         let stats = RankedStats::default();
         let fighter = Fighter { name: name.text.clone(), is_hero, stats, skills: Vec::new(), tactics: Vec::new() };
-        let mut member =
-            Member { fighter, profile: profile.clone(), place: name.place.clone(), tactic_places: Vec::new() };
+        let mut member = Member {
+            fighter,
+            profile: profile.clone(),
+            place: name.place.clone(),
+            tactic_places: Vec::new(),
+            unlearned: Vec::new(),
+        };
 
         let mut cells = None;
         match written(profile, "actions", &mut cells, repertoire)? {
@@ -134,11 +141,31 @@ impl Member {
         check_count(rules.len(), limits::TACTICS, "tactics for one fighter", &tactics.key_place())?;
         for rule in rules {
             let rule = tactics.inner(rule);
+            if self.passes_over(rule, repertoire) {
+                continue;
+            }
             let tactic = self.read_tactic(rule, repertoire)?;
             self.fighter.tactics.push(tactic);
             self.tactic_places.push(rule.place());
         }
         Ok(())
+    }
+
+    /// Whether the tactic is for an action of a game that the fighter does not have.
+    fn passes_over(&mut self, rule: Entry<'_>, repertoire: &Repertoire<'_>) -> bool {
+        let Some(action) = rule.find("use").and_then(|action| action.node.text()) else { return false };
+        if self.fighter.skills.iter().any(|skill| repertoire.actions[skill.action].name == action) {
+            return false;
+        }
+        let names = repertoire.book.names;
+        if names.optional_actions.contains(action) {
+            return true;
+        }
+        let is_teachable = self.fighter.is_hero && names.teachable_actions.contains(action);
+        if is_teachable {
+            self.unlearned.push(Name { text: action.to_owned(), place: rule.place() });
+        }
+        is_teachable
     }
 
     fn read_tactic(&self, rule: Entry<'_>, repertoire: &mut Repertoire<'_>) -> Result<Tactic> {

@@ -21,6 +21,12 @@ pub fn idle(battle: &Battle, members: &[Member]) -> Vec<Error> {
             let error = error.fix("give it an action that it can use, such as \"attack\"");
             lints.push(error.at(member.place.clone()).linted(Lint::NeverActs));
         }
+        for skill in &member.unlearned {
+            let [hero, name] = [&fighter.name, &skill.text].map(|name| quote(name));
+            let error = Error::invalid(format!("this tactic of {hero} can never apply: no level teaches them {name}"));
+            let error = error.fix("if an event teaches it, list all of their `actions` here; or remove the tactic");
+            lints.push(error.at(skill.place.clone()).linted(Lint::NeverApplies));
+        }
         for (index, place) in member.tactic_places.iter().enumerate() {
             if let Some((why, remedy)) = why_never(battle, fighter, index) {
                 let error = Error::invalid(format!("this tactic of {} can never apply: {why}", quote(&fighter.name)));

@@ -9,7 +9,7 @@ use crate::load::common::profile::BATTLE_KEYS;
 use crate::load::toml::Node;
 use crate::support::words::column_key;
 
-/// All but `words` are in lower case.
+/// Stats, pools and supplies are in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct BattleNames {
     /// What formulas name of `a` or `b`.
@@ -22,6 +22,10 @@ pub struct BattleNames {
     pub pools: BTreeSet<String>,
     /// The actions and conditions that anything refers to.
     pub words: BTreeSet<String>,
+    /// A game's actions that a hero may well be without, such as its items. A tactic for one is then passed over.
+    pub optional_actions: BTreeSet<String>,
+    /// A game's skills. So is a tactic for one of these, with a lint, since only an event could teach it.
+    pub teachable_actions: BTreeSet<String>,
 }
 
 impl BattleNames {

@@ -14,7 +14,7 @@ use crate::support::words::quote;
 pub const HEAVIEST_WEIGHT: f64 = (1_u64 << 60) as f64;
 
 table! {
-    /// An encounter with one of `thing`, `damage`, `heal`, `fight`, `rest` and `one_of`.
+    /// An encounter with one of `thing`, `damage`, `heal`, `fight`, `troop`, `map`, `rest` and `one_of`.
     pub struct EncounterSpec {
         /// The name of a thing.
         pub thing: Option<String>,
@@ -24,6 +24,10 @@ table! {
         pub heal: Option<Word>,
         /// The things with `hp` to fight at once, in order. A lone hero strikes them in that order.
         pub fight: Option<OneOrMany<String>>,
+        /// In an RPG Maker game, the troop to fight, by its name or its number.
+        troop: Option<Word>,
+        /// In an RPG Maker game, the map from whose encounters a troop is drawn, by its name or its number.
+        map: Option<Word>,
         /// In a battle, the action that every hero, fallen or not, uses on themselves at no cost.
         pub rest: Option<String>,
         /// Encounters, of which one is drawn afresh each time.
@@ -42,6 +46,17 @@ pub fn times(written: &Shorthand<EncounterSpec>) -> usize {
         Shorthand::Table(table) => table.times.map_or(1, |times| times.0 as usize),
         Shorthand::Word(_) => 1,
     }
+}
+
+/// Refuses a `troop` or a `map`. In the project of an RPG Maker game, those have been turned into fights by now.
+pub fn check_not_of_game(site: Site<'_>, table: &EncounterSpec) -> Result<()> {
+    let key = match table {
+        EncounterSpec { troop: Some(_), .. } => "troop",
+        EncounterSpec { map: Some(_), .. } => "map",
+        _ => return Ok(()),
+    };
+    let error = site.get(key).key_error(format!("only an RPG Maker game has a `{key}`"));
+    Err(error.fix("name the game's folder in calibra.toml, such as rpg_maker = \".\"; or write { fight = [\"wolf\"] }"))
 }
 
 pub fn check_group(site: Site<'_>, names: &[&str]) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::energy::{Event, Thing};
 use crate::load::combat::Arena;
 use crate::load::common::encounters::{
-    EncounterSpec, check_group, enemy, group_name, times_in_vain, weights, weights_in_vain,
+    EncounterSpec, check_group, check_not_of_game, enemy, group_name, times_in_vain, weights, weights_in_vain,
 };
 use crate::load::common::things::{self, Vocabulary};
 use crate::load::toml::Site;
@@ -69,6 +69,7 @@ impl<'a> EncounterReader<'a> {
 
     /// Reads a table, which must describe exactly one thing.
     fn described(&mut self, site: Site<'_>, table: &EncounterSpec) -> Result<Thing> {
+        check_not_of_game(site, table)?;
         if table.rest.is_some() {
             return Err(site.get("rest").key_error("`rest` is only for battles").fix("write { heal = … }"));
         }

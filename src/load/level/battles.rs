@@ -10,11 +10,12 @@ use crate::load::battle::spec::{ACTION_KEYS, ConditionSpec};
 use crate::load::common::profile::BATTLE_KEYS;
 use crate::load::common::spec::{CombatSpec, RangesSpec};
 use crate::load::project::FAULT;
+use crate::load::rpg_maker::EQUIPMENT;
 use crate::load::toml::{Key, Node, Value, field_names};
 use crate::support::words::{column_key, plain_key};
 
-/// The tables of a project that only battles read.
-pub const TABLES_OF_BATTLES: [&str; 4] = ["actions", "conditions", "supplies", "parties"];
+/// The tables of a project that only battles read. The last two are an RPG Maker game's.
+pub const TABLES_OF_BATTLES: [&str; 6] = ["actions", "conditions", "supplies", "parties", "party", "troops"];
 /// The keys of `[combat]` that only battles read.
 pub const COMBAT_KEYS_OF_BATTLES: [&str; 4] = ["order", "initiative", "threat", "action_defaults"];
 
@@ -52,6 +53,10 @@ impl InPlay {
         for gauge in battle.pools.iter().map(String::as_str).chain(["hp"]) {
             self.stats.extend([gauge.to_owned(), format!("max_{gauge}")]);
         }
+    }
+
+    pub(super) fn add_troop(&mut self, name: String) {
+        self.members.insert(("troops", name));
     }
 
     pub(super) fn merge(&mut self, other: Self) {
@@ -95,6 +100,10 @@ impl LevelDefinition {
             keys.extend(ranges.iter().map(|&range| Key::new(["expect", "heroes", party, range])));
         }
         keys.extend(play.names("supplies").map(|supply| Key::new(["supplies", supply])));
+        if let Some(game) = self.project.game() {
+            keys.extend(game.names.items.keys().map(|item| Key::new(["supplies", item])));
+            keys.extend(play.names("heroes").map(|hero| Key::new(["heroes", hero, EQUIPMENT])));
+        }
         for table in ["heroes", "things"] {
             for name in play.names(table) {
                 let own = play.stats.iter().map(String::as_str).chain(BATTLE_KEYS);
@@ -151,6 +160,8 @@ impl LevelDefinition {
         let is_read = match (&*plain_key(steps[0]), &steps[1..]) {
             ("actions", [name, ..]) => self.is_action_read(play, name),
             ("conditions", [name, ..]) => play.has("conditions", name),
+            ("troops", [name, ..]) => play.has("troops", name),
+            ("party", _) => self.site().node.get("party").is_none() && self.project.parties.is_empty(),
             ("supplies", [name, ..]) => play.has("supplies", &column_key(name)),
             ("parties", [name, ..]) => {
                 self.site().node.get("party").is_none()

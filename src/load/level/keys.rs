@@ -20,7 +20,7 @@ use crate::result::kind::Kind;
 /// The keys that choose and vary a level, and so cannot be varied.
 const FIXED_KEYS: [&str; 5] = ["kind", "name", "modes", "lints", "meta"];
 /// An encounter with one of these keys may be given `times`.
-const ENCOUNTER_KEYS: [&str; 6] = ["thing", "damage", "heal", "fight", "rest", "one_of"];
+const ENCOUNTER_KEYS: [&str; 8] = ["thing", "damage", "heal", "fight", "troop", "map", "rest", "one_of"];
 /// The keys of a component that hold an amount for each resource.
 const FLOWS: [&str; 5] = ["cost", "consumes", "produces", "grants", "raises_cap"];
 
@@ -28,6 +28,7 @@ impl LevelDefinition {
     /// Whether a sweep of `key` means anything for this level.
     pub fn accepts(&self, key: &Key) -> bool {
         let Ok(kind) = self.kind() else { return false };
+        let key = &*self.project.respelt(key);
         let steps = key.steps();
         if FIXED_KEYS.contains(&steps[0]) {
             return false;

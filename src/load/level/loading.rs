@@ -11,6 +11,7 @@ use crate::load::combat::{Arena, Combat, check_heroes, hero};
 use crate::load::common::things::Vocabulary;
 use crate::load::common::{HeroRole, Loaded, policy};
 use crate::load::project::Mode;
+use crate::load::rpg_maker::Review;
 use crate::load::toml::Site;
 use crate::load::{battle, dungeon, energy, grid};
 use crate::result::kind::Kind;
@@ -55,7 +56,7 @@ impl LevelDefinition {
         policy(self.site(), self.project.policy)?;
 
         let mut node = self.varied(variation)?;
-        self.fill_from_game(&mut node)?;
+        let of_game = self.fill_from_game(&mut node)?;
         let site = Site { node: &node, ..self.site() };
         let project = &self.project.set_up_for(site)?;
         let Mode { scaling, hp } = self.percentages(variation.mode);
@@ -111,6 +112,11 @@ impl LevelDefinition {
                     budget,
                 };
                 let level = battle::level(site, vocabulary, &context, &mut loaded.warnings)?;
+                if let (Some((game, tables)), Puzzle::Battle(battle)) = (project.game_and_tables(), &level.puzzle) {
+                    let review = Review { game, tables, battle, met: &of_game };
+                    review.check_formulas()?;
+                    loaded.warnings.extend(review.lint(site));
+                }
                 loaded.levels.push((None, Ok(level)));
             }
         }

@@ -13,7 +13,7 @@ use crate::load::combat::Combat;
 use crate::load::common::like::{LIKE, Lineage};
 use crate::load::common::{HeroRole, Loaded};
 use crate::load::project::FAULT;
-use crate::load::toml::{Node, Site, Value};
+use crate::load::toml::{Key, Node, Site, Value};
 use crate::result::kind::Kind;
 use crate::support::budget::Budget;
 use crate::support::words::{column_key, plain_key};
@@ -110,6 +110,11 @@ impl LevelDefinition {
             ranks: [self.rank(node.get("rank")).unwrap_or(1)].into(),
             ..Outline::default()
         };
+        if let (Some(game), Ok(met)) = (self.project.game(), met) {
+            for troop in met.troops {
+                outline.in_battle.add_troop(game.names.troops.of(troop));
+            }
+        }
         let combat = combat.ok().flatten();
         match kind {
             Kind::Energy => self.outline_encounters(&node, combat.is_some(), &mut outline),
@@ -209,6 +214,9 @@ impl LevelDefinition {
 
     /// Whether its results can depend on this key of its project. They can, unless the key is known to be of no use to it.
     pub fn reads(&self, outline: &Outline, steps: &[&str]) -> bool {
+        let key = Key::new(steps.iter().copied());
+        let key = self.project.respelt(&key);
+        let steps = &key.steps()[..];
         let has_own = |steps: &[&str]| self.own_value(None, steps).is_some();
         let lacks_hero = self.kind().is_ok_and(|kind| !kind.has_hero());
         if self.has_party()

@@ -22,7 +22,7 @@ impl LevelDefinition {
         if first == "kind" || WITHOUT_EFFECT.contains(&first) {
             return None;
         }
-        Slot::find(self.site(), key)
+        Slot::find(self.site(), &self.project.respelt(key))
     }
 
     /// The level as it would be with other values in some of its slots, and in another version of its project.

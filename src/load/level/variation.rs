@@ -105,6 +105,7 @@ impl LevelDefinition {
     }
 
     fn set(&self, level: &mut Node, key: &Key, value: &Node) -> Result<()> {
+        let key = self.project.respelt(key);
         let blame = |error: Error| Site { node: value, ..self.site() }.blame(error.about(quote(&key.to_string())));
         self.keep_shared_keys(level, &key.steps()).map_err(blame)?;
         level.set(&key.steps(), value).map_err(blame)

@@ -29,13 +29,11 @@ use super::common::record::Record;
 use super::common::things::Shared;
 use super::common::{self, named_path};
 use super::dungeon::spec::LegendSpec;
-use super::rpg_maker::EQUIPMENT;
 use super::toml::{Node, Site, Source, parse};
 use crate::hero::Scaling;
 use crate::support::error::{Error, Result};
 use crate::support::lint::{Lint, Policy};
 use crate::support::paths::absolute;
-use crate::support::words::column_key;
 use crate::text::disk::{self, Disk};
 
 pub const PROJECT_FILE: &str = "calibra.toml";
@@ -134,6 +132,12 @@ impl Project {
         Ok(Self { inputs: disk::files(accesses), ..project? })
     }
 
+    /// The project as it would be if there were a file at `path` with this `text`.
+    #[cfg(feature = "cli")]
+    pub fn from_text(path: &Path, text: &str) -> Result<Self> {
+        Self::read_from(path, Sources::new(vec![Source::decode(path, text.as_bytes())?]))
+    }
+
     /// The project as it would be if some of its files held these texts.
     pub fn with(&self, edited: Vec<Source>) -> Result<Self> {
         let sources = Sources::new([edited, self.sources.clone()].concat());
@@ -156,16 +160,8 @@ impl Project {
     }
 
     fn of_game(game: ProjectGame, sources: Sources) -> Result<Self> {
-        let root = game.translation.tables.clone();
-        let mut project = Self::of_tree(game.source().clone(), root, sources)?;
-        // The engine has all of these stats, even where no formula of this game names one.
-        let defaults = |table| {
-            let entries = game.translation.tables.descend(&["combat", table]).map_or(&[][..], Node::entries);
-            entries.iter().map(|(key, _)| column_key(key))
-        };
-        let names = Arc::make_mut(&mut project.battle_names);
-        names.stats.extend(defaults("defaults").chain([EQUIPMENT.to_owned()]));
-        names.action_stats.extend(defaults("action_defaults"));
+        let mut project = Self::of_tree(game.source().clone(), game.tables.root.clone(), sources)?;
+        game.add_names(Arc::make_mut(&mut project.battle_names));
         Ok(Self { game: Some(game), ..project })
     }
 

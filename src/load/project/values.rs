@@ -8,6 +8,7 @@ use super::{Project, table};
 use crate::load::common::record::Record;
 use crate::load::common::things::Described;
 use crate::load::difference::{Difference, differences};
+use crate::load::rpg_maker::Game;
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node, Source, Value};
 use crate::support::error::{Error, Place, Result};
@@ -18,7 +19,8 @@ use crate::support::words::{column_key, plain_key, quote};
 pub const FAULT: &str = "fault";
 
 /// Keys that change no result, or do so only through the things and heroes that they bring.
-const INDIRECT: [&str; 10] = [
+const INDIRECT: [&str; 11] = [
+    "rpg_maker",
     "things",
     "things_file",
     "things_columns",
@@ -34,6 +36,7 @@ const INDIRECT: [&str; 10] = [
 impl Project {
     /// Where `key` is written, in the project file or else in a table.
     pub fn slot(&self, key: &Key) -> Option<Slot> {
+        let key = &self.respelt(key);
         if let Some(slot) = Slot::find(self.file.as_ref()?.site(), key) {
             return Some(slot);
         }
@@ -48,8 +51,18 @@ impl Project {
         Some(table::slot(source, record, &stat, key))
     }
 
-    /// Why `key` cannot be varied, if the reason lies in a table.
+    /// Why `key` cannot be varied, if the reason lies in a table or in a game.
     pub fn why_not_varied(&self, key: &Key) -> Option<Error> {
+        let is_written = self.file.as_ref()?.root.has(&self.respelt(key).steps());
+        if is_written && self.game.is_some() && self.slot(key).is_none() {
+            let cause = format!(
+                "{} is worked out from the game's database, and is no one number there",
+                quote(&key.to_string())
+            );
+            return Some(
+                Error::usage(cause).fix("write it in a level or in calibra.toml first, or try values with --set"),
+            );
+        }
         match self.slot_in_table(key)? {
             Err(error) => Some(error),
             Ok(_) if self.range_of(&key.steps()).is_some() => None,
@@ -85,7 +98,12 @@ impl Project {
     /// The names of the things that differ from the `old` version's. `None` if a level could see any other change.
     pub fn differs_only_in_things(&self, old: &Self) -> Option<Vec<String>> {
         let heroes = |project: &Self| -> Vec<u128> { project.heroes.values().map(|hero| hero.fingerprint).collect() };
-        if !self.rules().is_same(&old.rules()) || heroes(self) != heroes(old) {
+        // A level's own equipment may read any part of a game.
+        if self.game.is_some()
+            || old.game.is_some()
+            || !self.rules().is_same(&old.rules())
+            || heroes(self) != heroes(old)
+        {
             return None;
         }
         let mut changed = Vec::new();
@@ -101,7 +119,7 @@ impl Project {
     /// What differs from the `old` version. Tables are compared by what they are read as, not by how they are laid out.
     /// Each difference comes with all the keys by which it may be read.
     pub fn differences(&self, old: &Self) -> Vec<(Difference, Vec<Key>)> {
-        let Some(source) = self.sources.first().or(old.sources.first()) else { return Vec::new() };
+        let Some(source) = self.file.as_ref().or(old.file.as_ref()).map(|file| &file.source) else { return Vec::new() };
         let things: IndexSet<&String> = self.things.keys().chain(old.things.keys()).collect();
         let heroes: IndexSet<&String> = self.heroes.keys().chain(old.heroes.keys()).collect();
         let mut found = Vec::new();
@@ -149,6 +167,7 @@ impl Project {
                 entries.insert(key.into_owned(), node.clone());
             }
         }
+        entries.extend(self.game().into_iter().flat_map(Game::line_ups).map(|(key, node)| (key.to_owned(), node)));
         // Each entry of these is a change of its own, also where the whole table is new.
         for key in ["legend", "modes", "actions", "conditions", "supplies", "parties"] {
             entries.entry(key.to_owned()).or_insert_with(|| Node::new(Value::Table(Vec::new())));

@@ -13,6 +13,7 @@ use crate::text::disk;
 
 /// The folder that holds `data` and `js`: the game's own, or the `www` of one that has been deployed.
 pub fn game_folder(folder: &Path) -> Option<PathBuf> {
+    let folder = if folder == Path::new(".") { Path::new("") } else { folder };
     [folder.to_owned(), folder.join("www")].into_iter().find(|inner| disk::is_file(&inner.join("data/System.json")))
 }
 

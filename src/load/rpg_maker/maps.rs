@@ -37,7 +37,6 @@ record! {
 }
 
 record! {
-    /// A page of a map's event, or a common event.
     pub struct Page {
         pub list: Vec<Command>,
     }

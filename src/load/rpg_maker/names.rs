@@ -109,6 +109,11 @@ impl Register {
         self.named.get(&tidy(text)).map_or(&[], Vec::as_slice)
     }
 
+    #[cfg(feature = "cli")]
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.keys.keys().copied()
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.keys.values().map(String::as_str)
     }

@@ -211,6 +211,11 @@ impl Node {
         exact.or_else(|| self.entries().iter().find(|(name, _)| plain_key(name) == key)).map(|(_, node)| node)
     }
 
+    /// The value under `key`, which must be spelt exactly.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.entries_mut().iter_mut().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
     /// The value that these keys lead to, each inside the last.
     pub fn descend(&self, keys: &[&str]) -> Option<&Self> {
         keys.iter().try_fold(self, |node, key| node.get(key))

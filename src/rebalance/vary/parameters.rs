@@ -257,12 +257,15 @@ fn no_place(key: &Key, is_shared: bool, levels: &[&LevelDefinition]) -> Error {
     }
 }
 
-/// Refuses a place that is a whole table, and two places that overlap.
+/// Refuses a place that is a whole table, a value that its place cannot hold, and two places that overlap.
 fn check_places(parameters: &[Parameter]) -> Result<()> {
     let name = |parameter: &Parameter| quote(&parameter.sweep.key.to_string());
     if let Some(table) = parameters.iter().find(|parameter| !parameter.slot.is_one_value()) {
         let error = Error::usage(format!("{} is a whole table", name(table)));
         return Err(error.fix("vary one of its keys").at(table.slot.place()));
+    }
+    for parameter in parameters {
+        (0..parameter.sweep.count()).try_for_each(|index| parameter.slot.check_fits(parameter.value(index)))?;
     }
     let mut ordered: Vec<&Parameter> = parameters.iter().collect();
     ordered.sort_by_key(|Parameter { slot, .. }| (slot.source.identity(), slot.span.start));

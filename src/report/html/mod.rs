@@ -16,6 +16,7 @@ mod grid;
 mod heat;
 mod results;
 mod sweeps;
+mod troops;
 mod wording;
 
 use indexmap::IndexMap;
@@ -29,6 +30,7 @@ use self::heat::Heat;
 use self::results::Results;
 use self::sweeps::Sweeps;
 use crate::calibrate::settled::settle;
+use crate::calibrate::troops::{Fight, Troops};
 use crate::calibrate::{LevelId, Solved};
 use crate::level::Expect;
 use crate::report::lints::of_result;
@@ -45,6 +47,7 @@ pub struct Entry {
     settings: Vec<(String, String)>,
     has_swept_horizons: bool,
     subject: Option<Subject>,
+    fight: Option<Fight>,
     warnings: Vec<Warning>,
 }
 
@@ -58,6 +61,7 @@ impl Entry {
             settings: solved.settings.clone(),
             has_swept_horizons: solved.has_swept_horizons,
             subject: None,
+            fight: Fight::of(solved),
             warnings: solved.warnings.clone(),
         };
         for settled in settle(solved) {
@@ -120,6 +124,7 @@ pub struct Page {
     levels: IndexMap<LevelId, bool>,
     entries: usize,
     swept_results: usize,
+    troops: Troops<Placement>,
     attention: Attention,
     lints: Lints,
     curves: Curves,
@@ -146,6 +151,9 @@ impl Page {
             self.heat.add(entry.id, last, placement);
         }
         let prominence = self.prominence(&entry, placement);
+        if let Some(fight) = entry.fight {
+            self.troops.add(fight, placement);
+        }
         if let Some(subject) = entry.subject {
             self.gallery.add(subject, last, prominence, placement.level, self.entries);
         }
@@ -215,6 +223,7 @@ impl Page {
                             @if self.swept_results > 0 { ", and " (self.swept_results) " more from the sweep" }
                         }
                         nav aria-label="Sections" {
+                            @if !self.troops.is_empty() { a href="#troops" { "Troops" } }
                             a href="#attention" { "Attention" }
                             a href="#curves" { "Curves" }
                             a href="#heat" { "Heroes and modes" }
@@ -223,6 +232,7 @@ impl Page {
                         }
                     }
                     main {
+                        @if !self.troops.is_empty() { (troops::render(&self.troops, &pictures)) }
                         (self.attention.render(&pictures, &self.lints))
                         (self.curves.render())
                         (self.heat.render(&pictures))

@@ -14,6 +14,7 @@ mod map;
 pub mod rebalancing;
 mod steps;
 mod summary;
+pub mod troops;
 
 pub use summary::{summary, value};
 
