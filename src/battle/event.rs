@@ -36,6 +36,19 @@ pub enum Event {
         user: UnitId,
         action: ActionId,
     },
+    /// A unit stops the strike that is aimed at it, and strikes back.
+    Counters {
+        unit: UnitId,
+    },
+    /// A unit turns the strike that is aimed at it on its user.
+    Reflects {
+        unit: UnitId,
+    },
+    /// A unit takes the strike that is aimed at an ally.
+    Covers {
+        unit: UnitId,
+        ally: UnitId,
+    },
     Misses {
         user: UnitId,
         target: UnitId,
@@ -72,6 +85,13 @@ pub enum Event {
         unit: UnitId,
         condition: ConditionId,
     },
+    /// A condition loses a stack, and still has some.
+    Eases {
+        unit: UnitId,
+        condition: ConditionId,
+    },
+    /// A unit is about to gain or lose hit points or pools at the end of a round.
+    Regenerates,
     /// A condition ends or is cured. Nothing is told of those that end with a fall or with the fight.
     Recovers {
         unit: UnitId,
@@ -87,6 +107,7 @@ pub enum Cause {
     /// A strike of the action that is under way, or of a rest.
     Strike,
     Condition(ConditionId),
+    Regeneration,
     Encounter,
 }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::set::Conditions;
 use crate::formula::{Formula, Stat};
 use crate::hero::{Effect, Scaling};
 use crate::result::confidence::Confidence;
@@ -38,6 +39,7 @@ pub struct Battle {
     pub order: Order,
     /// How likely `a` is to aim at `b`. Without it, all are alike.
     pub threat: Option<RuleId>,
+    pub customs: Customs,
     /// The stats of an action that lacks them, and of waiting.
     pub action_defaults: RankedStats,
     /// The mode's percentages for what heroes take and are healed.
@@ -56,6 +58,48 @@ impl Battle {
     /// Whether any formula names `fight.round`.
     pub fn reads_round(&self) -> bool {
         self.rules.iter().flat_map(|rule| &rule.formula.variables).any(|variable| variable.name == "fight.round")
+    }
+
+    /// Whether a strike can come to someone other than those whom its action is meant for.
+    pub fn has_stray_strikes(&self) -> bool {
+        self.customs.defences().next().is_some() || self.fighters.iter().any(|fighter| fighter.basic_attack.is_some())
+    }
+}
+
+/// The rules of `[combat]` that hold for every fighter, and that most games do without. In their formulas `a` is the
+/// fighter in question. Each list has formulas by their places among the pools.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Customs {
+    /// How many actions a turn has beyond the first.
+    pub extra_actions: Option<RuleId>,
+    /// An enemy's weights count only by how far they are above the highest less this.
+    pub weight_window: Option<i64>,
+    /// What costs are multiplied by.
+    pub cost_rates: Vec<(usize, RuleId)>,
+    /// What pools are set to as a fight begins.
+    pub start_with: Vec<(usize, RuleId)>,
+    /// What is added to the pools of one whom a strike hurts.
+    pub when_hurt: Vec<(usize, RuleId)>,
+    /// What is added at the end of each round.
+    pub regenerate: Vec<(usize, RuleId)>,
+    pub regenerate_hp: Option<RuleId>,
+    /// In these two, `b` is the one whose strike is stopped.
+    pub counter: Option<RuleId>,
+    pub reflect: Option<RuleId>,
+    /// Here `b` is the ally at whom the strike is aimed.
+    pub cover: Option<RuleId>,
+}
+
+impl Customs {
+    /// The formulas that speak of one fighter, and of no action.
+    pub fn own_rules(&self) -> impl Iterator<Item = RuleId> {
+        let of_pools = [&self.cost_rates, &self.start_with, &self.when_hurt, &self.regenerate];
+        of_pools.into_iter().flatten().map(|&(_, rule)| rule).chain(self.extra_actions).chain(self.regenerate_hp)
+    }
+
+    /// The formulas that can turn a strike aside.
+    pub fn defences(&self) -> impl Iterator<Item = RuleId> {
+        [self.counter, self.reflect, self.cover].into_iter().flatten()
     }
 }
 
@@ -107,14 +151,18 @@ pub struct Fighter {
     pub skills: Vec<Skill>,
     /// A hero for whom none are written has the novice's usual ones here.
     pub tactics: Vec<Tactic>,
+    /// What it counters with, and uses when it must attack. It is missing if the level has no call for it.
+    pub basic_attack: Option<ActionId>,
 }
 
-/// One of a fighter's actions.
+/// One of a fighter's actions. An enemy has the same action once for each of its weights.
 #[derive(Clone, Debug, Hash)]
 pub struct Skill {
     pub action: ActionId,
     /// How likely an enemy is to draw it. Without it, the weight is 1.
     pub weight: Option<RuleId>,
+    /// Below this rank it is not yet learned.
+    pub from_rank: usize,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -124,6 +172,8 @@ pub struct Tactic {
     /// Its value is the chance, from 0 to 1.
     pub chance: Option<RuleId>,
     pub prefer: Option<RuleId>,
+    /// That of its skill.
+    pub from_rank: usize,
 }
 
 /// An action, with all that it takes from the one that it is `like`.
@@ -134,17 +184,27 @@ pub struct Action {
     pub cost: Vec<(Resource, i64)>,
     pub when: Option<RuleId>,
     pub strikes: Option<RuleId>,
-    /// `hit`, `damage`, `heal`, `restore` and `inflict` may name it.
+    /// How many targets a `random_enemy` draws at the start. Without it, each strike draws its own.
+    pub draws: Option<usize>,
+    /// `hit`, `damage` and the [`later_rules`](Self::later_rules) may name it.
     pub roll: Option<RuleId>,
     pub hit: Option<RuleId>,
     pub damage: Option<RuleId>,
     pub heal: Option<RuleId>,
     /// Each with its place among the pools.
     pub restore: Vec<(usize, RuleId)>,
+    /// What each strike that lands adds to the user's pools.
+    pub gain: Vec<(usize, RuleId)>,
     pub cure: Vec<ConditionId>,
+    /// For the cures that may fail, whether they work.
+    pub cure_tests: Vec<(ConditionId, RuleId)>,
     pub inflict: Vec<(ConditionId, RuleId)>,
+    /// The counts that it gives some of those conditions, in place of their own.
+    pub lasts: Vec<(ConditionId, i64)>,
     pub then: Vec<ActionId>,
     pub spills: bool,
+    /// Whether an enemy may draw it, and anyone pays for it, even with nobody fallen to aim it at.
+    pub can_be_wasted: bool,
     /// With [`Order::Commands`], no action is.
     pub is_quick: bool,
     pub is_usable_between: bool,
@@ -159,7 +219,8 @@ impl Action {
 
     /// The formulas of what a strike does after its damage.
     pub fn later_rules(&self) -> impl Iterator<Item = RuleId> {
-        self.heal.into_iter().chain(self.restore.iter().chain(&self.inflict).map(|&(_, rule)| rule))
+        let lists = [&self.restore, &self.inflict, &self.gain, &self.cure_tests];
+        self.heal.into_iter().chain(lists.into_iter().flatten().map(|&(_, rule)| rule))
     }
 
     /// All the formulas that are worked out once it is used. `when` is not among them.
@@ -179,12 +240,18 @@ pub enum Target {
     Enemies,
     Allies,
     RandomEnemy,
+    AllFallen,
+    /// One on the user's side, fallen or not.
+    AnyAlly,
+    WholeSide,
+    /// All who stand, on both sides.
+    Everyone,
 }
 
 impl Target {
     /// Whether the user chooses one target among several.
     pub fn is_chosen(self) -> bool {
-        matches!(self, Self::Enemy | Self::Ally | Self::Fallen)
+        matches!(self, Self::Enemy | Self::Ally | Self::Fallen | Self::AnyAlly)
     }
 
     /// Whether an action with this target has anyone to strike when it follows one that is aimed at `first`.
@@ -193,7 +260,12 @@ impl Target {
     }
 
     pub fn is_hostile(self) -> bool {
-        matches!(self, Self::Enemy | Self::Enemies | Self::RandomEnemy)
+        matches!(self, Self::Enemy | Self::Enemies | Self::RandomEnemy | Self::Everyone)
+    }
+
+    /// Whether its strikes go on at one who has fallen.
+    pub fn reaches_fallen(self) -> bool {
+        matches!(self, Self::Fallen | Self::AllFallen | Self::AnyAlly | Self::WholeSide)
     }
 }
 
@@ -225,9 +297,33 @@ pub struct Condition {
     pub duration: Option<Duration>,
     pub ends_on_damage: Option<RuleId>,
     pub is_lasting: bool,
+    /// Whether it stays past its `rounds`, until the end of the bearer's next turn.
+    pub lingers: bool,
+    pub restraint: Option<Restraint>,
+    /// The conditions that it ends, and keeps from taking hold.
+    pub blocks: Conditions,
+    /// The condition that loses a stack in place of this one taking hold.
+    pub opposite: Option<ConditionId>,
+    /// One for each stack that it can have beyond the first. They are conditions that do nothing but be counted.
+    pub layers: Conditions,
+    pub is_layer: bool,
+}
+
+/// How a condition takes the choice of action from its bearer. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Restraint {
+    AttacksEnemy,
+    AttacksAnyone,
+    AttacksAlly,
+    Disabled,
 }
 
 impl Condition {
+    /// How many stacks of it there are among the conditions of one who bears it.
+    pub fn stacks_in(&self, borne: Conditions) -> usize {
+        1 + (borne & self.layers).len()
+    }
+
     /// All its formulas but those that stand in for stats.
     pub fn rules(&self) -> impl Iterator<Item = RuleId> {
         let count = self.duration.map(|(Duration::Turns(rule) | Duration::Rounds(rule))| rule);

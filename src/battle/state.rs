@@ -29,6 +29,12 @@ pub struct State {
     pub order: Vec<UnitId>,
     /// Those whose turn in this round has not begun, the last first.
     pub waiting: Vec<UnitId>,
+    /// How many more commands the unit in question is to be given. Without commands, how many more actions its turn has.
+    pub actions_left: i64,
+    /// The commands that units have beyond their next one, in order.
+    pub later_commands: Vec<(UnitId, Command)>,
+    /// The targets that the action under way has drawn and not yet come to.
+    pub drawn: Vec<UnitId>,
     /// The action that is under way. It is finished before `phase` goes on.
     pub using: Option<Use>,
     /// What that action has taken so far, if a formula asks. Otherwise it is 0.
@@ -90,6 +96,8 @@ pub struct Use {
     /// Whom it is striking, while there are strikes left.
     pub target: UnitId,
     pub strikes_left: i64,
+    /// Whether a condition forces it, so that the action itself strikes just the one target, whatever its own are.
+    pub is_forced: bool,
 }
 
 /// What happens next.
@@ -109,7 +117,11 @@ pub enum Phase {
         hero: UnitId,
     },
     BeginRound,
-    /// This unit is given its command.
+    /// It is rolled how many commands this unit gets.
+    CountCommands {
+        unit: UnitId,
+    },
+    /// This unit is given a command.
     Command {
         unit: UnitId,
     },
@@ -129,6 +141,9 @@ pub enum Phase {
         stage: Stage,
     },
     EndTurn {
+        unit: UnitId,
+    },
+    Regenerate {
         unit: UnitId,
     },
     EndRound,
@@ -160,6 +175,9 @@ impl State {
             timers: Vec::new(),
             order: Vec::new(),
             waiting: Vec::new(),
+            actions_left: 0,
+            later_commands: Vec::new(),
+            drawn: Vec::new(),
             using: None,
             dealt: 0,
             owed_healing: None,
@@ -181,6 +199,9 @@ impl State {
         self.timers.clear();
         self.order.clear();
         self.waiting.clear();
+        self.actions_left = 0;
+        self.later_commands.clear();
+        self.drawn.clear();
         self.using = None;
         self.dealt = 0;
         self.owed_healing = None;
@@ -238,7 +259,25 @@ impl State {
         }
     }
 
+    /// Whether a unit has all of a cost as it is written, before any rate.
     pub fn can_pay(&self, unit: UnitId, cost: &[(Resource, i64)]) -> bool {
         cost.iter().all(|&(resource, amount)| self.available(unit, resource) >= amount)
+    }
+
+    /// Takes away whatever a unit has been told to do.
+    #[inline]
+    pub fn cancel_commands(&mut self, unit: UnitId) {
+        self.units[unit].command = None;
+        if !self.later_commands.is_empty() {
+            self.later_commands.retain(|&(owner, _)| owner != unit);
+        }
+    }
+
+    /// Takes a unit's next command, and moves up the one after it.
+    #[inline]
+    pub fn take_command(&mut self, unit: UnitId) -> Option<Command> {
+        let place = self.later_commands.iter().position(|&(owner, _)| owner == unit);
+        let following = place.map(|place| self.later_commands.remove(place).1);
+        std::mem::replace(&mut self.units[unit].command, following)
     }
 }

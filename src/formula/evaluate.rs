@@ -338,6 +338,7 @@ impl<'a, 'm> Evaluator<'a, 'm> {
             Function::Between => self.between(&first, &rest[0], span),
             Function::Chance => Ok(chance(&first)),
             Function::Uniform => self.draw(terms, span, Self::uniform),
+            Function::Scatter => self.draw(terms, span, Self::scatter),
             Function::RandomInt => self.draw(terms, span, Self::random_int),
             Function::Dice => self.draw(terms, span, Self::dice),
             Function::Successes => self.draw(terms, span, Self::successes),
@@ -464,6 +465,23 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         let width = self.operate(&high, Operator::Subtract, &low, span)?;
         let rises = self.operate(&width, Operator::Multiply, &parts, span)?;
         self.operate(&low, Operator::Add, &rises, span)
+    }
+
+    /// `scatter(number, share)`: the number, plus the difference of two even draws from 0 to that share of it.
+    fn scatter(&mut self, values: &[Rational], span: &Span) -> Evaluated {
+        let number = values[0];
+        let width = Operator::Multiply.apply_rounded(&number, &values[1]).ok_or_else(|| self.too_large(span))?;
+        let most = floor(&width.abs());
+        if 2 * most >= limits::FORMULA_OUTCOMES as i128 {
+            return Err(self.too_many(span));
+        }
+        let ways = ((most + 1) * (most + 1)) as f64;
+        let mut outcomes = Vec::new();
+        for step in -most..=most {
+            let value = Operator::Add.apply_rounded(&number, &step.into()).ok_or_else(|| self.too_large(span))?;
+            outcomes.push((value, (most + 1 - step.abs()) as f64 / ways));
+        }
+        Ok(outcomes.into())
     }
 
     /// RPG Maker's `Math.randomInt(end)`: a point that is drawn evenly between 0 and `end`, rounded down.

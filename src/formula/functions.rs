@@ -17,7 +17,7 @@ const fn fixed(name: &'static str, function: Function, arguments: usize, usage: 
     Signature { name, function, arguments: arguments..=arguments, usage }
 }
 
-pub static FUNCTIONS: [Signature; 19] = [
+pub static FUNCTIONS: [Signature; 20] = [
     Signature { name: "min", function: Function::Min, arguments: 2..=usize::MAX, usage: "min(one, other)" },
     Signature { name: "max", function: Function::Max, arguments: 2..=usize::MAX, usage: "max(one, other)" },
     fixed("clamp", Function::Clamp, 3, "clamp(number, low, high)"),
@@ -29,6 +29,7 @@ pub static FUNCTIONS: [Signature; 19] = [
     fixed("if", Function::If, 3, "if(test, yes, no)"),
     fixed("between", Function::Between, 2, "between(low, high)"),
     fixed("uniform", Function::Uniform, 2, "uniform(low, high)"),
+    fixed("scatter", Function::Scatter, 2, "scatter(number, share)"),
     fixed("chance", Function::Chance, 1, "chance(fraction)"),
     fixed("dice", Function::Dice, 2, "dice(count, faces)"),
     fixed("successes", Function::Successes, 3, "successes(count, faces, least)"),

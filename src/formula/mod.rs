@@ -22,6 +22,7 @@ mod suspect;
 mod tokens;
 mod tree;
 pub mod uneven;
+mod zero;
 
 pub use arithmetic::floor;
 pub use dice::Dice;

@@ -75,7 +75,7 @@ impl Dialect {
             Self::Fight => false,
             Self::Price => word == "bought",
             Self::Battle => {
-                matches!(word, "fight.round" | "fight.allies" | "fight.enemies" | "rank" | "dealt")
+                matches!(word, "fight.round" | "fight.allies" | "fight.enemies" | "rank" | "dealt" | "taken")
                     || word.strip_prefix("action.").is_some_and(|stat| !stat.is_empty())
             }
         }

@@ -43,7 +43,7 @@ pub enum Dialect {
     Fight,
     /// `bought`, in the price of a shop's offer.
     Price,
-    /// All their stats, `action.STAT`, `fight.round`, `fight.allies`, `fight.enemies`, `rank` and `dealt`.
+    /// All their stats, `action.STAT`, `fight.round`, `fight.allies`, `fight.enemies`, `rank`, `dealt` and `taken`.
     Battle,
 }
 
@@ -163,11 +163,11 @@ impl Form {
 
     /// Whether it is random even if its parts are not.
     pub fn is_random(&self) -> bool {
-        use Function::{Between, Chance, Dice, RandomInt, Successes, Uniform};
+        use Function::{Between, Chance, Dice, RandomInt, Scatter, Successes, Uniform};
         matches!(
             self,
             Self::Literal(Stat::Dice(_) | Stat::Derived(_))
-                | Self::Call(Between | Chance | Uniform | RandomInt | Dice | Successes, _)
+                | Self::Call(Between | Chance | Uniform | Scatter | RandomInt | Dice | Successes, _)
         )
     }
 }
@@ -217,6 +217,7 @@ pub(super) enum Function {
     Between,
     Chance,
     Uniform,
+    Scatter,
     RandomInt,
     Dice,
     Successes,

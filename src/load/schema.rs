@@ -133,6 +133,8 @@ fn battle_keys(generator: &mut SchemaGenerator) -> Value {
     json!({
         "actions": { "description": "In a battle, what it can do: a list of actions, or for an enemy a weight for each; [\"attack\"] by default." },
         "tactics": { "description": "In a battle, rules for what it does. The first that applies is followed.", "items": tactic },
+        "learns": { "description": "In a battle, the rank from which it has an action, such as { mend = 3 }." },
+        "basic_attack": { "description": "In a battle, the action that it counters with, and uses when it must attack; \"attack\" by default." },
     })
 }
 

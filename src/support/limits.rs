@@ -110,6 +110,10 @@ pub const POOLS: usize = 32;
 pub const SUPPLIES: usize = 128;
 /// Rules in one fighter's `tactics`.
 pub const TACTICS: usize = 1_000;
+/// Actions in a turn beyond the first. More count as this many.
+pub const EXTRA_ACTIONS: i64 = 100;
+/// Stacks of one condition. Each counts towards the limit on conditions.
+pub const STACKS: usize = 32;
 /// Actions in one `then`.
 pub const FOLLOWERS: usize = 32;
 /// Actions in a chain, each `like` the next.

@@ -1,6 +1,6 @@
 //! What a situation leaves out of a state: the hit points, and whatever no rule of this battle can tell apart.
 
-use crate::battle::level::{ActionId, Battle, Order, RuleId};
+use crate::battle::level::{ActionId, Battle, Order, RuleId, Target};
 use crate::battle::rulebook::{Input, Inputs, Rulebook};
 use crate::battle::state::State;
 use crate::formula::{Combatant, Period};
@@ -50,7 +50,11 @@ impl Folding {
 
 /// Whether an enemy may be healed, or a formula may read an enemy's `max_hp`. In doubt, it says so.
 fn enemies_max_hp_matters(battle: &Battle) -> bool {
-    let mut rules: Vec<RuleId> = battle.threat.into_iter().collect();
+    let reaches_everyone = battle.actions.iter().any(|action| action.target == Target::Everyone);
+    if reaches_everyone || battle.has_stray_strikes() || battle.customs.regenerate_hp.is_some() {
+        return true;
+    }
+    let mut rules: Vec<RuleId> = battle.threat.into_iter().chain(battle.customs.own_rules()).collect();
     match battle.order {
         Order::Sides { first: rule }
         | Order::Initiative { initiative: rule }

@@ -322,9 +322,9 @@ impl<'a> Counter<'a> {
             return;
         }
         let healed = match action.target {
-            Target::Ally | Target::User => Set::of(chosen.target),
-            Target::Allies => state.standing_heroes(),
-            Target::Fallen | Target::Enemy | Target::Enemies | Target::RandomEnemy => return,
+            Target::Ally | Target::AnyAlly | Target::User => Set::of(chosen.target),
+            Target::Allies | Target::WholeSide | Target::Everyone => state.standing_heroes(),
+            Target::Fallen | Target::AllFallen | Target::Enemy | Target::Enemies | Target::RandomEnemy => return,
         };
         let shares = healed.into_iter().map(|hero| state.units[hero].hp as f64 / state.units[hero].max_hp as f64);
         self.run.hp_when_healed.add(shares.fold(1.0, f64::min));
@@ -334,7 +334,7 @@ impl<'a> Counter<'a> {
         let source = match (cause, state.using) {
             (Cause::Strike, Some(using)) => Source::Action(state.units[using.chosen.user].fighter, using.chosen.action),
             (Cause::Condition(condition), _) => Source::Condition(condition),
-            (Cause::Strike | Cause::Encounter, _) => Source::Encounter,
+            (Cause::Strike | Cause::Regeneration | Cause::Encounter, _) => Source::Encounter,
         };
         *self.run.damage.entry(source).or_default() += amount;
     }

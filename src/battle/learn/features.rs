@@ -200,7 +200,7 @@ impl<'s> View<'s> {
                 Resource::Pool(pool) => (game.state.pool(user, pool).left, game.state.pool(user, pool).most),
                 Resource::Supply(supply) => (self.supplies[supply], game.battle.supplies[supply].count),
             };
-            if left < amount {
+            if left < amount && matches!(resource, Resource::Supply(_)) {
                 return false;
             }
             let per_point = 1.0 / most.max(1) as f32;
@@ -341,7 +341,10 @@ fn inflictions<'b>(book: &'b Rulebook<'_>, action: &Action, outlook: &Outlook) -
 #[inline]
 fn reach(state: &State, kind: Target, user: UnitId, target: UnitId) -> (Set, f32) {
     match kind {
-        Target::Enemy | Target::Ally | Target::Fallen => (Set::of(target), 1.0),
+        Target::Enemy | Target::Ally | Target::Fallen | Target::AnyAlly => (Set::of(target), 1.0),
+        Target::AllFallen => (state.side_of(user) - state.standing, 1.0),
+        Target::WholeSide => (state.side_of(user), 1.0),
+        Target::Everyone => (state.standing, 1.0),
         Target::User => (Set::of(user), 1.0),
         Target::Enemies => (state.foes_of(user), 1.0),
         Target::Allies => (state.allies_of(user), 1.0),
@@ -353,7 +356,8 @@ fn reach(state: &State, kind: Target, user: UnitId, target: UnitId) -> (Set, f32
 #[inline]
 pub fn is_idle<D>(game: &Game<'_, D>, chosen: Move) -> bool {
     let action = &game.battle.actions[chosen.action];
-    if action.target.is_hostile() || action.damage.is_some() || !action.inflict.is_empty() || !action.then.is_empty() {
+    let does_more = !action.inflict.is_empty() || !action.then.is_empty() || !action.gain.is_empty();
+    if action.target.is_hostile() || action.damage.is_some() || does_more {
         return false;
     }
     let state = &game.state;

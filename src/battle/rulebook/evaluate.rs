@@ -79,6 +79,7 @@ impl<'a> Bindings<'a> {
             "fight.enemies" => Some(number(self.state.foes_of(self.scene.a).len() as i64)),
             "rank" => Some(number(rank as i64)),
             "dealt" => Some(number(self.state.dealt)),
+            "taken" => Some(number(self.scene.taken.into())),
             _ => None,
         }
     }
@@ -168,7 +169,10 @@ fn plain_stat(battle: &Battle, state: &State, id: UnitId, word: &str) -> Option<
         Meaning::MaxHp => Some(number(unit.max_hp)),
         Meaning::Pool(pool) => Some(number(state.pool(id, pool).left)),
         Meaning::MaxPool(pool) => Some(number(state.pool(id, pool).most)),
-        Meaning::Condition(condition) => Some(number(unit.conditions.contains(condition).into())),
+        Meaning::Condition(condition) if unit.conditions.contains(condition) => {
+            Some(number(battle.conditions[condition].stacks_in(unit.conditions) as i64))
+        }
+        Meaning::Condition(_) => Some(number(0)),
         Meaning::Stat => battle.fighters[unit.fighter].stats.get(word, battle.rank).cloned(),
     }
 }

@@ -17,16 +17,18 @@ pub struct Scene {
     pub b: UnitId,
     pub action: Option<ActionId>,
     pub roll: RollId,
+    /// The damage that `when_hurt` is asked about.
+    pub taken: u32,
 }
 
 impl Scene {
     /// A unit on its own, such as the bearer of a condition.
     pub fn of(unit: UnitId) -> Self {
-        Self { a: unit, b: unit, action: None, roll: 0 }
+        Self { a: unit, b: unit, action: None, roll: 0, taken: 0 }
     }
 
     pub fn acting(user: UnitId, action: ActionId, target: UnitId) -> Self {
-        Self { a: user, b: target, action: Some(action), roll: 0 }
+        Self { a: user, b: target, action: Some(action), roll: 0, taken: 0 }
     }
 
     pub fn unit(self, owner: Combatant) -> UnitId {
@@ -86,6 +88,7 @@ pub enum Input {
     Action,
     Round,
     Dealt,
+    Taken,
     Roll,
 }
 
@@ -107,6 +110,7 @@ impl Input {
             Self::Action => scene.action.map_or(u32::MAX, |action| action as u32),
             Self::Round => state.round,
             Self::Dealt => state.dealt as u32,
+            Self::Taken => scene.taken,
             Self::Roll => scene.roll,
         }
     }
@@ -140,7 +144,7 @@ impl Inputs {
                 }
             }
             for word in words {
-                inputs.add_word(owner, Meaning::of(battle, word));
+                inputs.add_word(battle, owner, Meaning::of(battle, word));
             }
         }
         inputs
@@ -153,18 +157,23 @@ impl Inputs {
                 "fight.round" => self.add(Input::Round),
                 "fight.allies" | "fight.enemies" => self.add(Input::Standing(owner)),
                 "dealt" => self.add(Input::Dealt),
+                "taken" => self.add(Input::Taken),
                 _ => {}
             }
         }
     }
 
-    fn add_word(&mut self, owner: Combatant, meaning: Meaning) {
+    fn add_word(&mut self, battle: &Battle, owner: Combatant, meaning: Meaning) {
         match meaning {
             Meaning::Hp => self.add(Input::Hp(owner)),
             Meaning::MaxHp => self.add(Input::MaxHp(owner)),
             Meaning::Pool(pool) => self.add(Input::Pool(owner, pool as u8)),
             Meaning::MaxPool(pool) => self.add(Input::MaxPool(owner, pool as u8)),
-            Meaning::Condition(condition) => self.add_condition(owner, condition),
+            Meaning::Condition(condition) => {
+                for stack in Conditions::of(condition) | battle.conditions[condition].layers {
+                    self.add_condition(owner, stack);
+                }
+            }
             Meaning::Stat => self.add(Input::Fighter(owner)),
         }
     }
@@ -201,6 +210,20 @@ impl Inputs {
 
     pub fn has(&self, input: Input) -> bool {
         self.0.contains(&input)
+    }
+
+    /// Whether any of them is about this unit.
+    pub fn reads(&self, unit: Combatant) -> bool {
+        self.iter().any(|input| match input {
+            Input::Fighter(owner)
+            | Input::Conditions { owner, .. }
+            | Input::Hp(owner)
+            | Input::MaxHp(owner)
+            | Input::Pool(owner, _)
+            | Input::MaxPool(owner, _)
+            | Input::Standing(owner) => owner == unit,
+            Input::Action | Input::Round | Input::Dealt | Input::Taken | Input::Roll => false,
+        })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,6 +1,7 @@
 //! A battle's formulas as chances and tables. Each is worked out once for each value of the `inputs` that it reads, and
 //! then looked up. Every thread has a rulebook of its own.
 
+mod dormancy;
 mod evaluate;
 mod inputs;
 mod keys;
@@ -11,6 +12,7 @@ use indexmap::IndexSet;
 use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use self::dormancy::Dormancy;
 use self::evaluate::Bindings;
 pub use self::inputs::{Input, Inputs, RollId, Scene};
 use self::keys::{Key, KeyPlan, Keys};
@@ -106,6 +108,8 @@ pub struct Reserve {
 struct RulePage {
     inputs: Inputs,
     plan: KeyPlan,
+    reads_target: bool,
+    dormancy: Dormancy,
     /// These two hold the one answer of a formula that has no inputs.
     only_number: Option<f64>,
     only_chance: Option<f64>,
@@ -159,6 +163,8 @@ impl RulePage {
     fn new(inputs: Inputs) -> Self {
         Self {
             plan: KeyPlan::of(&inputs),
+            reads_target: inputs.reads(Combatant::Target),
+            dormancy: Dormancy::default(),
             inputs,
             only_number: None,
             only_chance: None,
@@ -196,7 +202,11 @@ impl ActionPage {
 impl<'a> Rulebook<'a> {
     pub fn new(battle: &'a Battle, meter: Meter<'a>) -> Self {
         let pages = (0..battle.rules.len()).map(|rule| RulePage::new(Inputs::of(battle, rule)));
-        let rules: Vec<RulePage> = pages.collect();
+        let mut rules: Vec<RulePage> = pages.collect();
+        let inflictions = battle.actions.iter().flat_map(|action| &action.inflict).map(|&(_, rule)| rule);
+        for rule in battle.customs.own_rules().chain(battle.customs.defences()).chain(inflictions) {
+            rules[rule].dormancy = Dormancy::of(battle, rule);
+        }
         Self {
             battle,
             meter,
@@ -226,6 +236,18 @@ impl<'a> Rulebook<'a> {
 
     pub fn counts_dealt(&self, action: ActionId) -> bool {
         self.actions[action].counts_dealt
+    }
+
+    /// Whether a formula may differ from one `b` to another.
+    #[inline]
+    pub fn reads_target(&self, rule: RuleId) -> bool {
+        self.rules[rule].reads_target
+    }
+
+    /// Whether one of the battle's customs, or an `inflict`, is plainly 0 where this unit is `a`.
+    #[inline]
+    pub fn is_dormant(&self, rule: RuleId, state: &State, unit: UnitId) -> bool {
+        self.rules[rule].dormancy.holds_for(&state.units[unit])
     }
 
     /// A unit's hit points, for a rule that depends on more than whether it stands.

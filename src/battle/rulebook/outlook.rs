@@ -75,6 +75,7 @@ impl Rulebook<'_> {
         if let Some(rule) = action.strikes {
             strikes = self.mean(rule, Measure::Strikes, state, scene)?;
         }
+        strikes *= action.draws.unwrap_or(1) as f64;
         let hits = strikes * strike.chance;
         let place = strike.landings.map_or(strike.first_landing as usize, |table| self.tables[table].at(0.5) as usize);
         let landing = self.landings[place];

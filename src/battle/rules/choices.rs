@@ -2,7 +2,7 @@
 
 use super::{Driver, Game};
 use crate::battle::event::Event;
-use crate::battle::level::{Action, ActionId, Fighter, RuleId, Tactic, Target};
+use crate::battle::level::{Action, ActionId, Fighter, RuleId, Skill, Tactic, Target};
 use crate::battle::rulebook::Scene;
 use crate::battle::set::Set;
 use crate::battle::state::{Command, Move, Phase, UnitId};
@@ -34,7 +34,7 @@ impl Allowed {
     }
 }
 
-/// An action that has been chosen, and the targets that are still in question. There is at least one.
+/// An action that has been chosen, and the targets that are still in question. Only a wasted one has none.
 #[derive(Clone, Copy)]
 struct Intent {
     action: ActionId,
@@ -45,8 +45,15 @@ struct Intent {
 
 impl<'a, D: Driver> Game<'a, D> {
     #[inline]
-    fn fighter(&self, unit: UnitId) -> &'a Fighter {
+    pub(super) fn fighter(&self, unit: UnitId) -> &'a Fighter {
         &self.battle.fighters[self.state.units[unit].fighter]
+    }
+
+    /// The skills that a unit has at the level's rank.
+    #[inline]
+    fn skills(&self, unit: UnitId) -> impl Iterator<Item = &'a Skill> + use<'a, D> {
+        let rank = self.battle.rank;
+        self.fighter(unit).skills.iter().filter(move |skill| skill.from_rank <= rank)
     }
 
     /// Lists what the player can do at a choice, other than to wait or to go on.
@@ -58,7 +65,7 @@ impl<'a, D: Driver> Game<'a, D> {
             _ => (self.state.standing, Allowed::Between),
         };
         for user in users {
-            for skill in &self.fighter(user).skills {
+            for skill in self.skills(user) {
                 let action = skill.action;
                 let targets = self.usable_on(user, action, allowed)?;
                 if self.battle.actions[action].target.is_chosen() {
@@ -83,13 +90,13 @@ impl<'a, D: Driver> Game<'a, D> {
                 let is_quick = self.battle.actions[chosen.action].is_quick;
                 self.state.phase =
                     if is_quick { Phase::Act { unit, may_be_quick: false } } else { Phase::EndTurn { unit } };
-                self.begin_use(chosen);
+                self.begin_use(chosen, false);
             }
             (Phase::Act { unit, .. }, None) => {
                 self.tell(Event::Waits { unit });
                 self.state.phase = self.after_main_action(unit);
             }
-            (_, Some(chosen)) => self.begin_use(chosen),
+            (_, Some(chosen)) => self.begin_use(chosen, false),
             (_, None) => self.state.phase = Phase::Meet,
         }
     }
@@ -132,7 +139,7 @@ impl<'a, D: Driver> Game<'a, D> {
 
     #[inline]
     fn first_attack(&mut self, hero: UnitId) -> Result<Option<Intent>> {
-        for skill in &self.fighter(hero).skills {
+        for skill in self.skills(hero) {
             if self.battle.actions[skill.action].target.is_hostile() {
                 let targets = self.usable_on(hero, skill.action, Allowed::NotQuick)?;
                 if !targets.is_empty() {
@@ -168,7 +175,9 @@ impl<'a, D: Driver> Game<'a, D> {
         let skills = &self.fighter(enemy).skills;
         self.weights.clear();
         for skill in skills {
-            let is_usable = !self.usable_on(enemy, skill.action, Allowed::NotQuick)?.is_empty();
+            let is_usable = skill.from_rank <= self.battle.rank
+                && (!self.usable_on(enemy, skill.action, Allowed::NotQuick)?.is_empty()
+                    || self.may_waste(enemy, skill.action)?);
             let weight = match skill.weight {
                 _ if !is_usable => 0.0,
                 Some(rule) => self.book.number(rule, &self.state, Scene::acting(enemy, skill.action, enemy))?,
@@ -176,9 +185,23 @@ impl<'a, D: Driver> Game<'a, D> {
             };
             self.weights.push(weight.max(0.0));
         }
+        if let Some(window) = self.battle.customs.weight_window {
+            keep_top(&mut self.weights, window as f64);
+        }
         let Some(place) = self.pick_by_weights() else { return Ok(None) };
         let action = skills[place].action;
         Ok(Some(Intent { action, targets: self.usable_on(enemy, action, Allowed::All)?, is_aimed: false }))
+    }
+
+    /// Whether a unit can spend its turn on an action for the fallen while nobody has fallen. The user stands in for `b`.
+    #[inline]
+    fn may_waste(&mut self, user: UnitId, id: ActionId) -> Result<bool> {
+        let action = &self.battle.actions[id];
+        Ok(action.can_be_wasted
+            && !action.is_quick
+            && self.fitting(user, action.target).is_empty()
+            && self.can_pay(user, id)?
+            && !self.those_for_whom(action.when, user, id, Set::of(user))?.is_empty())
     }
 
     /// A place in `self.weights`, unless they are all 0.
@@ -196,7 +219,7 @@ impl<'a, D: Driver> Game<'a, D> {
         Ok(Move { user, action: intent.action, target })
     }
 
-    /// There is at least one of the `targets`.
+    /// Without `targets`, it gives the user.
     #[inline]
     pub(super) fn draw_by_threat(&mut self, user: UnitId, action: ActionId, targets: Set) -> Result<UnitId> {
         let mut place = 0;
@@ -220,6 +243,9 @@ impl<'a, D: Driver> Game<'a, D> {
     #[inline]
     fn follow_tactics(&mut self, unit: UnitId, allowed: Allowed) -> Result<Option<Intent>> {
         for tactic in &self.fighter(unit).tactics {
+            if tactic.from_rank > self.battle.rank {
+                continue;
+            }
             let usable = self.usable_on(unit, tactic.action, allowed)?;
             let targets = self.those_for_whom(tactic.when, unit, tactic.action, usable)?;
             if targets.is_empty() {
@@ -261,7 +287,9 @@ impl<'a, D: Driver> Game<'a, D> {
         match target {
             Target::Enemy | Target::Enemies | Target::RandomEnemy => self.state.foes_of(user),
             Target::Ally | Target::Allies => self.state.allies_of(user),
-            Target::Fallen => self.state.side_of(user) - self.state.standing,
+            Target::Fallen | Target::AllFallen => self.state.side_of(user) - self.state.standing,
+            Target::AnyAlly | Target::WholeSide => self.state.side_of(user),
+            Target::Everyone => self.state.standing,
             Target::User => Set::of(user),
         }
     }
@@ -270,7 +298,7 @@ impl<'a, D: Driver> Game<'a, D> {
     #[inline]
     fn usable_on(&mut self, user: UnitId, id: ActionId, allowed: Allowed) -> Result<Set> {
         let action = &self.battle.actions[id];
-        if !allowed.admits(action) || !self.state.can_pay(user, &action.cost) {
+        if !allowed.admits(action) || !self.can_pay(user, id)? {
             return Ok(Set::EMPTY);
         }
         self.those_for_whom(action.when, user, id, self.fitting(user, action.target))
@@ -286,6 +314,10 @@ impl<'a, D: Driver> Game<'a, D> {
     ) -> Result<Set> {
         if let Some(when) = when {
             self.book.spend(WORK_PER_TEST * self.state.units.len())?;
+            if !self.book.reads_target(when) && !targets.is_empty() {
+                let holds = self.book.chance(when, &self.state, Scene::acting(user, action, user))? > 0.0;
+                return Ok(if holds { targets } else { Set::EMPTY });
+            }
             for target in targets {
                 if self.book.chance(when, &self.state, Scene::acting(user, action, target))? == 0.0 {
                     targets.remove(target);
@@ -295,22 +327,36 @@ impl<'a, D: Driver> Game<'a, D> {
         Ok(targets)
     }
 
-    fn give_command(&mut self, unit: UnitId, command: Option<Command>) {
-        self.state.units[unit].command = command;
-        self.ask_for_command(unit + 1);
+    #[inline]
+    pub(super) fn give_command(&mut self, unit: UnitId, command: Option<Command>) {
+        match (self.state.units[unit].command, command) {
+            (Some(_), Some(later)) => self.state.later_commands.push((unit, later)),
+            (Some(_), None) => {}
+            (None, _) => self.state.units[unit].command = command,
+        }
+        if self.state.actions_left > 0 {
+            self.state.actions_left -= 1;
+        } else {
+            self.ask_for_command(unit + 1);
+        }
+    }
+
+    #[inline]
+    pub(super) fn enemy_command(&mut self, enemy: UnitId) -> Result<Option<Command>> {
+        Ok(self.enemy_intent(enemy, Allowed::All)?.map(|intent| {
+            let target = if intent.is_aimed { intent.targets.first() } else { None };
+            Command { action: intent.action, target }
+        }))
     }
 
     pub(super) fn command_enemy(&mut self, enemy: UnitId) -> Result<()> {
-        let command = self.enemy_intent(enemy, Allowed::All)?.map(|intent| {
-            let target = if intent.is_aimed { intent.targets.first() } else { None };
-            Command { action: intent.action, target }
-        });
+        let command = self.enemy_command(enemy)?;
         self.give_command(enemy, command);
         Ok(())
     }
 
     pub(super) fn carry_out_command(&mut self, user: UnitId) -> Result<()> {
-        let Some(command) = self.state.units[user].command.take() else {
+        let Some(command) = self.state.take_command(user) else {
             self.play(None);
             return Ok(());
         };
@@ -322,13 +368,22 @@ impl<'a, D: Driver> Game<'a, D> {
             let target = if fitting.contains(target) { Some(target) } else { fitting.first() };
             targets = targets & target.map_or(Set::EMPTY, Set::of);
         }
-        if targets.is_empty() {
+        if targets.is_empty() && !self.may_waste(user, action)? {
             self.tell(Event::Fails { unit: user, action });
             self.state.phase = self.after_main_action(user);
-        } else {
-            let chosen = self.at_drawn_target(user, Intent { action, targets, is_aimed: false })?;
-            self.play(Some(chosen));
+            return Ok(());
         }
+        let chosen = self.at_drawn_target(user, Intent { action, targets, is_aimed: false })?;
+        self.state.phase = Phase::EndTurn { unit: user };
+        self.begin_use(chosen, false);
         Ok(())
+    }
+}
+
+/// Lowers each weight above 0 by as much as leaves the highest at `window`. None goes below 0.
+fn keep_top(weights: &mut [f64], window: f64) {
+    let floor = weights.iter().copied().fold(0.0, f64::max) - window;
+    for weight in weights.iter_mut().filter(|weight| **weight > 0.0) {
+        *weight = (*weight - floor).max(0.0);
     }
 }

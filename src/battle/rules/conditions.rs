@@ -2,50 +2,111 @@
 
 use super::{Driver, Game};
 use crate::battle::event::{Cause, Event};
-use crate::battle::level::{ConditionId, Duration};
+use crate::battle::level::{Action, Condition, ConditionId, Duration};
 use crate::battle::rulebook::{Measure, Scene};
 use crate::battle::state::{Phase, Stage, Timer, UnitId};
 use crate::support::error::Result;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Counting {
+    Turns,
+    Rounds,
+    /// At 0, the condition ends with the bearer's next turn.
+    LingeringRounds,
+}
+
+impl Counting {
+    #[inline]
+    fn of(condition: &Condition) -> Self {
+        match condition.duration {
+            Some(Duration::Turns(_)) => Self::Turns,
+            _ if condition.lingers => Self::LingeringRounds,
+            _ => Self::Rounds,
+        }
+    }
+}
+
 impl<D: Driver> Game<'_, D> {
     /// Rolls the count of a condition that is taking hold, in the units of a [`Timer`], if it has a count.
-    pub(super) fn roll_count(&mut self, unit: UnitId, condition: ConditionId) -> Result<Option<i64>> {
-        Ok(match self.battle.conditions[condition].duration {
-            Some(Duration::Turns(rule)) => Some(2 * self.roll(rule, Measure::Amount, Scene::of(unit))?),
-            Some(Duration::Rounds(rule)) => Some(self.roll(rule, Measure::Amount, Scene::of(unit))?.max(1)),
-            None => None,
-        })
+    pub(super) fn roll_count(&mut self, unit: UnitId, id: ConditionId, action: &Action) -> Result<Option<i64>> {
+        let condition = &self.battle.conditions[id];
+        let Some(duration) = condition.duration else { return Ok(None) };
+        let (Duration::Turns(rule) | Duration::Rounds(rule)) = duration;
+        let count = match action.lasts.iter().find(|&&(inflicted, _)| inflicted == id) {
+            Some(&(_, count)) => count,
+            None => self.roll(rule, Measure::Amount, Scene::of(unit))?,
+        };
+        Ok(Some(match duration {
+            Duration::Turns(_) => 2 * count,
+            Duration::Rounds(_) if condition.lingers => count,
+            Duration::Rounds(_) => count.max(1),
+        }))
     }
 
-    pub(super) fn inflict(&mut self, unit: UnitId, condition: ConditionId, count: Option<i64>) {
-        self.state.units[unit].conditions.insert(condition);
+    /// Inflicts a condition, or one stack of it.
+    pub(super) fn inflict(&mut self, unit: UnitId, id: ConditionId, count: Option<i64>) {
+        let conditions = &self.battle.conditions;
+        let condition = &conditions[id];
+        let borne = self.state.units[unit].conditions;
+        if (borne & self.blocking).into_iter().any(|blocker| conditions[blocker].blocks.contains(id)) {
+            self.tell(Event::Resists { unit, condition: id });
+            return;
+        }
+        if let Some(opposite) = condition.opposite
+            && borne.contains(opposite)
+        {
+            self.ease(unit, opposite);
+            return;
+        }
+        if condition.restraint.is_some() && !self.is_restrained(unit) {
+            self.state.cancel_commands(unit);
+        }
+        let stack = if borne.contains(id) { (condition.layers - borne).first() } else { None };
+        self.state.units[unit].conditions.insert(stack.unwrap_or(id));
         if let Some(left) = count {
             let timers = &mut self.state.timers;
-            match timers.binary_search_by_key(&(unit, condition), |timer| (timer.unit, timer.condition)) {
-                Ok(place) => timers[place].left = left,
-                Err(place) => timers.insert(place, Timer { unit, condition, left }),
+            match timers.binary_search_by_key(&(unit, id), |timer| (timer.unit, timer.condition)) {
+                Ok(place) if condition.layers.is_empty() => timers[place].left = left,
+                Ok(place) => timers[place].left = timers[place].left.max(left),
+                Err(place) => timers.insert(place, Timer { unit, condition: id, left }),
             }
         }
-        self.tell(Event::Inflicted { unit, condition });
+        self.tell(Event::Inflicted { unit, condition: id });
+        for blocked in self.state.units[unit].conditions & condition.blocks {
+            self.lift(unit, blocked);
+        }
+    }
+
+    /// Takes one stack from a condition that the unit has.
+    fn ease(&mut self, unit: UnitId, condition: ConditionId) {
+        let layers = self.state.units[unit].conditions & self.battle.conditions[condition].layers;
+        match layers.into_iter().last() {
+            Some(top) => {
+                self.state.units[unit].conditions.remove(top);
+                self.tell(Event::Eases { unit, condition });
+            }
+            None => self.lift(unit, condition),
+        }
     }
 
     /// Ends a condition, if the unit has it.
     pub(super) fn lift(&mut self, unit: UnitId, condition: ConditionId) {
-        if self.state.units[unit].conditions.contains(condition) {
-            self.state.units[unit].conditions.remove(condition);
+        let borne = &mut self.state.units[unit].conditions;
+        if borne.contains(condition) {
+            *borne = *borne - self.battle.conditions[condition].layers;
+            borne.remove(condition);
             self.state.timers.retain(|timer| (timer.unit, timer.condition) != (unit, condition));
             self.tell(Event::Recovers { unit, condition });
         }
     }
 
-    /// Has `count_down` change each timer, and ends the conditions for which it says so. It is also told whether the
-    /// timer counts turns.
+    /// Has `count_down` change each timer, and ends the conditions for which it says so. It is also told how the
+    /// timer counts.
     #[inline]
-    fn count(&mut self, mut count_down: impl FnMut(&mut Timer, bool) -> bool) {
+    fn count(&mut self, mut count_down: impl FnMut(&mut Timer, Counting) -> bool) {
         let mut place = 0;
         while let Some(timer) = self.state.timers.get_mut(place) {
-            let counts_turns = matches!(self.battle.conditions[timer.condition].duration, Some(Duration::Turns(_)));
-            if count_down(timer, counts_turns) {
+            if count_down(timer, Counting::of(&self.battle.conditions[timer.condition])) {
                 let Timer { unit, condition, .. } = *timer;
                 self.lift(unit, condition);
             } else {
@@ -59,8 +120,8 @@ impl<D: Driver> Game<'_, D> {
         if self.state.units[unit].conditions.is_empty() {
             return;
         }
-        self.count(|timer, counts_turns| {
-            if timer.unit == unit && counts_turns {
+        self.count(|timer, counting| {
+            if timer.unit == unit && counting == Counting::Turns {
                 timer.left -= 1;
             }
             timer.left < 0
@@ -73,21 +134,22 @@ impl<D: Driver> Game<'_, D> {
         if self.state.units[unit].conditions.is_empty() {
             return;
         }
-        self.count(|timer, counts_turns| {
-            let has_begun = timer.unit == unit && counts_turns && timer.left % 2 == 1;
+        self.count(|timer, counting| {
+            let has_begun = timer.unit == unit && counting == Counting::Turns && timer.left % 2 == 1;
             if has_begun {
                 timer.left -= 1;
             }
-            has_begun && timer.left == 0
+            let has_lingered = timer.unit == unit && counting == Counting::LingeringRounds;
+            (has_begun || has_lingered) && timer.left == 0
         });
     }
 
     pub(super) fn count_round(&mut self) {
-        self.count(|timer, counts_turns| {
-            if !counts_turns {
+        self.count(|timer, counting| {
+            if counting != Counting::Turns && timer.left > 0 {
                 timer.left -= 1;
             }
-            !counts_turns && timer.left == 0
+            counting == Counting::Rounds && timer.left == 0
         });
     }
 
@@ -108,7 +170,7 @@ impl<D: Driver> Game<'_, D> {
     /// The first thing that a unit's conditions do, from the condition `from` on.
     #[inline]
     pub(super) fn first_tick(&self, unit: UnitId, from: ConditionId) -> Option<Phase> {
-        let conditions = self.state.units[unit].conditions.into_iter();
+        let conditions = (self.state.units[unit].conditions & self.ticking).into_iter();
         conditions.filter(|&condition| condition >= from).find_map(|condition| self.tick_after(unit, condition, None))
     }
 
@@ -126,7 +188,8 @@ impl<D: Driver> Game<'_, D> {
 
     /// What is left of a round of commands, from the conditions of the unit `from` on.
     pub(super) fn first_tick_of_round(&self, from: UnitId) -> Phase {
-        (from..self.state.units.len()).find_map(|unit| self.first_tick(unit, 0)).unwrap_or(Phase::EndRound)
+        let tick = (from..self.state.units.len()).find_map(|unit| self.first_tick(unit, 0));
+        tick.unwrap_or_else(|| self.first_regeneration(0))
     }
 
     pub(super) fn tick(&mut self, unit: UnitId, id: ConditionId, stage: Stage) -> Result<()> {

@@ -99,6 +99,8 @@ impl<D: Driver> Game<'_, D> {
         state.pools.truncate(state.heroes * state.pools_per_unit);
         state.order.clear();
         state.waiting.clear();
+        state.actions_left = 0;
+        state.later_commands.clear();
         state.round = 0;
         for hero in &mut state.units {
             hero.command = None;

@@ -10,12 +10,15 @@
 
 mod choices;
 mod conditions;
+mod defences;
 mod encounters;
+mod pools;
+mod restraints;
 mod strikes;
 mod turns;
 
 use super::event::{Cause, Event};
-use super::level::{Battle, RuleId};
+use super::level::{Battle, Condition, RuleId};
 use super::rulebook::{Measure, Rulebook, Scene, Table, TableId, Tables};
 use super::set::Conditions;
 use super::state::{Phase, State, UnitId};
@@ -63,6 +66,11 @@ pub struct Game<'a, D> {
     pub book: Rulebook<'a>,
     pub state: State,
     pub driver: D,
+    /// The conditions that do something each turn, those that have a restraint, and those that block any.
+    ticking: Conditions,
+    restraining: Conditions,
+    blocking: Conditions,
+    has_defences: bool,
     /// Room for lists that one step makes and uses up.
     weights: Vec<f64>,
     rolls: Vec<(UnitId, TableId)>,
@@ -71,11 +79,18 @@ pub struct Game<'a, D> {
 
 impl<'a, D: Driver> Game<'a, D> {
     pub fn new(battle: &'a Battle, driver: D, meter: Meter<'a>) -> Self {
+        let those = |is_wanted: fn(&Condition) -> bool| {
+            (0..battle.conditions.len()).filter(|&id| is_wanted(&battle.conditions[id])).collect()
+        };
         Self {
             battle,
             book: Rulebook::new(battle, meter),
             state: State::new(battle),
             driver,
+            ticking: those(|condition| condition.damage.or(condition.heal).or(condition.ends).is_some()),
+            restraining: those(|condition| condition.restraint.is_some()),
+            blocking: those(|condition| !condition.blocks.is_empty()),
+            has_defences: battle.customs.defences().next().is_some(),
             weights: Vec::new(),
             rolls: Vec::new(),
             after_effects: Vec::new(),
@@ -92,10 +107,16 @@ impl<'a, D: Driver> Game<'a, D> {
             Phase::Won => Next::Won,
             Phase::Lost => Next::Lost,
             Phase::Prepare { .. } => Next::Choice,
-            Phase::Command { unit } if state.is_hero(unit) => Next::Choice,
-            Phase::Act { unit, .. } if state.is_hero(unit) && !self.has_commands() => Next::Choice,
+            Phase::Command { unit } if self.is_played(unit) => Next::Choice,
+            Phase::Act { unit, .. } if !self.has_commands() && self.is_played(unit) => Next::Choice,
             _ => Next::Step,
         }
+    }
+
+    /// Whether the player chooses for this unit.
+    #[inline]
+    fn is_played(&self, unit: UnitId) -> bool {
+        self.state.is_hero(unit) && !self.is_restrained(unit)
     }
 
     /// Takes one step, where that is what comes [`next`](Self::next).
@@ -114,9 +135,12 @@ impl<'a, D: Driver> Game<'a, D> {
             Phase::Meet => self.meet(),
             Phase::Visit { choice, hero } => self.visit(choice, hero),
             Phase::BeginRound => self.begin_round(),
+            Phase::CountCommands { unit } => self.count_commands(unit),
+            Phase::Command { unit } if self.is_restrained(unit) => self.command_restrained(unit),
             Phase::Command { unit } => self.command_enemy(unit),
             Phase::Initiative => self.order_commands(),
             Phase::BeginTurn => self.begin_turn(),
+            Phase::Act { unit, .. } if self.is_restrained(unit) => self.act_restrained(unit),
             Phase::Act { unit, .. } if self.has_commands() => self.carry_out_command(unit),
             Phase::Act { unit, may_be_quick } => self.act_as_enemy(unit, may_be_quick),
             Phase::Tick { unit, condition, stage } => self.tick(unit, condition, stage),
@@ -124,6 +148,7 @@ impl<'a, D: Driver> Game<'a, D> {
                 self.end_turn(unit);
                 Ok(())
             }
+            Phase::Regenerate { unit } => self.regenerate(unit),
             Phase::EndRound => {
                 self.end_round();
                 Ok(())
@@ -151,6 +176,15 @@ impl<'a, D: Driver> Game<'a, D> {
     fn test(&mut self, rule: RuleId, scene: Scene) -> Result<bool> {
         let chance = self.book.chance(rule, &self.state, scene)?;
         Ok(self.happens(chance))
+    }
+
+    /// Rolls whether one of the battle's customs applies. It is false if the battle does not have it.
+    #[inline]
+    fn test_custom(&mut self, rule: Option<RuleId>, scene: Scene) -> Result<bool> {
+        match rule {
+            Some(rule) if !self.book.is_dormant(rule, &self.state, scene.a) => self.test(rule, scene),
+            _ => Ok(false),
+        }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::{Driver, Game, Harm};
 use crate::battle::event::{Cause, Event};
-use crate::battle::level::{Action, ActionId, ConditionId, Resource, Target};
+use crate::battle::level::{Action, ActionId, ConditionId, RuleId, Target};
 use crate::battle::rulebook::{Landing, Measure, Scene, TableId};
 use crate::battle::set::Set;
 use crate::battle::state::{Move, Phase, UnitId, Use};
@@ -24,22 +24,23 @@ pub(super) enum AfterEffect {
         count: Option<i64>,
     },
     Resist(ConditionId),
+    /// It is added to a pool even if the strike fells its target.
+    Gain {
+        unit: UnitId,
+        pool: usize,
+        amount: i64,
+    },
 }
 
 impl<D: Driver> Game<'_, D> {
     /// Pays for an action and begins it. The state's phase already says what comes after it.
     #[inline]
-    pub(super) fn begin_use(&mut self, chosen: Move) {
-        let action = &self.battle.actions[chosen.action];
-        for &(resource, amount) in &action.cost {
-            match resource {
-                Resource::Pool(pool) => self.state.pool_mut(chosen.user, pool).left -= amount,
-                Resource::Supply(supply) => self.state.supplies[supply] -= amount,
-            }
-        }
+    pub(super) fn begin_use(&mut self, chosen: Move, is_forced: bool) {
+        self.pay(chosen.user, chosen.action);
         self.tell(Event::Uses(chosen));
-        let targets = self.targets_of_part(chosen, action);
-        self.go_to_next_strike(Use { chosen, part: 0, targets, target: 0, strikes_left: 0 });
+        let action = &self.battle.actions[chosen.action];
+        let targets = if is_forced { Set::of(chosen.target) } else { self.targets_of_part(chosen, action) };
+        self.go_to_next_strike(Use { chosen, part: 0, targets, target: 0, strikes_left: 0, is_forced });
     }
 
     #[inline]
@@ -55,14 +56,17 @@ impl<D: Driver> Game<'_, D> {
         let foes = self.state.foes_of(chosen.user);
         match part.target {
             _ if !part.target.can_follow(first.target) => Set::EMPTY,
-            Target::Fallen => Set::of(chosen.target),
+            Target::Fallen if chosen.target == chosen.user => Set::EMPTY,
+            Target::Fallen | Target::AnyAlly => Set::of(chosen.target),
             Target::Enemy | Target::Ally if self.state.stands(chosen.target) => Set::of(chosen.target),
             Target::Enemy if first.spills || part.spills => foes.first().map_or(Set::EMPTY, Set::of),
             Target::Enemy | Target::Ally => Set::EMPTY,
             Target::RandomEnemy if foes.is_empty() => Set::EMPTY,
             Target::User | Target::RandomEnemy => Set::of(chosen.user),
             Target::Enemies => foes,
-            Target::Allies => self.state.allies_of(chosen.user),
+            Target::Allies | Target::AllFallen | Target::WholeSide | Target::Everyone => {
+                self.fitting(chosen.user, part.target)
+            }
         }
     }
 
@@ -73,8 +77,7 @@ impl<D: Driver> Game<'_, D> {
         let id = self.action_of_part(&using);
         let action = &self.battle.actions[id];
         if using.strikes_left == 0 {
-            using.target = using.targets.first().unwrap_or(user);
-            using.targets.remove(using.target);
+            using.target = self.next_target(&mut using, id)?;
             using.strikes_left = match action.strikes {
                 Some(rule) => self.roll(rule, Measure::Strikes, Scene::acting(user, id, using.target))?,
                 None => 1,
@@ -82,14 +85,42 @@ impl<D: Driver> Game<'_, D> {
         }
         if using.strikes_left > 0 {
             let mut target = using.target;
-            if action.target == Target::RandomEnemy {
+            if draws_each_strike(action, &using) {
                 target = self.draw_by_threat(user, id, self.state.foes_of(user))?;
             }
-            self.strike(user, id, target, self.book.counts_dealt(using.chosen.action))?;
+            let counts_dealt = self.book.counts_dealt(using.chosen.action);
+            let stands = self.state.stands(target);
+            if stands && self.has_defences && self.state.is_in_fight() {
+                self.strike_through_defences(user, id, target, counts_dealt)?;
+            } else if stands || action.target.reaches_fallen() {
+                self.strike(user, id, target, counts_dealt)?;
+            }
             using.strikes_left -= 1;
         }
         self.go_to_next_strike(using);
         Ok(())
+    }
+
+    /// Takes the next of a part's targets. An action with `draws` keeps its user among them until the last is taken.
+    #[inline]
+    fn next_target(&mut self, using: &mut Use, action: ActionId) -> Result<UnitId> {
+        let user = using.chosen.user;
+        let first = using.targets.first().unwrap_or(user);
+        let (Some(draws), false) = (self.battle.actions[action].draws, using.is_forced) else {
+            using.targets.remove(first);
+            return Ok(first);
+        };
+        if self.state.drawn.is_empty() {
+            for _ in 0..draws {
+                let drawn = self.draw_by_threat(user, action, self.state.foes_of(user))?;
+                self.state.drawn.push(drawn);
+            }
+        }
+        let target = self.state.drawn.pop().unwrap_or(user);
+        if self.state.drawn.is_empty() {
+            using.targets = Set::EMPTY;
+        }
+        Ok(target)
     }
 
     /// Passes over the strikes that are lost, and ends the use if none is left.
@@ -112,6 +143,7 @@ impl<D: Driver> Game<'_, D> {
             }
             let action = following[using.part];
             using.part += 1;
+            using.is_forced = false;
             using.targets = self.targets_of_part(using.chosen, &self.battle.actions[action]);
             if !using.targets.is_empty() {
                 self.tell(Event::Follows { user, action });
@@ -124,9 +156,8 @@ impl<D: Driver> Game<'_, D> {
         let action = &self.battle.actions[self.action_of_part(using)];
         let first_foe = self.state.foes_of(using.chosen.user).first();
         match action.target {
-            Target::RandomEnemy => first_foe.map(|_| using.target),
-            Target::Fallen => Some(using.target),
-            _ if self.state.stands(using.target) => Some(using.target),
+            _ if draws_each_strike(action, using) => first_foe.map(|_| using.target),
+            kind if kind.reaches_fallen() || self.state.stands(using.target) => Some(using.target),
             Target::Enemy if action.spills || self.battle.actions[using.chosen.action].spills => first_foe,
             _ => None,
         }
@@ -166,6 +197,12 @@ impl<D: Driver> Game<'_, D> {
         if let Some(rule) = action.heal {
             healing = Some(self.book.table(rule, Measure::healing_for(&self.state, target), &self.state, scene)?);
         }
+        if !self.battle.customs.when_hurt.is_empty()
+            && let Some(table) = damage
+        {
+            damage = Some(self.roll_when_hurt(target, table)?);
+        }
+        self.roll_gains(&action.gain, scene)?;
         if counts_dealt {
             damage = damage.map(|table| self.count_dealt(target, table));
         }
@@ -176,9 +213,10 @@ impl<D: Driver> Game<'_, D> {
             let owed = healing.map(|table| (target, self.draw(table)));
             harm = self.hurt(target, damage, Cause::Strike);
             if harm == Harm::Fatal {
-                return Ok(());
+                self.after_effects.retain(|effect| matches!(effect, AfterEffect::Gain { .. }));
+            } else {
+                self.state.owed_healing = owed;
             }
-            self.state.owed_healing = owed;
         } else if let Some(healing) = healing {
             self.heal(target, healing, Cause::Strike);
         }
@@ -218,17 +256,53 @@ impl<D: Driver> Game<'_, D> {
             self.after_effects.push(AfterEffect::Restore { pool, amount });
         }
         for &condition in &action.cure {
-            self.after_effects.push(AfterEffect::Cure(condition));
+            let test = action.cure_tests.iter().find(|&&(cured, _)| cured == condition);
+            if test.map_or(Ok(true), |&(_, rule)| self.test(rule, scene))? {
+                self.after_effects.push(AfterEffect::Cure(condition));
+            }
         }
         for &(condition, rule) in &action.inflict {
-            let effect = if self.test(rule, scene)? {
-                AfterEffect::Inflict { condition, count: self.roll_count(scene.b, condition)? }
+            if self.book.is_dormant(rule, &self.state, scene.a) {
+                continue;
+            }
+            let stacks = if self.battle.conditions[condition].layers.is_empty() {
+                self.test(rule, scene)?.into()
             } else {
-                AfterEffect::Resist(condition)
+                self.roll(rule, Measure::Amount, scene)?.min(2 * limits::STACKS as i64)
             };
-            self.after_effects.push(effect);
+            if stacks == 0 {
+                self.after_effects.push(AfterEffect::Resist(condition));
+                continue;
+            }
+            let count = self.roll_count(scene.b, condition, action)?;
+            self.after_effects.extend((0..stacks).map(|_| AfterEffect::Inflict { condition, count }));
         }
         Ok(())
+    }
+
+    /// Rolls what is added to the pools of the scene's `a`.
+    #[inline]
+    fn roll_gains(&mut self, gains: &[(usize, RuleId)], scene: Scene) -> Result<()> {
+        for &(pool, rule) in gains {
+            if self.has_pool(scene.a, pool) {
+                let amount = self.roll(rule, Measure::Change, scene)?;
+                self.after_effects.push(AfterEffect::Gain { unit: scene.a, pool, amount });
+            }
+        }
+        Ok(())
+    }
+
+    /// If the target gains by being hurt, this rolls the damage now, and gives it as a table of that one amount.
+    fn roll_when_hurt(&mut self, target: UnitId, damage: TableId) -> Result<TableId> {
+        let gains = &self.battle.customs.when_hurt;
+        if !gains.iter().any(|&(pool, _)| self.has_pool(target, pool)) {
+            return Ok(damage);
+        }
+        let amount = self.draw(damage);
+        if amount > 0 {
+            self.roll_gains(gains, Scene { taken: amount as u32, ..Scene::of(target) })?;
+        }
+        Ok(self.book.tables.certain(amount))
     }
 
     /// Rolls the damage now, adds what it will take to `dealt`, and gives it as a table of that one amount.
@@ -242,15 +316,17 @@ impl<D: Driver> Game<'_, D> {
         match effect {
             AfterEffect::EndOnDamage(_) if harm == Harm::None => {}
             AfterEffect::EndOnDamage(condition) | AfterEffect::Cure(condition) => self.lift(unit, condition),
-            AfterEffect::Restore { pool, amount } => {
-                let reserve = self.state.pool_mut(unit, pool);
-                let amount = amount.clamp(-reserve.left, reserve.most - reserve.left);
-                reserve.left += amount;
-                self.tell(Event::Restored { unit, pool, amount });
-            }
+            AfterEffect::Restore { pool, amount } => self.restore(unit, pool, amount),
+            AfterEffect::Gain { amount: 0, .. } => {}
+            AfterEffect::Gain { unit, pool, amount } => self.restore(unit, pool, amount),
             AfterEffect::Inflict { .. } | AfterEffect::Resist(_) if !self.state.stands(unit) => {}
             AfterEffect::Inflict { condition, count } => self.inflict(unit, condition, count),
             AfterEffect::Resist(condition) => self.tell(Event::Resists { unit, condition }),
         }
     }
+}
+
+#[inline]
+fn draws_each_strike(action: &Action, using: &Use) -> bool {
+    action.target == Target::RandomEnemy && action.draws.is_none() && !using.is_forced
 }

@@ -1,18 +1,20 @@
-//! Reads the actions and conditions that come into play, with the pools and supplies that they use.
+//! Reads the actions that come into play, with the pools and supplies that they use.
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::conditions::Links;
 use super::entry::{Entry, Merged, Name};
 use super::rulebook::{ActionTable, Rulebook};
 use super::rules::{Rules, Sight};
 use super::spec::{ACTION_KEYS, TargetSpec};
-use crate::battle::level::{Action, ActionId, Condition, ConditionId, Duration, Resource, RuleId, Target};
+use crate::battle::level::{Action, ActionId, Condition, ConditionId, Resource, RuleId, Target};
 use crate::formula::Combatant;
 use crate::load::common::profile::Profile;
 use crate::load::common::spec::Amount;
+use crate::load::toml::Value;
 use crate::support::error::{Error, Place, Result};
 use crate::support::limits;
-use crate::support::words::{column_key, did_you_mean, quote, suggest};
+use crate::support::words::{quote, suggest};
 
 /// What has come into play so far. Each part is known by its place in its list.
 pub struct Repertoire<'a> {
@@ -25,9 +27,10 @@ pub struct Repertoire<'a> {
     named_actions: IndexMap<String, Place>,
     /// By name, in the order in which they were met. Only one that is inflicted has any formulas.
     pub conditions: IndexMap<String, Condition>,
-    inflicted: IndexSet<ConditionId>,
-    /// The conditions that each action cures, which may never come into play.
-    cures: Vec<Vec<Name>>,
+    /// By name, for each condition that is inflicted.
+    pub links: IndexMap<String, Links>,
+    /// The conditions that each action cures, which may never come into play, each with its test.
+    cures: Vec<Vec<(Name, Option<RuleId>)>>,
     pub pools: IndexSet<String>,
     pub supplies: IndexSet<String>,
 }
@@ -41,7 +44,7 @@ impl<'a> Repertoire<'a> {
             action_stats: Vec::new(),
             named_actions: IndexMap::new(),
             conditions: IndexMap::new(),
-            inflicted: IndexSet::new(),
+            links: IndexMap::new(),
             cures: Vec::new(),
             pools: IndexSet::new(),
             supplies: IndexSet::new(),
@@ -81,9 +84,11 @@ impl<'a> Repertoire<'a> {
             hit: self.rules.optional("hit", keys.get("hit"), strike)?,
             damage: self.rules.optional("damage", keys.get("damage"), strike)?,
             heal: self.rules.optional("heal", keys.get("heal"), strike)?,
-            restore: self.restore(&keys, strike)?,
+            restore: self.changes_of_pools("restore", &keys, strike)?,
+            gain: self.changes_of_pools("gain", &keys, strike)?,
             inflict: self.inflict(&keys, strike)?,
             spills: keys.flag("spill")?,
+            can_be_wasted: keys.flag("wasteful")?,
             is_quick: keys.flag("quick")?,
             is_usable_between: keys.flag("between")?,
             ..Action::default()
@@ -95,10 +100,9 @@ impl<'a> Repertoire<'a> {
             action.then.push(self.name_action(&follower)?);
             check_count(action.then.len(), limits::FOLLOWERS, "actions in one `then`", &follower.place)?;
         }
-        let cures = names(&keys, "cure")?;
-        for condition in &cures {
-            self.book.check_condition(condition)?;
-        }
+        action.draws = keys.get("draws").map(|entry| draws(entry, action.target)).transpose()?;
+        action.lasts = self.lasts(&keys, &action)?;
+        let cures = self.cures(&keys, strike)?;
         self.check_action(&action, &keys)?;
         self.actions.push(action);
         self.action_stats.push(stats);
@@ -135,7 +139,15 @@ impl<'a> Repertoire<'a> {
                 );
             }
         }
+        if action.can_be_wasted
+            && !matches!(action.target, Target::Fallen | Target::AllFallen)
+            && let Some(wasteful) = keys.get("wasteful")
+        {
+            let error = Error::invalid("only an action for the fallen can lack a target").about(quote(&action.name));
+            return Err(error.fix("give it target = \"fallen\", or set wasteful = false").at(wasteful.key_place()));
+        }
         if action.target == Target::RandomEnemy
+            && action.draws.is_none()
             && let Some(strikes) = action.strikes
             && let Some(mention) = self.rules.formula(strikes).mentions_of(Combatant::Target).next()
         {
@@ -179,105 +191,85 @@ impl<'a> Repertoire<'a> {
         Ok(pool)
     }
 
-    fn restore(&mut self, keys: &Merged<'_>, sight: Sight) -> Result<Vec<(usize, RuleId)>> {
-        let mut restore = Vec::new();
-        for (name, entry) in Merged::of_keys(keys.layers("restore"))?.iter() {
-            if !self.book.is_pool(name) {
-                let error = match name {
-                    "hp" => Error::invalid("hit points are not a pool").fix("use `heal` or `damage`"),
-                    _ => Error::invalid(format!("{} is a supply, which cannot be restored", quote(name)))
-                        .fix("take it out of `supplies`, and give it to the heroes as a stat"),
-                };
-                return Err(error.at(entry.key_place()));
-            }
-            restore.push((self.pool(name, &entry.key_place())?, self.rules.read("restore", entry, sight)?));
-        }
-        Ok(restore)
+    /// The formulas under `key`, each of which is for a pool.
+    pub fn changes_of_pools(
+        &mut self,
+        key: &'static str,
+        keys: &Merged<'_>,
+        sight: Sight,
+    ) -> Result<Vec<(usize, RuleId)>> {
+        let pools = Merged::of_keys(keys.layers(key))?;
+        pools.iter().map(|(name, entry)| self.change_of_pool(key, name, entry, sight)).collect()
+    }
+
+    pub fn change_of_pool(
+        &mut self,
+        key: &'static str,
+        name: &str,
+        entry: Entry<'_>,
+        sight: Sight,
+    ) -> Result<(usize, RuleId)> {
+        let error = if self.book.is_pool(name) {
+            return Ok((self.pool(name, &entry.key_place())?, self.rules.read(key, entry, sight)?));
+        } else if name == "hp" {
+            Error::invalid("hit points are not a pool").fix("use `heal` or `damage`")
+        } else if self.book.supplies.contains_key(name) {
+            let cause = if key == "restore" { "which cannot be restored" } else { "and not a pool" };
+            Error::invalid(format!("{} is a supply, {cause}", quote(name)))
+                .fix("take it out of `supplies`, and give it to the heroes as a stat")
+        } else {
+            Error::invalid(format!("no action costs any {}", quote(name))).fix("name a pool that is in some `cost`")
+        };
+        Err(error.at(entry.key_place()))
     }
 
     fn inflict(&mut self, keys: &Merged<'_>, sight: Sight) -> Result<Vec<(ConditionId, RuleId)>> {
         let mut inflict = Vec::new();
         for (name, entry) in Merged::of_names(keys.layers("inflict"))?.iter() {
             let condition = self.condition(&Name { text: name.to_owned(), place: entry.key_place() })?;
-            inflict.push((condition, self.rules.read("inflict", entry, sight)?));
+            // For a condition that stacks, the formula is a number and no test.
+            let key = if self.links[name].stacks > 1 { "stacks" } else { "inflict" };
+            inflict.push((condition, self.rules.read(key, entry, sight)?));
         }
         Ok(inflict)
     }
 
-    /// Brings into play a condition that can be inflicted.
-    pub fn condition(&mut self, name: &Name) -> Result<ConditionId> {
-        self.book.check_condition(name)?;
-        let id = self.name_condition(&name.text, &name.place)?;
-        if self.inflicted.insert(id) {
-            self.conditions[id] = self.read_condition(&name.text)?;
-        }
-        Ok(id)
-    }
-
-    fn name_condition(&mut self, name: &str, place: &Place) -> Result<ConditionId> {
-        let entry = self.conditions.entry(name.to_owned());
-        let id = entry.index();
-        entry.or_insert_with(|| Condition { name: name.to_owned(), key: column_key(name), ..Condition::default() });
-        check_count(id + 1, limits::CONDITIONS, "conditions", place)?;
-        Ok(id)
-    }
-
-    fn read_condition(&mut self, name: &str) -> Result<Condition> {
-        let layers = self.book.conditions.layers(name);
-        let keys = Merged::of_keys(layers)?;
-        let mut stats = Vec::new();
-        for (stat, entry) in Merged::of_keys(keys.layers("stats"))?.iter() {
-            self.check_stand_in(stat, entry)?;
-            stats.push((stat.to_owned(), self.rules.read("stats", entry, Sight::Own)?));
-        }
-        // A level's count replaces the project's, whichever of the two keys each has.
-        let mut duration = None;
-        for layer in layers {
-            duration = match (layer.find("turns"), layer.find("rounds")) {
-                (None, None) => continue,
-                (Some(turns), None) => Some(("turns", turns, Duration::Turns as fn(RuleId) -> Duration)),
-                (None, Some(rounds)) => Some(("rounds", rounds, Duration::Rounds as fn(RuleId) -> Duration)),
-                (Some(_), Some(rounds)) => {
-                    return Err(rounds.key_error("this has both `turns` and `rounds`").fix("keep one of them"));
-                }
+    fn lasts(&self, keys: &Merged<'_>, action: &Action) -> Result<Vec<(ConditionId, i64)>> {
+        let mut lasts = Vec::new();
+        for (name, entry) in Merged::of_names(keys.layers("lasts"))?.iter() {
+            let refuse = |cause: String, remedy: &str| Err(Error::invalid(cause).fix(remedy).at(entry.key_place()));
+            self.book.check_condition(&Name { text: name.to_owned(), place: entry.key_place() })?;
+            let mut inflicted = action.inflict.iter().map(|&(condition, _)| condition);
+            let Some(condition) = inflicted.find(|&condition| self.conditions[condition].name == name) else {
+                return refuse(
+                    format!("{} does not inflict {}", quote(&action.name), quote(name)),
+                    "add it to `inflict`",
+                );
             };
+            if self.conditions[condition].duration.is_none() {
+                return refuse(format!("{} has no count to replace", quote(name)), "give it `turns` or `rounds`");
+            }
+            lasts.push((condition, entry.read::<Amount>()?.0));
         }
-        let duration = match duration {
-            Some((key, site, of)) => Some(of(self.rules.read(key, site.into(), Sight::Own)?)),
-            None => None,
-        };
-        let mut formula = |key| self.rules.optional(key, keys.get(key), Sight::Own);
-        Ok(Condition {
-            name: name.to_owned(),
-            key: column_key(name),
-            stats,
-            skips: formula("skips")?,
-            damage: formula("damage")?,
-            heal: formula("heal")?,
-            ends: formula("ends")?,
-            duration,
-            ends_on_damage: formula("ends_on_damage")?,
-            is_lasting: keys.flag("lasting")?,
-        })
+        Ok(lasts)
     }
 
-    /// Refuses a `stat` that a condition cannot stand in for.
-    fn check_stand_in(&self, stat: &str, entry: Entry<'_>) -> Result<()> {
-        let named = &self.book.names.stats;
-        let error = if self.book.is_gauge(stat) {
-            Error::invalid(format!("a condition cannot stand in for {}", quote(stat)))
-                .fix("hit points and pools change only by `damage`, `heal`, `cost` and `restore`")
-        } else if self.book.condition_names.contains_key(stat) {
-            Error::invalid(format!("{} is a condition, and not a stat", quote(stat)))
-                .fix("have the action inflict both")
-        } else if !named.contains(stat) && stat != "damage" {
-            Error::invalid(format!("unknown key {}: no formula names it", quote(stat)))
-                .fix("name it in a formula, or remove it")
-                .or_fix(did_you_mean(stat, named.iter().map(String::as_str)))
-        } else {
-            return Ok(());
-        };
-        Err(error.at(entry.key_place()))
+    fn cures(&mut self, keys: &Merged<'_>, sight: Sight) -> Result<Vec<(Name, Option<RuleId>)>> {
+        let mut cures = Vec::new();
+        match keys.get("cure") {
+            Some(table) if matches!(table.node.value, Value::Table(_)) => {
+                for (name, node) in table.node.entries() {
+                    let entry = table.inner(node);
+                    let test = self.rules.read("cure", entry, sight)?;
+                    cures.push((Name { text: name.clone(), place: entry.key_place() }, Some(test)));
+                }
+            }
+            _ => cures.extend(names(keys, "cure")?.into_iter().map(|name| (name, None))),
+        }
+        for (condition, _) in &cures {
+            self.book.check_condition(condition)?;
+        }
+        Ok(cures)
     }
 
     /// Adds the pools and conditions that formulas only name, and puts the conditions in the order of `[conditions]`.
@@ -297,10 +289,15 @@ impl<'a> Repertoire<'a> {
         let as_met: Vec<String> = self.conditions.keys().cloned().collect();
         self.conditions.sort_by_cached_key(|name, _| book.conditions.position(name));
         for (action, cures) in self.actions.iter_mut().zip(&self.cures) {
-            for (condition, _) in &mut action.inflict {
+            let counted = action.lasts.iter_mut().map(|(condition, _)| condition);
+            for condition in action.inflict.iter_mut().map(|(condition, _)| condition).chain(counted) {
                 *condition = self.conditions.get_index_of(&as_met[*condition]).expect("sorting keeps every name");
             }
-            action.cure = cures.iter().filter_map(|name| self.conditions.get_index_of(&name.text)).collect();
+            for (name, test) in cures {
+                let Some(condition) = self.conditions.get_index_of(&name.text) else { continue };
+                action.cure.push(condition);
+                action.cure_tests.extend(test.map(|test| (condition, test)));
+            }
         }
         Ok(())
     }
@@ -315,10 +312,27 @@ fn target(entry: Entry<'_>) -> Result<Target> {
         TargetSpec::Enemies => Target::Enemies,
         TargetSpec::Allies => Target::Allies,
         TargetSpec::RandomEnemy => Target::RandomEnemy,
+        TargetSpec::AllFallen => Target::AllFallen,
+        TargetSpec::AnyAlly => Target::AnyAlly,
+        TargetSpec::WholeSide => Target::WholeSide,
+        TargetSpec::Everyone => Target::Everyone,
     })
 }
 
-fn names(keys: &Merged<'_>, key: &str) -> Result<Vec<Name>> {
+fn draws(entry: Entry<'_>, target: Target) -> Result<usize> {
+    let draws = entry.read::<Amount>()?.0;
+    let error = if target != Target::RandomEnemy {
+        Error::invalid("only an action at random enemies draws its targets").fix("give it target = \"random_enemy\"")
+    } else if !(1..=limits::STRIKES).contains(&draws) {
+        Error::invalid(format!("`draws` goes from 1 up to the limit of {}", limits::STRIKES))
+            .fix("use a number in that range")
+    } else {
+        return Ok(draws as usize);
+    };
+    Err(error.at(entry.place()))
+}
+
+pub fn names(keys: &Merged<'_>, key: &str) -> Result<Vec<Name>> {
     keys.get(key).map_or(Ok(Vec::new()), Entry::names)
 }
 

@@ -6,9 +6,10 @@ use super::entry::{Entry, Name};
 use super::rulebook::ATTACK;
 use super::rules::Sight;
 use super::spec::TacticSpec;
-use crate::battle::level::{Fighter, FighterId, RankedStats, Skill, Tactic, Target};
+use crate::battle::level::{Fighter, FighterId, RankedStats, RuleId, Skill, Tactic, Target};
 use crate::load::combat::stat;
 use crate::load::common::profile::Profile;
+use crate::load::common::spec::Amount;
 use crate::load::toml::{Node, Value};
 use crate::support::error::{Error, Place, Result};
 use crate::support::limits;
@@ -50,7 +51,7 @@ impl Cast {
         }
         check_count(self.members.len() + 1, limits::FIGHTERS, "kinds of fighter", &name.place)?;
         let stats = RankedStats::default();
-        let fighter = Fighter { name: name.text.clone(), is_hero, stats, skills: Vec::new(), tactics: Vec::new() };
+        let fighter = Fighter { name: name.text.clone(), is_hero, stats, skills: Vec::new(), tactics: Vec::new(), basic_attack: None };
         let mut member = Member {
             fighter,
             profile: profile.clone(),
@@ -64,6 +65,9 @@ impl Cast {
             Some(actions) => member.read_skills(actions, repertoire)?,
             None => member.add_skill(&Name { text: ATTACK.to_owned(), place: name.place.clone() }, None, repertoire)?,
         }
+        if let Some(learns) = in_toml(profile, "learns", repertoire) {
+            member.read_learns(learns, repertoire)?;
+        }
         match written(profile, "tactics", &mut cells, repertoire)? {
             Some(tactics) => member.read_tactics(tactics, repertoire)?,
             None if is_hero => member.add_usual_tactics(repertoire)?,
@@ -72,6 +76,28 @@ impl Cast {
         self.members.push(member);
         Ok(self.members.len() - 1)
     }
+
+    /// Brings into play what each fighter counters with, and uses when it must attack.
+    pub fn add_basic_attacks(&mut self, repertoire: &mut Repertoire<'_>) -> Result<()> {
+        for member in &mut self.members {
+            let name = match in_toml(&member.profile, "basic_attack", repertoire) {
+                Some(entry) => Name { text: entry.read()?, place: entry.place() },
+                None => Name { text: ATTACK.to_owned(), place: member.place.clone() },
+            };
+            let attack = repertoire.action(&name)?;
+            member.fighter.basic_attack = Some(attack);
+        }
+        Ok(())
+    }
+}
+
+/// A game may have a stat with the name of a key, such as the `actions` in a turn.
+fn is_stat(profile: &Profile, key: &str, repertoire: &Repertoire<'_>) -> bool {
+    profile.stat(key, 1, stat).is_ok() && repertoire.book.names.stats.contains(key)
+}
+
+fn in_toml<'a>(profile: &'a Profile, key: &str, repertoire: &Repertoire<'_>) -> Option<Entry<'a>> {
+    if is_stat(profile, key, repertoire) { None } else { profile.as_written(key).map(Entry::from) }
 }
 
 /// A fighter's `actions` or `tactics`. If they are in a table, `cells` holds what is made of them.
@@ -81,9 +107,7 @@ fn written<'a>(
     cells: &'a mut Option<Node>,
     repertoire: &Repertoire<'_>,
 ) -> Result<Option<Entry<'a>>> {
-    // A game may have a stat with this name, such as the actions in a turn.
-    let is_stat = profile.stat(key, 1, stat).is_ok();
-    if is_stat && repertoire.book.names.stats.contains(key) {
+    if is_stat(profile, key, repertoire) {
         return Ok(None);
     }
     if let Some(site) = profile.as_written(key) {
@@ -92,6 +116,22 @@ fn written<'a>(
     let Some(record) = &profile.record else { return Ok(None) };
     *cells = cells::value(record, key)?;
     Ok(cells.as_ref().map(|node| Entry::in_row(node, record)))
+}
+
+fn listed_weights(list: Entry<'_>, repertoire: &mut Repertoire<'_>) -> Result<Vec<Option<RuleId>>> {
+    let numbers: Vec<Node>;
+    let items = if let Value::Numbers(plain) = &list.node.value {
+        numbers =
+            plain.iter().map(|&number| Node { span: list.node.span.clone(), ..i64::from(number).into() }).collect();
+        &numbers
+    } else {
+        list.node.items()
+    };
+    if items.is_empty() {
+        return Err(Error::invalid("this list has no weight").fix("write one, such as 1").at(list.place()));
+    }
+    check_count(items.len(), limits::TACTICS, "weights for one action", &list.place())?;
+    items.iter().map(|item| repertoire.rules.read("weight", list.inner(item), Sight::Own).map(Some)).collect()
 }
 
 impl Member {
@@ -122,9 +162,31 @@ impl Member {
             return Err(error.fix(remedy).at(name.place.clone()));
         }
         // Heroes choose their actions, and never draw them.
-        let weight =
-            if self.fighter.is_hero { None } else { repertoire.rules.optional("weight", weight, Sight::Own)? };
-        self.fighter.skills.push(Skill { action, weight });
+        let weights = match weight {
+            Some(list) if !self.fighter.is_hero && matches!(list.node.value, Value::List(_) | Value::Numbers(_)) => {
+                listed_weights(list, repertoire)?
+            }
+            Some(weight) if !self.fighter.is_hero => vec![Some(repertoire.rules.read("weight", weight, Sight::Own)?)],
+            _ => vec![None],
+        };
+        self.fighter.skills.extend(weights.into_iter().map(|weight| Skill { action, weight, from_rank: 1 }));
+        Ok(())
+    }
+
+    /// An action that the fighter lacks is passed over, so that a level can give it other `actions`.
+    fn read_learns(&mut self, learns: Entry<'_>, repertoire: &Repertoire<'_>) -> Result<()> {
+        if !matches!(learns.node.value, Value::Table(_)) {
+            let error = Error::invalid("`learns` must give a rank for each action").about(quote(&self.fighter.name));
+            return Err(error.fix("write { mend = 3 }").at(learns.place()));
+        }
+        for (name, node) in learns.node.entries() {
+            let entry = learns.inner(node);
+            repertoire.book.check_action(&Name { text: name.clone(), place: entry.key_place() })?;
+            let rank = entry.read::<Amount>()?.0 as usize;
+            for skill in self.fighter.skills.iter_mut().filter(|skill| repertoire.actions[skill.action].name == *name) {
+                skill.from_rank = rank;
+            }
+        }
         Ok(())
     }
 
@@ -171,11 +233,12 @@ impl Member {
     fn read_tactic(&self, rule: Entry<'_>, repertoire: &mut Repertoire<'_>) -> Result<Tactic> {
         let spec: TacticSpec = rule.read()?;
         let name = Name { text: spec.action, place: rule.find("use").unwrap_or(rule).place() };
-        let own = self.fighter.skills.iter().map(|skill| skill.action);
-        let Some(action) = own.clone().find(|&action| repertoire.actions[action].name == name.text) else {
+        let own = self.fighter.skills.iter();
+        let name_of = |skill: &Skill| repertoire.actions[skill.action].name.as_str();
+        let Some(&Skill { action, from_rank, .. }) = own.clone().find(|skill| name_of(skill) == name.text) else {
             let remedy = match repertoire.book.check_action(&name) {
                 Ok(()) => Some("add it to them".to_owned()),
-                Err(_) => suggest(&name.text, own.map(|action| repertoire.actions[action].name.as_str())),
+                Err(_) => suggest(&name.text, own.map(name_of)),
             };
             let cause = format!("{} is not among the `actions` of {}", quote(&name.text), quote(&self.fighter.name));
             return Err(Error::invalid(cause).or_fix(remedy).at(name.place));
@@ -189,7 +252,7 @@ impl Member {
         let chance = repertoire.rules.optional("chance", rule.find("chance"), Sight::Own)?;
         let prefer = repertoire.rules.optional("prefer", rule.find("prefer"), Sight::Pair)?;
         let prefer = if repertoire.actions[action].target.is_chosen() { prefer } else { None };
-        Ok(Tactic { action, when, chance, prefer })
+        Ok(Tactic { action, when, chance, prefer, from_rank })
     }
 
     fn add_usual_tactics(&mut self, repertoire: &mut Repertoire<'_>) -> Result<()> {
@@ -202,6 +265,7 @@ impl Member {
                     when: Some(when),
                     chance: None,
                     prefer: None,
+                    from_rank: skill.from_rank,
                 });
             }
         }

@@ -74,7 +74,10 @@ fn why_unusable(battle: &Battle, fighter: &Fighter, action: &Action) -> Option<S
 fn unpaid(battle: &Battle, fighter: &Fighter, action: &Action) -> Option<(Resource, i64)> {
     action.cost.iter().copied().find(|&(resource, amount)| match resource {
         Resource::Supply(supply) => !fighter.is_hero || battle.supplies[supply].count < amount,
-        Resource::Pool(pool) => most_of_pool(battle, fighter, pool) < amount,
+        Resource::Pool(pool) => {
+            let has_rate = battle.customs.cost_rates.iter().any(|&(rated, _)| rated == pool);
+            !has_rate && most_of_pool(battle, fighter, pool) < amount
+        }
     })
 }
 
@@ -90,7 +93,10 @@ fn most_of_pool(battle: &Battle, fighter: &Fighter, pool: usize) -> i64 {
     let name = &battle.pools[pool];
     let start = highest(name).unwrap_or(0);
     let most = highest(&format!("max_{name}")).unwrap_or(start);
-    let is_restored = battle.actions.iter().flat_map(|action| &action.restore).any(|&(restored, _)| restored == pool);
+    let customs = &battle.customs;
+    let by_actions = battle.actions.iter().flat_map(|action| [&action.restore, &action.gain]);
+    let mut changes = by_actions.chain([&customs.start_with, &customs.when_hurt, &customs.regenerate]).flatten();
+    let is_restored = changes.any(|&(restored, _)| restored == pool);
     if is_restored { most } else { start.min(most) }
 }
 
@@ -140,7 +146,8 @@ fn always_applies(battle: &Battle, tactic: &Tactic) -> bool {
         && holds(tactic.chance)
         && holds(action.when)
         && action.cost.is_empty()
-        && action.target != Target::Fallen
+        && tactic.from_rank <= 1
+        && !matches!(action.target, Target::Fallen | Target::AllFallen)
 }
 
 fn is_never(battle: &Battle, rule: Option<RuleId>) -> bool {
@@ -196,7 +203,7 @@ pub fn mistyped_pools(book: &Rulebook<'_>, battle: &Battle) -> Vec<Error> {
     let mut lints = Vec::new();
     for action in &battle.actions {
         let Ok(table) = book.action(&action.name) else { continue };
-        let tables = ["cost", "restore"].map(|key| Merged::of_keys(table.keys.layers(key)).unwrap_or_default());
+        let tables = ["cost", "restore", "gain"].map(|key| Merged::of_keys(table.keys.layers(key)).unwrap_or_default());
         for (name, entry) in tables.iter().flat_map(Merged::iter) {
             if battle.pools.iter().any(|pool| pool == name)
                 && !is_held(name)

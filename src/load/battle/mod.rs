@@ -7,6 +7,8 @@
 mod actions;
 mod assets;
 mod cells;
+mod conditions;
+mod customs;
 mod encounters;
 mod entry;
 mod fighters;
@@ -72,11 +74,15 @@ pub fn level(
     let encounters = reader.all(site.get("encounters"), &spec.encounters)?;
     let order = order(&mut repertoire)?;
     let threat = repertoire.rules.optional("threat", book.combat.get("threat"), Sight::Pair)?;
+    let customs = customs::read(&mut repertoire)?;
+    if customs.counter.is_some() || repertoire.forces_attacks() {
+        cast.add_basic_attacks(&mut repertoire)?;
+    }
     repertoire.close()?;
     repertoire.check_stats(&book.action_defaults)?;
     check_own(site, &book)?;
 
-    let Repertoire { rules, mut actions, action_stats, conditions, pools, supplies, .. } = repertoire;
+    let Repertoire { rules, mut actions, action_stats, conditions, links, pools, supplies, .. } = repertoire;
     if matches!(order, Order::Commands { .. }) {
         for action in &mut actions {
             action.is_quick = false;
@@ -87,12 +93,13 @@ pub fn level(
         encounters,
         fighters: cast.members.iter().map(|member| member.fighter.clone()).collect(),
         actions,
-        conditions: conditions.into_values().collect(),
+        conditions: conditions::linked(&conditions, &links)?,
         pools: pools.into_iter().collect(),
         supplies: supplies.into_iter().map(|name| Supply { count: book.supplies[&name], name }).collect(),
         rules: rules.list.clone(),
         order,
         threat,
+        customs,
         action_defaults: RankedStats::default(),
         scaling: vocabulary.scaling,
         enemy_hp: context.enemy_hp,

@@ -101,7 +101,13 @@ impl Sides<'_> {
     fn targets(&self, target: Target) -> BTreeSet<FighterId> {
         match target {
             Target::User => [self.user].into(),
-            Target::Ally | Target::Fallen | Target::Allies => self.allies.clone(),
+            Target::Ally
+            | Target::Fallen
+            | Target::Allies
+            | Target::AllFallen
+            | Target::AnyAlly
+            | Target::WholeSide => self.allies.clone(),
+            Target::Everyone => self.allies | self.opponents,
             Target::Enemy | Target::Enemies | Target::RandomEnemy => self.opponents.clone(),
         }
     }
@@ -121,21 +127,27 @@ impl Survey<'_> {
         for skill in &fighter.skills {
             self.skill(skill, sides);
         }
-        for Tactic { action, when, chance, prefer } in &fighter.tactics {
+        for Tactic { action, when, chance, prefer, .. } in &fighter.tactics {
             let targets = sides.targets(battle.actions[*action].target);
             for &rule in [when, chance, prefer].into_iter().flatten() {
                 self.read(rule, sides.user, &targets, Some(*action));
             }
         }
+        for rule in battle.customs.own_rules() {
+            self.read_own(rule, sides.user, None);
+        }
         if sides.opponents.is_empty() {
             return;
+        }
+        if let Some(attack) = fighter.basic_attack {
+            self.basic_attack(attack, sides);
         }
         match battle.order {
             Order::Initiative { initiative: Some(rule) } => self.read_own(rule, sides.user, None),
             Order::Commands { initiative: Some(rule) } => {
                 self.read_own(rule, sides.user, None);
-                for skill in &fighter.skills {
-                    self.read_own(rule, sides.user, Some(skill.action));
+                for action in fighter.skills.iter().map(|skill| skill.action).chain(fighter.basic_attack) {
+                    self.read_own(rule, sides.user, Some(action));
                 }
             }
             Order::Sides { .. } | Order::Initiative { .. } | Order::Commands { .. } => {}
@@ -151,6 +163,17 @@ impl Survey<'_> {
             self.read(when, sides.user, &sides.targets(action.target), Some(skill.action));
         }
         self.use_action(skill.action, action.target, sides);
+    }
+
+    /// It may come to anyone, on either side.
+    fn basic_attack(&mut self, id: ActionId, sides: &Sides<'_>) {
+        let everyone = sides.targets(Target::Everyone);
+        let action = &self.battle.actions[id];
+        for rule in action.when.into_iter().chain(self.battle.threat) {
+            self.read(rule, sides.user, &everyone, Some(id));
+        }
+        self.strike(id, Target::Everyone, sides);
+        self.use_action(id, action.target, &Sides { opponents: &everyone, ..*sides });
     }
 
     fn rests(&mut self, heroes: &BTreeSet<FighterId>) {
@@ -177,9 +200,24 @@ impl Survey<'_> {
     fn strike(&mut self, id: ActionId, target: Target, sides: &Sides<'_>) {
         let battle = self.battle;
         let action = &battle.actions[id];
-        let targets = sides.targets(target);
+        let mut targets = sides.targets(target);
         if targets.is_empty() {
             return;
+        }
+        let customs = &battle.customs;
+        if customs.cover.is_some() && target == Target::User {
+            targets.extend(sides.allies);
+        }
+        for &defender in &targets {
+            for rule in customs.counter.into_iter().chain(customs.reflect) {
+                self.read(rule, defender, &[sides.user].into(), Some(id));
+            }
+            if let Some(cover) = customs.cover {
+                self.read(cover, defender, &targets, Some(id));
+            }
+        }
+        if customs.reflect.is_some() {
+            targets.insert(sides.user);
         }
         for rule in action.strike_rules() {
             self.read(rule, sides.user, &targets, Some(id));

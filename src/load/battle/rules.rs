@@ -11,7 +11,7 @@ use crate::load::toml::{Source, Value};
 use crate::support::error::{Error, Place, Result};
 
 /// The keys of the formulas that decide a choice, and so may not roll dice.
-const WITHOUT_DICE: [&str; 5] = ["when", "prefer", "threat", "chance", "weight"];
+const WITHOUT_DICE: [&str; 6] = ["when", "prefer", "threat", "chance", "weight", "cost_rates"];
 
 /// Who and what a formula can speak of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,12 +95,18 @@ impl Rules {
             let error = match sight {
                 Sight::Strike { .. } => Error::invalid("there is no `roll`")
                     .fix("give the action one, such as roll = \"d20\"; that of `attack` is in [combat]"),
-                Sight::Own | Sight::Pair => {
-                    Error::invalid("only an action's `hit`, `damage`, `heal`, `restore` and `inflict` can name `roll`")
-                        .fix("write the dice themselves here")
-                }
+                Sight::Own | Sight::Pair => Error::invalid(
+                    "only an action's `hit`, `damage`, `heal`, `restore`, `gain`, `cure` and `inflict` can name `roll`",
+                )
+                .fix("write the dice themselves here"),
             };
             return Err(self.blame(rule, span, error));
+        }
+        if formula.key != "when_hurt"
+            && let Some(taken) = formula.variables.iter().find(|variable| variable.name == "taken")
+        {
+            let error = Error::invalid("only `when_hurt` can name `taken`");
+            return Err(self.blame(rule, taken.span.clone(), error.fix("for what an action has taken, write `dealt`")));
         }
         if sight == Sight::Own
             && let Some(mention) = formula.mentions_of(Combatant::Target).next()
@@ -123,6 +129,7 @@ pub fn without_dice(key: &str) -> &'static str {
     match key {
         "when" => "for something that happens only sometimes, give the tactic a `chance`, or the action a `hit`",
         "chance" => "write the chance itself, from 0 to 1, such as 0.25",
+        "cost_rates" => "write a plain number, such as 0.5 for half the cost",
         "prefer" => "remove `prefer`, and an enemy draws its target",
         _ => "write a plain number: the higher it is, the more often this is drawn",
     }

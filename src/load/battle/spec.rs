@@ -44,6 +44,8 @@ pub struct ActionSpec {
     when: Option<FormulaSpec>,
     /// The strikes at each target; 1 by default.
     strikes: Option<FormulaSpec>,
+    /// For "random_enemy": it draws so many targets at the start, and makes its `strikes` at each.
+    draws: Option<Amount>,
     /// Rolled once for each strike, and shared by its other formulas, such as "d20".
     roll: Option<FormulaSpec>,
     /// Whether a strike lands; by default always.
@@ -54,14 +56,20 @@ pub struct ActionSpec {
     heal: Option<FormulaSpec>,
     /// What is added to the target's pools, which may be below 0, such as mp = 2.
     restore: Option<IndexMap<String, FormulaSpec>>,
-    /// The conditions that it ends.
-    cure: Option<OneOrMany<String>>,
-    /// For each condition, whether it takes hold.
+    /// What each strike that lands adds to the user's pools, such as rage = 1.
+    gain: Option<IndexMap<String, FormulaSpec>>,
+    /// The conditions that it ends: a list, or for each of them whether it is ended.
+    cure: Option<Anything>,
+    /// For each condition, whether it takes hold, or how many of its stacks do.
     inflict: Option<IndexMap<String, FormulaSpec>>,
+    /// For conditions that it inflicts, the `turns` or `rounds` that they get in place of their own.
+    lasts: Option<IndexMap<String, Amount>>,
     /// Actions that follow in order, at no cost.
     then: Option<OneOrMany<String>>,
     /// Whether the strikes that are left when its enemy falls go to the next.
     spill: Option<bool>,
+    /// For an action aimed at the fallen: whether an enemy may draw it, and it is paid for, even with nobody fallen.
+    wasteful: Option<bool>,
     /// Whether it leaves the turn's main action to come.
     quick: Option<bool>,
     /// Whether it may also be used between encounters. It then needs a `cost`.
@@ -69,9 +77,9 @@ pub struct ActionSpec {
 }
 
 /// The keys of [`ActionSpec`].
-pub const ACTION_KEYS: [&str; 16] = [
+pub const ACTION_KEYS: [&str; 20] = [
     "like", "target", "cost", "when", "strikes", "roll", "hit", "damage", "heal", "restore", "cure", "inflict", "then",
-    "spill", "quick", "between",
+    "spill", "quick", "between", "draws", "gain", "lasts", "wasteful",
 ];
 
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -86,6 +94,19 @@ pub enum TargetSpec {
     Enemies,
     Allies,
     RandomEnemy,
+    AllFallen,
+    AnyAlly,
+    WholeSide,
+    Everyone,
+}
+
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum VictimSpec {
+    Enemy,
+    Anyone,
+    Ally,
 }
 
 table! {
@@ -110,6 +131,18 @@ table! {
         ends_on_damage: Option<FormulaSpec>,
         /// Whether it stays after the fight.
         lasting: Option<bool>,
+        /// Whether it stays past its `rounds`, until the end of the bearer's next turn.
+        lingers: Option<bool>,
+        /// Whether the bearer can neither choose nor act.
+        disables: Option<bool>,
+        /// The bearer cannot choose, and uses its `basic_attack` on a target that is drawn among these.
+        must_attack: Option<VictimSpec>,
+        /// The conditions that it ends, and keeps from taking hold.
+        blocks: Option<OneOrMany<String>>,
+        /// How many times over it can be borne; 1 by default. Formulas read the number as `a.NAME`.
+        stacks: Option<Amount>,
+        /// A condition that loses a stack in place of this one taking hold.
+        opposite: Option<String>,
     }
 }
 

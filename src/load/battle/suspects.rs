@@ -11,7 +11,8 @@ use crate::support::budget::Budget;
 use crate::support::error::Error;
 
 /// The keys of the formulas of which it only counts whether they hold.
-const TESTS: [&str; 7] = ["when", "hit", "inflict", "first", "skips", "ends", "ends_on_damage"];
+const TESTS: [&str; 11] =
+    ["when", "hit", "inflict", "cure", "first", "skips", "ends", "ends_on_damage", "counter", "reflect", "cover"];
 
 pub fn find(
     battle: &Battle,

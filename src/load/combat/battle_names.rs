@@ -73,6 +73,15 @@ impl BattleNames {
                 self.add_formulas(node);
             }
         }
+        for (_, condition) in root.entries_of("conditions") {
+            for node in ["blocks", "opposite"].iter().filter_map(|key| condition.get(key)) {
+                self.add_words(node);
+            }
+        }
+        for key in ["start_with", "when_hurt", "regenerate"] {
+            let pools = root.get("combat").into_iter().flat_map(|combat| combat.entries_of(key));
+            self.pools.extend(pools.map(|(name, _)| column_key(name)).filter(|name| name != "hp"));
+        }
         for (_, action) in root.entries_of("actions") {
             self.add_action(action);
         }
@@ -80,6 +89,9 @@ impl BattleNames {
             if let Some(actions) = fighter.get("actions") {
                 self.add_words(actions);
                 self.add_formulas(actions);
+            }
+            if let Some(attack) = fighter.get("basic_attack") {
+                self.add_words(attack);
             }
             if let Some(tactics) = fighter.get("tactics") {
                 self.add_formulas(tactics);
@@ -96,7 +108,7 @@ impl BattleNames {
         }
         let keys = |table| action.entries_of(table).iter().map(|(name, _)| column_key(name));
         self.costs.extend(keys("cost"));
-        self.pools.extend(keys("cost").chain(keys("restore")));
+        self.pools.extend(keys("cost").chain(keys("restore")).chain(keys("gain")));
     }
 
     /// Adds a name, a list of them, or the keys of a table.

@@ -11,7 +11,7 @@ use crate::support::words::{column_key, count, quote};
 use crate::text::numbers::{dice, fraction, whole};
 
 /// The keys of a fighter that say what it does in a battle.
-pub const BATTLE_KEYS: [&str; 2] = ["actions", "tactics"];
+pub const BATTLE_KEYS: [&str; 4] = ["actions", "tactics", "learns", "basic_attack"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
@@ -29,7 +29,7 @@ struct Field {
     /// One, or one for each rank.
     values: Vec<String>,
     is_list: bool,
-    /// The whole value of `actions` or `tactics`, which only a formula that names it makes a stat.
+    /// The whole value of one of the `BATTLE_KEYS`, which only a formula that names it makes a stat.
     node: Option<Node>,
     /// Missing for what an object in a map says.
     source: Option<Source>,
@@ -149,7 +149,7 @@ impl Profile {
         }
     }
 
-    /// Its `actions` or `tactics`, if those are in TOML.
+    /// One of its `BATTLE_KEYS`, if that is in TOML.
     pub fn as_written(&self, key: &str) -> Option<Site<'_>> {
         let field = self.fields.iter().find(|field| field.key == key)?;
         Some(Site { source: field.source.as_ref()?, node: field.node.as_ref()? })

@@ -135,6 +135,24 @@ table! {
         threat: Option<FormulaSpec>,
         /// In a battle, stats for the actions that lack them.
         action_defaults: Option<StatsSpec>,
+        /// In a battle, how many actions a fighter (a) has in a turn beyond the first.
+        extra_actions: Option<FormulaSpec>,
+        /// In a battle, an enemy's weights count only by how far they are above the highest less this.
+        weight_window: Option<Amount>,
+        /// In a battle, for each pool, what a fighter's (a) costs are multiplied by.
+        cost_rates: Option<IndexMap<String, FormulaSpec>>,
+        /// In a battle, for each pool, what a fighter (a) starts every fight with.
+        start_with: Option<IndexMap<String, FormulaSpec>>,
+        /// In a battle, for each pool, what a fighter (a) gains when a strike does it the damage `taken`.
+        when_hurt: Option<IndexMap<String, FormulaSpec>>,
+        /// In a battle, for `hp` and each pool, what a fighter (a) gains or loses at the end of each round.
+        regenerate: Option<IndexMap<String, FormulaSpec>>,
+        /// In a battle, whether a fighter (a) stops a strike by another (b), and strikes back with its `basic_attack`.
+        counter: Option<FormulaSpec>,
+        /// In a battle, whether a fighter (a) turns a strike on the one who makes it (b).
+        reflect: Option<FormulaSpec>,
+        /// In a battle, whether a fighter (a) takes a strike that is aimed at an ally (b).
+        cover: Option<FormulaSpec>,
     }
 }
 

@@ -129,10 +129,17 @@ struct Narrator<'a> {
     begun: usize,
     /// Whom the latest line names already as the one whom it befalls.
     subject: Option<UnitId>,
+    /// Whether the next change of hit points or pools is a regeneration, which gets a line of its own.
+    is_regenerating: bool,
 }
 
 impl Observer for Narrator<'_> {
     fn see(&mut self, event: Event, state: &State) {
+        if std::mem::take(&mut self.is_regenerating)
+            && matches!(event, Event::Damage { .. } | Event::Healing { .. } | Event::Restored { .. })
+        {
+            self.begin_line("As the round ends".to_owned());
+        }
         match event {
             Event::Start | Event::Turn { .. } => {}
             Event::Encounter { choice } => self.meet(choice, state),
@@ -147,6 +154,12 @@ impl Observer for Narrator<'_> {
             }
             Event::Uses(chosen) => self.tell_use(chosen, state),
             Event::Follows { action, .. } => self.add_effect(format!("{} follows", names::action(self.battle, action))),
+            Event::Counters { unit } => self.tell_defence(format!("{} counters", self.names[unit])),
+            Event::Reflects { unit } => self.tell_defence(format!("{} reflects it", self.names[unit])),
+            Event::Covers { unit, ally } => {
+                self.tell_defence(format!("{} covers {}", self.names[unit], self.names[ally]));
+            }
+            Event::Regenerates => self.is_regenerating = true,
             Event::Misses { target, .. } => self.add_effect(format!("a miss{}", self.whom("at", target))),
             Event::Damage { unit, amount, cause } => {
                 self.tell_cause(unit, cause);
@@ -166,7 +179,10 @@ impl Observer for Narrator<'_> {
                 let pool = &self.battle.pools[pool];
                 self.add_effect(format!("{} {verb} {} {pool} (now {left})", self.names[unit], amount.abs()));
             }
-            Event::Inflicted { unit, condition } => self.tell_condition(unit, "is", condition),
+            Event::Inflicted { unit, condition } => {
+                self.add_effect(format!("{} is {}", self.names[unit], self.stacked(condition, unit, state)));
+            }
+            Event::Eases { unit, condition } => self.tell_condition(unit, "loses a stack of", condition),
             Event::Resists { unit, condition } => self.tell_condition(unit, "resists being", condition),
             Event::Recovers { unit, condition } => {
                 if state.using.is_none() && state.is_in_fight() {
@@ -182,11 +198,19 @@ impl Observer for Narrator<'_> {
 impl<'a> Narrator<'a> {
     fn new(battle: &'a Battle) -> Self {
         let encounters = Abridged::keeping(12, 4);
-        Self { battle, names: names::heroes(battle), encounters, begun: 0, subject: None }
+        Self { battle, names: names::heroes(battle), encounters, begun: 0, subject: None, is_regenerating: false }
     }
 
     fn condition(&self, condition: ConditionId) -> &'a str {
         &self.battle.conditions[condition].name
+    }
+
+    /// `dazed`, or `poisoned ×2`.
+    fn stacked(&self, condition: ConditionId, bearer: UnitId, state: &State) -> String {
+        match self.battle.conditions[condition].stacks_in(state.units[bearer].conditions) {
+            1 => self.condition(condition).to_owned(),
+            stacks => format!("{} ×{stacks}", self.condition(condition)),
+        }
     }
 
     /// Begins the state's encounter, unless preparing for it has done so. It says whether it did.
@@ -249,6 +273,9 @@ impl<'a> Narrator<'a> {
             _ = write!(opening, " on {}", self.names[target]);
         }
         let cost = |&(resource, amount): &(Resource, i64)| match resource {
+            Resource::Pool(pool) if self.battle.customs.cost_rates.iter().any(|&(rated, _)| rated == pool) => {
+                format!("{} (now {})", self.battle.pools[pool], state.pool(user, pool).left)
+            }
             Resource::Pool(pool) => format!("{amount} {}", self.battle.pools[pool]),
             Resource::Supply(supply) => format!("{amount} {}", self.battle.supplies[supply].name),
         };
@@ -260,6 +287,12 @@ impl<'a> Narrator<'a> {
         if (action.target.is_chosen() || action.target == Target::User) && action.then.is_empty() {
             self.subject = Some(target);
         }
+    }
+
+    /// From here on the line is no longer about one unit.
+    fn tell_defence(&mut self, effect: String) {
+        self.subject = None;
+        self.add_effect(effect);
     }
 
     /// What a condition does gets a line of its own.
@@ -302,8 +335,8 @@ impl<'a> Narrator<'a> {
                 _ = write!(text, ", {} {name}", pool.left);
             }
         }
-        for condition in unit.conditions {
-            _ = write!(text, ", {}", self.condition(condition));
+        for condition in unit.conditions.into_iter().filter(|&it| !self.battle.conditions[it].is_layer) {
+            _ = write!(text, ", {}", self.stacked(condition, id, state));
         }
         text
     }
