@@ -2,7 +2,7 @@
 
 use num_traits::Zero;
 
-use super::tree::{Combatant, Form, Formula, Function, Operator, Stat, Term};
+use super::tree::{Combatant, Form, Formula, Function, Operator, Relation, Stat, Term};
 
 impl Formula {
     /// Whether the stats of `a` for which `is_zero` holds make it 0, whatever all else is. In doubt, it says no.
@@ -24,6 +24,12 @@ fn vanishes(term: &Term, is_zero: &dyn Fn(&str) -> bool) -> bool {
                 Operator::Power => false,
             })
         }
+        Form::Comparison(first, rest) => match &rest[..] {
+            [(Relation::Unequal | Relation::Less | Relation::Greater, other)] => {
+                part_vanishes(first) && part_vanishes(other)
+            }
+            _ => false,
+        },
         Form::Call(Function::And | Function::AndThen, parts) => parts.iter().any(part_vanishes),
         Form::Call(Function::Or | Function::OrElse, parts) => parts.iter().all(part_vanishes),
         Form::Call(Function::If, parts) => part_vanishes(&parts[2]) && parts[..2].iter().any(part_vanishes),

@@ -16,6 +16,7 @@ pub enum Term {
     Die(usize),
     Roll,
     Dealt,
+    Taken,
     Rank,
     Round,
     Allies,
@@ -142,6 +143,7 @@ fn term(word: &str) -> Term {
         ("fight", "enemies") => Term::Enemies,
         ("", "roll") => Term::Roll,
         ("", "dealt") => Term::Dealt,
+        ("", "taken") => Term::Taken,
         ("", "rank") => Term::Rank,
         _ => Term::Die(word.strip_prefix('d').unwrap().parse().unwrap()),
     }

@@ -60,6 +60,15 @@ pub struct Combat {
     pub threat: Option<Formula>,
     pub defaults: Map<Formula>,
     pub action_defaults: Map<Formula>,
+    pub extra_actions: Option<Formula>,
+    pub weight_window: Option<f64>,
+    pub cost_rates: Map<Formula>,
+    pub start_with: Map<Formula>,
+    pub when_hurt: Map<Formula>,
+    pub regenerate: Map<Formula>,
+    pub counter: Option<Formula>,
+    pub reflect: Option<Formula>,
+    pub cover: Option<Formula>,
 }
 
 #[derive(Deserialize, Default, Clone, Copy, PartialEq)]
@@ -74,8 +83,11 @@ pub enum Order {
 #[derive(Deserialize)]
 pub struct Sheet {
     /// With their weights.
-    pub actions: Map<Formula>,
+    pub actions: Map<Vec<Formula>>,
     pub tactics: Vec<Rule>,
+    #[serde(default)]
+    pub learns: Map<i64>,
+    pub basic_attack: Option<String>,
     #[serde(flatten)]
     pub stats: Map<Formula>,
 }
@@ -103,15 +115,23 @@ pub enum Target {
     Enemies,
     Allies,
     RandomEnemy,
+    AllFallen,
+    AnyAlly,
+    WholeSide,
+    Everyone,
 }
 
 impl Target {
     pub fn is_chosen(self) -> bool {
-        matches!(self, Self::Enemy | Self::Ally | Self::Fallen)
+        matches!(self, Self::Enemy | Self::Ally | Self::Fallen | Self::AnyAlly)
     }
 
     pub fn is_hostile(self) -> bool {
-        matches!(self, Self::Enemy | Self::Enemies | Self::RandomEnemy)
+        matches!(self, Self::Enemy | Self::Enemies | Self::RandomEnemy | Self::Everyone)
+    }
+
+    pub fn may_have_fallen(self) -> bool {
+        matches!(self, Self::Fallen | Self::AllFallen | Self::AnyAlly | Self::WholeSide)
     }
 }
 
@@ -128,7 +148,11 @@ pub struct Action {
     pub damage: Option<Formula>,
     pub heal: Option<Formula>,
     pub restore: Map<Formula>,
-    pub cure: Vec<String>,
+    pub gain: Map<Formula>,
+    pub cure: Map<Formula>,
+    pub lasts: Map<i32>,
+    pub draws: Option<usize>,
+    pub wasteful: bool,
     pub inflict: Map<Formula>,
     pub then: Vec<String>,
     pub spill: bool,
@@ -150,6 +174,21 @@ pub struct Condition {
     pub rounds: Option<Formula>,
     pub ends_on_damage: Option<Formula>,
     pub lasting: bool,
+    pub lingers: bool,
+    pub disables: bool,
+    pub must_attack: Option<Victim>,
+    pub blocks: Vec<String>,
+    pub stacks: Option<u8>,
+    pub opposite: Option<String>,
+}
+
+/// Of several, the last counts.
+#[derive(Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "snake_case")]
+pub enum Victim {
+    Enemy,
+    Anyone,
+    Ally,
 }
 
 impl Game {
@@ -195,6 +234,10 @@ fn whole_actions(mut actions: Table, combat: &Table) -> Table {
                 action.entry(key).or_insert(value.clone());
             }
         }
+        if let Some(Value::Array(names)) = action.get("cure") {
+            let certain: Table = names.iter().map(|name| (name.as_str().unwrap().to_owned(), true.into())).collect();
+            action.insert("cure".into(), certain.into());
+        }
         whole.insert(name.clone(), action.into());
     }
     whole
@@ -212,6 +255,11 @@ fn whole_sheet(sheet: &Table, is_hero: bool, rank: i64, actions: &Table) -> Tabl
             _ => value.clone(),
         };
         whole.insert(key.clone(), value);
+    }
+    for (_, weight) in whole["actions"].as_table_mut().unwrap() {
+        if !weight.is_array() {
+            *weight = vec![weight.clone()].into();
+        }
     }
     let mut default_rules = Vec::new();
     for name in whole["actions"].as_table().unwrap().keys() {

@@ -35,6 +35,11 @@ const KEYS: &str = "sides, first, initiative, commands, lost command, replaced t
     rest, a hit, a heal, one_of, times, rolled hp, max_hp, max_POOL, a hero twice, mode damage, mode heal, mode hp, \
     a fight without end";
 
+/// The same, for the keys that most games do without.
+const CUSTOMS: &str = "extra_actions, weight_window, several weights, cost_rates, start_with, when_hurt, taken, gain, \
+    regenerate hp, regenerate a pool, counter, reflect, cover, any_ally, all_fallen, whole_side, everyone, draws, \
+    wasteful, a cure that fails, lasts, lingers, disables, must_attack, blocks, stacks, opposite, learns";
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
@@ -124,6 +129,25 @@ fn random_battles_agree_with_the_brute_force_and_bring_every_key_into_play() {
     }
     assert!(wrong.is_empty(), "the seeds {wrong:?} give other answers");
     check_coverage(&solved);
+}
+
+#[test]
+fn random_battles_with_the_rarer_keys_agree_with_the_brute_force() {
+    let mut seen = HashSet::new();
+    let mut wrong = Vec::new();
+    for seed in seeds(300) {
+        let battle = Battle::with_customs(seed);
+        let Some(truth) = solve(&Game::read(&battle.level, battle.mode), 10_000) else { continue };
+        if !is_solved_rightly(&battle, &truth) {
+            wrong.push(seed);
+        }
+        if is_uncertain(truth.best) || is_uncertain(truth.novice) {
+            seen.extend(truth.seen);
+        }
+    }
+    assert!(wrong.is_empty(), "the seeds {wrong:?} give other answers");
+    let unseen: Vec<&str> = CUSTOMS.split(", ").filter(|key| !seen.contains(key)).collect();
+    assert!(unseen.is_empty(), "{unseen:?} never come into play");
 }
 
 /// Where calibra sees no pattern in what formulas make of the round, it looks only at so many rounds. That cannot

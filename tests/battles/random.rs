@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use toml::{Table, Value};
 
+mod customs;
+
 use crate::game::Mode;
 
 pub struct Battle {

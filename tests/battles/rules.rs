@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+mod customs;
+
 use crate::dice::Dice;
 use crate::formula::{Formula, Term};
-use crate::game::{Action, Encounter, Game, Order, Rule, Sheet, Target};
+use crate::game::{Action, Encounter, Game, Order, Rule, Sheet, Target, Victim};
 use crate::state::{Command, Count, Fighter, Gauge, POOLS, Phase, State, pool};
 
 /// The keys that have come into play.
@@ -26,12 +28,13 @@ struct Scope<'a> {
     b: usize,
     action: Option<&'a Action>,
     roll: f64,
+    taken: i32,
     /// Only the `stats` of the conditions before this one apply.
     conditions: usize,
 }
 
 fn scope(a: usize, b: usize, action: Option<&Action>) -> Scope<'_> {
-    Scope { a, b, action, roll: 0.0, conditions: usize::MAX }
+    Scope { a, b, action, roll: 0.0, taken: 0, conditions: usize::MAX }
 }
 
 fn alone<'a>(a: usize) -> Scope<'a> {
@@ -114,6 +117,7 @@ impl<'a> Play<'a> {
             },
             Term::Roll => ("roll", scope.roll),
             Term::Dealt => ("dealt", f64::from(self.dealt)),
+            Term::Taken => ("taken", f64::from(scope.taken)),
             Term::Rank => ("rank", self.game.rank as f64),
             Term::Round => ("fight.round", f64::from(self.state.round)),
             Term::Allies => ("fight.allies", self.standing(is_hero).count() as f64),
@@ -136,7 +140,9 @@ impl<'a> Play<'a> {
         }
         if let Some(condition) = self.game.conditions.get_index_of(name) {
             self.note("a.CONDITION", self.bears(fighter, condition));
-            return f64::from(self.bears(fighter, condition));
+            return f64::from(
+                u8::from(self.bears(fighter, condition)) + self.state.fighters[fighter].extra_stacks[condition],
+            );
         }
         for condition in (0..conditions.min(self.game.conditions.len())).rev() {
             if self.bears(fighter, condition)
@@ -179,6 +185,7 @@ impl<'a> Play<'a> {
         let taken = -self.state.fighters[fighter].hp.add(-percent_up(damage, percent));
         if !self.stands(fighter) {
             self.state.fighters[fighter].conditions.fill(None);
+            self.state.fighters[fighter].extra_stacks.fill(0);
         }
         taken
     }
@@ -198,7 +205,9 @@ impl<'a> Play<'a> {
         match target {
             Target::Enemy | Target::Enemies | Target::RandomEnemy => self.standing(!side).collect(),
             Target::Ally | Target::Allies => self.standing(side).collect(),
-            Target::Fallen => {
+            Target::Everyone => self.everyone().filter(|&fighter| self.stands(fighter)).collect(),
+            Target::AnyAlly | Target::WholeSide => self.everyone().filter(|&ally| self.is_hero(ally) == side).collect(),
+            Target::Fallen | Target::AllFallen => {
                 self.everyone().filter(|&ally| self.is_hero(ally) == side && !self.stands(ally)).collect()
             }
             Target::User => vec![user],
@@ -207,12 +216,7 @@ impl<'a> Play<'a> {
 
     /// Whom the action can be aimed at: nobody, if it cannot be paid for.
     fn targets(&mut self, user: usize, action: &'a Action) -> Vec<usize> {
-        let held = |name: &String| match self.game.supplies.get_index_of(name) {
-            Some(supply) if self.is_hero(user) => self.state.supplies[supply],
-            Some(_) => 0,
-            None => self.state.fighters[user].pools[pool(name).unwrap()].left,
-        };
-        if action.cost.iter().any(|(name, cost)| held(name) < *cost) {
+        if !self.can_pay(user, action) {
             return Vec::new();
         }
         let mut targets = self.fitting(user, action.target);
@@ -230,9 +234,10 @@ impl<'a> Play<'a> {
         self.dice.draw(weights).or_else(|| self.dice.draw(targets.iter().map(|&target| (target, 1.0))))
     }
 
-    fn perform(&mut self, user: usize, command: Command) {
+    fn perform(&mut self, user: usize, command: Command, is_forced: bool) {
         let action = &self.game.actions[command.action];
-        for (name, cost) in &action.cost {
+        for (name, &cost) in &action.cost {
+            let cost = self.price(user, name, cost);
             if let Some(supply) = self.game.supplies.get_index_of(name) {
                 self.note("cost of a supply", true);
                 self.state.supplies[supply] -= cost;
@@ -243,19 +248,29 @@ impl<'a> Play<'a> {
         }
         self.note("like", action.like.is_some());
         self.note("free heal", action.cost.is_empty() && action.heal.is_some());
-        self.strike_all(user, action, command.target, action.spill);
+        self.strike_all(user, action, command.target, action.spill, is_forced);
         for name in &action.then {
             let next = &self.game.actions[name];
             if self.stands(user) && (!next.target.is_chosen() || next.target == action.target) {
                 self.note("then", true);
-                self.strike_all(user, next, command.target, action.spill || next.spill);
+                self.strike_all(user, next, command.target, action.spill || next.spill, false);
             }
         }
         self.dealt = 0;
     }
 
-    fn strike_all(&mut self, user: usize, action: &'a Action, chosen: Option<usize>, spills: bool) {
+    fn strike_all(&mut self, user: usize, action: &'a Action, chosen: Option<usize>, spills: bool, is_forced: bool) {
         let (key, targets) = match action.target {
+            _ if is_forced => ("must_attack", vec![chosen.unwrap()]),
+            Target::Fallen if chosen == Some(user) => ("wasteful", Vec::new()),
+            Target::AnyAlly => ("any_ally", vec![chosen.unwrap()]),
+            Target::AllFallen => ("all_fallen", self.fitting(user, action.target)),
+            Target::WholeSide => ("whole_side", self.fitting(user, action.target)),
+            Target::Everyone => ("everyone", self.fitting(user, action.target)),
+            Target::RandomEnemy if let Some(draws) = action.draws => {
+                let enemies = self.fitting(user, action.target);
+                ("draws", (0..draws).filter_map(|_| self.draw_by_threat(user, action, &enemies)).collect())
+            }
             Target::Enemy => ("enemy", vec![chosen.unwrap()]),
             Target::Ally => ("ally", vec![chosen.unwrap()]),
             Target::Fallen => ("fallen", vec![chosen.unwrap()]),
@@ -275,12 +290,14 @@ impl<'a> Play<'a> {
                 self.note("strikes", strike > 0);
                 if spills {
                     target = self.spill(target);
-                } else if action.target == Target::RandomEnemy {
+                } else if action.target == Target::RandomEnemy && action.draws.is_none() && !is_forced {
                     let enemies = self.fitting(user, action.target);
                     let Some(drawn) = self.draw_by_threat(user, action, &enemies) else { return };
                     target = drawn;
                 }
-                if self.stands(target) || action.target == Target::Fallen {
+                if self.stands(target) && self.state.round > 0 {
+                    self.strike_in_fight(user, action, target);
+                } else if self.stands(target) || action.target.may_have_fallen() {
                     self.strike(user, action, target);
                 }
             }
@@ -308,10 +325,19 @@ impl<'a> Play<'a> {
         let mut inflicted = Vec::new();
         for (name, takes_hold) in &action.inflict {
             let condition = self.game.conditions.get_index_of(name).unwrap();
-            if self.holds(Some(takes_hold), scope, true) {
-                inflicted.push((condition, self.roll_count(target, condition)));
+            let stacks = if self.game.conditions[condition].stacks.is_some() {
+                self.amount(Some(takes_hold), scope, 0.0)
+            } else {
+                self.holds(Some(takes_hold), scope, true).into()
+            };
+            if stacks > 0 {
+                let count = self.roll_count(target, condition, action.lasts.get(name).copied());
+                inflicted.extend((0..stacks).map(|_| (condition, count)));
             }
         }
+        let cured: Vec<_> = action.cure.iter().filter(|(_, works)| self.holds(Some(works), scope, true)).collect();
+        self.note("a cure that fails", cured.len() < action.cure.len());
+        let gains = self.gains(action, scope, damage);
         let mut ended = Vec::new();
         for (index, condition) in self.game.conditions.values().enumerate() {
             if damage > 0
@@ -325,7 +351,7 @@ impl<'a> Play<'a> {
         let taken = self.hurt(target, damage);
         self.dealt += taken;
         if taken > 0 && !self.stands(target) {
-            return;
+            return self.add_gains(gains);
         }
         for condition in ended {
             self.end(target, condition, "ends_on_damage");
@@ -340,34 +366,37 @@ impl<'a> Play<'a> {
             self.note("restore", change > 0);
             self.note("restore below 0", change < 0);
         }
-        for name in &action.cure {
+        for (name, _) in cured {
             self.end(target, self.game.conditions.get_index_of(name).unwrap(), "cure");
         }
         for (condition, count) in inflicted {
             if self.stands(target) {
                 self.note("inflict", true);
-                self.state.fighters[target].conditions[condition] = Some(count);
+                self.inflict(target, condition, count);
             }
         }
+        self.add_gains(gains);
     }
 }
 
 /// Conditions.
 impl Play<'_> {
-    fn roll_count(&mut self, bearer: usize, condition: usize) -> Count {
+    fn roll_count(&mut self, bearer: usize, condition: usize, given: Option<i32>) -> Count {
         let condition = &self.game.conditions[condition];
+        let Some(formula) = condition.turns.as_ref().or(condition.rounds.as_ref()) else { return Count::None };
+        self.note("lasts", given.is_some());
+        let count = given.unwrap_or_else(|| self.amount(Some(formula), alone(bearer), 0.0)) as u8;
         if condition.turns.is_some() {
-            Count::Turns { left: self.amount(condition.turns.as_ref(), alone(bearer), 0.0) as u8, has_begun: false }
-        } else if condition.rounds.is_some() {
-            Count::Rounds(self.amount(condition.rounds.as_ref(), alone(bearer), 0.0).max(1) as u8)
+            Count::Turns { left: count, has_begun: false }
         } else {
-            Count::None
+            Count::Rounds(if condition.lingers { count } else { count.max(1) })
         }
     }
 
     fn end(&mut self, bearer: usize, condition: usize, cause: &'static str) {
         self.note(cause, self.bears(bearer, condition));
         self.state.fighters[bearer].conditions[condition] = None;
+        self.state.fighters[bearer].extra_stacks[condition] = 0;
     }
 
     /// Says whether the turn is lost.
@@ -409,6 +438,7 @@ impl Play<'_> {
         for index in 0..self.game.conditions.len() {
             match &mut self.state.fighters[bearer].conditions[index] {
                 Some(Count::Turns { left: 1, has_begun: true }) => self.end(bearer, index, "turns"),
+                Some(Count::Rounds(0)) => self.end(bearer, index, "lingers"),
                 Some(Count::Turns { left, has_begun }) if *has_begun => {
                     *left -= 1;
                     *has_begun = false;
@@ -421,8 +451,8 @@ impl Play<'_> {
     fn count_round(&mut self, bearer: usize) {
         for index in 0..self.game.conditions.len() {
             match &mut self.state.fighters[bearer].conditions[index] {
-                Some(Count::Rounds(1)) => self.end(bearer, index, "rounds"),
-                Some(Count::Rounds(left)) => *left -= 1,
+                Some(Count::Rounds(1)) if !self.game.conditions[index].lingers => self.end(bearer, index, "rounds"),
+                Some(Count::Rounds(left)) => *left = left.saturating_sub(1),
                 _ => {}
             }
         }
@@ -447,9 +477,9 @@ impl Play<'_> {
     pub fn choices(mut self) -> Vec<Choice> {
         let users = match self.state.phase {
             Phase::Between(_) => self.standing(true).collect(),
-            Phase::Commanding(fighter) if self.is_hero(fighter) => vec![fighter],
+            Phase::Commanding(fighter) if self.is_played(fighter) => vec![fighter],
             Phase::Acting { .. }
-                if self.game.combat.order != Order::Commands && self.is_hero(self.state.turns[0].0) =>
+                if self.game.combat.order != Order::Commands && self.is_played(self.state.turns[0].0) =>
             {
                 vec![self.state.turns[0].0]
             }
@@ -459,7 +489,11 @@ impl Play<'_> {
         for user in users {
             for name in self.sheet(user).actions.keys() {
                 let (index, _, action) = self.game.actions.get_full(name).unwrap();
-                let targets = if self.is_timely(action) { self.targets(user, action) } else { Vec::new() };
+                let targets = if self.is_timely(action) && self.knows(user, name) {
+                    self.targets(user, action)
+                } else {
+                    Vec::new()
+                };
                 let choose = |target| Choice::Use(user, Command { action: index, target });
                 if action.target.is_chosen() {
                     choices.extend(targets.into_iter().map(Some).map(choose));
@@ -485,7 +519,7 @@ impl Play<'_> {
 
     fn apply(&mut self, user: usize, rule: &Rule) -> Option<Command> {
         let (index, _, action) = self.game.actions.get_full(&rule.action).unwrap();
-        if !self.is_timely(action) {
+        if !self.is_timely(action) || !self.knows(user, &rule.action) {
             return None;
         }
         let mut targets = self.targets(user, action);
@@ -506,17 +540,29 @@ impl Play<'_> {
     /// What a fighter does when no rule applies.
     fn by_habit(&mut self, user: usize) -> Option<Command> {
         let mut weighted = Vec::new();
-        for (name, weight) in &self.sheet(user).actions {
+        for (name, weights) in &self.sheet(user).actions {
             let (index, _, action) = self.game.actions.get_full(name).unwrap();
             let targets = self.targets(user, action);
-            if targets.is_empty() || self.is_quick(action) {
+            let is_usable = !targets.is_empty() || (!self.is_hero(user) && self.is_wasted(user, action));
+            if !is_usable || self.is_quick(action) || !self.knows(user, name) {
                 continue;
             }
             if !self.is_hero(user) {
-                self.note("weights", !matches!(weight, Formula::Number(1.0)));
-                weighted.push(((index, targets), self.value(weight, scope(user, user, Some(action)))));
+                self.note("several weights", weights.len() > 1);
+                for weight in weights {
+                    self.note("weights", !matches!(weight, Formula::Number(1.0)));
+                    weighted.push(((index, targets.clone()), self.value(weight, scope(user, user, Some(action)))));
+                }
             } else if action.target.is_hostile() {
                 return Some(self.aim(user, index, &targets, None));
+            }
+        }
+        if let Some(window) = self.game.combat.weight_window {
+            weighted.retain(|&(_, weight)| weight > 0.0);
+            self.note("weight_window", weighted.len() > 1);
+            let highest = weighted.iter().map(|&(_, weight)| weight).fold(0.0, f64::max);
+            for (_, weight) in &mut weighted {
+                *weight += window - highest;
             }
         }
         let drawn = self.dice.draw(weighted);
@@ -543,7 +589,7 @@ impl Play<'_> {
         } else if self.game.combat.order == Order::Commands {
             None
         } else {
-            self.draw_by_threat(user, action, targets)
+            self.draw_by_threat(user, action, targets).or(Some(user))
         };
         Command { action: index, target }
     }
@@ -552,6 +598,9 @@ impl Play<'_> {
     fn aim_again(&mut self, user: usize, command: Command) -> Option<Command> {
         let action = &self.game.actions[command.action];
         let targets = self.targets(user, action);
+        if self.is_wasted(user, action) {
+            return Some(Command { target: Some(user), ..command });
+        }
         if targets.is_empty() || !action.target.is_chosen() {
             self.note("lost command", targets.is_empty());
             return targets.first().and(Some(command));
@@ -576,11 +625,7 @@ impl<'a> Play<'a> {
             Phase::Start => self.start(),
             Phase::Between(hero) => self.between(hero, choice),
             Phase::RoundBegins => self.begin_round(),
-            Phase::Commanding(fighter) => {
-                let command = self.command(fighter, choice);
-                self.state.turns.push((fighter, command));
-                self.ask_for_command(fighter + 1);
-            }
+            Phase::Commanding(fighter) => self.give_command(fighter, choice),
             Phase::Acting { .. } => self.act(choice),
             Phase::Won | Phase::Lost => unreachable!(),
         }
@@ -608,7 +653,7 @@ impl<'a> Play<'a> {
         };
         if let Some(command) = command {
             self.note("between", true);
-            self.perform(user, command);
+            self.perform(user, command, false);
             self.check_loss();
         } else if self.is_hero(user + 1) {
             self.state.phase = Phase::Between(user + 1);
@@ -679,6 +724,7 @@ impl<'a> Play<'a> {
         }
         self.state.round = 1;
         self.state.phase = Phase::RoundBegins;
+        self.start_pools();
         let heroes = self.game.party.len();
         match self.game.combat.order {
             Order::Sides => {
@@ -692,19 +738,23 @@ impl<'a> Play<'a> {
             }
             Order::Initiative => {
                 self.note("initiative", true);
-                let turns = self.by_initiative(self.everyone().map(|fighter| (fighter, None)).collect());
+                let turns = self.by_initiative(self.everyone().map(|fighter| (fighter, Vec::new())).collect());
                 self.state.order = turns.into_iter().map(|(fighter, _)| fighter).collect();
             }
             Order::Commands => self.note("commands", true),
         }
     }
 
-    fn by_initiative(&mut self, turns: Vec<(usize, Option<Command>)>) -> Vec<(usize, Option<Command>)> {
+    fn by_initiative(&mut self, turns: Vec<(usize, Vec<Command>)>) -> Vec<(usize, Vec<Command>)> {
+        let formula = self.game.combat.initiative.as_ref();
         let mut rolled = Vec::new();
-        for (fighter, command) in turns {
-            let action = command.map(|command| &self.game.actions[command.action]);
-            let initiative = self.value_or(self.game.combat.initiative.as_ref(), scope(fighter, fighter, action), 0.0);
-            rolled.push(((fighter, command), initiative));
+        for (fighter, commands) in turns {
+            let mut actions: Vec<_> = commands.iter().map(|command| Some(&self.game.actions[command.action])).collect();
+            if actions.is_empty() {
+                actions.push(None);
+            }
+            let rolls = actions.into_iter().map(|action| self.value_or(formula, scope(fighter, fighter, action), 0.0));
+            rolled.push(((fighter, commands), rolls.fold(f64::INFINITY, f64::min)));
         }
         rolled.sort_by(|one, other| other.1.partial_cmp(&one.1).unwrap());
         rolled.into_iter().map(|(turn, _)| turn).collect()
@@ -714,7 +764,7 @@ impl<'a> Play<'a> {
         if self.game.combat.order == Order::Commands {
             self.ask_for_command(0);
         } else {
-            self.state.turns = self.state.order.iter().map(|&fighter| (fighter, None)).collect();
+            self.state.turns = self.state.order.iter().map(|&fighter| (fighter, Vec::new())).collect();
             self.next_turn();
         }
     }
@@ -722,10 +772,28 @@ impl<'a> Play<'a> {
     /// Heroes come first, so they see no enemy's command.
     fn ask_for_command(&mut self, from: usize) {
         if let Some(fighter) = self.everyone().skip(from).find(|&fighter| self.stands(fighter)) {
+            self.state.turns.push((fighter, Vec::new()));
+            self.roll_extra_actions(fighter);
             self.state.phase = Phase::Commanding(fighter);
         } else {
             self.state.turns = self.by_initiative(self.state.turns.clone());
             self.next_turn();
+        }
+    }
+
+    fn give_command(&mut self, fighter: usize, choice: Choice) {
+        let attack = Command { action: self.basic_attack(fighter), target: None };
+        let command = match self.victim_of(fighter) {
+            _ if self.is_disabled(fighter) => None,
+            Some(_) if self.is_hero(fighter) => Some(attack),
+            Some(_) => self.command(fighter, choice).or(Some(attack)),
+            None => self.command(fighter, choice),
+        };
+        self.state.turns.last_mut().unwrap().1.extend(command);
+        if self.state.extra_actions > 0 {
+            self.state.extra_actions -= 1;
+        } else {
+            self.ask_for_command(fighter + 1);
         }
     }
 
@@ -734,31 +802,48 @@ impl<'a> Play<'a> {
         if !self.stands(fighter) || self.begin_turn(fighter) {
             self.end_turn(fighter);
         } else {
+            if self.game.combat.order != Order::Commands {
+                self.roll_extra_actions(fighter);
+            }
             self.state.phase = Phase::Acting { has_used_quick: false };
         }
     }
 
     fn act(&mut self, choice: Choice) {
-        let (user, given) = self.state.turns[0];
-        let command = if self.game.combat.order == Order::Commands {
-            given.and_then(|command| self.aim_again(user, command))
-        } else {
-            self.command(user, choice)
-        };
-        let Some(command) = command else { return self.end_turn(user) };
-        self.perform(user, command);
-        if self.check_fight() {
-            return;
+        let has_commands = self.game.combat.order == Order::Commands;
+        let (user, commands) = &mut self.state.turns[0];
+        let user = *user;
+        let given = (!commands.is_empty()).then(|| commands.remove(0));
+        if self.is_disabled(user) || (has_commands && given.is_none()) {
+            self.note("disables", self.is_disabled(user));
+            return self.end_turn(user);
         }
-        if self.is_quick(&self.game.actions[command.action]) && self.stands(user) {
+        let victim = self.victim_of(user);
+        let command = match victim {
+            Some(victim) => self.forced_attack(user, victim),
+            None if has_commands => self.aim_again(user, given.unwrap()),
+            None => self.command(user, choice),
+        };
+        if let Some(command) = command {
+            self.perform(user, command, victim.is_some());
+            if self.check_fight() {
+                return;
+            }
+        }
+        self.state.phase = Phase::Acting { has_used_quick: true };
+        if !self.stands(user) {
+            self.end_turn(user);
+        } else if victim.is_none() && command.is_some_and(|command| self.is_quick(&self.game.actions[command.action])) {
             self.note("quick", true);
-            self.state.phase = Phase::Acting { has_used_quick: true };
-        } else {
+        } else if self.state.extra_actions > 0 {
+            self.state.extra_actions -= 1;
+        } else if self.state.turns[0].1.is_empty() {
             self.end_turn(user);
         }
     }
 
     fn end_turn(&mut self, fighter: usize) {
+        self.state.extra_actions = 0;
         if self.game.combat.order != Order::Commands {
             self.suffer_conditions(fighter);
             if self.check_fight() {
@@ -777,6 +862,12 @@ impl<'a> Play<'a> {
                 if self.check_fight() {
                     return;
                 }
+            }
+        }
+        for fighter in self.everyone() {
+            self.regenerate(fighter);
+            if self.check_fight() {
+                return;
             }
         }
         for fighter in self.everyone() {
@@ -804,10 +895,12 @@ impl<'a> Play<'a> {
                 self.note("lasting", condition.lasting && is_followed && self.bears(hero, index));
                 if !condition.lasting {
                     self.state.fighters[hero].conditions[index] = None;
+                    self.state.fighters[hero].extra_stacks[index] = 0;
                 }
             }
         }
         self.state.round = 0;
+        self.state.extra_actions = 0;
         self.state.order.clear();
         self.state.turns.clear();
         self.end_encounter();

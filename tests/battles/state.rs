@@ -13,8 +13,10 @@ pub struct State {
     pub round: u8,
     /// The order of turns, where that is rolled once a fight.
     pub order: Vec<usize>,
-    /// The turns that are left in this round, each with its command if one was given.
-    pub turns: Vec<(usize, Option<Command>)>,
+    /// The turns that are left in this round, each with the commands that were given for it.
+    pub turns: Vec<(usize, Vec<Command>)>,
+    /// The commands that are still to be given after this one. Without commands, the actions after this one.
+    pub extra_actions: i32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -47,6 +49,8 @@ pub struct Fighter {
     pub hp: Gauge,
     pub pools: [Gauge; POOLS.len()],
     pub conditions: [Option<Count>; 3],
+    /// For each condition, its stacks beyond the first.
+    pub extra_stacks: [u8; 3],
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

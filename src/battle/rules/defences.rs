@@ -20,7 +20,10 @@ impl<D: Driver> Game<'_, D> {
         let defending = Scene::acting(target, action, user);
         if self.test_custom(customs.counter, defending)? {
             self.tell(Event::Counters { unit: target });
-            return self.strike_back(target, self.basic_attack(target), user);
+            let dealt = std::mem::take(&mut self.state.dealt);
+            self.strike_back(target, self.basic_attack(target), user)?;
+            self.state.dealt = dealt;
+            return Ok(());
         }
         if self.test_custom(customs.reflect, defending)? {
             self.tell(Event::Reflects { unit: target });
