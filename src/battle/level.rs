@@ -203,6 +203,8 @@ pub struct Action {
     pub lasts: Vec<(ConditionId, i64)>,
     pub then: Vec<ActionId>,
     pub spills: bool,
+    /// Whether its damage sets off neither `ends_on_damage` nor `when_hurt`.
+    pub is_painless: bool,
     /// Whether an enemy may draw it, and anyone pays for it, even with nobody fallen to aim it at.
     pub can_be_wasted: bool,
     /// With [`Order::Commands`], no action is.

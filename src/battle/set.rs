@@ -37,6 +37,11 @@ impl Set {
 impl Conditions {
     pub const EMPTY: Self = Self(0);
 
+    /// The set that has only these `bits`, in one of its four runs of 32.
+    pub fn of_word(index: usize, bits: u32) -> Self {
+        Self(u128::from(bits) << (32 * index))
+    }
+
     /// One of its four runs of 32 bits.
     #[inline]
     pub fn word(self, index: usize) -> u32 {

@@ -153,6 +153,7 @@ pub struct Action {
     pub lasts: Map<i32>,
     pub draws: Option<usize>,
     pub wasteful: bool,
+    pub painless: bool,
     pub inflict: Map<Formula>,
     pub then: Vec<String>,
     pub spill: bool,

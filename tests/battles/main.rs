@@ -38,7 +38,7 @@ const KEYS: &str = "sides, first, initiative, commands, lost command, replaced t
 /// The same, for the keys that most games do without.
 const CUSTOMS: &str = "extra_actions, weight_window, several weights, cost_rates, start_with, when_hurt, taken, gain, \
     regenerate hp, regenerate a pool, counter, reflect, cover, any_ally, all_fallen, whole_side, everyone, draws, \
-    wasteful, a cure that fails, lasts, lingers, disables, must_attack, blocks, stacks, opposite, learns";
+    wasteful, a cure that fails, lasts, lingers, disables, must_attack, blocks, stacks, opposite, learns, painless";
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())

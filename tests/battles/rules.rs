@@ -341,6 +341,7 @@ impl<'a> Play<'a> {
         let mut ended = Vec::new();
         for (index, condition) in self.game.conditions.values().enumerate() {
             if damage > 0
+                && !action.painless
                 && self.bears(target, index)
                 && self.holds(condition.ends_on_damage.as_ref(), alone(target), false)
             {

@@ -226,10 +226,6 @@ impl Inputs {
         })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = Input> {
         self.0.iter().copied()
     }

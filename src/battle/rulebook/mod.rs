@@ -7,6 +7,7 @@ mod inputs;
 mod keys;
 mod outlook;
 mod table;
+mod usual;
 
 use indexmap::IndexSet;
 use num_traits::ToPrimitive;
@@ -18,6 +19,7 @@ pub use self::inputs::{Input, Inputs, RollId, Scene};
 use self::keys::{Key, KeyPlan, Keys};
 pub use self::outlook::Outlook;
 pub use self::table::{SLIMMEST, Table, TableId, Tables};
+use self::usual::{Answers, Usual};
 use super::level::{Action, ActionId, Battle, FighterId, RuleId};
 use super::set::Set;
 use super::state::{State, UnitId};
@@ -110,9 +112,10 @@ struct RulePage {
     plan: KeyPlan,
     reads_target: bool,
     dormancy: Dormancy,
-    /// These two hold the one answer of a formula that has no inputs.
-    only_number: Option<f64>,
-    only_chance: Option<f64>,
+    usual: Option<Usual>,
+    usual_numbers: Answers<f64>,
+    usual_chances: Answers<f64>,
+    usual_tables: Answers<(Measure, TableId)>,
     numbers: FxHashMap<Key, f64>,
     chances: FxHashMap<Key, f64>,
     tables: FxHashMap<(Key, Measure), TableId>,
@@ -160,14 +163,21 @@ fn chance_of(truth: Truth) -> f64 {
 }
 
 impl RulePage {
+    #[inline]
+    fn usual_fighter(&self, state: &State, scene: Scene) -> Option<FighterId> {
+        self.usual?.fighter(state, scene)
+    }
+
     fn new(inputs: Inputs) -> Self {
         Self {
             plan: KeyPlan::of(&inputs),
             reads_target: inputs.reads(Combatant::Target),
             dormancy: Dormancy::default(),
+            usual: Usual::of(&inputs),
             inputs,
-            only_number: None,
-            only_chance: None,
+            usual_numbers: Answers::NONE,
+            usual_chances: Answers::NONE,
+            usual_tables: Answers::NONE,
             numbers: FxHashMap::default(),
             chances: FxHashMap::default(),
             tables: FxHashMap::default(),
@@ -264,10 +274,13 @@ impl<'a> Rulebook<'a> {
     /// The value of a formula that rolls no dice.
     #[inline]
     pub fn number(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
-        match self.rules[rule].only_number {
-            Some(number) => Ok(number),
-            None => self.look_up_number(rule, state, scene),
+        let usual = self.rules[rule].usual_fighter(state, scene);
+        if let Some(number) = self.rules[rule].usual_numbers.get(usual) {
+            return Ok(number);
         }
+        let number = self.look_up_number(rule, state, scene)?;
+        self.rules[rule].usual_numbers.set(usual, number);
+        Ok(number)
     }
 
     fn look_up_number(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
@@ -281,10 +294,13 @@ impl<'a> Rulebook<'a> {
     /// The chance that a formula is true.
     #[inline]
     pub fn chance(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
-        match self.rules[rule].only_chance {
-            Some(chance) => Ok(chance),
-            None => self.look_up_chance(rule, state, scene),
+        let usual = self.rules[rule].usual_fighter(state, scene);
+        if let Some(chance) = self.rules[rule].usual_chances.get(usual) {
+            return Ok(chance);
         }
+        let chance = self.look_up_chance(rule, state, scene)?;
+        self.rules[rule].usual_chances.set(usual, chance);
+        Ok(chance)
     }
 
     fn look_up_chance(&mut self, rule: RuleId, state: &State, scene: Scene) -> Result<f64> {
@@ -297,6 +313,18 @@ impl<'a> Rulebook<'a> {
 
     #[inline]
     pub fn table(&mut self, rule: RuleId, measure: Measure, state: &State, scene: Scene) -> Result<TableId> {
+        let usual = self.rules[rule].usual_fighter(state, scene);
+        if let Some((known, table)) = self.rules[rule].usual_tables.get(usual)
+            && known == measure
+        {
+            return Ok(table);
+        }
+        let table = self.look_up_table(rule, measure, state, scene)?;
+        self.rules[rule].usual_tables.set(usual, (measure, table));
+        Ok(table)
+    }
+
+    fn look_up_table(&mut self, rule: RuleId, measure: Measure, state: &State, scene: Scene) -> Result<TableId> {
         let key = (self.keys.key(&self.rules[rule].plan, state, scene), measure);
         if let Some(&table) = self.rules[rule].tables.get(&key) {
             return Ok(table);
@@ -380,18 +408,14 @@ impl<'a> Rulebook<'a> {
     #[cold]
     fn new_number(&mut self, rule: RuleId, key: Key, state: &State, scene: Scene) -> Result<f64> {
         let number = self.outcomes(rule, state, scene)?[0].0.to_f64().unwrap_or_default();
-        let page = &mut self.rules[rule];
-        page.numbers.insert(key, number);
-        page.only_number = page.inputs.is_empty().then_some(number);
+        self.rules[rule].numbers.insert(key, number);
         Ok(number)
     }
 
     #[cold]
     fn new_chance(&mut self, rule: RuleId, key: Key, state: &State, scene: Scene) -> Result<f64> {
         let chance = chance_of(Truth::of(&self.outcomes(rule, state, scene)?));
-        let page = &mut self.rules[rule];
-        page.chances.insert(key, chance);
-        page.only_chance = page.inputs.is_empty().then_some(chance);
+        self.rules[rule].chances.insert(key, chance);
         Ok(chance)
     }
 

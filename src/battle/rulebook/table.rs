@@ -48,10 +48,12 @@ impl Table {
         Self { id, values, chances, least, most, has_gaps, tails, partial_means, guide }
     }
 
+    #[inline]
     pub fn least(&self) -> i64 {
         self.least
     }
 
+    #[inline]
     pub fn most(&self) -> i64 {
         self.most
     }
@@ -88,12 +90,15 @@ impl Table {
     /// The value for a number from 0 up to 1. A higher number never gives a higher value.
     #[inline]
     pub fn at(&self, share: f64) -> i64 {
+        if self.least == self.most {
+            return self.least;
+        }
         let mut place = self.guide[(share * self.guide.len() as f64) as i32 as usize] as usize;
         place += usize::from(self.tails[place + 1] > share);
         while self.tails[place + 1] > share {
             place += 1;
         }
-        self.values[place]
+        if self.has_gaps { self.values[place] } else { self.least + place as i64 }
     }
 }
 
@@ -131,10 +136,16 @@ impl Tables {
     }
 
     /// The table that always gives `value`.
+    #[inline]
     pub fn certain(&mut self, value: i64) -> TableId {
-        if let Some(&id) = self.certain.get(&value) {
-            return id;
+        match self.certain.get(&value) {
+            Some(&id) => id,
+            None => self.new_certain(value),
         }
+    }
+
+    #[cold]
+    fn new_certain(&mut self, value: i64) -> TableId {
         let id = self.add(vec![(value, 1.0)]);
         self.certain.insert(value, id);
         id

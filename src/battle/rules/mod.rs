@@ -190,7 +190,7 @@ impl<'a, D: Driver> Game<'a, D> {
     #[inline]
     fn draw(&mut self, table: TableId) -> i64 {
         let table = &self.book.tables[table];
-        if let [only] = table.values[..] { only } else { self.driver.draw(table) }
+        if table.least() == table.most() { table.least() } else { self.driver.draw(table) }
     }
 
     #[inline]

@@ -189,7 +189,7 @@ impl<D: Driver> Game<'_, D> {
         let scene = Scene { roll: landing.roll, ..Scene::acting(user, id, target) };
         let mut damage = if self.state.stands(target) { landing.damage } else { None };
         self.after_effects.clear();
-        if damage.is_some() {
+        if damage.is_some() && !action.is_painless {
             self.roll_ends_on_damage(target)?;
         }
         self.roll_after_effects(action, scene)?;
@@ -198,6 +198,7 @@ impl<D: Driver> Game<'_, D> {
             healing = Some(self.book.table(rule, Measure::healing_for(&self.state, target), &self.state, scene)?);
         }
         if !self.battle.customs.when_hurt.is_empty()
+            && !action.is_painless
             && let Some(table) = damage
         {
             damage = Some(self.roll_when_hurt(target, table)?);

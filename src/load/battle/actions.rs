@@ -89,6 +89,7 @@ impl<'a> Repertoire<'a> {
             inflict: self.inflict(&keys, strike)?,
             spills: keys.flag("spill")?,
             can_be_wasted: keys.flag("wasteful")?,
+            is_painless: keys.flag("painless")?,
             is_quick: keys.flag("quick")?,
             is_usable_between: keys.flag("between")?,
             ..Action::default()

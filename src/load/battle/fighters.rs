@@ -51,7 +51,14 @@ impl Cast {
         }
         check_count(self.members.len() + 1, limits::FIGHTERS, "kinds of fighter", &name.place)?;
         let stats = RankedStats::default();
-        let fighter = Fighter { name: name.text.clone(), is_hero, stats, skills: Vec::new(), tactics: Vec::new(), basic_attack: None };
+        let fighter = Fighter {
+            name: name.text.clone(),
+            is_hero,
+            stats,
+            skills: Vec::new(),
+            tactics: Vec::new(),
+            basic_attack: None,
+        };
         let mut member = Member {
             fighter,
             profile: profile.clone(),

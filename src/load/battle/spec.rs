@@ -70,6 +70,8 @@ pub struct ActionSpec {
     spill: Option<bool>,
     /// For an action aimed at the fallen: whether an enemy may draw it, and it is paid for, even with nobody fallen.
     wasteful: Option<bool>,
+    /// Whether its damage sets off neither `ends_on_damage` nor `when_hurt`.
+    painless: Option<bool>,
     /// Whether it leaves the turn's main action to come.
     quick: Option<bool>,
     /// Whether it may also be used between encounters. It then needs a `cost`.
@@ -77,9 +79,9 @@ pub struct ActionSpec {
 }
 
 /// The keys of [`ActionSpec`].
-pub const ACTION_KEYS: [&str; 20] = [
+pub const ACTION_KEYS: [&str; 21] = [
     "like", "target", "cost", "when", "strikes", "roll", "hit", "damage", "heal", "restore", "cure", "inflict", "then",
-    "spill", "quick", "between", "draws", "gain", "lasts", "wasteful",
+    "spill", "quick", "between", "draws", "gain", "lasts", "wasteful", "painless",
 ];
 
 #[derive(Clone, Copy, Debug, serde::Deserialize)]

@@ -91,6 +91,7 @@ impl Random {
         if action["target"].as_str().unwrap().contains("fallen") {
             self.maybe(action, 70, "wasteful", &["true"]);
         }
+        self.maybe(action, 25, "painless", &["true"]);
         if self.percent(30) {
             set(action, "gain", pair("mp", self.value(&["1", "-1", "d2 - 1", "b.mp"])));
         }

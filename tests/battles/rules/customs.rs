@@ -39,7 +39,8 @@ impl<'a> Play<'a> {
     /// What a strike that lands with this `damage` adds to the pools of its target and its user.
     pub(super) fn gains(&mut self, action: &'a Action, scope: Scope<'a>, damage: i32) -> Vec<Gain> {
         let mut gains = Vec::new();
-        if damage > 0 && self.stands(scope.b) {
+        self.note("painless", damage > 0 && action.painless);
+        if damage > 0 && !action.painless && self.stands(scope.b) {
             let taken = if self.is_hero(scope.b) { percent_up(damage, self.game.mode.damage) } else { damage };
             for (name, amount) in &self.game.combat.when_hurt {
                 let amount = self.value(amount, Scope { taken, ..alone(scope.b) });

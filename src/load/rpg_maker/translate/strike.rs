@@ -100,6 +100,10 @@ impl Translator<'_> {
             strike.gain.push(("tp", format!("{}{}", usable.tp_gain, self.times('a', "tcr"))));
         }
         let mut keys = strike.into_keys();
+        // The engine does not count the hit points that an effect takes as damage.
+        if !matches!(usable.damage.kind, HP_DAMAGE | HP_DRAIN) && keys.iter().any(|&(key, _)| key == "damage") {
+            keys.push(("painless", true.into()));
+        }
         if !is_read {
             let (key, example) = match usable.damage.kind {
                 HP_DAMAGE | HP_DRAIN => ("damage", "\"a.atk * 4 - b.def * 2\""),
