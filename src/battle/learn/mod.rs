@@ -25,6 +25,8 @@ use crate::support::error::Result;
 const RUNS_PER_ACTION: usize = 6_000;
 const MOST_RUNS: usize = 40_000;
 const MOST_WORK: f64 = 4e9;
+/// The limit on runs where there are several fights. What to save for which is slow to learn.
+const MOST_RUNS_OF_FIGHTS: usize = 60_000;
 /// How far through the course the students are looked at. Each time, the worse half drop out.
 const STOPS: [f64; 7] = [0.06, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0];
 /// A play that wins so often has nothing left to gain that the margin would show.
@@ -128,7 +130,8 @@ impl Learned {
 
 /// Has a student learn until it is this far through a course. Gives the record of the later half of those runs.
 fn study(student: &mut Student, school: &School<'_, '_>, stop: f64, length: f64) -> Result<Record> {
-    let runs = (RUNS_PER_ACTION * school.shape.hero_actions()).min(MOST_RUNS) as f64;
+    let most_runs = if school.scale.has_several_fights() { MOST_RUNS_OF_FIGHTS } else { MOST_RUNS };
+    let runs = (RUNS_PER_ACTION * school.shape.hero_actions()).min(most_runs) as f64;
     let progress = |record: Record| (record.runs as f64 / runs).max(record.work as f64 / MOST_WORK) / length;
     let halfway = progress(student.record).midpoint(stop);
     let mut recent = Record::default();

@@ -30,6 +30,11 @@ impl Scale {
         sampler.with_runner(|runner| Self::measure(sampler.battle, runner))
     }
 
+    /// Whether some encounter has fighting both behind it and ahead.
+    pub fn has_several_fights(&self) -> bool {
+        self.ahead.iter().any(|&share| share > 0.0 && share < 1.0)
+    }
+
     fn measure(battle: &Battle, runner: &mut Runner<'_, ()>) -> Result<Self> {
         let mut power = vec![0.0; battle.fighters.len()];
         let mut hp = vec![0.0; battle.fighters.len()];
