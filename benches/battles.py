@@ -146,7 +146,7 @@ def ranks(calibra: Path, scratch: Path) -> None:
         nearby = range(required - 2, required + 2)
         chances = [float(solve(calibra, write(at_rank(level, rank), scratch))[0]["win_chance"]) for rank in nearby]
         ratio = search.seconds / one.seconds
-        is_met = chances[0] < 0.99 <= max(chances) and ratio <= 3
+        is_met = chances[0] < 0.99 <= chances[2] and ratio <= 3
         each = ", ".join(f"{rank}: {chance:.1%}" for rank, chance in zip(nearby, chances, strict=True))
         rows.append([f"`{family}`", str(required), each, f"{ratio:.1f}×", target("within one, 3×", is_met)])
     print_table(["99 ranks", "`required`", "each rank solved", "of one rank's time", "target"], rows)

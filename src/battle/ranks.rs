@@ -22,7 +22,9 @@ pub fn least_rank(battle: &Battle, solution: &Solution, budget: &Budget<'_>) -> 
     let mut search = Search { battle, budget: budget.unobserved(), too_low: 0, enough: top + 1 };
     search.note(battle.rank, is_enough(solution, battle)?);
     if solution.novice.basis != Basis::Exact {
-        search.sample(&solution.play)?;
+        let mut guess = search;
+        guess.sample(&solution.play)?;
+        search.solve_upwards(guess.enough)?;
     } else if solution.size() > LARGE_SOLUTION {
         let mut guess = search;
         guess.sample(&solution.play)?;
@@ -52,11 +54,11 @@ pub fn rank_to_grant(battle: &Battle, budget: &Budget<'_>) -> Result<Option<usiz
     let rank = guess.enough.min(top);
     let solution = Solution::of(&search.at(rank), budget)?;
     search.note(rank, is_enough(&solution, battle)?);
-    if solution.novice.basis != Basis::Exact {
-        // Sampling has found the ranks below too low, and learning them afresh would do no better.
-        search.too_low = search.too_low.max(rank - 1);
+    if solution.novice.basis == Basis::Exact {
+        search.solve_around(rank)?;
+    } else {
+        search.solve_upwards(rank)?;
     }
-    search.solve_around(rank)?;
     Ok((search.enough <= top).then_some(search.enough))
 }
 
@@ -95,6 +97,13 @@ impl Search<'_> {
         let open = self.too_low as i64 + 1..=self.enough as i64 - 1;
         try_first_near(open, guess as i64, |rank| self.solve(rank as usize))?;
         Ok(())
+    }
+
+    /// Solves the rank that sampling has found, and higher ones until one is enough. The play that found it has learned
+    /// for longer than a fresh one does, so lower ranks are not worth solving, and this one may still fall short.
+    fn solve_upwards(&mut self, guess: usize) -> Result<(), Failure> {
+        self.too_low = self.too_low.max(guess - 1);
+        self.solve_around(guess)
     }
 
     fn solve(&mut self, rank: usize) -> Result<bool, Failure> {
