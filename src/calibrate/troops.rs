@@ -46,7 +46,7 @@ impl Fight {
             let hero = &battle.fighters[id];
             for skill in &hero.skills {
                 let names = (hero.name.clone(), battle.actions[skill.action].name.clone());
-                if play.uses.keys().any(|usage| usage.fighter == id && usage.action == Some(skill.action)) {
+                if !play.never_uses(id, skill.action) {
                     self.used.insert(names);
                 } else if analysis.best.is_some() {
                     self.unused.insert(names);

@@ -4,7 +4,7 @@
 //! four kinds, `rpg_maker`, `project`, `level`, `skipped`, `walk`, and then `base`, `contest` and `schema`.
 
 pub mod base;
-mod battle;
+pub mod battle;
 mod combat;
 mod common;
 #[cfg(feature = "cli")]

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
+use super::usage::{Usage, usage};
 use super::{MEMO_CAPACITY, survey};
 use crate::calibrate::noise::Estimate;
 use crate::calibrate::{Batch, Extra, Lot, Memo, Places, Reach, Solved};
@@ -46,6 +47,8 @@ pub enum Weight {
     Unproven,
     /// The computed number and the win chance stay as they are.
     NoEffect,
+    /// In a sampled battle, the best play that was found never uses this skill or supply.
+    Unused,
 }
 
 impl Weight {
@@ -57,6 +60,7 @@ impl Weight {
             Self::Matters => "matters",
             Self::Unproven => "unproven",
             Self::NoEffect => "no_effect",
+            Self::Unused => "unused",
         }
     }
 }
@@ -70,6 +74,22 @@ impl Impact {
 
     fn change_in_chance(&self) -> f64 {
         (chance(&self.row) - chance(&self.whole)).abs()
+    }
+
+    /// Corrects the verdict on a skill or a supply of a sampled battle, where the luck of learning may have misled it.
+    fn allow_for(&mut self, usage: Usage) {
+        let is_lower = self.row.win_chance < self.whole.win_chance;
+        if usage == Usage::Never {
+            self.verdict = Weight::Unused;
+            // The same play is possible without it.
+            if is_lower && self.row.status == Status::Sampled {
+                self.row.win_chance = self.whole.win_chance;
+                self.row.margin = self.whole.margin;
+            }
+        } else if !is_lower {
+            // Having less to choose from never helps the best player.
+            self.verdict = Weight::Unproven;
+        }
     }
 }
 
@@ -99,23 +119,36 @@ pub fn weigh(batch: Batch<'_>, mut deliver: impl FnMut(Weighed) -> ControlFlow<(
         let Job { file, level, reaches } = &jobs[index];
         Lot { file: &files[*file], levels: level.clone().map(|level| vec![level]), reaches }
     };
-    let digest = |mut solved: Solved| (solved.id.file, solved.rows.pop());
+    let digest = |mut solved: Solved| {
+        let index = solved.id.file;
+        let usages = if jobs[index].part().is_none() { usage(&solved) } else { HashMap::new() };
+        (index, solved.rows.pop(), usages)
+    };
     let memo = Memo::new(MEMO_CAPACITY);
     let mut results = LevelResults::default();
     let mut current_level = 0;
     let mut flow = ControlFlow::Continue(());
-    Batch { memo: Some(&memo), ..batch }.run_lots(&Places::default(), jobs.len(), lot, digest, |(index, row)| {
-        let part = jobs[index].part();
-        // Results come in order, so the next whole level ends the last one.
-        if part.is_none() && index != current_level {
-            current_level = index;
-            flow = std::mem::take(&mut results).ranked().try_for_each(&mut deliver);
-        }
-        if let Some(row) = row {
-            results.add(part, row);
-        }
-        flow
-    });
+    Batch { memo: Some(&memo), ..batch }.run_lots(
+        &Places::default(),
+        jobs.len(),
+        lot,
+        digest,
+        |(index, row, usages)| {
+            let part = jobs[index].part();
+            // Results come in order, so the next whole level ends the last one.
+            if part.is_none() && index != current_level {
+                current_level = index;
+                flow = std::mem::take(&mut results).ranked().try_for_each(&mut deliver);
+            }
+            if let Some(row) = row {
+                match part {
+                    Some(part) => results.add_without(part, &row),
+                    None => results.add_whole(row, usages),
+                }
+            }
+            flow
+        },
+    );
     if flow.is_continue() {
         _ = results.ranked().try_for_each(deliver);
     }
@@ -164,20 +197,21 @@ fn parts(level: &LevelDefinition, scope: &Scope) -> BTreeMap<String, Vec<Reach>>
 #[derive(Default)]
 struct LevelResults {
     results: Vec<Weighed>,
+    /// For each of them, what its best play uses.
+    usages: Vec<HashMap<String, Usage>>,
     /// Their indexes, by map and mode.
     indexes: HashMap<(String, Option<String>), Vec<usize>>,
 }
 
 impl LevelResults {
-    /// Adds a result of the whole level, or one without a `part`.
-    fn add(&mut self, part: Option<&str>, row: Row) {
-        let indexes = self.indexes.entry((row.level.clone(), row.mode.clone())).or_default();
-        let Some(part) = part else {
-            indexes.push(self.results.len());
-            self.results.push((row, Vec::new()));
-            return;
-        };
-        for &index in &*indexes {
+    fn add_whole(&mut self, row: Row, usages: HashMap<String, Usage>) {
+        self.indexes.entry((row.level.clone(), row.mode.clone())).or_default().push(self.results.len());
+        self.results.push((row, Vec::new()));
+        self.usages.push(usages);
+    }
+
+    fn add_without(&mut self, part: &str, row: &Row) {
+        for &index in self.indexes.get(&(row.level.clone(), row.mode.clone())).into_iter().flatten() {
             let (whole, impacts) = &mut self.results[index];
             // A map without its last fight is the same for all heroes.
             let is_of_hero = whole.hero.is_none() || row.hero.is_none() || whole.hero == row.hero;
@@ -185,7 +219,11 @@ impl LevelResults {
             if is_of_hero && whole.error.is_none() && !is_listed {
                 let row = Row { hero: whole.hero.clone(), ..row.clone() };
                 let verdict = weight(whole, &row);
-                impacts.push(Impact { without: part.to_owned(), row, whole: whole.clone(), verdict });
+                let mut impact = Impact { without: part.to_owned(), row, whole: whole.clone(), verdict };
+                if let Some(&usage) = self.usages[index].get(part) {
+                    impact.allow_for(usage);
+                }
+                impacts.push(impact);
             }
         }
     }

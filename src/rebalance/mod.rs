@@ -6,6 +6,7 @@
 
 pub mod diff;
 pub mod impact;
+mod usage;
 pub mod vary;
 
 use std::ops::ControlFlow;

@@ -285,7 +285,9 @@ fn impact_weighs_heroes_actions_supplies_and_enemies() {
     assert_eq!(column(&rows, "verdict"), "matters matters matters matters no_effect");
     assert_near(&rows[3..], "win_chance", &[0.75, 0.75 + 0.125 * win_with(1)]);
     project.run("impact").exits(0).prints(&["a is won in 83.33% of runs", "-16.67", "no effect"]);
-    assert!(column(&impacts(&project, "--sample --runs 300"), "verdict").ends_with("unproven"));
+    let sampled = impacts(&project, "--sample --runs 300");
+    assert!(column(&sampled, "verdict").ends_with("unproven unused"), "{sampled:?}");
+    assert_eq!(sampled[4]["without"], "heroes.cat.actions.nap");
 
     let project = duel("[parties]\nsolo = ['cat']\npair = ['cat', 'cat']", "heroes.cat.hp = 1");
     let rows = impacts(&project, "");

@@ -80,6 +80,36 @@ fn the_rank_that_sampling_requires_is_within_one_of_the_exact_one() {
              actions.bomb = {{ cost = {{ bomb = 1 }}, damage = 'd6 + 8' }}\n"
         ));
         let (exact, sampled) = &both_ways(&project, ".")[0];
-        assert!((number(exact, "required") - number(sampled, "required")).abs() <= 1.0, "{exact} and {sampled}");
+        let required = number(sampled, "required");
+        assert!((number(exact, "required") - required).abs() <= 1.0, "{exact} and {sampled}");
+        let granted = &project.rows(&format!(". --sample --runs 10000 --set rank={required}"))[0];
+        assert!(number(granted, "win_chance") >= confidence, "{granted}");
     }
+}
+
+/// The exact verdicts say which actions and supplies are of no use. Sampling must call just those unused.
+#[test]
+fn impact_tells_the_skills_that_are_never_worth_using() {
+    let project = Project::level(
+        "kind = 'battle'\nsupplies = { bomb = 1, pebble = 2 }\nencounters = ['wolf']\n\
+         combat = { hit = 'd6 > 1', damage = 'a.weapon' }\n\
+         heroes.sapper = { hp = 16, weapon = 'd6', actions = ['attack', 'bomb', 'pebble', 'tickle'] }\n\
+         things.wolf = { hp = 22, weapon = 'd8' }\n\
+         [actions]\nbomb = { cost = { bomb = 1 }, damage = 'd6 + 8' }\n\
+         pebble = { cost = { pebble = 1 }, hit = 'd6 > 5', damage = 1 }\ntickle = { hit = 'd6 > 4', damage = 1 }\n",
+    );
+    let parts_with = |verdict: &str, options: &str| {
+        let output = project.run(&format!("impact --format json {options}")).exits(0).out.clone();
+        let rows: Vec<Value> = serde_json::from_str(&output).unwrap();
+        let mut parts: Vec<String> = Vec::new();
+        for row in rows.iter().filter(|row| row["verdict"] == verdict) {
+            parts.push(row["without"].as_str().unwrap().to_owned());
+        }
+        parts.sort();
+        parts
+    };
+    let useless = ["heroes.sapper.actions.pebble", "heroes.sapper.actions.tickle", "supplies.pebble"];
+    assert_eq!(parts_with("no_effect", ""), useless);
+    assert_eq!(parts_with("unused", "--sample --runs 3000"), useless);
+    assert_eq!(parts_with("matters", "--sample --runs 3000"), parts_with("matters", ""));
 }

@@ -15,8 +15,6 @@ const STOCK_GAP: f64 = 0.15;
 const USES_GAP: f64 = 0.2;
 /// One play must also give an action so many times the share of the hero's moves that the other does.
 const USES_RATIO: f64 = 2.0;
-/// It takes so many runs to say that an action is never used.
-const RUNS_FOR_NEVER: u64 = 100;
 
 /// Two figures of the same thing.
 #[derive(Clone, Debug)]
@@ -122,14 +120,9 @@ fn share_of_moves(play: &Statistics, usage: Usage) -> f64 {
 
 fn unused(battle: &Battle, best: &Statistics, novice: &Statistics) -> Vec<Difference> {
     let mut differences = Vec::new();
-    if best.runs.min(novice.runs) < RUNS_FOR_NEVER {
-        return differences;
-    }
-    let usages = best.uses.keys().chain(novice.uses.keys());
-    let used: BTreeSet<_> = usages.map(|usage| (usage.fighter, usage.action)).collect();
     for &hero in battle.party.iter().collect::<BTreeSet<_>>() {
         for skill in &battle.fighters[hero].skills {
-            if !used.contains(&(hero, Some(skill.action))) {
+            if best.never_uses(hero, skill.action) && novice.never_uses(hero, skill.action) {
                 differences.push(Difference { topic: Topic::Unused(hero, skill.action), best: 0.0, novice: 0.0 });
             }
         }

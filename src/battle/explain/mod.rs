@@ -69,7 +69,6 @@ pub fn better_play(solution: &Solution) -> Option<&Play> {
 /// A formula may fail in a run that the solver did not meet. That fault is kept too, and costs only the explanation.
 #[derive(Debug, Default)]
 pub struct Analyst {
-    /// Of the best play that is known, which may be the novice's.
     statistics: OnceLock<Result<Statistics>>,
     analysis: OnceLock<Result<Analysis>>,
 }
@@ -117,7 +116,8 @@ impl Analyst {
         Ok(statistics.as_ref().ok().and_then(|statistics| bottleneck::describe(battle, statistics)))
     }
 
-    fn statistics(
+    /// The runs of the best play that is known, which may be the novice's.
+    pub fn statistics(
         &self,
         battle: &Battle,
         solution: &Solution,

@@ -16,6 +16,9 @@ use crate::battle::state::{Move, State, UnitId};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 
+/// It takes so many runs to say that an action is never used.
+const RUNS_FOR_NEVER: u64 = 100;
+
 #[derive(Clone, Debug, Default)]
 pub struct Statistics {
     pub runs: u64,
@@ -124,6 +127,12 @@ impl Statistics {
     /// How many times it comes up in a run, over all runs.
     pub fn uses_of(&self, usage: Usage) -> Mean {
         self.uses.get(&usage).copied().unwrap_or_default().padded_to(self.runs)
+    }
+
+    /// Whether enough runs were watched to tell, and the fighter takes the action in none of them.
+    pub fn never_uses(&self, fighter: FighterId, action: ActionId) -> bool {
+        let is_used = self.uses.keys().any(|usage| usage.fighter == fighter && usage.action == Some(action));
+        self.runs >= RUNS_FOR_NEVER && !is_used
     }
 
     /// The first of the encounters at which the most runs are lost.

@@ -197,7 +197,10 @@ fn impact_on_chance(whole: &Row, impacts: &[Impact]) -> String {
         page += "The best player always wins, so a harder level would show more of what each part is worth.\n";
     }
     if impacts.iter().any(|impact| impact.verdict == Weight::Unproven && impact.row.win_chance.is_some()) {
-        page += "What is unproven changes the win chance by less than the margins. More --runs would narrow those.\n";
+        page += "What is unproven changes the win chance by too little for sampling to tell.\n";
+    }
+    if impacts.iter().any(|impact| impact.verdict == Weight::Unused) {
+        page += "The best play that was found never takes what is unused, so it wins as often without it.\n";
     }
     page
 }
