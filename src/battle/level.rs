@@ -60,6 +60,12 @@ impl Battle {
         self.rules.iter().flat_map(|rule| &rule.formula.variables).any(|variable| variable.name == "fight.round")
     }
 
+    /// The skills that a fighter has at the level's rank.
+    #[inline]
+    pub fn skills_of(&self, fighter: FighterId) -> impl Iterator<Item = &Skill> {
+        self.fighters[fighter].skills.iter().filter(|skill| skill.from_rank <= self.rank)
+    }
+
     /// Whether a strike can come to someone other than those whom its action is meant for.
     pub fn has_stray_strikes(&self) -> bool {
         self.customs.defences().next().is_some() || self.fighters.iter().any(|fighter| fighter.basic_attack.is_some())

@@ -44,7 +44,7 @@ impl Fight {
         let play = analysis.best.as_ref().unwrap_or(&analysis.novice);
         for &id in &battle.party {
             let hero = &battle.fighters[id];
-            for skill in &hero.skills {
+            for skill in battle.skills_of(id) {
                 let names = (hero.name.clone(), battle.actions[skill.action].name.clone());
                 if !play.never_uses(id, skill.action) {
                     self.used.insert(names);

@@ -47,7 +47,7 @@ fn best_play(solved: &Solved) -> Option<(&Battle, &Statistics)> {
 
 fn is_never_spent(battle: &Battle, play: &Statistics, supply: usize) -> bool {
     for &hero in &battle.party {
-        for skill in &battle.fighters[hero].skills {
+        for skill in battle.skills_of(hero) {
             let costs = &battle.actions[skill.action].cost;
             let spends_it = costs.iter().any(|&(resource, _)| resource == Resource::Supply(supply));
             if spends_it && !play.never_uses(hero, skill.action) {

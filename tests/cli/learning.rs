@@ -16,7 +16,7 @@ fn both_ways(project: &Project, path: &str) -> Vec<(Value, Value)> {
 #[test]
 fn it_finds_the_idea_that_wins_each_battle() {
     let rows = both_ways(&Project::new(&[]), &format!("{REPOSITORY}/tests/cases/battles/lessons.toml"));
-    assert_eq!(rows.len(), 11);
+    assert_eq!(rows.len(), 12);
     let mut near_misses = 0;
     for (exact, sampled) in rows {
         assert_eq!([&exact["status"], &sampled["status"]], ["optimal", "sampled"]);

@@ -121,7 +121,7 @@ fn share_of_moves(play: &Statistics, usage: Usage) -> f64 {
 fn unused(battle: &Battle, best: &Statistics, novice: &Statistics) -> Vec<Difference> {
     let mut differences = Vec::new();
     for &hero in battle.party.iter().collect::<BTreeSet<_>>() {
-        for skill in &battle.fighters[hero].skills {
+        for skill in battle.skills_of(hero) {
             if best.never_uses(hero, skill.action) && novice.never_uses(hero, skill.action) {
                 differences.push(Difference { topic: Topic::Unused(hero, skill.action), best: 0.0, novice: 0.0 });
             }

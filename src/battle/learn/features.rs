@@ -306,7 +306,8 @@ impl<'s> View<'s> {
             effects[effect::CURES] += share * f32::from(unit.conditions.contains(condition));
         }
         for (&(condition, _), &chance) in action.inflict.iter().zip(inflictions(&game.book, action, outlook)) {
-            if !unit.conditions.contains(condition) && unit.hp > 0.0 {
+            let all_stacks = Conditions::of(condition) | game.battle.conditions[condition].layers;
+            if !(all_stacks - unit.conditions).is_empty() && unit.hp > 0.0 {
                 let turns_to_kill = unit.hp * self.per_turn;
                 let life = if unit.side < 0.0 { turns_to_kill / (turns_to_kill + 3.0) } else { self.fight_left };
                 effects[effect::NEW_CONDITIONS] += share * chance;
@@ -354,18 +355,30 @@ fn reach(state: &State, kind: Target, user: UnitId, target: UnitId) -> (Set, f32
 
 /// Whether all that a move could do is to heal, cure or restore those who have no need of it.
 #[inline]
-pub fn is_idle<D>(game: &Game<'_, D>, chosen: Move) -> bool {
+pub fn is_idle<D>(game: &mut Game<'_, D>, chosen: Move) -> Result<bool> {
     let action = &game.battle.actions[chosen.action];
     let does_more = !action.inflict.is_empty() || !action.then.is_empty() || !action.gain.is_empty();
     if action.target.is_hostile() || action.damage.is_some() || does_more {
-        return false;
+        return Ok(false);
     }
-    let state = &game.state;
-    let has_need = |target: UnitId| {
-        let unit = &state.units[target];
-        (action.heal.is_some() && unit.hp < unit.max_hp)
-            || action.cure.iter().any(|&condition| unit.conditions.contains(condition))
-            || action.restore.iter().any(|&(pool, _)| state.pool(target, pool).left < state.pool(target, pool).most)
-    };
-    !reach(state, action.target, chosen.user, chosen.target).0.into_iter().any(has_need)
+    for target in reach(&game.state, action.target, chosen.user, chosen.target).0 {
+        let unit = &game.state.units[target];
+        let heals = action.heal.is_some() && unit.hp < unit.max_hp;
+        let cures = action.cure.iter().any(|&condition| unit.conditions.contains(condition));
+        if heals || cures || (!action.restore.is_empty() && changes_a_pool(game, chosen, target)?) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// A full pool can still be lowered, and that may be the point, as with a weapon's heat.
+fn changes_a_pool<D>(game: &mut Game<'_, D>, chosen: Move, target: UnitId) -> Result<bool> {
+    let outlook = game.book.outlook(&game.state, chosen.user, chosen.action, target)?;
+    let amounts = &game.book.side_effects[outlook.side_effects as usize..];
+    let mut restores = game.battle.actions[chosen.action].restore.iter().zip(amounts);
+    Ok(restores.any(|(&(pool, _), &amount)| {
+        let pool = game.state.pool(target, pool);
+        amount < 0.0 || pool.left < pool.most
+    }))
 }

@@ -16,6 +16,7 @@ use self::player::Scorer;
 use self::scale::Scale;
 use self::student::{Record, School, Student};
 use self::weights::Shape;
+use super::level::Battle;
 use super::sample::Sampler;
 use crate::support::budget::Standing;
 use crate::support::error::Result;
@@ -131,7 +132,7 @@ impl Learned {
 /// Has a student learn until it is this far through a course. Gives the record of the later half of those runs.
 fn study(student: &mut Student, school: &School<'_, '_>, stop: f64, length: f64) -> Result<Record> {
     let most_runs = if school.scale.has_several_fights() { MOST_RUNS_OF_FIGHTS } else { MOST_RUNS };
-    let runs = (RUNS_PER_ACTION * school.shape.hero_actions()).min(most_runs) as f64;
+    let runs = (RUNS_PER_ACTION * hero_actions(school.sampler.battle)).min(most_runs) as f64;
     let progress = |record: Record| (record.runs as f64 / runs).max(record.work as f64 / MOST_WORK) / length;
     let halfway = progress(student.record).midpoint(stop);
     let mut recent = Record::default();
@@ -144,6 +145,12 @@ fn study(student: &mut Student, school: &School<'_, '_>, stop: f64, length: f64)
             return Ok(recent);
         }
     }
+}
+
+/// How many actions the heroes have between them. Waiting counts as one.
+fn hero_actions(battle: &Battle) -> usize {
+    let heroes = (0..battle.fighters.len()).filter(|&fighter| battle.fighters[fighter].is_hero);
+    1 + heroes.map(|hero| battle.skills_of(hero).count()).sum::<usize>()
 }
 
 /// Wins count most. How far the runs get tells apart students who hardly win.

@@ -158,7 +158,7 @@ impl<'w> Scorer<'w> {
         let context = self.view.look(game)?;
         let is_between = !game.state.is_in_fight();
         let mut moves = std::mem::take(&mut self.moves);
-        moves.retain(|&chosen| !is_idle(game, chosen));
+        drop_idle_moves(game, &mut moves)?;
         if is_between {
             drop_repeated_supplies(game, &mut moves);
         }
@@ -235,6 +235,19 @@ impl Player for Scorer<'_> {
         }
         Ok(())
     }
+}
+
+#[inline]
+fn drop_idle_moves<D>(game: &mut Game<'_, D>, moves: &mut Vec<Move>) -> Result<()> {
+    let mut kept = 0;
+    for place in 0..moves.len() {
+        if !is_idle(game, moves[place])? {
+            moves[kept] = moves[place];
+            kept += 1;
+        }
+    }
+    moves.truncate(kept);
+    Ok(())
 }
 
 /// Between fights it hardly matters who hands out a supply, so only the first who can is kept.

@@ -1,7 +1,7 @@
 //! What is much and what is little in one battle. Features are measured against this, so that the same weights mean the
 //! same in any game.
 
-use crate::battle::level::{Battle, Event, FighterId, Target};
+use crate::battle::level::{Battle, Condition, Event, FighterId, Target};
 use crate::battle::rules::{Driver, Game};
 use crate::battle::run::Runner;
 use crate::battle::sample::Sampler;
@@ -55,17 +55,19 @@ impl Scale {
             let usual = if battle.fighters[fighter].is_hero { damage } else { enemy_damage };
             (power / usual).clamp(0.3, 3.0)
         };
-        let is_sleep =
-            |&id: &usize| battle.conditions[id].skips.is_some() && battle.conditions[id].ends_on_damage.is_some();
         Ok(Self {
             damage,
             health: mean(battle.party.iter().map(|&hero| hp[hero])),
             threats: power.iter().enumerate().map(threat).collect(),
             ahead: shares_ahead(battle, &hp),
-            sleeps: (0..battle.conditions.len()).filter(is_sleep).collect(),
+            sleeps: (0..battle.conditions.len()).filter(|&id| is_sleep(&battle.conditions[id])).collect(),
             reads_round: battle.reads_round(),
         })
     }
+}
+
+fn is_sleep(condition: &Condition) -> bool {
+    (condition.skips.is_some() || condition.restraint.is_some()) && condition.ends_on_damage.is_some()
 }
 
 fn copies(battle: &Battle, hero: FighterId) -> usize {
@@ -84,12 +86,13 @@ fn usual_damage<D: Driver>(game: &mut Game<'_, D>, user: UnitId) -> Result<f32> 
     let battle = game.battle;
     let foes = game.state.foes_of(user);
     let mut damages = Vec::new();
-    for skill in &battle.fighters[game.state.units[user].fighter].skills {
+    for skill in battle.skills_of(game.state.units[user].fighter) {
         let mut damage = 0.0;
         for &part in std::iter::once(&skill.action).chain(&battle.actions[skill.action].then) {
             let target = battle.actions[part].target;
             if target.is_hostile() {
-                let share = if target == Target::Enemies { 1.0 } else { 1.0 / foes.len() as f32 };
+                let share =
+                    if matches!(target, Target::Enemies | Target::Everyone) { 1.0 } else { 1.0 / foes.len() as f32 };
                 for foe in foes {
                     damage += share * game.book.outlook(&game.state, user, part, foe)?.mean_damage;
                 }

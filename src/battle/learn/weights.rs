@@ -71,11 +71,6 @@ impl Shape {
         usize::from(is_between)
     }
 
-    /// How many actions the heroes have between them. Waiting counts as one.
-    pub fn hero_actions(&self) -> usize {
-        self.parents.len() / 2
-    }
-
     /// The number of weights in all the slots' rows.
     pub fn slot_weights(&self) -> usize {
         self.parents.len() * self.width

@@ -52,8 +52,7 @@ impl<'a, D: Driver> Game<'a, D> {
     /// The skills that a unit has at the level's rank.
     #[inline]
     fn skills(&self, unit: UnitId) -> impl Iterator<Item = &'a Skill> + use<'a, D> {
-        let rank = self.battle.rank;
-        self.fighter(unit).skills.iter().filter(move |skill| skill.from_rank <= rank)
+        self.battle.skills_of(self.state.units[unit].fighter)
     }
 
     /// Lists what the player can do at a choice, other than to wait or to go on.

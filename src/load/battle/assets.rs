@@ -20,7 +20,7 @@ impl Asset {
             if battle.party.len() > 1 {
                 assets.insert(Self::Hero(hero));
             }
-            assets.extend(battle.fighters[hero].skills.iter().map(|skill| Self::Skill(hero, skill.action)));
+            assets.extend(battle.skills_of(hero).map(|skill| Self::Skill(hero, skill.action)));
         }
         for (index, supply) in battle.supplies.iter().enumerate() {
             if supply.count > 0 {
