@@ -115,7 +115,7 @@ fn uses(battle: &Battle, plays: &Plays<'_>) -> Table {
     let mut usages: BTreeSet<Usage> = plays.0.iter().flat_map(|(_, play)| play.uses.keys().copied()).collect();
     // A hero's action that nobody uses is worth a line too.
     for &fighter in &battle.party {
-        for skill in &battle.fighters[fighter].skills {
+        for skill in battle.skills_of(fighter) {
             usages.insert(Usage { fighter, action: Some(skill.action), is_between_fights: false });
         }
     }
