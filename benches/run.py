@@ -2,7 +2,7 @@
 
     pip install -r benches/requirements.txt
     python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing]
-                          [battles] [dungeon] [whole-dungeons] [grid] [economies]
+                          [battles] [rpg-maker] [dungeon] [whole-dungeons] [grid] [economies]
 
 Needs g++, LibreOffice and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
@@ -24,6 +24,7 @@ import grid
 import growth
 import library
 import rebalancing
+import rpg_maker
 import tables
 import throughput
 import whole_dungeons
@@ -36,6 +37,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "dice": dice.run,
     "fights": fights.run,
     "battles": battles.run,
+    "rpg-maker": rpg_maker.run,
     "tables": tables.run,
     "rebalancing": rebalancing.run,
     "dungeon": dungeon.run,

@@ -50,6 +50,15 @@ pub fn rank_to_grant(battle: &Battle, budget: &Budget<'_>) -> Result<Option<usiz
         }
     }
     let mut guess = search;
+    guess.lower_with(&Learned::untrained(&sampler)?)?;
+    // A battle that can be solved exactly needs no learning.
+    let plainly_won = search.at(guess.enough.min(top));
+    if super::exact::is_worth_trying(&plainly_won, budget)? {
+        let solution = Solution::of(&plainly_won, budget)?;
+        if solution.novice.basis == Basis::Exact {
+            return least_rank(&plainly_won, &solution, budget);
+        }
+    }
     guess.sample(&Play::Novice)?;
     let rank = guess.enough.min(top);
     let solution = Solution::of(&search.at(rank), budget)?;

@@ -1,5 +1,6 @@
 //! `calibra init`: writes a starter project, or in an RPG Maker game's folder the project for that game.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -53,11 +54,15 @@ fn starter(folder: &Path, console: &mut Console) -> Result<Exit> {
 }
 
 fn for_game(folder: &Path, console: &mut Console) -> Result<Exit> {
-    const REMEDY: &str = "run `calibra report`; or, to start afresh, first move calibra.toml and levels elsewhere";
+    const REMEDY: &str = "run `calibra report`; or, to start afresh, first move the folder `levels` elsewhere";
     let path = folder.join(PROJECT_FILE);
-    check_absent(&path, REMEDY)?;
-    let project = Arc::new(Project::from_text(&path, GAME_PROJECT)?);
-    let survey = project.game().expect("the project's text names a game").survey();
+    let own = project_without_levels(&path)?;
+    let is_new = own.is_none();
+    let project = Arc::new(match own {
+        Some(project) => project,
+        None => check_absent(&path, REMEDY).and_then(|()| Project::from_text(&path, GAME_PROJECT))?,
+    });
+    let survey = project.game().expect("the project names a game").survey();
     for troop in &survey.troops {
         check_absent(&folder.join(file_name(troop)), REMEDY)?;
     }
@@ -67,8 +72,10 @@ fn for_game(folder: &Path, console: &mut Console) -> Result<Exit> {
 
     let proposals = with_progress(&project, &survey, console);
     create_levels_folder(folder)?;
-    create(&path, GAME_PROJECT)?;
-    _ = writeln!(console, "Created {}", printable(&path.to_string_lossy()));
+    if is_new {
+        create(&path, GAME_PROJECT)?;
+        _ = writeln!(console, "Created {}", printable(&path.to_string_lossy()));
+    }
     let mut levels = 0;
     for (troop, proposal) in survey.troops.iter().zip(&proposals) {
         let Ok(Proposal { rank, party, text }) = proposal else { continue };
@@ -81,12 +88,28 @@ fn for_game(folder: &Path, console: &mut Console) -> Result<Exit> {
     list_troops_without_levels(&survey, &proposals, console);
     if levels == 0 {
         let cause = if survey.troops.is_empty() { "no map or event starts a battle" } else { "no troop got a level" };
-        let remedy = "write a file in levels with kind = \"battle\" and encounters = [{ troop = 1 }]";
+        let remedy = "mend what is listed and run `calibra init` again; or write a file in levels with \
+                      kind = \"battle\" and encounters = [{ troop = 1 }]";
         console.warn(&Error::new(ErrorKind::Unmet, cause).fix(remedy));
         return Ok(Exit::Unmet);
     }
     _ = writeln!(console, "In that project, try `calibra report`.");
     Ok(Exit::Done)
+}
+
+/// The game's project at `path`, if it is there and has no levels yet. It may give gear, or formulas in place of scripts,
+/// for which the levels are then found.
+fn project_without_levels(path: &Path) -> Result<Option<Project>> {
+    let has_levels = fs::read_dir(path.with_file_name("levels")).is_ok_and(|mut entries| entries.next().is_some());
+    if has_levels || !path.is_file() {
+        return Ok(None);
+    }
+    let project = Project::read(path)?;
+    if project.game().is_none() {
+        let error = Error::usage("this file already exists and names no game, so nothing was written");
+        return Err(error.fix("add rpg_maker = \".\" at its top, or move it elsewhere").in_file(path));
+    }
+    Ok(Some(project))
 }
 
 fn with_progress(project: &Arc<Project>, survey: &Survey, console: &mut Console) -> Vec<Result<Proposal>> {
@@ -102,9 +125,12 @@ fn with_progress(project: &Arc<Project>, survey: &Survey, console: &mut Console)
 }
 
 fn list_troops_without_levels(survey: &Survey, proposals: &[Result<Proposal>], console: &mut Console) {
+    // One script may keep out many troops.
+    let mut remedies = HashSet::new();
     for (troop, proposal) in survey.troops.iter().zip(proposals) {
         if let Err(why) = proposal {
-            let line = format!("No file for troop {}, {}: {}", troop.id, troop.title, why.advice());
+            let why = if remedies.insert(why.remedy()) { why.advice() } else { why.message().to_owned() };
+            let line = format!("No file for troop {}, {}: {why}", troop.id, troop.title);
             _ = writeln!(console, "{}", printable(&line));
         }
     }

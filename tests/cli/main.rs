@@ -26,6 +26,7 @@ mod maps;
 mod project;
 mod replay;
 mod report;
+mod rpg_maker;
 mod saved_files;
 mod slips;
 mod solve;

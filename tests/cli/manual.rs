@@ -1,6 +1,6 @@
 //! The examples in the README and the docs.
 //!
-//! Each page runs in a copy of the example campaign, committed to Git if the page compares with that. A `toml` block whose first line is `# path/name.toml` is saved
+//! Each page runs in a copy of the example campaign, or of the example game if it is about RPG Maker. The copy is committed to Git if the page compares with that. A `toml` block whose first line is `# path/name.toml` is saved
 //! as that file, and must load. In a `console` block each `$ calibra …` is run, and must print what follows it, where
 //! a line of `…` stands for any lines.
 
@@ -18,7 +18,8 @@ fn matches(expected: &[&str], printed: &[&str]) -> bool {
 
 /// Runs a page, and gives how many examples it has.
 fn run_page(page: &str) -> usize {
-    let (project, mut examples) = (Project::campaign(), 0);
+    let project = if page.starts_with("# RPG Maker") { Project::game() } else { Project::campaign() };
+    let mut examples = 0;
     if page.contains("$ calibra diff") {
         project.commit();
     }

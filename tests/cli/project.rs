@@ -48,6 +48,13 @@ impl Project {
         project
     }
 
+    /// A copy of the example RPG Maker game, which has no project yet.
+    pub fn game() -> Self {
+        let project = Self::new(&[]);
+        project.copy_from(&format!("{REPOSITORY}/examples/rpg-maker"), ".");
+        project
+    }
+
     /// Copies a file or a folder into this one, as `name`.
     pub fn copy_from(&self, from: &str, name: &str) {
         match fs::read_dir(from) {

@@ -73,3 +73,25 @@ fn each_save_is_followed_and_only_what_changed_is_solved() {
     std::thread::sleep(Duration::from_millis(1500));
     assert_eq!(runs().len(), 10, "its own reports start nothing");
 }
+
+#[test]
+fn a_save_in_rpg_maker_is_followed() {
+    let project = Project::game();
+    project.write("calibra.toml", "rpg_maker = '.'");
+    project.write("levels/a.toml", "kind = 'battle'\nencounters = [{ troop = 1 }]");
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let mut command = project.command("report --watch --quiet --format csv");
+    let _watching = Watching(command.stderr(File::create(log.path()).unwrap()).spawn().unwrap());
+    let wait_for = |status: &str| {
+        let has_come =
+            || fs::read_to_string(project.path("reports/difficulty.csv")).is_ok_and(|it| it.contains(status));
+        let patience = Instant::now() + Duration::from_mins(1);
+        while !has_come() && Instant::now() < patience {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        assert!(has_come(), "{}", fs::read_to_string(log.path()).unwrap());
+    };
+    wait_for("optimal");
+    project.edit("data/Enemies.json", "[14,0,4,1,", "[14,0,4,99,");
+    wait_for("impossible");
+}

@@ -82,15 +82,11 @@ impl Names {
 
     /// A key from the command line, respelt. A name that is in doubt stays as it is.
     pub fn respelt(&self, key: &Key) -> Key {
-        let mut steps: Vec<String> = key.steps().into_iter().map(String::from).collect();
-        for index in 1..steps.len() {
-            if let Some(sort) = sort_of_keys(&key.steps()[..index])
-                && let Ok(name) = self.key_for(sort, &steps[index])
-            {
-                steps[index] = name;
-            }
-        }
-        Key::new(steps)
+        let steps = key.steps();
+        Key::new(steps.iter().enumerate().map(|(index, &step)| {
+            let name = sort_of_keys(&steps[..index]).and_then(|sort| self.key_for(sort, step).ok());
+            name.unwrap_or_else(|| step.to_owned())
+        }))
     }
 
     fn respell_inside(&self, node: &mut Node, steps: &[&str], source: &Source) -> Result<()> {

@@ -120,6 +120,7 @@ macro_rules! record {
 pub(super) use record;
 
 record! {
+    #[expect(clippy::struct_field_names, reason = "they are the editor's keys")]
     pub struct System {
         pub game_title: String,
         /// Some may be of actors who do not exist.

@@ -103,24 +103,30 @@ fn span_in(text: &str, raw: &RawValue) -> Range<usize> {
     start..start + raw.get().len()
 }
 
-/// Plugins and other tools leave `null` where the editor writes a value. Such a key counts as missing.
+/// Plugins and other tools leave `null` where the editor writes a value. Such a key counts as missing. They may
+/// also write `3.0`, which to the engine is 3.
 fn typed<T: DeserializeOwned>(mut json: Json) -> serde_json::Result<T> {
-    drop_nulls(&mut json);
+    tidy(&mut json);
     serde_json::from_value(json)
 }
 
-fn drop_nulls(json: &mut Json) {
+fn tidy(json: &mut Json) {
     match json {
         Json::Object(entries) => {
             entries.retain(|_, value| !value.is_null());
-            entries.values_mut().for_each(drop_nulls);
+            entries.values_mut().for_each(tidy);
         }
-        Json::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Json::Array(items) => items.iter_mut().for_each(tidy),
+        Json::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|float| number.is_f64() && float.fract() == 0.0) {
+                *json = Json::from(whole as i64);
+            }
+        }
         _ => {}
     }
 }
 
-pub fn not_json(source: &Source, error: &serde_json::Error) -> Error {
+fn not_json(source: &Source, error: &serde_json::Error) -> Error {
     let cause = if error.is_data() {
         format!("this is not as RPG Maker writes it: {error}")
     } else {

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::database::{Command, record};
+#[cfg(feature = "cli")]
+use super::database::Command;
+use super::database::record;
 use super::files::{self, Id, Table};
 use super::names::Register;
 use crate::load::toml::Source;
@@ -17,6 +19,7 @@ record! {
 record! {
     pub struct Map {
         pub encounter_list: Vec<RandomEncounter>,
+        #[cfg(feature = "cli")]
         pub events: Vec<Option<Event>>,
     }
 }
@@ -31,12 +34,14 @@ record! {
 }
 
 record! {
+    #[cfg(feature = "cli")]
     pub struct Event {
         pub pages: Vec<Page>,
     }
 }
 
 record! {
+    #[cfg(feature = "cli")]
     pub struct Page {
         pub list: Vec<Command>,
     }
@@ -54,7 +59,5 @@ fn path(data: &Path, id: Id) -> PathBuf {
 }
 
 pub fn read(data: &Path, id: Id) -> Result<Map> {
-    let source = Source::read(&path(data, id))?;
-    // The tiles are most of the file, and this passes over them without keeping them.
-    serde_json::from_str(&source.text).map_err(|error| files::not_json(&source, &error))
+    files::object(&Source::read(&path(data, id))?)
 }

@@ -13,16 +13,17 @@ const RULES: [(&[&str], &str); 3] = [
         &["Game_Action.prototype"],
         "makeDamageValue evalDamageFormula calcElementRate elementsMaxRate applyCritical applyVariance applyGuard \
          itemHit itemEva itemCri itemCnt itemMrf speed numRepeats makeTargets lukEffectRate applyItemUserEffect \
-         itemEffectAddState itemEffectAddNormalState itemEffectAddAttackState itemEffectRecoverHp itemEffectRecoverMp",
+         itemEffectAddState itemEffectAddNormalState itemEffectAddAttackState itemEffectRecoverHp itemEffectRecoverMp \
+         executeHpDamage applyDamageRate",
     ),
     (
         &["Game_BattlerBase.prototype", "Game_Battler.prototype", "Game_Actor.prototype", "Game_Enemy.prototype"],
         "param paramBase paramPlus paramRate paramBuffRate paramMax xparam sparam elementRate stateRate traitObjects \
          skillMpCost skillTpCost canPaySkillCost paySkillCost meetsSkillConditions maxTp initTp chargeTpByDamage \
          regenerateHp regenerateMp regenerateTp updateStateTurns resetStateCounts makeActionTimes makeSpeed \
-         selectAllActions isActionValid",
+         selectAllActions isActionValid isStateAddable regenerateAll",
     ),
-    (&["BattleManager", "Game_Party.prototype"], "makeActionOrders getNextSubject invokeAction maxBattleMembers"),
+    (&["BattleManager"], "makeActionOrders getNextSubject invokeAction"),
 ];
 
 /// A plugin whose code is hidden or missing is judged by these parts of its name.
@@ -59,7 +60,7 @@ fn listed(script: &str) -> Option<Vec<Plugin>> {
 }
 
 fn changes_battles(name: &str, code: Option<&str>) -> bool {
-    if code.is_some_and(replaces_a_rule) {
+    if code.is_some_and(|code| replaces_a_rule(code) || rewrites_strikes(code)) {
         return true;
     }
     // Obfuscators write `Game_Action[_0x1f(7)]` for `Game_Action.prototype`.
@@ -72,6 +73,13 @@ fn replaces_a_rule(code: &str) -> bool {
         let mut replaced = owners.iter().flat_map(|owner| replaced_functions(code, owner));
         replaced.any(|name| functions.split(' ').any(|function| function == name))
     })
+}
+
+/// Many plugins wrap the function that applies a strike, only to show it. One that drops the original changes it.
+fn rewrites_strikes(code: &str) -> bool {
+    let mut mentions = code.split("Game_Action.prototype.apply").skip(1);
+    let keeps_original = mentions.any(|after| after.starts_with([';', ',', '\r', '\n']));
+    !keeps_original && replaced_functions(code, "Game_Action.prototype").any(|name| name == "apply")
 }
 
 /// Each `NAME` for which the code has `owner.NAME =`.

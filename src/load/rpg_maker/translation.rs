@@ -43,6 +43,6 @@ pub struct Unreadable {
     /// The key of the action by which a project or a level can give a formula of its own.
     pub key: &'static str,
     pub formula: String,
-    /// A value for that key, to show its form.
+    /// A value for that key, in TOML, to show its form.
     pub example: &'static str,
 }

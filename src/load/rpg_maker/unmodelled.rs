@@ -45,10 +45,10 @@ impl Review<'_> {
 
     fn refusal(&self, unreadable: &Unreadable, action: &str, user: Option<&str>) -> Error {
         let Unreadable { key, formula, example, .. } = unreadable;
-        let used = user.map(|user| format!(", which {} uses,", quote(user))).unwrap_or_default();
+        let by_whom = user.map(|user| format!(", which {} uses,", quote(user))).unwrap_or_default();
         let formula = clip(formula.trim(), 60);
-        let cause = format!("the formula of {}{used} is a script, and calibra runs none: {formula}", quote(action));
-        let [action_key, example] = [action, example].map(toml::Value::from);
+        let cause = format!("the formula of {}{by_whom} is a script, and calibra runs none: {formula}", quote(action));
+        let action_key = toml::Value::from(action);
         let remedy = format!(
             "give a plain formula in its place, under [actions] in calibra.toml: {action_key} = {{ {key} = {example} }}"
         );
@@ -155,7 +155,7 @@ impl Review<'_> {
             Subject::Enemy(_) => self.has(&name, false),
             Subject::Skill(_) | Subject::Item(_) => {
                 let mut skills = battle.fighters.iter().flat_map(|fighter| &fighter.skills);
-                skills.any(|skill| battle.actions[skill.action].name == name)
+                skills.any(|skill| skill.from_rank <= battle.rank && battle.actions[skill.action].name == name)
             }
             Subject::State(_) => battle.conditions.iter().any(|condition| condition.name == name),
         }
