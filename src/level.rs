@@ -59,6 +59,14 @@ impl Puzzle {
         }
     }
 
+    /// Spares a grid the long search for a good schedule.
+    pub fn keep_brief(&mut self) {
+        match self {
+            Self::Grid(level, _) => level.is_brief = true,
+            Self::Energy(_) | Self::Dungeon(_) | Self::Battle(_) => {}
+        }
+    }
+
     /// How many answers it has.
     pub fn results(&self) -> usize {
         match self {

@@ -85,6 +85,16 @@ impl Component {
         self.with(&["produces", resource], amount)
     }
 
+    /// Sets what activating a unit costs of one resource as a formula, such as `15 * 1.15 ^ bought`.
+    pub fn cost_formula(self, resource: &str, formula: &str) -> Self {
+        self.with(&["cost", resource], formula)
+    }
+
+    /// Sets what each unit makes of one resource every minute as a formula, such as `0.1 + 0.1 * units.farm`.
+    pub fn produces_formula(self, resource: &str, formula: &str) -> Self {
+        self.with(&["produces", resource], formula)
+    }
+
     /// Sets the factor, 1 or more, by which each unit bought raises the next one's cost.
     pub fn cost_growth(self, factor: f64) -> Self {
         self.with(&["cost_growth"], Node::new(Value::Float(factor)))
@@ -105,6 +115,12 @@ impl Component {
         self.with(&["boosts", component], factor)
     }
 
+    /// The same as [`Self::boosts`], for a factor with decimals. Either may also name a resource, to multiply all that is
+    /// produced of it.
+    pub fn boosts_by(self, component_or_resource: &str, factor: f64) -> Self {
+        self.with(&["boosts", component_or_resource], Node::new(Value::Float(factor)))
+    }
+
     /// Sets how many units run from the first minute.
     pub fn start(self, units: i64) -> Self {
         self.with(&["start"], units)
@@ -123,6 +139,13 @@ impl Component {
     /// Sets the components that must be active before this one can be activated.
     pub fn requires<'a>(self, components: impl IntoIterator<Item = &'a str>) -> Self {
         self.with(&["requires"], components.into_iter().map(Node::from).collect::<Node>())
+    }
+
+    /// Sets how many units of each of these components must be active before this one can be activated. It replaces
+    /// what [`Self::requires`] has set.
+    pub fn requires_units<'a>(self, units: impl IntoIterator<Item = (&'a str, i64)>) -> Self {
+        let entries = units.into_iter().map(|(component, units)| (component.to_owned(), units.into())).collect();
+        self.with(&["requires"], Node::new(Value::Table(entries)))
     }
 
     fn with(mut self, steps: &[&str], value: impl Into<Node>) -> Self {

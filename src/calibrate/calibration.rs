@@ -77,6 +77,10 @@ impl Calibration {
                     row.note("too large for the best player's chance: `required` is that of the route that is shown");
                 }
             }
+            Proof::Unbounded { value } => {
+                row = row.with_sides(Some(value), self.grant);
+                row.status = Status::Bounded;
+            }
             Proof::Unknown { bound } => {
                 row.bound = Some(bound);
                 row.note(if rests_on_one_play {

@@ -140,8 +140,12 @@ fn is_noise(stored: &Stored, key: &str, row: &Row, tolerance: f64) -> bool {
 fn may_be_alike(stored: &Stored, computed: &str, row: &Row, tolerance: f64) -> bool {
     let was_unproven = [Status::Bounded, Status::Unknown].iter().any(|status| status.as_str() == stored.status);
     let value = figure(stored, computed);
-    let old = interval(value.map(|figure| figure.value), stored.bound.as_ref().map(|figure| figure.value));
-    let new = interval(row.computed().map(|value| value as f64), row.bound.map(|bound| bound as f64));
+    let mut old_bound = stored.bound.as_ref().map(|figure| figure.value);
+    if stored.status == Status::Bounded.as_str() && computed == "available" {
+        old_bound.get_or_insert(f64::INFINITY);
+    }
+    let old = interval(value.map(|figure| figure.value), old_bound);
+    let new = interval(row.computed().map(|value| value as f64), row.far_end().map(|bound| bound as f64));
     (was_unproven || row.is_unproven())
         && stored.status != Status::Error.as_str()
         && *new.start() <= old.end() * (1.0 + tolerance)

@@ -192,7 +192,9 @@ impl EarliestMinutes {
 fn outputs_by_horizon(calibration: &Calibration) -> Vec<(f64, f64)> {
     let mut outputs = Vec::new();
     for outcome in calibration.answers.iter().map(Answer::outcome) {
-        if let (Some(horizon), Proof::Found { value, .. }) = (outcome.horizon(), outcome.proof()) {
+        if let (Some(horizon), Proof::Found { value, .. } | Proof::Unbounded { value }) =
+            (outcome.horizon(), outcome.proof())
+        {
             outputs.push((f64::from(horizon), value as f64));
         }
     }

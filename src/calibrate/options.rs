@@ -19,6 +19,8 @@ pub struct Options {
     pub sampling: Sampling,
     /// Whether a check leaves out the advice for which a battle must be solved at other ranks.
     pub is_brief: bool,
+    /// Whether a grid's optimum is wanted only to set beside a schedule that the user has given.
+    pub has_own_schedule: bool,
     /// Threads; by default one for each core.
     pub jobs: Option<usize>,
 }
@@ -117,6 +119,7 @@ impl Default for Options {
             time: Time::default(),
             sampling: Sampling::default(),
             is_brief: false,
+            has_own_schedule: false,
             jobs: None,
         }
     }

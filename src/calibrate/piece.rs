@@ -181,6 +181,9 @@ impl Piece<'_> {
         let budget = budget.with_idle_threads(&self.run.idle).observed_by(&observer);
 
         level.puzzle.set_sampling(options.sampling);
+        if options.has_own_schedule {
+            level.puzzle.keep_brief();
+        }
         let answers = self.answers(level.puzzle, &budget);
         let mut curve = None;
         if level.expect.is_none() {

@@ -66,7 +66,7 @@ impl Settled {
 
 /// Whether a finding on the row would stand whatever more time came to prove.
 fn stands(calibration: &Calibration, row: &Row, finding: &Finding) -> bool {
-    let at_bound = row.with_sides(row.bound, row.grant());
+    let at_bound = row.with_sides(row.far_end(), row.grant());
     let lacks = |extra: Extra| row.missing.contains(&extra.title());
     match finding {
         Finding::Bypassed { moves, .. } => moves.is_some(),

@@ -125,7 +125,7 @@ impl<'a> Standard<'a> {
             sense,
             highest_grant: outcome.highest_grant(),
             best,
-            bound: row.bound,
+            bound: row.far_end(),
             can_advise,
             outcome,
             odds: outcome.odds(),

@@ -10,15 +10,15 @@ use crate::battle::outcome::SolvedBattle;
 use crate::battle::solution::Play;
 use crate::calibrate::Calibration;
 use crate::dungeon::rules::Direction;
-use crate::grid::{self, Grid, Schedule};
+use crate::grid::{self, Schedule};
 use crate::level::Answer;
 use crate::report::text;
 use crate::result::row::{Row, Status};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
-use crate::support::words::{list, quote, suggest};
-use crate::{dungeon, energy};
+use crate::support::words::{list, quote};
+use crate::{dungeon, energy, load};
 
 #[derive(Args)]
 #[command(mut_arg("paths", |paths| paths.value_name("LEVEL").help("The level's file; with --level, a file of many or a folder")))]
@@ -48,6 +48,7 @@ impl Replay {
     pub fn run(&self, session: &mut Session<'_>) -> Result<Exit> {
         let mut options = self.selection.options(&self.whatif.set, &[]);
         options.sampling.is_unwanted = self.novice;
+        options.has_own_schedule = self.schedule.is_some();
         let results = session.collect(&options, |mut solved| Some((solved.rows.pop()?, solved.calibration)))?;
         let (row, calibration) = match &results[..] {
             [(row, Some(calibration))] if row.error.is_none() => (row, calibration),
@@ -112,12 +113,12 @@ impl Replay {
     fn play_grid(&self, row: &Row, answer: &grid::SolvedGrid, target: Option<i64>) -> Result<(String, bool)> {
         self.allow_only(&["--schedule"], "grid")?;
         let schedule = match (&self.schedule, &answer.solution) {
-            (Some(text), _) => schedule(&answer.level, text)?,
+            (Some(text), _) => load::grid::schedule::schedule(&answer.level, text)?,
             (None, Ok(best)) => best.schedule.clone(),
             (None, Err(_)) => Schedule::new(),
         };
         let run = grid::replay::GridReplay::new(&answer.level, &schedule, answer.horizon)
-            .map_err(|overflow| answer.error(overflow))?;
+            .map_err(|failure| failure.error(&answer.level))?;
         let is_won = run.output().is_some_and(|output| output >= target.unwrap_or(0));
         Ok((text::grid::replay(row, &run), is_won))
     }
@@ -179,53 +180,4 @@ fn directions(text: &str) -> Result<Vec<Direction>> {
         });
     }
     Ok(directions)
-}
-
-/// Reads the entries of `--schedule`. Each is the next minute, unless it starts with a time.
-fn schedule(level: &Grid, text: &str) -> Result<Schedule> {
-    let mut schedule = Schedule::new();
-    for entry in text.split(',') {
-        let untimed = units(level, entry);
-        // A component's name may itself start with a number and a colon, so that reading comes first.
-        let (Err(_), Some((minute, names))) = (&untimed, split_time(entry)) else {
-            schedule.push(untimed?);
-            continue;
-        };
-        let earliest = schedule.len().max(1);
-        if !(earliest as i64..=limits::HORIZON.into()).contains(&minute) {
-            let error = Error::usage(format!("{} is out of place in the schedule", quote(entry.trim())));
-            let remedy =
-                format!("list purchases in order: here, from {} {earliest} to {}", level.tick, limits::HORIZON);
-            return Err(error.fix(remedy));
-        }
-        schedule.resize(minute as usize, Vec::new());
-        schedule[minute as usize - 1].extend(units(level, names)?);
-    }
-    Ok(schedule)
-}
-
-/// The minute and the names of an entry such as `20:kiln`.
-fn split_time(entry: &str) -> Option<(i64, &str)> {
-    let (time, names) = entry.split_once(':')?;
-    Some((time.trim().parse().ok()?, names))
-}
-
-/// The components of an entry such as `drill+kiln`. A name may itself hold a plus.
-fn units(level: &Grid, entry: &str) -> Result<Vec<usize>> {
-    let entry = entry.trim();
-    if entry.is_empty() || entry == "-" {
-        return Ok(Vec::new());
-    }
-    if let Ok(only) = component(level, entry) {
-        return Ok(vec![only]);
-    }
-    entry.split('+').map(|name| component(level, name.trim())).collect()
-}
-
-fn component(level: &Grid, name: &str) -> Result<usize> {
-    let names = level.components.iter().map(|component| component.name.as_str());
-    match names.clone().position(|known| known == name) {
-        Some(index) => Ok(index),
-        None => Err(Error::usage(format!("there is no component called {}", quote(name))).or_fix(suggest(name, names))),
-    }
 }

@@ -293,3 +293,13 @@ pub fn unknown_word(word: &str, span: Range<usize>) -> Mistake {
         }
     }
 }
+
+/// The same in a formula of a grid.
+pub fn unknown_in_economy(word: &str, span: Range<usize>) -> Mistake {
+    let remedy = if word.starts_with(is_digit) {
+        "write a number in plain digits, with * to multiply and ^ for a power, as in 5 * 10 ^ 18"
+    } else {
+        "write units.NAME for the active units of a component, or in a `cost`, `bought` for those bought before"
+    };
+    Mistake::new(span, format!("{} means nothing in a formula", quote(word)), remedy)
+}

@@ -1,7 +1,8 @@
 //! A game's own formulas and dice, and the exact chance of each value that they can take.
 //!
 //! `parse` reads a formula's `tokens` and `functions` into the `tree`, and gives `hints` where it cannot. `evaluate`
-//! works out its `outcomes` by exact `arithmetic`, and `suspect` finds what is legal and almost never meant.
+//! works out its `outcomes` by exact `arithmetic`, and `suspect` finds what is legal and almost never meant. An
+//! `estimate` works out a formula without dice in floating point, at one point or as an `interval`.
 //!
 //! `notation` reads `dice`, and tells their `labels` from words that matter. A `distribution` holds the chances of whole
 //! numbers, and adds them by `convolution`. Dice that explode or are left out have `uneven` chances.
@@ -10,9 +11,11 @@ mod arithmetic;
 pub mod convolution;
 pub mod dice;
 mod distribution;
+mod estimate;
 mod evaluate;
 mod functions;
 mod hints;
+mod interval;
 mod labels;
 mod notation;
 mod outcomes;
@@ -27,7 +30,9 @@ mod zero;
 pub use arithmetic::floor;
 pub use dice::Dice;
 pub use distribution::Distribution;
+pub use estimate::Estimate;
 pub use evaluate::Evaluator;
+pub use interval::Interval;
 pub use outcomes::{Outcomes, Truth};
 pub use period::Period;
 pub use suspect::{Sample, Usage};

@@ -74,6 +74,7 @@ impl Dialect {
         match self {
             Self::Fight => false,
             Self::Price => word == "bought",
+            Self::Economy => word == "bought" || word.strip_prefix("units.").is_some_and(|name| !name.is_empty()),
             Self::Battle => {
                 matches!(word, "fight.round" | "fight.allies" | "fight.enemies" | "rank" | "dealt" | "taken")
                     || word.strip_prefix("action.").is_some_and(|stat| !stat.is_empty())
@@ -348,6 +349,9 @@ impl<'a> Parser<'a> {
         if self.dialect.has_variable(word) {
             self.variables.push(Variable { name: word.to_owned(), span });
             return Ok(Form::Variable(word.to_owned()));
+        }
+        if self.dialect == Dialect::Economy && self.peek() != "(" {
+            return Err(hints::unknown_in_economy(word, span));
         }
         match word.split_once('.') {
             Some(("a", stat)) if !stat.is_empty() => self.stat(Combatant::Striker, stat, span),

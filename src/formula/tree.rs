@@ -45,6 +45,8 @@ pub enum Dialect {
     Price,
     /// All their stats, `action.STAT`, `fight.round`, `fight.allies`, `fight.enemies`, `rank`, `dealt` and `taken`.
     Battle,
+    /// `units.NAME` and `bought`.
+    Economy,
 }
 
 /// A fighter's stats, by their names in lower case.

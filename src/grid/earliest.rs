@@ -1,13 +1,15 @@
 //! Two further searches of a solved grid: the earliest minute that meets a target, and the peak stock up to a minute.
 
-use super::Grid;
+use super::idle;
+use super::level::{Grid, Purchase, purchases_of};
 use super::minutes::ProgramCache;
 use super::model::Model;
 use super::relax::ceilings;
 use super::simulation::{BuildPlan, Simulation};
 use super::solve::GridSolution;
-use super::solver::GridSolver;
+use super::solver::{GridSolver, suits_solver};
 use crate::support::budget::{Budget, Deadline};
+use crate::support::limits;
 
 /// When a target can first be met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,11 +23,19 @@ pub struct Earliest {
 /// The first minute up to `horizon` in which the goal's stock can reach `target`, given that horizon's `solution`.
 /// Takes one time limit in all.
 pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &GridSolution, budget: &Budget) -> Earliest {
-    if grid.result(grid.resources[grid.maximize].start) >= target {
+    if grid.result(grid.first_score()) >= target {
         return Earliest { minute: Some(0), proven: true };
     }
-    let is_out_of_reach = grid.goal_never_drains() && solution.bound < target;
-    if is_out_of_reach || target > grid.result(i64::MAX) {
+    if grid.goal_never_drains() && solution.bound < target {
+        return Earliest { minute: None, proven: true };
+    }
+    let is_past_64_bits = target > grid.result(i64::MAX);
+    if !suits_solver(grid, horizon) || (is_past_64_bits && horizon > limits::HORIZON) {
+        let best: Vec<Purchase> = purchases_of(&solution.schedule).collect();
+        let (minute, proven) = idle::earliest(grid, target, horizon, &best, budget.deadline());
+        return Earliest { minute, proven };
+    }
+    if is_past_64_bits {
         return Earliest { minute: None, proven: true };
     }
     let target = grid.stock_for(target);
@@ -35,6 +45,9 @@ pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &GridSolution,
     // Every minute before `soonest` is ruled out, and `met` is the first that is known to do.
     let mut soonest = 1 + ceilings(&model).partition_point(|&ceiling| ceiling < target) as u32;
     let mut met = first_meeting(&model, &BuildPlan::from_schedule(&model, &solution.schedule), target);
+    if !grid.known_play.is_empty() {
+        met = met.into_iter().chain(idle::first_meeting(grid, &grid.known_play, target.into(), horizon)).min();
+    }
     loop {
         let end = met.unwrap_or(horizon + 1);
         if soonest >= end {
@@ -59,8 +72,17 @@ pub fn peak(grid: &Grid, last_minute: u32, solution: &GridSolution, budget: &Bud
     }
     let budget = budget.unobserved();
     let deadline = budget.deadline();
+    let mut best = grid.first_score();
+    if !suits_solver(grid, last_minute) {
+        let start = grid.result(best);
+        if last_minute == 0 {
+            return [start; 2];
+        }
+        let purchases: Vec<Purchase> = purchases_of(&solution.schedule).collect();
+        let found = idle::peak(grid, last_minute, &purchases, deadline).unwrap_or([start, i64::MAX]);
+        return found.map(|result| result.max(start));
+    }
     let mut programs = ProgramCache::default();
-    let mut best = grid.resources[grid.maximize].start;
     let mut bound = best;
     // Where the goal is consumed, the peak may come in any minute.
     let first_minute = if grid.goal_never_drains() { last_minute.max(1) } else { 1 };

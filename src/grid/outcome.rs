@@ -6,15 +6,14 @@ use std::time::Duration;
 use super::bottleneck::bottleneck;
 use super::earliest::{Earliest, earliest, peak};
 use super::level::Grid;
-use super::rules::Overflow;
+use super::rules::Failure;
 use super::solve::{GridSolution, solve};
+use super::solver::suits_solver;
 use crate::result::odds::{Chance, Odds};
 use crate::result::outcome::{Insight, Outcome, Proof, Witness};
 use crate::support::budget::{Budget, Stopped};
 use crate::support::cache::Cache;
-use crate::support::error::Error;
 use crate::support::limits;
-use crate::support::words::quote;
 
 /// The capacity of the cache of peaks, which is room for one in each minute of the longest horizon.
 const PEAKS_CAPACITY: usize = 400_000;
@@ -24,7 +23,7 @@ const PEAKS_CAPACITY: usize = 400_000;
 pub struct SolvedGrid {
     pub level: Arc<Grid>,
     pub horizon: u32,
-    pub solution: Result<GridSolution, Overflow>,
+    pub solution: Result<GridSolution, Failure>,
     /// The time that the search for the solution was allowed.
     time_limit: Duration,
     /// The peaks that have been asked for, by their last minute.
@@ -45,16 +44,6 @@ impl SolvedGrid {
             peaks: Cache::new(PEAKS_CAPACITY, |peak: &[i64; 2]| peak.len()),
         })
     }
-
-    /// What to tell the designer of an overflow.
-    pub fn error(&self, Overflow { resource, minute }: Overflow) -> Error {
-        let resource = &self.level.resources[resource];
-        let name = quote(&resource.name);
-        let limit = resource.show(i64::MAX);
-        let tick = &self.level.tick;
-        Error::invalid(format!("the stock of {name} can overflow by {tick} {minute}, past the limit of {limit}"))
-            .fix("use smaller amounts, a `cap` or a shorter horizon")
-    }
 }
 
 impl Outcome for SolvedGrid {
@@ -67,9 +56,11 @@ impl Outcome for SolvedGrid {
     }
 
     fn proof(&self) -> Proof<'_> {
+        let is_bound_known = |best, bound| best == bound || bound < i64::MAX || suits_solver(&self.level, self.horizon);
         match self.solution {
-            Ok(GridSolution { best, bound, .. }) => Proof::Found { value: best, bound },
-            Err(overflow) => Proof::Failed(self.error(overflow)),
+            Ok(GridSolution { best, bound, .. }) if is_bound_known(best, bound) => Proof::Found { value: best, bound },
+            Ok(GridSolution { best, .. }) => Proof::Unbounded { value: best },
+            Err(ref failure) => Proof::Failed(failure.error(&self.level)),
         }
     }
 

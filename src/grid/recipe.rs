@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Grid;
-use super::level::{Amounts, sparse};
+use super::level::{Amounts, Boosted, sparse};
 use super::structure::{Lockout, lockouts, saturation};
 
 /// A component, with its tables made sparse.
@@ -93,7 +93,9 @@ impl Recipe {
             max: component.max,
             saturation: saturation(grid, index),
             lockouts: lockouts(grid, index),
-            requires: (0..grid.components.len()).filter(|other| component.requires.contains(other)).collect(),
+            requires: (0..grid.components.len())
+                .filter(|other| component.requires.iter().any(|(it, _)| it == other))
+                .collect(),
         }
     }
 
@@ -128,8 +130,9 @@ impl Recipe {
 fn boosters(grid: &Grid, index: usize) -> Vec<(usize, i64)> {
     let mut boosters = Vec::new();
     for (booster, component) in grid.components.iter().enumerate() {
-        for &(boosted, factor) in &component.boosts {
-            if boosted == index && factor > 1 {
+        for boost in &component.boosts {
+            let factor = boost.factor.to_integer() as i64;
+            if boost.target == Boosted::Component(index) && factor > 1 {
                 boosters.push((booster, factor));
             }
         }

@@ -1,15 +1,19 @@
 //! The best schedule at each of several horizons, without pointless activations.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
+use super::idle::{IdleSearch, Sketch, out_of_reach};
+use super::level::{Purchase, purchases_of, schedule_of};
 use super::minutes::ProgramCache;
 use super::model::Model;
 use super::replay::result_of;
-use super::rules::Overflow;
+use super::rules::{Failure, Overflow};
 use super::simulation::{BuildPlan, Simulation};
-use super::solver::GridSolver;
+use super::solver::{GridSolver, suits_solver};
 use super::{Grid, Schedule};
-use crate::support::budget::{Budget, Deadline};
+use crate::support::budget::{Budget, Deadline, Standing};
+use crate::support::limits;
 
 /// The share of the time limit for searching.
 const SEARCH_SHARE: f64 = 0.97;
@@ -19,13 +23,17 @@ const TIDYING_SHARE: f64 = 0.02;
 const NANOS_PER_STEP: u64 = 15;
 /// A schedule with more activations than this is not checked by the plain rules, which would overrun the time limit.
 const MOST_REPLAYED: usize = 100_000;
+/// Up to this horizon it is quick, and often of use, to find out which boosts no play can buy.
+const SHORT_HORIZON: u32 = 60;
+/// A brief search has so many turns.
+const BRIEF_TURNS: usize = 2;
 
 /// The best schedule found. It is proven to be the best there is if `best` equals `bound`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GridSolution {
     /// What the schedule makes.
     pub best: i64,
-    /// No schedule makes more.
+    /// No schedule makes more. Where no bound is known, it is `i64::MAX`.
     pub bound: i64,
     /// One entry for each minute of the horizon.
     pub schedule: Schedule,
@@ -34,13 +42,31 @@ pub struct GridSolution {
 /// Solves a grid at each horizon, within the budget's time limit for each. Horizons ascend, from 1.
 ///
 /// A proven result's schedule has no pointless activation, and depends on nothing but the grid and its own horizon.
-/// An error means that some play drives a stock past 64 bits.
-pub fn solve(grid: &Grid, horizons: &[u32], budget: &Budget) -> Vec<Result<GridSolution, Overflow>> {
+/// An error means that some play drives a stock past its limit, or comes to where a formula has no value.
+pub fn solve(grid: &Grid, horizons: &[u32], budget: &Budget) -> Vec<Result<GridSolution, Failure>> {
     let mut programs = ProgramCache::default();
     let mut last_plan = None;
-    let mut solutions = Vec::with_capacity(horizons.len());
+    let mut solutions: Vec<Result<GridSolution, Failure>> = Vec::with_capacity(horizons.len());
     for &horizon in horizons {
-        solutions.push(solve_one(&Model::new(grid, horizon), budget, &mut programs, &mut last_plan));
+        let is_long = horizon > limits::HORIZON;
+        if suits_solver(grid, horizon) && !(is_long && grid.is_brief) {
+            let grid = without_unreachable_boosts(grid, horizon, budget);
+            let solution = match &grid {
+                Cow::Borrowed(grid) => solve_one(&Model::new(grid, horizon), budget, &mut programs, &mut last_plan),
+                // Only horizons of the same level can share their programs.
+                Cow::Owned(grid) => {
+                    solve_one(&Model::new(grid, horizon), budget, &mut ProgramCache::default(), &mut last_plan)
+                }
+            };
+            // A long game may need the larger stocks that the other search holds.
+            if solution.is_ok() || !is_long {
+                solutions.push(solution.map_err(Failure::Overflow));
+                continue;
+            }
+        }
+        let earlier: Vec<Purchase> =
+            solutions.last().into_iter().flatten().flat_map(|it| purchases_of(&it.schedule)).collect();
+        solutions.push(solve_idle(grid, horizon, &earlier, budget));
     }
     if grid.goal_never_drains() {
         inherit_bounds(&mut solutions);
@@ -49,13 +75,57 @@ pub fn solve(grid: &Grid, horizons: &[u32], budget: &Budget) -> Vec<Result<GridS
 }
 
 /// Where waiting loses nothing, a longer horizon's bound holds for a shorter one.
-fn inherit_bounds(solutions: &mut [Result<GridSolution, Overflow>]) {
+fn inherit_bounds(solutions: &mut [Result<GridSolution, Failure>]) {
     let mut bound = i64::MAX;
     for solution in solutions.iter_mut().rev().flatten() {
         bound = bound.min(solution.bound);
         // It stops one short of a proof, which would come with a schedule that depends on the clock.
         solution.bound = solution.bound.min(bound.max(solution.best.saturating_add(1)));
     }
+}
+
+/// The level without the boosters that no play can buy in time. The solver's bounds would count them as there.
+fn without_unreachable_boosts<'a>(grid: &'a Grid, horizon: u32, budget: &Budget) -> Cow<'a, Grid> {
+    let mut grid = Cow::Borrowed(grid);
+    let has_boosts = grid.components.iter().any(|component| !component.boosts.is_empty());
+    if horizon > SHORT_HORIZON || !has_boosts || grid.has_consumers() {
+        return grid;
+    }
+    for index in out_of_reach(&grid, horizon, budget.deadline()) {
+        let is_known = grid.known_play.iter().any(|purchase| purchase.component == index);
+        if !grid.components[index].boosts.is_empty() && !is_known {
+            let booster = &mut grid.to_mut().components[index];
+            booster.max = Some(booster.start);
+        }
+    }
+    grid
+}
+
+/// `earlier` are the purchases of the horizon before.
+fn solve_idle(grid: &Grid, horizon: u32, earlier: &[Purchase], budget: &Budget) -> Result<GridSolution, Failure> {
+    let deadline = budget.with_search_time(budget.time_limit().mul_f64(SEARCH_SHARE)).deadline();
+    let sketch = Sketch::new(grid, horizon);
+    let mut search = IdleSearch::new(&sketch, &[], false, deadline)?;
+    search.improve()?;
+    search.find_bound();
+    let mut turns_left = if grid.is_brief { BRIEF_TURNS } else { usize::MAX };
+    while search.goes_on() && turns_left > 0 {
+        if search.bound.is_some() {
+            budget.report(Standing::Searching { best: Some(search.result()), bound: search.result_bound() });
+        }
+        search.take_turn()?;
+        turns_left -= 1;
+    }
+    if search.result() < search.result_bound() {
+        // This is only a last resort, so that a search that finishes gives the same schedule alone as in a list.
+        search.offer_purchases(earlier)?;
+    } else if !grid.is_brief {
+        search.drop_pointless_purchases();
+    }
+    let best = search.result();
+    let bound = search.result_bound();
+    assert!(best <= bound, "a schedule beat its bound");
+    Ok(GridSolution { best, bound, schedule: schedule_of(&search.best.purchases, horizon) })
 }
 
 /// `last_plan` is the plan of the horizon before, and becomes this one's.

@@ -3,15 +3,20 @@
 //! Work is counted, and whatever the deadline cuts short is thrown away or is a beginning of what more time would do.
 //! So more time never gives a worse plan.
 
+use std::cell::OnceCell;
+
 use super::anneal::{AnnealingShare, HEAD_START};
+use super::idle::{LocalSearch, Play, Sketch};
+use super::level::{Grid, Purchase, made_before};
 use super::minutes::{Cases, Halt, MinutePass, PriceCache, ProgramCache, Splitter};
 use super::model::{Model, Snapshot};
-use super::purchases::{GreedyRule, Offers, Payback, PurchasePass, QuickBounds, greedy};
+use super::purchases::{Assignment, GreedyRule, Offers, Payback, PurchasePass, QuickBounds, greedy};
 use super::relax::{Program, RelaxedPlay, RelaxedSolution, ceilings, whole};
 use super::rounding::round_off;
 use super::rules::Overflow;
 use super::simulation::{BuildPlan, Simulation};
 use crate::support::budget::{Budget, Deadline, Standing};
+use crate::support::limits;
 
 /// With more choices than this in a play, even a narrow pass is slow, and a rounded plan comes first.
 const LARGE: usize = 2_000;
@@ -39,6 +44,23 @@ const REFIT: i64 = 200;
 /// The work of making a position, in a linear program's multiplications.
 const POSITION_WORK: usize = 250;
 
+/// Passes by purchase do this much work before local search and the bound by assignment join in.
+const PURCHASES_HEAD_START: usize = 30_000;
+/// Local search goes on while their gap is above this share of the bound.
+const LOCAL_GAP: f64 = 0.02;
+/// For each position of those passes, it then gets the work of so many purchases.
+const LOCAL_SHARE: usize = 3;
+
+/// Past the usual limit on the horizon, the solver takes a level with up to so many minutes times components.
+const LONG_GAME_SIZE: usize = 1_000_000;
+
+/// Whether this solver can take a level. Its plans and tables have entries for every minute.
+pub fn suits_solver(grid: &Grid, horizon: u32) -> bool {
+    let components = grid.components.len();
+    let is_short = horizon <= limits::HORIZON || horizon as usize * components.max(8) <= LONG_GAME_SIZE;
+    is_short && components <= limits::GRID_PARTS && grid.is_simple()
+}
+
 /// The search at one horizon. The goal's greatest final stock is always from `best` to `bound`.
 pub struct GridSolver<'a> {
     model: &'a Model<'a>,
@@ -62,7 +84,10 @@ impl<'a> GridSolver<'a> {
         let plan = BuildPlan::new(model);
         let best = plan.result(model)?.unwrap_or(0);
         let bound = if model.rounds == 0 { best } else { ceilings(model)[model.rounds] };
-        Ok(Self { model, budget, deadline, target, annealing: AnnealingShare::new(model), plan, best, bound })
+        let annealing = AnnealingShare::new(model);
+        let mut solver = Self { model, budget, deadline, target, annealing, plan, best, bound };
+        solver.offer_purchases(&model.grid.known_play)?;
+        Ok(solver)
     }
 
     /// Searches until the question is settled, or time or memory runs out.
@@ -77,6 +102,16 @@ impl<'a> GridSolver<'a> {
         {
             self.offer_greedy_plans(&offers)?;
             self.search_purchases(&offers)?;
+        }
+        if self.model.minute(0) > limits::HORIZON {
+            // Passes by minute would not get far. What time is left goes to plans.
+            let sketch = Sketch::new(self.model.grid, self.model.minute(0));
+            let mut local = LocalSearch::new(&sketch, self.deadline);
+            while self.goes_on() {
+                let work = local.work() + 1;
+                self.search_locally(&mut local, work)?;
+            }
+            return Ok(());
         }
         if !self.model.is_linear() && self.model.rounds > SHORT_GAME {
             // The linear program is a poor guide here, and its first pass takes long.
@@ -98,6 +133,17 @@ impl<'a> GridSolver<'a> {
             self.report();
         }
         Ok(())
+    }
+
+    fn offer_purchases(&mut self, purchases: &[Purchase]) -> Result<(), Overflow> {
+        if purchases.is_empty() {
+            return Ok(());
+        }
+        let mut plan = BuildPlan::new(self.model);
+        for purchase in made_before(purchases, self.model.minute(0)) {
+            plan.round_mut(purchase.minute as usize - 1)[purchase.component] += 1;
+        }
+        self.offer(plan)
     }
 
     /// `best`, in whole ones.
@@ -153,10 +199,20 @@ impl<'a> GridSolver<'a> {
             (true, false) => SHORT_TRY,
         };
         let stops_at_first = self.target.is_some();
-        let mut pass =
-            PurchasePass { offers, wanted: 0, stops_at_first, width: FIRST_WIDTH, allowance, deadline: self.deadline };
+        let mut pass = PurchasePass {
+            offers,
+            wanted: 0,
+            stops_at_first,
+            width: FIRST_WIDTH,
+            assigns: false,
+            allowance,
+            deadline: self.deadline,
+        };
         let mut bounds = QuickBounds::new(offers);
         let mut fitted_to = None;
+        let sketch = OnceCell::new();
+        let mut local = None;
+        let mut work = 0;
         while let Some(wanted) = self.wanted() {
             if fitted_to.is_none_or(|stock| self.best - stock > stock / REFIT) {
                 bounds.payback = Payback::new(self.model, &self.plan, self.best, self.deadline);
@@ -168,6 +224,13 @@ impl<'a> GridSolver<'a> {
                 self.offer(plan)?;
             }
             self.tighten(result.bound);
+            work += result.work;
+            if !is_linear && work >= PURCHASES_HEAD_START && self.goes_on() && self.gap() > LOCAL_GAP {
+                let sketch = sketch.get_or_init(|| Sketch::new(self.model.grid, self.model.minute(0)));
+                let local = local.get_or_insert_with(|| LocalSearch::new(sketch, self.deadline));
+                self.search_locally(local, work * LOCAL_SHARE)?;
+            }
+            pass.assigns = !is_linear && work >= PURCHASES_HEAD_START && Assignment::is_worthwhile(offers, &self.plan);
             if bounds.payback.is_none() && !is_linear {
                 self.anneal(result.work * POSITION_WORK)?;
             }
@@ -179,6 +242,24 @@ impl<'a> GridSolver<'a> {
             pass.allowance = pass.allowance.saturating_sub(result.work);
         }
         Ok(())
+    }
+
+    /// Lets the local search go on from the best plan, until it has done `work` in all.
+    fn search_locally(&mut self, local: &mut LocalSearch, work: usize) -> Result<(), Overflow> {
+        let order: Vec<usize> = self.plan.purchases().map(|(_, component)| component).collect();
+        local.adopt(&order);
+        while local.work() < work && !self.deadline.has_passed() {
+            local.cool(self.deadline);
+        }
+        match Play::of_order(self.model.grid, local.best(), self.model.minute(0)) {
+            Ok(play) => self.offer_purchases(&play.purchases),
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// What the best plan may fall short by, as a share of the bound.
+    fn gap(&self) -> f64 {
+        (self.bound - self.best) as f64 / self.bound as f64
     }
 
     /// Solves the linear program for the start, and then searches minute by minute under its bounds.
@@ -257,7 +338,7 @@ impl<'a> GridSolver<'a> {
         if !self.goes_on() {
             return Ok(());
         }
-        let gap = (self.bound - self.best) as f64 / self.bound as f64;
+        let gap = self.gap();
         let enough = self.target.unwrap_or(self.bound);
         if let Some(plan) = self.annealing.after_pass(work, gap, &self.plan, enough, self.deadline) {
             self.offer(plan)?;

@@ -12,7 +12,7 @@ pub mod contest;
 pub mod difference;
 mod dungeon;
 mod energy;
-mod grid;
+pub mod grid;
 pub mod level;
 pub mod project;
 pub mod rpg_maker;

@@ -13,10 +13,11 @@ use super::battle::spec::{BattleSpec, TacticSpec};
 use super::common::spec::{EffectSpec, FormulaSpec, HeroSpec, LintsSpec, StatsSpec, ThingSpec};
 use super::dungeon::spec::DungeonSpec;
 use super::energy::spec::EnergySpec;
-use super::grid::spec::{GridSpec, Quantity};
+use super::grid::spec::{Factor, GridSpec, Quantity, QuantityOrFormula, Requirements};
 use super::project::spec::ProjectSpec;
 use super::toml::forms::{Anything, Matrix, Number, OneOrMany, Pair, Shorthand, Whole, Word};
 use crate::result::kind::Kind;
+use crate::support::limits;
 use crate::support::lint::Lint;
 
 /// One level, or many as `[[level]]` tables.
@@ -160,6 +161,12 @@ form!([] Anything, |_| json_schema!({}));
 form!([const MIN: i64, const MAX: i64] Whole<MIN, MAX>, |_| json_schema!({ "type": "integer", "minimum": MIN, "maximum": MAX }));
 form!([] Number, |_| json_schema!({ "type": "number", "minimum": 0 }));
 form!([const MAX: i64] Quantity<MAX>, |_| json_schema!({ "type": "number", "minimum": 0, "maximum": MAX }));
+form!([] QuantityOrFormula, |of| widened(of.subschema_for::<Quantity>(), ["string".into()]));
+form!([] Factor, |_| json_schema!({ "type": "number", "minimum": 1, "maximum": limits::AMOUNT }));
+form!([] Requirements, |of| {
+    let units = of.subschema_for::<Whole<0, { limits::AMOUNT }>>();
+    json_schema!({ "type": ["string", "array", "object"], "items": { "type": "string" }, "additionalProperties": units })
+});
 form!([] Word, |_| json_schema!({ "type": ["integer", "string"] }));
 form!([T: JsonSchema] Shorthand<T>, |of| widened(of.subschema_for::<T>(), ["integer".into(), "string".into()]));
 form!([T: JsonSchema] OneOrMany<T>, |of| {

@@ -293,7 +293,7 @@ fn interval(row: &Row) -> Option<(i64, i64)> {
         return None;
     }
     let value = row.computed().unwrap_or(i64::MAX);
-    let bound = row.bound.unwrap_or(value);
+    let bound = row.far_end().unwrap_or(value);
     Some((value.min(bound), value.max(bound)))
 }
 

@@ -76,6 +76,7 @@ fn unwinnable(row: &Row) -> String {
                     let lost = if required > bound { "it cannot be won" } else { lost };
                     format!("{lost}: {target}, the best found makes {made}, and the optimum is {made} to {bound}")
                 }
+                None if row.lacks_bound() => format!("{lost}: {target}, and the best found makes {made}"),
                 _ => format!("{lost}: {target}, and the best schedule makes {made}"),
             }
         }
@@ -112,6 +113,8 @@ pub fn found(row: &Row, measure: Measure) -> String {
     let text = |row: &Row| Some(columns::named(measure.key()).next()?.text(row)?.into_owned());
     let Some(value) = text(row) else { return why_empty(row, measure) };
     match text(&row.with_sides(row.bound, row.grant())) {
+        _ if row.lacks_bound() && measure == Measure::Available => format!("{value} or more"),
+        _ if row.lacks_bound() && measure == Measure::Difficulty => format!("{value} or less"),
         Some(bound) if value != bound => format!("between {value} and {bound}"),
         _ => value,
     }

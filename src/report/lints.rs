@@ -86,6 +86,8 @@ pub fn unproven(row: &Row) -> Option<Error> {
     } else if let Some(cause) = known_of_one_play(row) {
         let cause = format!("{cause}, since the level is too large for the best player's chance");
         (cause, "split the level, or allow this lint in it")
+    } else if row.lacks_bound() {
+        (format!("{} is only the best found, and no bound is known", row.computed()?), MORE_TIME)
     } else if row.is_unproven() {
         (search_cut_short(row.computed(), row.bound?), MORE_TIME)
     } else {

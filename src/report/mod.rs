@@ -10,6 +10,7 @@ pub mod html;
 pub mod json;
 pub mod lints;
 pub mod markdown;
+mod pacing;
 mod review;
 #[cfg(feature = "cli")]
 pub mod text;

@@ -125,6 +125,8 @@ impl Sense {
 pub enum Proof<'a> {
     /// A play achieves `value`, and none does better than `bound`.
     Found { value: i64, bound: i64 },
+    /// A play achieves `value`, and no limit is known on how much more another may make.
+    Unbounded { value: i64 },
     /// Time ran out before any way to win was found.
     Unknown { bound: i64 },
     /// No grant wins, for this reason.

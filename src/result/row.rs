@@ -77,7 +77,7 @@ pub struct Row {
     pub required: Option<i64>,
     /// The granted `energy`, `health` or `rank`, or the most that a grid can make.
     pub available: Option<i64>,
-    /// The proven limit on the computed number.
+    /// The proven limit on the computed number. A `bounded` grid has none where its formulas leave none.
     pub bound: Option<i64>,
     /// The chance of winning with the grant, under fair dice and the best play.
     pub win_chance: Option<f64>,
@@ -178,6 +178,16 @@ impl Row {
 
     pub(crate) fn is_chance_of_one_play(&self) -> bool {
         self.win_basis == Basis::OnePlay
+    }
+
+    /// Whether it has a play, and no limit on how much more another may make.
+    pub(crate) fn lacks_bound(&self) -> bool {
+        self.status == Status::Bounded && self.bound.is_none()
+    }
+
+    /// The far end of where the optimum may lie: its `bound`, or the largest number if it lacks one.
+    pub(crate) fn far_end(&self) -> Option<i64> {
+        if self.lacks_bound() { Some(i64::MAX) } else { self.bound }
     }
 
     pub(crate) fn is_unproven(&self) -> bool {

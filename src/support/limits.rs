@@ -24,6 +24,13 @@ pub const CELLS: usize = 100_000_000;
 pub const HORIZON: u32 = 10_000;
 /// Components in a grid, and resources in a grid.
 pub const GRID_PARTS: usize = 32;
+/// The horizon, and the components, of a grid in which nothing is consumed.
+pub const IDLE_HORIZON: u32 = 1_000_000;
+pub const IDLE_COMPONENTS: usize = 256;
+/// The horizons of one grid, added up. Every horizon from 1 to [`HORIZON`] fits.
+pub const ALL_HORIZONS: u64 = 51_000_000;
+/// The `max` of a component whose boost has decimals. Its exact power has digits for every unit.
+pub const DECIMAL_BOOSTERS: i64 = 1_000;
 /// A grid's `activations_per_minute`.
 pub const ACTIVATIONS: u32 = 1_000;
 /// Units of one component with a `cost_growth` that the horizon, its `max` and 64 bits leave room to buy.

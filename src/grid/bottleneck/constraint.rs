@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::grid::idle::minutes_to_stock;
+use crate::grid::level::{Boost, Boosted, Price, purchases_of};
 use crate::grid::model::Model;
+use crate::grid::rules::{GridState, Illegal};
 use crate::grid::simulation::{BuildPlan, Simulation};
 use crate::grid::{Component, Grid};
 
@@ -56,7 +59,7 @@ impl Constraint {
             Self::Rate => lifted.activations_per_minute += 1,
             Self::Requires(required) => {
                 for component in &mut lifted.components {
-                    component.requires.retain(|&other| other != required);
+                    component.requires.retain(|&(other, _)| other != required);
                 }
             }
             Self::Cost(resource) => {
@@ -81,6 +84,9 @@ impl Constraint {
 /// Takes a resource out of what every unit of a component costs.
 fn waive_cost(component: &mut Component, resource: usize) {
     component.cost[resource] = 0;
+    component.cost_formulas.retain(|(paid, _)| *paid != resource);
+    let without = |cost: &Price| cost.iter().copied().filter(|&(paid, _)| paid != resource).collect();
+    component.dearer_costs = component.dearer_costs.iter().map(without).collect();
     if let Some(costs) = &mut component.rising_costs {
         *costs =
             costs.iter().map(|cost| cost.iter().copied().filter(|&(paid, _)| paid != resource).collect()).collect();
@@ -106,8 +112,13 @@ fn source(grid: &Grid, resource: usize, amount: i64) -> Component {
 
 fn with_double_output(grid: &Grid, component: usize) -> Grid {
     let mut doubled = grid.clone();
-    for amount in &mut doubled.components[component].produces {
-        *amount *= 2;
+    if grid.components[component].product_formulas.is_empty() {
+        for amount in &mut doubled.components[component].produces {
+            *amount *= 2;
+        }
+    } else {
+        let boost = Boost { target: Boosted::Component(component), factor: 2.into() };
+        doubled.components.push(Component { boosts: vec![boost], ..source(grid, 0, 0) });
     }
     doubled
 }
@@ -177,4 +188,52 @@ fn obstacle(model: &Model, game: &Simulation, component: usize) -> Option<Constr
     let cost = recipe.next_cost(game.owned[component])?;
     let &(resource, _) = cost.iter().find(|&&(resource, amount)| game.stocks[resource] < amount)?;
     Some(Constraint::Cost(resource))
+}
+
+/// The same as [`tally`] for any level, by the plain rules. A cap counts in each minute in which its stock is full.
+/// Where nothing is consumed, the minutes in which nothing is bought or arrives are taken together.
+pub fn tally_by_rules(grid: &Grid, schedule: &[Vec<usize>]) -> Option<BTreeMap<Constraint, usize>> {
+    let horizon = schedule.len() as u32;
+    let mut tally = BTreeMap::new();
+    let mut purchases = purchases_of(schedule).peekable();
+    let mut state = GridState::new(grid);
+    while state.minute < horizon {
+        let stalls = state.produce(grid).ok()?;
+        let mut met: Vec<Constraint> =
+            stalls.iter().map(|it| Constraint::Stall { component: it.component, resource: it.wanting }).collect();
+        let full: Vec<bool> = (0..grid.resources.len()).map(|it| state.stocks[it] == state.cap(grid, it)).collect();
+        while let Some(purchase) = purchases.next_if(|purchase| purchase.minute == state.minute) {
+            state.activate(grid, purchase.component).ok()?;
+        }
+        for (index, component) in grid.components.iter().enumerate() {
+            if component.max == Some(state.active[index]) && state.bought[index] > 0 {
+                met.push(Constraint::Max(index));
+            }
+        }
+        match purchases.peek().map(|next| state.check(grid, next.component)) {
+            _ if state.activations == grid.activations_per_minute => met.push(Constraint::Rate),
+            Some(Err(Illegal::Requires { component, .. })) => met.push(Constraint::Requires(component)),
+            Some(Err(Illegal::CannotPay { resource, .. })) => met.push(Constraint::Cost(resource)),
+            _ => {}
+        }
+        let mut minutes = 1;
+        let mut full_minutes: Vec<u32> = full.into_iter().map(u32::from).collect();
+        if !grid.has_consumers() && state.activations == 0 {
+            let events = [purchases.peek().map(|next| next.minute), state.next_arrival()];
+            let last = events.into_iter().flatten().fold(horizon + 1, u32::min) - 1;
+            minutes += last - state.minute;
+            for (resource, full_minutes) in full_minutes.iter_mut().enumerate() {
+                let to_fill = minutes_to_stock(grid, &state, resource, state.cap(grid, resource));
+                *full_minutes = minutes.saturating_sub(to_fill);
+            }
+            state.wait_until(grid, last).ok()?;
+        }
+        for constraint in met {
+            *tally.entry(constraint).or_default() += minutes as usize;
+        }
+        for (resource, minutes) in full_minutes.into_iter().enumerate().filter(|&(_, minutes)| minutes > 0) {
+            *tally.entry(Constraint::Cap(resource)).or_default() += minutes as usize;
+        }
+    }
+    Some(tally)
 }

@@ -8,20 +8,29 @@ mod constraint;
 #[cfg(test)]
 mod tests;
 
-use constraint::{Constraint, tally};
+use constraint::{Constraint, tally, tally_by_rules};
 
 use super::Grid;
 use super::anneal::Annealer;
+use super::idle::{IdleSearch, Sketch};
+use super::level::{Purchase, purchases_of};
 use super::model::Model;
 use super::simulation::BuildPlan;
 use super::solve::GridSolution;
+use super::solver::suits_solver;
 use crate::support::budget::{Budget, Meter, Stopped};
+use crate::support::limits;
 
 /// The most constraints that are tried. As many one-time upgrades are tried after them.
 const SUSPECTS: usize = 8;
 /// The most work, and the most trials, that annealing gets on each lifted level.
 const WORK: usize = 200_000;
 const TRIALS: usize = 300;
+/// In a level that the solver does not take, a lifted level is only searched if the bound is within this factor of the
+/// result.
+const NEAR_BOUND: i64 = 2;
+/// Roughly the nanoseconds that such a search takes for each purchase and component.
+const IDLE_NANOS: usize = 2_000;
 /// Annealing plays a plan this many times to adopt it.
 const PLAYS_TO_ADOPT: usize = 3;
 
@@ -40,9 +49,11 @@ pub fn bottleneck(grid: &Grid, solution: &GridSolution, budget: &Budget) -> Resu
     }
     let GridSolution { best, bound, schedule } = solution;
     let goal = &grid.resources[grid.maximize];
-    Ok(if best < bound {
+    Ok(if best < bound && *bound == i64::MAX {
+        format!("not known: the best found makes {best}, and no bound is known")
+    } else if best < bound {
         format!("not known: the best found makes {best}, and the optimum is {best} to {bound}")
-    } else if grid.goal_never_drains() && *bound == grid.result(goal.start) {
+    } else if grid.goal_never_drains() && *bound == grid.result(grid.first_score()) {
         format!("nothing adds {} in time", goal.name)
     } else if beats_bound(grid, schedule.len() + 1, solution, &mut meter)? {
         format!("the horizon of {}", grid.ticks(schedule.len()))
@@ -63,6 +74,7 @@ fn describe(grid: &Grid, solution: &GridSolution, Suspect { constraint, minutes 
 /// Whether a constraint is the goal's cap, and the solution ends at that cap.
 fn is_cap_of_full_goal(grid: &Grid, solution: &GridSolution, constraint: Constraint) -> bool {
     constraint == Constraint::Cap(grid.maximize)
+        && !grid.earned
         && grid.resources[grid.maximize].cap == Some(grid.stock_for(solution.best))
 }
 
@@ -79,9 +91,15 @@ fn confirmed(grid: &Grid, solution: &GridSolution, meter: &mut Meter) -> Result<
 /// The constraints that are worth trying, in the order in which to try them.
 fn suspects(grid: &Grid, solution: &GridSolution, meter: &mut Meter) -> Result<Vec<Suspect>, Stopped> {
     let horizon = solution.schedule.len();
-    let model = Model::new(grid, horizon as u32);
-    meter.spend(play_nanos(&model))?;
-    let met = tally(&model, &BuildPlan::from_schedule(&model, &solution.schedule)).unwrap_or_default();
+    let met = if is_modelled(grid, horizon) {
+        let model = Model::new(grid, horizon as u32);
+        meter.spend(play_nanos(&model))?;
+        tally(&model, &BuildPlan::from_schedule(&model, &solution.schedule)).unwrap_or_default()
+    } else if solution.bound / NEAR_BOUND <= solution.best {
+        tally_by_rules(grid, &solution.schedule).unwrap_or_default()
+    } else {
+        return Ok(Vec::new());
+    };
     let mut met: Vec<Suspect> = met.into_iter().map(|(constraint, minutes)| Suspect { constraint, minutes }).collect();
     met.sort_by_key(|&Suspect { constraint, minutes }| {
         // A goal at its cap needs no other explanation.
@@ -106,6 +124,9 @@ fn binds(grid: &Grid, solution: &GridSolution, constraint: Constraint, meter: &m
 
 /// Whether a play near the solution's is found to beat its bound on another level or horizon.
 fn beats_bound(grid: &Grid, horizon: usize, solution: &GridSolution, meter: &mut Meter) -> Result<bool, Stopped> {
+    if !is_modelled(grid, horizon) {
+        return idle_search_beats_bound(grid, horizon, solution, meter);
+    }
     let model = Model::new(grid, horizon as u32);
     let wanted = grid.stock_for(solution.bound.saturating_add(1));
     let plan = BuildPlan::from_schedule(&model, &solution.schedule);
@@ -118,6 +139,28 @@ fn beats_bound(grid: &Grid, horizon: usize, solution: &GridSolution, meter: &mut
     meter.spend((PLAYS_TO_ADOPT + trials) * play_nanos(&model))?;
     annealer.adopt(&plan);
     Ok(annealer.run(trials, wanted, None) >= wanted)
+}
+
+/// Whether a [`Model`] can play a level. It may be a minute longer, and a component wider, than the solver takes.
+fn is_modelled(grid: &Grid, horizon: usize) -> bool {
+    grid.is_simple() && horizon <= limits::HORIZON as usize + 1 && (grid.has_consumers() || suits_solver(grid, 1))
+}
+
+fn idle_search_beats_bound(
+    grid: &Grid,
+    horizon: usize,
+    solution: &GridSolution,
+    meter: &mut Meter,
+) -> Result<bool, Stopped> {
+    let purchases: Vec<Purchase> = purchases_of(&solution.schedule).collect();
+    meter.spend(IDLE_NANOS * (1 + purchases.len()) * grid.components.len())?;
+    let sketch = Sketch::new(grid, horizon as u32);
+    let deadline = Budget::unlimited().deadline();
+    let Ok(mut search) = IdleSearch::new(&sketch, &purchases, false, deadline) else { return Ok(false) };
+    if search.result() <= solution.bound && search.improve().is_err() {
+        return Ok(false);
+    }
+    Ok(search.result() > solution.bound)
 }
 
 /// Roughly the nanoseconds that it takes to play a plan.

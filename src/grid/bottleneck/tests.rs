@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::grid::Component;
-use crate::grid::tests::levels::{best_results, component, grid, north_pole, small_level};
+use crate::grid::tests::levels::{best_results, boost, component, grid, north_pole, small_level};
 use crate::grid::tests::{ample, proven};
 use crate::support::budget::Cancel;
 use crate::testing::seeded;
@@ -42,7 +42,7 @@ fn the_limit_that_is_met_most_often_is_named() {
 #[test]
 fn a_one_time_upgrade_is_named_only_if_nothing_else_binds() {
     let mine = Component { start: 1, max: Some(1), ..component("mine", &[0], &[0], &[2]) };
-    let drill = Component { max: Some(1), boosts: vec![(0, 2)], ..component("drill", &[5], &[0], &[0]) };
+    let drill = Component { max: Some(1), boosts: vec![boost(0, 2)], ..component("drill", &[5], &[0], &[0]) };
     let mut level = grid(&["gold"], vec![mine, drill]);
     assert!(bottleneck(&level, &proven(&level, 30)).starts_with("too little gold"));
     level.components[1].cost[0] = 0;

@@ -123,7 +123,8 @@ proptest! {
     fn every_result_is_attainable((grid, horizon) in small_level()) {
         let model = Model::new(&grid, horizon);
         for game in &every_game(&grid, horizon)[model.rounds] {
-            prop_assert_eq!(model.attainable(game.stocks[grid.maximize]), game.stocks[grid.maximize]);
+            let stock = game.stocks[grid.maximize] as i64;
+            prop_assert_eq!(model.attainable(stock), stock);
         }
     }
 

@@ -53,6 +53,13 @@ impl<'a> QuickBounds<'a> {
     /// Every boost is there already.
     #[inline]
     pub fn by_activations(&self, at: &Economy) -> i64 {
+        let Gain { each, later } = self.gains[self.model.rounds - at.round];
+        self.without_purchases(at).saturating_add(each.saturating_mul(at.slots as i64)).saturating_add(later)
+    }
+
+    /// The most that the goal's stock comes to with the units that are owned, if every boost is there already.
+    #[inline]
+    pub fn without_purchases(&self, at: &Economy) -> i64 {
         let goal = self.model.goal();
         let left = self.model.rounds - at.round;
         let mut bound = at.stocks()[goal];
@@ -61,9 +68,7 @@ impl<'a> QuickBounds<'a> {
         }
         let incomes = at.owned().iter().zip(&self.yields).map(|(&units, &made)| units.saturating_mul(made));
         let income = incomes.fold(0, i64::saturating_add);
-        let Gain { each, later } = self.gains[left];
-        bound = bound.saturating_add(income.saturating_mul(left as i64));
-        bound.saturating_add(each.saturating_mul(at.slots as i64)).saturating_add(later)
+        bound.saturating_add(income.saturating_mul(left as i64))
     }
 }
 

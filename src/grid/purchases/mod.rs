@@ -12,6 +12,7 @@
 //! Positions are taken in order of time. Like a pass through all the [`minutes`](super::minutes), this drops those that
 //! a bound or another position rules out, and keeps at most `width` of the rest at each point of the game.
 
+mod assignment;
 mod bounds;
 mod clock;
 mod economy;
@@ -23,6 +24,7 @@ mod payback;
 #[cfg(test)]
 mod tests;
 
+pub use assignment::Assignment;
 pub use bounds::QuickBounds;
 use economy::Economy;
 use front::Fronts;
@@ -34,10 +36,13 @@ pub use payback::Payback;
 use super::rules::Overflow;
 use super::simulation::BuildPlan;
 use crate::support::budget::Deadline;
+use crate::support::limits;
 use crate::support::pruning::fired;
 
 /// The memory for the positions to come, the fronts and the history.
 const BYTES: usize = 600 << 20;
+/// The same for a game that is past the usual limit on the horizon, which more memory would seldom prove.
+const LONG_GAME_BYTES: usize = 100 << 20;
 /// Making a position takes about as long as this many steps of a bound or a front.
 const STEPS_PER_POSITION: usize = 16;
 /// The work, in positions, between checks of the time and the memory.
@@ -50,6 +55,8 @@ pub struct PurchasePass<'a> {
     /// Whether to stop at the first play that makes `wanted`.
     pub stops_at_first: bool,
     pub width: usize,
+    /// Whether to use the bound of an [`Assignment`].
+    pub assigns: bool,
     /// The most work, in positions made.
     pub allowance: usize,
     pub deadline: Deadline<'a>,
@@ -71,7 +78,7 @@ pub struct PurchaseResult {
 #[derive(Clone, Copy)]
 struct Link {
     parent: u32,
-    round: u16,
+    round: u32,
     component: u8,
 }
 
@@ -118,7 +125,8 @@ impl Layer {
 struct Progress<'a> {
     pass: &'a PurchasePass<'a>,
     bounds: &'a QuickBounds<'a>,
-    /// A slower bound for the positions that survive the others, in levels where it helps.
+    /// Slower bounds for the positions that survive the others, in levels where they help.
+    assignment: Option<Assignment>,
     no_competition: Option<NoCompetition>,
     /// Two layers for each round: one for its start, and one for the next point within it.
     layers: Vec<Layer>,
@@ -145,6 +153,7 @@ impl PurchasePass<'_> {
         let mut progress = Progress {
             pass: self,
             bounds,
+            assignment: self.assigns.then(|| Assignment::new(self.offers)),
             no_competition: NoCompetition::is_worthwhile(self.offers).then(NoCompetition::default),
             layers: (0..2 * self.offers.model.rounds).map(|_| Layer::default()).collect(),
             layer_bytes: 0,
@@ -218,7 +227,7 @@ impl Progress<'_> {
         let offers = self.pass.offers;
         let mut next = at.clone();
         let mut nodes = self.undominated(layer, round, at)?;
-        if !self.prune_by_no_competition(&mut nodes, layer, round, at) {
+        if !self.prune_by_slow_bounds(&mut nodes, layer, round, at) {
             return Ok(false);
         }
         self.narrow(&mut nodes);
@@ -236,7 +245,7 @@ impl Progress<'_> {
                 next.load(round, layer.slots, &at.row);
                 self.made += at.work();
                 let Some(bought_in) = next.buy(offers.model, component)? else { continue };
-                let link = Link { parent, round: bought_in as u16, component: component as u8 };
+                let link = Link { parent, round: bought_in as u32, component: component as u8 };
                 self.consider(&next, link, node.bound)?;
                 if offers.grant_may_spill[component] {
                     self.buy_later(at, link, node.bound)?;
@@ -251,7 +260,7 @@ impl Progress<'_> {
         let model = self.pass.offers.model;
         let component = usize::from(earliest.component);
         let delay = model.recipes[component].delay;
-        let first_round = usize::from(earliest.round) + 1;
+        let first_round = earliest.round as usize + 1;
         let mut waited = at.clone();
         for round in first_round..model.rounds - delay {
             waited.wait_until(model, round)?;
@@ -273,7 +282,7 @@ impl Progress<'_> {
             let mut next = waited.clone();
             self.made += waited.work();
             if let Some(round) = next.buy(model, component)? {
-                self.consider(&next, Link { round: round as u16, ..earliest }, bound)?;
+                self.consider(&next, Link { round: round as u32, ..earliest }, bound)?;
             }
         }
         Ok(())
@@ -295,15 +304,9 @@ impl Progress<'_> {
         Ok(kept.into_iter().map(|place| *alive[place]).collect())
     }
 
-    /// Drops the nodes that the bound without competition rules out. Returns whether the pass may go on.
-    fn prune_by_no_competition(
-        &mut self,
-        nodes: &mut Vec<Node>,
-        layer: &Layer,
-        round: usize,
-        at: &mut Economy,
-    ) -> bool {
-        if self.no_competition.is_none() {
+    /// Drops the nodes that the slower bounds rule out. Returns whether the pass may go on.
+    fn prune_by_slow_bounds(&mut self, nodes: &mut Vec<Node>, layer: &Layer, round: usize, at: &mut Economy) -> bool {
+        if self.assignment.is_none() && self.no_competition.is_none() {
             return true;
         }
         for node in nodes.iter_mut() {
@@ -311,6 +314,14 @@ impl Progress<'_> {
                 return false;
             }
             at.load(round, layer.slots, layer.row(node));
+            if let Some(assignment) = &mut self.assignment {
+                let gain = assignment.most_gain(self.pass.offers.model, at);
+                node.bound = node.bound.min(self.bounds.without_purchases(at).saturating_add(gain));
+                if node.bound < self.wanted {
+                    fired("purchases: the bound by assignment is too low");
+                    continue;
+                }
+            }
             if let Some(no_competition) = &mut self.no_competition {
                 node.bound = node.bound.min(no_competition.bound(self.pass.offers, at));
             }
@@ -333,7 +344,8 @@ impl Progress<'_> {
     }
 
     fn work(&self) -> usize {
-        let steps = self.compared + self.no_competition.as_ref().map_or(0, |bound| bound.steps);
+        let mut steps = self.compared + self.no_competition.as_ref().map_or(0, |bound| bound.steps);
+        steps += self.assignment.as_ref().map_or(0, |bound| bound.steps);
         self.made + steps / STEPS_PER_POSITION
     }
 
@@ -342,7 +354,9 @@ impl Progress<'_> {
         if work >= self.next_check {
             self.next_check = work + WORK_BETWEEN_CHECKS;
             let bytes = self.layer_bytes + self.fronts.bytes + self.history.capacity() * size_of::<Link>();
-            if work >= self.pass.allowance || bytes > BYTES || self.pass.deadline.has_passed() {
+            let is_long = self.pass.offers.model.minute(0) > limits::HORIZON;
+            let room = if is_long { LONG_GAME_BYTES } else { BYTES };
+            if work >= self.pass.allowance || bytes > room || self.pass.deadline.has_passed() {
                 return false;
             }
         }
@@ -354,7 +368,7 @@ impl Progress<'_> {
         let mut link = self.best?;
         let mut plan = BuildPlan::new(self.pass.offers.model);
         while let Some(&before) = self.history.get(link.parent as usize) {
-            plan.round_mut(link.round.into())[usize::from(link.component)] += 1;
+            plan.round_mut(link.round as usize)[usize::from(link.component)] += 1;
             link = before;
         }
         Some(plan)

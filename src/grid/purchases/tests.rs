@@ -23,9 +23,17 @@ fn pass(offers: &Offers, wanted: i64, width: usize, allowance: usize) -> Purchas
     let plan = greedy(offers, GreedyRule::SoonestRepaid, ample().deadline()).unwrap().unwrap();
     let mut bounds = QuickBounds::new(offers);
     bounds.payback = Payback::new(offers.model, &plan, plan.result(offers.model).unwrap().unwrap(), ample().deadline());
-    PurchasePass { offers, wanted, stops_at_first: false, width, allowance, deadline: ample().deadline() }
-        .run(&bounds)
-        .unwrap()
+    PurchasePass {
+        offers,
+        wanted,
+        stops_at_first: false,
+        width,
+        assigns: wanted % 2 == 0,
+        allowance,
+        deadline: ample().deadline(),
+    }
+    .run(&bounds)
+    .unwrap()
 }
 
 /// The game after buying what can be had of `order`: by jumps, as a plan, and by the plain rules.
@@ -52,7 +60,7 @@ fn opening(model: &Model, order: &[usize]) -> (Economy, BuildPlan, GridState) {
 fn best_from(model: &Model, state: GridState) -> i64 {
     let ends =
         (state.minute as usize..=model.rounds).fold(HashSet::from([state]), |games, _| next_minute(model.grid, &games));
-    ends.iter().map(|game| game.stocks[model.goal()]).max().unwrap()
+    ends.iter().map(|game| game.stocks[model.goal()] as i64).max().unwrap()
 }
 
 #[test]
@@ -76,6 +84,7 @@ fn a_wide_pass_finds_the_optimum() {
     let rules = [
         "purchases: the bound is too low",
         "purchases: the bound without competition is too low",
+        "purchases: the bound by assignment is too low",
         "purchases: another position is as good",
         "purchases: the unit is too late",
         "purchases: the unit cannot repay its cost",
@@ -106,7 +115,7 @@ proptest! {
     fn jumps_follow_the_plain_rules((grid, horizon) in levels(), order in vec(0..4_usize, 0..7)) {
         let model = Model::new(&grid, horizon);
         let (at, plan, state) = opening(&model, &order);
-        prop_assert_eq!(at.stocks(), &state.stocks);
+        prop_assert!(at.stocks().iter().map(|&stock| i128::from(stock)).eq(state.stocks));
         prop_assert_eq!(plan.result(&model), at.idle_result(&model).map(Some));
     }
 
@@ -121,6 +130,9 @@ proptest! {
         let (offers, (at, _, state), (end, plan, _)) = (Offers::new(&model).unwrap(), opening(&model, &order), opening(&model, &fitted));
         let (bounds, best) = (QuickBounds::new(&offers), best_from(&model, state));
         prop_assert!(bounds.by_activations(&at) >= best && NoCompetition::default().bound(&offers, &at) >= best);
+        if at.round < model.rounds {
+            prop_assert!(bounds.without_purchases(&at) + Assignment::new(&offers).most_gain(&model, &at) >= best);
+        }
         let payback = Payback::new(&model, &plan, end.idle_result(&model).unwrap(), ample().deadline());
         prop_assert!(payback.map_or(i64::MAX, |payback| payback.bound(&model, &at)) >= best);
     }

@@ -34,7 +34,7 @@ fn opening(model: &Model, choices: &[usize]) -> (Simulation, Vec<i64>, GridState
 
 fn best_from(model: &Model, state: GridState, left: usize) -> i64 {
     let ends = (0..left).fold(HashSet::from([state]), |games, _| next_minute(model.grid, &games));
-    ends.iter().map(|game| game.stocks[model.goal()]).max().unwrap()
+    ends.iter().map(|game| game.stocks[model.goal()] as i64).max().unwrap()
 }
 
 #[test]

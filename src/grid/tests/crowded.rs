@@ -12,8 +12,8 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::levels::{COMPONENTS, RESOURCES, any_level, component, grow};
-use crate::grid::{Component, Grid, Resource};
+use super::levels::{self, COMPONENTS, RESOURCES, any_level, component, grow};
+use crate::grid::{Boosted, Component, Grid, Resource};
 use crate::testing::seeded;
 
 /// A level and a horizon that brute force can reach. Each component consumes something with the chance `consuming`.
@@ -29,7 +29,17 @@ pub fn crowded_level(consuming: f64) -> impl Strategy<Value = (Grid, u32)> {
                 }
                 components.push(component);
             }
-            (Grid { resources, components, maximize: 0, activations_per_minute, tick: "minute".into() }, horizon)
+            (
+                Grid {
+                    resources,
+                    components,
+                    maximize: 0,
+                    activations_per_minute,
+                    tick: "minute".into(),
+                    ..Grid::default()
+                },
+                horizon,
+            )
         },
     )
 }
@@ -72,8 +82,8 @@ fn any_component(consuming: f64) -> impl Strategy<Value = Component> {
                 start,
                 max: room.map(|room| start + room),
                 delay,
-                requires: Vec::from_iter(required),
-                boosts: Vec::from_iter(boost),
+                requires: Vec::from_iter(required.map(|other| (other, 1))),
+                boosts: Vec::from_iter(boost.map(|(boosted, factor)| levels::boost(boosted, factor))),
                 ..component("", &cost, &consumes, &produces)
             }
         },
@@ -96,7 +106,10 @@ fn keys_of_resource(grid: &Grid, resource: usize) -> Vec<(&'static str, bool)> {
         ("grants", is_in(|it| &it.grants)),
         ("raises_cap", is_in(|it| &it.raises_cap)),
         ("cost_growth", has_growing_cost),
-        ("boosts", boosts.any(|&(boosted, _)| grid.components[boosted].produces[resource] > 0)),
+        (
+            "boosts",
+            boosts.any(|it| matches!(it.target, Boosted::Component(unit) if grid.components[unit].makes(resource))),
+        ),
     ]
 }
 
@@ -116,8 +129,14 @@ fn keys_of_component(grid: &Grid, index: usize) -> Vec<(&'static str, bool)> {
         ("delay", component.delay > 0),
         ("requires", !component.requires.is_empty()),
         ("boosts", !component.boosts.is_empty()),
-        ("required", grid.components.iter().any(|other| other.requires.contains(&index))),
-        ("boosted", grid.components.iter().flat_map(|other| &other.boosts).any(|boost| boost.0 == index)),
+        ("required", grid.components.iter().any(|other| other.requires.contains(&(index, 1)))),
+        (
+            "boosted",
+            grid.components
+                .iter()
+                .flat_map(|other| &other.boosts)
+                .any(|boost| boost.target == Boosted::Component(index)),
+        ),
         ("activations_per_minute", grid.activations_per_minute > 1),
     ]
 }

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 
 use super::crowded::crowded_level;
 use crate::grid::rules::GridState;
-use crate::grid::{Component, Grid, Resource, rising_costs};
+use crate::grid::{Boost, Boosted, Component, Grid, Resource, narrow, rising_costs};
 use crate::support::numbers::fraction;
 
 /// Every game that the plain rules allow after each minute's production step, from minute 1.
@@ -43,7 +43,7 @@ pub fn best_results(grid: &Grid, horizon: u32) -> Vec<i64> {
 
 /// The most that any play has in stock in each minute, from minute 1.
 pub fn brute_force(grid: &Grid, horizon: u32) -> Vec<i64> {
-    let most = |games: &HashSet<GridState>| games.iter().map(|game| game.stocks[grid.maximize]).max().unwrap();
+    let most = |games: &HashSet<GridState>| games.iter().map(|game| game.score(grid) as i64).max().unwrap();
     every_game(grid, horizon).iter().map(most).collect()
 }
 
@@ -54,11 +54,22 @@ pub fn component(name: &str, cost: &[i64], consumes: &[i64], produces: &[i64]) -
     Component { name: name.into(), cost, consumes, produces, grants, raises_cap, ..Component::default() }
 }
 
+pub fn boost(component: usize, factor: i64) -> Boost {
+    Boost { target: Boosted::Component(component), factor: i128::from(factor).into() }
+}
+
 /// A grid whose resources start empty, and whose last resource is the goal.
 pub fn grid(resources: &[&str], components: Vec<Component>) -> Grid {
     let resources: Vec<_> =
         resources.iter().map(|&name| Resource { name: name.into(), start: 0, cap: None, parts: 1 }).collect();
-    Grid { maximize: resources.len() - 1, resources, components, activations_per_minute: 1, tick: "minute".into() }
+    Grid {
+        maximize: resources.len() - 1,
+        resources,
+        components,
+        activations_per_minute: 1,
+        tick: "minute".into(),
+        ..Grid::default()
+    }
 }
 
 pub fn north_pole() -> Grid {
@@ -142,7 +153,7 @@ pub fn idle_level() -> impl Strategy<Value = (Grid, u32)> {
             }
             level.components.push(Component {
                 max: Some(1),
-                boosts: vec![(upgrade.1, 2)],
+                boosts: vec![boost(upgrade.1, 2)],
                 ..component("", &[upgrade.0], &[0], &[0])
             });
             level.resources[0].start = start;
@@ -191,7 +202,7 @@ fn with_economies(levels: impl Strategy<Value = (Grid, u32)>) -> impl Strategy<V
     (levels, weighted(0.7, (vec(keys, COMPONENTS), vec(parts, RESOURCES)))).prop_map(|((mut grid, horizon), keys)| {
         let (keys, parts) = keys.unwrap_or_default();
         grid.resources.iter_mut().zip(parts).for_each(|(resource, parts)| resource.parts = parts);
-        for (component, (percent, grant, raise, boost)) in grid.components.iter_mut().zip(keys) {
+        for (component, (percent, grant, raise, boosting)) in grid.components.iter_mut().zip(keys) {
             if let Some(percent) = percent {
                 grow(component, &grid.resources, percent);
             }
@@ -200,8 +211,8 @@ fn with_economies(levels: impl Strategy<Value = (Grid, u32)>) -> impl Strategy<V
                     table[resource] = amount;
                 }
             }
-            if let Some((boosted, factor, room)) = boost {
-                component.boosts.push((boosted, factor));
+            if let Some((boosted, factor, room)) = boosting {
+                component.boosts.push(boost(boosted, factor));
                 component.max = Some(component.start + room);
             }
         }
@@ -211,7 +222,10 @@ fn with_economies(levels: impl Strategy<Value = (Grid, u32)>) -> impl Strategy<V
 
 /// Makes each unit of a component cost so many percent of the last.
 pub fn grow(component: &mut Component, resources: &[Resource], percent: i64) {
-    let costs: Vec<_> = rising_costs(&component.cost, &fraction(percent, 100), resources).take(200).collect();
+    let costs: Vec<_> = rising_costs(&component.cost, &fraction(percent, 100), resources)
+        .take(200)
+        .map_while(|cost| narrow(&cost))
+        .collect();
     costs[0].iter().for_each(|&(resource, amount)| component.cost[resource] = amount);
     component.rising_costs = Some(costs.into());
 }
@@ -234,7 +248,14 @@ fn small_chain() -> impl Strategy<Value = (Grid, u32)> {
     (vec(resource, RESOURCES), components, pace).prop_map(
         |(resources, components, (activations_per_minute, horizon))| {
             (
-                Grid { resources, components, maximize: RESOURCES - 1, activations_per_minute, tick: "minute".into() },
+                Grid {
+                    resources,
+                    components,
+                    maximize: RESOURCES - 1,
+                    activations_per_minute,
+                    tick: "minute".into(),
+                    ..Grid::default()
+                },
                 horizon,
             )
         },
@@ -261,7 +282,7 @@ fn any_component(start: std::ops::Range<i64>, input: Option<usize>, output: Opti
             start,
             max: room.map(|room| start + room),
             delay,
-            requires: Option::unwrap_or_default(required),
+            requires: Option::<Vec<usize>>::unwrap_or_default(required).into_iter().map(|other| (other, 1)).collect(),
             ..component("", &[0; RESOURCES], &[], &[])
         };
     (table(Some(0)), table(input), table(output), limits).prop_map(build).boxed()

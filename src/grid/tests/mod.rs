@@ -14,7 +14,7 @@ use super::earliest::{Earliest, earliest, peak};
 use super::model::Model;
 use super::order::{OrderPlayer, WAIT};
 use super::replay::result_of;
-use super::rules::{GridState, Overflow};
+use super::rules::{Failure, GridState, Overflow};
 use super::simulation::BuildPlan;
 use super::solve::{GridSolution, solve};
 use super::{Component, Grid, SolvedGrid};
@@ -138,7 +138,7 @@ fn an_overflow_is_an_error() {
     let solutions = solve(&grid(&["water"], vec![flood]), &[9, 10], &ample());
     let solution = solutions[0].as_ref().unwrap();
     assert_eq!((solution.best, solution.bound), (9_000_000_036_000_000_000, 9_000_000_036_000_000_000));
-    assert_eq!(solutions[1], Err(Overflow { resource: 0, minute: 10 }));
+    assert_eq!(solutions[1], Err(Failure::Overflow(Overflow { resource: 0, minute: 10 })));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::quantity::WrittenAmount;
+use super::formula::WrittenFormula;
+use super::quantity::{WrittenAmount, factor};
+use crate::formula::Rational;
 use crate::grid::Resource;
 use crate::load::toml::Site;
 use crate::support::error::{Error, Result};
@@ -13,8 +15,16 @@ use crate::support::words::{quote, suggest};
 /// Amounts by the name of their resource.
 pub type AmountTable<'a> = IndexMap<&'a str, WrittenAmount<'a>>;
 
+/// Formulas by the name of their resource.
+pub type FormulaTable<'a> = IndexMap<&'a str, WrittenFormula<'a>>;
+
 /// A component's amounts.
 pub struct ComponentAmounts<'a> {
+    name: &'a str,
+    pub cost_formulas: FormulaTable<'a>,
+    pub product_formulas: FormulaTable<'a>,
+    /// Each factor, by the name of what it boosts.
+    pub boosts: IndexMap<&'a str, Rational>,
     pub cost: AmountTable<'a>,
     pub consumes: AmountTable<'a>,
     pub produces: AmountTable<'a>,
@@ -38,23 +48,60 @@ pub fn entries<'a>(site: Site<'a>, key: &str) -> impl Iterator<Item = (&'a str, 
 
 impl<'a> ComponentAmounts<'a> {
     fn read(component: Site<'a>) -> Result<Self> {
+        let (cost, cost_formulas) = read_with_formulas(component, "cost")?;
+        let (produces, product_formulas) = read_with_formulas(component, "produces")?;
+        let boosts = entries(component, "boosts").map(|(name, site)| Ok((name, factor(site)?)));
         Ok(Self {
-            cost: read_table(component, "cost")?,
+            name: component.node.item_name().unwrap_or_default(),
+            cost,
+            cost_formulas,
             consumes: read_table(component, "consumes")?,
-            produces: read_table(component, "produces")?,
+            produces,
+            product_formulas,
             grants: read_table(component, "grants")?,
             raises_cap: read_table(component, "raises_cap")?,
+            boosts: boosts.collect::<Result<_>>()?,
         })
     }
+
+    /// Each mention of a resource that it produces or grants.
+    fn made(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
+        let formulas = self.product_formulas.iter().map(|(&name, formula)| (name, formula.site));
+        mentions(&self.produces).chain(formulas).chain(mentions(&self.grants))
+    }
+
+    /// Each mention of a resource that it costs or consumes.
+    fn wanted(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
+        let formulas = self.cost_formulas.iter().map(|(&name, formula)| (name, formula.site));
+        mentions(&self.cost).chain(formulas).chain(mentions(&self.consumes))
+    }
+}
+
+fn mentions<'a>(table: &AmountTable<'a>) -> impl Iterator<Item = (&'a str, Site<'a>)> {
+    table.iter().map(|(&name, amount)| (name, amount.site))
 }
 
 /// The amounts under a key of a component.
 fn read_table<'a>(component: Site<'a>, key: &str) -> Result<AmountTable<'a>> {
-    let mut table = AmountTable::new();
-    for (name, site) in entries(component, key) {
-        table.insert(name, WrittenAmount::read(site, limits::QUANTITY)?);
+    let (amounts, formulas) = read_with_formulas(component, key)?;
+    if let Some(formula) = formulas.values().next() {
+        let error = formula.site.error(format!("this text is not allowed as an amount in `{key}`"));
+        return Err(error.fix("write a number: only `produces` and `cost` take a formula"));
     }
-    Ok(table)
+    Ok(amounts)
+}
+
+/// The amounts under a key of a component, and apart from them its formulas.
+fn read_with_formulas<'a>(component: Site<'a>, key: &str) -> Result<(AmountTable<'a>, FormulaTable<'a>)> {
+    let mut amounts = AmountTable::new();
+    let mut formulas = FormulaTable::new();
+    for (name, site) in entries(component, key) {
+        match (WrittenAmount::read(site, limits::QUANTITY), WrittenFormula::at(site)) {
+            (Err(_), Some(formula)) => _ = formulas.insert(name, formula),
+            (amount, _) => _ = amounts.insert(name, amount?),
+        }
+    }
+    Ok((amounts, formulas))
 }
 
 /// The amount under `key` of each listed resource that has one.
@@ -91,14 +138,12 @@ impl<'a> WrittenAmounts<'a> {
 
     /// Each mention of a resource that a component produces or grants.
     fn made(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
-        let made = self.components.iter().flat_map(|tables| tables.produces.iter().chain(&tables.grants));
-        made.map(|(&name, amount)| (name, amount.site))
+        self.components.iter().flat_map(ComponentAmounts::made)
     }
 
     /// Each mention of a resource that a component costs or consumes.
     fn wanted(&self) -> impl Iterator<Item = (&'a str, Site<'a>)> {
-        let wanted = self.components.iter().flat_map(|tables| tables.cost.iter().chain(&tables.consumes));
-        wanted.map(|(&name, amount)| (name, amount.site))
+        self.components.iter().flat_map(ComponentAmounts::wanted)
     }
 
     /// Each mention of a resource whose cap a component raises.
@@ -154,11 +199,22 @@ impl<'a> WrittenAmounts<'a> {
 
     /// Where a component makes the resource `name` and nothing that is `wanted`. A by-product is no mistake.
     fn made_in_vain(&self, name: &str, wanted: &IndexSet<&str>) -> Option<Site<'a>> {
-        let is_useless = |tables: &&ComponentAmounts<'a>| {
-            tables.produces.keys().chain(tables.grants.keys()).all(|output| !wanted.contains(output))
+        let is_useless = |tables: &&ComponentAmounts<'a>| tables.made().all(|(output, _)| !wanted.contains(output));
+        let mut outputs = self.components.iter().filter(is_useless).flat_map(ComponentAmounts::made);
+        outputs.find(|&(output, _)| output == name).map(|(_, site)| site)
+    }
+
+    /// Whether a formula or a boost with decimals can give a resource any number of decimals.
+    fn has_computed_amounts(&self, name: &str) -> bool {
+        let is_boosted = |target: &str| match self.components.iter().find(|component| component.name == target) {
+            Some(component) => component.produces.contains_key(name),
+            None => target == name,
         };
-        let mut useless = self.components.iter().filter(is_useless);
-        useless.find_map(|tables| Some(tables.produces.get(name).or(tables.grants.get(name))?.site))
+        self.components.iter().any(|component| {
+            component.cost_formulas.contains_key(name)
+                || component.product_formulas.contains_key(name)
+                || component.boosts.iter().any(|(target, factor)| !factor.is_integer() && is_boosted(target))
+        })
     }
 
     /// A resource, counted in the largest parts that make all its amounts whole.
@@ -166,7 +222,8 @@ impl<'a> WrittenAmounts<'a> {
         let tables =
             self.components.iter().flat_map(|it| [&it.cost, &it.consumes, &it.produces, &it.grants, &it.raises_cap]);
         let amounts = tables.chain([&self.starts, &self.caps]).filter_map(|table| table.get(name));
-        let parts = amounts.map(|amount| amount.parts()).max().unwrap_or(1);
+        let least_parts = if self.has_computed_amounts(name) { 1000 } else { 1 };
+        let parts = amounts.map(|amount| amount.parts()).fold(least_parts, i64::max);
         let cap = self.caps.get(name);
         if let Some(cap) = cap
             && parts > 1

@@ -1,9 +1,12 @@
 //! Reading a `[[component]]` as a [`Component`].
 
-use super::amounts::{AmountTable, ComponentAmounts, entries};
-use super::spec::{ComponentSpec, GridSpec};
-use crate::grid::{Component, Resource, rising_costs};
-use crate::load::toml::Site;
+use std::sync::Arc;
+
+use super::amounts::{AmountTable, ComponentAmounts, FormulaTable, entries};
+use super::spec::GridSpec;
+use crate::grid::{Boost, Boosted, Component, Formulas, Resource, narrow, rising_costs};
+use crate::load::toml::forms::{OneOrMany, Whole};
+use crate::load::toml::{Site, Value};
 use crate::support::error::Result;
 use crate::support::limits;
 use crate::support::numbers::decimal;
@@ -38,17 +41,24 @@ impl ComponentReader<'_> {
             name: written.name.clone(),
             cost: self.amounts(&tables.cost),
             rising_costs: None,
+            dearer_costs: Arc::default(),
+            cost_formulas: self.formulas("cost", index, &tables.cost_formulas)?,
             consumes: self.amounts(&tables.consumes),
             produces: self.amounts(&tables.produces),
+            product_formulas: self.formulas("produces", index, &tables.product_formulas)?,
             grants: self.amounts(&tables.grants),
             raises_cap: self.amounts(&tables.raises_cap),
-            boosts: self.boosts(site, written)?,
+            boosts: self.boosts(site, tables, max.unwrap_or(0))?,
             start,
             max,
             delay: written.delay.map_or(0, |delay| delay.0 as u32),
-            requires: self.requires(site, written)?,
+            requires: self.requires(site)?,
         };
         match written.cost_growth {
+            Some(_) if !component.cost_formulas.is_empty() => {
+                let error = site.get("cost_growth").key_error("a `cost` that is a formula cannot have a `cost_growth`");
+                Err(error.fix("put the growth in the formula, as in \"15 * 1.15 ^ bought\""))
+            }
             Some(growth) => self.with_growth(site.get("cost_growth"), component, growth.0),
             None => Ok(component),
         }
@@ -66,17 +76,67 @@ impl ComponentReader<'_> {
         Ok(())
     }
 
-    fn boosts(&self, site: Site<'_>, written: &ComponentSpec) -> Result<Vec<(usize, i64)>> {
+    /// The formulas under a `key` of the component at `index`. Each must have a value for its first unit.
+    fn formulas(&self, key: &'static str, index: usize, table: &FormulaTable<'_>) -> Result<Formulas> {
+        let mut formulas = Formulas::new();
+        for (resource, Resource { name, .. }) in self.resources.iter().enumerate() {
+            let Some(written) = table.get(name.as_str()) else { continue };
+            let formula = written.read(key, &self.spec.component)?;
+            let active: Vec<i64> = self.spec.component.iter().map(|it| it.start.map_or(0, |start| start.0)).collect();
+            // Other units may have to be bought first, so a formula that counts any may never meet these numbers.
+            let is_sure_to_be_asked = formula.components().next().is_none() || (key == "produces" && active[index] > 0);
+            if is_sure_to_be_asked {
+                formula.value(&active, 0).map_err(|fault| written.locate(fault))?;
+            }
+            formulas.push((resource, formula));
+        }
+        Ok(formulas)
+    }
+
+    fn boosts(&self, site: Site<'_>, tables: &ComponentAmounts<'_>, max: i64) -> Result<Vec<Boost>> {
         let mut boosts = Vec::new();
-        for ((name, site), factor) in entries(site, "boosts").zip(written.boosts.values()) {
-            boosts.push((self.find(site, name)?, factor.0));
+        for ((name, entry), &factor) in entries(site, "boosts").zip(tables.boosts.values()) {
+            if !factor.is_integer() && max > limits::DECIMAL_BOOSTERS {
+                let limit = limits::DECIMAL_BOOSTERS;
+                let cause = format!("the `max` of a component whose boost has decimals is past the limit of {limit}");
+                return Err(site.get("max").error(cause).fix("lower it"));
+            }
+            boosts.push(Boost { target: self.boosted(entry, name)?, factor });
         }
         Ok(boosts)
     }
 
-    fn requires(&self, site: Site<'_>, written: &ComponentSpec) -> Result<Vec<usize>> {
-        let names = written.requires.iter().flat_map(|list| &list.0);
-        names.enumerate().map(|(place, name)| self.find(site.get("requires").item(place), name)).collect()
+    /// The component with a name, or else the resource. It is mentioned at `site`.
+    fn boosted(&self, site: Site<'_>, name: &str) -> Result<Boosted> {
+        let components = self.spec.component.iter().map(|component| component.name.as_str());
+        let resources = self.resources.iter().map(|resource| resource.name.as_str());
+        if let Some(index) = components.clone().position(|known| known == name) {
+            return Ok(Boosted::Component(index));
+        }
+        if let Some(index) = resources.clone().position(|known| known == name) {
+            return Ok(Boosted::Resource(index));
+        }
+        let error = site.error(format!("there is no component called {}, and no such resource", quote(name)));
+        Err(error.or_fix(suggest(name, components.chain(resources))))
+    }
+
+    fn requires(&self, component: Site<'_>) -> Result<Vec<(usize, i64)>> {
+        let mut requires = Vec::new();
+        let Some(site) = component.find("requires") else { return Ok(requires) };
+        if !matches!(site.node.value, Value::Table(_)) {
+            for (place, name) in site.read::<OneOrMany<String>>()?.0.iter().enumerate() {
+                requires.push((self.find(site.item(place), name)?, 1));
+            }
+            return Ok(requires);
+        }
+        for (name, entry) in entries(component, "requires") {
+            let required = self.find(entry, name)?;
+            let Whole(units) = entry.read::<Whole<0, { limits::AMOUNT }>>()?;
+            if units > 0 {
+                requires.push((required, units));
+            }
+        }
+        Ok(requires)
     }
 
     /// The index of the first component with a name, which is mentioned at `site`.
@@ -106,8 +166,17 @@ impl ComponentReader<'_> {
         // One unit past the `max` is listed too, for asking what a higher one would bring.
         let units = component.max.map_or(usize::MAX, |max| (max - component.start) as usize + 1).min(self.activations);
         let grows = growth > 1.0 && component.cost.iter().any(|&amount| amount > 0);
-        let listed = if grows { units.clamp(1, limits::RISING_COSTS + 2) } else { 1 };
-        let costs: Vec<_> = rising_costs(&component.cost, &decimal(growth), self.resources).take(listed).collect();
+        let listed = if grows { units.max(1) } else { 1 };
+        let first_cost = component.cost.clone();
+        let growth = decimal(growth);
+        let mut all_costs = rising_costs(&first_cost, &growth, self.resources).take(listed).peekable();
+        let mut costs = Vec::new();
+        while let Some(cost) = all_costs.peek().and_then(narrow)
+            && costs.len() <= limits::RISING_COSTS + 1
+        {
+            costs.push(cost);
+            all_costs.next();
+        }
         if costs.len() > limits::RISING_COSTS + 1 {
             let cause = format!(
                 "the units that could be bought at a growing cost are past the limit of {}",
@@ -120,6 +189,7 @@ impl ComponentReader<'_> {
         }
         if grows {
             component.rising_costs = Some(costs.into());
+            component.dearer_costs = all_costs.collect();
         }
         Ok(component)
     }

@@ -1,7 +1,9 @@
 //! Amounts of resources, which may have three decimals, read exactly.
 
+use crate::formula::{Rational, decimal};
 use crate::load::toml::{Site, Value};
 use crate::support::error::Result;
+use crate::support::limits;
 use crate::support::words::clip;
 use crate::text::numbers;
 
@@ -41,6 +43,23 @@ impl<'a> WrittenAmount<'a> {
 
     pub fn in_parts(self, parts: i64) -> i64 {
         (self.thousandths * i128::from(parts) / 1000) as i64
+    }
+}
+
+/// The factor of a boost, exactly as it is typed.
+pub fn factor(site: Site<'_>) -> Result<Rational> {
+    let factor = match &site.node.value {
+        Value::Integer(number) => Some(i128::from(*number).into()),
+        Value::Float(number) => decimal(&number.to_string()),
+        Value::Text(text) => quoted(text.trim()).map(|thousandths| Rational::new(thousandths, 1000)),
+        _ => None,
+    };
+    match factor {
+        Some(factor) if (Rational::ONE..=i128::from(limits::AMOUNT).into()).contains(&factor) => Ok(factor),
+        _ => {
+            let remedy = format!("write a factor of at least 1, up to the limit of {}: 1.02 adds 2%", limits::AMOUNT);
+            Err(site.error("this is not allowed as a boost").fix(remedy))
+        }
     }
 }
 

@@ -179,6 +179,14 @@ fn add_grid_keys(level: &Node, keys: &mut Vec<Key>) {
             keys.extend(resources.iter().map(|&resource| Key::new(["component", name, flow, resource])));
         }
     }
+    for component in components {
+        let Some(name) = component.item_name() else { continue };
+        for table in ["boosts", "requires"] {
+            keys.extend(
+                component.entries_of(table).iter().map(|(other, _)| Key::new(["component", name, table, other])),
+            );
+        }
+    }
 }
 
 /// The keys at the top of a level that can be set.

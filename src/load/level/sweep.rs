@@ -60,9 +60,9 @@ impl FromStr for Sweep {
 #[cfg(any(test, feature = "cli"))]
 pub fn horizons(text: &str) -> Result<Vec<u32>> {
     let horizon = |value: String| match whole(&value) {
-        Some(minutes) if (1..=i64::from(limits::HORIZON)).contains(&minutes) => Ok(minutes as u32),
+        Some(minutes) if (1..=i64::from(limits::IDLE_HORIZON)).contains(&minutes) => Ok(minutes as u32),
         _ => Err(Error::usage(format!("{} is not a horizon", quote(&value)))
-            .fix(format!("write minutes from 1 up to the limit of {}: 30, or 20,30, or 10..60", limits::HORIZON))),
+            .fix(format!("write minutes from 1 up to the limit of {}: 30, or 20,30, or 10..60", limits::IDLE_HORIZON))),
     };
     let mut horizons = expand(text, limits::HORIZON as usize)?.into_iter().map(horizon).collect::<Result<Vec<_>>>()?;
     horizons.sort_unstable();
@@ -135,7 +135,7 @@ mod tests {
         fn any_horizons_are_refused_or_ascending_and_within_limits(text in "([0-9]{1,5}|9{19}|\\.\\.|,|[-+. −]){0,6}") {
             if let Ok(horizons) = horizons(&text) {
                 prop_assert!(horizons[0] >= 1 && horizons.is_sorted_by(|a, b| a < b));
-                prop_assert!(horizons[horizons.len() - 1] <= limits::HORIZON);
+                prop_assert!(horizons[horizons.len() - 1] <= limits::IDLE_HORIZON);
             }
         }
     }

@@ -151,6 +151,9 @@ fn reason(settled: &Settled, worst: Option<Concern>) -> String {
 /// Where the optimum lies, if only that is known.
 fn interval(row: &Row) -> Option<String> {
     let best = row.computed()?;
+    if row.lacks_bound() {
+        return Some(format!("the search found no proof and no bound: the optimum is at least {best}"));
+    }
     let bound = row.bound?;
     if best == bound {
         return None;

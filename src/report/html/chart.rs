@@ -57,6 +57,15 @@ impl Axis {
         Self { title: title.to_owned(), low: 0.0, high, ticks }
     }
 
+    /// For values whose logarithm is plotted, with a tick at some of the powers of ten. `label` names a power.
+    pub fn logarithmic(title: &str, least: f64, most: f64, label: impl Fn(f64) -> String) -> Self {
+        let low = least.log10().floor();
+        let high = most.log10().ceil().max(low + 1.0);
+        let stride = ((high - low) / 6.0).ceil() as usize;
+        let ticks = (low as i32..=high as i32).step_by(stride).map(|power| (power.into(), label(10_f64.powi(power))));
+        Self { title: title.to_owned(), low, high, ticks: ticks.collect() }
+    }
+
     fn stepped(title: &str, low: f64, high: f64, step: f64) -> Self {
         let first = (low / step).ceil();
         let values =

@@ -3,10 +3,13 @@
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, Point, STYLES, thin};
+use super::long_run;
 use crate::calibrate::figures::GridFigures;
-use crate::grid::replay::GridReplay;
-use crate::grid::{Grid, Schedule};
+use crate::grid::Grid;
+use crate::grid::pacing::LONG_RUN;
+use crate::grid::replay::{GridReplay, Minute};
 use crate::result::row::{Row, Status};
+use crate::support::limits;
 use crate::support::words::plural;
 
 const BUCKETS: usize = 100;
@@ -18,21 +21,26 @@ const DOTTED: usize = 30;
 pub fn draw(row: &Row, GridFigures { solved, outputs }: &GridFigures<'_>) -> Markup {
     let level = &*solved.level;
     let Ok(solution) = &solved.solution else { return html! {} };
+    let Ok(run) = GridReplay::new(level, &solution.schedule, solved.horizon) else { return html! {} };
     let resources: Vec<usize> = (0..level.resources.len()).collect();
+    let is_proven = row.status == Status::Optimal;
+    let has_each_minute = solved.horizon < LONG_RUN || (solved.horizon <= limits::HORIZON && level.has_consumers());
     html! {
-        @if let Ok(run) = GridReplay::new(level, &solution.schedule, solved.horizon) {
-            (timeline(&run, row.status == Status::Optimal))
+        @if solved.horizon >= LONG_RUN { (long_run::draw(&run, is_proven)) }
+        @if has_each_minute {
+            (timeline(&run, is_proven))
             @for some in resources.chunks(STYLES) { (stocks(&run, some)) }
         }
         @if outputs.len() > 1 { (by_horizon(row, level, outputs)) }
-        (purchases(level, &solution.schedule, solved.horizon))
+        (purchases(&run))
     }
 }
 
 /// A row for each component, with its activations and the minutes in which it could not run.
 fn timeline(run: &GridReplay<'_>, is_proven: bool) -> Markup {
     let components = &run.level.components;
-    let minutes = run.minutes.len();
+    let played: Vec<_> = (1..=run.length()).map(|number| run.minute(number)).collect();
+    let minutes = played.len();
     let names = Axis::named("", components.iter().rev().map(|component| component.name.as_str()));
     let height = (components.len() as f64 * 22.0).max(Chart::HALF.1);
     let mut chart = Chart::new(Axis::whole(&run.level.tick, 0.5, minutes as f64 + 0.5), names, (Chart::HALF.0, height));
@@ -40,7 +48,7 @@ fn timeline(run: &GridReplay<'_>, is_proven: bool) -> Markup {
     let mut stalls = Vec::new();
     let mut activations = Vec::new();
     let mut is_cut = false;
-    for (index, stretch) in run.minutes.chunks(stride).enumerate() {
+    for (index, stretch) in played.chunks(stride).enumerate() {
         let left = (index * stride) as f64 + 0.5;
         let right = left + stretch.len() as f64;
         for component in 0..components.len() {
@@ -76,12 +84,12 @@ fn timeline(run: &GridReplay<'_>, is_proven: bool) -> Markup {
 /// A resource's stock at the start, and after each minute.
 fn stock_of(run: &GridReplay<'_>, index: usize) -> impl Iterator<Item = f64> {
     let resource = &run.level.resources[index];
-    let stocks = std::iter::once(resource.start).chain(run.minutes.iter().map(move |minute| minute.stocks[index]));
-    stocks.map(|stock| stock as f64 / resource.parts as f64)
+    let stocks = (1..=run.length()).map(move |number| run.minute(number).resources[index].stock);
+    std::iter::once(resource.start.into()).chain(stocks).map(|stock| resource.in_ones(stock))
 }
 
 fn stocks(run: &GridReplay<'_>, resources: &[usize]) -> Markup {
-    let minutes = run.minutes.len();
+    let minutes = run.length() as usize;
     let highest = resources.iter().flat_map(|&resource| stock_of(run, resource)).fold(0.0, f64::max);
     let x = Axis::whole(&run.level.tick, 0.0, minutes as f64);
     let mut chart = Chart::new(x, Axis::up_to("in stock", highest, 1.0), Chart::HALF);
@@ -118,13 +126,15 @@ fn by_horizon(row: &Row, level: &Grid, outputs: &[Point]) -> Markup {
 }
 
 /// The units that the schedule owns over time, with a line for each component that it buys.
-fn purchases(level: &Grid, schedule: &Schedule, horizon: u32) -> Markup {
+fn purchases(run: &GridReplay<'_>) -> Markup {
+    let level = run.level;
+    let horizon = run.length();
     let end = f64::from(horizon);
     let mut lines = Vec::new();
     for (index, component) in level.components.iter().enumerate() {
         let mut owned = component.start as f64;
         let mut points = vec![(0.0, owned)];
-        for (minute, activated) in (1_u32..).zip(schedule) {
+        for &Minute { number: minute, ref activated, .. } in &run.events {
             let bought = activated.iter().filter(|&&unit| unit == index).count();
             if bought > 0 {
                 points.push((minute.into(), owned));
@@ -132,7 +142,9 @@ fn purchases(level: &Grid, schedule: &Schedule, horizon: u32) -> Markup {
                 points.push((minute.into(), owned));
             }
         }
-        if points.len() > 1 {
+        // A long run has its own picture of first purchases, which says all about an upgrade that is bought once.
+        let is_told = horizon >= LONG_RUN && component.max == Some(1);
+        if points.len() > 1 && !is_told {
             points.push((end, owned));
             lines.push((format!("{}: {owned}", component.name), points));
         }
@@ -142,7 +154,7 @@ fn purchases(level: &Grid, schedule: &Schedule, horizon: u32) -> Markup {
 
 fn purchase_chart(level: &Grid, lines: &[(String, Vec<Point>)], end: f64) -> Markup {
     let most = lines.iter().flat_map(|(_, points)| points).map(|point| point.1).fold(1.0, f64::max);
-    let mut chart = Chart::new(Axis::whole(&level.tick, 0.0, end), Axis::up_to("units", most, 1.0), Chart::HALF);
+    let mut chart = Chart::new(long_run::time_axis(level, end as u32), Axis::up_to("units", most, 1.0), Chart::HALF);
     for (style, (name, points)) in lines.iter().enumerate() {
         chart.line(&format!("s{style}"), &thin(points.iter().copied(), points.len(), BUCKETS));
         chart.explain(&format!("line s{style}"), name);

@@ -14,6 +14,7 @@ mod energy;
 mod gallery;
 mod grid;
 mod heat;
+mod long_run;
 mod results;
 mod sweeps;
 mod troops;

@@ -18,6 +18,11 @@ pub fn value(column: &Column, row: &Row) -> Option<String> {
         }
         return None;
     };
+    match column.key {
+        "available" if row.lacks_bound() => return Some(format!("{found} or more")),
+        "difficulty" if row.lacks_bound() => return Some(format!("{found} or less")),
+        _ => {}
+    }
     let number = |text: &str| text.parse().unwrap_or(f64::NAN);
     match at_bound(row).and_then(|row| column.shown(&row)) {
         Some(bound) if number(&found) < number(&bound) => Some(format!("{found} to {bound}")),

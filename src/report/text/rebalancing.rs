@@ -209,6 +209,7 @@ fn impact_on_chance(whole: &Row, impacts: &[Impact]) -> String {
 fn computed(row: &Row) -> String {
     match (row.computed(), row.bound) {
         (Some(value), Some(bound)) if value != bound => format!("{} to {}", value.min(bound), value.max(bound)),
+        (Some(value), None) if row.lacks_bound() => format!("{value} or more"),
         (Some(value), _) => value.to_string(),
         (None, _) => row.status.to_string(),
     }
