@@ -2,7 +2,7 @@
 
     pip install -r benches/requirements.txt
     python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing]
-                          [battles] [rpg-maker] [dungeon] [whole-dungeons] [grid] [economies]
+                          [battles] [rpg-maker] [dungeon] [whole-dungeons] [grid] [economies] [idle]
 
 Needs g++, LibreOffice and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
@@ -22,6 +22,7 @@ import economies
 import fights
 import grid
 import growth
+import idle
 import library
 import rebalancing
 import rpg_maker
@@ -44,6 +45,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "whole-dungeons": whole_dungeons.run,
     "grid": grid.run,
     "economies": economies.run,
+    "idle": idle.run,
 }
 
 

@@ -77,6 +77,18 @@ fn rows_arrive_in_order_until_they_are_declined() {
 }
 
 #[test]
+fn an_idle_game_is_built_in_code() {
+    let components = [
+        Component::new("click").start(1).max(1).produces_formula("coins", "2 + units.farm"),
+        Component::new("farm").max(2).cost_formula("coins", "1 + bought"),
+        Component::new("sign").max(1).requires_units([("farm", 2)]).boosts_by("coins", 1.5),
+    ];
+    let level = Level::grid("stall", "coins", 5, components).set("earned", true);
+    let report = Campaign::new([level]).solve().unwrap();
+    assert_eq!(report.rows().next().unwrap().available, Some(2 + 3 + 4 + 6 + 6));
+}
+
+#[test]
 fn insights_come_when_asked_for() {
     let drill = Component::new("drill").start(1).cost("ore", 2).produces("ore", 1);
     let campaign =

@@ -174,8 +174,10 @@ pub struct EarliestMinutes(Vec<(Arc<[Answer]>, i64, Insight)>);
 impl EarliestMinutes {
     fn add_to(&mut self, row: &mut Row, calibration: &Calibration, budget: &Budget<'_>) {
         let Some(target) = row.grant() else { return };
-        // Where the horizon itself could not be proven, this search would only use up its time.
-        if row.earliest().is_some() || row.is_unproven() || !row.missing.is_empty() {
+        // Where the horizon itself could not be proven, this search would only use up its time. A long run is told by
+        // its pace, though, so there a good minute is worth having without a proof.
+        let is_short = row.horizon.is_some_and(|horizon| horizon < grid::pacing::LONG_RUN);
+        if row.earliest().is_some() || (row.is_unproven() && is_short) || !row.missing.is_empty() {
             return;
         }
         let known =

@@ -59,7 +59,13 @@ pub fn earliest(grid: &Grid, target: i64, horizon: u32, solution: &GridSolution,
         match search(&model, Some(target), budget, deadline, &mut programs) {
             Some(solver) if solver.best >= target => met = first_meeting(&model, &solver.plan, target),
             Some(solver) if solver.bound < target => soonest = minute + 1,
-            _ => return Earliest { minute: met, proven: false },
+            _ if model.is_linear() || grid.has_consumers() => return Earliest { minute: met, proven: false },
+            _ => {
+                // The best play of the whole horizon goes on investing long after another would save up for the target.
+                let best: Vec<Purchase> = purchases_of(&solution.schedule).collect();
+                let (saving_up, _) = idle::earliest(grid, grid.result(target), horizon, &best, deadline);
+                return Earliest { minute: met.into_iter().chain(saving_up).min(), proven: false };
+            }
         }
     }
 }

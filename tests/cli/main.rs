@@ -16,6 +16,7 @@ mod faults;
 mod fights;
 mod gate;
 mod git;
+mod idle;
 mod impact;
 mod learning;
 mod like;
