@@ -92,7 +92,7 @@ fn mistakes_in_the_keys_are_explained() {
         ("", "produces.gold = 1\ncost_growth = 0.15", "1.15"),
         ("", "produces.gold = 1\nboosts.mint = 2", "needs a `max`"),
         ("", "produces.gold = 1\nmax = 2\nboosts.mimt = 2", "did you mean `mint`?"),
-        ("", "produces.gold = 1\nmax = 2\nboosts.mint = 1.5", "whole number"),
+        ("", "produces.gold = 1\nmax = 2\nboosts.mint = 0.5", "at least 1"),
         ("", "produces.gold = 1\nraises_cap.gol = 2", "did you mean `gold`?"),
         ("", "produces.gold = 1e15\nmax = 3\nboosts.mint = 1000", "overflow"),
         ("tick = ''", "produces.gold = 1", "`tick`"),

@@ -99,6 +99,11 @@ fn bad_formulas_and_boosts_are_explained() {
 }
 
 #[test]
+fn a_comma_in_a_number_is_suspect() {
+    has_all(&level("", &mint("'min(1,000, 5 * units.mint)'")).run("solve").exits(0).err, &["suspect_formula"]);
+}
+
+#[test]
 fn long_and_wide_levels_need_nothing_to_be_consumed() {
     let wide = |count: usize, first: &str| {
         let mut components = first.to_owned();

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::spec::ComponentSpec;
-use crate::formula::{Dialect, Fault, Formula};
+use crate::formula::{Dialect, Fault, Formula, Sample, Usage};
 use crate::grid::{AmountFormula, Count};
 use crate::load::toml::{Site, Value};
+use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::words::{list, quote, suggest};
 
@@ -39,6 +40,14 @@ impl<'a> WrittenFormula<'a> {
             return Err(self.locate(Fault { key, span, error }));
         };
         Ok(formula.into())
+    }
+
+    /// The lint `suspect_formula`, for each part that is almost never meant.
+    pub fn suspects(self, key: &'static str) -> Vec<Error> {
+        let Ok(formula) = Formula::parse(key, self.text, Dialect::Economy) else { return Vec::new() };
+        let usage = Usage { is_test: false, may_roll: false, roll: None, samples: &[Sample::default()] };
+        let faults = formula.suspects(usage, &mut Budget::unlimited().meter());
+        faults.into_iter().map(|fault| self.locate(fault)).collect()
     }
 
     /// Points into the formula. If escapes or line ends make the file differ from its text, it points at all of it.

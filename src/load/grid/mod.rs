@@ -42,6 +42,8 @@ pub fn level(site: Site<'_>, horizons: Option<&[u32]>, warnings: &mut Vec<Error>
     let mut components = Vec::new();
     for (index, tables) in amounts.components.iter().enumerate() {
         components.push(reader.read(site.get("component").item(index), index, tables)?);
+        warnings.extend(tables.cost_formulas.values().flat_map(|formula| formula.suspects("cost")));
+        warnings.extend(tables.product_formulas.values().flat_map(|formula| formula.suspects("produces")));
     }
     let mut grid = Grid {
         components,

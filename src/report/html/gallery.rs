@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::assessment::{Assessment, Concern};
 use super::wording::{advice, value_of};
-use super::{Placement, battle, dungeon, energy, grid};
+use super::{Placement, battle, dungeon, energy, grid, long_run};
 use crate::calibrate::Calibration;
 use crate::calibrate::figures::{EarliestMinutes, Figures};
 use crate::report::findings::earliest;
@@ -54,13 +54,17 @@ impl Subject {
 
 impl Drawing {
     fn new(calibration: &Calibration, mut row: Row, known: &mut EarliestMinutes) -> Self {
+        let mut long_earliest = None;
         let figures = match Figures::work_out(calibration, &mut row, known) {
             Figures::Energy(figures) => energy::draw(&row, &figures),
-            Figures::Grid(figures) => grid::draw(&row, &figures),
+            Figures::Grid(figures) => {
+                long_earliest = long_run::earliest(&row, &figures.solved.level);
+                grid::draw(&row, &figures)
+            }
             Figures::Dungeon(figures) => dungeon::draw(&figures),
             Figures::Battle(figures) => battle::draw(&row, &figures),
         };
-        Self { figures, earliest: earliest(&row) }
+        Self { figures, earliest: long_earliest.or_else(|| earliest(&row)) }
     }
 }
 
@@ -179,7 +183,10 @@ impl Card {
     fn render(self, rank: Rank, known: &mut EarliestMinutes) -> Markup {
         let Assessment { row, concern, reason, remedy, .. } = &self.assessment;
         let drawing = self.subject.draw(known);
-        let amount = |key| Some(format!("{} {}", value_of(key, row)?, shown(row.unit.as_deref()?)));
+        let amount = |key| {
+            let value = long_run::shortened(row, value_of(key, row)?);
+            Some(format!("{value} {}", shown(row.unit.as_deref()?)))
+        };
         let facts = [
             ("Required", amount("required")),
             ("Available", amount("available")),

@@ -7,6 +7,7 @@ use crate::grid::Grid;
 use crate::grid::pacing::{LONG_RUN, Pacing};
 use crate::grid::replay::{GridReplay, Minute};
 use crate::report::pacing::{Schedule, clock, sentences, short, step_seconds, time};
+use crate::result::row::Row;
 use crate::support::words::{plural, shown};
 
 const BUCKETS: usize = 150;
@@ -32,6 +33,23 @@ pub fn draw(run: &GridReplay<'_>, is_proven: bool) -> Markup {
         }
         @if !pacing.firsts.is_empty() { (first_purchases(run, &pacing)) }
     }
+}
+
+/// A text with its large numbers in short form, if the row is of a long run.
+pub fn shortened(row: &Row, text: String) -> String {
+    if row.horizon.is_none_or(|horizon| horizon < LONG_RUN) {
+        return text;
+    }
+    let words: Vec<String> = text.split(' ').map(|word| word.parse().map_or_else(|_| word.to_owned(), short)).collect();
+    words.join(" ")
+}
+
+/// When a target is first met, in hours and minutes. `None` unless that is late, and the level's steps are times.
+pub fn earliest(row: &Row, level: &Grid) -> Option<String> {
+    let (Some(minute @ LONG_RUN..), is_proven) = row.earliest()? else { return None };
+    step_seconds(level)?;
+    let or_less = if is_proven { "" } else { " or less" };
+    Some(format!("{minute} ({}){or_less}", time(level, minute)))
 }
 
 /// From the start to a horizon. That of a long run is in hours and minutes, if the level's steps are units of time.
