@@ -184,7 +184,7 @@ impl<'a> LocalSearch<'a> {
             }
             match self.order.get(place) {
                 Some(&next) if place < LONGEST_ORDER && self.game.buy(self.sketch, next) == Attempt::Bought => {
-                    place += 1
+                    place += 1;
                 }
                 _ => break,
             }

@@ -130,10 +130,10 @@ impl ComponentReader<'_> {
             return Ok(requires);
         }
         for (name, entry) in entries(component, "requires") {
-            let required = self.find(entry, name)?;
+            let other = self.find(entry, name)?;
             let Whole(units) = entry.read::<Whole<0, { limits::AMOUNT }>>()?;
             if units > 0 {
-                requires.push((required, units));
+                requires.push((other, units));
             }
         }
         Ok(requires)

@@ -28,7 +28,7 @@ pub fn add_known_play(grid: &mut Grid, play: &WrittenPlay, horizon: u32, target:
 /// Each entry is the next minute, unless it starts with a time. A line's end parts entries as a comma does.
 pub fn schedule(level: &Grid, text: &str) -> Result<Schedule> {
     let mut schedule = Schedule::new();
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
     for entry in lines.flat_map(|line| line.strip_suffix(',').unwrap_or(line).split(',')) {
         // A component's name may itself start with a number and a colon, so that reading comes first.
         let is_name = |name: &str| level.components.iter().any(|component| component.name == name.trim());
