@@ -72,7 +72,7 @@ impl Database {
         }
     }
 
-    /// What the editor has put in the actor's slots, whether or not the actor may wear it.
+    /// What the editor has put in the actor's slots and belongs there, whether or not the actor may wear it.
     pub fn starting_gear(&self, actor: &Actor) -> Vec<Gear> {
         const SLOT_TYPE: u32 = 55;
         let class_traits = self.classes.get(actor.class_id).into_iter().flat_map(|class| &class.traits);
@@ -80,8 +80,9 @@ impl Database {
         let mut gear = Vec::new();
         for (slot, &id) in actor.equips.iter().enumerate() {
             let id = usize::try_from(id.unwrap_or(0)).unwrap_or(0);
-            let piece = if slot == 0 || (slot == 1 && has_two_weapons) { Gear::Weapon(id) } else { Gear::Armor(id) };
-            if self.gear(piece).is_some() {
+            let is_weapon = slot == 0 || (slot == 1 && has_two_weapons);
+            let (piece, slot_type) = if is_weapon { (Gear::Weapon(id), 1) } else { (Gear::Armor(id), slot + 1) };
+            if self.gear(piece).is_some_and(|data| data.etype_id == slot_type) {
                 gear.push(piece);
             }
         }

@@ -49,7 +49,7 @@ fn compare(project: &Path, expected: &Path, runs: u32, slack: f64) {
 
 #[test]
 fn lantern_plays_as_in_the_engine() {
-    compare(&case("lantern"), &case("lantern/expected.csv"), 10_000, 0.015);
+    compare(&case("lantern"), &case("lantern/expected.csv"), 40_000, 0.015);
 }
 
 /// With so few runs the slack is four standard errors.
