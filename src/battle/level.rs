@@ -39,7 +39,7 @@ pub struct Battle {
     pub order: Order,
     /// How likely `a` is to aim at `b`. Without it, all are alike.
     pub threat: Option<RuleId>,
-    pub customs: Customs,
+    pub customs: Box<Customs>,
     /// The stats of an action that lacks them, and of waiting.
     pub action_defaults: RankedStats,
     /// The mode's percentages for what heroes take and are healed.
@@ -184,6 +184,7 @@ pub struct Tactic {
 
 /// An action, with all that it takes from the one that it is `like`.
 #[derive(Clone, Debug, Default, Hash)]
+#[expect(clippy::struct_excessive_bools, reason = "they are separate keys of the level")]
 pub struct Action {
     pub name: String,
     pub target: Target,

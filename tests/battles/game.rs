@@ -137,6 +137,7 @@ impl Target {
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are separate keys of the level")]
 pub struct Action {
     pub like: Option<String>,
     pub target: Target,

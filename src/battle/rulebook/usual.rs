@@ -23,7 +23,7 @@ impl Usual {
             match input {
                 Input::Fighter(_) => {}
                 Input::Conditions { word, mask, .. } => {
-                    exceptions = exceptions | Conditions::of_word(word.into(), mask)
+                    exceptions = exceptions | Conditions::of_word(word.into(), mask);
                 }
                 _ => return None,
             }

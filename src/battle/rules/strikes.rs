@@ -112,8 +112,8 @@ impl<D: Driver> Game<'_, D> {
         };
         if self.state.drawn.is_empty() {
             for _ in 0..draws {
-                let drawn = self.draw_by_threat(user, action, self.state.foes_of(user))?;
-                self.state.drawn.push(drawn);
+                let foe = self.draw_by_threat(user, action, self.state.foes_of(user))?;
+                self.state.drawn.push(foe);
             }
         }
         let target = self.state.drawn.pop().unwrap_or(user);

@@ -99,7 +99,7 @@ pub fn level(
         rules: rules.list.clone(),
         order,
         threat,
-        customs,
+        customs: Box::new(customs),
         action_defaults: RankedStats::default(),
         scaling: vocabulary.scaling,
         enemy_hp: context.enemy_hp,

@@ -44,7 +44,7 @@ pub struct ActionSpec {
     when: Option<FormulaSpec>,
     /// The strikes at each target; 1 by default.
     strikes: Option<FormulaSpec>,
-    /// For "random_enemy": it draws so many targets at the start, and makes its `strikes` at each.
+    /// For `random_enemy`: it draws so many targets at the start, and makes its `strikes` at each.
     draws: Option<Amount>,
     /// Rolled once for each strike, and shared by its other formulas, such as "d20".
     roll: Option<FormulaSpec>,

@@ -43,7 +43,8 @@ impl Translator<'_> {
             _ => keys.push(("disables", true.into())),
         }
         if matches!(state.auto_removal_timing, AFTER_ACTION | AFTER_ROUND) {
-            let (least, most) = (state.min_turns, state.max_turns);
+            let least = state.min_turns;
+            let most = state.max_turns;
             keys.push(("rounds", if most > least { format!("between({least}, {most})").into() } else { least.into() }));
         }
         if state.auto_removal_timing == AFTER_ACTION {
@@ -64,13 +65,13 @@ impl Translator<'_> {
     }
 
     fn stand_ins(&self, state: &Record<State>) -> Node {
-        let mut stats = traits::stats_of(&state.traits);
-        stats.insert(format!("state_{}", state.id), traits::Change::Raise);
+        let mut changes = traits::stats_of(&state.traits);
+        changes.insert(format!("state_{}", state.id), traits::Change::Raise);
         if state.restriction >= 4 {
-            stats.insert("cannot_move".to_owned(), traits::Change::Raise);
+            changes.insert("cannot_move".to_owned(), traits::Change::Raise);
         }
-        stats.retain(|stat, _| PARAMETERS[2..].contains(&stat.as_str()) || self.is_kept(stat));
-        Node::table(stats.iter().map(|(stat, change)| (stat.clone(), change.formula(stat).into())))
+        changes.retain(|stat, _| PARAMETERS[2..].contains(&stat.as_str()) || self.is_kept(stat));
+        Node::table(changes.iter().map(|(stat, change)| (stat.clone(), change.formula(stat).into())))
     }
 
     fn note_gaps_of(&mut self, state: &Record<State>) {

@@ -51,7 +51,7 @@ pub fn translated(script: &str, is_mv: bool) -> Option<String> {
             }
             Some(("Math", function)) if FUNCTIONS.contains(&function) => text += word,
             _ if matches!(word, "true" | "false") || word.chars().all(|it| it.is_ascii_digit() || it == '.') => {
-                text += word
+                text += word;
             }
             _ => return None,
         }
