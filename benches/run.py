@@ -2,7 +2,7 @@
 
     pip install -r benches/requirements.txt
     python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing]
-                          [battles] [rpg-maker] [dungeon] [whole-dungeons] [grid] [economies] [idle]
+                          [battles] [rpg-maker] [dungeon] [whole-dungeons] [towers] [grid] [economies] [idle]
 
 Needs g++, LibreOffice and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
@@ -28,6 +28,7 @@ import rebalancing
 import rpg_maker
 import tables
 import throughput
+import towers
 import whole_dungeons
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -43,6 +44,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "rebalancing": rebalancing.run,
     "dungeon": dungeon.run,
     "whole-dungeons": whole_dungeons.run,
+    "towers": towers.run,
     "grid": grid.run,
     "economies": economies.run,
     "idle": idle.run,

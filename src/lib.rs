@@ -49,7 +49,8 @@ mod testing;
 mod text;
 
 pub use api::{
-    Balance, Campaign, Cell, Component, Level, Limit, Moves, Progress, Project, Proposal, Report, Tuning, Varied,
+    Balance, Campaign, Cell, Component, Heading, Level, Limit, Moves, Offer, Progress, Project, Proposal, Report,
+    Tuning, Varied,
 };
 pub use calibrate::Goal;
 pub use calibrate::clear_rate::ClearRate;

@@ -41,7 +41,7 @@ impl Level {
         Self::of_kind(name, "dungeon", [("map", rows.into_iter().map(numbers).collect())])
     }
 
-    /// A dungeon of rows of cells, which may be walls, things, keys and doors.
+    /// A dungeon of rows of cells, which may be walls, things, keys, doors, portals, one-way floor and shops.
     ///
     /// ```
     /// use calibra::Cell::{Amount, Door, Floor, Goal, Key, Start, Wall};

@@ -13,7 +13,7 @@ mod tuning;
 pub use balance::{Balance, Limit, Varied};
 pub use campaign::Campaign;
 pub use level::Level;
-pub use parts::{Cell, Component, Moves};
+pub use parts::{Cell, Component, Heading, Moves, Offer};
 pub use progress::Progress;
 pub use project::Project;
 pub use report::Report;

@@ -13,7 +13,7 @@ pub enum Cell {
     Wall,
     /// Where the hero starts. Without one, that is the top left corner.
     Start,
-    /// Where the level ends. Without one, that is the bottom right corner.
+    /// Where the level ends; under four-way moves there may be several. Without one, that is the bottom right corner.
     Goal,
     /// A fixed change to health: below 0 for damage.
     Amount(i64),
@@ -23,6 +23,111 @@ pub enum Cell {
     Key(String),
     /// A door that spends one key of this colour.
     Door(String),
+    /// So many keys of this colour. Gold is a colour.
+    Keys(String, u32),
+    /// A door that spends so many keys of this colour.
+    DoorTaking(String, u32),
+    /// Floor that is entered and left only by moving this way.
+    OneWay(Heading),
+    /// Cells with the same name are next to each other.
+    Portal(String),
+    /// A cell of the portal with this name, at which one arrives but cannot leave by it.
+    PortalExit(String),
+    /// Floor on which the hero may buy, as often as they can pay.
+    Shop(Vec<Offer>),
+}
+
+/// One of the four ways of moving, for [`Cell::OneWay`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Heading {
+    /// Towards the first row.
+    Up,
+    /// Towards the last row.
+    Down,
+    /// Towards the first column.
+    Left,
+    /// Towards the last column.
+    Right,
+}
+
+/// Something that a [`Cell::Shop`] sells.
+///
+/// ```
+/// use calibra::Cell::{Amount, Goal, Keys, OneWay, Shop, Start};
+/// use calibra::{Heading, Level, Moves, Offer};
+///
+/// let shop = Shop(vec![Offer::heal(5).cost("gold", "10 + 10 * bought")]);
+/// let row = [Start, Keys("gold".into(), 35), shop, OneWay(Heading::Right), Amount(-12), Goal];
+/// let result = Level::map("market", Moves::FourWay, [row]).solve()?;
+/// assert_eq!((result.required, result.moves.as_deref()), (Some(3), Some("RRB1B1RRR")));
+/// # Ok::<(), calibra::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Offer {
+    ware: Ware,
+    /// Colours, each with its price as it is written.
+    cost: Vec<(String, String)>,
+    max: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Ware {
+    Heal(i64),
+    Gain(String, i64),
+    Keys(String, u32),
+}
+
+impl Offer {
+    /// An offer of so much health. Like the others, it needs a [`Self::cost`].
+    pub fn heal(amount: i64) -> Self {
+        Self::of(Ware::Heal(amount))
+    }
+
+    /// An offer that adds to one of the hero's stats.
+    pub fn gain(stat: &str, amount: i64) -> Self {
+        Self::of(Ware::Gain(stat.to_owned(), amount))
+    }
+
+    /// An offer of so many keys.
+    pub fn keys(colour: &str, count: u32) -> Self {
+        Self::of(Ware::Keys(colour.to_owned(), count))
+    }
+
+    /// Sets its price in one colour of key: a number, or a formula of `bought`.
+    pub fn cost(mut self, colour: &str, price: impl std::fmt::Display) -> Self {
+        self.cost.retain(|(known, _)| known != colour);
+        self.cost.push((colour.to_owned(), price.to_string()));
+        self
+    }
+
+    /// Sets the most times that it can be bought.
+    pub fn max(self, times: u32) -> Self {
+        Self { max: Some(times), ..self }
+    }
+
+    fn of(ware: Ware) -> Self {
+        Self { ware, cost: Vec::new(), max: None }
+    }
+
+    fn to_node(&self) -> Node {
+        let cost = table(self.cost.iter().map(|(colour, price)| (colour.as_str(), price.as_str().into())));
+        let mut keys = vec![("cost", cost)];
+        match &self.ware {
+            Ware::Heal(amount) => keys.push(("heal", (*amount).into())),
+            Ware::Gain(stat, amount) => keys.push(("gain", table([(stat.as_str(), (*amount).into())]))),
+            Ware::Keys(colour, count) => {
+                keys.extend([("key", colour.as_str().into()), ("count", i64::from(*count).into())])
+            }
+        }
+        keys.extend(self.max.map(|max| ("max", i64::from(max).into())));
+        table(keys)
+    }
+}
+
+fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Node)>) -> Node {
+    Node::new(Value::Table(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()))
 }
 
 /// How the hero walks.
@@ -39,8 +144,9 @@ impl Cell {
     /// The cell in a matrix. Its meaning goes into `legend`, under a symbol that a project's legend cannot change.
     pub(super) fn draw(self, legend: &mut Vec<(String, Node)>) -> Node {
         let word = |word: &str| (format!("<{word}>"), Node::from(word));
-        let table = |key: &str, name: &str| {
-            (format!("<{name} {key}>"), Node::new(Value::Table(vec![(key.to_owned(), name.into())])))
+        let named = |key: &str, name: &str| (format!("<{name} {key}>"), table([(key, name.into())]));
+        let counted = |key: &str, colour: &str, count: u32| {
+            (format!("<{colour} {key} × {count}>"), table([(key, colour.into()), ("count", i64::from(count).into())]))
         };
         let (symbol, meaning) = match &self {
             Self::Floor => return 0.into(),
@@ -48,9 +154,23 @@ impl Cell {
             Self::Wall => word("wall"),
             Self::Start => word("start"),
             Self::Goal => word("goal"),
-            Self::Thing(name) => table("thing", name),
-            Self::Key(colour) => table("key", colour),
-            Self::Door(colour) => table("door", colour),
+            Self::Thing(name) => named("thing", name),
+            Self::Key(colour) => named("key", colour),
+            Self::Door(colour) => named("door", colour),
+            Self::Keys(colour, count) => counted("key", colour, *count),
+            Self::DoorTaking(colour, count) => counted("door", colour, *count),
+            Self::OneWay(Heading::Up) => named("one_way", "up"),
+            Self::OneWay(Heading::Down) => named("one_way", "down"),
+            Self::OneWay(Heading::Left) => named("one_way", "left"),
+            Self::OneWay(Heading::Right) => named("one_way", "right"),
+            Self::Portal(name) => named("portal", name),
+            Self::PortalExit(name) => {
+                let keys = [("portal", name.as_str().into()), ("exit_only", Node::new(Value::Flag(true)))];
+                (format!("<{name} exit>"), table(keys))
+            }
+            Self::Shop(offers) => {
+                (format!("<shop {}>", legend.len()), table([("shop", offers.iter().map(Offer::to_node).collect())]))
+            }
         };
         if legend.iter().all(|(known, _)| *known != symbol) {
             legend.push((symbol.clone(), meaning));

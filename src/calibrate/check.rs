@@ -8,7 +8,7 @@ use crate::level::{Interval, Measure, Part};
 use crate::load::level::LevelDefinition;
 use crate::result::columns::Column;
 use crate::result::odds::Odds;
-use crate::result::outcome::{Bypass, Insight};
+use crate::result::outcome::{Bypass, Insight, Sense};
 use crate::result::row::{Row, Status};
 use crate::support::budget::Stopped;
 use crate::support::error::Place;
@@ -130,7 +130,7 @@ impl Checked {
     pub fn new(row: &Row, place: Place, policy: Policy) -> Self {
         let verdict = row.error.as_ref().map(|_| Verdict::Broken);
         Self {
-            row: Row { witness: None, ..row.clone() },
+            row: Row { witness: None, moves: None, ..row.clone() },
             place,
             policy,
             verdict,
@@ -279,7 +279,8 @@ fn judge(calibration: &Calibration, row: &mut Row) -> (Vec<(Finding, Part)>, Rem
 fn finding(calibration: &Calibration, standard: &Standard<'_>, missed: Demand<'_>) -> (Finding, Part) {
     match missed {
         Demand::Winnable => {
-            (Finding::Unwinnable { luckiest: standard.odds.map(|odds| odds.possible(&standard.budget)) }, Part::Grant)
+            let odds = if standard.sense == Sense::Least { standard.odds } else { None };
+            (Finding::Unwinnable { luckiest: odds.map(|odds| odds.possible(&standard.budget)) }, Part::Grant)
         }
         Demand::Certain => (
             Finding::Uncertain { needs_chance_range: standard.odds.is_some_and(Odds::needs_chance_range) },

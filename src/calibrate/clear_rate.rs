@@ -163,7 +163,7 @@ pub fn chance_of(row: &Row) -> Option<f64> {
     let Some(grant) = row.grant() else {
         return if row.status == Status::Unknown { None } else { Some(1.0) };
     };
-    let sense = row.kind?.sense();
+    let sense = row.sense()?;
     let is_enough = |computed: i64| {
         let (required, available) = sense.sides(computed, grant);
         required <= available

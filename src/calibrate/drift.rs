@@ -85,7 +85,7 @@ impl<'a> Baseline<'a> {
 
     fn compare_row(&self, stored: &Stored, checked: &mut Checked) {
         let row = &checked.row;
-        let computed = row.kind.map_or("", |kind| kind.sense().sides(Measure::Required, Measure::Available).0.key());
+        let computed = row.sense().map_or("", |sense| sense.sides(Measure::Required, Measure::Available).0.key());
         // How far a search came says more about the machine than about the level.
         let is_timing = |tolerance| !row.is_judged_by_chance() && may_be_alike(stored, computed, row, tolerance);
         let is_status_alike = |tolerance| is_timing(tolerance) || is_noise(stored, "status", row, tolerance);

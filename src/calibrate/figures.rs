@@ -55,11 +55,11 @@ pub struct GridFigures<'a> {
 
 pub struct DungeonFigures<'a> {
     pub level: &'a dungeon::Dungeon,
-    pub path: &'a [usize],
+    pub path: &'a dungeon::Path,
     /// The cell that sets the health that is required.
     pub tightest: Option<usize>,
-    /// The cell of the door after which the goal cannot be reached.
-    pub fatal_door: Option<usize>,
+    /// The cell of the door, purchase or one-way step after which no goal can be reached.
+    pub fatal: Option<usize>,
     /// By cell, the share of novices who die or get stuck there.
     pub novice_endings: BTreeMap<usize, f64>,
     /// Whether some of these are missing because the work was stopped.
@@ -136,13 +136,13 @@ fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget
         level,
         path,
         tightest: None,
-        fatal_door: None,
+        fatal: None,
         novice_endings: BTreeMap::new(),
         was_stopped: !row.missing.is_empty() || solved.lacks_fights(),
         has_map: !solved.lacks_fights(),
     };
     if !figures.was_stopped {
-        figures.was_stopped = add_marks(&mut figures, solved, row.available, budget).is_err();
+        figures.was_stopped = add_marks(&mut figures, solved, solved.starting_health(row.available), budget).is_err();
     }
     figures
 }
@@ -155,7 +155,7 @@ fn add_marks(
     budget: &Budget<'_>,
 ) -> Result<(), Stopped> {
     figures.tightest = solved.tightest_step(budget)?.map(|step| solved.path()[step]);
-    figures.fatal_door = solved.fatal_order(budget)?.and_then(|doors| doors.last().copied());
+    figures.fatal = solved.fatal_order(budget)?.and_then(|choices| Some(choices.last()?.cell));
     if let Some(health) = health
         && let Some(novice) = solved.novice(health, budget)?
     {

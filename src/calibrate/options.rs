@@ -9,6 +9,7 @@ use crate::support::budget::{Budget, Cancel, Standing};
 
 /// What each search may take if the user gives no limit.
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
+const HURRIED_SEARCH_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -30,12 +31,15 @@ pub struct Options {
 pub struct Time {
     /// The limit that the user gave, which binds all work. Without one, a default binds only the searches.
     pub limit: Option<Duration>,
+    /// Whether a search is only for comparison, and so gets just a moment.
+    pub is_hurried: bool,
     pub cancel: Cancel,
 }
 
 impl Time {
     pub fn search_time(&self) -> Duration {
-        self.limit.unwrap_or(DEFAULT_SEARCH_TIME)
+        let time = self.limit.unwrap_or(DEFAULT_SEARCH_TIME);
+        if self.is_hurried { time.min(HURRIED_SEARCH_TIME) } else { time }
     }
 
     /// The budget for work that starts now.
@@ -67,6 +71,8 @@ pub enum Extra {
     SoftLock,
     Bottleneck,
     Witness,
+    /// The most of a dungeon's granted health that can be left.
+    HealthLeft,
     Insights,
     Meta,
 }
@@ -84,6 +90,7 @@ impl Extra {
             Self::SoftLock => "`soft_lock`",
             Self::Bottleneck => "`bottleneck`",
             Self::Witness => "the witness",
+            Self::HealthLeft => "the health that is left",
             Self::Insights => "the explanation",
             Self::Meta => "`meta`",
         }

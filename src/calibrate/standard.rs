@@ -80,7 +80,7 @@ impl<'a> Standard<'a> {
     /// The standard for `row`, unless that lacks the number that was to be computed.
     pub fn new(calibration: &'a Calibration, row: &Row) -> Option<Self> {
         let outcome = calibration.outcome();
-        let sense = row.kind?.sense();
+        let sense = row.sense()?;
         let own_chances = if let Proof::Chances(chances) = outcome.proof() { Some(chances) } else { None };
         let mut demands = Vec::new();
         if let Some(chances) = own_chances {
@@ -93,7 +93,9 @@ impl<'a> Standard<'a> {
         } else {
             row.computed()?;
             demands.push(Demand::Winnable);
-            if outcome.odds().is_some_and(|odds| must_grant_what_is_required(calibration, odds, row)) {
+            if sense == Sense::Least
+                && outcome.odds().is_some_and(|odds| must_grant_what_is_required(calibration, odds, row))
+            {
                 demands.push(Demand::Certain);
             }
         }
@@ -209,8 +211,8 @@ impl<'a> Standard<'a> {
             Measure::WinChance if has_chances => Some(settled(self.chances(grant)?.win?.value)),
             Measure::NoviceChance if has_chances => Some(settled(self.chances(grant)?.novice.value)),
             Measure::Rounds => self.chances(grant)?.rounds.map(settled_mean),
-            Measure::WinChance => self.chance(grant?).map(settled),
-            Measure::NoviceChance => self.novice_chance(grant?).map(settled),
+            Measure::WinChance => self.chance(self.outcome.own_start().or(grant)?).map(settled),
+            Measure::NoviceChance => self.novice_chance(self.outcome.own_start().or(grant)?).map(settled),
             Measure::Difficulty => {
                 let (required, available) = self.sense.sides(computed(), grant);
                 Some(fraction(required?, available.filter(|&available| available > 0)?))

@@ -22,6 +22,8 @@ pub enum Decision {
 #[derive(Clone, Copy, Debug)]
 pub enum Reason {
     NoOdds,
+    /// Its grant is a target, which does not change its win chance.
+    TargetHasNoOdds,
     /// The heroes of a battle do not grow by rank.
     NoRanks,
     Unchecked,
@@ -85,6 +87,9 @@ pub fn decide(calibration: &Calibration, row: &Row, others: &[(Calibration, Row)
     }
     if matches!(goal, Goal::WinChance(_)) && !row.has_dice {
         return Decision::Skip(Reason::NoOdds);
+    }
+    if matches!(goal, Goal::WinChance(_)) && row.maximizes_health {
+        return Decision::Skip(Reason::TargetHasNoOdds);
     }
     let Some(own) = Standard::new(calibration, row) else { return Decision::Refuse(Reason::Unsolved) };
     let mut standards = vec![own];

@@ -9,7 +9,6 @@ use crate::battle::explain::better_play;
 use crate::battle::outcome::SolvedBattle;
 use crate::battle::solution::Play;
 use crate::calibrate::Calibration;
-use crate::dungeon::rules::Direction;
 use crate::grid::{self, Schedule};
 use crate::level::Answer;
 use crate::report::text;
@@ -26,7 +25,7 @@ pub struct Replay {
     /// The starting energy or health, played under the worst dice [default: the level's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(1..=limits::GRANT))]
     start: Option<i64>,
-    /// A dungeon's moves, as the letters U, D, L and R, and T for stairs or a portal [default: the best path]
+    /// A dungeon's moves, as the letters U, D, L and R, T for stairs or a portal, and B1 to buy [default: the best path]
     #[arg(long, value_name = "MOVES")]
     path: Option<String>,
     /// A grid's activations by minute, a,b,-,a+b, where a dash waits; or with their times, 3:a,20:b [default: the best]
@@ -49,6 +48,7 @@ impl Replay {
         let mut options = self.selection.options(&self.whatif.set, &[]);
         options.sampling.is_unwanted = self.novice;
         options.has_own_schedule = self.schedule.is_some();
+        options.time.is_hurried = self.path.is_some();
         let results = session.collect(&options, |mut solved| Some((solved.rows.pop()?, solved.calibration)))?;
         let (row, calibration) = match &results[..] {
             [(row, Some(calibration))] if row.error.is_none() => (row, calibration),
@@ -90,16 +90,19 @@ impl Replay {
         &self,
         row: &Row,
         answer: &dungeon::SolvedDungeon,
-        start: Option<i64>,
+        grant: Option<i64>,
         budget: &Budget<'_>,
     ) -> Result<(String, bool)> {
         self.allow_only(&["--path", "--start"], "dungeon")?;
         let level = &answer.level;
-        let directions = match (&self.path, answer.path()) {
-            (Some(path), _) => directions(path)?,
-            (None, []) => return Err(Error::usage("no path is known to win").fix("give one with --path")),
-            (None, best) => dungeon::rules::directions(level, best).collect(),
+        let directions = match &self.path {
+            Some(path) => dungeon::moves::parse(path)?,
+            None if answer.path().is_empty() => {
+                return Err(Error::usage("no path is known to win").fix("give one with --path"));
+            }
+            None => dungeon::rules::directions(level, answer.path()).collect(),
         };
+        let start = self.start.or(answer.starting_health(grant));
         if start.is_some_and(|start| start > level.highest_health()) {
             let error = Error::usage(format!("--start is above the `max_health` of {}", level.highest_health()));
             return Err(error.fix("start with less"));
@@ -107,7 +110,9 @@ impl Replay {
         let run = dungeon::replay::Replay::new(level, start, directions.clone());
         let with_least = dungeon::replay::Replay::new(level, None, directions);
         let least = if with_least.is_won() { Some(with_least.start) } else { None };
-        Ok((text::dungeon::replay(row, &run, least, budget), run.is_won()))
+        let target = if row.maximizes_health { row.required } else { None };
+        let meets_target = run.steps.last().map(|step| step.health) >= target;
+        Ok((text::dungeon::replay(row, &run, least, budget), run.is_won() && meets_target))
     }
 
     fn play_grid(&self, row: &Row, answer: &grid::SolvedGrid, target: Option<i64>) -> Result<(String, bool)> {
@@ -156,28 +161,4 @@ impl Replay {
 fn unsolved(row: &Row) -> Error {
     let error = Error::usage(format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()));
     error.fix(if row.status == Status::Impossible { "change the level" } else { "allow more time with --time-limit" })
-}
-
-/// Reads the letters of `--path`.
-fn directions(text: &str) -> Result<Vec<Direction>> {
-    let mut letters = text.chars().filter(|&c| !c.is_whitespace() && c != ',').peekable();
-    let mut directions = Vec::new();
-    while let Some(letter) = letters.next() {
-        directions.push(match letter.to_ascii_uppercase() {
-            'U' => Direction::Up,
-            'D' => Direction::Down,
-            'L' => Direction::Left,
-            'R' => Direction::Right,
-            'T' => {
-                let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).collect();
-                let way = if digits.is_empty() { None } else { Some(digits.parse().unwrap_or(usize::MAX)) };
-                Direction::Through(way)
-            }
-            _ => {
-                let error = Error::usage(format!("`{letter}` is not a move"));
-                return Err(error.fix("write the path with U, D, L and R, such as RRDD, and T for stairs or a portal"));
-            }
-        });
-    }
-    Ok(directions)
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::effort::GaveUp;
-use super::{Action, Cell, Dungeon, MaxHealth};
+use super::{Action, Aim, Cell, Dungeon, MaxHealth};
 use crate::formula::Distribution;
 use crate::hero::foes::{Fighter, Strength};
 use crate::hero::{Damage, Effect, Scaling};
@@ -194,6 +194,23 @@ impl<'a> FairDice<'a> {
         let is_cut_off = listed.as_ref().is_some_and(|listed| listed.chances.total() < 1.0 - 1e-10);
         Ok(ThingDamage::Rolled(Rc::new(RolledDamage { least, most, listed, is_cut_off, dice: None })))
     }
+}
+
+/// What the searches make as small as they can, for a hero who takes `amounts` of damage in this order. That *cost* is
+/// the least starting health, or under [`Aim::MostLeft`] the health that is left, with a minus sign. Gives `None` if
+/// the cap is too low, or if that hero dies.
+pub fn cost_of(dungeon: &Dungeon, amounts: &[i64]) -> Option<i64> {
+    let Aim::MostLeft(mut health) = dungeon.aim else {
+        return HealthNeed::of(amounts.iter().copied().map(Some), 1)?.starting_health(dungeon.max_health);
+    };
+    let cap = dungeon.cap(health);
+    for amount in amounts {
+        health = cap.min(health - amount);
+        if health <= 0 {
+            return None;
+        }
+    }
+    Some(-health)
 }
 
 /// The health that it takes to live through a series of damages.

@@ -1,6 +1,6 @@
 //! A dungeon's map. A cell is named by its index: row × columns + column.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::formula::Dice;
@@ -8,6 +8,7 @@ use crate::hero::Effect;
 use crate::hero::foes::Fighter;
 use crate::hero::ladder::Gain;
 use crate::support::limits;
+use crate::support::words::gains;
 
 /// The ways from a cell to a neighbour fit in a byte, so that a flood can note them for every cell. 0 is no way.
 pub(super) const WAY_RIGHT: u8 = 1;
@@ -31,6 +32,33 @@ pub struct Map {
     pub floors: Vec<Floor>,
     /// For a cell with stairs or a portal, all the cells that it joins, in order and itself among them.
     pub passages: BTreeMap<usize, Arc<[usize]>>,
+    /// The cells of portals at which one arrives, but cannot leave by the portal.
+    pub exits_only: BTreeSet<usize>,
+    /// The cells that are entered and left only by moving one way. None of them has a passage.
+    pub one_ways: BTreeMap<usize, Heading>,
+    /// For each feature that is a shop, the feature that its first offer sells. Those of its other offers follow.
+    pub wares: BTreeMap<usize, usize>,
+}
+
+/// One of the four ways of moving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
+pub enum Heading {
+    Right = WAY_RIGHT,
+    Down = WAY_DOWN,
+    Left = WAY_LEFT,
+    Up = WAY_UP,
+}
+
+impl Heading {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Up => "up",
+        }
+    }
 }
 
 /// The part of the rectangle that one floor takes. The cells to its right are walls.
@@ -58,24 +86,42 @@ pub struct Feature {
     /// What else `must_meet` may call it.
     pub aliases: Vec<String>,
     pub action: Action,
-    /// The colour of the key that it gives a hero who lives through it.
-    pub drops: Option<String>,
+    /// How many keys it gives or takes, if it is a key or a door.
+    pub count: u32,
+    /// The keys that it gives a hero who lives through it.
+    pub drops: Drops,
     /// Whether its cells are one object, which acts once in all, rather than a copy each.
     pub is_one_object: bool,
+}
+
+/// Colours of keys, each with how many. No colour comes twice, and no count is 0.
+pub type Drops = Vec<(String, u32)>;
+
+/// Something that a shop sells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Offer {
+    /// The colours that it is paid in, each with the formula of its price.
+    pub cost: Vec<(String, String)>,
+    /// Healing, a gain or keys.
+    pub ware: Feature,
+    /// The most times that one shop sells it.
+    pub max: Option<u32>,
 }
 
 /// What a feature does to the hero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Effect(Effect),
-    /// Gives one key of this colour.
+    /// Gives keys of this colour.
     Key(String),
     /// Gives a key of this colour that is never spent.
     MasterKey(String),
-    /// Takes one key of this colour.
+    /// Takes keys of this colour.
     Door(String),
     Fight(Fighter),
     Gain(Gain),
+    /// Does nothing, but a hero who stands on it may buy.
+    Shop(Vec<Offer>),
 }
 
 /// What acts once: all the copies in a cell, or all the cells of one object.
@@ -109,7 +155,7 @@ impl Cell {
 
 impl Feature {
     pub fn new(name: &str, action: Action) -> Self {
-        Self { name: name.to_owned(), aliases: Vec::new(), action, drops: None, is_one_object: false }
+        Self { name: name.to_owned(), aliases: Vec::new(), action, count: 1, drops: Vec::new(), is_one_object: false }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -119,10 +165,41 @@ impl Feature {
     /// What sort of key or door it is, or else its name.
     pub fn title(&self) -> String {
         match &self.action {
+            Action::Key(colour) if self.count > 1 => format!("{} {colour}", self.count),
             Action::Key(colour) | Action::MasterKey(colour) => format!("{colour} key"),
             Action::Door(colour) => format!("{colour} door"),
+            Action::Shop(_) => "shop".to_owned(),
             _ => self.name.clone(),
         }
+    }
+
+    /// Whether it gives or takes several keys of one colour.
+    pub fn is_counted(&self) -> bool {
+        self.count > 1 || self.drops.iter().any(|(_, count)| *count > 1)
+    }
+
+    /// What it is called where a shop sells it.
+    pub fn as_ware(&self) -> String {
+        match &self.action {
+            Action::Effect(effect) => effect.to_string(),
+            Action::Gain(gain) => gains(gain),
+            _ => self.title(),
+        }
+    }
+
+    /// Its offers in words, each with the move that buys it.
+    pub fn price_list(&self) -> String {
+        let describe = |(number, offer): (usize, &Offer)| {
+            let cost: Vec<String> = offer.cost.iter().map(|(colour, price)| format!("{price} {colour}")).collect();
+            let max = offer.max.map(|max| format!(", {max} at most")).unwrap_or_default();
+            format!("B{number}: {} for {}{max}", offer.ware.as_ware(), cost.join(" and "))
+        };
+        (1..).zip(self.offers()).map(describe).collect::<Vec<_>>().join("; ")
+    }
+
+    /// What it sells. That is nothing unless it is a shop.
+    pub fn offers(&self) -> &[Offer] {
+        if let Action::Shop(offers) = &self.action { offers } else { &[] }
     }
 }
 
@@ -158,7 +235,54 @@ impl Map {
             stacked: BTreeMap::new(),
             floors: Vec::new(),
             passages: BTreeMap::new(),
+            exits_only: BTreeSet::new(),
+            one_ways: BTreeMap::new(),
+            wares: BTreeMap::new(),
         }
+    }
+
+    /// Adds a feature for what each offer sells, so that a purchase acts as the thing in a cell does.
+    pub fn stock_shops(&mut self) {
+        for shop in 0..self.features.len() {
+            let wares: Vec<Feature> = self.features[shop].offers().iter().map(|offer| offer.ware.clone()).collect();
+            if !wares.is_empty() {
+                self.wares.insert(shop, self.features.len());
+                self.features.extend(wares);
+            }
+        }
+    }
+
+    /// What an offer of the feature `shop` sells. Offers count from 0.
+    pub fn ware(&self, shop: usize, offer: usize) -> Cell {
+        Cell::Feature(self.wares[&shop] + offer)
+    }
+
+    /// The feature that is the shop in a cell, if there is one.
+    pub fn shop_at(&self, cell: usize) -> Option<usize> {
+        self.contents(cell).find_map(|content| match content {
+            Cell::Feature(feature) if self.wares.contains_key(&feature) => Some(feature),
+            _ => None,
+        })
+    }
+
+    /// What a player chooses in a cell that can strand them: a "door", a "purchase" or a "step".
+    pub fn choice_at(&self, cell: usize) -> &'static str {
+        if self.contents(cell).any(|content| self.is_door(content)) {
+            "door"
+        } else if self.shop_at(cell).is_some() {
+            "purchase"
+        } else {
+            "step"
+        }
+    }
+
+    pub fn has_shops(&self) -> bool {
+        !self.wares.is_empty()
+    }
+
+    /// Whether there may be a step that cannot be taken back.
+    pub fn has_one_way_steps(&self) -> bool {
+        !self.one_ways.is_empty() || !self.exits_only.is_empty()
     }
 
     pub fn rows(&self) -> usize {
@@ -209,11 +333,16 @@ impl Map {
     }
 
     pub(super) fn drops_key(&self, content: Cell) -> bool {
-        self.feature_of(content).is_some_and(|feature| feature.drops.is_some())
+        self.feature_of(content).is_some_and(|feature| !feature.drops.is_empty())
     }
 
     /// The features that stand on the map, each with how often it acts.
     pub fn census(&self) -> impl Iterator<Item = (&Feature, usize)> {
+        self.features.iter().zip(self.feature_counts()).filter(|&(_, count)| count > 0)
+    }
+
+    /// How often each feature acts as the thing in a cell.
+    pub fn feature_counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.features.len()];
         // A map of bare numbers may be vast, and has nothing to count.
         if !self.features.is_empty() {
@@ -224,16 +353,32 @@ impl Map {
                 }
             }
         }
-        self.features.iter().zip(counts).filter(|&(_, count)| count > 0)
+        counts
     }
 
-    /// The neighbours of a cell that are not walls, each with the way to it.
+    /// Whether no one-way floor forbids a step in this way between two cells side by side.
+    #[inline]
+    pub(super) fn allows(&self, from: usize, to: usize, way: u8) -> bool {
+        let is_along = |cell| self.one_ways.get(&cell).is_none_or(|&heading| heading as u8 == way);
+        self.one_ways.is_empty() || (is_along(from) && is_along(to))
+    }
+
+    /// The cells that the passage in a cell joins, unless the hero cannot leave by it.
+    #[inline]
+    fn joined(&self, cell: usize) -> &[usize] {
+        match self.passages.get(&cell) {
+            Some(joined) if !self.exits_only.contains(&cell) => joined,
+            _ => &[],
+        }
+    }
+
+    /// The cells that one step from a cell can lead to, each with the way to it.
     #[inline]
     pub(super) fn around(&self, cell: usize) -> impl Iterator<Item = (usize, u8)> {
         let column = (cell as u32 % self.columns as u32) as usize;
         let right = if column + 1 < self.columns { cell + 1 } else { usize::MAX };
         let left = if column > 0 { cell - 1 } else { usize::MAX };
-        let joined = self.passages.get(&cell).map_or(&[][..], Arc::as_ref);
+        let joined = self.joined(cell);
         let way = FIRST_PASSAGE_WAY + joined.partition_point(|&other| other < cell) as u8;
         [
             (right, WAY_RIGHT),
@@ -242,7 +387,9 @@ impl Map {
             (cell.wrapping_sub(self.columns), WAY_UP),
         ]
         .into_iter()
-        .filter(|&(next, _)| self.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()))
+        .filter(move |&(next, way)| {
+            self.cells.get(next).is_some_and(|&packed| packed != Cell::Wall.pack()) && self.allows(cell, next, way)
+        })
         .chain(joined.iter().filter(move |&&next| next != cell).map(move |&next| (next, way)))
     }
 
@@ -259,7 +406,7 @@ impl Map {
 
     /// The other cells that the stairs or the portal in a cell lead to.
     pub fn beyond(&self, cell: usize) -> impl Iterator<Item = usize> {
-        self.passages.get(&cell).into_iter().flat_map(|joined| joined.iter().copied()).filter(move |&next| next != cell)
+        self.joined(cell).iter().copied().filter(move |&next| next != cell)
     }
 
     /// `[row, column]` in the whole rectangle.

@@ -2,7 +2,7 @@
 //!
 //! - `map` and `level` hold a dungeon, and `rules` says plainly how it is played, cell by cell.
 //! - `graph` is the model that all questions about four-way dungeons share.
-//! - `solution` finds the least health, by `right_down`, `four_way` or `stacks`.
+//! - `solution` finds the least health, or the most that is left, by `right_down`, `four_way` or `stacks`.
 //! - `chance` works with fair dice, and `locks` with keys and doors.
 //! - `solved` and `outcome` give all of that to the rest of the program.
 
@@ -14,9 +14,9 @@ mod graph;
 mod level;
 mod locks;
 mod map;
+pub mod moves;
 mod outcome;
 mod path;
-#[cfg(feature = "cli")]
 pub mod replay;
 mod right_down;
 pub mod rules;
@@ -26,8 +26,8 @@ mod stacks;
 #[cfg(test)]
 mod tests;
 
-pub use level::{Dungeon, MaxHealth, Moves};
-pub use map::{Action, Cell, Feature, Floor, Map};
-pub use path::meetings;
+pub use level::{Aim, Dungeon, MaxHealth, Moves, PriceList, Prices, stock};
+pub use map::{Action, Cell, Drops, Feature, Floor, Heading, Map, Offer};
+pub use path::{Path, meetings};
 pub use solution::Solution;
 pub use solved::SolvedDungeon;

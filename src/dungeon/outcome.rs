@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::locks::{Choice, ChoiceKind};
 use super::solved::{SolvedDungeon, too_wide};
-use super::{Cell, Moves, Solution, locks, solution};
+use super::{Aim, Cell, Moves, Solution, locks, meetings, rules, solution};
 use crate::result::odds::{Basis, Chance, Odds};
 use crate::result::outcome::{Bypass, Insight, Outcome, Proof, SoftLock, Spot, Witness};
 use crate::support::budget::{Budget, Stopped};
 use crate::support::error::Error;
+use crate::support::limits;
 
 /// The unreachable things that are listed.
 const MOST_LISTED: usize = 1000;
@@ -46,7 +48,15 @@ impl Outcome for SolvedDungeon {
     }
 
     fn highest_grant(&self) -> i64 {
-        self.level.highest_health()
+        if self.level.aim == Aim::LeastHealth { self.level.highest_health() } else { limits::GRANT }
+    }
+
+    fn own_start(&self) -> Option<i64> {
+        self.starting_health(None)
+    }
+
+    fn left_over(&self, grant: i64, budget: &Budget<'_>) -> Option<[i64; 2]> {
+        if self.level.aim == Aim::LeastHealth { self.most_left(grant, budget) } else { None }
     }
 
     fn odds(&self) -> Option<&dyn Odds> {
@@ -54,11 +64,12 @@ impl Outcome for SolvedDungeon {
     }
 
     fn follows_chance_curve(&self) -> bool {
-        self.level.has_fight_and_dice()
+        self.level.follows_chance_curve()
     }
 
     fn novice_chance(&self, grant: i64, budget: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
-        Ok(self.novice(grant, budget)?.map(|novice| novice.chance()))
+        let health = self.own_start().unwrap_or(grant);
+        Ok(self.novice(health, budget)?.map(|novice| novice.chance()))
     }
 
     fn soft_lock(&self, budget: &Budget<'_>) -> Result<Option<SoftLock>, Stopped> {
@@ -66,8 +77,8 @@ impl Outcome for SolvedDungeon {
     }
 
     fn stranding(&self, budget: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
-        let Some(cells) = self.fatal_order(budget)? else { return Ok(None) };
-        Ok(Some(Insight::SoftLock { doors: cells.into_iter().map(|cell| self.obstacle_at(cell)).collect() }))
+        let Some(choices) = self.fatal_order(budget)? else { return Ok(None) };
+        Ok(Some(Insight::SoftLock { doors: choices.into_iter().map(|choice| self.name_choice(choice)).collect() }))
     }
 
     fn out_of_reach(&self, budget: &Budget<'_>) -> Result<Option<Insight>, Stopped> {
@@ -88,6 +99,9 @@ impl Outcome for SolvedDungeon {
 
     fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped> {
         let Solution::Found { health, path, .. } = &self.solution else { return Ok(None) };
+        if self.level.aim != Aim::LeastHealth {
+            return Ok(Some(self.heaviest_blow()));
+        }
         if self.is_gamble() {
             let Some(meeting) = self.deadliest_meeting(budget)? else {
                 return Ok(Some("1 health is enough".to_owned()));
@@ -106,11 +120,19 @@ impl Outcome for SolvedDungeon {
     fn witness(&self) -> Option<Witness> {
         let Solution::Found { path, .. } = &self.solution else { return None };
         let map = &self.level.map;
+        // A purchase is no step.
+        let mut path = path.cells.clone();
+        path.dedup();
         Some(if map.floors.is_empty() {
             Witness::Path(path.iter().map(|&cell| map.position(cell)).collect())
         } else {
             Witness::PathOverFloors(path.iter().filter_map(|&cell| map.address(cell).try_into().ok()).collect())
         })
+    }
+
+    fn moves(&self) -> Option<String> {
+        let Solution::Found { path, .. } = &self.solution else { return None };
+        Some(rules::spell(&self.level, path))
     }
 
     fn add_insights(
@@ -121,8 +143,8 @@ impl Outcome for SolvedDungeon {
     ) -> Result<(), Stopped> {
         insights.extend(self.stranding(budget)?);
         insights.extend(self.out_of_reach(budget)?);
-        if let Some(grant) = grant
-            && let Some(novice) = self.novice(grant, budget)?
+        if let Some(health) = self.starting_health(grant)
+            && let Some(novice) = self.novice(health, budget)?
         {
             insights.push(Insight::Novice {
                 wins: novice.wins,
@@ -140,6 +162,41 @@ impl Outcome for SolvedDungeon {
 }
 
 impl SolvedDungeon {
+    /// What takes the most health on the best path.
+    fn heaviest_blow(&self) -> String {
+        let path = self.path();
+        let blows =
+            meetings(&self.level, path).filter_map(|met| Some((self.level.change(met.content, met.strength)?, met)));
+        match blows.min_by_key(|&(change, _)| change) {
+            Some((change @ ..0, met)) => {
+                let place = self.describe_cell(path[met.step], std::iter::once(met.content));
+                format!("{place}: {} damage is the most on the route", -change)
+            }
+            _ => "nothing on the route hurts".to_owned(),
+        }
+    }
+
+    fn name_choice(&self, Choice { cell, kind }: Choice) -> Spot {
+        let map = &self.level.map;
+        let named = |verb, name: &str| Spot { name: name.to_owned(), cell: map.address(cell), verb };
+        match kind {
+            ChoiceKind::Door => Spot { verb: "opening", ..self.obstacle_at(cell) },
+            ChoiceKind::Keys => {
+                let source = map.contents(cell).find(|&content| map.is_lock(content) || map.drops_key(content));
+                self.spot(cell, source.unwrap_or(map.cell(cell)))
+            }
+            ChoiceKind::OneWayStep { leaves_keys } => {
+                let verb = if leaves_keys { "leaving a key behind and taking" } else { "taking" };
+                named(verb, if map.one_ways.contains_key(&cell) { "one-way step" } else { "one-way portal" })
+            }
+            ChoiceKind::Purchase(offer) => {
+                let shop = map.shop_at(cell).expect("a purchase is made in a shop");
+                let what = map.features[shop].offers()[offer].ware.as_ware();
+                named("buying", &format!("offer B{} ({what})", offer + 1))
+            }
+        }
+    }
+
     /// A cell's address, and the names of those of its `contents` that have one.
     fn describe_cell(&self, cell: usize, contents: impl Iterator<Item = Cell>) -> String {
         let map = &self.level.map;
@@ -171,14 +228,16 @@ impl SolvedDungeon {
         self.spot(cell, door.or(enemy).unwrap_or(map.cell(cell)))
     }
 
-    /// A cell under the name of one of its contents. The only plain floor that is ever named is the start.
+    /// A cell under the name of one of its contents. Plain floor is named only as the start or as a one-way step.
     fn spot(&self, cell: usize, content: Cell) -> Spot {
         let map = &self.level.map;
         let name = match content {
             Cell::Feature(feature) => map.features[feature].title(),
+            Cell::Amount(0) if map.one_ways.contains_key(&cell) => "one-way step".to_owned(),
+            Cell::Amount(0) if map.exits_only.contains(&cell) => "portal's exit".to_owned(),
             Cell::Wall | Cell::Amount(0) => "start".to_owned(),
             Cell::Amount(amount) => format!("{amount:+}"),
         };
-        Spot { name, cell: map.address(cell) }
+        Spot { name, cell: map.address(cell), verb: "meeting" }
     }
 }

@@ -1,8 +1,9 @@
 //! Paths of cells: what a hero meets on one, the health that it takes, and building one leg by leg.
 
 use std::collections::HashSet;
+use std::ops::Deref;
 
-use super::damage::HealthNeed;
+use super::damage::cost_of;
 use super::effort::{Effort, GaveUp};
 use super::map::Actor;
 use super::{Cell, Dungeon, Map};
@@ -10,6 +11,31 @@ use crate::hero::foes::Strength;
 
 /// Cells in a path, past which it is given up for the memory that it takes.
 pub const LONGEST_PATH: usize = 1 << 23;
+
+/// Every cell that a hero is in, from the start on. A purchase is a step that stays in its cell.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Path {
+    pub cells: Vec<usize>,
+    /// For each purchase, its offer, from 0.
+    pub offers: Vec<usize>,
+}
+
+/// What stands for a path where none is known.
+pub static NO_PATH: Path = Path { cells: Vec::new(), offers: Vec::new() };
+
+impl From<Vec<usize>> for Path {
+    fn from(cells: Vec<usize>) -> Self {
+        Self { cells, offers: Vec::new() }
+    }
+}
+
+impl Deref for Path {
+    type Target = [usize];
+
+    fn deref(&self) -> &[usize] {
+        &self.cells
+    }
+}
 
 /// Something that acts on a path.
 #[derive(Clone, Copy, Debug)]
@@ -22,11 +48,20 @@ pub struct Meeting {
 }
 
 /// All that acts on a hero who walks a legal path and lives.
-pub fn meetings<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<Item = Meeting> + 'a {
+pub fn meetings<'a>(dungeon: &'a Dungeon, path: &'a Path) -> impl Iterator<Item = Meeting> + 'a {
     let mut spent: HashSet<Actor> = HashSet::new();
     let mut strength = Strength::default();
+    let mut offers = path.offers.iter();
     path.iter().enumerate().flat_map(move |(step, &cell)| {
         let mut met = Vec::new();
+        if step > 0
+            && path[step - 1] == cell
+            && let (Some(shop), Some(&offer)) = (dungeon.map.shop_at(cell), offers.next())
+        {
+            let content = dungeon.map.ware(shop, offer);
+            met.push(Meeting { step, content, strength });
+            strength = dungeon.strength_after(content, strength);
+        }
         for (content, actor) in dungeon.map.actors(cell) {
             if !spent.contains(&actor) {
                 met.push(Meeting { step, content, strength });
@@ -38,34 +73,46 @@ pub fn meetings<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<It
     })
 }
 
-/// The least starting health that survives a legal path, unless the cap is too low for it or an enemy too strong.
-pub fn least_health(dungeon: &Dungeon, path: &[usize]) -> Option<i64> {
+/// The cost of a legal path, as [`cost_of`] has it, unless the path cannot be survived.
+pub fn cost(dungeon: &Dungeon, path: &Path) -> Option<i64> {
     let mut amounts = Vec::new();
     for meeting in meetings(dungeon, path) {
         amounts.push(dungeon.damage(meeting.content, meeting.strength).most()?);
     }
-    HealthNeed::of(amounts.into_iter().map(Some), 1)?.starting_health(dungeon.max_health)
+    cost_of(dungeon, &amounts)
 }
 
 /// A path from the start that grows leg by leg, each by the shortest way.
 pub struct PathBuilder<'a> {
     map: &'a Map,
     path: Vec<usize>,
+    offers: Vec<usize>,
     /// During one leg, the way by which each cell was reached, as [`Map::around`] gives it, or else 0.
     ways: Vec<u8>,
 }
 
 impl<'a> PathBuilder<'a> {
     pub fn new(dungeon: &'a Dungeon) -> Self {
-        Self { map: &dungeon.map, path: vec![dungeon.start], ways: vec![0; dungeon.map.cells.len()] }
+        Self {
+            map: &dungeon.map,
+            path: vec![dungeon.start],
+            offers: Vec::new(),
+            ways: vec![0; dungeon.map.cells.len()],
+        }
     }
 
     pub fn last_cell(&self) -> usize {
         self.path[self.path.len() - 1]
     }
 
-    pub fn into_path(self) -> Vec<usize> {
-        self.path
+    pub fn into_path(self) -> Path {
+        Path { cells: self.path, offers: self.offers }
+    }
+
+    /// Buys an offer of the shop underfoot.
+    pub fn buy(&mut self, offer: usize) {
+        self.path.push(self.last_cell());
+        self.offers.push(offer);
     }
 
     /// Walks to the nearest target over open cells, and gives the cells of that leg. A target must be within reach.

@@ -1,9 +1,11 @@
 //! Given moves, played by the plain rules.
 
+#[cfg(feature = "cli")]
 use super::chance::route::Route;
-use super::level::{Dungeon, MaxHealth};
+use super::level::Dungeon;
 use super::rules::{self, Direction, Illegal, Step};
 use crate::hero::Luck;
+#[cfg(feature = "cli")]
 use crate::support::budget::{Budget, Stopped};
 use crate::support::numbers::first;
 
@@ -25,25 +27,59 @@ impl<'a> Replay<'a> {
         Self { level, start, directions, steps, illegal }
     }
 
+    #[cfg(feature = "cli")]
     pub fn has_dice(&self) -> bool {
         self.level.rolling_things() > 0
     }
 
     /// The chance that these moves win under fair dice, if they are legal, end at the goal, and there are dice.
+    #[cfg(feature = "cli")]
     pub fn chance(&self, budget: &Budget<'_>) -> Result<Option<f64>, Stopped> {
         // A hero who dies under the worst dice may live under others, so the path is that of one who cannot be hurt.
-        let unhurt = Dungeon { max_health: MaxHealth::Unlimited, ..self.level.with_luck(Luck::Unhurt) };
-        let (steps, illegal) = rules::play(&unhurt, 1, self.directions.iter().copied());
-        let path: Vec<usize> = steps.iter().map(|step| step.cell).collect();
-        if illegal.is_some() || path.last() != Some(&self.level.goal) || !self.has_dice() {
+        let Some(path) = rules::path_of(self.level, &self.directions) else { return Ok(None) };
+        if !self.has_dice() {
             return Ok(None);
         }
         Route::new(self.level, &path, budget)?.chance(self.start, &mut budget.meter())
     }
 
     pub fn is_won(&self) -> bool {
-        self.illegal.is_none() && self.steps.last().is_some_and(|step| step.cell == self.level.goal && step.health > 0)
+        self.illegal.is_none() && self.steps.last().is_some_and(|step| self.level.is_goal(step.cell) && step.health > 0)
     }
+
+    /// Where and why the moves do not win, unless they do.
+    pub fn failure(&self) -> Option<String> {
+        let map = &self.level.map;
+        let Some(last) = self.steps.last() else {
+            return Some(format!("entering the start is illegal: {}", self.illegal.as_ref()?));
+        };
+        let moves = self.steps.len() - 1;
+        let place = map.address(last.cell);
+        Some(match (&self.illegal, &self.level.goals[..]) {
+            (Some(illegal), _) => {
+                format!("move {}, {} from {place:?}, is illegal: {illegal}", moves + 1, self.directions[moves].word())
+            }
+            _ if last.health <= 0 => format!("the hero dies at {place:?}, on move {moves}"),
+            _ if self.is_won() => return None,
+            (None, &[goal]) => format!("the path ends at {place:?}, and the goal is {:?}", map.address(goal)),
+            (None, _) => format!("the path ends at {place:?}, which is none of the goals"),
+        })
+    }
+}
+
+/// How the level's known play fails with this `health`, or without one with any. Where the level need not be won under
+/// the worst dice, the play fails only if it does under the luckiest.
+pub fn how_known_play_fails(level: &Dungeon, health: Option<i64>) -> Option<String> {
+    let directions = level.known_play.as_deref()?.to_vec();
+    let luck = if level.confidence.0 < 1.0 { Luck::Luckiest } else { Luck::Worst };
+    let level = level.with_luck(luck);
+    let run = Replay::new(&level, health, directions);
+    let failure = run.failure()?;
+    let has_died = run.steps.last().is_some_and(|step| step.health <= 0);
+    Some(match health {
+        Some(health) if has_died => format!("with {health} health, {failure}"),
+        _ => failure,
+    })
 }
 
 /// The least health that lives through the moves, or else the most that the level allows.

@@ -4,32 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::map::{Actor, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP};
-use super::{Action, Cell, Dungeon, Feature, Map, Moves};
+pub use super::moves::Direction;
+use super::{Action, Cell, Dungeon, Feature, Heading, Map, Moves, Path};
 use crate::hero::foes::Strength;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-    /// By the stairs or the portal underfoot. Where that leads to several cells, the number says to which, from 1.
-    Through(Option<usize>),
-}
-
-/// As a path is typed.
-impl fmt::Display for Direction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Up => f.write_str("U"),
-            Self::Down => f.write_str("D"),
-            Self::Left => f.write_str("L"),
-            Self::Right => f.write_str("R"),
-            Self::Through(None) => f.write_str("T"),
-            Self::Through(Some(number)) => write!(f, "T{number}"),
-        }
-    }
-}
 
 /// The rule that a step breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,14 +21,57 @@ pub enum Illegal {
     Locked(String),
     /// What is underfoot leads to this many cells, and none of them was chosen.
     Passage(usize),
+    /// The step is into or out of floor that leads only this way.
+    OneWay(Heading),
+    /// The portal underfoot is only an exit.
+    ExitOnly,
+    /// A door or an offer takes more keys of a colour than the hero holds.
+    TooFewKeys {
+        colour: String,
+        needed: u32,
+        held: u32,
+    },
+    /// What is underfoot has this many offers, and none of them was chosen.
+    NoSuchOffer(usize),
+    /// The offer has been bought its `max` times.
+    SoldOut(u32),
+    /// The offer costs more than any hero could have left.
+    TooDear,
 }
 
-/// What a cell did as it was entered.
+impl fmt::Display for Illegal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Over => f.write_str("entering the goal has ended the level"),
+            Self::Backwards => f.write_str("moves = \"right-down\" allows only right and down"),
+            Self::OffTheMap => f.write_str("it leads off the edge of the map"),
+            Self::Passage(0) => f.write_str("there are no stairs and no portal here"),
+            Self::Passage(1) => f.write_str("there is only one way through here: write T"),
+            Self::Passage(count) => write!(f, "the portal leads to {count} cells: write T1 to T{count}"),
+            Self::Wall => f.write_str("that cell is a wall"),
+            Self::Locked(colour) => write!(f, "that cell is a {colour} door, and the hero has no {colour} key"),
+            Self::OneWay(heading) => write!(f, "the floor there leads only {}", heading.word()),
+            Self::ExitOnly => f.write_str("this end of the portal is only an exit"),
+            Self::TooFewKeys { colour, needed, held } => {
+                write!(f, "it takes {needed} {colour}, and the hero has {held}")
+            }
+            Self::NoSuchOffer(0) => f.write_str("there is no shop here"),
+            Self::NoSuchOffer(1) => f.write_str("the shop has only one offer: write B1"),
+            Self::NoSuchOffer(count) => write!(f, "the shop has {count} offers: write B1 to B{count}"),
+            Self::SoldOut(max) => write!(f, "that offer is sold out: its `max` is {max}"),
+            Self::TooDear => f.write_str("the hero cannot pay for that offer"),
+        }
+    }
+}
+
+/// What a cell did as it was entered, or what a purchase did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub cell: usize,
     /// A bit for each of the cell's contents, from the lowest, that is set if it acted now.
     pub acted: u32,
+    /// What was bought.
+    pub ware: Option<Cell>,
     /// The least health that the hero had after any of them. It is `health` if nothing acted.
     pub lowest: i64,
     /// The health after the step.
@@ -65,7 +85,8 @@ impl Step {
     pub fn met(self, dungeon: &Dungeon) -> impl Iterator<Item = (Cell, Option<i64>)> {
         let contents = dungeon.map.contents(self.cell).enumerate();
         let mut strength = self.strength;
-        contents.filter(move |&(place, _)| self.acted >> place & 1 == 1).map(move |(_, content)| {
+        let acted = contents.filter(move |&(place, _)| self.acted >> place & 1 == 1).map(|(_, content)| content);
+        acted.chain(self.ware).map(move |content| {
             let change = dungeon.change(content, strength);
             strength = dungeon.strength_after(content, strength);
             (content, change)
@@ -81,22 +102,31 @@ struct Keys {
 }
 
 impl Keys {
-    /// Takes the keys that a feature gives, or spends one on it.
+    /// Takes the keys that a feature gives, or spends keys on it.
     fn meet(&mut self, feature: &Feature) -> Result<(), Illegal> {
         match &feature.action {
-            Action::Key(colour) => *self.counts.entry(colour.clone()).or_default() += 1,
+            Action::Key(colour) => *self.counts.entry(colour.clone()).or_default() += feature.count,
             Action::MasterKey(colour) => {
                 self.masters.insert(colour.clone());
             }
-            Action::Door(colour) if !self.masters.contains(colour) => match self.counts.get_mut(colour) {
-                Some(held @ 1..) => *held -= 1,
-                _ => return Err(Illegal::Locked(colour.clone())),
+            Action::Door(colour) if !self.masters.contains(colour) => match self.spend(colour, feature.count) {
+                Err(_) if feature.count == 1 => return Err(Illegal::Locked(colour.clone())),
+                spent => spent?,
             },
             _ => {}
         }
-        if let Some(colour) = &feature.drops {
-            *self.counts.entry(colour.clone()).or_default() += 1;
+        for (colour, count) in &feature.drops {
+            *self.counts.entry(colour.clone()).or_default() += count;
         }
+        Ok(())
+    }
+
+    fn spend(&mut self, colour: &str, needed: u32) -> Result<(), Illegal> {
+        let held = self.counts.entry(colour.to_owned()).or_default();
+        if *held < needed {
+            return Err(Illegal::TooFewKeys { colour: colour.to_owned(), needed, held: *held });
+        }
+        *held -= needed;
         Ok(())
     }
 }
@@ -110,6 +140,8 @@ pub struct Hero {
     strength: Strength,
     keys: Keys,
     spent: BTreeSet<Actor>,
+    /// For each shop, how often each of its offers has been bought.
+    purchases: BTreeMap<Actor, Vec<u32>>,
 }
 
 impl Hero {
@@ -122,6 +154,7 @@ impl Hero {
             strength: Strength::default(),
             keys: Keys { counts: dungeon.start_keys.clone(), masters: BTreeSet::new() },
             spent: BTreeSet::new(),
+            purchases: BTreeMap::new(),
         };
         let step = hero.enter(dungeon, dungeon.start)?;
         Ok((hero, step))
@@ -129,7 +162,7 @@ impl Hero {
 
     /// Takes one step. An illegal one changes nothing.
     pub fn walk(&mut self, dungeon: &Dungeon, direction: Direction) -> Result<Step, Illegal> {
-        if self.health <= 0 || self.cell == dungeon.goal {
+        if self.health <= 0 || dungeon.is_goal(self.cell) {
             return Err(Illegal::Over);
         }
         if dungeon.moves == Moves::RightDown && matches!(direction, Direction::Up | Direction::Left) {
@@ -138,14 +171,61 @@ impl Hero {
         let map = &dungeon.map;
         let [row, column] = map.position(self.cell);
         let (_, floor) = map.floor_of(self.cell);
-        match direction {
-            Direction::Up if row > floor.top => self.enter(dungeon, self.cell - map.columns),
-            Direction::Down if row + 1 < floor.top + floor.rows => self.enter(dungeon, self.cell + map.columns),
-            Direction::Left if column > 0 => self.enter(dungeon, self.cell - 1),
-            Direction::Right if column + 1 < floor.columns => self.enter(dungeon, self.cell + 1),
-            Direction::Through(number) => self.enter(dungeon, through_passage(map, self.cell, number)?),
-            _ => Err(Illegal::OffTheMap),
+        let (next, way) = match direction {
+            Direction::Up if row > floor.top => (self.cell - map.columns, WAY_UP),
+            Direction::Down if row + 1 < floor.top + floor.rows => (self.cell + map.columns, WAY_DOWN),
+            Direction::Left if column > 0 => (self.cell - 1, WAY_LEFT),
+            Direction::Right if column + 1 < floor.columns => (self.cell + 1, WAY_RIGHT),
+            Direction::Through(number) => return self.enter(dungeon, through_passage(map, self.cell, number)?),
+            Direction::Buy(number) => return self.buy(dungeon, number),
+            _ => return Err(Illegal::OffTheMap),
+        };
+        for cell in [self.cell, next] {
+            if let Some(&heading) = map.one_ways.get(&cell)
+                && heading as u8 != way
+            {
+                return Err(Illegal::OneWay(heading));
+            }
         }
+        self.enter(dungeon, next)
+    }
+
+    /// Buys the offer with this `number`, from 1, at the shop underfoot.
+    fn buy(&mut self, dungeon: &Dungeon, number: usize) -> Result<Step, Illegal> {
+        let map = &dungeon.map;
+        let shop = map.shop_at(self.cell).ok_or(Illegal::NoSuchOffer(0))?;
+        let offers = map.features[shop].offers();
+        let index = number.wrapping_sub(1);
+        let offer = offers.get(index).ok_or(Illegal::NoSuchOffer(offers.len()))?;
+        let actor = map.actor_of(self.cell, Cell::Feature(shop)).expect("a feature acts");
+        let mut purchases = self.purchases.get(&actor).cloned().unwrap_or_else(|| vec![0; offers.len()]);
+        if offer.max == Some(purchases[index]) {
+            return Err(Illegal::SoldOut(purchases[index]));
+        }
+        let bought: u32 = purchases.iter().sum();
+        let amounts = dungeon.prices[&shop][index].amounts.get(bought as usize).ok_or(Illegal::TooDear)?;
+        let mut keys = self.keys.clone();
+        for ((colour, _), &amount) in offer.cost.iter().zip(amounts) {
+            keys.spend(colour, amount)?;
+        }
+        keys.meet(&offer.ware)?;
+        self.keys = keys;
+        purchases[index] += 1;
+        self.purchases.insert(actor, purchases);
+
+        let ware = map.ware(shop, index);
+        let strength = self.strength;
+        self.undergo(dungeon, ware);
+        Ok(Step { cell: self.cell, acted: 0, ware: Some(ware), lowest: self.health, health: self.health, strength })
+    }
+
+    /// Lets one thing change the hero's health and strength.
+    fn undergo(&mut self, dungeon: &Dungeon, content: Cell) {
+        self.health = match dungeon.change(content, self.strength) {
+            Some(change) => self.cap.min(self.health + change),
+            None => 0,
+        };
+        self.strength = dungeon.strength_after(content, self.strength);
     }
 
     /// Enters a cell, wherever it is. Its contents act in order, as long as the hero lives.
@@ -156,13 +236,10 @@ impl Hero {
         }
         let fresh = self.yet_to_act(map, cell);
         self.use_keys(map, &fresh)?;
-        let mut step = Step { cell, acted: 0, lowest: i64::MAX, health: self.health, strength: self.strength };
+        let mut step =
+            Step { cell, acted: 0, ware: None, lowest: i64::MAX, health: self.health, strength: self.strength };
         for (place, content, actor) in fresh {
-            self.health = match dungeon.change(content, self.strength) {
-                Some(change) => self.cap.min(self.health + change),
-                None => 0,
-            };
-            self.strength = dungeon.strength_after(content, self.strength);
+            self.undergo(dungeon, content);
             self.spent.insert(actor);
             step.acted |= 1 << place;
             step.lowest = step.lowest.min(self.health);
@@ -203,6 +280,9 @@ impl Hero {
 
 /// The cell to which [`Direction::Through`] with this `number` leads.
 fn through_passage(map: &Map, from: usize, number: Option<usize>) -> Result<usize, Illegal> {
+    if map.exits_only.contains(&from) {
+        return Err(Illegal::ExitOnly);
+    }
     let cells: Vec<usize> = map.beyond(from).collect();
     match number {
         None if cells.len() == 1 => Ok(cells[0]),
@@ -212,9 +292,11 @@ fn through_passage(map: &Map, from: usize, number: Option<usize>) -> Result<usiz
 }
 
 /// The directions that walk a path of neighbouring cells.
-pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<Item = Direction> + 'a {
+pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a Path) -> impl Iterator<Item = Direction> + 'a {
     let map = &dungeon.map;
-    path.array_windows().map(|&[from, to]| match map.around(from).find(|&(next, _)| next == to) {
+    let mut offers = path.offers.iter();
+    path.array_windows().map(move |&[from, to]| match map.around(from).find(|&(next, _)| next == to) {
+        _ if from == to => Direction::Buy(offers.next().map_or(0, |offer| offer + 1)),
         Some((_, WAY_RIGHT)) => Direction::Right,
         Some((_, WAY_DOWN)) => Direction::Down,
         Some((_, WAY_LEFT)) => Direction::Left,
@@ -222,6 +304,21 @@ pub fn directions<'a>(dungeon: &'a Dungeon, path: &'a [usize]) -> impl Iterator<
         _ if map.beyond(from).count() == 1 => Direction::Through(None),
         _ => Direction::Through(map.beyond(from).position(|cell| cell == to).map(|place| place + 1)),
     })
+}
+
+/// The moves of a path, as they are typed.
+pub fn spell(dungeon: &Dungeon, path: &Path) -> String {
+    directions(dungeon, path).map(|direction| direction.to_string()).collect()
+}
+
+/// The path of these moves, if they are legal for a hero who cannot be hurt, and end in a goal.
+pub fn path_of(dungeon: &Dungeon, moves: &[Direction]) -> Option<Path> {
+    let (steps, illegal) = play(&dungeon.unhurt(), 1, moves.iter().copied());
+    if illegal.is_some() || !dungeon.is_goal(steps.last()?.cell) {
+        return None;
+    }
+    let offer = |direction: &Direction| if let Direction::Buy(number) = direction { Some(number - 1) } else { None };
+    Some(Path { cells: steps.iter().map(|step| step.cell).collect(), offers: moves.iter().filter_map(offer).collect() })
 }
 
 /// Plays from the start with `health` until the directions end, the hero dies, or a step is illegal.

@@ -4,31 +4,33 @@
 
 use std::sync::Arc;
 
-use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, four_way, path, right_down, rules, stacks};
+use super::path::{NO_PATH, Path};
+use super::{Action, Aim, Cell, Dungeon, Feature, Map, MaxHealth, Moves, four_way, path, right_down, rules, stacks};
 use crate::result::outcome::Bypass;
 use crate::support::budget::{Budget, Deadline};
 use crate::support::words::quote;
 
-/// The least starting health, as far as it is known.
+/// The least starting health, as far as it is known. Under [`Aim::MostLeft`], `health` is what the path leaves, and no
+/// path leaves more than `bound`. Only between the searches and [`solve`] do both have the minus sign of a cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Solution {
     /// `path`, every cell walked from the start to the goal, wins with `health`, and no path wins with less than
     /// `bound`. The answer is proven when the two are equal.
-    Found { health: i64, bound: i64, path: Vec<usize> },
+    Found { health: i64, bound: i64, path: Path },
     /// Time ran out before any way to win was found. No path wins with less than `bound`.
     Unknown { bound: i64 },
     /// No health wins, for this reason.
     Impossible(String),
     /// No health up to the fixed cap is enough. The `path`, if one is known, is the best under a higher cap.
-    Capped { why: String, path: Vec<usize> },
+    Capped { why: String, path: Path },
     /// The rolls are too wide for the chances that the answer rests on.
     TooLarge,
 }
 
 impl Solution {
     /// Every cell of the best path. It is empty if no path is known.
-    pub fn path(&self) -> &[usize] {
-        if let Self::Found { path, .. } | Self::Capped { path, .. } = self { path } else { &[] }
+    pub fn path(&self) -> &Path {
+        if let Self::Found { path, .. } | Self::Capped { path, .. } = self { path } else { &NO_PATH }
     }
 }
 
@@ -38,6 +40,16 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     // Freeing what a long search has remembered takes time too.
     let deadline = budget.with_search_time(budget.time_limit() / 20 * 19).deadline();
     let mut solution = search(dungeon, budget, deadline);
+    if let Some(path) = known_path(dungeon) {
+        solution = no_worse_than(solution, dungeon, path);
+    }
+    if let Aim::MostLeft(health) = dungeon.aim {
+        return match solution {
+            Solution::Found { health, bound, path } => Solution::Found { health: -health, bound: -bound, path },
+            Solution::Unknown { bound } => Solution::Unknown { bound: -bound },
+            _ => Solution::Impossible(why_health_fails(dungeon, health, budget, deadline)),
+        };
+    }
     if let Solution::Unknown { bound } = solution
         && let Some(cap) = dungeon.fixed_cap()
         && bound > cap
@@ -52,14 +64,42 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     solution
 }
 
+/// The path of the level's known play, if that is legal and ends in a goal.
+pub fn known_path(dungeon: &Dungeon) -> Option<Path> {
+    rules::path_of(dungeon, dungeon.known_play.as_deref()?)
+}
+
+/// Takes a legal `path` in place of the solution's, if it is better.
+fn no_worse_than(solution: Solution, dungeon: &Dungeon, path: Path) -> Solution {
+    match (path::cost(dungeon, &path), solution) {
+        (Some(cost), Solution::Found { health, bound, .. }) if cost < health => {
+            Solution::Found { health: cost, bound, path }
+        }
+        (Some(cost), Solution::Unknown { bound }) => Solution::Found { health: cost, bound, path },
+        (_, solution) => solution,
+    }
+}
+
+/// Says why no path wins with this `health`.
+fn why_health_fails(dungeon: &Dungeon, health: i64, budget: &Budget, deadline: Deadline) -> String {
+    let short_budget = budget.unobserved().with_search_time(deadline.remaining() / 4);
+    let dice = if dungeon.rolling_things() > 0 { " under the worst dice" } else { "" };
+    let too_little = format!("{health} health is not enough to reach the goal{dice}");
+    match solve(&dungeon.with_aim(Aim::LeastHealth), &short_budget) {
+        Solution::Impossible(why) | Solution::Capped { why, .. } => why,
+        Solution::Found { health, bound, .. } if health == bound => format!("{too_little}: it takes {health}"),
+        _ => too_little,
+    }
+}
+
 /// A level that needs more than its fixed cap comes back as `Unknown`, with a bound above the cap.
 fn search(dungeon: &Dungeon, budget: &Budget, deadline: Deadline) -> Solution {
-    if !dungeon.map.stacked.is_empty() {
+    if !dungeon.map.stacked.is_empty() && stacks::can_unfold(dungeon) {
         return stacks::solve(dungeon, deadline, |flat| search(flat, &budget.unobserved(), deadline));
     }
     match dungeon.moves {
         Moves::RightDown => right_down::solve(dungeon, budget, deadline),
-        Moves::FourWay => four_way::solve(dungeon, budget, deadline),
+        Moves::FourWay => four_way::solve(dungeon, known_path(dungeon), budget, deadline),
     }
 }
 
@@ -70,7 +110,7 @@ fn explain_low_cap(dungeon: &Dungeon, cap: i64, budget: &Budget, deadline: Deadl
     let (needed, path) = match search(&capped_at_start, &budget.unobserved(), deadline) {
         Solution::Found { health, bound, path } if health == bound => (health.to_string(), path),
         Solution::Found { bound, path, .. } => (format!("at least {}", bound.max(cap + 1)), path),
-        Solution::Unknown { bound } => (format!("at least {}", bound.max(cap + 1)), Vec::new()),
+        Solution::Unknown { bound } => (format!("at least {}", bound.max(cap + 1)), Path::default()),
         impossible => return impossible,
     };
     Solution::Capped { why: format!("more health is needed than the `max_health` of {cap}: it takes {needed}"), path }
@@ -97,26 +137,31 @@ fn enemy_in_the_way(dungeon: &Dungeon, budget: &Budget) -> Option<String> {
 /// Whether a hero who cannot be hurt, and whom no enemy can stop, can reach the goal without meeting anything of this
 /// `name`.
 pub fn bypass(dungeon: &Dungeon, name: &str, budget: &Budget<'_>) -> Bypass {
-    let without = without_harm(dungeon, |feature| feature.names().any(|own| own == name));
-    if without.map.cell(dungeon.start) == Cell::Wall || without.map.cell(dungeon.goal) == Cell::Wall {
+    let mut without = without_harm(dungeon, |feature| feature.names().any(|own| own == name));
+    without.goals.retain(|&goal| without.map.cell(goal) != Cell::Wall);
+    if without.map.cell(dungeon.start) == Cell::Wall || without.goals.is_empty() {
         return Bypass::Never;
     }
     match solve(&without, &budget.unobserved()) {
-        Solution::Found { path, .. } => {
-            Bypass::By(rules::directions(dungeon, &path).map(|step| step.to_string()).collect())
-        }
+        Solution::Found { path, .. } => Bypass::By(rules::spell(dungeon, &path)),
         Solution::Impossible(_) => Bypass::Never,
         _ => Bypass::Unknown,
     }
 }
 
-/// A copy of a dungeon in which only keys and doors act, and the cells of what `is_barred` are walls.
+/// A copy of a dungeon in which only keys, doors and shops act, and the cells of what `is_barred` are walls.
 fn without_harm(dungeon: &Dungeon, is_barred: impl Fn(&Feature) -> bool) -> Dungeon {
     let mut map = Map::clone(&dungeon.map);
     let barred: Vec<bool> = map.features.iter().map(is_barred).collect();
-    for feature in map.features.iter_mut().filter(|feature| !feature.action.is_lock()) {
-        feature.action = feature.drops.take().map_or(Action::fixed(0), Action::Key);
+    for feature in &mut map.features {
+        if !feature.action.is_lock() && feature.offers().is_empty() {
+            feature.action = Action::fixed(0);
+        }
     }
+    let matters = |&content: &Cell| {
+        let is_shop = matches!(dungeon.map.action(content), Some(Action::Shop(_)));
+        is_shop || dungeon.map.is_lock(content) || dungeon.map.drops_key(content)
+    };
 
     map.stacked.clear();
     let blocks = |content| content == Cell::Wall || matches!(content, Cell::Feature(feature) if barred[feature]);
@@ -125,7 +170,7 @@ fn without_harm(dungeon: &Dungeon, is_barred: impl Fn(&Feature) -> bool) -> Dung
             map.cells[cell] = Cell::Wall.pack();
             continue;
         }
-        let locks: Vec<Cell> = dungeon.map.contents(cell).filter(|&content| map.is_lock(content)).collect();
+        let locks: Vec<Cell> = dungeon.map.contents(cell).filter(matters).collect();
         map.cells[cell] = locks.first().unwrap_or(&Cell::Amount(0)).pack();
         if locks.len() > 1 {
             map.stacked.insert(cell, locks[1..].to_vec());
@@ -139,5 +184,6 @@ fn without_harm(dungeon: &Dungeon, is_barred: impl Fn(&Feature) -> bool) -> Dung
             map.passages.insert(cell, open);
         }
     }
-    Dungeon { map: Arc::new(map), max_health: MaxHealth::Unlimited, foes: Arc::default(), ..dungeon.clone() }
+    let plain = Dungeon { aim: Aim::LeastHealth, known_play: None, ..dungeon.clone() };
+    Dungeon { map: Arc::new(map), max_health: MaxHealth::Unlimited, foes: Arc::default(), ..plain }
 }

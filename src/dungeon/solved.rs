@@ -7,9 +7,10 @@ use super::chance::best;
 use super::chance::novice::Novice;
 use super::chance::required::{self, Requirement};
 use super::chance::route::Route;
-use super::path::Meeting;
+use super::locks::Choice;
+use super::path::{Meeting, Path};
 use super::rules::{self, Hero, Step};
-use super::{Action, Cell, Dungeon, Moves, Solution, locks, solution};
+use super::{Action, Aim, Cell, Dungeon, Moves, Solution, locks, right_down, solution};
 use crate::hero::Luck;
 use crate::result::odds::{Basis, Chance, FINEST, NoChance, Odds};
 use crate::result::outcome::SoftLock;
@@ -110,7 +111,7 @@ impl SolvedDungeon {
     }
 
     /// Every cell of the best path. It is empty if no path is known.
-    pub fn path(&self) -> &[usize] {
+    pub fn path(&self) -> &Path {
         self.solution.path()
     }
 
@@ -125,6 +126,9 @@ impl SolvedDungeon {
 
     pub(super) fn tightest_under_worst_dice(&self) -> Option<TightestStep> {
         let Solution::Found { health: health @ 2.., ref path, .. } = self.solution else { return None };
+        if self.level.aim != Aim::LeastHealth {
+            return None;
+        }
         let (mut hero, mut step) = Hero::start(&self.level, health).ok()?;
         let mut directions = rules::directions(&self.level, path);
         let mut health_before = health;
@@ -154,18 +158,42 @@ impl SolvedDungeon {
         self.novices.get_or_make(health, || Ok(Novice::play(&self.level, health, budget)?.map(Arc::new)))
     }
 
-    /// Whether a player can be stranded, if there are doors and a way to win.
+    /// Whether a player can be stranded, if there is a way to win, and a door, a shop or a one-way step.
     pub(super) fn can_strand(&self, budget: &Budget<'_>) -> Result<Option<SoftLock>, Stopped> {
-        let has_door = || self.level.map.census().any(|(feature, _)| matches!(feature.action, Action::Door(_)));
-        if self.soft_lock.get().is_none() && !(matches!(self.solution, Solution::Found { .. }) && has_door()) {
+        let map = &self.level.map;
+        let has_choice = || {
+            let takes_keys = |action: &Action| matches!(action, Action::Door(_) | Action::Shop(_));
+            map.has_one_way_steps() || map.census().any(|(feature, _)| takes_keys(&feature.action))
+        };
+        if self.soft_lock.get().is_none() && !(matches!(self.solution, Solution::Found { .. }) && has_choice()) {
             return Ok(None);
         }
         get_or_try_init(&self.soft_lock, || locks::soft_lock(&self.level, budget)).map(|&found| Some(found))
     }
 
-    /// The cells of doors that strand the hero, in order. The last is the fatal one.
-    pub fn fatal_order(&self, budget: &Budget<'_>) -> Result<Option<Vec<usize>>, Stopped> {
+    /// The choices that strand the hero, in order. The last is the fatal one.
+    pub fn fatal_order(&self, budget: &Budget<'_>) -> Result<Option<Vec<Choice>>, Stopped> {
         if self.can_strand(budget)? == Some(SoftLock::Yes) { locks::fatal_order(&self.level, budget) } else { Ok(None) }
+    }
+
+    /// The health that the hero starts with, in a level that has this `grant`.
+    pub fn starting_health(&self, grant: Option<i64>) -> Option<i64> {
+        if let Aim::MostLeft(health) = self.level.aim { Some(health) } else { grant }
+    }
+
+    /// The most health that is known to be left of this much under the worst dice, and a bound. 0 stands for a loss.
+    pub(super) fn most_left(&self, health: i64, budget: &Budget<'_>) -> Option<[i64; 2]> {
+        let Solution::Found { path, .. } = &self.solution else { return None };
+        if self.level.moves == Moves::RightDown {
+            return right_down::most_left(&self.level, health).map(|left| [left, left]);
+        }
+        let known_play = Some(rules::directions(&self.level, path).collect());
+        let level = Dungeon { known_play, ..self.level.with_aim(Aim::MostLeft(health)) };
+        Some(match solution::solve(&level, &self.search_budget(budget, 4)) {
+            Solution::Found { health, bound, .. } => [health, bound],
+            Solution::Unknown { bound } => [0, bound],
+            _ => [0, 0],
+        })
     }
 
     /// The budget for the search of a later question, which gets one part in `parts` of the level's time.
@@ -175,14 +203,14 @@ impl SolvedDungeon {
 
     /// The best player's chance if that can be had, and otherwise the best path's. Gives `None` if neither can.
     fn work_out_chance(&self, health: i64, budget: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
-        if health < 1 || matches!(self.solution, Solution::Impossible(_)) {
+        // Where the worst dice leave nothing, others may.
+        let is_hopeless = matches!(self.solution, Solution::Impossible(_)) && self.level.aim == Aim::LeastHealth;
+        if health < 1 || is_hopeless {
             return Ok(Some(Chance::exact(0.0)));
         }
         self.catch_up_on_fights(budget)?;
-        let route = match self.path() {
-            [] => None,
-            path => Some(Route::new(&self.level, path, budget)?),
-        };
+        let path = self.path();
+        let route = if path.is_empty() { None } else { Some(Route::new(&self.level, path, budget)?) };
         if route.as_ref().is_some_and(|route| route.is_certain(health)) {
             return Ok(Some(Chance::exact(1.0)));
         }
@@ -215,7 +243,8 @@ impl Odds for SolvedDungeon {
         if let Some(&known) = self.possible.get() {
             return known;
         }
-        let solution = solution::solve(&self.level.with_luck(Luck::Luckiest), &self.search_budget(budget, 4));
+        let luckiest = self.level.with_luck(Luck::Luckiest).with_aim(Aim::LeastHealth);
+        let solution = solution::solve(&luckiest, &self.search_budget(budget, 4));
         let (least, is_proven) = match solution {
             Solution::Found { health, bound, .. } => (bound, bound == health),
             Solution::Unknown { bound } => (bound, false),
@@ -246,6 +275,7 @@ impl Odds for SolvedDungeon {
     }
 
     fn chance(&self, health: i64, budget: &Budget<'_>) -> Result<Chance, NoChance> {
+        let health = self.starting_health(Some(health)).unwrap_or(health);
         match self.chances.get_or_make(health, || self.work_out_chance(health, budget))? {
             Some(chance) => Ok(chance),
             None if self.path().is_empty() => {

@@ -15,16 +15,21 @@ use std::sync::Arc;
 use super::effort::{Effort, GaveUp};
 use super::four_way::PathSearch;
 use super::graph::{Detail, MOST_NODES, MapEvents, MapGraph};
-use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution, path, rules};
+use super::{Action, Aim, Cell, Dungeon, Feature, Map, Moves, Path, Solution, path, rules};
+use crate::hero::Scaling;
 use crate::hero::foes::Strength;
-use crate::hero::{Luck, Scaling};
 use crate::support::budget::Deadline;
 use crate::support::limits;
 
 /// The best path so far with its health, and the bound below which no health wins.
 struct Gap {
-    best: Option<(i64, Vec<usize>)>,
+    best: Option<(i64, Path)>,
     bound: i64,
+}
+
+/// Whether the unfolded map can stand for this one. Any other is searched as it is, with a node for each stack.
+pub fn can_unfold(dungeon: &Dungeon) -> bool {
+    dungeon.is_plain() && dungeon.goals.len() == 1 && dungeon.aim == Aim::LeastHealth
 }
 
 /// `solve_flat` solves a map without stacks. A level that needs more than its fixed cap comes back as `Unknown`, with a
@@ -84,8 +89,8 @@ impl Gap {
 }
 
 /// The least health that wins by a path, unless it meets a door without a key, or the cap is too low.
-fn health_for(dungeon: &Dungeon, path: &[usize]) -> Option<i64> {
-    let health = path::least_health(dungeon, path)?;
+fn health_for(dungeon: &Dungeon, path: &Path) -> Option<i64> {
+    let health = path::cost(dungeon, path)?;
     let (_, illegal) = rules::play(dungeon, health, rules::directions(dungeon, path));
     illegal.is_none().then_some(health)
 }
@@ -105,7 +110,7 @@ fn why_impossible(dungeon: &Dungeon, solve_flat: impl Fn(&Dungeon) -> Solution) 
         }
     }
     let bare = Arc::new(Map { cells, stacked: BTreeMap::new(), ..Map::clone(map) });
-    match solve_flat(&Dungeon { map: bare, max_health: MaxHealth::Unlimited, ..dungeon.with_luck(Luck::Unhurt) }) {
+    match solve_flat(&Dungeon { map: bare, known_play: None, ..dungeon.unhurt() }) {
         impossible @ Solution::Impossible(_) => impossible,
         _ => no_order(),
     }
@@ -152,21 +157,22 @@ impl Unfolded {
             passages.extend(joined.iter().map(|&cell| (cell, joined.clone())));
         }
         let start = entrance(real.start);
-        let goal = middle(real.goal);
+        let goals = vec![middle(real.goal())];
         let map = Arc::new(Map { features: builder.features, passages, ..Map::plain(columns.len(), cells) });
-        Some(Self { dungeon: Dungeon { map, start, goal, scaling: Scaling::NONE, ..real.clone() }, rows, columns })
+        let dungeon = Dungeon { map, start, goals, scaling: Scaling::NONE, known_play: None, ..real.clone() };
+        Some(Self { dungeon, rows, columns })
     }
 
     /// A path as the real map's cells, as far as the goal.
-    fn fold(&self, real: &Dungeon, path: &[usize]) -> Vec<usize> {
+    fn fold(&self, real: &Dungeon, path: &[usize]) -> Path {
         let real_cell = |&cell: &usize| {
             let [row, column] = self.dungeon.map.position(cell);
             self.rows[row].real * real.map.columns + self.columns[column].real
         };
-        let mut path: Vec<usize> = path.iter().map(real_cell).take_while(|&cell| cell != real.goal).collect();
-        path.push(real.goal);
+        let mut path: Vec<usize> = path.iter().map(real_cell).take_while(|&cell| cell != real.goal()).collect();
+        path.push(real.goal());
         path.dedup();
-        path
+        path.into()
     }
 }
 

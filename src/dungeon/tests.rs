@@ -8,7 +8,10 @@ use proptest::prelude::*;
 
 use super::chance::novice::Novice;
 use super::rules::{self, Direction, Hero};
-use super::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, Solution, SolvedDungeon};
+use super::{
+    Action, Aim, Cell, Dungeon, Feature, Heading, Map, MaxHealth, Moves, Offer, Path, PriceList, Solution,
+    SolvedDungeon,
+};
 use crate::formula::Dice;
 use crate::hero::{Effect, Scaling};
 use crate::result::confidence::Confidence;
@@ -20,29 +23,40 @@ fn solve(dungeon: &Dungeon) -> Solution {
     super::solution::solve(dungeon, &Budget::new(Duration::from_hours(1)))
 }
 
-/// Whether any play wins with `health`.
-pub fn can_win(dungeon: &Dungeon, health: i64) -> bool {
-    let Ok((hero, _)) = Hero::start(dungeon, health) else { return false };
-    let (mut seen, mut heroes) = (HashSet::new(), vec![hero]);
-    while let Some(hero) = heroes.pop() {
-        if hero.cell == dungeon.goal && hero.health > 0 {
-            return true;
-        }
-        for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
+const ALL_MOVES: [Direction; 6] =
+    [Direction::Up, Direction::Down, Direction::Left, Direction::Right, Direction::Buy(1), Direction::Buy(2)];
+
+/// Every hero that some play with `health` gives.
+fn all_heroes(dungeon: &Dungeon, health: i64) -> impl Iterator<Item = Hero> {
+    let mut heroes = Vec::from_iter(Hero::start(dungeon, health).map(|(hero, _)| hero));
+    let mut seen = HashSet::new();
+    std::iter::from_fn(move || {
+        let hero = heroes.pop()?;
+        for direction in ALL_MOVES {
             let mut next = hero.clone();
             if next.walk(dungeon, direction).is_ok() && seen.insert(next.clone()) {
                 heroes.push(next);
             }
         }
-    }
-    false
+        Some(hero)
+    })
 }
 
-pub fn path_wins(dungeon: &Dungeon, health: i64, path: &[usize]) -> bool {
+/// Whether any play wins with `health`.
+pub fn can_win(dungeon: &Dungeon, health: i64) -> bool {
+    all_heroes(dungeon, health).any(|hero| dungeon.is_goal(hero.cell) && hero.health > 0)
+}
+
+/// The most health that any play leaves of `health`, or 0.
+pub fn most_left(dungeon: &Dungeon, health: i64) -> i64 {
+    all_heroes(dungeon, health).filter(|hero| dungeon.is_goal(hero.cell)).fold(0, |most, hero| most.max(hero.health))
+}
+
+pub fn path_wins(dungeon: &Dungeon, health: i64, path: &Path) -> bool {
     let (steps, illegal) = rules::play(dungeon, health, rules::directions(dungeon, path));
     illegal.is_none()
         && steps.iter().map(|step| step.cell).eq(path.iter().copied())
-        && steps.last().is_some_and(|step| step.cell == dungeon.goal && step.health > 0)
+        && steps.last().is_some_and(|step| dungeon.is_goal(step.cell) && step.health > 0)
 }
 
 fn assert_solved(dungeon: &Dungeon) {
@@ -92,25 +106,25 @@ fn why_impossible(picture: &[&str], moves: Moves, max_health: MaxHealth) -> Stri
 fn the_princess_is_reached_with_7() {
     let map = Map::plain(3, vec![-2, -3, 3, -5, -10, 1, 10, 30, -5]);
     let solution = solve(&dungeon_of(map, Moves::RightDown, MaxHealth::Unlimited));
-    assert_eq!(solution, Solution::Found { health: 7, bound: 7, path: vec![0, 1, 2, 5, 8] });
+    assert_eq!(solution, Solution::Found { health: 7, bound: 7, path: vec![0, 1, 2, 5, 8].into() });
 }
 
 #[test]
 fn a_potion_waits_until_there_is_room_for_it() {
     let solution = solve(&drawn(&[".55.", "e##."], Moves::FourWay, MaxHealth::Start));
-    assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 0, 4, 0, 1, 2, 3, 7] });
+    assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 0, 4, 0, 1, 2, 3, 7].into() });
 }
 
 #[test]
 fn potions_and_keys_that_are_not_needed_are_left() {
     let solution = solve(&drawn(&["5..a", "#.#k", "#.##", "i.3."], Moves::FourWay, MaxHealth::Unlimited));
-    assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 5, 9, 13, 12, 13, 14, 15] });
+    assert_eq!(solution, Solution::Found { health: 6, bound: 6, path: vec![0, 1, 5, 9, 13, 12, 13, 14, 15].into() });
 }
 
 #[test]
 fn the_way_on_from_a_key_is_the_shortest() {
     let solution = solve(&drawn(&[".....", ".....", "k....", "####D", "####."], Moves::FourWay, MaxHealth::Unlimited));
-    assert_eq!(solution, Solution::Found { health: 1, bound: 1, path: vec![0, 5, 10, 11, 12, 13, 14, 19, 24] });
+    assert_eq!(solution, Solution::Found { health: 1, bound: 1, path: vec![0, 5, 10, 11, 12, 13, 14, 19, 24].into() });
 }
 
 #[test]
@@ -196,7 +210,7 @@ fn a_gamble_that_is_stopped_keeps_its_bound_and_does_not_blame_the_levels_size()
     assert!(matches!(solved.solution, Solution::Unknown { bound: 1..=120_007 }), "{:?}", solved.solution);
     assert_eq!(solved.basis(), Basis::Exact);
 
-    solved.solution = Solution::Found { health: 120_007, bound: 120_007, path: (0..12).collect() };
+    solved.solution = Solution::Found { health: 120_007, bound: 120_007, path: Vec::from_iter(0..12).into() };
     assert_eq!(with_cancelled_budget(|budget| solved.bottleneck(budget)), Err(Stopped));
 }
 
@@ -264,7 +278,7 @@ pub fn any_dungeon(moves: Moves, rows: usize, columns: usize) -> impl Strategy<V
                 map.cells[end] = 0;
             }
         }
-        Dungeon { start, goal, scaling: Scaling { damage, heal }, ..dungeon_of(map, moves, max_health) }
+        Dungeon { start, goals: vec![goal], scaling: Scaling { damage, heal }, ..dungeon_of(map, moves, max_health) }
     })
 }
 
@@ -285,6 +299,110 @@ pub fn with_stacks(dungeon: impl Strategy<Value = Dungeon>) -> impl Strategy<Val
         }
         dungeon
     })
+}
+
+/// A four-way dungeon with some of these: one-way floor, which may lie under things; more goals; counted keys, doors
+/// and drops; and a shop, which may be one object of many cells.
+pub fn with_tower_rules(dungeon: impl Strategy<Value = Dungeon>) -> impl Strategy<Value = Dungeon> {
+    (dungeon, any::<u64>()).prop_map(|(mut dungeon, seed)| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let map = Arc::make_mut(&mut dungeon.map);
+        let open: Vec<usize> = (0..map.cells.len()).filter(|&cell| map.cell(cell) != Cell::Wall).collect();
+        for _ in 0..random.usize(..4) {
+            let heading =
+                [Heading::Right, Heading::Down, Heading::Right, Heading::Left, Heading::Up][random.usize(..5)];
+            map.one_ways.insert(open[random.usize(..open.len())], heading);
+        }
+        if random.u8(..4) == 0 {
+            dungeon.goals.push(open[random.usize(..open.len())]);
+            dungeon.goals.sort_unstable();
+            dungeon.goals.dedup();
+        }
+        for feature in &mut map.features {
+            if feature.action.is_lock() {
+                feature.count = random.u32(1..=2);
+            } else if feature.action.is_enemy() && random.bool() {
+                feature.drops = vec![("red".to_owned(), random.u32(1..=2)), ("blue".to_owned(), 1)];
+            }
+        }
+        dungeon.start_keys.insert("red".to_owned(), random.u32(..4));
+        if random.bool() {
+            let wares = [Action::fixed(random.i64(1..8)), Action::Key("blue".to_owned())];
+            let offer = |ware| Offer {
+                cost: vec![("red".to_owned(), String::new())],
+                ware: feature(ware, false),
+                max: Some(2),
+            };
+            let shop = map.features.len();
+            map.features.push(feature(Action::Shop(wares.map(offer).into()), random.bool()));
+            map.stock_shops();
+            for _ in 0..random.usize(1..=2) {
+                map.cells[open[random.usize(..open.len())]] = Cell::Feature(shop).pack();
+            }
+            let mut prices = || PriceList { amounts: (0..4).map(|_| vec![random.u32(1..=2)]).collect(), most: 2 };
+            dungeon.prices = Arc::new([(shop, vec![prices(), prices()])].into());
+        }
+        dungeon
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(600))]
+
+    #[test]
+    fn towers_with_stacks_agree_with_every_play(
+        dungeon in with_tower_rules(with_stacks(any_dungeon(Moves::FourWay, 3, 3))),
+        health in 1..20_i64,
+    ) {
+        assert_solved(&dungeon);
+        let health = health.min(dungeon.highest_health());
+        match solve(&dungeon.with_aim(Aim::MostLeft(health))) {
+            Solution::Found { health: left, bound, path } => {
+                prop_assert!(left == bound && path_wins(&dungeon, health, &path));
+                prop_assert_eq!(left, most_left(&dungeon, health));
+            }
+            Solution::Impossible(why) => prop_assert!(!can_win(&dungeon, health), "{}", why),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn soft_locks_in_towers_with_stacks_agree_with_every_play(
+        dungeon in with_tower_rules(with_stacks(any_dungeon(Moves::FourWay, 2, 4))),
+    ) {
+        let unhurt = dungeon.unhurt();
+        let mut open: Vec<Hero> = all_heroes(&unhurt, 1).collect();
+        let mut hopeful: HashSet<Hero> = open.extract_if(.., |hero| dungeon.is_goal(hero.cell)).collect();
+        if hopeful.is_empty() {
+            return Ok(());
+        }
+        loop {
+            let has_a_way = |hero: &mut Hero| ALL_MOVES.iter().any(|&direction| {
+                let mut next = hero.clone();
+                next.walk(&unhurt, direction).is_ok() && hopeful.contains(&next)
+            });
+            let more: Vec<Hero> = open.extract_if(.., has_a_way).collect();
+            if more.is_empty() {
+                break;
+            }
+            hopeful.extend(more);
+        }
+        let expected = if open.is_empty() { SoftLock::No } else { SoftLock::Yes };
+        prop_assert_eq!(super::locks::soft_lock(&dungeon, &Budget::unlimited()), Ok(expected));
+    }
+
+    #[test]
+    fn the_health_left_under_right_down_moves_agrees_with_every_path(
+        dungeon in with_stacks(any_dungeon(Moves::RightDown, 4, 4)),
+        health in 1..25_i64,
+    ) {
+        let mut dungeon = dungeon;
+        for feature in &mut Arc::make_mut(&mut dungeon.map).features {
+            feature.is_one_object = false;
+        }
+        let health = health.min(dungeon.highest_health());
+        prop_assert_eq!(super::right_down::most_left(&dungeon, health), Some(most_left(&dungeon, health)));
+    }
 }
 
 proptest! {

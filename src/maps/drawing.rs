@@ -20,7 +20,7 @@ pub struct Drawing {
     copies: HashMap<String, Vec<usize>>,
 }
 
-/// A start, a goal, stairs or a portal in one cell.
+/// A start, a goal, stairs, a portal or one-way floor in one cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {
     pub kind: MarkKind,

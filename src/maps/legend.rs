@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::pattern::Pattern;
-use crate::dungeon::{Action, Feature};
+use crate::dungeon::{Action, Feature, Heading};
 use crate::support::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +28,9 @@ pub enum MarkKind {
     Up,
     Down,
     Portal(String),
+    /// A cell of a portal at which one only arrives.
+    PortalExit(String),
+    OneWay(Heading),
 }
 
 impl Meaning {
@@ -51,7 +54,9 @@ impl Meaning {
     /// Whether the two do the same, whatever they are called.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Thing(one), Self::Thing(other)) => one.action == other.action && one.drops == other.drops,
+            (Self::Thing(one), Self::Thing(other)) => {
+                (&one.action, one.count, &one.drops) == (&other.action, other.count, &other.drops)
+            }
             _ => self == other,
         }
     }
@@ -123,8 +128,9 @@ impl Legend {
         if let Some(things) = &self.things
             && part_name(key, &meaning).is_some_and(|part| things.is_left_out(part))
         {
-            // A door leaves its gap in the wall. Anything else leaves what it lay on.
-            return if meaning.is_door() { Meaning::Floor } else { Meaning::Scenery };
+            // A door and one-way floor leave their gap in the wall. Anything else leaves what it lay on.
+            let is_gap = meaning.is_door() || matches!(meaning, Meaning::Mark(MarkKind::OneWay(_)));
+            return if is_gap { Meaning::Floor } else { Meaning::Scenery };
         }
         let must_meet = |name: &str| self.must_meet.iter().any(|wanted| wanted == name);
         let feature = match meaning {
@@ -171,12 +177,15 @@ impl Legend {
     }
 }
 
-/// As a part of a level, a thing goes by its own name, and an amount or a portal by its key. Nothing else is a part.
+/// As a part of a level, a thing goes by its own name, and an amount, a portal or one-way floor by its key.
+/// Nothing else is a part.
 fn part_name<'a>(key: &'a str, meaning: &'a Meaning) -> Option<&'a str> {
     match meaning {
         Meaning::Thing(feature) => Some(&feature.name),
         Meaning::Amount(0) => None,
-        Meaning::Amount(_) | Meaning::Mark(MarkKind::Portal(_)) => Some(key),
+        Meaning::Amount(_) | Meaning::Mark(MarkKind::Portal(_) | MarkKind::PortalExit(_) | MarkKind::OneWay(_)) => {
+            Some(key)
+        }
         _ => None,
     }
 }

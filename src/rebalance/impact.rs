@@ -9,7 +9,6 @@ use super::{MEMO_CAPACITY, survey};
 use crate::calibrate::noise::Estimate;
 use crate::calibrate::{Batch, Extra, Lot, Memo, Places, Reach, Solved};
 use crate::load::level::{LevelDefinition, Scope};
-use crate::result::kind::Kind;
 use crate::result::odds::FINEST;
 use crate::result::outcome::Sense;
 use crate::result::row::{Row, Status};
@@ -41,11 +40,11 @@ pub struct Impact {
 pub enum Weight {
     /// Without it nothing wins, or nothing is made.
     Essential,
-    /// The computed number or the win chance is another without it.
+    /// The computed number, the win chance or the health that a dungeon leaves is another without it.
     Matters,
     /// One of the two results is not proven or is sampled, and they may be the same.
     Unproven,
-    /// The computed number and the win chance stay as they are.
+    /// All of those stay as they are.
     NoEffect,
     /// In a sampled battle, the best play that was found never uses this skill or supply.
     Unused,
@@ -70,6 +69,14 @@ impl Impact {
     #[must_use]
     pub fn change(&self) -> Option<i64> {
         Some(self.row.computed()? - self.whole.computed()?)
+    }
+
+    /// What leaving it out adds to the most health that can be left on a dungeon's goal, if that is proven both ways.
+    /// The hero starts with the granted health, and the dice are the worst.
+    #[must_use]
+    pub fn change_in_health_left(&self) -> Option<i64> {
+        let proven = |row: &Row| row.health_left.and_then(|[left, bound]| (left == bound).then_some(left));
+        Some(proven(&self.row)? - proven(&self.whole)?)
     }
 
     fn change_in_chance(&self) -> f64 {
@@ -128,7 +135,9 @@ pub fn weigh(batch: Batch<'_>, mut deliver: impl FnMut(Weighed) -> ControlFlow<(
     let mut results = LevelResults::default();
     let mut current_level = 0;
     let mut flow = ControlFlow::Continue(());
-    Batch { memo: Some(&memo), ..batch }.run_lots(
+    let mut options = batch.options.clone();
+    options.extras.push(Extra::HealthLeft);
+    Batch { memo: Some(&memo), options: &options, ..batch }.run_lots(
         &Places::default(),
         jobs.len(),
         lot,
@@ -238,7 +247,9 @@ impl LevelResults {
                     None => u64::MAX,
                 };
                 // The bits of numbers that are not negative sort as the numbers do.
-                (impact.verdict, Reverse(change), Reverse(impact.change_in_chance().to_bits()))
+                let change_in_chance = impact.change_in_chance().to_bits();
+                let change_in_left = impact.change_in_health_left().unwrap_or(0).unsigned_abs();
+                (impact.verdict, Reverse(change), Reverse(change_in_chance), Reverse(change_in_left))
             });
         }
         self.results.into_iter()
@@ -253,16 +264,33 @@ fn weight(whole: &Row, without: &Row) -> Weight {
         return Weight::Unproven;
     };
     if high < whole_low || whole_high < low {
-        let is_hopeless = match whole.kind.map(Kind::sense) {
+        let is_hopeless = match whole.sense() {
             Some(Sense::Most) => high == 0,
             Some(Sense::Least) | None => low == i64::MAX,
         };
         return if is_hopeless { Weight::Essential } else { Weight::Matters };
     }
+    let by_health_left = weight_by_health_left(whole, without);
+    if by_health_left == Weight::Matters {
+        return Weight::Matters;
+    }
     let lacks_best_chance = |row: &Row| row.is_chance_of_one_play() || row.missing.contains(&Extra::WinChance.title());
     if lacks_best_chance(whole) || lacks_best_chance(without) {
         Weight::Unproven
     } else if (chance(whole) - chance(without)).abs() > 100.0 * FINEST {
+        Weight::Matters
+    } else if whole_low == whole_high && low == high {
+        by_health_left
+    } else {
+        Weight::Unproven
+    }
+}
+
+fn weight_by_health_left(whole: &Row, without: &Row) -> Weight {
+    let (Some([whole_low, whole_high]), Some([low, high])) = (whole.health_left, without.health_left) else {
+        return Weight::NoEffect;
+    };
+    if high < whole_low || whole_high < low {
         Weight::Matters
     } else if whole_low == whole_high && low == high {
         Weight::NoEffect
@@ -286,13 +314,13 @@ fn weight_by_chance(whole: &Row, without: &Row) -> Weight {
     }
 }
 
-/// The range in which the computed number lies. `i64::MAX` stands for a level that cannot be won.
+/// The range in which the computed number lies. A level that cannot be won needs `i64::MAX`, or leaves 0.
 fn interval(row: &Row) -> Option<(i64, i64)> {
     let was_stopped = row.status == Status::Unknown && row.bound.is_none();
     if was_stopped || row.status == Status::Error {
         return None;
     }
-    let value = row.computed().unwrap_or(i64::MAX);
+    let value = row.computed().unwrap_or(if row.maximizes_health { 0 } else { i64::MAX });
     let bound = row.far_end().unwrap_or(value);
     Some((value.min(bound), value.max(bound)))
 }
@@ -300,5 +328,5 @@ fn interval(row: &Row) -> Option<(i64, i64)> {
 /// A level in which nothing rolls has no win chance, and is won always or never. Without a grant it is 0.
 fn chance(row: &Row) -> f64 {
     let is_won = row.required.zip(row.available).is_some_and(|(required, available)| required <= available);
-    row.win_chance.unwrap_or(f64::from(is_won && row.kind.is_some_and(|kind| kind.sense() == Sense::Least)))
+    row.win_chance.unwrap_or(f64::from(is_won && row.sense() == Some(Sense::Least)))
 }

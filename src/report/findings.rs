@@ -60,13 +60,23 @@ fn lost_with_any_dice(row: &Row, least: i64) -> String {
         Some(Kind::Dungeon) => "even the luckiest dice need at least",
         Some(Kind::Energy | Kind::Grid | Kind::Battle) | None => "the luckiest dice need",
     };
+    if let (Status::Bounded, Some(granted)) = (row.status, row.available)
+        && granted >= least
+    {
+        return unwinnable(row);
+    }
     format!("it cannot be won: {}, and {need} {least}", grants(row))
 }
 
 fn unwinnable(row: &Row) -> String {
     let required = row.required.unwrap_or_default();
     let lost = if row.status == Status::Bounded { "it is not proven winnable" } else { "it cannot be won" };
-    match row.kind.map(Kind::sense) {
+    match row.sense() {
+        Some(Sense::Least) if let (Status::Bounded, Some(bound)) = (row.status, row.bound) => {
+            let lost = if row.available < Some(bound) { "it grants too little" } else { lost };
+            format!("{lost}: {}, and the least that wins is between {bound} and {required}", grants(row))
+        }
+        Some(Sense::Most) if row.maximizes_health => short_of_health(row),
         Some(Sense::Least) | None => format!("{lost}: {}, and the best path needs {required}", grants(row)),
         Some(Sense::Most) => {
             let made = row.available.unwrap_or_default();
@@ -83,6 +93,16 @@ fn unwinnable(row: &Row) -> String {
     }
 }
 
+/// Of a dungeon whose best path does not leave its target.
+fn short_of_health(row: &Row) -> String {
+    let target = row.required.unwrap_or_default();
+    let left = row.available.unwrap_or_default();
+    let bound = row.bound.unwrap_or(left);
+    let verdict = if target > bound { "its target is out of reach" } else { "its target is not proven within reach" };
+    let most = if bound > left { format!("between {left} and {bound}") } else { left.to_string() };
+    format!("{verdict}: it asks for {target} health on the goal, and the most that can be left is {most}")
+}
+
 fn uncertain(row: &Row, needs_chance_range: bool) -> String {
     let required = row.required.unwrap_or_default();
     let mut grants = grants(row);
@@ -92,6 +112,12 @@ fn uncertain(row: &Row, needs_chance_range: bool) -> String {
     let lacking = if needs_chance_range { "no `win_chance` under [expect]" } else { "no [expect]" };
     let must_grant = format!("{grants}, and with {lacking} it must grant the {required} that");
     match row.confidence {
+        _ if row.status == Status::Bounded && !row.rests_on_one_play() => {
+            let bound = row.bound.unwrap_or_default();
+            format!(
+                "{grants}, and with {lacking} it must grant what is required, which is between {bound} and {required}"
+            )
+        }
         Some(confidence @ ..1.0) => format!("{must_grant} win {} of runs", words::share(confidence)),
         _ if needs_chance_range => format!("{must_grant} the best path needs under the worst dice"),
         _ => format!("with {lacking} the win must be certain, but {grants} and the worst dice need {required}"),
@@ -208,6 +234,7 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
                 "make it easier, or say what is meant with a `win_chance` under [expect]".to_owned()
             }
             _ if lacks_ranks(row) => "change the level, or what is expected of it".to_owned(),
+            Finding::NoWin if row.maximizes_health => "change the level, or start with more health".to_owned(),
             Finding::NoWin => format!("change the level or its rules; no `{key}` would do"),
             _ => format!("no value of `{key}` meets all that is asked: change the level, or what is expected of it"),
         },
@@ -220,6 +247,7 @@ pub fn reason(row: &Row, reason: Reason) -> String {
     let key = row.grant_key();
     match reason {
         Reason::NoOdds => "nothing in it rolls, so it has no win chance".to_owned(),
+        Reason::TargetHasNoOdds => "its `target` does not change its win chance; try --vary health=…".to_owned(),
         Reason::NoRanks => format!("{NO_RANKS}, so there is no `rank` to choose; try other values with --vary"),
         Reason::Unchecked => "nothing is expected of it".to_owned(),
         Reason::Unsolved => format!("it is {}: {}", row.status, row.message.as_deref().unwrap_or_default()),

@@ -57,13 +57,18 @@ impl Array {
     }
 }
 
-/// The impact's row, with its own three keys.
+/// The impact's row, with its own keys.
 #[cfg(feature = "cli")]
 pub fn impact_object(impact: &Impact) -> Value {
     let mut object = json!(impact.row);
     object["without"] = json!(impact.without);
     object["verdict"] = json!(impact.verdict.as_str());
     object["change"] = json!(impact.change());
+    if let Some([left, bound]) = impact.row.health_left {
+        object["health_left"] = json!(left);
+        object["health_left_bound"] = json!(bound);
+        object["health_left_change"] = json!(impact.change_in_health_left());
+    }
     object
 }
 

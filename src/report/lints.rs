@@ -21,7 +21,10 @@ pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, close_cal
     let mut lints = Vec::new();
     if *verdict == Some(Verdict::Unchecked) {
         let error = Error::invalid("it has no grant and no expectation, so nothing holds it").about(&row.level);
-        let remedy = format!("give it `{}`, or an [expect]", row.kind.map_or("", Kind::grant_key));
+        let remedy = format!(
+            "give it `{}`, or an [expect]",
+            if row.maximizes_health { "target" } else { row.kind.map_or("", Kind::grant_key) }
+        );
         lints.push(error.fix(remedy).linted(Lint::Unchecked));
     }
     lints.extend(unproven(row));
@@ -50,7 +53,14 @@ fn too_close(CloseCall { measure, chance, margin, end, place }: &CloseCall) -> E
 
 fn lint_of(doubt: &Insight) -> Option<Error> {
     let (remedy, lint) = match doubt {
-        Insight::SoftLock { .. } => ("add a key, or take away a door that can waste one", Lint::SoftLock),
+        Insight::SoftLock { doors } => {
+            let remedy = match doors.last()?.verb {
+                "opening" => "add a key, or take away a door that can waste one",
+                "buying" => "add more of what it costs, or give the offer a `max`",
+                _ => "add a way back, or put all that is needed beyond it",
+            };
+            (remedy, Lint::SoftLock)
+        }
         _ => ("open a way there, or take it off the map", Lint::Unreachable),
     };
     Some(Error::invalid(doubt_in_words(doubt)?).fix(remedy).linted(lint))
@@ -62,11 +72,12 @@ pub fn doubt_in_words(doubt: &Insight) -> Option<String> {
     let all = |spots: &[Spot], between| spots.iter().map(Spot::to_string).collect::<Vec<_>>().join(between);
     Some(match doubt {
         Insight::SoftLock { doors } => match doors.split_last()? {
-            (fatal, []) => format!("a player can get stuck: opening {fatal} leaves no way to the goal"),
+            (fatal, []) => format!("a player can get stuck: {} {fatal} leaves no way to the goal", fatal.verb),
             (fatal, before) => {
                 format!(
-                    "a player can get stuck: after {}, opening {fatal} leaves no way to the goal",
-                    all(before, ", then ")
+                    "a player can get stuck: after {}, {} {fatal} leaves no way to the goal",
+                    all(before, ", then "),
+                    fatal.verb
                 )
             }
         },
@@ -88,6 +99,11 @@ pub fn unproven(row: &Row) -> Option<Error> {
         (cause, "split the level, or allow this lint in it")
     } else if row.lacks_bound() {
         (format!("{} is only the best found, and no bound is known", row.computed()?), MORE_TIME)
+    } else if let (Some(Kind::Dungeon), Some(best), Some(bound)) = (row.kind, row.computed(), row.bound)
+        && best != bound
+    {
+        let [low, high] = [best.min(bound), best.max(bound)];
+        (format!("{best} is only the best found: the optimum is between {low} and {high}"), MORE_TIME)
     } else if row.is_unproven() {
         (search_cut_short(row.computed(), row.bound?), MORE_TIME)
     } else {

@@ -128,7 +128,8 @@ impl Column {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(COLUMNS.len() + 2 + usize::from(!self.insights.is_empty())))?;
+        let optional = usize::from(self.moves.is_some()) + usize::from(!self.insights.is_empty());
+        let mut map = serializer.serialize_map(Some(COLUMNS.len() + 2 + optional))?;
         for Column { key, read, .. } in &COLUMNS {
             match read {
                 Read::Text(read) => map.serialize_entry(key, &read(self)),
@@ -138,6 +139,9 @@ impl Serialize for Row {
             }?;
         }
         map.serialize_entry("witness", &self.witness)?;
+        if let Some(moves) = &self.moves {
+            map.serialize_entry("moves", moves)?;
+        }
         map.serialize_entry("meta", &self.meta)?;
         if !self.insights.is_empty() {
             map.serialize_entry("insights", &self.insights)?;

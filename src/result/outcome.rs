@@ -37,6 +37,22 @@ pub trait Outcome {
         Basis::Exact
     }
 
+    /// The health that the hero starts with, if what is computed is the most that is left of it. The grant is then a
+    /// target, and has no say in the chances.
+    fn own_start(&self) -> Option<i64> {
+        None
+    }
+
+    /// The most of a dungeon's granted health that can be left under the worst dice, as the best found and its bound.
+    fn left_over(&self, _grant: i64, _budget: &Budget<'_>) -> Option<[i64; 2]> {
+        None
+    }
+
+    /// A dungeon's best path, as `replay` takes it.
+    fn moves(&self) -> Option<String> {
+        None
+    }
+
     /// Its other ranks, if those are its grants.
     fn ranks(&self) -> Option<&dyn Ranks> {
         None
@@ -57,7 +73,7 @@ pub trait Outcome {
         None
     }
 
-    /// Whether a player can be stranded, where there are doors and a way to win.
+    /// Whether a player can be stranded, where there is a way to win, and a door, a shop or a one-way step.
     fn soft_lock(&self, _budget: &Budget<'_>) -> Result<Option<SoftLock>, Stopped> {
         Ok(None)
     }
@@ -163,6 +179,9 @@ pub struct Spot {
     pub name: String,
     /// `[row, column]`, or `[floor, row, column]`.
     pub cell: Vec<usize>,
+    /// What a player does there, such as "opening".
+    #[serde(skip)]
+    pub(crate) verb: &'static str,
 }
 
 impl fmt::Display for Spot {
@@ -244,10 +263,11 @@ pub enum Insight {
         /// The share of runs that come to this.
         chance: f64,
     },
-    /// Doors after which a dungeon's goal cannot be reached.
+    /// Choices after which a dungeon's goal cannot be reached.
     #[non_exhaustive]
     SoftLock {
-        /// In the order in which they are opened. The last is the fatal one.
+        /// Doors, purchases and one-way steps, in order, and the keys picked up where such a step could leave them
+        /// behind. The last is the fatal one.
         doors: Vec<Spot>,
     },
     /// What never acts in a dungeon, whichever doors are opened.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::kind::Kind;
 use super::odds::Basis;
-use crate::result::outcome::{Insight, Witness};
+use crate::result::outcome::{Insight, Sense, Witness};
 use crate::support::error::{Error, Place};
 use crate::support::paths::relative;
 
@@ -73,9 +73,9 @@ pub struct Row {
     pub status: Status,
     /// What the numbers count: `energy`, `health`, `rank`, or a grid's resource.
     pub unit: Option<String>,
-    /// The least energy, health or rank that wins, or a grid's `target`.
+    /// The least energy, health or rank that wins, or the `target` of a level with `maximize`.
     pub required: Option<i64>,
-    /// The granted `energy`, `health` or `rank`, or the most that a grid can make.
+    /// The granted `energy`, `health` or `rank`, or the most that a level with `maximize` can make or leave.
     pub available: Option<i64>,
     /// The proven limit on the computed number. A `bounded` grid has none where its formulas leave none.
     pub bound: Option<i64>,
@@ -93,7 +93,8 @@ pub struct Row {
     pub novice_chance: Option<f64>,
     /// How far off `novice_chance` may be, nineteen times in twenty, if it was sampled.
     pub novice_margin: Option<f64>,
-    /// Whether a hero can be stranded behind doors, in a dungeon that has some and can be won: `yes`, `no` or `unknown`.
+    /// Whether a hero can be stranded, in a dungeon that can be won and has doors, shops or one-way steps:
+    /// `yes`, `no` or `unknown`.
     pub soft_lock: Option<String>,
     /// How far off `win_chance` may be, nineteen times in twenty, if it was sampled.
     pub margin: Option<f64>,
@@ -103,8 +104,14 @@ pub struct Row {
     pub meta: Option<serde_json::Value>,
     /// The play that achieves the computed number.
     pub witness: Option<Witness>,
+    /// A dungeon's best path as `calibra replay --path` takes it, with its purchases.
+    pub moves: Option<String>,
     /// What explains the result, if [`Campaign::explain`](crate::Campaign::explain) asked for that.
     pub insights: Vec<Insight>,
+    /// Whether it is a dungeon whose computed number is the health that is left.
+    pub(crate) maximizes_health: bool,
+    /// The most of a dungeon's granted health that can be left, as the best found and its bound, if that was asked for.
+    pub(crate) health_left: Option<[i64; 2]>,
     /// Whether the grant is the hero's `hp`.
     pub(crate) is_granted_by_hero: bool,
     /// Whether the level is a `[[level]]` of its file.
@@ -128,21 +135,25 @@ impl Row {
         self.ratio().map(|(required, available)| required as f64 / available as f64)
     }
 
-    /// The number that calibra computed: `available` for a grid, and otherwise `required`.
+    /// The number that calibra computed: `available` for a level with `maximize`, and otherwise `required`.
     #[must_use]
     pub fn computed(&self) -> Option<i64> {
-        self.kind?.sense().sides(self.required, self.available).0
+        self.sense()?.sides(self.required, self.available).0
     }
 
-    /// The number that the designer chose: `required` for a grid, and otherwise `available`.
+    /// The number that the designer chose: `required` for a level with `maximize`, and otherwise `available`.
     #[must_use]
     pub fn grant(&self) -> Option<i64> {
-        self.kind?.sense().sides(self.required, self.available).1
+        self.sense()?.sides(self.required, self.available).1
+    }
+
+    pub(crate) fn sense(&self) -> Option<Sense> {
+        if self.maximizes_health { Some(Sense::Most) } else { self.kind.map(Kind::sense) }
     }
 
     /// This row with another computed number and grant.
     pub(crate) fn with_sides(&self, computed: Option<i64>, grant: Option<i64>) -> Self {
-        let (required, available) = self.kind.map(|kind| kind.sense().sides(computed, grant)).unwrap_or_default();
+        let (required, available) = self.sense().map(|sense| sense.sides(computed, grant)).unwrap_or_default();
         Self { required, available, ..self.clone() }
     }
 
@@ -154,6 +165,7 @@ impl Row {
     pub(crate) fn grant_key(&self) -> String {
         match &self.hero {
             Some(hero) if self.is_granted_by_hero => format!("heroes.{}.hp", toml_edit::Key::new(hero)),
+            _ if self.maximizes_health => "target".to_owned(),
             _ => self.kind.map_or("", Kind::grant_key).to_owned(),
         }
     }

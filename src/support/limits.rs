@@ -97,8 +97,14 @@ pub const DUNGEON_WORK: u64 = 6_000_000_000;
 pub const DUNGEON_ENTRIES: usize = 40_000_000;
 /// Floors in a dungeon.
 pub const FLOORS: usize = 1_000;
-/// Keys of one colour in hand at the start.
+/// Keys of one colour in hand at the start, or in one cell, door, drop or offer.
 pub const KEYS: i64 = 1_000_000;
+/// Keys of one colour that a whole dungeon can give, and that all its doors take.
+pub const ALL_KEYS: u64 = 500_000_000;
+/// Offers in one shop.
+pub const OFFERS: usize = 100;
+/// Purchases that a hero could make at one shop.
+pub const PURCHASES: usize = 10_000;
 /// Kinds of enemy × the sums that gains can add to the stats that one part of a fight reads.
 pub const STRENGTHS: usize = 50_000;
 /// Rounds of one fight, and actions before one encounter, after which a sampled run of a battle is cut off.

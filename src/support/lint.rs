@@ -57,7 +57,7 @@ lints! {
     WideTolerance = "wide_tolerance",
     /// A report of some levels that replaces a fuller one.
     PartialReport = "partial_report",
-    /// Doors that can be opened in an order that strands the hero.
+    /// Doors, purchases or one-way steps that can strand the hero.
     SoftLock = "soft_lock",
     /// Keys, doors and things that no order of doors reaches.
     Unreachable = "unreachable",

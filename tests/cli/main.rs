@@ -33,6 +33,7 @@ mod slips;
 mod solve;
 mod tables;
 mod tooling;
+mod towers;
 mod tune;
 mod tune_choice;
 mod vary;

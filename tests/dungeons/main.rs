@@ -1,6 +1,7 @@
 //! Whole dungeons against a brute force of their own, on seeded random levels that are read from files.
 
 mod rules;
+mod towers;
 mod world;
 
 use std::collections::HashMap;

@@ -11,7 +11,7 @@ use super::route::uncertain;
 use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
 use crate::dungeon::effort::{GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, MapEvents, MapGraph};
-use crate::dungeon::{Dungeon, Moves};
+use crate::dungeon::{Dungeon, Moves, Path};
 use crate::formula::Distribution;
 use crate::formula::convolution::try_convolve;
 use crate::support::budget::{Budget, Meter, Stopped};
@@ -24,7 +24,7 @@ const MULTIPLICATIONS_PER_NANOSECOND: u64 = 4;
 pub struct BestPlay {
     table: ChanceTable,
     /// How the best player goes under middling dice, with the health for which a path was wanted.
-    pub path: Option<Vec<usize>>,
+    pub path: Option<Path>,
 }
 
 impl BestPlay {

@@ -8,9 +8,9 @@ use crate::dungeon::Dungeon;
 use crate::dungeon::damage::{FairDice, ThingDamage};
 use crate::dungeon::effort::{Effort, GaveUp};
 use crate::dungeon::graph::safe::{self, HealthRisk};
-use crate::dungeon::graph::{Exploration, GraphPosition, MapEvent, MapGraph, MapThing, NodeId, START};
+use crate::dungeon::graph::{Exploration, GraphPosition, MapGraph, MapThing, NodeId, START};
 use crate::dungeon::map::{Actor, WAY_DOWN, WAY_RIGHT};
-use crate::dungeon::path::meetings;
+use crate::dungeon::path::Path;
 use crate::hero::foes::Strength;
 use crate::support::budget::Budget;
 
@@ -40,7 +40,7 @@ pub trait Choices {
     /// The time that finding a move takes, in multiplications.
     fn cost(&self) -> u64;
     /// Every cell walked by a hero who makes these stops.
-    fn path(&self, stops: Vec<usize>, budget: &Budget<'_>) -> Result<Vec<usize>, GaveUp>;
+    fn path(&self, stops: Vec<usize>, budget: &Budget<'_>) -> Result<Path, GaveUp>;
 }
 
 /// Where a hero who moves right and down is.
@@ -88,7 +88,7 @@ impl<'a> RightDownChoices<'a> {
         }
         let [row, column] = map.position(cell);
         spent.retain(|object| row <= self.ends[object][0] && column <= self.ends[object][1]);
-        let next = (cell != self.dungeon.goal).then_some(RightDownPosition { cell, spent });
+        let next = (!self.dungeon.is_goal(cell)).then_some(RightDownPosition { cell, spent });
         Choice { damages, stops: vec![cell], next }
     }
 }
@@ -107,7 +107,7 @@ impl Choices for RightDownChoices<'_> {
 
     fn moves(&self, position: &RightDownPosition) -> Vec<Choice<RightDownPosition>> {
         let map = &self.dungeon.map;
-        let [bottom, right] = map.position(self.dungeon.goal);
+        let [bottom, right] = map.position(self.dungeon.goal());
         let mut moves = Vec::new();
         for (next, way) in map.around(position.cell) {
             let [row, column] = map.position(next);
@@ -122,15 +122,16 @@ impl Choices for RightDownChoices<'_> {
         5_000
     }
 
-    fn path(&self, stops: Vec<usize>, _: &Budget<'_>) -> Result<Vec<usize>, GaveUp> {
-        Ok(stops)
+    fn path(&self, stops: Vec<usize>, _: &Budget<'_>) -> Result<Path, GaveUp> {
+        Ok(stops.into())
     }
 }
 
 pub struct FourWayChoices<'a, 'd> {
     graph: &'a MapGraph<'a>,
     dice: &'a FairDice<'d>,
-    /// The goal, and the nodes that may do a hero some good or that act for nodes elsewhere.
+    /// The goals, the offers, the ends of one-way steps, and the nodes that may do a hero some good or that act for
+    /// nodes elsewhere.
     targets: FixedBitSet,
 }
 
@@ -139,32 +140,42 @@ impl<'a, 'd> FourWayChoices<'a, 'd> {
     pub fn new(graph: &'a MapGraph<'a>, dice: &'a FairDice<'d>) -> Self {
         let is_worth_meeting = |thing: &MapThing| {
             !thing.is_obstacle
-                || thing.events().any(MapEvent::is_reward)
+                || thing.event.is_reward()
                 || (graph.has_shared_things && graph.events.dungeon.map.is_object(thing.content))
         };
         let mut targets = graph.empty_set();
         for node in 0..graph.nodes.len() {
-            targets.set(node, graph.is_goal(node) || graph.things(node).iter().any(is_worth_meeting));
+            let is_way_on = graph.is_goal(node) || graph.nodes[node].is_junction || graph.stall(node).is_some();
+            targets.set(node, is_way_on || graph.things(node).iter().any(is_worth_meeting));
         }
         Self { graph, dice, targets }
     }
 
     /// A path that meets what this one does, and also takes all that is safe as soon as it can. There is none if the
     /// hero cannot enter the start.
-    pub fn with_all_that_is_safe(&self, path: &[usize], budget: &Budget<'_>) -> Result<Option<Vec<usize>>, GaveUp> {
+    pub fn with_all_that_is_safe(&self, path: &Path, budget: &Budget<'_>) -> Result<Option<Path>, GaveUp> {
+        let graph = self.graph;
         let Some(Choice { mut stops, mut next, .. }) = self.opening() else { return Ok(None) };
         let mut meter = budget.meter();
-        for meeting in meetings(self.graph.events.dungeon, path) {
+        let mut offers = path.offers.iter();
+        for &[from, to] in path.array_windows() {
             let Some(exploration) = next else { break };
-            let Some(node) = self.graph.node_at(path[meeting.step]) else { return Ok(None) };
-            meter.spend(10 * exploration.frontier.len())?;
-            if let Some(place) = exploration.place_of(node) {
-                let choice = self.enter(exploration, place);
-                stops.extend(choice.stops);
-                next = choice.next;
-            } else {
-                next = Some(exploration);
+            let mut node = graph.node_at(to);
+            if from == to {
+                let offer = offers.next().copied();
+                let sells_it = |&node: &NodeId| graph.stall(node).map(|stall| stall.offer) == offer;
+                node = node.and_then(|shop| graph.around(shop).find(sells_it));
             }
+            let Some(node) = node else { return Ok(None) };
+            if exploration.position.entered[node] {
+                next = Some(exploration);
+                continue;
+            }
+            meter.spend(10 * exploration.frontier.len())?;
+            let Some(place) = exploration.place_of(node) else { return Ok(None) };
+            let choice = self.enter(exploration, place);
+            stops.extend(choice.stops);
+            next = choice.next;
         }
         self.path(stops, budget).map(Some)
     }
@@ -177,7 +188,7 @@ impl<'a, 'd> FourWayChoices<'a, 'd> {
 
     /// Enters the node at this place in the frontier, and then all that is safe.
     fn enter(&self, mut exploration: Exploration, place: usize) -> Choice<Exploration> {
-        let is_goal = self.graph.is_goal(exploration.frontier[place]);
+        let chosen = exploration.frontier[place];
         let mut damages = Vec::new();
         let mut stops = Vec::new();
         let mut meet = |node, thing: &MapThing, strength| {
@@ -188,25 +199,26 @@ impl<'a, 'd> FourWayChoices<'a, 'd> {
             stops.push(node);
         };
         exploration.enter(self.graph, place, &mut meet);
-        if is_goal {
+        if self.graph.is_goal(chosen) {
+            stops.push(chosen);
             return Choice { damages, stops, next: None };
         }
         exploration.enter_all(self.graph, |position, node| self.is_safe(position, node), &mut meet);
         Choice { damages, stops, next: Some(exploration) }
     }
 
-    /// The goal's place in the frontier, if entering it now is a certain win.
+    /// The place in the frontier of a goal, if entering it now is a certain win.
     fn harmless_goal(&self, exploration: &Exploration) -> Option<usize> {
+        let graph = self.graph;
         let position = &exploration.position;
-        let goal = self.graph.goal?;
-        if !position.reached[goal] || !self.graph.can_unlock(position, goal) || self.graph.things(goal).len() > 1 {
-            return None;
-        }
-        let mut things = self.graph.things_to_meet(position, goal);
         let never_hurts = |thing: &MapThing| {
             self.dice.damage(thing.content, position.strength).most().is_some_and(|amount| amount <= 0)
         };
-        if things.all(never_hurts) { exploration.place_of(goal) } else { None }
+        let is_harmless = |&&goal: &&NodeId| {
+            let is_open = position.reached[goal] && graph.can_unlock(position, goal);
+            is_open && graph.things(goal).len() <= 1 && graph.things_to_meet(position, goal).all(never_hurts)
+        };
+        exploration.place_of(*graph.goals.iter().find(is_harmless)?)
     }
 
     /// The targets, and the nodes from which one that is not reached yet can be, by a way that does not touch the
@@ -215,7 +227,7 @@ impl<'a, 'd> FourWayChoices<'a, 'd> {
         let mut stack: Vec<NodeId> = self.targets.difference(&position.reached).collect();
         let mut is_worth_it = self.targets.clone();
         while let Some(node) = stack.pop() {
-            for next in self.graph.around(node) {
+            for next in self.graph.leading_to(node) {
                 if !is_worth_it.put(next) && !position.reached[next] {
                     stack.push(next);
                 }
@@ -230,7 +242,7 @@ impl Choices for FourWayChoices<'_, '_> {
     type Key = (usize, FixedBitSet);
 
     fn key(&self, exploration: &Exploration) -> Self::Key {
-        self.graph.things_met(&exploration.position)
+        self.graph.progress(&exploration.position)
     }
 
     fn opening(&self) -> Option<Choice<Exploration>> {
@@ -256,7 +268,7 @@ impl Choices for FourWayChoices<'_, '_> {
         5_000 + 50 * self.graph.nodes.len() as u64
     }
 
-    fn path(&self, stops: Vec<usize>, budget: &Budget<'_>) -> Result<Vec<usize>, GaveUp> {
+    fn path(&self, stops: Vec<usize>, budget: &Budget<'_>) -> Result<Path, GaveUp> {
         self.graph.path_through(&stops, &mut Effort::at_most(MOST_WALKING, budget))
     }
 }

@@ -1,8 +1,12 @@
 //! The player who does not plan.
 //!
-//! The novice takes every key, medkit and gain in reach, and enters the goal once it is in reach. Otherwise they choose
-//! evenly among the doors that they can open and the enemies that they have any chance to survive. A small level is
-//! worked out exactly, over all positions and healths. Any other is played many times, from a fixed seed.
+//! The novice takes every key, medkit and gain in reach, buys offers in reach at random while they can pay, and enters
+//! a goal once one is in reach. Otherwise they choose evenly among the doors that they can open, the enemies that they
+//! have any chance to survive, and the one-way steps. A one-way step that they have come round from is floor to them,
+//! as a door is once it is open.
+//!
+//! A small level is worked out exactly, over all positions and healths. Any other is played many times, from a fixed
+//! seed.
 
 use std::collections::BTreeMap;
 
@@ -31,7 +35,7 @@ pub struct Novice {
     pub wins: f64,
     /// By the cell in which they die.
     pub deaths: BTreeMap<usize, f64>,
-    /// By the cell of the last door or enemy that they chose, or else the start.
+    /// By the cell of the last door, enemy, offer or one-way step that they chose, or else the start.
     pub stuck: BTreeMap<usize, f64>,
     /// It is 0 where the shares are exact.
     pub margin: f64,
@@ -90,10 +94,17 @@ impl NoviceRules<'_> {
     ) -> Result<(), GaveUp> {
         let graph = self.graph;
         let node = exploration.frontier[place];
-        let first_new = exploration.frontier.len() - 1;
-        let mut meet = |_, thing: &MapThing, strength| take(self.dice.damage(thing.content, strength));
+        let first_new = if graph.is_directed() { 0 } else { exploration.frontier.len() - 1 };
+        let mut meet = |_, thing: &MapThing, strength| {
+            if thing.content != MapThing::DROPPED {
+                take(self.dice.damage(thing.content, strength));
+            }
+        };
         exploration.enter(graph, place, &mut meet);
-        if !graph.is_goal(node) {
+        if graph.is_directed() && !graph.is_goal(node) {
+            // Any node may be the one that makes a way back from a one-way step.
+            exploration.enter_all(graph, |position, node| safe::for_a_novice(graph, position, node), &mut meet);
+        } else if !graph.is_goal(node) {
             // Only a thing that stands in several nodes can clear one that was in reach before.
             let first = if graph.has_shared_things { 0 } else { first_new };
             exploration.enter_each(graph, first, |position, node| safe::for_a_novice(graph, position, node), &mut meet);
@@ -104,11 +115,26 @@ impl NoviceRules<'_> {
         Ok(())
     }
 
-    /// The place of the goal in the frontier, if it can be entered.
-    fn open_goal(&self, exploration: &Exploration) -> Option<usize> {
-        let goal = self.graph.goal?;
-        let is_open = exploration.position.reached[goal] && self.graph.can_unlock(&exploration.position, goal);
-        if is_open { exploration.place_of(goal) } else { None }
+    /// The places in the frontier of the offers that can be bought, or else of the goals that can be entered. If there
+    /// are any, the novice takes one of them.
+    #[inline]
+    fn pressing(&self, exploration: &Exploration) -> Vec<usize> {
+        let graph = self.graph;
+        let Exploration { position, frontier } = exploration;
+        if graph.has_offers() {
+            let can_buy = |&place: &usize| {
+                let node = frontier[place];
+                graph.stall(node).is_some()
+                    && graph.can_unlock(position, node)
+                    && !self.has_earlier_twin(exploration, node)
+            };
+            let offers: Vec<usize> = (0..frontier.len()).filter(can_buy).collect();
+            if !offers.is_empty() {
+                return offers;
+            }
+        }
+        let open = graph.goals.iter().filter(|&&goal| position.reached[goal] && graph.can_unlock(position, goal));
+        open.filter_map(|&goal| exploration.place_of(goal)).collect()
     }
 
     /// The least health with which the node at this place in the frontier is a choice, if it is one with any.
@@ -124,7 +150,7 @@ impl NoviceRules<'_> {
             .meetings_in(position, node)
             .map(|(thing, strength)| self.dice.damage(thing.content, strength).least());
         let need = if graph.things(node).len() == 1 {
-            HealthNeed::of(std::iter::once(amounts.next()?), 1)
+            HealthNeed::of(std::iter::once(amounts.next().unwrap_or(Some(0))), 1)
         } else {
             HealthNeed::of(amounts.collect::<Vec<_>>().into_iter(), 1)
         };
@@ -135,11 +161,12 @@ impl NoviceRules<'_> {
     fn has_earlier_twin(&self, exploration: &Exploration, node: NodeId) -> bool {
         let numbers = |node| self.graph.things(node).iter().map(|thing| thing.number);
         let is_twin = |&other: &NodeId| other < node && numbers(other).eq(numbers(node)) && !self.graph.is_goal(other);
-        exploration.frontier.iter().any(is_twin)
+        let has_things = self.graph.things_to_meet(&exploration.position, node).next().is_some();
+        has_things && exploration.frontier.iter().any(is_twin)
     }
 
     fn cell(&self, node: NodeId) -> usize {
-        self.graph.nodes[node].cell
+        self.graph.landmark(node)
     }
 }
 
@@ -168,15 +195,27 @@ impl<'a> ExactRuns<'a> {
     }
 
     fn finish(mut self) -> Result<Novice, GaveUp> {
-        self.enter(Exploration::new(self.rules.graph), 0, Distribution::certain(self.rules.health))?;
+        self.enter(Exploration::of_a_stranger(self.rules.graph), 0, Distribution::certain(self.rules.health))?;
         while let Some((_, (exploration, runs))) = self.waiting.pop_first() {
-            match self.rules.open_goal(&exploration) {
-                Some(place) => self.enter(exploration, place, runs)?,
-                None => self.choose(&exploration, &runs)?,
+            match self.rules.pressing(&exploration)[..] {
+                [] => self.choose(&exploration, &runs)?,
+                [place] => self.enter(exploration, place, runs)?,
+                ref places => self.share_out(&exploration, runs, places)?,
             }
         }
         let wins = if self.is_certain { 1.0 } else { self.endings.wins.min(1.0_f64.next_down()) };
         Ok(Novice { wins, ..self.endings })
+    }
+
+    /// Shares the runs evenly among the nodes at these places in the frontier.
+    fn share_out(&mut self, exploration: &Exploration, mut runs: Distribution, places: &[usize]) -> Result<(), GaveUp> {
+        for share in &mut runs.chances {
+            *share /= places.len() as f64;
+        }
+        for &place in places {
+            self.enter(exploration.clone(), place, runs.clone())?;
+        }
+        Ok(())
     }
 
     /// Shares the runs at each health evenly among the choices that they have.
@@ -218,7 +257,7 @@ impl<'a> ExactRuns<'a> {
         if runs.chances.is_empty() {
             return Ok(());
         }
-        let key = graph.things_met(&exploration.position);
+        let key = graph.progress(&exploration.position);
         let nobody = Distribution { least: runs.least, chances: Vec::new() };
         let (_, all) = self.waiting.entry(key).or_insert((exploration, nobody));
         self.effort.spend(runs.least.abs_diff(all.least) as usize)?;
@@ -242,7 +281,7 @@ impl<'a> ExactRuns<'a> {
 
     /// Takes out the runs that have too little health for any choice, and counts them as stuck after `node`.
     fn remove_the_stuck(&mut self, runs: &mut Distribution, exploration: &Exploration, node: NodeId) {
-        if self.rules.open_goal(exploration).is_some() {
+        if !self.rules.pressing(exploration).is_empty() {
             return;
         }
         let needs = (0..exploration.frontier.len()).filter_map(|place| self.rules.health_to_choose(exploration, place));
@@ -301,7 +340,7 @@ impl<'a> SampledRuns<'a> {
     /// Plays one run, and counts how it ends.
     fn play_once(&mut self) -> Result<(), GaveUp> {
         let rules = self.rules;
-        let mut exploration = Exploration::new(rules.graph);
+        let mut exploration = Exploration::of_a_stranger(rules.graph);
         let mut place = 0;
         let mut health = rules.health;
         self.effort.spend(rules.graph.nodes.len() / 256)?;
@@ -338,19 +377,23 @@ impl<'a> SampledRuns<'a> {
                 }
             }
         })?;
-        self.effort.spend(things + if rules.graph.has_shared_things { exploration.frontier.len() } else { 1 })?;
+        let graph = rules.graph;
+        let scans_frontier = graph.has_shared_things || graph.has_offers() || graph.is_directed();
+        self.effort.spend(things + if scans_frontier { exploration.frontier.len() } else { 1 })?;
         match failure {
             Some(gave_up) => Err(gave_up),
             None => Ok(health),
         }
     }
 
-    /// The place in the frontier of the goal, or else of a choice that is drawn evenly. What is drawn and is no choice
+    /// The place in the frontier of a choice that is drawn evenly. What is drawn and is no choice
     /// goes to the back, so that it is not drawn again.
     #[inline]
     fn choose(&mut self, exploration: &mut Exploration, health: i64) -> Result<Option<usize>, GaveUp> {
-        if let Some(place) = self.rules.open_goal(exploration) {
-            return Ok(Some(place));
+        match self.rules.pressing(exploration)[..] {
+            [] => {}
+            [place] => return Ok(Some(place)),
+            ref places => return Ok(Some(places[self.random.u32(..places.len() as u32) as usize])),
         }
         let count = exploration.frontier.len();
         for last in (0..count).rev() {

@@ -11,7 +11,7 @@ use super::route::Route;
 use crate::dungeon::damage::FairDice;
 use crate::dungeon::effort::{GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, MapEvents, MapGraph};
-use crate::dungeon::{Dungeon, MaxHealth, Moves, Solution, solution};
+use crate::dungeon::{Dungeon, MaxHealth, Moves, Path, Solution, meetings, solution};
 use crate::hero::Luck;
 use crate::result::confidence::{Confidence, reaches, try_least_grant};
 use crate::support::budget::{Budget, Stopped};
@@ -31,7 +31,7 @@ pub struct Requirement {
 /// A path, and the least health with which it reaches the confidence.
 struct RatedPath {
     health: i64,
-    path: Vec<usize>,
+    path: Path,
 }
 
 /// `rolling_things` is the number of things on the map that roll.
@@ -50,7 +50,8 @@ pub fn solve(dungeon: &Dungeon, rolling_things: usize, budget: &Budget<'_>) -> R
         Solution::Impossible(_) | Solution::TooLarge => return Requirement { solution: hopeful, was_stopped: false },
     };
     let cautious = plan(CAUTIOUS, planning_ends.remaining());
-    let mut paths = vec![cautious.path().to_vec(), hopeful.path().to_vec()];
+    let mut paths = vec![cautious.path().clone(), hopeful.path().clone()];
+    paths.extend(solution::known_path(dungeon).filter(|path| can_be_survived(dungeon, path)));
     paths.retain(|path| !path.is_empty());
     paths.dedup();
 
@@ -59,6 +60,11 @@ pub fn solve(dungeon: &Dungeon, rolling_things: usize, budget: &Budget<'_>) -> R
         Ok(solution) => Requirement { solution, was_stopped: false },
         Err(Stopped) => Requirement { solution: unproven(best_route, bound), was_stopped: true },
     }
+}
+
+/// Whether the hero can beat every enemy on a path.
+fn can_be_survived(dungeon: &Dungeon, path: &Path) -> bool {
+    meetings(dungeon, path).all(|met| dungeon.change(met.content, met.strength).is_some())
 }
 
 fn unproven(best_route: Option<RatedPath>, bound: i64) -> Solution {
@@ -72,7 +78,7 @@ fn unproven(best_route: Option<RatedPath>, bound: i64) -> Solution {
 /// stopped.
 fn close_the_gap(
     dungeon: &Dungeon,
-    mut paths: Vec<Vec<usize>>,
+    mut paths: Vec<Path>,
     bound: i64,
     best_route: &mut Option<RatedPath>,
     budget: &Budget<'_>,
@@ -108,11 +114,7 @@ fn close_the_gap(
 }
 
 /// A plan for fixed dice leaves alone the potions that it does not need, but a real hero may need them.
-fn with_all_that_is_safe(
-    dungeon: &Dungeon,
-    paths: &[Vec<usize>],
-    budget: &Budget<'_>,
-) -> Result<Vec<Vec<usize>>, Stopped> {
+fn with_all_that_is_safe(dungeon: &Dungeon, paths: &[Path], budget: &Budget<'_>) -> Result<Vec<Path>, Stopped> {
     let mut richer = Vec::new();
     if dungeon.moves == Moves::RightDown {
         return Ok(richer);
@@ -136,7 +138,7 @@ fn with_all_that_is_safe(
 /// Keeps the path that needs the least health in `best`, and of those the shortest.
 fn rate_paths(
     dungeon: &Dungeon,
-    paths: Vec<Vec<usize>>,
+    paths: Vec<Path>,
     bound: i64,
     best: &mut Option<RatedPath>,
     budget: &Budget<'_>,
@@ -152,7 +154,7 @@ fn rate_paths(
 }
 
 /// The least health from `bound` up with which a path reaches the confidence, if the cap allows any.
-fn routes_health(dungeon: &Dungeon, path: &[usize], bound: i64, budget: &Budget<'_>) -> Result<Option<i64>, GaveUp> {
+fn routes_health(dungeon: &Dungeon, path: &Path, bound: i64, budget: &Budget<'_>) -> Result<Option<i64>, GaveUp> {
     let route = Route::new(dungeon, path, budget)?;
     let wanted = dungeon.confidence.0;
     let mut meter = budget.meter();

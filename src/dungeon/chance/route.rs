@@ -3,7 +3,7 @@
 use crate::dungeon::Dungeon;
 use crate::dungeon::damage::{FairDice, HealthNeed, ThingDamage};
 use crate::dungeon::effort::{GaveUp, unless_too_large};
-use crate::dungeon::path::{Meeting, meetings};
+use crate::dungeon::path::{Meeting, Path, meetings};
 use crate::formula::Distribution;
 use crate::result::odds::FINEST;
 use crate::support::budget::{Budget, Meter, Stopped};
@@ -28,7 +28,7 @@ pub struct Leg {
 }
 
 impl<'a> Route<'a> {
-    pub fn new(dungeon: &'a Dungeon, path: &[usize], budget: &Budget<'_>) -> Result<Self, Stopped> {
+    pub fn new(dungeon: &'a Dungeon, path: &Path, budget: &Budget<'_>) -> Result<Self, Stopped> {
         let dice = FairDice::new(dungeon, budget);
         let damages = meetings(dungeon, path).map(|met| (met, dice.damage(met.content, met.strength))).collect();
         dice.check()?;

@@ -17,7 +17,8 @@
 //! entered only what the last optimist passed is never the stronger. Where gains may hurt, every enemy is at its
 //! weakest.
 //!
-//! A compound node gives the optimist its rewards, and costs neither health nor keys.
+//! A compound node gives the optimist its rewards, and costs neither health nor keys. An offer gives at once all that
+//! it can still sell, for nothing. The moats grow against the one-way steps, and the optimist spreads along them.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -25,7 +26,7 @@ use std::collections::BinaryHeap;
 use super::FAR;
 use super::health::{HealthRules, HeroState};
 use crate::dungeon::effort::{Effort, GaveUp};
-use crate::dungeon::graph::{Colour, MapEvent, MapNode, MapThing, NodeId};
+use crate::dungeon::graph::{Colour, MapEvent, NodeId};
 use crate::hero::foes::Strength;
 
 /// Nodes that a moat may take in. Stopping early only weakens the bound.
@@ -48,7 +49,9 @@ pub fn is_hopeless(rules: HealthRules, state: &HeroState, effort: &mut Effort) -
             for thing in graph.things_to_meet(&state.position, node) {
                 if matches!(thing.event, MapEvent::Gain(_)) && !gains_taken.contains(&thing.number) {
                     gains_taken.push(thing.number);
-                    strength = graph.events.strength_after(thing.event, strength);
+                    for _ in 0..times_left(rules, state, node) {
+                        strength = graph.events.strength_after(thing.event, strength);
+                    }
                 }
             }
         }
@@ -56,6 +59,12 @@ pub fn is_hopeless(rules: HealthRules, state: &HeroState, effort: &mut Effort) -
             return Ok(true);
         }
     }
+}
+
+/// How often a node can still give what it has.
+#[inline]
+fn times_left(rules: HealthRules, state: &HeroState, node: NodeId) -> u32 {
+    rules.graph.stall(node).map_or(1, |stall| stall.left(&state.position.purchases))
 }
 
 /// What the optimist knows of one node.
@@ -76,18 +85,23 @@ struct NodeCost {
 
 impl NodeCost {
     #[inline]
-    fn new(rules: HealthRules, node: &MapNode, strength: Strength) -> Self {
+    fn new(rules: HealthRules, state: &HeroState, id: NodeId, strength: Strength) -> Self {
+        let node = &rules.graph.nodes[id];
         let events = rules.graph.events;
-        let event = if node.has_shared_thing {
-            // It may have acted elsewhere by the time the hero comes.
+        let event = if node.has_shared_thing || state.position.has_left(id) {
+            // It has acted, or may have done so elsewhere by the time the hero comes.
             MapEvent::Nothing
         } else if events.gains_may_hurt() {
             events.at_best(node.event)
         } else {
             events.at_strength(node.event, strength)
         };
-        let damage = event.loss();
+        let mut damage = event.loss();
         let is_barred = matches!(event, MapEvent::Foe(_)) || damage >= rules.cap;
+        if node.is_exit && rules.left > 1 {
+            let healing: i64 = rules.graph.things(id).iter().map(|thing| thing.event.healing()).sum();
+            damage += (rules.left - 1 - healing).max(0);
+        }
         Self { damage, toll: damage, distance: FAR, depth: FAR, is_passed: false, is_barred }
     }
 }
@@ -120,7 +134,7 @@ impl<'a> Optimist<'a> {
             rules,
             state,
             health: state.health,
-            costs: rules.graph.nodes.iter().map(|node| NodeCost::new(rules, node, strength)).collect(),
+            costs: (0..rules.graph.nodes.len()).map(|node| NodeCost::new(rules, state, node, strength)).collect(),
             ahead: BinaryHeap::new(),
             is_open: state.position.keys().iter().map(|&keys| keys > 0).collect(),
             doors: Vec::new(),
@@ -190,12 +204,12 @@ impl<'a> Optimist<'a> {
             return Ok(false);
         }
         if graph.nodes[node].is_compound {
-            for event in graph.things_to_meet(&self.state.position, node).flat_map(MapThing::events) {
-                self.collect(node, event, effort)?;
+            for thing in graph.things_to_meet(&self.state.position, node) {
+                self.collect(node, thing.event, effort)?;
             }
         } else {
             match graph.only_event(&self.state.position, node) {
-                MapEvent::Door(colour) if !self.is_open[colour] => {
+                MapEvent::Door(colour, _) if !self.is_open[colour] => {
                     self.doors.push((node, colour));
                     return Ok(false);
                 }
@@ -211,11 +225,11 @@ impl<'a> Optimist<'a> {
     fn collect(&mut self, node: NodeId, event: MapEvent, effort: &mut Effort) -> Result<(), GaveUp> {
         match event {
             MapEvent::Gain(_) => self.gains.push(node),
-            MapEvent::Key(colour) | MapEvent::MasterKey(colour) if !self.is_open[colour] => {
+            MapEvent::Key(colour, _) | MapEvent::MasterKey(colour) if !self.is_open[colour] => {
                 self.keys.push((node, colour));
             }
             MapEvent::Potion(healing) => {
-                let healing = healing.min(self.rules.cap - 1);
+                let healing = healing.min(self.rules.cap - 1) * i64::from(times_left(self.rules, self.state, node));
                 self.health += healing - self.dig_moat(&[node], healing, effort)?;
             }
             _ => {}
@@ -276,7 +290,7 @@ impl<'a> Optimist<'a> {
             if self.state.position.reached[node] || self.moat.len() > WIDEST_MOAT {
                 return far_side;
             }
-            for next in graph.around(node) {
+            for next in graph.leading_to(node) {
                 let cost = &mut self.costs[next];
                 if cost.depth == FAR && !cost.is_barred && !graph.nodes[next].is_exit {
                     cost.depth = far_side;

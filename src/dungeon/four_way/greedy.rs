@@ -18,12 +18,11 @@ use crate::hero::foes::Strength;
 /// Nodes beyond the frontier that are looked at for side trips.
 const SIGHT: usize = 2000;
 
-/// A winning order on a simplified graph, if this player finds one with `health`. Each `seed` other than 0 weighs the
+/// A winning order on a simplified graph, if this player finds one. Each `seed` other than 0 weighs the
 /// fights a little differently, and so takes other ways.
-pub fn play(rules: HealthRules, health: i64, seed: u64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
+pub fn play(rules: HealthRules, seed: u64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
     let nodes = &rules.graph.nodes;
-    let mut player =
-        GreedyPlayer { rules, state: rules.start(health), order: Vec::new(), is_seen: vec![false; nodes.len()] };
+    let mut player = GreedyPlayer { rules, state: rules.start(), order: Vec::new(), is_seen: vec![false; nodes.len()] };
     let hardest_fight = (0..nodes.len()).map(|node| player.event(node).loss()).max().unwrap_or(0);
     let to_goal = distances_to_goal(rules, hardest_fight, seed, effort)?;
     // The nodes on the way to a key, the next one last.
@@ -32,7 +31,7 @@ pub fn play(rules: HealthRules, health: i64, seed: u64, effort: &mut Effort) -> 
         effort.spend(nodes.len() / 64 + player.state.position.frontier().count())?;
         let Some(next) = player.choose(&to_goal, &mut errand, effort)? else { return Ok(None) };
         let left = player.health_with_potions() - player.event(next).loss();
-        let is_low = left <= health.max(3 * hardest_fight) && (left <= to_goal[next] || !errand.is_empty());
+        let is_low = left <= rules.health.max(3 * hardest_fight) && (left <= to_goal[next] || !errand.is_empty());
         if is_low && player.take_side_trips(effort)? {
             continue;
         }
@@ -56,7 +55,7 @@ fn distances_to_goal(
 ) -> Result<Vec<i64>, GaveUp> {
     let graph = rules.graph;
     let weight = |node: NodeId| match graph.events.at_strength(graph.nodes[node].event, Strength::default()) {
-        MapEvent::Door(_) | MapEvent::Foe(_) => with_noise(hardest_fight, seed, node),
+        MapEvent::Door(..) | MapEvent::Foe(_) => with_noise(hardest_fight, seed, node),
         event => with_noise(event.loss(), seed, node),
     };
     let mut distances = vec![FAR; graph.nodes.len()];
@@ -87,6 +86,10 @@ fn with_noise(weight: i64, seed: u64, node: NodeId) -> i64 {
     weight + weight.saturating_mul((hasher.finish() % 256) as i64) / 128
 }
 
+fn gives_key(event: MapEvent, colour: Colour) -> bool {
+    matches!(event, MapEvent::Key(own, _) if own == colour)
+}
+
 struct GreedyPlayer<'a> {
     rules: HealthRules<'a>,
     state: HeroState,
@@ -109,7 +112,7 @@ impl GreedyPlayer<'_> {
     }
 
     fn is_locked(&self, node: NodeId) -> bool {
-        matches!(self.event(node), MapEvent::Door(_)) && !self.rules.can_enter(&self.state, node)
+        matches!(self.event(node), MapEvent::Door(..)) && !self.rules.can_enter(&self.state, node)
     }
 
     /// The potions on the frontier, and what they heal.
@@ -154,7 +157,7 @@ impl GreedyPlayer<'_> {
         errand.clear();
         let Some(best) = self.state.position.frontier().min_by_key(|&node| to_goal[node]) else { return Ok(None) };
         match self.event(best) {
-            MapEvent::Door(colour) if self.is_locked(best) => *errand = self.way_to_a_key(colour, effort)?,
+            MapEvent::Door(colour, _) if self.is_locked(best) => *errand = self.way_to_a_key(colour, effort)?,
             _ => return Ok(Some(best)),
         }
         if let Some(&next) = errand.last() {
@@ -165,20 +168,20 @@ impl GreedyPlayer<'_> {
 
     /// The nodes from the nearest key of this colour, or else of any, back to the frontier.
     fn way_to_a_key(&mut self, colour: Colour, effort: &mut Effort) -> Result<Vec<NodeId>, GaveUp> {
-        let sightings = self.look_around(FAR, Some(MapEvent::Key(colour)), effort)?;
+        let sightings = self.look_around(FAR, Some(colour), effort)?;
         let key = sightings
             .iter()
-            .position(|seen| self.event(seen.node) == MapEvent::Key(colour))
-            .or_else(|| sightings.iter().position(|seen| matches!(self.event(seen.node), MapEvent::Key(_))));
+            .position(|seen| gives_key(self.event(seen.node), colour))
+            .or_else(|| sightings.iter().position(|seen| matches!(self.event(seen.node), MapEvent::Key(..))));
         Ok(std::iter::successors(key, |&at| sightings[at].from).map(|at| sightings[at].node).collect())
     }
 
-    /// The nodes that less than `most_damage` leads to, nearest first. With an event that is `sought`, the list ends at
-    /// it, and the ways may lead through doors.
+    /// The nodes that less than `most_damage` leads to, nearest first. With a colour that is `sought`, the list ends at
+    /// its first key, and the ways may lead through doors.
     fn look_around(
         &mut self,
         most_damage: i64,
-        sought: Option<MapEvent>,
+        sought: Option<Colour>,
         effort: &mut Effort,
     ) -> Result<Vec<Sighting>, GaveUp> {
         let graph = self.rules.graph;
@@ -193,7 +196,7 @@ impl GreedyPlayer<'_> {
         {
             let event = self.event(node);
             let is_barred = match event {
-                MapEvent::Door(_) => sought.is_none() || self.is_locked(node),
+                MapEvent::Door(..) => sought.is_none() || self.is_locked(node),
                 MapEvent::Foe(_) => true,
                 _ => damage(node) >= self.rules.cap,
             };
@@ -201,7 +204,7 @@ impl GreedyPlayer<'_> {
                 continue;
             }
             sightings.push(Sighting { node, from });
-            if sightings.len() >= sight || Some(event) == sought {
+            if sightings.len() >= sight || sought.is_some_and(|colour| gives_key(event, colour)) {
                 break;
             }
             for next in graph.around(node) {

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use crate::dungeon::MaxHealth;
 use crate::dungeon::damage::HealthNeed;
 use crate::dungeon::graph::safe::{self, HealthRisk};
 use crate::dungeon::graph::{GraphPosition, MapEvent, MapGraph, MapThing, NodeId};
+use crate::dungeon::{Aim, MaxHealth};
 use crate::hero::foes::Strength;
 use crate::support::pruning::fired;
 
@@ -17,6 +17,10 @@ pub struct HealthRules<'a> {
     pub cap: i64,
     /// Whether healing past the cap is lost. A game in which it is not is kinder than the real one, and much simpler.
     pub spills: bool,
+    /// The health that the hero starts with.
+    pub health: i64,
+    /// The health that the hero must have left in an exit. To the pruning rules that is one more fight, after the exit.
+    pub left: i64,
 }
 
 /// A position and the health that the hero has in it.
@@ -36,15 +40,20 @@ impl HeroState {
 }
 
 impl<'a> HealthRules<'a> {
-    /// The rules for a hero who starts with `health`.
-    pub fn new(graph: &'a MapGraph<'a>, health: i64) -> Self {
+    /// The rules under which a win has at most this `cost`.
+    pub fn new(graph: &'a MapGraph<'a>, cost: i64) -> Self {
         let dungeon = graph.events.dungeon;
-        Self { graph, cap: dungeon.cap(health), spills: dungeon.max_health != MaxHealth::Unlimited }
+        let (health, left) = match dungeon.aim {
+            Aim::LeastHealth => (cost, 1),
+            Aim::MostLeft(health) => (health, -cost),
+        };
+        Self { graph, cap: dungeon.cap(health), spills: dungeon.max_health != MaxHealth::Unlimited, health, left }
     }
 
     /// The hero about to enter the start.
-    pub fn start(&self, health: i64) -> HeroState {
-        HeroState { position: self.graph.first_position(), health, threat: self.graph.total_threat() }
+    pub fn start(&self) -> HeroState {
+        let threat = self.graph.total_threat() + self.left - 1;
+        HeroState { position: self.graph.first_position(), health: self.health, threat }
     }
 
     /// What entering a node for the first time would do now. It is `Nothing` for a compound node.
@@ -69,18 +78,19 @@ impl<'a> HealthRules<'a> {
     /// be beaten, or the cap is too low.
     #[inline]
     pub fn health_to_enter(&self, state: &HeroState, node: NodeId) -> Option<i64> {
-        if self.graph.nodes[node].is_compound {
-            return self.health_to_enter_compound(&state.position, node);
+        let facts = &self.graph.nodes[node];
+        if facts.is_compound || (facts.is_exit && self.left > 1) || self.graph.stall(node).is_some() {
+            return self.health_to_get_through(&state.position, node);
         }
         match self.event(state, node) {
             MapEvent::Fight(damage) => (damage < self.cap).then_some(damage + 1),
-            MapEvent::Door(colour) if state.position.keys()[colour] == 0 => None,
+            MapEvent::Door(colour, count) if state.position.keys()[colour] < count => None,
             MapEvent::Foe(_) => None,
             _ => Some(1),
         }
     }
 
-    fn health_to_enter_compound(&self, position: &GraphPosition, node: NodeId) -> Option<i64> {
+    fn health_to_get_through(&self, position: &GraphPosition, node: NodeId) -> Option<i64> {
         if !self.graph.can_unlock(position, node) {
             return None;
         }
@@ -90,7 +100,8 @@ impl<'a> HealthRules<'a> {
         // A real hero may get through a stack in two goes, by meeting one of its things elsewhere and healing in
         // between. So in the kinder game a stack may take more health than the cap.
         let most_health = if self.spills { self.cap } else { i64::MAX };
-        HealthNeed::of(amounts.into_iter(), 1)?.under_cap(most_health)
+        let left = if self.graph.nodes[node].is_exit { self.left } else { 1 };
+        HealthNeed::of(amounts.into_iter(), left)?.under_cap(most_health)
     }
 
     #[inline]
@@ -107,8 +118,10 @@ impl<'a> HealthRules<'a> {
             MapEvent::Potion(healing) => *health += healing,
             _ => {}
         };
+        if !state.position.has_left(node) {
+            state.threat -= self.graph.threat(node);
+        }
         self.graph.enter(&mut state.position, node, change_health, found);
-        state.threat -= self.graph.threat(node);
     }
 
     /// Makes safe moves until none is left, and adds them to `order`. Gives true if that ends in an exit.
@@ -118,6 +131,9 @@ impl<'a> HealthRules<'a> {
             let moves_before = order.len();
             queue.extend(state.position.frontier());
             while let Some(node) = queue.pop_front() {
+                if state.position.entered[node] {
+                    continue;
+                }
                 let is_exit = self.graph.nodes[node].is_exit;
                 if !(is_exit || self.is_safe(state, node)) || !self.can_enter(state, node) {
                     continue;
@@ -148,7 +164,7 @@ impl<'a> HealthRules<'a> {
         match self.event(state, node) {
             MapEvent::Potion(_) => fired("dungeons: a potion is safe to drink"),
             MapEvent::Fight(1..) => fired("dungeons: the hero outlasts every fight"),
-            MapEvent::Door(_) => fired("dungeons: there is a key for every door"),
+            MapEvent::Door(..) => fired("dungeons: there is a key for every door"),
             _ => {}
         }
     }

@@ -10,6 +10,12 @@
 //! that opens no way can always be put off past a fight that the hero survives without it, since less of it spills
 //! later. So such potions are drunk only before a fight that needs them, and no more of them than it needs. Every state
 //! is first tried in the game in which nothing spills: what is lost there is lost.
+//!
+//! **A purchase** is a reward that is never put off, since its price depends on when it is made. Putting off a door or
+//! a fight leaves the hero able to pay for it.
+//!
+//! **With one-way steps** a fight is still put off only until the hero first walks through it. But an errand may also
+//! end at such a step, and no potion is put off, since the hero may not come back to it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -30,16 +36,24 @@ const MOST_BYTES: usize = 80 << 20;
 #[derive(Clone, Copy)]
 struct Known {
     cap: i64,
-    /// It is lost with this much health under `cap`, and so with less of either.
+    /// The health that had to be left.
+    left: i64,
+    /// It is lost with this much health under `cap`, and so with less of either, or if more must be left.
     lost_with: i64,
     /// It is won with this much health under `cap`.
     won_with: i64,
 }
 
+impl Known {
+    fn is_under(&self, rules: HealthRules) -> bool {
+        self.cap == rules.cap && self.left == rules.left
+    }
+}
+
 /// The searches on one graph, and what they have learnt. That holds for every starting health.
 #[derive(Default)]
 pub struct OrderSearch {
-    /// What is known of each set of entered nodes. The first table is for the game in which nothing spills, and the
+    /// What is known of each position. The first table is for the game in which nothing spills, and the
     /// second for the game in which healing does.
     tables: [FxHashMap<FixedBitSet, Known>; 2],
 }
@@ -84,9 +98,9 @@ enum Arrival {
 }
 
 impl OrderSearch {
-    /// A winning order of nodes for a hero who starts with `health`, or `None` if there is none.
-    pub fn run(&mut self, rules: HealthRules, health: i64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
-        self.explore(rules, rules.start(health), Wanted::WinningOrder, effort)
+    /// A winning order of nodes, or `None` if there is none.
+    pub fn run(&mut self, rules: HealthRules, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
+        self.explore(rules, rules.start(), Wanted::WinningOrder, effort)
     }
 
     fn explore(
@@ -190,8 +204,9 @@ impl OrderSearch {
             return Ok(Arrival::Fork(Fork::under_cap(rules, state, order.len(), &useful, useless)));
         }
         let is_on_errand = |from: &&Fork| {
-            let has_reward = order[from.played..].iter().any(|&node| rules.graph.nodes[node].has_reward);
-            !has_reward && !rules.graph.events.gains_may_hurt()
+            let ends_errand =
+                |&node: &NodeId| rules.graph.nodes[node].has_reward || rules.graph.nodes[node].is_junction;
+            !order[from.played..].iter().any(ends_errand) && !rules.graph.events.gains_may_hurt()
         };
         let errand_from = from.filter(is_on_errand).map(|from| &from.state.position);
         Ok(Arrival::Fork(Fork::without_cap(rules, state, order.len(), useful, errand_from)))
@@ -217,11 +232,11 @@ impl OrderSearch {
     }
 
     fn recall(&self, rules: HealthRules, state: &HeroState, wanted: Wanted) -> Option<Arrival> {
-        let known = self.tables[usize::from(rules.spills)].get(&state.position.entered)?;
-        if rules.cap <= known.cap && state.health <= known.lost_with {
+        let known = self.tables[usize::from(rules.spills)].get(&*state.position.identity())?;
+        if rules.cap <= known.cap && rules.left >= known.left && state.health <= known.lost_with {
             fired("dungeons: lost before with as much health");
             Some(Arrival::Lost)
-        } else if wanted == Wanted::OnlyWhether && rules.cap == known.cap && state.health >= known.won_with {
+        } else if wanted == Wanted::OnlyWhether && known.is_under(rules) && state.health >= known.won_with {
             fired("dungeons: won before with as little health");
             Some(Arrival::Won)
         } else {
@@ -239,15 +254,16 @@ impl OrderSearch {
         known.lost_with = known.lost_with.max(state.health);
     }
 
-    /// What is known of a position under the present cap. A table that is full is emptied first.
+    /// What is known of a position under the present rules. A table that is full is emptied first.
     fn entry(&mut self, rules: HealthRules, position: &GraphPosition) -> &mut Known {
         let table = &mut self.tables[usize::from(rules.spills)];
-        if table.len() * (128 + position.entered.len() / 8) > MOST_BYTES {
+        let identity = position.identity().into_owned();
+        if table.len() * (128 + identity.len() / 8) > MOST_BYTES {
             table.clear();
         }
-        let nothing = Known { cap: rules.cap, lost_with: 0, won_with: i64::MAX };
-        let known = table.entry(position.entered.clone()).or_insert(nothing);
-        if known.cap != rules.cap {
+        let nothing = Known { cap: rules.cap, left: rules.left, lost_with: 0, won_with: i64::MAX };
+        let known = table.entry(identity).or_insert(nothing);
+        if !known.is_under(rules) {
             *known = nothing;
         }
         known
@@ -319,11 +335,16 @@ fn split_frontier(rules: HealthRules, position: &GraphPosition) -> (Vec<NodeId>,
 }
 
 /// Whether a node that is not entered may be worth entering for its own sake. A shared thing is, because it acts for
-/// nodes elsewhere. A lone potion on the frontier is not, because it is drunk when a fight needs it.
+/// nodes elsewhere. A lone potion on the frontier is not, because it is drunk when a fight needs it, as long as
+/// the hero is sure to be able to come back to it.
 fn is_target(rules: HealthRules, position: &GraphPosition, id: NodeId) -> bool {
     let node = &rules.graph.nodes[id];
-    let is_waiting_potion = matches!(node.event, MapEvent::Potion(_)) && position.reached[id];
-    node.is_exit || node.has_shared_thing || (node.has_reward && !is_waiting_potion)
+    if node.is_exit || node.is_junction {
+        return true;
+    }
+    let can_wait = !rules.graph.is_directed() && rules.graph.stall(id).is_none();
+    let is_waiting_potion = matches!(node.event, MapEvent::Potion(_)) && position.reached[id] && can_wait;
+    !position.has_left(id) && (node.has_shared_thing || (node.has_reward && !is_waiting_potion))
 }
 
 /// The damage on the best way from each node to a target, less what the target heals. It is Dijkstra's algorithm.
@@ -340,7 +361,7 @@ fn distances_to_targets(rules: HealthRules, position: &GraphPosition) -> Vec<i64
         if distance > distances[node] || position.reached[node] {
             continue;
         }
-        for next in graph.around(node) {
+        for next in graph.leading_to(node) {
             let through = distance + damage(next);
             if through < distances[next] && !graph.nodes[next].is_exit {
                 distances[next] = through;

@@ -1,13 +1,16 @@
 //! The best path and the bound so far, and the rounds of questions that bring them together.
+//!
+//! All of it is in terms of a path's cost: the health that it needs, or minus the health that it leaves.
 
+use super::anneal::{Annealer, RUNS_AT_ONCE};
 use super::health::HealthRules;
 use super::search::OrderSearch;
 use super::steiner::SteinerSweep;
 use super::{greedy, witness};
 use crate::dungeon::effort::{Effort, GaveUp, unless_too_large};
 use crate::dungeon::graph::{Detail, MOST_NODES, MapEvents, MapGraph, NodeId};
-use crate::dungeon::{MaxHealth, Solution, path};
-use crate::support::budget::{Budget, Standing};
+use crate::dungeon::{Aim, MaxHealth, Path, Solution, path};
+use crate::support::budget::{Budget, Deadline, Standing};
 use crate::support::limits;
 
 /// The work that a question gets in the first round. Each round has four times as much.
@@ -20,24 +23,34 @@ const FIRST_SURROUNDINGS: usize = 64;
 const SMALL_MAP: usize = 1000;
 /// How many questions in a row ask about 1 health less than the best path needs. After them the steps down double.
 const SINGLE_STEPS: u32 = 8;
+/// Nodes from which a map may be taken to be past proving.
+const TOWER: usize = 150;
+/// Nodes past which greedy players do better than the annealer, where there are any.
+const LARGEST_ANNEALED: usize = 5000;
+/// The annealer's work in a round, in questions, and what it gets on top on a tower that is past proving.
+const ANNEALING: u64 = 4;
+const ANNEALING_A_TOWER: u64 = 512;
 
 pub struct FourWaySolver<'a> {
     events: &'a MapEvents<'a>,
     budget: &'a Budget<'a>,
+    deadline: Deadline<'a>,
     effort: Effort<'a>,
     /// The work that a question gets in this round.
     allowance: u64,
-    /// The least health known to win, and its path.
-    best: Option<(i64, Vec<usize>)>,
-    /// No less health than this wins.
+    /// The least cost of any known win, and its path.
+    best: Option<(i64, Path)>,
+    /// Whether the annealer has ever found a better path than all before it.
+    has_annealing_paid: bool,
+    /// No win costs less.
     bound: i64,
-    /// The least health that there is no need to ask about.
+    /// The least cost that there is no need to ask about.
     ceiling: i64,
     /// The seed of the next greedy player.
     seed: u64,
 }
 
-/// What the search says about one health.
+/// What the search says about one cost.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reply {
     Wins,
@@ -47,10 +60,26 @@ enum Reply {
 }
 
 impl<'a> FourWaySolver<'a> {
-    pub fn new(events: &'a MapEvents<'a>, budget: &'a Budget<'a>, effort: Effort<'a>) -> Self {
-        let ceiling = if let MaxHealth::Fixed(cap) = events.dungeon.max_health { cap + 1 } else { ENOUGH + 1 };
-        let bound = 1 + events.in_cell(events.dungeon.start).loss();
-        Self { events, budget, effort, allowance: FIRST_ALLOWANCE, best: None, bound, ceiling, seed: 0 }
+    pub fn new(events: &'a MapEvents<'a>, budget: &'a Budget<'a>, deadline: Deadline<'a>) -> Self {
+        let dungeon = events.dungeon;
+        let least_health = 1 + events.in_cell(dungeon.start).loss();
+        let (bound, ceiling) = match (dungeon.aim, dungeon.max_health) {
+            (Aim::MostLeft(health), _) => (-dungeon.cap(health).min(health + dungeon.total_healing()), 0),
+            (Aim::LeastHealth, MaxHealth::Fixed(cap)) => (least_health, cap + 1),
+            (Aim::LeastHealth, _) => (least_health, ENOUGH + 1),
+        };
+        Self {
+            events,
+            budget,
+            deadline,
+            effort: Effort::until(deadline),
+            allowance: FIRST_ALLOWANCE,
+            best: None,
+            has_annealing_paid: false,
+            bound,
+            ceiling,
+            seed: 0,
+        }
     }
 
     pub fn into_solution(self) -> Solution {
@@ -60,12 +89,12 @@ impl<'a> FourWaySolver<'a> {
         }
     }
 
-    /// Keeps a legal path if it needs less health than the best, or as much and is shorter.
-    pub fn offer_path(&mut self, path: Vec<usize>) {
-        let Some(health) = path::least_health(self.events.dungeon, &path) else { return };
-        if self.best.as_ref().is_none_or(|(least, best)| (health, path.len()) < (*least, best.len())) {
-            self.best = Some((health, path));
-            self.ceiling = health;
+    /// Keeps a legal path if it costs less than the best, or as much and is shorter.
+    pub fn offer_path(&mut self, path: Path) {
+        let Some(cost) = path::cost(self.events.dungeon, &path) else { return };
+        if self.best.as_ref().is_none_or(|(least, best)| (cost, path.len()) < (*least, best.len())) {
+            self.best = Some((cost, path));
+            self.ceiling = cost;
             self.report();
         }
     }
@@ -79,7 +108,7 @@ impl<'a> FourWaySolver<'a> {
         if self.is_done() && !self.path_may_be_shortened() {
             return Ok(());
         }
-        let graph = MapGraph::new(self.events, Detail::Simplified, MOST_NODES, &mut self.effort)?;
+        let graph = self.graph(MOST_NODES)?;
         if graph.is_whole && self.ceiling > ENOUGH {
             // A hero who loses with more health than all the damage there is loses with any.
             self.ceiling = graph.total_threat() + 2;
@@ -88,8 +117,14 @@ impl<'a> FourWaySolver<'a> {
         self.allowance = self.allowance.max(2 * graph.size() as u64);
         let mut search = OrderSearch::default();
         let mut steiner = SteinerSweep::new(&graph);
+        let mut annealer = None;
+        let mut is_first_round = true;
         loop {
             if graph.is_whole {
+                // Most levels are proven in the first round, and need no annealing.
+                if !is_first_round {
+                    self.anneal(&graph, &mut annealer)?;
+                }
                 self.raise_bound(&graph, &mut search)?;
                 self.lower_ceiling(&graph, &mut search)?;
                 self.go_on_with_steiner(&graph, &mut steiner)?;
@@ -103,7 +138,62 @@ impl<'a> FourWaySolver<'a> {
                 return Err(GaveUp::TooLarge);
             }
             self.allowance = self.allowance.saturating_mul(4);
+            is_first_round = false;
         }
+    }
+
+    /// The graph of about so many nodes nearest the start.
+    fn graph(&mut self, most_nodes: usize) -> Result<MapGraph<'a>, GaveUp> {
+        let dungeon = self.events.dungeon;
+        let detail =
+            if dungeon.is_plain() && dungeon.map.stacked.is_empty() { Detail::Simplified } else { Detail::Events };
+        MapGraph::new(self.events, detail, most_nodes, &mut self.effort)
+    }
+
+    /// Whether work is better spent on the path than on a proof. Gains and purchases are what the bounds are weak on,
+    /// and a bound that is not within half of the best path shows it.
+    fn is_past_proving(&self, graph: &MapGraph) -> bool {
+        let dungeon = self.events.dungeon;
+        let is_tower = graph.nodes.len() >= TOWER && (!dungeon.foes.gains.is_empty() || !dungeon.is_plain());
+        let is_gap_wide = self.ceiling - self.bound >= self.ceiling.abs().min(self.bound.abs());
+        is_tower && is_gap_wide && self.has_annealing_paid
+    }
+
+    /// Lets the annealer look for a better path, for its share of a round.
+    fn anneal(&mut self, graph: &MapGraph<'a>, annealer: &mut Option<Annealer<'a>>) -> Result<(), GaveUp> {
+        if graph.nodes.len() > LARGEST_ANNEALED && graph.is_simplified() {
+            return Ok(());
+        }
+        let annealer = annealer.get_or_insert_with(|| Annealer::new(graph));
+        self.anneal_for(graph, annealer, ANNEALING)?;
+        if self.is_past_proving(graph) {
+            self.anneal_for(graph, annealer, ANNEALING_A_TOWER)?;
+        }
+        Ok(())
+    }
+
+    /// Anneals for a `share` of so many questions.
+    fn anneal_for(&mut self, graph: &MapGraph, annealer: &mut Annealer, share: u64) -> Result<(), GaveUp> {
+        let work = self.allowance.saturating_mul(share) / RUNS_AT_ONCE;
+        let length = work.min(annealer.longest_run());
+        for _ in 0..work / length {
+            if self.is_done() {
+                break;
+            }
+            if let Some((cost, order)) = annealer.run(graph, length, self.bound, self.budget.threads(), self.deadline)
+                && cost < self.ceiling
+            {
+                // A win that was found just before the deadline is worth the moment that its path takes.
+                if let Some(path) = witness::path_of(graph, order, &mut Effort::at_most(u64::MAX, self.budget))? {
+                    self.offer_path(path);
+                    self.has_annealing_paid = true;
+                }
+            }
+            if self.deadline.has_passed() && !self.is_done() {
+                return Err(GaveUp::OutOfTime);
+            }
+        }
+        Ok(())
     }
 
     fn is_done(&self) -> bool {
@@ -117,10 +207,10 @@ impl<'a> FourWaySolver<'a> {
 
     /// Gives the search a chance to win as well with a shorter path, since the survey's goes back over its own tracks.
     fn shorten_path(&mut self, graph: &MapGraph, search: &mut OrderSearch) -> Result<(), GaveUp> {
-        if let Some((health, _)) = self.best
+        if let Some((cost, _)) = self.best
             && graph.is_whole
         {
-            self.ask(graph, search, health, self.allowance)?;
+            self.ask(graph, search, cost, self.allowance)?;
         }
         Ok(())
     }
@@ -131,12 +221,12 @@ impl<'a> FourWaySolver<'a> {
         let mut step = 0_i64;
         let mut is_open = false;
         while self.bound < top.min(self.ceiling) {
-            let health = self.bound + step.min((top.min(self.ceiling) - self.bound) / 2);
-            match self.ask(graph, search, health, self.allowance)? {
+            let cost = self.bound + step.min((top.min(self.ceiling) - self.bound) / 2);
+            match self.ask(graph, search, cost, self.allowance)? {
                 Reply::Loses => step = step.saturating_mul(4).saturating_add(1),
-                Reply::Wins => top = health,
+                Reply::Wins => top = cost,
                 Reply::Open => {
-                    top = health;
+                    top = cost;
                     is_open = true;
                 }
             }
@@ -144,16 +234,17 @@ impl<'a> FourWaySolver<'a> {
         Ok(is_open)
     }
 
-    /// Asks about less health than the best path needs, until a question is left open.
+    /// Asks about less than the best path costs, until a question is left open.
     fn lower_ceiling(&mut self, graph: &MapGraph, search: &mut OrderSearch) -> Result<(), GaveUp> {
         // Only a loss just below the best path proves it best. On a small map that is in reach, and gets most of the
         // work.
-        let allowance = self.allowance.saturating_mul(if graph.nodes.len() <= SMALL_MAP { 16 } else { 1 });
+        let is_small = graph.nodes.len() <= SMALL_MAP && !self.is_past_proving(graph);
+        let allowance = self.allowance.saturating_mul(if is_small { 16 } else { 1 });
         let mut answered = 0_u32;
         while !self.is_done() {
             let step = 2_i64.saturating_pow(answered.saturating_sub(SINGLE_STEPS));
-            let health = (self.ceiling - step).max(self.bound.midpoint(self.ceiling - 1));
-            if self.ask(graph, search, health, allowance)? == Reply::Open {
+            let cost = (self.ceiling - step).max(self.bound.midpoint(self.ceiling - 1));
+            if self.ask(graph, search, cost, allowance)? == Reply::Open {
                 break;
             }
             answered += 1;
@@ -164,9 +255,12 @@ impl<'a> FourWaySolver<'a> {
     /// Asks what it takes to get out of ever wider surroundings of the start, where the hero is weakest and a search
     /// is quick. Gives whether more work might raise the bound.
     fn search_surroundings(&mut self, most_nodes: usize) -> Result<bool, GaveUp> {
+        if self.events.dungeon.aim != Aim::LeastHealth {
+            return Ok(false);
+        }
         let mut nodes = FIRST_SURROUNDINGS;
         while nodes < most_nodes && !self.is_done() {
-            let graph = MapGraph::new(self.events, Detail::Simplified, nodes, &mut self.effort)?;
+            let graph = self.graph(nodes)?;
             if self.raise_bound(&graph, &mut OrderSearch::default())? {
                 return Ok(true);
             }
@@ -185,8 +279,12 @@ impl<'a> FourWaySolver<'a> {
         let result = self.effort.within(self.allowance.saturating_mul(16), |effort| sweep.finish(effort));
         let Some(finished) = unless_too_large(result)? else { return Ok(()) };
         *steiner = None;
-        if let Some((health, order)) = finished {
-            self.bound = self.bound.max(health);
+        if let Some((on_credit, order)) = finished {
+            self.bound = self.bound.max(match self.events.dungeon.aim {
+                Aim::LeastHealth => on_credit,
+                // A hero who starts with `on_credit` ends with 1.
+                Aim::MostLeft(health) => on_credit - 1 - health,
+            });
             self.offer_order(graph, order)?;
             self.report();
         }
@@ -195,13 +293,16 @@ impl<'a> FourWaySolver<'a> {
 
     /// Lets greedy players look for a better path, for a few questions' worth of work.
     fn play_greedily(&mut self, graph: &MapGraph) -> Result<(), GaveUp> {
+        if !graph.is_simplified() || self.events.dungeon.aim != Aim::LeastHealth {
+            return Ok(());
+        }
         let until = self.effort.spent().saturating_add(self.allowance.saturating_mul(2));
         while !self.is_done() && self.effort.spent() < until {
             // Each player bisects, but begins just below the best path. One that loses there is not asked again.
             let mut least = self.bound;
             let mut health = self.ceiling - 1;
             while health >= least {
-                match greedy::play(HealthRules::new(graph, health), health, self.seed, &mut self.effort)? {
+                match greedy::play(HealthRules::new(graph, health), self.seed, &mut self.effort)? {
                     Some(order) => self.offer_order(graph, order)?,
                     None => least = health + 1,
                 }
@@ -212,16 +313,10 @@ impl<'a> FourWaySolver<'a> {
         Ok(())
     }
 
-    /// Asks whether `health` wins on `graph`, and takes the path or the bound that the answer gives.
-    fn ask(
-        &mut self,
-        graph: &MapGraph,
-        search: &mut OrderSearch,
-        health: i64,
-        allowance: u64,
-    ) -> Result<Reply, GaveUp> {
-        let rules = HealthRules::new(graph, health);
-        let result = self.effort.within(allowance, |effort| search.run(rules, health, effort));
+    /// Asks whether some win has at most this `cost` on `graph`, and takes the path or the bound that the answer gives.
+    fn ask(&mut self, graph: &MapGraph, search: &mut OrderSearch, cost: i64, allowance: u64) -> Result<Reply, GaveUp> {
+        let rules = HealthRules::new(graph, cost);
+        let result = self.effort.within(allowance, |effort| search.run(rules, effort));
         match unless_too_large(result)? {
             Some(Some(order)) => {
                 if graph.is_whole {
@@ -230,7 +325,7 @@ impl<'a> FourWaySolver<'a> {
                 Ok(Reply::Wins)
             }
             Some(None) => {
-                self.bound = health + 1;
+                self.bound = cost + 1;
                 self.report();
                 Ok(Reply::Loses)
             }
@@ -239,15 +334,14 @@ impl<'a> FourWaySolver<'a> {
     }
 
     fn offer_order(&mut self, graph: &MapGraph, order: Vec<NodeId>) -> Result<(), GaveUp> {
-        if let Some(order) = witness::trim(graph, order, &mut self.effort)? {
-            let path = witness::walk(graph, &order, &mut self.effort)?;
+        if let Some(path) = witness::path_of(graph, order, &mut self.effort)? {
             self.offer_path(path);
         }
         Ok(())
     }
 
     fn report(&self) {
-        self.budget
-            .report(Standing::Searching { best: self.best.as_ref().map(|(health, _)| *health), bound: self.bound });
+        let best = self.best.as_ref().map(|(cost, _)| cost.abs());
+        self.budget.report(Standing::Searching { best, bound: self.bound.abs() });
     }
 }

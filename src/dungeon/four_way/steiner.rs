@@ -83,10 +83,10 @@ struct Stage {
 }
 
 impl<'a> SteinerSweep<'a> {
-    /// For a simplified graph, unless the map is too wide or too large.
+    /// For a simplified graph with one goal, unless the map is too wide or too large.
     pub fn new(graph: &'a MapGraph<'a>) -> Option<Self> {
-        let goal = graph.goal?;
-        if goal == START || !graph.is_whole || graph.nodes.len() > MOST_NODES {
+        let [goal] = graph.goals[..] else { return None };
+        if goal == START || !graph.is_simplified() || !graph.is_whole || graph.nodes.len() > MOST_NODES {
             return None;
         }
         let profits: Vec<Option<i64>> = graph.nodes.iter().map(|node| best_profit(graph, node)).collect();

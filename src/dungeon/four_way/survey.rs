@@ -4,6 +4,9 @@
 //! stuck it opens a door with a key that it has come by. Failing that it opens one with a key that it has used already,
 //! and failing that any door. A flood that had to force a door of a colour with no key anywhere in reach proves that no
 //! choice of doors would have done.
+//!
+//! The flood takes every key and door for a single one, and walks back over one-way floor. Where that is not how the
+//! map is, its path may not be legal, but its proofs still hold. It knows neither shops nor stacks.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
@@ -16,7 +19,7 @@ use crate::dungeon::map::Actor;
 use crate::dungeon::path::LONGEST_PATH;
 
 pub enum Survey {
-    /// A legal path, whatever health it takes.
+    /// A path, whatever health it takes.
     Path(Vec<usize>),
     /// The keys ran out, but another choice of doors may do. The text says why the level is impossible if none does.
     ShortOfKeys(String),
@@ -30,12 +33,17 @@ pub fn survey(events: &MapEvents, effort: &mut Effort) -> Result<Survey, GaveUp>
         return Ok(Survey::Impossible(format!("the hero starts in {door} with no key for it")));
     }
     let mut flood = Flood::new(events);
-    if !flood.reach_goal(effort)? {
+    let Some(goal) = flood.reach_goal(effort)? else {
         let start = dungeon.map.address(dungeon.start);
-        let goal = dungeon.map.address(dungeon.goal);
-        return Ok(Survey::Impossible(format!("the goal at {goal:?} is walled off from the start at {start:?}")));
-    }
-    let doors = flood.needed_doors();
+        let goal = match dungeon.goals[..] {
+            [goal] => format!("the goal at {:?}", dungeon.map.address(goal)),
+            _ => "every goal".to_owned(),
+        };
+        let cut_off =
+            if dungeon.map.has_one_way_steps() { "cut off, by walls or one-way steps," } else { "walled off" };
+        return Ok(Survey::Impossible(format!("{goal} is {cut_off} from the start at {start:?}")));
+    };
+    let doors = flood.needed_doors(goal);
     if let Some(forced) = doors.iter().find(|door| door.key.is_none()) {
         let door = door_at(dungeon, forced.cell);
         return Ok(Survey::Impossible(format!("{door} bars the way, and no key for it can be reached")));
@@ -48,7 +56,7 @@ pub fn survey(events: &MapEvents, effort: &mut Effort) -> Result<Survey, GaveUp>
     }
     let mut fetched = HashSet::new();
     let keys = doors.iter().filter_map(|door| door.key).filter(|&key| fetched.insert(key));
-    flood.walk(keys.chain([dungeon.goal]), effort).map(Survey::Path)
+    flood.walk(keys.chain([goal]), effort).map(Survey::Path)
 }
 
 fn door_at(dungeon: &Dungeon, cell: usize) -> String {
@@ -138,19 +146,20 @@ impl<'a> Flood<'a> {
         }
     }
 
-    fn reach_goal(&mut self, effort: &mut Effort) -> Result<bool, GaveUp> {
+    /// The first goal that the flood comes to, if it comes to any.
+    fn reach_goal(&mut self, effort: &mut Effort) -> Result<Option<usize>, GaveUp> {
         loop {
             while let Some(cell) = self.queue.pop_front() {
                 effort.spend(1)?;
                 if !self.enter(cell) {
                     continue;
                 }
-                if cell == self.dungeon.goal {
-                    return Ok(true);
+                if self.dungeon.is_goal(cell) {
+                    return Ok(Some(cell));
                 }
                 self.spread_from(cell);
             }
-            let Some(&(_, colour)) = self.choices.first() else { return Ok(false) };
+            let Some(&(_, colour)) = self.choices.first() else { return Ok(None) };
             self.open_a_door(colour);
         }
     }
@@ -171,19 +180,19 @@ impl<'a> Flood<'a> {
         }
     }
 
-    /// Picks up the key in a cell, if there is one. At a shut door it waits instead, and gives false.
+    /// Picks up the keys in a cell, if there are any. At a shut door it waits instead, and gives false.
     fn enter(&mut self, cell: usize) -> bool {
         let content = self.dungeon.map.cell(cell);
-        let event = match self.events.dropped_by(content) {
-            Some(colour) => MapEvent::Key(colour),
-            None => self.events.of(content),
-        };
-        let (MapEvent::Key(colour) | MapEvent::MasterKey(colour) | MapEvent::Door(colour)) = event else { return true };
+        let event = self.events.of(content);
+        let dropped = self.events.dropped_by(content);
+        if event.key().or(event.door()).is_none() && dropped.is_empty() {
+            return true;
+        }
         let Some(actor) = self.dungeon.map.actor(cell) else { return true };
         if self.spent.contains(&actor) {
             return true;
         }
-        if let MapEvent::Door(_) = event {
+        if let Some(colour) = event.door() {
             if !self.shut.contains_key(&actor) {
                 self.update(colour, |found| found.doors.push_back(actor));
             }
@@ -191,14 +200,17 @@ impl<'a> Flood<'a> {
             return false;
         }
         self.spent.insert(actor);
-        self.update(colour, |found| {
-            if let MapEvent::MasterKey(_) = event {
-                found.keys.insert(found.used, cell);
-                found.extra_uses = u32::MAX;
-            } else {
-                found.keys.push(cell);
-            }
-        });
+        for &event in [event].iter().chain(dropped) {
+            let Some(colour) = event.key() else { continue };
+            self.update(colour, |found| {
+                if let MapEvent::MasterKey(_) = event {
+                    found.keys.insert(found.used, cell);
+                    found.extra_uses = u32::MAX;
+                } else {
+                    found.keys.push(cell);
+                }
+            });
+        }
         true
     }
 
@@ -239,10 +251,10 @@ impl<'a> Flood<'a> {
     }
 
     /// The doors on the way to the goal and to those doors' keys, in the order in which they were opened.
-    fn needed_doors(&self) -> Vec<OpenedDoor> {
+    fn needed_doors(&self, goal: usize) -> Vec<OpenedDoor> {
         let mut traced = FixedBitSet::with_capacity(self.ways.len());
         let mut passed = HashSet::new();
-        self.note_doors_on_the_way(self.dungeon.goal, &mut traced, &mut passed);
+        self.note_doors_on_the_way(goal, &mut traced, &mut passed);
         let mut needed = Vec::new();
         // The way to a key leads only through doors that were opened before its own.
         for door in self.opened.iter().rev() {
@@ -263,7 +275,7 @@ impl<'a> Flood<'a> {
             if traced.put(cell) {
                 break;
             }
-            if let MapEvent::Door(_) = self.events.in_cell(cell) {
+            if let MapEvent::Door(..) = self.events.in_cell(cell) {
                 passed.extend(self.dungeon.map.actor(cell));
             }
         }

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::regions::{Adjacency, Regions};
-use super::{MOST_NODES, MapEvent, MapEvents, MapGraph, MapNode, MapThing, NodeId, START};
-use crate::dungeon::Cell;
+use super::{MOST_NODES, MapEvent, MapEvents, MapGraph, MapNode, MapThing, NodeId, START, Stall};
 use crate::dungeon::effort::{Effort, GaveUp};
 use crate::dungeon::map::Actor;
+use crate::dungeon::{Action, Cell};
 use crate::support::budget::Budget;
 
 /// How much of the map a graph keeps.
@@ -14,10 +14,10 @@ use crate::support::budget::Budget;
 pub enum Detail {
     /// Every thing, for the questions in which a player may do anything legal.
     Everything,
-    /// Only the things that have an event. The others are floor.
+    /// Only shops and the things that have an event. The others are floor.
     Events,
-    /// Like `Events`, but for a search of a map without stacks. A dropped key is a node of its own behind its enemy, so
-    /// that no node is compound. Dead ends without a reward are left out.
+    /// Like `Events`, but for a search of a map without stacks, shops or one-way steps. A dropped key is a node of its
+    /// own behind its enemy, so that no node is compound. Dead ends without a reward are left out.
     Simplified,
 }
 
@@ -34,6 +34,7 @@ impl<'a> MapGraph<'a> {
         if detail == Detail::Simplified {
             builder.detach_dropped_keys();
         }
+        builder.add_offers();
         builder.sum_up_nodes();
         if detail == Detail::Simplified {
             builder.remove_dead_ends();
@@ -51,7 +52,8 @@ impl<'a> MapGraph<'a> {
 impl Detail {
     #[inline]
     fn keeps(self, events: &MapEvents, content: Cell) -> bool {
-        self == Self::Everything || events.of(content) != MapEvent::Nothing
+        let is_shop = || matches!(events.dungeon.map.action(content), Some(Action::Shop(_)));
+        self == Self::Everything || events.of(content) != MapEvent::Nothing || is_shop()
     }
 }
 
@@ -80,8 +82,11 @@ struct GraphBuilder<'a> {
     is_whole: bool,
     things: Vec<MapThing>,
     thing_count: u32,
-    /// The numbers of the objects of many cells. The flag is set for the key that such an object drops.
-    objects: HashMap<(Cell, bool), u32>,
+    /// The numbers of the objects of many cells. Each is part 0 of its object, and the keys that it drops follow.
+    objects: HashMap<(Cell, usize), u32>,
+    stalls: Vec<Stall<'a>>,
+    /// The length of the array that counts purchases.
+    counters: usize,
     /// The numbers of the things that stand in several nodes.
     shared: HashSet<u32>,
 }
@@ -99,21 +104,28 @@ impl<'a> GraphBuilder<'a> {
             things: Vec::with_capacity(regions.count()),
             thing_count: 0,
             objects: HashMap::new(),
+            stalls: Vec::new(),
+            counters: 0,
             shared: HashSet::new(),
         };
         for node in 0..regions.count() {
             let cell = regions.first_cell(node);
             let first_thing = builder.things.len();
             for (content, _) in map.actors(cell).filter(|&(content, _)| detail.keeps(events, content)) {
-                let number = builder.number_for(content, false);
+                let number = builder.number_for(content, 0);
                 builder.things.push(MapThing {
                     content,
                     event: events.of(content),
-                    dropped: events.dropped_by(content).map(|colour| colour as u32),
                     number,
                     is_shared: false,
                     is_obstacle: map.is_enemy(content) || map.is_door(content),
                 });
+                for (part, &event) in (1..).zip(events.dropped_by(content)) {
+                    let number = builder.number_for(content, part);
+                    let key =
+                        MapThing { content: MapThing::DROPPED, event, number, is_shared: false, is_obstacle: false };
+                    builder.things.push(key);
+                }
             }
             builder.add_node(cell, first_thing, node >= regions.rim);
         }
@@ -125,13 +137,13 @@ impl<'a> GraphBuilder<'a> {
     }
 
     /// The number of a thing that is being put into a node. Only an object of many cells can have one already.
-    fn number_for(&mut self, content: Cell, is_dropped_key: bool) -> u32 {
+    fn number_for(&mut self, content: Cell, part: usize) -> u32 {
         if self.events.dungeon.map.is_object(content) {
-            if let Some(&number) = self.objects.get(&(content, is_dropped_key)) {
+            if let Some(&number) = self.objects.get(&(content, part)) {
                 self.shared.insert(number);
                 return number;
             }
-            self.objects.insert((content, is_dropped_key), self.thing_count);
+            self.objects.insert((content, part), self.thing_count);
         }
         self.thing_count += 1;
         self.thing_count - 1
@@ -139,6 +151,7 @@ impl<'a> GraphBuilder<'a> {
 
     /// Adds a node with the things from `first_thing` on.
     fn add_node(&mut self, cell: usize, first_thing: usize, is_rim: bool) {
+        let is_goal = self.events.dungeon.is_goal(cell);
         self.nodes.push(MapNode {
             cell,
             things: first_thing as u32..self.things.len() as u32,
@@ -147,7 +160,10 @@ impl<'a> GraphBuilder<'a> {
             has_reward: false,
             has_shared_thing: false,
             is_rim,
-            is_exit: is_rim || cell == self.events.dungeon.goal,
+            is_goal,
+            is_exit: is_rim || is_goal,
+            is_junction: false,
+            stall: None,
         });
     }
 
@@ -155,15 +171,56 @@ impl<'a> GraphBuilder<'a> {
     fn detach_dropped_keys(&mut self) {
         for node in 0..self.nodes.len() {
             let MapNode { cell, things, is_exit, .. } = self.nodes[node].clone();
-            for index in things {
-                let enemy = self.things[index as usize];
-                let Some(event) = enemy.dropped_key() else { continue };
-                self.things[index as usize].dropped = None;
-                if !is_exit {
-                    let number = self.number_for(enemy.content, true);
-                    self.things.push(MapThing { event, number, dropped: None, is_obstacle: false, ..enemy });
-                    self.edges.push([node as u32, self.nodes.len() as u32]);
-                    self.add_node(cell, self.things.len() - 1, false);
+            self.nodes[node].things.end = things.end.min(things.start + 1);
+            if is_exit {
+                continue;
+            }
+            for index in things.skip(1) {
+                self.things.push(self.things[index as usize]);
+                self.edges.push([node as u32, self.nodes.len() as u32]);
+                self.add_node(cell, self.things.len() - 1, false);
+            }
+        }
+    }
+
+    /// Adds a node behind each shop for each of its offers. A shop of many cells may stand in several nodes, and then
+    /// its offers there share their counts and numbers.
+    fn add_offers(&mut self) {
+        let events = self.events;
+        let map = &events.dungeon.map;
+        if !map.has_shops() {
+            return;
+        }
+        let mut known = HashMap::new();
+        for node in 0..self.nodes.len() {
+            let MapNode { cell, is_exit: false, .. } = self.nodes[node] else { continue };
+            let Some(feature) = map.shop_at(cell) else { continue };
+            let offers = map.features[feature].offers();
+            let actor = map.actor_of(cell, Cell::Feature(feature));
+            let (shop, first_number) = *known.entry(actor).or_insert((self.counters, self.thing_count));
+            if shop == self.counters {
+                self.counters += 1 + offers.len();
+                self.thing_count += offers.len() as u32;
+            }
+            for (offer, prices) in events.dungeon.prices[&feature].iter().enumerate() {
+                let content = map.ware(feature, offer);
+                let number = first_number + offer as u32;
+                self.things.push(MapThing {
+                    content,
+                    event: events.of(content),
+                    number,
+                    is_shared: false,
+                    is_obstacle: true,
+                });
+                let id = self.nodes.len();
+                self.add_node(cell, self.things.len() - 1, false);
+                self.nodes[id].stall = Some(self.stalls.len() as u32);
+                self.nodes[id].has_reward = true;
+                let colours = offers[offer].cost.iter().map(|(colour, _)| events.colour(colour)).collect();
+                self.stalls.push(Stall { offer, shop, colours, prices });
+                self.edges.push([node as u32, id as u32]);
+                if map.has_one_way_steps() {
+                    self.edges.push([id as u32, node as u32]);
                 }
             }
         }
@@ -176,11 +233,11 @@ impl<'a> GraphBuilder<'a> {
             for thing in things.iter_mut() {
                 thing.is_shared = self.shared.contains(&thing.number);
                 node.has_shared_thing |= thing.is_shared;
-                node.has_reward |= thing.events().any(MapEvent::is_reward);
+                node.has_reward |= thing.event.is_reward();
             }
             match things {
                 [] => {}
-                [only] if only.dropped.is_none() => node.event = only.event,
+                [only] => node.event = only.event,
                 _ => node.is_compound = true,
             }
         }
@@ -228,17 +285,48 @@ impl<'a> GraphBuilder<'a> {
         is_kept
     }
 
-    fn finish(self) -> MapGraph<'a> {
-        let mut doors = vec![0; self.events.start_keys.len()];
-        for index in self.nodes.iter().flat_map(|node| node.things.clone()) {
-            if let MapEvent::Door(colour) = self.things[index as usize].event {
-                doors[colour] += 1;
+    /// Marks both ends of each edge that has none back. Nothing leads back from an exit, so those do not count.
+    fn mark_junctions(&mut self) {
+        let edges: HashSet<[u32; 2]> = self.edges.iter().copied().collect();
+        for &[from, to] in &self.edges {
+            if !self.nodes[to as usize].is_exit && !edges.contains(&[to, from]) {
+                self.nodes[from as usize].is_junction = true;
+                self.nodes[to as usize].is_junction = true;
             }
         }
+    }
+
+    /// For each colour, the keys that all its doors take. A colour that buys something can never be spared.
+    fn keys_wanted(&self) -> Vec<u32> {
+        let mut wanted = vec![0; self.events.start_keys.len()];
+        for &colour in self.stalls.iter().flat_map(|stall| &stall.colours) {
+            wanted[colour] = u32::MAX;
+        }
+        for index in self.nodes.iter().flat_map(|node| node.things.clone()) {
+            if let MapEvent::Door(colour, count) = self.things[index as usize].event {
+                wanted[colour] = wanted[colour].saturating_add(count);
+            }
+        }
+        wanted
+    }
+
+    fn finish(mut self) -> MapGraph<'a> {
+        let count = self.nodes.len();
+        let doors = self.keys_wanted();
+        let (adjacency, incoming) = if self.events.dungeon.map.has_one_way_steps() {
+            self.mark_junctions();
+            let backwards = self.edges.iter().map(|&[from, to]| [to, from]);
+            (Adjacency::directed(count, &self.edges.iter().copied()), Some(Adjacency::directed(count, &backwards)))
+        } else {
+            (Adjacency::new(count, &self.edges), None)
+        };
         MapGraph {
             events: self.events,
-            goal: self.nodes.iter().position(|node| node.cell == self.events.dungeon.goal),
-            adjacency: Adjacency::new(self.nodes.len(), &self.edges),
+            goals: (0..count).filter(|&node| self.nodes[node].is_goal).collect(),
+            adjacency,
+            incoming,
+            stalls: self.stalls,
+            counters: self.counters,
             nodes: self.nodes,
             is_whole: self.is_whole,
             has_shared_things: !self.shared.is_empty(),

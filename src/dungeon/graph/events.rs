@@ -5,12 +5,12 @@ use std::cell::RefCell;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::dungeon::damage::{HealthNeed, ThingDamage};
-use crate::dungeon::{Action, Cell, Dungeon};
+use crate::dungeon::damage::{ThingDamage, cost_of};
+use crate::dungeon::{Action, Cell, Dungeon, Feature};
 use crate::hero::Luck;
 use crate::hero::foes::{Enemy, Extremes, Strength};
 
-/// The keys that a master key counts as: more than a map has doors.
+/// The keys that a master key counts as: more than all the doors of a map take.
 const ENDLESS_KEYS: u32 = 1 << 30;
 
 /// The number of a colour of keys and doors.
@@ -24,9 +24,11 @@ pub enum MapEvent {
     Fight(i64),
     /// The hero regains this much health.
     Potion(i64),
-    Key(Colour),
+    /// The hero gets so many keys.
+    Key(Colour, u32),
     MasterKey(Colour),
-    Door(Colour),
+    /// The hero spends so many keys.
+    Door(Colour, u32),
     /// A fight with the enemy of this number. Its damage depends on the hero's strength, or it cannot be beaten.
     Foe(usize),
     /// The hero's stats change by the gain of this number.
@@ -66,26 +68,26 @@ impl MapEvent {
 
     /// The colour of the key that it gives.
     pub fn key(self) -> Option<Colour> {
-        if let Self::Key(colour) | Self::MasterKey(colour) = self { Some(colour) } else { None }
+        if let Self::Key(colour, _) | Self::MasterKey(colour) = self { Some(colour) } else { None }
     }
 
     /// The colour of the key that it takes.
     pub fn door(self) -> Option<Colour> {
-        if let Self::Door(colour) = self { Some(colour) } else { None }
+        if let Self::Door(colour, _) = self { Some(colour) } else { None }
     }
 
     pub fn is_reward(self) -> bool {
-        matches!(self, Self::Potion(_) | Self::Key(_) | Self::MasterKey(_) | Self::Gain(_))
+        matches!(self, Self::Potion(_) | Self::Key(..) | Self::MasterKey(_) | Self::Gain(_))
     }
 
-    /// Adds a key to those in hand, or spends one. Gives false if there is none to spend.
+    /// Adds keys to those in hand, or spends some. Gives false if there are too few to spend.
     #[inline]
     pub fn change_keys(self, keys: &mut [u32]) -> bool {
         match self {
-            Self::Key(colour) => keys[colour] += 1,
+            Self::Key(colour, count) => keys[colour] += count,
             Self::MasterKey(colour) => keys[colour] = ENDLESS_KEYS,
-            Self::Door(colour) if keys[colour] == 0 => return false,
-            Self::Door(colour) => keys[colour] -= 1,
+            Self::Door(colour, count) if keys[colour] < count => return false,
+            Self::Door(colour, count) => keys[colour] -= count,
             _ => {}
         }
         true
@@ -97,8 +99,9 @@ pub struct MapEvents<'a> {
     pub dungeon: &'a Dungeon,
     /// The keys of each colour that the hero starts with.
     pub start_keys: Vec<u32>,
-    /// For each feature, its event and the colour of the key that it then drops.
-    features: Vec<(MapEvent, Option<Colour>)>,
+    colours: IndexSet<&'a str>,
+    /// For each feature, its event and those of the keys that it then drops.
+    features: Vec<(MapEvent, Vec<MapEvent>)>,
     /// For each enemy that some strength beats.
     extremes: Vec<Option<Extremes>>,
     /// The damage of each enemy at each strength that has been asked about.
@@ -108,19 +111,27 @@ pub struct MapEvents<'a> {
 impl<'a> MapEvents<'a> {
     pub fn new(dungeon: &'a Dungeon) -> Self {
         let mut colours = IndexSet::new();
+        let all = &dungeon.map.features;
+        let taken: IndexSet<&str> = all.iter().flat_map(colours_taken).collect();
         let mut features = Vec::new();
-        for (index, feature) in dungeon.map.features.iter().enumerate() {
-            let event = feature_event(dungeon, index, &mut colours);
-            let dropped = feature.drops.as_deref().map(|colour| colours.insert_full(colour).0);
-            features.push(match (event, dropped) {
-                // A harmless enemy that drops a key is just a key.
-                (MapEvent::Nothing, Some(colour)) => (MapEvent::Key(colour), None),
-                both => both,
-            });
+        for (index, feature) in all.iter().enumerate() {
+            let mut event = feature_event(dungeon, index, &mut colours);
+            let mut dropped = Vec::new();
+            // Gold in a dungeon without shops would only make every fight look worth having.
+            for (colour, count) in feature.drops.iter().filter(|(colour, _)| taken.contains(colour.as_str())) {
+                dropped.push(MapEvent::Key(colours.insert_full(colour.as_str()).0, *count));
+            }
+            // A harmless enemy that drops a key is just a key.
+            if event == MapEvent::Nothing && !dropped.is_empty() {
+                event = dropped.remove(0);
+            }
+            features.push((event, dropped));
         }
+        colours.extend(taken);
         Self {
             dungeon,
             start_keys: colours.iter().map(|&colour| dungeon.start_keys.get(colour).copied().unwrap_or(0)).collect(),
+            colours,
             features,
             extremes: dungeon.foes.enemies.values().map(Enemy::extremes).collect(),
             fights: RefCell::default(),
@@ -137,10 +148,15 @@ impl<'a> MapEvents<'a> {
         }
     }
 
-    /// The colour of the key that one of a cell's contents drops after its event.
+    /// The keys that one of a cell's contents drops after its event.
     #[inline]
-    pub fn dropped_by(&self, content: Cell) -> Option<Colour> {
-        if let Cell::Feature(feature) = content { self.features[feature].1 } else { None }
+    pub fn dropped_by(&self, content: Cell) -> &[MapEvent] {
+        if let Cell::Feature(feature) = content { &self.features[feature].1 } else { &[] }
+    }
+
+    /// The number of a colour that some door or offer takes.
+    pub fn colour(&self, name: &str) -> Colour {
+        self.colours.get_index_of(name).expect("every colour that is taken has a number")
     }
 
     /// The event of the first thing in a cell.
@@ -181,15 +197,25 @@ impl<'a> MapEvents<'a> {
     }
 }
 
+/// The colours of the keys that a door or a shop takes.
+fn colours_taken(feature: &Feature) -> Vec<&str> {
+    match &feature.action {
+        Action::Door(colour) => vec![colour],
+        _ => feature.offers().iter().flat_map(|offer| &offer.cost).map(|(colour, _)| colour.as_str()).collect(),
+    }
+}
+
 /// Gives each new colour the next number in `colours`.
 fn feature_event<'a>(dungeon: &'a Dungeon, feature: usize, colours: &mut IndexSet<&'a str>) -> MapEvent {
     let foes = &dungeon.foes;
     let strength_matters = !foes.gains.is_empty() && !foes.enemies.is_empty() && dungeon.luck != Luck::Unhurt;
     let first_damage = dungeon.damage(Cell::Feature(feature), Strength::default()).most();
-    let event = match &dungeon.map.features[feature].action {
-        Action::Key(colour) => Some(MapEvent::Key(colours.insert_full(colour).0)),
+    let Feature { action, count, .. } = &dungeon.map.features[feature];
+    let event = match action {
+        Action::Shop(_) => None,
+        Action::Key(colour) => Some(MapEvent::Key(colours.insert_full(colour).0, *count)),
         Action::MasterKey(colour) => Some(MapEvent::MasterKey(colours.insert_full(colour).0)),
-        Action::Door(colour) => Some(MapEvent::Door(colours.insert_full(colour).0)),
+        Action::Door(colour) => Some(MapEvent::Door(colours.insert_full(colour).0, *count)),
         Action::Gain(gain) if strength_matters => foes.gains.get_index_of(gain).map(MapEvent::Gain),
         Action::Fight(fighter) if strength_matters || first_damage.is_none() => {
             foes.enemies.get_index_of(fighter).map(MapEvent::Foe)
@@ -199,10 +225,10 @@ fn feature_event<'a>(dungeon: &'a Dungeon, feature: usize, colours: &mut IndexSe
     event.unwrap_or(MapEvent::Nothing)
 }
 
-/// Events in a given order from the start of the level, for finding the health that they take.
+/// Events in a given order from the start of the level, for finding their cost.
 pub struct EventSequence<'a> {
     events: &'a MapEvents<'a>,
-    keys: Vec<u32>,
+    pub keys: Vec<u32>,
     strength: Strength,
     amounts: Vec<i64>,
 }
@@ -223,8 +249,8 @@ impl<'a> EventSequence<'a> {
         event.change_keys(&mut self.keys).then_some(())
     }
 
-    /// The least starting health that lives through the events, unless the level's cap is too low.
-    pub fn least_health(self) -> Option<i64> {
-        HealthNeed::of(self.amounts.into_iter().map(Some), 1)?.starting_health(self.events.dungeon.max_health)
+    /// Gives `None` if the events cannot be survived.
+    pub fn cost(self) -> Option<i64> {
+        cost_of(self.events.dungeon, &self.amounts)
     }
 }

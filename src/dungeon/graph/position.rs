@@ -2,14 +2,21 @@
 //!
 //! Health is no part of a position, because each question keeps it in its own way: the search as one number, the
 //! chances as a table, and the locks not at all. A move tells its caller of each thing that acts, so that it can do so.
+//!
+//! With one-way steps, the nodes that count as entered are only the hero's *zone*: those that have been visited, and
+//! that the hero can walk to and back from. The frontier is still what one step out of them leads to, and so it may
+//! hold nodes that were visited before. Every move visits a new node, buys something, or leaves a zone that the hero
+//! cannot walk back to as things are. So no position comes about twice in one game.
+
+use std::borrow::Cow;
 
 use fixedbitset::FixedBitSet;
 
 use super::{Colour, MapEvent, MapGraph, MapThing, NodeId, START};
 use crate::hero::foes::Strength;
 
-/// What has happened so far. The hero can walk back to any node entered, so where the hero stands does not matter.
-/// All the rest follows from the nodes that are entered.
+/// What has happened so far. The hero can walk back to any node entered, so it does not matter in which of them the
+/// hero stands.
 #[derive(Clone)]
 pub struct GraphPosition {
     pub entered: FixedBitSet,
@@ -18,9 +25,12 @@ pub struct GraphPosition {
     pub strength: Strength,
     /// The numbers of the shared things that have acted.
     spent: FixedBitSet,
-    /// For each colour the keys in hand, and then for each the doors in nodes that are not entered. They share one
-    /// array because positions are copied very often.
+    /// For each colour the keys in hand, and then for each the keys that the doors ahead take. They share one array
+    /// because positions are copied very often.
     keys_and_doors: Vec<u32>,
+    /// With one-way steps, the nodes in which nothing acts any more, in the zone or outside it. Otherwise it is empty.
+    visited: FixedBitSet,
+    pub purchases: Vec<u32>,
 }
 
 impl GraphPosition {
@@ -35,11 +45,37 @@ impl GraphPosition {
         &self.keys_and_doors[..self.keys_and_doors.len() / 2]
     }
 
-    /// How many doors of a colour stand in nodes that are not entered. A shared door counts in each such node, even if
-    /// it has been opened elsewhere.
+    /// How many keys of a colour the doors in unvisited nodes take. A shared door counts in each such node, even if it
+    /// has been opened elsewhere.
     #[inline]
     pub fn doors_ahead(&self, colour: Colour) -> u32 {
         self.keys_and_doors[self.keys().len() + colour]
+    }
+
+    /// Whether nothing acts any more in a node that is not entered, because the hero has been there and left.
+    #[inline]
+    pub fn has_left(&self, node: NodeId) -> bool {
+        self.visited.contains(node)
+    }
+
+    /// It is equal for two positions only if they are the same.
+    #[inline]
+    pub fn identity(&self) -> Cow<'_, FixedBitSet> {
+        if self.visited.is_empty() && self.purchases.is_empty() {
+            Cow::Borrowed(&self.entered)
+        } else {
+            Cow::Owned(self.with_history(&self.entered))
+        }
+    }
+
+    /// A set, followed by the visited nodes and the purchases. The keys in hand follow too, since prices may depend on
+    /// the order of purchases.
+    fn with_history(&self, set: &FixedBitSet) -> FixedBitSet {
+        let mut blocks = [set.as_slice(), self.visited.as_slice()].concat();
+        if !self.purchases.is_empty() {
+            blocks.extend(self.purchases.iter().chain(self.keys()).map(|&count| count as usize));
+        }
+        FixedBitSet::with_capacity_and_blocks(blocks.len() * usize::BITS as usize, blocks)
     }
 
     /// Whether a thing in a node that is not entered has acted elsewhere.
@@ -50,8 +86,19 @@ impl GraphPosition {
 }
 
 impl MapGraph<'_> {
-    /// The hero about to enter the start.
+    /// A hero who knows the map, about to enter the start. Bare floor counts as visited, so a one-way step is no choice
+    /// if bare floor leads back round it.
     pub fn first_position(&self) -> GraphPosition {
+        let mut position = self.first_position_of_a_stranger();
+        if self.is_directed() {
+            let is_bare = |&node: &NodeId| node != START && !self.nodes[node].is_exit && self.things(node).is_empty();
+            position.visited.extend((0..self.nodes.len()).filter(is_bare));
+        }
+        position
+    }
+
+    /// A hero who does not know where one-way steps lead, about to enter the start.
+    pub fn first_position_of_a_stranger(&self) -> GraphPosition {
         let mut reached = self.empty_set();
         reached.insert(START);
         GraphPosition {
@@ -60,13 +107,15 @@ impl MapGraph<'_> {
             strength: Strength::default(),
             spent: self.empty_set_of_shared_things(),
             keys_and_doors: [self.events.start_keys.as_slice(), &self.doors].concat(),
+            visited: if self.is_directed() { self.empty_set() } else { FixedBitSet::new() },
+            purchases: self.no_purchases(),
         }
     }
 
     /// Enters a node of the frontier that [`Self::can_unlock`].
     ///
     /// `meet` is told of each thing that acts, with the hero's strength before it. `found` is told of each node that
-    /// joins the frontier.
+    /// joins the frontier, and of an offer, which stays there. With one-way steps, nodes may leave the frontier too.
     #[inline]
     pub fn enter(
         &self,
@@ -75,9 +124,14 @@ impl MapGraph<'_> {
         mut meet: impl FnMut(&MapThing, Strength),
         mut found: impl FnMut(NodeId),
     ) {
-        for thing in self.things(node) {
-            if let MapEvent::Door(colour) = thing.event {
-                position.keys_and_doors[self.doors.len() + colour] -= 1;
+        let stall = self.stall(node);
+        if let Some(stall) = stall {
+            stall.pay(&mut position.keys_and_doors, &mut position.purchases);
+        }
+        let things = if position.has_left(node) { &[] } else { self.things(node) };
+        for thing in things {
+            if let MapEvent::Door(colour, count) = thing.event {
+                position.keys_and_doors[self.doors.len() + colour] -= count;
             }
             if thing.is_shared && position.spent.put(thing.number as usize) {
                 continue;
@@ -85,9 +139,12 @@ impl MapGraph<'_> {
             meet(thing, position.strength);
             position.strength = self.events.strength_after(thing.event, position.strength);
             thing.event.change_keys(&mut position.keys_and_doors);
-            if let Some(key) = thing.dropped_key() {
-                key.change_keys(&mut position.keys_and_doors);
-            }
+        }
+        if stall.is_some() {
+            return found(node);
+        }
+        if self.is_directed() && !self.is_goal(node) {
+            return self.move_zone(position, node, &mut found);
         }
         position.entered.insert(node);
         if self.is_goal(node) {
@@ -100,10 +157,60 @@ impl MapGraph<'_> {
         }
     }
 
-    /// The things that would act if a node were now entered for the first time.
+    /// Makes the zone that of a hero who has just stepped into `node`.
+    fn move_zone(&self, position: &mut GraphPosition, node: NodeId, found: &mut dyn FnMut(NodeId)) {
+        position.visited.insert(node);
+        // Away from one-way steps, the zone only grows by the node and the visited nodes that touch it.
+        let mut joining = vec![node];
+        while let Some(node) = joining.pop() {
+            if self.nodes[node].is_junction {
+                return self.find_zone(position, node, found);
+            }
+            position.entered.insert(node);
+            for next in self.around(node) {
+                if position.entered[next] {
+                    continue;
+                }
+                if position.visited[next] {
+                    position.reached.insert(next);
+                    joining.push(next);
+                } else if !position.reached.put(next) {
+                    found(next);
+                }
+            }
+        }
+    }
+
+    /// Makes the zone the strongly connected component of `node` among the visited nodes.
+    fn find_zone(&self, position: &mut GraphPosition, node: NodeId, found: &mut dyn FnMut(NodeId)) {
+        let ahead = self.flood([node], |next| position.visited[next]);
+        position.entered.clear();
+        position.entered.insert(node);
+        let mut stack = vec![node];
+        while let Some(node) = stack.pop() {
+            stack.extend(self.leading_to(node).filter(|&from| ahead[from] && !position.entered.put(from)));
+        }
+        let reached_before = std::mem::replace(&mut position.reached, position.entered.clone());
+        for next in position.entered.ones().flat_map(|node| self.around(node)) {
+            if !position.reached.put(next) && !reached_before[next] {
+                found(next);
+            }
+        }
+    }
+
+    /// Whether a hero who enters a node of the frontier can step straight back.
+    #[inline]
+    pub fn is_reversible(&self, position: &GraphPosition, node: NodeId) -> bool {
+        !self.nodes[node].is_junction
+            || self.around(node).any(|next| position.entered[next])
+            || position.entered.is_clear()
+    }
+
+    /// The things that would act if a node that is not entered were entered now.
     #[inline]
     pub fn things_to_meet(&self, position: &GraphPosition, node: NodeId) -> impl Iterator<Item = &MapThing> {
-        self.things(node).iter().filter(|thing| !position.has_acted(thing))
+        let things = if position.has_left(node) { &[] } else { self.things(node) };
+        things.iter().filter(|thing| !position.has_acted(thing))
     }
 
     /// The [`Self::things_to_meet`], each with the strength that the hero would have on meeting it.
@@ -120,7 +227,8 @@ impl MapGraph<'_> {
     #[inline]
     pub fn only_event(&self, position: &GraphPosition, id: NodeId) -> MapEvent {
         let node = &self.nodes[id];
-        if node.has_shared_thing && position.has_acted(&self.things(id)[0]) { MapEvent::Nothing } else { node.event }
+        let has_acted = position.has_left(id) || (node.has_shared_thing && position.has_acted(&self.things(id)[0]));
+        if has_acted { MapEvent::Nothing } else { node.event }
     }
 
     /// Whether a node that is not entered has a door that is still shut.
@@ -129,27 +237,50 @@ impl MapGraph<'_> {
         self.things_to_meet(position, node).any(|thing| thing.event.door().is_some())
     }
 
-    /// Whether the hero has a key for each door in a node that is not entered, or finds it there in time.
+    /// Whether a node that is not entered has a key that is still there.
     #[inline]
-    pub fn can_unlock(&self, position: &GraphPosition, node: NodeId) -> bool {
-        if self.things(node).len() < 2 {
-            let door = self.things_to_meet(position, node).find_map(|thing| thing.event.door());
-            return door.is_none_or(|colour| position.keys()[colour] > 0);
-        }
-        let mut keys = position.keys().to_vec();
-        self.things_to_meet(position, node).flat_map(MapThing::events).all(|event| event.change_keys(&mut keys))
+    pub fn has_key(&self, position: &GraphPosition, node: NodeId) -> bool {
+        self.things_to_meet(position, node).any(|thing| thing.event.key().is_some())
     }
 
-    /// How many things have acted, and their numbers. Once all empty nodes in reach are entered, this tells positions
-    /// apart, and sorts each before those that it leads to.
-    pub fn things_met(&self, position: &GraphPosition) -> (usize, FixedBitSet) {
+    /// Whether the hero has the keys for each door in a node that is not entered, or finds them there in time. Of an
+    /// offer, it is whether the hero can buy it.
+    #[inline]
+    pub fn can_unlock(&self, position: &GraphPosition, node: NodeId) -> bool {
+        if let Some(stall) = self.stall(node) {
+            return stall.can_buy(position.keys(), &position.purchases);
+        }
+        if self.things(node).len() < 2 {
+            return match self.things_to_meet(position, node).next() {
+                Some(&MapThing { event: MapEvent::Door(colour, count), .. }) => position.keys()[colour] >= count,
+                _ => true,
+            };
+        }
+        if !self.has_shut_door(position, node) {
+            return true;
+        }
+        let mut keys = position.keys().to_vec();
+        self.things_to_meet(position, node).all(|thing| thing.event.change_keys(&mut keys))
+    }
+
+    /// How far the game has come, and what has happened in it. Once all empty nodes in reach are entered, this tells
+    /// positions apart, and sorts each before those that it leads to.
+    pub fn progress(&self, position: &GraphPosition) -> (usize, FixedBitSet) {
+        let purchases = position.purchases.iter().sum::<u32>() as usize;
+        if self.is_directed() {
+            let ahead = self.flood(position.entered.ones(), |node| position.visited[node]).count_ones(..);
+            let nodes = self.nodes.len();
+            let moves = purchases + position.visited.count_ones(..);
+            return (moves * (nodes + 1) + nodes - ahead, position.identity().into_owned());
+        }
         let mut met = FixedBitSet::with_capacity(self.thing_count);
         for node in position.entered.ones() {
             for thing in self.things(node) {
                 met.insert(thing.number as usize);
             }
         }
-        (met.count_ones(..), met)
+        let count = met.count_ones(..);
+        if self.has_offers() { (count + purchases, position.with_history(&met)) } else { (count, met) }
     }
 }
 
@@ -167,6 +298,11 @@ impl Exploration {
         Self { position: graph.first_position(), frontier: vec![START] }
     }
 
+    /// The same for a hero who does not know where one-way steps lead.
+    pub fn of_a_stranger(graph: &MapGraph) -> Self {
+        Self { position: graph.first_position_of_a_stranger(), frontier: vec![START] }
+    }
+
     /// The place of a node in the frontier, if it is there.
     pub fn place_of(&self, node: NodeId) -> Option<usize> {
         self.frontier.iter().position(|&other| other == node)
@@ -179,6 +315,10 @@ impl Exploration {
         let node = self.frontier.swap_remove(place);
         let found = |next| self.frontier.push(next);
         graph.enter(&mut self.position, node, |thing, strength| meet(node, thing, strength), found);
+        if graph.is_directed() {
+            let GraphPosition { entered, reached, .. } = &self.position;
+            self.frontier.retain(|&node| reached[node] && !entered[node]);
+        }
     }
 
     /// Goes through the frontier once, from the place `first` on and including the nodes that join it meanwhile. Enters
@@ -188,7 +328,7 @@ impl Exploration {
         &mut self,
         graph: &MapGraph,
         first: usize,
-        is_wanted: impl Fn(&GraphPosition, NodeId) -> bool,
+        mut is_wanted: impl FnMut(&GraphPosition, NodeId) -> bool,
         mut meet: impl FnMut(NodeId, &MapThing, Strength),
     ) -> bool {
         let mut place = first;
@@ -209,11 +349,11 @@ impl Exploration {
     pub fn enter_all(
         &mut self,
         graph: &MapGraph,
-        is_wanted: impl Fn(&GraphPosition, NodeId) -> bool,
+        mut is_wanted: impl FnMut(&GraphPosition, NodeId) -> bool,
         mut meet: impl FnMut(NodeId, &MapThing, Strength),
     ) -> bool {
         let mut has_moved = false;
-        while self.enter_each(graph, 0, &is_wanted, &mut meet) {
+        while self.enter_each(graph, 0, &mut is_wanted, &mut meet) {
             has_moved = true;
         }
         has_moved

@@ -17,20 +17,23 @@ pub struct Adjacency {
 impl Adjacency {
     /// Each edge leads both ways. A node's neighbours are in the order of its edges.
     pub fn new(nodes: usize, edges: &[[u32; 2]]) -> Self {
+        Self::directed(nodes, &edges.iter().flat_map(|&[one, other]| [[one, other], [other, one]]))
+    }
+
+    /// Each edge leads from its first node to its second.
+    pub fn directed(nodes: usize, edges: &(impl DoubleEndedIterator<Item = [u32; 2]> + Clone)) -> Self {
         let mut starts = vec![0; nodes + 1];
-        for &end in edges.as_flattened() {
-            starts[end as usize] += 1;
+        for [from, _] in edges.clone() {
+            starts[from as usize] += 1;
         }
         for node in 0..nodes {
             starts[node + 1] += starts[node];
         }
         // Each start is now the end of its node's part, and falls into place as that part is filled from the back.
-        let mut targets = vec![0; edges.len() * 2];
-        for &[one, other] in edges.iter().rev() {
-            for (from, to) in [(one, other), (other, one)] {
-                starts[from as usize] -= 1;
-                targets[starts[from as usize] as usize] = to;
-            }
+        let mut targets = vec![0; starts[nodes] as usize];
+        for [from, to] in edges.clone().rev() {
+            starts[from as usize] -= 1;
+            targets[starts[from as usize] as usize] = to;
         }
         Self { starts, targets }
     }
@@ -46,7 +49,8 @@ impl Adjacency {
     }
 }
 
-/// The map cut into stretches of like cells. The goal is a region of its own, and nothing lies behind it.
+/// The map cut into stretches of like cells. The hero can walk from any cell of one to any other. A goal is a region of
+/// its own, and nothing lies behind it.
 pub struct Regions {
     /// For each cell, its region plus 1, or 0 if it is in none.
     pub labels: Vec<u32>,
@@ -54,6 +58,7 @@ pub struct Regions {
     members: Vec<u32>,
     /// Where each region begins in `members`, and last where they all end.
     starts: Vec<usize>,
+    /// On a map with one-way steps each leads from its first region to its second. On any other, each leads both ways.
     pub edges: Vec<[u32; 2]>,
     /// The first region whose neighbours were not looked for. Those from it on are the rim of a map that was cut short.
     pub rim: NodeId,
@@ -73,7 +78,7 @@ impl Regions {
         let mut neighbours = Vec::new();
         while regions.rim < regions.count() && regions.count() < most_nodes {
             let node = regions.rim;
-            if regions.first_cell(node) != dungeon.goal {
+            if !dungeon.is_goal(regions.first_cell(node)) {
                 regions.find_neighbours(dungeon, &owner, node, &mut neighbours, effort)?;
             }
             neighbours.sort_unstable();
@@ -101,6 +106,7 @@ impl Regions {
         neighbours: &mut Vec<u32>,
         effort: &mut Effort,
     ) -> Result<(), GaveUp> {
+        let is_directed = dungeon.map.has_one_way_steps();
         for member in self.starts[node]..self.starts[node + 1] {
             effort.spend(1)?;
             for (cell, _) in dungeon.map.around(self.members[member] as usize) {
@@ -108,8 +114,8 @@ impl Regions {
                     0 => self.add(dungeon, owner, cell, effort)?,
                     label => label as usize - 1,
                 };
-                // An earlier region has listed this edge already, unless it is the goal.
-                if next > node || cell == dungeon.goal {
+                // An earlier region has listed this edge already, unless it is a goal or edges lead only one way.
+                if next > node || (next < node && (is_directed || dungeon.is_goal(cell))) {
                     neighbours.push(next as u32);
                 }
             }
@@ -133,13 +139,18 @@ impl Regions {
         let mut member = self.members.len();
         self.members.push(cell as u32);
         self.labels[cell] = node as u32 + 1;
-        while member < self.members.len() && cell != dungeon.goal {
+        let map = &dungeon.map;
+        let is_directed = map.has_one_way_steps();
+        let is_goal = dungeon.is_goal(cell);
+        while member < self.members.len() && !is_goal {
             effort.spend(1)?;
             if self.members.len() > MOST_CELLS {
                 return Err(GaveUp::TooLarge);
             }
-            for (next, _) in dungeon.map.around(self.members[member] as usize) {
-                if self.labels[next] == 0 && next != dungeon.goal && owner(next) == own {
+            let from = self.members[member] as usize;
+            for (next, _) in map.around(from) {
+                let leads_back = || !is_directed || map.around(next).any(|(back, _)| back == from);
+                if self.labels[next] == 0 && !dungeon.is_goal(next) && owner(next) == own && leads_back() {
                     self.labels[next] = node as u32 + 1;
                     self.members.push(next as u32);
                 }

@@ -2,6 +2,9 @@
 //!
 //! A hero who cannot reach the goal any more may as well go on until no door can be opened. So the search is for such a
 //! dead end: every key in reach taken, the goal not in reach, and no key left for any door in reach.
+//!
+//! Purchases and one-way steps are choices too, and in a dead end none of those is left either. While a one-way step
+//! may yet cut the hero off, so is picking up a key, and a goal in reach proves nothing.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -18,7 +21,7 @@ struct Attempt {
     exploration: Exploration,
     /// The doors that are to stay shut to the end.
     sealed: FixedBitSet,
-    /// The doors that are open, in order.
+    /// The choices so far, in order, with the doors that were safe to open.
     order: Vec<NodeId>,
 }
 
@@ -28,7 +31,7 @@ enum DoorChoice {
     Seal(NodeId),
 }
 
-/// The doors that lead to a dead end, in order, if there is one. The search is depth first.
+/// The choices that lead to a dead end, in order, if there is one. The search is depth first.
 pub fn find_dead_end(doors: &DoorFacts, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
     let graph = doors.graph;
     let start = Attempt { exploration: Exploration::new(graph), sealed: graph.empty_set(), order: Vec::new() };
@@ -46,7 +49,7 @@ pub fn find_dead_end(doors: &DoorFacts, effort: &mut Effort) -> Result<Option<Ve
             None => {}
         }
         attempt.make_safe_moves(doors, &[]);
-        let is_new = seen.insert((attempt.exploration.position.entered.clone(), attempt.sealed.clone()));
+        let is_new = seen.insert((attempt.exploration.position.identity().into_owned(), attempt.sealed.clone()));
         if !is_new || !attempt.use_spare_keys(doors, effort)? {
             continue;
         }
@@ -64,7 +67,7 @@ pub fn find_dead_end(doors: &DoorFacts, effort: &mut Effort) -> Result<Option<Ve
 }
 
 fn work_per_move(doors: &DoorFacts) -> usize {
-    16 + doors.graph.nodes.len() / 8
+    16 + if doors.graph.is_directed() { doors.graph.size() } else { doors.graph.nodes.len() / 8 }
 }
 
 fn open(doors: &DoorFacts, exploration: &mut Exploration, door: NodeId) {
@@ -81,9 +84,10 @@ impl Attempt {
                 self.order.push(node);
             }
         };
+        let may_be_cut_off = doors.may_be_cut_off(&self.exploration.position);
         self.exploration.enter_all(
             doors.graph,
-            |position, node| safe::for_stranding(doors, position, node, spare_keys),
+            |position, node| safe::for_stranding(doors, position, node, spare_keys, may_be_cut_off),
             note_door,
         )
     }
@@ -94,8 +98,8 @@ impl Attempt {
         let graph = doors.graph;
         loop {
             let position = &self.exploration.position;
-            let goal_in_reach = graph.goal.filter(|&goal| position.reached[goal]);
-            if goal_in_reach.is_some_and(|goal| !graph.has_shut_door(position, goal)) {
+            let goals_in_reach = || graph.goals.iter().copied().filter(|&goal| position.reached[goal]);
+            if goals_in_reach().any(|goal| !graph.has_shut_door(position, goal)) && !doors.may_be_cut_off(position) {
                 return Ok(false);
             }
             if !doors.is_simple {
@@ -103,7 +107,7 @@ impl Attempt {
             }
             effort.spend(graph.size())?;
             let spare_keys = doors.spare_keys(&self.exploration, &self.sealed);
-            if self.sealed.ones().chain(goal_in_reach).any(|door| doors.has_spare_key(door, &spare_keys)) {
+            if self.sealed.ones().chain(goals_in_reach()).any(|door| doors.has_spare_key(door, &spare_keys)) {
                 return Ok(false);
             }
             if !self.make_safe_moves(doors, &spare_keys) {
@@ -123,6 +127,14 @@ impl Attempt {
         // If a repaid door is opened at all it may as well be now, since no other door then lacks a key.
         if let Some(&door) = unlockable.iter().find(|&&door| doors.repaid[door]) {
             return Ok(vec![DoorChoice::Open(door), DoorChoice::Seal(door)]);
+        }
+        if doors.graph.is_directed() {
+            // A hero is soonest stranded who goes on without the keys, and spends what they have.
+            let position = &self.exploration.position;
+            let graph = doors.graph;
+            unlockable
+                .sort_by_key(|&node| (!graph.has_key(position, node), !graph.is_reversible(position, node), node));
+            return Ok(unlockable.into_iter().map(DoorChoice::Open).collect());
         }
         // The fewer keys a door leaves, the sooner it is tried.
         effort.spend(unlockable.len() * work_per_move(doors))?;

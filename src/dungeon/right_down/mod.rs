@@ -4,11 +4,13 @@
 //! more health never hurts, so it is found by bisection with a sweep for each guess.
 
 mod band;
+mod most_left;
 mod objects;
 mod sweep;
 
 use std::time::Duration;
 
+pub use self::most_left::most_left;
 use self::sweep::{BackwardSweep, BestPath};
 use super::{Dungeon, MaxHealth, Solution, path};
 use crate::support::budget::{Budget, Deadline, Standing};
@@ -22,7 +24,7 @@ const MOST_NEEDED: i64 = BLOCKED / 2;
 /// the cap. Doors count as walls, so a path is legal under four-way moves too.
 pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Deadline) -> Solution {
     let start = dungeon.map.position(dungeon.start);
-    let goal = dungeon.map.position(dungeon.goal);
+    let goal = dungeon.map.position(dungeon.goal());
     if goal[0] < start[0] || goal[1] < start[1] {
         return Solution::Impossible(format!(
             "the goal at {goal:?} lies above or to the left of the start at {start:?}, and the hero moves only right \
@@ -41,7 +43,7 @@ pub fn solve(dungeon: &Dungeon, budget: &Budget, deadline: Deadline) -> Solution
     if sweep.is_exact() && dungeon.max_health != MaxHealth::Start {
         return Solution::Found { health: bound, bound, path };
     }
-    match path::least_health(dungeon, &path) {
+    match path::cost(dungeon, &path) {
         Some(health) if dungeon.max_health == MaxHealth::Start => {
             bisect(dungeon, &sweep, BestPath { health, path }, bound, budget, deadline)
         }
@@ -68,7 +70,7 @@ fn bisect(
         let time_before = deadline.remaining();
         let cap = bound + (top - bound) / 2;
         if let Some(BestPath { path, .. }) = sweep.best_path(Some(cap)) {
-            if let Some(health) = path::least_health(dungeon, &path)
+            if let Some(health) = path::cost(dungeon, &path)
                 && health < best.health
             {
                 best = BestPath { health, path };

@@ -123,7 +123,7 @@ impl VisitLister<'_> {
 /// The rectangle between the start and the goal, row by row.
 fn cells_on_the_way(dungeon: &Dungeon) -> impl Iterator<Item = usize> {
     let [top, left] = dungeon.map.position(dungeon.start);
-    let [bottom, right] = dungeon.map.position(dungeon.goal);
+    let [bottom, right] = dungeon.map.position(dungeon.goal());
     let columns = dungeon.map.columns;
     (top..=bottom).flat_map(move |row| row * columns + left..=row * columns + right)
 }

@@ -4,7 +4,7 @@
 use super::band::{self, Band};
 use super::objects::Visits;
 use super::{BLOCKED, MOST_NEEDED};
-use crate::dungeon::{Action, Cell, Dungeon};
+use crate::dungeon::{Action, Cell, Dungeon, Path};
 use crate::hero::Scaling;
 use crate::hero::foes::Strength;
 use crate::support::budget::Deadline;
@@ -12,7 +12,7 @@ use crate::support::budget::Deadline;
 /// A path and the health that it needs.
 pub struct BestPath {
     pub health: i64,
-    pub path: Vec<usize>,
+    pub path: Path,
 }
 
 /// The rectangle between the start and the goal. Rows and columns count from the start.
@@ -43,7 +43,7 @@ impl<'a> BackwardSweep<'a> {
     /// The goal must be neither above nor to the left of the start.
     pub fn new(dungeon: &'a Dungeon, deadline: Deadline) -> Self {
         let [top, left] = dungeon.map.position(dungeon.start);
-        let [bottom, right] = dungeon.map.position(dungeon.goal);
+        let [bottom, right] = dungeon.map.position(dungeon.goal());
         let visits = Visits::list(dungeon, deadline);
         let is_exact = visits.is_some();
         let changes = dungeon.map.features.iter().enumerate().map(|(index, feature)| {
@@ -94,7 +94,7 @@ impl<'a> BackwardSweep<'a> {
         if health > tables.cap {
             return None;
         }
-        Some(BestPath { health, path: self.trace(&tables) })
+        Some(BestPath { health, path: self.trace(&tables).into() })
     }
 
     fn first_cell(&self, row: usize) -> usize {

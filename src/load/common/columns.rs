@@ -24,6 +24,8 @@ pub struct Mapping {
     pub key: &'static str,
     /// For each key its header, or the two headers that it is the range between.
     pub headers: IndexMap<String, Vec<String>>,
+    /// The keys as they are written, for those that hold a name of the designer's.
+    pub spellings: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -100,6 +102,11 @@ impl Columns {
     /// The keys that are mapped, each with its header or with the two of its range.
     pub fn mapped(&self) -> impl Iterator<Item = (&str, &[String])> {
         self.mapping.headers.iter().map(|(key, headers)| (key.as_str(), headers.as_slice()))
+    }
+
+    /// The keys that are mapped, as they are written.
+    pub fn mapped_as_written(&self) -> &[String] {
+        &self.mapping.spellings
     }
 
     /// The column of `key`: the one that it is mapped to, or else the one of its own name.

@@ -1,6 +1,7 @@
 //! What the loaders of all kinds of level share, and what they give.
 
 pub mod columns;
+pub mod drops;
 pub mod encounters;
 mod expect;
 pub mod known_play;

@@ -29,7 +29,7 @@ struct Field {
     /// One, or one for each rank.
     values: Vec<String>,
     is_list: bool,
-    /// The whole value of one of the `BATTLE_KEYS`, which only a formula that names it makes a stat.
+    /// The whole value of counted `drops` or one of the `BATTLE_KEYS`, which only a formula that names it makes a stat.
     node: Option<Node>,
     /// Missing for what an object in a map says.
     source: Option<Source>,
@@ -194,7 +194,9 @@ impl Field {
             Value::Numbers(numbers) => (Ok(numbers.iter().map(i32::to_string).collect()), true),
             _ => (text(site.node).map(|text| vec![text]), false),
         };
-        let node = BATTLE_KEYS.contains(&&*column_key(key)).then(|| site.node.clone());
+        let is_counted_drops = key == "drops" && matches!(site.node.value, Value::Table(_));
+        let node =
+            if is_counted_drops || BATTLE_KEYS.contains(&&*column_key(key)) { Some(site.node.clone()) } else { None };
         let (values, is_list) = match values {
             Err(_) if node.is_some() => (Vec::new(), false),
             values => (values?, is_list),

@@ -67,13 +67,24 @@ table! {
         pub damage: Option<Word>,
         /// What it heals: a fixed number, or dice such as "2d4".
         pub heal: Option<Word>,
-        /// In a dungeon, the colour of the key that beating this enemy gives.
-        pub drops: Option<String>,
+        /// In a dungeon, the keys that beating this enemy gives: a colour, or counts such as { gold = 3 }.
+        #[cfg_attr(feature = "cli", schemars(with = "Option<DropsSpec>"))]
+        pub drops: Option<Anything>,
         /// The thing that it takes its other keys from. With its own name, that is the project's or the table's.
         #[cfg_attr(feature = "cli", schemars(with = "Option<Anything>"))]
         #[expect(dead_code, reason = "it is read before the thing is, and beside `hp` it may be a stat")]
         like: Option<String>,
     }
+}
+
+/// The colour of one key, or so many keys of each colour.
+#[cfg(feature = "cli")]
+#[derive(schemars::JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it is only for the schema: drops are read from the tree")]
+pub enum DropsSpec {
+    Colour(String),
+    Counts(IndexMap<String, Whole<0, { limits::KEYS }>>),
 }
 
 /// A table of ranges, with any further keys.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::drops;
 use super::like::{self, LIKE, PATCH, base_name};
 use super::profile::Profile;
 use super::spec::{EffectSpec, Things};
+use crate::dungeon::Drops;
 use crate::formula::Dice;
 use crate::hero::{Effect, Scaling};
 use crate::load::toml::Site;
@@ -27,8 +29,8 @@ pub struct Described {
     /// Its stats, if it has `hp` or is a row of a table.
     pub profile: Option<Arc<Profile>>,
     pub has_hp: bool,
-    /// The colour of the key that beating it gives.
-    pub drops: Option<String>,
+    /// The keys that beating it gives; or why they cannot be read.
+    pub drops: Result<Drops>,
 }
 
 impl PartialEq for Described {
@@ -96,8 +98,8 @@ impl Vocabulary {
         self.own.values().filter(|thing| thing.has_hp).filter_map(|thing| thing.profile.as_deref())
     }
 
-    pub fn drops(&self, name: &str) -> Option<String> {
-        self.described(name)?.drops.clone()
+    pub fn drops(&self, name: &str) -> Result<Drops> {
+        self.described(name).map_or(Ok(Drops::new()), |thing| thing.drops.clone())
     }
 
     /// What the thing with this name does where it does not fight, if there is one.
@@ -222,10 +224,7 @@ fn describe_fighter(name: &str, site: Site<'_>, base: Option<&Described>) -> Res
             Err(site.get("hp").key_error(cause).fix(remedy))
         }
     };
-    let drops = match site.find("drops") {
-        Some(drops) => Some(drops.read()?),
-        None => base.and_then(|base| base.drops.clone()),
-    };
+    let drops = changed_drops(site, base)?;
     Ok(Described { effect, profile: Some(profile.into()), has_hp: true, drops })
 }
 
@@ -250,8 +249,17 @@ fn describe_effect(name: &str, site: Site<'_>, base: Option<&Described>) -> Resu
         Some(base) if base.profile.is_some() => Some(changed_profile(name, site, base)?.into()),
         _ => None,
     };
-    let drops = thing.drops.or_else(|| base?.drops.clone());
+    let drops = changed_drops(site, base)?;
     Ok(Described { effect: Ok(effect), profile, has_hp: false, drops })
+}
+
+/// What the table at `site` drops, or else its `base`. A patch changes only the colours that it names. The outer error
+/// is a mistake in the table itself.
+fn changed_drops(site: Site<'_>, base: Option<&Described>) -> Result<Result<Drops>> {
+    let inherited = base.map_or(Ok(Drops::new()), |base| base.drops.clone());
+    let Some(written) = site.find("drops") else { return Ok(inherited) };
+    let kept = if site.node.get(PATCH).is_some() { inherited.unwrap_or_default() } else { Drops::new() };
+    drops::read(written, kept).map(Ok)
 }
 
 /// What `base` does, with the amount that the table at `site` gives, if it gives one.

@@ -1,9 +1,9 @@
-//! Finds a dungeon's start and goal. Each comes from its key, or else from its mark, or else is a corner.
+//! Finds a dungeon's start and goals. Each comes from its key, or else from its mark, or else is a corner.
 
 use super::passages::JoinedMap;
 use super::spec::Coordinate;
-use crate::dungeon::Cell;
-use crate::load::toml::Site;
+use crate::dungeon::{Cell, Moves};
+use crate::load::toml::{Site, Value};
 use crate::maps::{Mark, MarkKind};
 use crate::support::error::{Error, Result};
 use crate::support::words::list;
@@ -21,16 +21,40 @@ pub struct Ends<'a> {
 impl Ends<'_> {
     pub fn start(&self, given: Option<&[Coordinate]>) -> Result<usize> {
         match given {
-            Some(given) => self.given("start", given),
+            Some(given) => self.given("start", self.site.get("start"), given),
             None => self.marked("start", &MarkKind::Start, 0).map_err(self.blame),
         }
     }
 
-    pub fn goal(&self, given: Option<&[Coordinate]>) -> Result<usize> {
-        match given {
-            Some(given) => self.given("goal", given),
-            None => self.marked("goal", &MarkKind::Goal, self.last_corner()).map_err(self.blame),
+    /// In order. Only a hero who moves in all four ways can have several.
+    pub fn goals(&self, moves: Moves) -> Result<Vec<usize>> {
+        let mut goals = match self.site.find("goal") {
+            Some(site) => self.given_goals(site, moves)?,
+            None => self.marked_goals(moves).map_err(self.blame)?,
+        };
+        goals.sort_unstable();
+        goals.dedup();
+        Ok(goals)
+    }
+
+    fn given_goals(&self, site: Site<'_>, moves: Moves) -> Result<Vec<usize>> {
+        let cell = |site: Site<'_>| self.given("goal", site, &site.read::<Vec<Coordinate>>()?);
+        let items = site.node.items();
+        if !items.first().is_some_and(|first| matches!(first.value, Value::List(_) | Value::Numbers(_))) {
+            return Ok(vec![cell(site)?]);
         }
+        if items.len() > 1 && moves == Moves::RightDown {
+            return Err(site.error("several goals need four-way moves").fix("set moves = \"four-way\", or keep one"));
+        }
+        (0..items.len()).map(|index| cell(site.item(index))).collect()
+    }
+
+    fn marked_goals(&self, moves: Moves) -> Result<Vec<usize>> {
+        let marks: Vec<&Mark> = self.joined.marks.iter().filter(|mark| mark.kind == MarkKind::Goal).collect();
+        if marks.len() < 2 || moves == Moves::RightDown {
+            return Ok(vec![self.marked("goal", &MarkKind::Goal, self.last_corner())?]);
+        }
+        marks.into_iter().map(|mark| self.off_the_walls("goal", mark.cell, Some(mark))).collect()
     }
 
     /// The bottom right cell of the highest floor, which may be narrower than the map.
@@ -57,10 +81,18 @@ impl Ends<'_> {
         let cell = marks.first().map_or(corner, |mark| mark.cell);
         if marks.iter().any(|mark| mark.cell != cell) {
             let cause = format!("the map has more than one {key}: {}", list(marks.iter().map(|mark| mark.title(map))));
-            return Err(Error::invalid(cause).fix(format!("keep one, or choose with {key} = {notation}")));
+            let otherwise = if *kind == MarkKind::Goal { "; several goals need moves = \"four-way\"" } else { "" };
+            return Err(Error::invalid(cause).fix(format!("keep one, or choose with {key} = {notation}{otherwise}")));
         }
+        self.off_the_walls(key, cell, marks.first().copied())
+    }
+
+    /// The cell of a `mark` or of a corner, unless it is a wall.
+    fn off_the_walls(&self, key: &str, cell: usize, mark: Option<&Mark>) -> Result<usize> {
+        let map = &self.joined.map;
+        let notation = self.notation();
         if map.cell(cell) == Cell::Wall {
-            let name = match marks.first() {
+            let name = match mark {
                 Some(mark) => mark.title(map),
                 None => format!("the corner {:?}", map.address(cell)),
             };
@@ -70,13 +102,13 @@ impl Ends<'_> {
         Ok(cell)
     }
 
-    /// The cell that the level gives under `key`.
-    fn given(&self, key: &str, given: &[Coordinate]) -> Result<usize> {
+    /// The cell that the level gives at `site`, under `key`.
+    fn given(&self, key: &str, site: Site<'_>, given: &[Coordinate]) -> Result<usize> {
         let map = &self.joined.map;
         let notation = self.notation();
         let floors = map.storeys();
         let given: Vec<usize> = given.iter().map(|number| number.0 as usize).collect();
-        let error = |why: &str| self.site.get(key).error(format!("the {key}, {given:?}, is {why}"));
+        let error = |why: &str| site.error(format!("the {key}, {given:?}, is {why}"));
         let (number, row, column) = match given[..] {
             [row, column] if floors.len() == 1 => (0, row, column),
             [number, row, column] => (number, row, column),

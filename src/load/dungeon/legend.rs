@@ -5,18 +5,21 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::spec::{LegendSpec, SymbolSpec};
-use crate::dungeon::{Action, Feature};
+use super::prices::Price;
+use super::spec::{HeadingSpec, LegendSpec, OfferSpec, SymbolSpec};
+use crate::dungeon::{Action, Drops, Feature, Heading, Offer};
 use crate::formula::Stat;
 use crate::hero::foes::Fighter;
 use crate::hero::ladder::Gain;
 use crate::load::combat::{hit_points, stat};
+use crate::load::common::drops;
 use crate::load::common::profile::Profile;
 use crate::load::common::things::{self, Vocabulary, drops_in_vain};
 use crate::load::toml::forms::{Shorthand, Word};
 use crate::load::toml::{Node, Site, Value};
 use crate::maps::{Legend, MarkKind, Meaning, ThingLookup};
 use crate::support::error::{Error, Result};
+use crate::support::limits;
 use crate::support::words::{did_you_mean, plain_key, quote, suggest};
 use crate::text::numbers::amount;
 
@@ -61,9 +64,9 @@ impl ThingLookup for Vocabulary {
             Some(_) => Ok(Action::Fight(Fighter { thing: name.to_owned(), stats: Vec::new() })),
             None => self.get(name)?.map(Action::Effect),
         };
-        Some(action.map(|action| {
-            let drops = if action.is_enemy() { self.drops(name) } else { None };
-            Meaning::Thing(Feature { drops, ..Feature::new(name, action) })
+        Some(action.and_then(|action| {
+            let drops = if action.is_enemy() { self.drops(name)? } else { Drops::new() };
+            Ok(Meaning::Thing(Feature { drops, ..Feature::new(name, action) }))
         }))
     }
 
@@ -125,18 +128,37 @@ fn word_meaning(word: &Word, vocabulary: &Vocabulary) -> Result<IfUsed<Meaning>>
 /// The meaning of an entry that is a table, such as `{ damage = "d6", drops = "red" }`.
 fn table_meaning(site: Site<'_>, key: &str, table: &SymbolSpec, vocabulary: &Vocabulary) -> Result<IfUsed<Meaning>> {
     let meanings = all_meanings(site, key, table, vocabulary)?;
-    if table.keep.is_some() && table.key.is_none() {
-        return Err(site.get("keep").key_error("`keep` is only for a key").fix("add `key`, or remove it"));
+    check_companions(site, table)?;
+    let keys = "`thing`, `damage`, `heal`, `key`, `door`, `portal`, `gain`, `one_way` and `shop`";
+    let mut meaning = things::only(site, meanings, keys)?;
+    if let (Some(count), Ok(Meaning::Thing(feature))) = (table.count, &mut meaning) {
+        feature.count = count.0 as u32;
     }
-    let mut meaning = things::only(site, meanings, "`thing`, `damage`, `heal`, `key`, `door`, `portal` and `gain`")?;
-    if let Some(colour) = &table.drops {
+    if table.drops.is_some() {
+        let drops = drops::read(site.get("drops"), Drops::new())?;
         match &mut meaning {
-            Ok(Meaning::Thing(feature)) if feature.action.is_enemy() => feature.drops = Some(colour.clone()),
+            Ok(Meaning::Thing(feature)) if feature.action.is_enemy() => feature.drops = drops,
             Ok(_) => return Err(drops_in_vain(site)),
             Err(_) => {}
         }
     }
     Ok(meaning)
+}
+
+/// Refuses a key of an entry that means nothing without another.
+fn check_companions(site: Site<'_>, table: &SymbolSpec) -> Result<()> {
+    let (key, cause, remedy) = if table.keep.is_some() && table.key.is_none() {
+        ("keep", "`keep` is only for a key", "add `key`, or remove it")
+    } else if table.count.is_some() && table.key.is_none() && table.door.is_none() {
+        ("count", "`count` is only for a key or a door", "remove it; for an enemy's keys, write drops = { gold = 3 }")
+    } else if table.count.is_some() && table.keep == Some(true) {
+        ("count", "a key that is kept opens every door of its colour, so it has no `count`", "remove one of the two")
+    } else if table.exit_only.is_some() && table.portal.is_none() {
+        ("exit_only", "`exit_only` is only for a portal", "add `portal`, or remove it")
+    } else {
+        return Ok(());
+    };
+    Err(site.get(key).key_error(cause).fix(remedy))
 }
 
 /// A meaning for each key of the table that gives one. A sound table has exactly one.
@@ -159,7 +181,19 @@ fn all_meanings(
         meanings.push(Ok(thing(Action::Door(colour.clone()))));
     }
     if let Some(name) = &table.portal {
-        meanings.push(Ok(Meaning::Mark(MarkKind::Portal(name.clone()))));
+        let kind = if table.exit_only == Some(true) { MarkKind::PortalExit } else { MarkKind::Portal };
+        meanings.push(Ok(Meaning::Mark(kind(name.clone()))));
+    }
+    if let Some(heading) = table.one_way {
+        meanings.push(Ok(Meaning::Mark(MarkKind::OneWay(match heading {
+            HeadingSpec::Up => Heading::Up,
+            HeadingSpec::Down => Heading::Down,
+            HeadingSpec::Left => Heading::Left,
+            HeadingSpec::Right => Heading::Right,
+        }))));
+    }
+    if let Some(offers) = &table.shop {
+        meanings.push(read_shop(site.get("shop"), offers, vocabulary)?.map(|offers| thing(Action::Shop(offers))));
     }
     if table.gain.is_some() {
         meanings.push(read_gain(site.get("gain"), vocabulary)?.map(|gain| thing(Action::Gain(gain))));
@@ -168,6 +202,48 @@ fn all_meanings(
         meanings.push(thing_meaning(name, vocabulary).map_err(|error| site.get("thing").blame(error))?);
     }
     Ok(meanings)
+}
+
+fn read_shop(site: Site<'_>, written: &[OfferSpec], vocabulary: &Vocabulary) -> Result<IfUsed<Vec<Offer>>> {
+    if !(1..=limits::OFFERS).contains(&written.len()) {
+        let cause = format!("a shop has from 1 offer up to the limit of {}, not {}", limits::OFFERS, written.len());
+        return Err(site.error(cause).fix("write shop = [{ cost = { gold = 20 }, heal = 100 }]"));
+    }
+    let mut offers = Vec::new();
+    for (index, offer) in written.iter().enumerate() {
+        offers.push(read_offer(site.item(index), offer, vocabulary)?);
+    }
+    Ok(offers.into_iter().collect())
+}
+
+fn read_offer(site: Site<'_>, offer: &OfferSpec, vocabulary: &Vocabulary) -> Result<IfUsed<Offer>> {
+    if offer.cost.is_empty() {
+        return Err(site.get("cost").error("this offer costs nothing").fix("write cost = { gold = 20 }"));
+    }
+    let mut cost = Vec::new();
+    for (colour, price) in &offer.cost {
+        let text = price.to_string();
+        Price::parse(&text).map_err(|error| site.get("cost").get(colour).blame(error))?;
+        cost.push((colour.clone(), text));
+    }
+    if offer.count.is_some() && offer.key.is_none() {
+        let error = site.get("count").key_error("`count` is only for an offer of a `key`");
+        return Err(error.fix("remove it; `max` is the most times that an offer can be bought"));
+    }
+    let mut wares = Vec::new();
+    for effect in things::effects(site, None, offer.heal.as_ref())? {
+        wares.push(Ok(Action::Effect(effect)));
+    }
+    if offer.gain.is_some() {
+        wares.push(read_gain(site.get("gain"), vocabulary)?.map(Action::Gain));
+    }
+    if let Some(colour) = &offer.key {
+        wares.push(Ok(Action::Key(colour.clone())));
+    }
+    let count = offer.count.map_or(1, |count| count.0 as u32);
+    let max = offer.max.map(|max| max.0 as u32);
+    let action = things::only(site, wares, "`heal`, `gain` and `key`")?;
+    Ok(action.map(|action| Offer { cost, ware: Feature { count, ..Feature::new("purchase", action) }, max }))
 }
 
 fn read_gain(site: Site<'_>, vocabulary: &Vocabulary) -> Result<IfUsed<Gain>> {

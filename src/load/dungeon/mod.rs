@@ -3,6 +3,7 @@
 mod ends;
 mod legend;
 mod passages;
+mod prices;
 mod settings;
 mod sources;
 pub mod spec;
@@ -15,10 +16,14 @@ use self::settings::MapSettings;
 pub use self::sources::MapCache;
 use self::sources::MapSources;
 use self::spec::{DungeonSpec, LegendSpec};
+use super::common::known_play::WrittenPlay;
+use super::common::spec::Grant;
 use super::common::things::Vocabulary;
 use super::common::{HeroRole, Loaded, named_path, names_to_meet};
 use super::toml::Site;
-use crate::dungeon::Action;
+use crate::dungeon::replay::how_known_play_fails;
+use crate::dungeon::{Action, Aim, moves};
+use crate::level::{Level, Puzzle};
 use crate::maps::MapFormat;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
@@ -60,9 +65,40 @@ pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loa
                 loaded.hero = HeroRole::Fights;
             }
         }
-        loaded.levels.push((name, joined.and_then(|joined| settings.level(&joined))));
+        let level = joined.and_then(|joined| settings.level(&joined, &mut loaded.warnings));
+        loaded.levels.push((name, level));
     }
     check_fighters(&vocabulary, context, loaded.hero)
+}
+
+/// Gives the dungeons that `site` has loaded what depends on the starting health, which may be the hero's: their aim,
+/// and their known play.
+pub fn start_off(site: Site<'_>, loaded: &mut Loaded) -> Result<()> {
+    let mut known = None;
+    if let Some(written) = site.find("known_play") {
+        let play = WrittenPlay::read(site, &written.read::<String>()?)?;
+        let directions: Arc<[_]> = moves::parse(&play.text).map_err(|error| play.blame(error))?.into();
+        known = Some((play, directions));
+    }
+    for (name, level) in &mut loaded.levels {
+        let Ok(Level { puzzle: Puzzle::Dungeon(dungeon), grant, .. }) = level else { continue };
+        if let Some((play, directions)) = &known {
+            dungeon.known_play = Some(directions.clone());
+            if let Some(failure) = how_known_play_fails(dungeon, *grant) {
+                let on_map = name.as_ref().map(|name| format!("on {}, ", quote(name))).unwrap_or_default();
+                loaded.warnings.push(play.stale(&(on_map + &failure)));
+            }
+        }
+        if let Some(maximize) = site.find("maximize") {
+            let Some(health) = *grant else {
+                let error = maximize.key_error("the health that is left depends on the health at the start");
+                return Err(error.fix("add `health`, or give the hero `hp`"));
+            };
+            dungeon.aim = Aim::MostLeft(health);
+            *grant = site.find("target").map(Site::read::<Grant>).transpose()?.map(|target| target.0);
+        }
+    }
+    Ok(())
 }
 
 /// Checks the keys of the level's own fighters, and of the hero if they fight.

@@ -1,4 +1,4 @@
-//! Joins the stairs and the portals of a drawing.
+//! Joins the stairs and the portals of a drawing, lays its one-way floor, and stocks its shops.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -35,11 +35,20 @@ impl JoinedMap {
                 warnings.push(leads_nowhere(&map, only));
                 continue;
             }
+            let exits = ends.iter().filter(|mark| matches!(mark.kind, MarkKind::PortalExit(_)));
+            if exits.clone().count() == ends.len() {
+                warnings.push(has_no_way_in(&map, ends[0]));
+                continue;
+            }
+            map.exits_only.extend(exits.map(|mark| mark.cell));
             let cells: Arc<[usize]> = ends.iter().map(|mark| mark.cell).collect();
             for &cell in cells.iter() {
                 map.passages.insert(cell, cells.clone());
             }
         }
+        lay_one_way_floor(&mut map, &marks)?;
+        map.stock_shops();
+        check_shops(&map)?;
         warnings.extend(Stairs { map: &map, marks: &marks }.swap_warnings());
         Ok(Self { map: Arc::new(map), marks, warnings })
     }
@@ -51,7 +60,7 @@ fn passages<'a>(map: &Map, marks: &'a [Mark]) -> BTreeMap<Passage<'a>, Vec<&'a M
     for mark in marks {
         let (floor, _) = map.floor_of(mark.cell);
         let passage = match &mark.kind {
-            MarkKind::Portal(name) => Passage::Portal(name),
+            MarkKind::Portal(name) | MarkKind::PortalExit(name) => Passage::Portal(name),
             MarkKind::Up if floor + 1 < map.floors.len() => Passage::Stairs(floor + 1),
             MarkKind::Down if floor > 0 => Passage::Stairs(floor),
             _ => continue,
@@ -87,9 +96,49 @@ fn check_passage(map: &Map, passage: &Passage<'_>, ends: &[&Mark]) -> Result<()>
     Ok(())
 }
 
+/// One-way floor that a wall has been drawn over is a wall.
+fn lay_one_way_floor(map: &mut Map, marks: &[Mark]) -> Result<()> {
+    for mark in marks {
+        let MarkKind::OneWay(heading) = mark.kind else { continue };
+        if map.cell(mark.cell) == Cell::Wall {
+            continue;
+        }
+        let other = if map.passages.contains_key(&mark.cell) {
+            "stairs or a portal"
+        } else if map.one_ways.insert(mark.cell, heading).is_some_and(|other| other != heading) {
+            "floor that leads another way"
+        } else {
+            continue;
+        };
+        return Err(Error::invalid(format!("{} shares its cell with {other}", mark.title(map))).fix("move one of them"));
+    }
+    Ok(())
+}
+
+fn check_shops(map: &Map) -> Result<()> {
+    if !map.has_shops() {
+        return Ok(());
+    }
+    let is_shop = |&content: &Cell| map.feature_of(content).is_some_and(|feature| !feature.offers().is_empty());
+    match map.stacked.keys().find(|&&cell| map.contents(cell).filter(is_shop).count() > 1) {
+        Some(&cell) => {
+            let error = Error::invalid(format!("cell {:?} has two shops", map.address(cell)));
+            Err(error.fix("move one of them, or list all the offers in one"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn has_no_way_in(map: &Map, mark: &Mark) -> Error {
+    let error = Error::invalid(format!("every cell of the portal of {} is only an exit", mark.title(map)));
+    error.fix("remove `exit_only` from the cell that leads into it").linted(Lint::IgnoredInMap)
+}
+
 fn leads_nowhere(map: &Map, mark: &Mark) -> Error {
     let remedy = match &mark.kind {
-        MarkKind::Portal(name) => format!("add another cell of the portal {}", quote(name)),
+        MarkKind::Portal(name) | MarkKind::PortalExit(name) => {
+            format!("add another cell of the portal {}", quote(name))
+        }
         MarkKind::Up => "mark a \"down\" on the next floor".to_owned(),
         _ => "mark an \"up\" on the floor before".to_owned(),
     };

@@ -6,9 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::ends::Ends;
 use super::passages::JoinedMap;
+use super::prices::{misspelt_currencies, price_lists};
 use super::sources::MapCache;
 use super::spec::{DungeonSpec, LegendSpec, MovesSpec};
-use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves};
+use crate::dungeon::{Action, Cell, Dungeon, Feature, Map, MaxHealth, Moves, stock};
 use crate::hero::Scaling;
 use crate::hero::foes::Foes;
 use crate::level::{Level, Puzzle};
@@ -17,6 +18,7 @@ use crate::load::common::things::Vocabulary;
 use crate::load::common::{Asked, check_total, expect, names_to_meet};
 use crate::load::toml::Site;
 use crate::maps::MapFormat;
+use crate::result::confidence::Confidence;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{plain_key, quote, suggest};
@@ -56,6 +58,7 @@ impl<'a> MapSettings<'a> {
         let has_defaults = formats.iter().all(|format| format.has_defaults());
         let moves = moves(site, spec, has_defaults)?;
         check_keys_fit_formats(site, spec, formats)?;
+        check_aim(site, spec, moves)?;
         Ok(Self { site, spec, vocabulary, context, has_defaults, moves, max_health: max_health(site, spec)? })
     }
 
@@ -69,27 +72,29 @@ impl<'a> MapSettings<'a> {
     }
 
     /// The level that these settings make of one map.
-    pub fn level(&self, joined: &JoinedMap) -> Result<Level> {
+    pub fn level(&self, joined: &JoinedMap, warnings: &mut Vec<Error>) -> Result<Level> {
         let Self { site, spec, .. } = *self;
         let map = &joined.map;
         let ends = Ends { site, joined, has_defaults: self.has_defaults, blame: &|error| self.blame(error) };
         let start = ends.start(spec.start.as_deref())?;
-        let goal = ends.goal(spec.goal.as_deref())?;
+        let goals = ends.goals(self.moves)?;
         let census: Vec<(&Feature, usize)> = map.census().collect();
         self.check_moves(map, &census)?;
-        let foes = self.foes(&census).map_err(|error| map_site(site).blame(error))?;
-        let asked = Asked::new(site, spec.confidence, self.context.confidence, !foes.enemies.is_empty())?;
-        let endless =
-            foes.enemies.iter().find(|(_, enemy)| enemy.extremes().is_some_and(|damage| !damage.has_worst_dice));
-        asked.check_endless(endless.map(|(fighter, _)| fighter.thing.as_str()), "health")?;
+        let start_keys = spec.start_keys.iter().map(|(colour, count)| (colour.clone(), count.0 as u32)).collect();
+        let prices = price_lists(map, &start_keys).map_err(|error| self.blame(error))?;
+        warnings.extend(misspelt_currencies(map, &prices, &start_keys).into_iter().map(|warning| self.blame(warning)));
+        let with_wares = if prices.is_empty() { census.clone() } else { stock(map, &prices) };
+        let foes = self.foes(&with_wares).map_err(|error| map_site(site).blame(error))?;
+        let confidence = self.confidence(&foes)?;
         let dungeon = Dungeon {
             start,
-            goal,
+            goals,
             max_health: self.max_health,
             scaling: self.vocabulary.scaling,
-            start_keys: spec.start_keys.iter().map(|(colour, count)| (colour.clone(), count.0 as u32)).collect(),
+            start_keys,
+            prices: Arc::new(prices),
             foes: Arc::new(foes),
-            confidence: asked.confidence,
+            confidence,
             ..Dungeon::new(map.clone(), self.moves)
         };
         // Bare amounts as they are written cannot add up past the limit.
@@ -99,6 +104,24 @@ impl<'a> MapSettings<'a> {
         self.check_must_meet(&census)?;
         let expect = expect(site, spec.expect.as_ref())?;
         Ok(Level { puzzle: Puzzle::Dungeon(dungeon), grant: spec.health.map(|grant| grant.0), expect })
+    }
+
+    /// The health that is left is always that under the worst dice.
+    fn confidence(&self, foes: &Foes) -> Result<Confidence> {
+        let Self { site, spec, .. } = *self;
+        let endless =
+            foes.enemies.iter().find(|(_, enemy)| enemy.extremes().is_some_and(|damage| !damage.has_worst_dice));
+        let endless = endless.map(|(fighter, _)| fighter.thing.as_str());
+        if spec.maximize.is_none() {
+            let asked = Asked::new(site, spec.confidence, self.context.confidence, !foes.enemies.is_empty())?;
+            asked.check_endless(endless, "health")?;
+            return Ok(asked.confidence);
+        }
+        let Some(name) = endless else { return Ok(Confidence(1.0)) };
+        let cause = format!(
+            "no health is sure to be left: against {name} the hero may miss for ever, so there are no worst dice"
+        );
+        Err(site.get("maximize").error(cause).fix("remove `maximize`, and hold the level to a `win_chance`"))
     }
 
     /// Refuses a name in `must_meet` that nothing on the map has.
@@ -169,6 +192,25 @@ fn moves(site: Site<'_>, spec: &DungeonSpec, has_defaults: bool) -> Result<Moves
     }
 }
 
+/// Refuses a key that does not go with what the level computes.
+fn check_aim(site: Site<'_>, spec: &DungeonSpec, moves: Moves) -> Result<()> {
+    if spec.maximize.is_none() {
+        if spec.target.is_some() {
+            let error = site.get("target").key_error("a dungeon's `target` is the health that must be left");
+            return Err(error.fix("add maximize = \"health\", or remove it"));
+        }
+        return Ok(());
+    }
+    if moves == Moves::RightDown {
+        return Err(site.get("maximize").key_error("`maximize` needs four-way moves").fix("set moves = \"four-way\""));
+    }
+    if spec.confidence.is_some_and(|confidence| !(1.0..=1.0).contains(&confidence.0)) {
+        let error = site.get("confidence").key_error("`maximize` is always for the worst dice");
+        return Err(error.fix("remove `confidence`"));
+    }
+    Ok(())
+}
+
 /// Refuses a key that is for another format than those of the level's maps.
 fn check_keys_fit_formats(site: Site<'_>, spec: &DungeonSpec, formats: &[MapFormat]) -> Result<()> {
     let has_tiled = formats.contains(&MapFormat::Tiled);
@@ -191,6 +233,7 @@ fn check_keys_fit_formats(site: Site<'_>, spec: &DungeonSpec, formats: &[MapForm
 fn first_four_way_cell(map: &Map, census: &[(&Feature, usize)]) -> Option<(usize, &'static str)> {
     let describe = |action: &Action| match action {
         Action::Gain(_) => Some("a gain"),
+        Action::Shop(_) => Some("a shop"),
         action => action.is_lock().then_some("a key or a door"),
     };
     // The census is asked first, so that a large map without any such thing is not searched.
@@ -201,7 +244,8 @@ fn first_four_way_cell(map: &Map, census: &[(&Feature, usize)]) -> Option<(usize
             }
         }
     }
-    map.passages.keys().next().map(|&cell| (cell, "stairs or a portal"))
+    let passage = map.passages.keys().next().map(|&cell| (cell, "stairs or a portal"));
+    passage.or(map.one_ways.keys().next().map(|&cell| (cell, "one-way floor")))
 }
 
 /// The key that holds the level's map.
@@ -209,7 +253,7 @@ fn map_site(site: Site<'_>) -> Site<'_> {
     site.get(["map", "floors"].into_iter().find(|key| site.node.get(key).is_some()).unwrap_or("map_file"))
 }
 
-/// The most that each of a map's contents can change health.
+/// The most that each of a map's contents, and all purchases of each offer, can change health.
 fn largest_changes(dungeon: &Dungeon) -> impl Iterator<Item = i64> {
     let fights: Vec<i64> =
         dungeon.foes.enemies.values().map(|enemy| enemy.extremes().map_or(0, |it| it.most)).collect();
@@ -220,11 +264,20 @@ fn largest_changes(dungeon: &Dungeon) -> impl Iterator<Item = i64> {
     };
     let map = &dungeon.map;
     let features: Vec<i64> = map.features.iter().map(largest).collect();
-    (0..map.cells.len()).flat_map(|cell| map.contents(cell)).map(move |content| match content {
+    let mut purchases = Vec::new();
+    let counts = if dungeon.prices.is_empty() { Vec::new() } else { map.feature_counts() };
+    for (&shop, lists) in dungeon.prices.iter() {
+        for (offer, list) in lists.iter().enumerate() {
+            let times = i64::from(list.most) * counts[shop] as i64;
+            purchases.push(features[map.wares[&shop] + offer].saturating_mul(times));
+        }
+    }
+    let contents = (0..map.cells.len()).flat_map(|cell| map.contents(cell)).map(move |content| match content {
         Cell::Wall => 0,
         Cell::Amount(amount) => dungeon.scaling.apply(amount.into()),
         Cell::Feature(feature) => features[feature],
-    })
+    });
+    contents.chain(purchases)
 }
 
 fn max_health(site: Site<'_>, spec: &DungeonSpec) -> Result<MaxHealth> {

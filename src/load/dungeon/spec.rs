@@ -3,11 +3,14 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+#[cfg(feature = "cli")]
+use crate::load::common::spec::DropsSpec;
 use crate::load::common::spec::{Grant, StatsSpec, level, table};
 use crate::load::toml::forms::{Anything, Matrix, Number, Shorthand, Whole, Word};
 use crate::support::limits;
 
 pub type Coordinate = Whole<0, { limits::CELLS as i64 }>;
+pub type KeyCount = Whole<1, { limits::KEYS }>;
 pub type LegendSpec = IndexMap<String, Shorthand<SymbolSpec>>;
 
 level! {
@@ -39,9 +42,15 @@ level! {
         /// The starting cell: [row, column], or [floor, row, column], from 0.
         #[cfg_attr(feature = "cli", schemars(length(min = 2, max = 3)))]
         pub start: Option<Vec<Coordinate>>,
-        /// The goal: [row, column], or [floor, row, column], from 0.
-        #[cfg_attr(feature = "cli", schemars(length(min = 2, max = 3)))]
-        pub goal: Option<Vec<Coordinate>>,
+        /// The goal: [row, column], or [floor, row, column], from 0. A list of such cells gives several goals.
+        #[cfg_attr(feature = "cli", schemars(with = "Option<GoalSpec>"))]
+        pub goal: Option<Anything>,
+        /// "health" computes the most health that can be left on the goal, by a hero who starts with `health`.
+        pub maximize: Option<MaximizeSpec>,
+        /// With `maximize`, the health that must be left.
+        pub target: Option<Grant>,
+        /// A route that wins, as `calibra replay --path` takes it, or the name of a file that holds one.
+        pub known_play: Option<String>,
         /// The keys in hand at the start, by colour.
         #[serde(default)]
         pub start_keys: IndexMap<String, Whole<0, { limits::KEYS }>>,
@@ -68,6 +77,36 @@ table! {
     }
 }
 
+/// One cell, or several.
+#[cfg(feature = "cli")]
+#[derive(schemars::JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it is only for the schema: goals are read from the tree")]
+enum GoalSpec {
+    One(#[schemars(length(min = 2, max = 3))] Vec<Coordinate>),
+    Several(#[schemars(length(min = 1), inner(length(min = 2, max = 3)))] Vec<Vec<Coordinate>>),
+}
+
+/// What a dungeon can make the most of.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum MaximizeSpec {
+    /// The health that is left on the goal, under the worst dice.
+    Health,
+}
+
+/// A way of moving.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum HeadingSpec {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
 /// How the hero walks.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -80,7 +119,7 @@ pub enum MovesSpec {
 }
 
 table! {
-    /// A symbol with one of `thing`, `damage`, `heal`, `key`, `door`, `portal` and `gain`.
+    /// A symbol with one of `thing`, `damage`, `heal`, `key`, `door`, `portal`, `gain`, `one_way` and `shop`.
     pub struct SymbolSpec {
         /// The name of a thing.
         pub thing: Option<String>,
@@ -94,11 +133,38 @@ table! {
         pub door: Option<String>,
         /// Whether the key opens every door of its colour, and is never spent.
         pub keep: Option<bool>,
-        /// The colour of the key that beating this enemy gives.
-        pub drops: Option<String>,
+        /// How many keys are picked up, or how many the door takes; 1 by default.
+        pub count: Option<KeyCount>,
+        /// The keys that beating this enemy gives: a colour, or counts such as { gold = 3 }.
+        #[cfg_attr(feature = "cli", schemars(with = "Option<DropsSpec>"))]
+        pub drops: Option<Anything>,
         /// Cells with the same name are neighbours, on any floors.
         pub portal: Option<String>,
         /// What it adds to the hero's stats, for the rest of the level.
         pub gain: Option<StatsSpec>,
+        /// Whether this cell of a portal is one at which the hero arrives, but cannot leave by it.
+        pub exit_only: Option<bool>,
+        /// Floor that is entered and left only by moving this way.
+        pub one_way: Option<HeadingSpec>,
+        /// Floor on which the hero may buy these offers, as often as they can pay.
+        pub shop: Option<Vec<OfferSpec>>,
+    }
+}
+
+table! {
+    /// An offer with a `cost`, and one of `heal`, `gain` and `key`.
+    pub struct OfferSpec {
+        /// The price in each colour of key: a whole number from 1 up, or a formula such as "20 + 10 * bought".
+        pub cost: IndexMap<String, Word>,
+        /// What it heals: a fixed number, or dice.
+        pub heal: Option<Word>,
+        /// What it adds to the hero's stats, for the rest of the level.
+        pub gain: Option<StatsSpec>,
+        /// The colour of the keys that it gives.
+        pub key: Option<String>,
+        /// How many keys it gives; 1 by default.
+        pub count: Option<KeyCount>,
+        /// The most times that it can be bought at one shop.
+        pub max: Option<Whole<0, { limits::PURCHASES as i64 }>>,
     }
 }

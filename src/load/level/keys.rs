@@ -39,6 +39,10 @@ impl LevelDefinition {
             ["things", name, key] => {
                 kind.has_hero() && (self.is_effect_of_shared_thing(name, key) || self.takes_effect(name, key))
             }
+            ["things", name, "drops", colour] if kind.has_map() => {
+                let drops = self.project.things.get(name).and_then(|thing| thing.drops.as_ref().ok());
+                drops.is_some_and(|drops| drops.iter().any(|(own, _)| own == colour))
+            }
             _ => false,
         };
         let may_be_of_fights =

@@ -123,6 +123,9 @@ impl LevelDefinition {
         check_heroes(site, combat.as_deref(), &battle_names)?;
         self.check_expected_heroes(site)?;
         self.apply_hero(site, variation.hero.map(|name| Player { name, stats: &hero, rank }), loaded)?;
+        if kind.has_map() {
+            dungeon::start_off(site, loaded)?;
+        }
         let lints = self.lints(site, variation, combat.as_deref(), loaded);
         loaded.warnings.extend(lints);
         loaded.warnings.extend(arena.into_iter().flat_map(Arena::suspects));

@@ -308,6 +308,6 @@ fn follows_chance(puzzle: &Puzzle) -> bool {
     match puzzle {
         Puzzle::Energy(_) | Puzzle::Battle(_) => true,
         Puzzle::Grid(..) => false,
-        Puzzle::Dungeon(dungeon) => dungeon.has_fight_and_dice(),
+        Puzzle::Dungeon(dungeon) => dungeon.follows_chance_curve(),
     }
 }

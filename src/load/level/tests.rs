@@ -31,7 +31,7 @@ fn an_enemy_of_the_project_drops_its_key_whatever_damage_is_set() {
         let sweep: Sweep = sweep.parse().unwrap();
         let mut loaded = level.load_outline(&Variation { settings: vec![sweep.setting(0)], ..Variation::default() });
         let Puzzle::Dungeon(dungeon) = loaded.levels.remove(0).1.unwrap().puzzle else { panic!("not a dungeon") };
-        assert_eq!(dungeon.map.features[0].drops.as_deref(), Some("red"), "{project}");
+        assert_eq!(dungeon.map.features[0].drops, [("red".to_owned(), 1)], "{project}");
     }
 }
 

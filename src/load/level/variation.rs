@@ -123,11 +123,13 @@ impl LevelDefinition {
                 value.forget_spans();
                 level.set(&[group, name, key], &value)
             }
-            [group, name, _] if level.has(&[group, name]) => Ok(()),
-            ["things", name, key] => match self.project.things.get(name) {
+            [group, name, _] | [group @ "things", name, "drops", _] if level.has(&[group, name]) => Ok(()),
+            ["things", name, key] | ["things", name, key @ "drops", _] => match self.project.things.get(name) {
                 Some(thing) if thing.has_hp && self.has_combat() => level.set(&["things", name, PATCH], &Node::from(1)),
-                Some(Described { drops: Some(colour), .. }) if key == "damage" => {
-                    level.set(&["things", name, "drops"], &Node::from(colour.as_str()))
+                Some(Described { drops: Ok(drops), .. }) if key == "damage" => {
+                    drops.iter().try_for_each(|(colour, count)| {
+                        level.set(&["things", name, "drops", colour], &Node::from(i64::from(*count)))
+                    })
                 }
                 _ => Ok(()),
             },

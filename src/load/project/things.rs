@@ -6,6 +6,7 @@ use super::headers::hit_points_header;
 use crate::formula::Dice;
 use crate::hero::Effect;
 use crate::load::combat::{Combat, check_fighter};
+use crate::load::common::drops;
 use crate::load::common::like::base_name;
 use crate::load::common::profile::Profile;
 use crate::load::common::record::Record;
@@ -52,9 +53,11 @@ fn describe(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) ->
     if let Some(error) = fault.or_else(|| record.doubt.clone().map(|doubt| record.blame(doubt))) {
         lints.push(error.linted(Lint::BadRow));
     }
-    // In most games' tables, a column of this name lists loot. So it counts only if it is mapped.
-    let drops = if record.columns.is_mapped("drops") { record.cell("drops").ok().flatten() } else { None };
-    Described { effect, profile: Some(profile.into()), has_hp, drops: drops.map(String::from) }
+    let drops = drops::of_record(record);
+    if let Err(error) = &drops {
+        lints.push(error.clone().linted(Lint::BadRow));
+    }
+    Described { effect, profile: Some(profile.into()), has_hp, drops }
 }
 
 /// What the row does where it does not fight.

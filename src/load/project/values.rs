@@ -243,7 +243,7 @@ fn acts_alike(old: &Described, new: &Described) -> bool {
     let stats = |thing: &Described| thing.profile.as_ref().map(|profile| profile.fingerprint);
     old.effect.as_ref().ok() == new.effect.as_ref().ok()
         && old.has_hp == new.has_hp
-        && old.drops == new.drops
+        && old.drops.as_ref().ok() == new.drops.as_ref().ok()
         && stats(old) == stats(new)
 }
 

@@ -8,7 +8,7 @@ use super::scene::Object;
 use super::warnings::MapWarnings;
 use crate::dungeon::Cell;
 use crate::maps::drawing::{Drawing, Mark};
-use crate::maps::legend::Meaning;
+use crate::maps::legend::{MarkKind, Meaning};
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
 
@@ -25,7 +25,9 @@ pub fn draw(
     let doors = FixedBitSet::with_capacity(drawing.map.cells.len());
     let mut painter = Painter { drawing, lattice, stacks, warnings, doors };
     for (object, reading) in objects {
-        if reading.is_mark() {
+        if matches!(reading.meanings.first(), Some(Meaning::Mark(MarkKind::OneWay(_)))) {
+            // It is the ground, so what stands on it still acts.
+        } else if reading.is_mark() {
             painter.clear_under_mark(object)?;
         } else {
             painter.paint(object, reading).map_err(|error| object.blame(error))?;
@@ -34,7 +36,9 @@ pub fn draw(
     // Only now are all walls known. They decide where a mark stands, and whether a thing was buried.
     let last_wall = objects.iter().rposition(|(_, reading)| reading.is_wall()).unwrap_or(0);
     for (index, (object, reading)) in objects.iter().enumerate() {
-        if let Some(Meaning::Mark(kind)) = reading.meanings.first() {
+        if let Some(Meaning::Mark(kind @ MarkKind::OneWay(_))) = reading.meanings.first() {
+            painter.mark_all_cells(object, kind);
+        } else if let Some(Meaning::Mark(kind)) = reading.meanings.first() {
             let mark = Mark { kind: kind.clone(), cell: painter.cell_of_mark(object)?, name: object.title() };
             painter.drawing.marks.push(mark);
         } else if index < last_wall && !reading.is_wall() && !reading.is_floor() {
@@ -91,6 +95,19 @@ impl Painter<'_> {
         }
         self.clear_under(object, &cells);
         self.drawing.put(&cells, &reading.name, &reading.meanings)
+    }
+
+    /// One-way floor lies in every cell that its object covers, but for walls.
+    fn mark_all_cells(&mut self, object: &Object, kind: &MarkKind) {
+        let mut cells = self.lattice.covered(&object.figure, false);
+        cells.retain(|&cell| !self.drawing.is_wall(cell));
+        if cells.is_empty() {
+            let what = format!("{} on no floor", object.label.description);
+            self.warnings.ignored(&what, object.label.line, MOVE_OFF_WALLS);
+        }
+        for cell in cells {
+            self.drawing.marks.push(Mark { kind: kind.clone(), cell, name: object.title() });
+        }
     }
 
     fn clear_under_mark(&mut self, object: &Object) -> Result<()> {

@@ -155,6 +155,9 @@ fn refining_properties(meaning: &Meaning) -> &'static [&'static str] {
 /// Gives a feature that a property made all else that the legend says of the `usual` one.
 fn inherit(feature: &mut Feature, usual: &Feature) {
     feature.aliases.clone_from(&usual.aliases);
+    if std::mem::discriminant(&feature.action) == std::mem::discriminant(&usual.action) {
+        feature.count = usual.count;
+    }
     if feature.action.is_enemy() {
         feature.drops.clone_from(&usual.drops);
     }

@@ -163,7 +163,7 @@ fn interval(row: &Row) -> Option<String> {
 }
 
 fn cause(row: &Row, finding: &Finding, concern: Concern) -> String {
-    let needs_least = row.kind.is_some_and(|kind| kind.sense() == Sense::Least);
+    let needs_least = row.sense() == Some(Sense::Least);
     let is_under_bound = concern == Concern::Unwinnable && row.is_unproven() && needs_least;
     match finding {
         Finding::Outside { measure, range, is_curve } => outside(row, *measure, range, *is_curve),

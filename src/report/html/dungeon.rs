@@ -1,4 +1,4 @@
-//! The picture of a dungeon: each floor, with the route, the fatal door and where novices fail.
+//! The picture of a dungeon: each floor, with the route, the fatal choice and where novices fail.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
@@ -9,9 +9,9 @@ use maud::{Markup, html};
 use super::blocks::{Blocks, Centre, Ruler, UNIT};
 use super::wording::stopped_note;
 use crate::calibrate::figures::DungeonFigures;
-use crate::dungeon::{Action, Cell, Dungeon, Moves, meetings};
+use crate::dungeon::{Action, Aim, Cell, Dungeon, Heading, Moves, Path, meetings};
 use crate::hero::foes::Strength;
-use crate::support::words::{estimate, gains, shown};
+use crate::support::words::{clip, estimate, gains, printable, shown};
 
 /// Up to this many rows and columns, cells show their numbers.
 const NUMBERED: usize = 24;
@@ -22,6 +22,8 @@ const MOST_TURNS: usize = 3000;
 const MOST_STOPS: usize = 99;
 /// The places where novices fail that are marked.
 const MOST_ENDINGS: usize = 6;
+/// Characters in a tooltip, which may list all that a shop sells.
+const LONGEST_TOOLTIP: usize = 400;
 
 /// The colour of a key whose name starts with one of these words. Other keys take the colours that are left, in order.
 const COLOURS: [(&str, &str); 12] = [
@@ -68,7 +70,7 @@ pub fn draw(figures: &DungeonFigures<'_>) -> Markup {
         level,
         path: figures.path,
         tightest: figures.tightest,
-        fatal: figures.fatal_door,
+        fatal: figures.fatal,
         stops: stops(level, figures.path),
         endings: commonest(&figures.novice_endings),
         colours: colours(level),
@@ -90,7 +92,7 @@ pub fn draw(figures: &DungeonFigures<'_>) -> Markup {
         } } }
         @if floors.len() > MOST_FLOORS { p.note { "Floors past the first " (MOST_FLOORS) " are left out." } }
         @if marks.stops.len() == MOST_STOPS { p.note { "The route's numbers stop at " (MOST_STOPS) "." } }
-        @if figures.was_stopped { (stopped_note("some of the marks for the tightest cell, a fatal door and novices")) }
+        @if figures.was_stopped { (stopped_note("some of the marks for the tightest cell, a fatal choice and novices")) }
     } }
 }
 
@@ -103,14 +105,22 @@ fn commonest(endings: &BTreeMap<usize, f64>) -> Vec<(usize, f64)> {
     endings
 }
 
-fn stops(level: &Dungeon, path: &[usize]) -> Vec<usize> {
+fn stops(level: &Dungeon, path: &Path) -> Vec<usize> {
     // A right-down route needs no numbers.
     if level.moves != Moves::FourWay {
         return Vec::new();
     }
-    // One cell may hold many things.
-    let steps: IndexSet<usize> = meetings(level, path).map(|meeting| meeting.step).take(32 * MOST_STOPS).collect();
+    // One cell may hold many things, and a shop is numbered only as it is first met.
+    let is_purchase = |step: usize| step > 0 && path[step - 1] == path[step];
+    let steps = meetings(level, path).map(|meeting| meeting.step).filter(|&step| !is_purchase(step));
+    let steps: IndexSet<usize> = steps.take(32 * MOST_STOPS).collect();
     steps.into_iter().take(MOST_STOPS).map(|step| path[step]).collect()
+}
+
+fn without_purchases(cells: &[usize]) -> Vec<usize> {
+    let mut cells = cells.to_vec();
+    cells.dedup();
+    cells
 }
 
 /// The name of the key that an action gives or takes.
@@ -221,10 +231,10 @@ impl<'a> FloorPicture<'a> {
             let [from_row, from_column] = self.level.map.position(from);
             let [to_row, to_column] = self.level.map.position(to);
             let distance = from_row.abs_diff(to_row) + from_column.abs_diff(to_column);
-            distance == 1 && self.blocks.has(from) == self.blocks.has(to)
+            distance <= 1 && self.blocks.has(from) == self.blocks.has(to)
         };
         let legs = self.marks.path.chunk_by(is_one_step);
-        legs.filter(|leg| self.blocks.has(leg[0])).map(|leg| self.blocks.turns(leg)).collect()
+        legs.filter(|leg| self.blocks.has(leg[0])).map(|leg| self.blocks.turns(&without_purchases(leg))).collect()
     }
 
     /// An arrowhead near the start of each straight piece of the route.
@@ -274,7 +284,7 @@ impl<'a> FloorPicture<'a> {
     }
 
     fn tooltip(&self, what: &str, cell: usize) -> Markup {
-        html! { title { (shown(what)) " at " (format!("{:?}", self.level.map.address(cell))) } }
+        html! { title { (clip(&printable(what), LONGEST_TOOLTIP)) " at " (format!("{:?}", self.level.map.address(cell))) } }
     }
 
     fn amount(&self, cell: usize, change: i64) -> Markup {
@@ -300,13 +310,13 @@ impl<'a> FloorPicture<'a> {
         } }
     }
 
-    /// The fatal door, the order of the route, and where novices fail.
+    /// The fatal choice, the order of the route, and where novices fail.
     fn top_marks(&self) -> Markup {
         let marks = self.marks;
         html! {
             @if let Some(cell) = marks.fatal.filter(|&cell| self.blocks.has(cell)) {
                 rect.fatal transform=(self.at(cell)) x="-4.6" y="-4.6" width="9.2" height="9.2" stroke-width="1.1" {
-                    (self.tooltip("the fatal door", cell))
+                    (self.tooltip(&format!("the fatal {}", self.level.map.choice_at(cell)), cell))
                 }
             }
             @for (number, &cell) in (1..).zip(&marks.stops).filter(|(_, cell)| self.blocks.has(**cell)) {
@@ -330,7 +340,10 @@ impl<'a> FloorPicture<'a> {
         let are_badges_cut = badges.len() > MOST_BADGES;
         badges.truncate(MOST_BADGES);
         letters.extend(badges.iter().map(|badge| badge.letter));
-        for (cell, letter, title) in [(self.level.start, "S", "start"), (self.level.goal, "G", "goal")] {
+        let goals = self.level.goals.iter().filter(|&&goal| blocks.has(goal)).take(MOST_BADGES);
+        for (cell, letter, title) in
+            [(self.level.start, "S", "start")].into_iter().chain(goals.map(|&goal| (goal, "G", "goal")))
+        {
             if blocks.has(cell) {
                 badges.push(Badge { cell, letter, title: title.to_owned(), colour: None });
             }
@@ -372,11 +385,15 @@ impl Marks<'_> {
         let feature = map.feature(cell);
         let (letter, title) = match feature.map(|feature| (feature, &feature.action)) {
             Some((key, Action::Key(_) | Action::MasterKey(_))) => ("K", key.title()),
+            Some((door, Action::Door(_))) if door.count > 1 => ("D", format!("{}, takes {}", door.title(), door.count)),
+            Some((shop, Action::Shop(_))) => ("$", format!("shop: {}", shop.price_list())),
             Some((door, Action::Door(_))) => ("D", door.title()),
             Some((_, Action::Gain(gain))) => ("B", gains(gain)),
             Some((enemy, _)) if self.level.first_change(cell).is_none() => {
                 ("X", format!("{}, unbeatable at first", enemy.name))
             }
+            _ if let Some(&heading) = map.one_ways.get(&cell) => (arrow(heading), format!("only {}", heading.word())),
+            _ if map.exits_only.contains(&cell) => ("t", "a portal's exit".to_owned()),
             _ if map.passages.contains_key(&cell) => ("T", "stairs or a portal".to_owned()),
             _ => return None,
         };
@@ -385,8 +402,19 @@ impl Marks<'_> {
     }
 
     fn legend(&self, letters: &BTreeSet<&str>) -> Markup {
-        const MEANINGS: [(&str, &str); 5] =
-            [("K", "key"), ("D", "door"), ("B", "bonus"), ("X", "unbeatable"), ("T", "stairs or portal")];
+        const MEANINGS: [(&str, &str); 11] = [
+            ("K", "key"),
+            ("D", "door"),
+            ("B", "bonus"),
+            ("$", "shop"),
+            ("X", "unbeatable"),
+            ("T", "stairs or portal"),
+            ("t", "portal's exit"),
+            ("↑", "only up"),
+            ("↓", "only down"),
+            ("←", "only left"),
+            ("→", "only right"),
+        ];
         let sign = |shape: Markup| html! { svg width="14" height="14" aria-hidden="true" { (shape) } };
         html! { ul.legend {
             li {
@@ -397,13 +425,15 @@ impl Marks<'_> {
             li { (swatches(&["wall"])) "wall" }
             @if !self.path.is_empty() {
                 li { svg width="26" height="12" aria-hidden="true" { path.route d="M0 6H26" stroke-width="3" {} } "best path" }
-                li { (sign(html! { circle.tightest cx="7" cy="7" r="5.5" stroke-width="2" {} })) "tightest cell" }
+                @if self.level.aim == Aim::LeastHealth {
+                    li { (sign(html! { circle.tightest cx="7" cy="7" r="5.5" stroke-width="2" {} })) "tightest cell" }
+                }
             }
             @if !self.stops.is_empty() {
                 li { (sign(html! { circle.order cx="7" cy="7" r="6" {} })) "the order in which things are met" }
             }
-            @if self.fatal.is_some() {
-                li { (sign(html! { rect.fatal x="1" y="1" width="12" height="12" stroke-width="2" {} })) "fatal door" }
+            @if let Some(cell) = self.fatal {
+                li { (sign(html! { rect.fatal x="1" y="1" width="12" height="12" stroke-width="2" {} })) "fatal " (self.level.map.choice_at(cell)) }
             }
             @if !self.endings.is_empty() { li { (swatches(&["novices"])) "novices who die or get stuck here" } }
             @for (name, colour) in self.colours.iter().take(COLOURS.len()) {
@@ -414,6 +444,15 @@ impl Marks<'_> {
                 @for (letter, meaning) in MEANINGS { @if letters.contains(letter) { ", " (letter) " " (meaning) } }
             }
         } }
+    }
+}
+
+fn arrow(heading: Heading) -> &'static str {
+    match heading {
+        Heading::Up => "↑",
+        Heading::Down => "↓",
+        Heading::Left => "←",
+        Heading::Right => "→",
     }
 }
 

@@ -7,7 +7,6 @@ use super::chart::{Axis, Chart, Point, STYLES, thin};
 use super::curves::intended_range;
 use crate::calibrate::LevelId;
 use crate::level::{Expect, Measure};
-use crate::result::kind::Kind;
 use crate::result::outcome::Sense;
 use crate::result::row::{Row, Status};
 use crate::support::words::{list, percent, shown};
@@ -146,7 +145,7 @@ impl Sweeps {
 
 /// The measure that is the row's computed number.
 fn computed(row: &Row) -> Measure {
-    match row.kind.map(Kind::sense) {
+    match row.sense() {
         Some(Sense::Most) => Measure::Available,
         Some(Sense::Least) | None => Measure::Required,
     }

@@ -2,11 +2,11 @@
 
 use super::layout::{Explanation, cell, difficulty};
 use super::map::{self, Marks};
-use super::steps::{legs, steps, word};
+use super::steps::{legs, steps};
 use crate::dungeon::chance::route::Route;
 use crate::dungeon::replay::Replay;
-use crate::dungeon::rules::{Illegal, directions};
-use crate::dungeon::{Moves, Solution, SolvedDungeon};
+use crate::dungeon::rules::directions;
+use crate::dungeon::{Aim, Moves, Solution, SolvedDungeon};
 use crate::report::lints::doubt_in_words;
 use crate::result::outcome::{Insight, Spot};
 use crate::result::row::{Row, Status};
@@ -19,7 +19,7 @@ const MOST_MOVES: usize = 400;
 pub fn explain(row: &Row, solved: &SolvedDungeon, budget: &Budget<'_>) -> String {
     let level = &solved.level;
     let mut text = Explanation::new(verdict(row, solved));
-    say_figures(row, &mut text);
+    say_figures(row, solved, &mut text);
     if solved.lacks_fights() {
         return text.render();
     }
@@ -32,7 +32,7 @@ pub fn explain(row: &Row, solved: &SolvedDungeon, budget: &Budget<'_>) -> String
         text.say("Time ran out before the route's steps were worked out.");
         (None, None)
     });
-    let fatal = fatal_door(row).map(|door| level.map.cell_at(&door.cell));
+    let fatal = fatal_choice(row).map(|spot| level.map.cell_at(&spot.cell));
     text.show(&map::draw(level, &Marks::new(path, tightest.map(|step| path[step]), fatal)));
     if let Some(table) = table {
         text.show(&table);
@@ -46,7 +46,9 @@ fn follow_route(
     solved: &SolvedDungeon,
     budget: &Budget<'_>,
 ) -> Result<(Option<usize>, Option<String>), Stopped> {
-    let Some(health) = row.required else { return Ok((None, None)) };
+    let (Some(health), Some(_)) = (solved.starting_health(row.required), row.computed()) else {
+        return Ok((None, None));
+    };
     // Following a route under fair dice takes work, and a row that was cut short gets no more.
     if solved.is_gamble() && !row.missing.is_empty() {
         return Err(Stopped);
@@ -65,9 +67,10 @@ fn follow_route(
 }
 
 /// Says all that the row has beside its computed number.
-fn say_figures(row: &Row, text: &mut Explanation) {
-    if let Some(granted) = row.available {
-        text.say(format!("It grants {granted}{}.", difficulty(row)));
+fn say_figures(row: &Row, solved: &SolvedDungeon, text: &mut Explanation) {
+    if let Some(grant) = row.grant() {
+        let verb = if row.maximizes_health { "Its target is" } else { "It grants" };
+        text.say(format!("{verb} {grant}{}.", difficulty(row)));
     }
     match row.win_chance.map(percent) {
         Some(chance) if row.is_chance_of_one_play() => text.say(format!(
@@ -76,9 +79,18 @@ fn say_figures(row: &Row, text: &mut Explanation) {
         Some(chance) => text.say(format!("The best player wins {chance} of runs.")),
         None => {}
     }
+    let map = &solved.level.map;
+    let choices = match (map.has_shops(), map.has_one_way_steps()) {
+        (false, false) => "doors",
+        (true, false) => "doors and purchases",
+        (false, true) => "doors and one-way steps",
+        (true, true) => "doors, purchases and one-way steps",
+    };
     match row.soft_lock.as_deref() {
-        Some("no") => text.say("No order of doors leaves a player stuck."),
-        Some("unknown") => text.say("There are too many orders of doors to tell whether one leaves a player stuck."),
+        Some("no") => text.say(format!("No order of {choices} leaves a player stuck.")),
+        Some("unknown") => {
+            text.say(format!("There are too many orders of {choices} to tell whether one leaves a player stuck."));
+        }
         _ => {}
     }
     for doubt in row.insights.iter().filter_map(doubt_in_words) {
@@ -88,13 +100,13 @@ fn say_figures(row: &Row, text: &mut Explanation) {
         say_novice(insight, text);
     }
     // The verdict on a level without a computed number has given the message already.
-    if !row.missing.is_empty() && row.required.is_some() {
+    if !row.missing.is_empty() && row.computed().is_some() {
         text.say_message(row);
     }
     text.say_bottleneck(row);
 }
 
-fn fatal_door(row: &Row) -> Option<&Spot> {
+fn fatal_choice(row: &Row) -> Option<&Spot> {
     row.insights.iter().find_map(|insight| match insight {
         Insight::SoftLock { doors } => doors.last(),
         _ => None,
@@ -105,13 +117,27 @@ fn verdict(row: &Row, answer: &SolvedDungeon) -> String {
     let label = row.label();
     let wanted = share(answer.level.confidence.0);
     let aim = if answer.is_gamble() { format!("win {wanted} of runs") } else { "reach the goal".to_owned() };
+    let start = answer.starting_health(None);
     match answer.solution {
+        Solution::Found { health, bound, .. } if let Some(start) = start => {
+            if health == bound {
+                return format!("{label} leaves at most {health} health on the goal, from a start of {start}.");
+            }
+            format!(
+                "{label} leaves between {health} and {bound} health on the goal, from a start of {start}. Time ran out: the route below leaves {health}."
+            )
+        }
+        Solution::Unknown { bound } if start.is_some() => {
+            format!("{label} is unknown: {}. It leaves at most {bound} health.", cell(row.message.as_ref()))
+        }
         Solution::Found { health, bound, .. } if health == bound => format!("{label} needs {health} health to {aim}."),
         Solution::Found { health, bound, .. } if row.rests_on_one_play() => format!(
-            "{label} needs {health} health to {aim} by the route below. It is too large for a proof: the least is {bound} to {health}."
+            "{label} needs {health} health to {aim} by the route below. It is too large for a proof: the least is between {bound} and {health}."
         ),
         Solution::Found { health, bound, .. } => {
-            format!("{label} can be won with {health} health. Time ran out: the least is {bound} to {health}.")
+            format!(
+                "{label} needs between {bound} and {health} health to {aim}. Time ran out: the route below needs {health}."
+            )
         }
         Solution::Unknown { bound } => {
             format!("{label} is unknown: {}. It needs at least {bound} health.", cell(row.message.as_ref()))
@@ -156,6 +182,11 @@ pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>, budget: &Budg
         Ok(None) => {}
         Err(Stopped) => text.say("Time ran out before this path's chance under fair dice was worked out."),
     }
+    if let (true, Some(target), Some(last)) = (row.maximizes_health && run.is_won(), row.required, run.steps.last())
+        && last.health < target
+    {
+        text.say(format!("That is short of its target of {target}."));
+    }
     text.say(comparison(row, run, this_path));
     text.show(&steps(run, None, false));
     text.render()
@@ -164,25 +195,25 @@ pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>, budget: &Budg
 /// How the run ends.
 fn ending(label: &str, run: &Replay<'_>) -> String {
     let start = run.start;
-    let moves = run.steps.len().saturating_sub(1);
-    let (last, left) = run.steps.last().map_or((run.level.start, start), |step| (step.cell, step.health));
-    let place = run.level.map.address(last);
-    match (&run.illegal, run.directions.get(moves)) {
-        (Some(illegal), Some(&direction)) if !run.steps.is_empty() => {
-            format!("{label}: move {}, {} from {place:?}, is illegal: {}.", moves + 1, word(direction), rule(illegal))
-        }
-        (Some(illegal), _) => format!("{label}: entering the start is illegal: {}.", rule(illegal)),
-        _ if left <= 0 => format!("{label} is lost with {start} health: the hero dies at {place:?}, on move {moves}."),
-        _ if run.is_won() => format!("{label} is won with {start} health, and {left} is left at the goal."),
-        _ => {
-            let goal = run.level.map.address(run.level.goal);
-            format!("{label} is not won: the path ends at {place:?}, and the goal is {goal:?}.")
-        }
+    let left = run.steps.last().map_or(start, |step| step.health);
+    match run.failure() {
+        None => format!("{label} is won with {start} health, and {left} is left at the goal."),
+        Some(failure) if run.illegal.is_some() => format!("{label}: {failure}."),
+        Some(failure) if left <= 0 => format!("{label} is lost with {start} health: {failure}."),
+        Some(failure) => format!("{label} is not won: {failure}."),
     }
 }
 
 /// How the run's path compares with the best.
 fn comparison(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
+    if let Aim::MostLeft(health) = run.level.aim {
+        return comparison_of_health_left(row, run, health);
+    }
+    if let (Status::Bounded | Status::Unknown, Some(bound)) = (row.status, row.bound)
+        && !row.rests_on_one_play()
+    {
+        return comparison_without_proof(row, run, this_path, bound);
+    }
     if let (Some(best), Some(confidence @ ..1.0)) = (row.required, row.confidence)
         && run.has_dice()
     {
@@ -202,15 +233,26 @@ fn comparison(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
     }
 }
 
-fn rule(illegal: &Illegal) -> String {
-    match illegal {
-        Illegal::Over => "entering the goal has ended the level".to_owned(),
-        Illegal::Backwards => "moves = \"right-down\" allows only right and down".to_owned(),
-        Illegal::OffTheMap => "it leads off the edge of the map".to_owned(),
-        Illegal::Passage(0) => "there are no stairs and no portal here".to_owned(),
-        Illegal::Passage(1) => "there is only one way through here: write T".to_owned(),
-        Illegal::Passage(count) => format!("the portal leads to {count} cells: write T1 to T{count}"),
-        Illegal::Wall => "that cell is a wall".to_owned(),
-        Illegal::Locked(colour) => format!("that cell is a {colour} door, and the hero has no {colour} key"),
+/// The search for the best path had only a moment, and may well have found none as good as this one.
+fn comparison_without_proof(row: &Row, run: &Replay<'_>, this_path: Option<i64>, bound: i64) -> String {
+    const LONGER: &str = "`calibra solve` searches for longer.";
+    let is_gamble = run.has_dice() && row.confidence < Some(1.0);
+    let own = this_path.map(|needed| format!("This path needs {needed} health. ")).unwrap_or_default();
+    if is_gamble {
+        return format!("The health that the level needs is not known yet. {LONGER}");
+    }
+    match this_path.into_iter().chain(row.required).min() {
+        Some(best) if best == bound => format!("{own}No path needs less."),
+        Some(best) => format!("{own}The best path needs between {bound} and {best}. {LONGER}"),
+        None => format!("The best path needs at least {bound} health. {LONGER}"),
+    }
+}
+
+fn comparison_of_health_left(row: &Row, run: &Replay<'_>, health: i64) -> String {
+    let own = run.steps.last().map(|step| step.health).filter(|_| run.is_won() && run.start == health);
+    match (own.max(row.available), row.bound) {
+        (Some(best), Some(bound)) if best == bound => format!("From {health} health, the best path leaves {best}."),
+        (Some(best), Some(bound)) => format!("From {health} health, the best path leaves between {best} and {bound}."),
+        _ => format!("The level is {}: {}.", row.status, cell(row.message.as_ref())),
     }
 }

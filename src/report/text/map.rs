@@ -6,23 +6,30 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::layout::{GREEN, RED};
-use crate::dungeon::{Action, Cell, Dungeon, Feature, Floor};
+use crate::dungeon::{Action, Cell, Dungeon, Feature, Floor, Heading};
 use crate::hero::foes::Strength;
-use crate::support::words::{count, gains, list, shown};
+use crate::support::words::{count, gains, list, printable, shown};
 
 const MOST_ROWS: usize = 48;
 const MOST_CHARACTERS: usize = 160;
 /// The rows and the columns of the largest floor that is drawn whole, at one character a cell.
 const LONGEST_SIDE: usize = 200;
 const MOST_FLOORS: usize = 60;
+const MOST_SHOPS: usize = 20;
 
-const MEANINGS: [(char, &str); 13] = [
+const MEANINGS: [(char, &str); 19] = [
     ('S', "start"),
     ('G', "goal"),
     ('#', "wall"),
     ('k', "key"),
     ('D', "door"),
     ('T', "stairs or portal"),
+    ('t', "portal's exit"),
+    ('^', "only up"),
+    ('v', "only down"),
+    ('<', "only left"),
+    ('>', "only right"),
+    ('$', "shop"),
     ('g', "gain"),
     ('X', "unbeatable"),
     ('-', "hurts"),
@@ -79,6 +86,7 @@ pub fn draw(level: &Dungeon, marks: &Marks) -> String {
         lines.push("Fights are drawn as they go before any gain.".to_owned());
     }
     lines.extend(things(level));
+    lines.extend(shops(level));
     lines.join("\n") + "\n"
 }
 
@@ -90,10 +98,30 @@ pub fn describe(feature: &Feature) -> String {
         Action::Gain(gain) => details.push(gains(gain)),
         Action::MasterKey(_) => details.push("kept".to_owned()),
         Action::Fight(fighter) => details.extend(fighter.stats.iter().map(|(stat, value)| format!("{stat} {value}"))),
-        Action::Key(_) | Action::Door(_) => {}
+        Action::Door(_) if feature.count > 1 => details.push(format!("takes {}", feature.count)),
+        Action::Key(_) | Action::Door(_) | Action::Shop(_) => {}
     }
-    details.extend(feature.drops.iter().map(|colour| format!("drops a {colour} key")));
+    for (colour, count) in &feature.drops {
+        details.push(if *count == 1 { format!("drops a {colour} key") } else { format!("drops {count} {colour}") });
+    }
     if details.is_empty() { feature.title() } else { format!("{} ({})", feature.title(), details.join(", ")) }
+}
+
+/// A line for each sort of shop, with its offers as a path buys them.
+fn shops(level: &Dungeon) -> Vec<String> {
+    let map = &level.map;
+    let mut cells = IndexMap::<usize, Vec<String>>::new();
+    if !level.prices.is_empty() {
+        for cell in 0..map.cells.len() {
+            if let Some(shop) = map.shop_at(cell) {
+                cells.entry(shop).or_default().push(format!("{:?}", map.address(cell)));
+            }
+        }
+    }
+    let line = |(&shop, cells): (&usize, &Vec<String>)| {
+        format!("The shop at {} sells {}.", list(cells), printable(&map.features[shop].price_list()))
+    };
+    cells.iter().take(MOST_SHOPS).map(line).collect()
 }
 
 /// How many there are of each named thing, so that a designer can see if the legend missed one.
@@ -146,7 +174,11 @@ impl Sketch<'_> {
     /// What each character that was drawn means.
     fn key(&self) -> String {
         let meanings = MEANINGS.iter().filter(|(mark, _)| self.used.contains(mark));
-        meanings.map(|(mark, meaning)| format!("{mark} {meaning}")).collect::<Vec<_>>().join("   ")
+        let explain = |&(mark, meaning): &(char, &str)| match self.marks.fatal {
+            Some(cell) if mark == '?' => format!("? fatal {}", self.level.map.choice_at(cell)),
+            _ => format!("{mark} {meaning}"),
+        };
+        meanings.map(explain).collect::<Vec<_>>().join("   ")
     }
 
     /// The rows and columns of a floor that fit with their amounts: those round the cell that matters most.
@@ -245,12 +277,18 @@ fn symbol(level: &Dungeon, cell: usize) -> String {
     if cell == level.start {
         symbol.push('S');
     }
-    if cell == level.goal {
+    if level.is_goal(cell) {
         symbol.push('G');
     }
     if level.map.passages.contains_key(&cell) {
-        symbol.push('T');
+        symbol.push(if level.map.exits_only.contains(&cell) { 't' } else { 'T' });
     }
+    symbol.extend(level.map.one_ways.get(&cell).map(|heading| match heading {
+        Heading::Up => '^',
+        Heading::Down => 'v',
+        Heading::Left => '<',
+        Heading::Right => '>',
+    }));
     for content in level.map.contents(cell) {
         symbol += &content_symbol(level, content);
     }
@@ -262,6 +300,7 @@ fn content_symbol(level: &Dungeon, content: Cell) -> String {
         (Some(Action::Key(_) | Action::MasterKey(_)), _) => "k".to_owned(),
         (Some(Action::Door(_)), _) => "D".to_owned(),
         (Some(Action::Gain(_)), _) => "g".to_owned(),
+        (Some(Action::Shop(_)), _) => "$".to_owned(),
         (_, None) => "X".to_owned(),
         _ if content == Cell::Wall => "#".to_owned(),
         (Some(Action::Fight(_)), Some(0)) => "-0".to_owned(),

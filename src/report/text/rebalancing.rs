@@ -13,7 +13,6 @@ use crate::rebalance::impact::{Impact, Weight};
 use crate::rebalance::vary::{Failed, Parameter, Proposal, Rebalancing};
 use crate::report::lints::of_failed;
 use crate::report::{findings, review};
-use crate::result::kind::Kind;
 use crate::result::outcome::Sense;
 use crate::result::row::{Row, Status};
 use crate::support::words::{self, count, percent, printable, shown};
@@ -144,7 +143,8 @@ pub fn impact(whole: &Row, impacts: &[Impact]) -> String {
     if whole.is_judged_by_chance() {
         return impact_on_chance(whole, impacts);
     }
-    let verb = match whole.kind.map(Kind::sense) {
+    let verb = match whole.sense() {
+        Some(Sense::Most) if whole.maximizes_health => "leaves",
         Some(Sense::Most) => "makes",
         Some(Sense::Least) | None => "needs",
     };
@@ -161,8 +161,14 @@ pub fn impact(whole: &Row, impacts: &[Impact]) -> String {
     if impacts.is_empty() {
         return format!("{headline} Nothing in it has a name, so nothing can be left out.\n");
     }
-    let mut table =
-        Table::new([("without", Left), (verb, Right), ("change", Right), ("win chance", Right), ("verdict", Left)]);
+    let mut table = Table::new([
+        ("without", Left),
+        (verb, Right),
+        ("change", Right),
+        ("win chance", Right),
+        ("health left", Right),
+        ("verdict", Left),
+    ]);
     for impact @ Impact { without, row, verdict, .. } in impacts {
         let is_proven = row.status == Status::Optimal && whole.status == Status::Optimal;
         let difference = match impact.change() {
@@ -170,9 +176,23 @@ pub fn impact(whole: &Row, impacts: &[Impact]) -> String {
             _ => String::new(),
         };
         let win_chance = cell(row.win_chance.map(percent));
-        table.push([without.clone(), computed(row), difference, win_chance, verdict.as_str().replace('_', " ")]);
+        let left = match impact.change_in_health_left() {
+            Some(by) if by != 0 => format!("{} ({by:+})", cell(health_left(row))),
+            _ => cell(health_left(row)),
+        };
+        table.push([without.clone(), computed(row), difference, win_chance, left, verdict.as_str().replace('_', " ")]);
     }
-    format!("{headline}\n{}", table.render())
+    let left = match (whole.available, health_left(whole)) {
+        (Some(granted), Some(left)) => format!(" Of the {granted} that it grants, {left} can be left."),
+        _ => String::new(),
+    };
+    format!("{headline}{left}\n{}", table.render())
+}
+
+/// The most of a dungeon's granted health that can be left, or its interval if that is not proven.
+fn health_left(row: &Row) -> Option<String> {
+    let [left, bound] = row.health_left?;
+    Some(if left == bound { left.to_string() } else { format!("{left} to {bound}") })
 }
 
 /// The same for a battle, whose parts are weighed by its win chance.

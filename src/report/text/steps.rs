@@ -12,16 +12,6 @@ use crate::support::words::percent;
 /// A route with more things than this is told in part.
 const MOST_TOLD: usize = 300;
 
-pub fn word(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Up => "up",
-        Direction::Down => "down",
-        Direction::Left => "left",
-        Direction::Right => "right",
-        Direction::Through(_) => "through",
-    }
-}
-
 /// Lists every step. If `is_brief`, or the walk is long, it lists only those at which something happens.
 pub fn steps(run: &Replay<'_>, tightest: Option<usize>, is_brief: bool) -> String {
     let mut shown = eventful_steps(run);
@@ -51,7 +41,9 @@ pub fn steps(run: &Replay<'_>, tightest: Option<usize>, is_brief: bool) -> Strin
 /// The first step, the last, and those at which something happens.
 fn eventful_steps(run: &Replay<'_>) -> Vec<usize> {
     let is_eventful = |&index: &usize| {
-        index == 0 || index + 1 == run.steps.len() || run.steps[index].acted != 0 || is_jump(run, index)
+        let step = &run.steps[index];
+        let does_something = step.acted != 0 || step.ware.is_some() || run.level.map.one_ways.contains_key(&step.cell);
+        index == 0 || index + 1 == run.steps.len() || does_something || is_jump(run, index)
     };
     (0..run.steps.len()).filter(is_eventful).collect()
 }
@@ -64,8 +56,16 @@ fn step_cells(run: &Replay<'_>, index: usize, tightest: Option<usize>, is_brief:
     if is_jump(run, index) {
         meets.push("stairs or portal".to_owned());
     }
+    if step.ware.is_none() && level.map.one_ways.contains_key(&step.cell) {
+        meets.push("one-way step".to_owned());
+    }
     for (content, change) in step.met(level) {
-        meets.extend(level.map.feature_of(content).map(describe));
+        match level.map.feature_of(content) {
+            Some(ware) if step.ware.is_some() => {
+                meets.push(format!("{}: {}", run.directions[index - 1], ware.as_ware()))
+            }
+            feature => meets.extend(feature.map(describe)),
+        }
         match change {
             Some(0) => {}
             Some(change) => changes.push(format!("{change:+}")),
@@ -75,12 +75,12 @@ fn step_cells(run: &Replay<'_>, index: usize, tightest: Option<usize>, is_brief:
     let moved = match index {
         _ if is_brief => "",
         0 => "start",
-        _ => word(run.directions[index - 1]),
+        _ => run.directions[index - 1].word(),
     };
     let note = match step.health {
         ..=0 => "dead",
         _ if tightest == Some(index) => "< tightest",
-        _ if step.cell == level.goal => "goal",
+        _ if level.is_goal(step.cell) => "goal",
         _ if is_brief && index == 0 => "start",
         _ => "",
     };

@@ -57,12 +57,13 @@ pub fn read(
 }
 
 fn read_mapping(project: Site<'_>, keys: &Keys, written: &IndexMap<String, OneOrMany<String>>) -> Result<Mapping> {
-    let mut mapping = Mapping { key: keys.columns, headers: IndexMap::new() };
+    let mut mapping = Mapping { key: keys.columns, headers: IndexMap::new(), spellings: Vec::new() };
     for (key, OneOrMany(headers)) in written {
         if !(1..=2).contains(&headers.len()) {
             let error = project.get(keys.columns).get(key).error(format!("this is a list of {}", headers.len()));
             return Err(error.fix(r#"name one header, or the two ends of a range: ["dmg_min", "dmg_max"]"#));
         }
+        mapping.spellings.push(key.trim().to_owned());
         mapping.headers.insert(column_key(key), headers.iter().map(|header| header.trim().to_owned()).collect());
     }
     Ok(mapping)
