@@ -262,7 +262,7 @@ impl GridState {
         for (resource, formula) in &component.cost_formulas {
             let value = self.value(grid, index, "cost", formula).map_err(Illegal::Unpriced)?;
             let parts = i128::from(grid.resources[*resource].parts);
-            let cost = Fraction::new_raw((*value.numer()).into(), (*value.denom()).into());
+            let cost = unreduced(value);
             let rounded_up = (cost.numer() * parts + cost.denom() - 1_i32) / cost.denom();
             price.push((*resource, rounded_up.to_i128().ok_or(Illegal::TooDear)?));
         }
@@ -301,19 +301,23 @@ impl GridState {
     }
 }
 
+/// A number as a fraction of any size. Reducing it would take far longer than the sums that are done with it.
+fn unreduced(number: Rational) -> Fraction {
+    Fraction::new_raw((*number.numer()).into(), (*number.denom()).into())
+}
+
 /// `rate` × `times` × all the boosts, rounded down. `i128::MAX` stands for more.
 fn boosted<'a>(rate: Rational, times: i128, boosts: impl Iterator<Item = (&'a Boost, i64)> + Clone) -> i128 {
     if rate.is_integer() && boosts.clone().all(|(boost, _)| boost.factor.is_integer()) {
         let factors = boosts.map(|(boost, units)| boost.factor.numer().saturating_pow(units as u32));
         return factors.fold(rate.numer().saturating_mul(times), i128::saturating_mul);
     }
-    // Reducing the fraction would take far longer than these multiplications.
-    let (mut over, mut under) = Fraction::new_raw((*rate.numer()).into(), (*rate.denom()).into()).into_raw();
+    let (mut over, mut under) = unreduced(rate).into_raw();
     for (Boost { factor, .. }, units) in boosts {
-        for _ in 0..if factor.is_integer() { units.min(MOST_WHOLE_BOOSTS) } else { units } {
-            over *= *factor.numer();
-            under *= *factor.denom();
-        }
+        let units = if factor.is_integer() { units.min(MOST_WHOLE_BOOSTS) } else { units };
+        let power = unreduced(*factor).pow(units as i32);
+        over *= power.numer();
+        under *= power.denom();
     }
     (over * times / under).to_i128().unwrap_or(i128::MAX)
 }

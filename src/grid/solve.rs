@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use super::idle::{IdleSearch, Sketch, out_of_reach};
+use super::idle::{IdleSearch, Scoring, Sketch, out_of_reach};
 use super::level::{Purchase, purchases_of, schedule_of};
 use super::minutes::ProgramCache;
 use super::model::Model;
@@ -101,11 +101,11 @@ fn without_unreachable_boosts<'a>(grid: &'a Grid, horizon: u32, budget: &Budget)
     grid
 }
 
-/// `earlier` are the purchases of the horizon before.
+/// Solves a level by the [`idle`](super::idle) search. `earlier` are the purchases of the horizon before.
 fn solve_idle(grid: &Grid, horizon: u32, earlier: &[Purchase], budget: &Budget) -> Result<GridSolution, Failure> {
     let deadline = budget.with_search_time(budget.time_limit().mul_f64(SEARCH_SHARE)).deadline();
     let sketch = Sketch::new(grid, horizon);
-    let mut search = IdleSearch::new(&sketch, &[], false, deadline)?;
+    let mut search = IdleSearch::new(&sketch, &[], Scoring::End, deadline)?;
     search.improve()?;
     search.find_bound();
     let mut turns_left = if grid.is_brief { BRIEF_TURNS } else { usize::MAX };

@@ -62,9 +62,9 @@ pub fn short(amount: f64) -> String {
     format!("{amount:.2e}")
 }
 
-/// Whose schedule a run is, which decides how much it says of what is worth buying.
+/// Where a run's schedule comes from. Only a proven one shows what is never worth buying.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Schedule {
+pub enum Origin {
     Proven,
     BestFound,
     /// The designer's.
@@ -73,7 +73,7 @@ pub enum Schedule {
 }
 
 /// Sentences on the waits of a run, and on what it never buys.
-pub fn sentences(run: &GridReplay<'_>, pacing: &Pacing, schedule: Schedule) -> Vec<String> {
+pub fn sentences(run: &GridReplay<'_>, pacing: &Pacing, origin: Origin) -> Vec<String> {
     let level = run.level;
     let names = |components: &[usize]| list(components.iter().map(|&index| &level.components[index].name));
     let mut sentences = Vec::new();
@@ -89,13 +89,13 @@ pub fn sentences(run: &GridReplay<'_>, pacing: &Pacing, schedule: Schedule) -> V
     }
     if !pacing.passed_over.is_empty() {
         let names = names(&pacing.passed_over);
-        sentences.push(match schedule {
-            Schedule::Proven => format!("Never worth buying, since the optimum is made without them: {names}."),
-            Schedule::BestFound => {
+        sentences.push(match origin {
+            Origin::Proven => format!("Never worth buying, since the optimum is made without them: {names}."),
+            Origin::BestFound => {
                 format!("Passed over by the best found, though a better schedule may buy them: {names}.")
             }
             #[cfg(feature = "cli")]
-            Schedule::Own => format!("Passed over: {names}."),
+            Origin::Own => format!("Passed over: {names}."),
         });
     }
     if !pacing.out_of_reach.is_empty() {

@@ -12,7 +12,7 @@ use constraint::{Constraint, tally, tally_by_rules};
 
 use super::Grid;
 use super::anneal::Annealer;
-use super::idle::{IdleSearch, Sketch};
+use super::idle::{IdleSearch, Scoring, Sketch};
 use super::level::{Purchase, purchases_of};
 use super::model::Model;
 use super::simulation::BuildPlan;
@@ -156,7 +156,7 @@ fn idle_search_beats_bound(
     meter.spend(IDLE_NANOS * (1 + purchases.len()) * grid.components.len())?;
     let sketch = Sketch::new(grid, horizon as u32);
     let deadline = Budget::unlimited().deadline();
-    let Ok(mut search) = IdleSearch::new(&sketch, &purchases, false, deadline) else { return Ok(false) };
+    let Ok(mut search) = IdleSearch::new(&sketch, &purchases, Scoring::End, deadline) else { return Ok(false) };
     if search.result() <= solution.bound && search.improve().is_err() {
         return Ok(false);
     }

@@ -15,7 +15,7 @@ use crate::support::budget::Deadline;
 
 /// The factor by which a budget is above what has been made.
 const HEADROOM: f64 = 1.04;
-/// One step takes at most one part in so many of the minutes so far, and one lot of the units so far.
+/// A step takes at most the minutes so far divided by this, and a [`Lot`] the units before it divided by this.
 const FINENESS: u32 = 64;
 /// A share of any sum that is far more than round-off can lose.
 const MARGIN: f64 = 1e-9;
@@ -32,7 +32,8 @@ pub fn upper_bound(grid: &Grid, horizon: u32, deadline: Deadline) -> Option<i128
     let Ending { made, units } = play_freely(grid, horizon, deadline)?;
     let goal = grid.maximize;
     let mut bound = made[goal] + grid.first_score() as f64;
-    if let (Some(cap), false) = (grid.resources[goal].cap, grid.earned) {
+    if let Some(cap) = grid.resources[goal].cap
+ && !grid.earned {
         let owned: Vec<f64> = grid.components.iter().zip(&units).map(|(it, units)| it.start as f64 + units).collect();
         bound = bound.min(cap as f64 + total(grid, &owned, |component| component.raises_cap[goal]));
     }
@@ -51,7 +52,7 @@ struct Ending {
     units: Vec<f64>,
 }
 
-/// `None` if time runs out.
+/// Plays the [`FreeGame`] to the horizon. `None` if time runs out.
 fn play_freely(grid: &Grid, horizon: u32, deadline: Deadline) -> Option<Ending> {
     let game = FreeGame::new(grid, horizon);
     let resources = 0..grid.resources.len();
@@ -91,6 +92,7 @@ fn total(grid: &Grid, units: &[f64], amount: impl Fn(&Component) -> i64) -> f64 
     grid.components.iter().zip(units).map(|(component, units)| amount(component) as f64 * units).sum()
 }
 
+/// The easier game, in which all that has been made is spent afresh in every minute.
 struct FreeGame<'a> {
     grid: &'a Grid,
     /// For each component, all the units that the horizon leaves time to buy.
@@ -99,12 +101,9 @@ struct FreeGame<'a> {
 
 impl<'a> FreeGame<'a> {
     fn new(grid: &'a Grid, horizon: u32) -> Self {
-        let activations = i64::from(grid.activations_per_minute) * i64::from(horizon);
-        let room =
-            |component: &Component| component.max.map_or(activations, |max| activations.min(max - component.start));
-        let most: Vec<f64> = grid.components.iter().map(|component| room(component) as f64).collect();
-        let active = ranges(grid, &most);
-        Self { grid, lots: grid.components.iter().map(|it| lots(grid, it, room(it), &active)).collect() }
+        let active = ranges_within(grid, horizon);
+        let lots_of = |component| lots(grid, component, room(grid, component, horizon), &active);
+        Self { grid, lots: grid.components.iter().map(lots_of).collect() }
     }
 
     /// For each component, the most units that the budgets can have paid for in time to run after so many `minutes`.
@@ -192,6 +191,18 @@ impl<'a> FreeGame<'a> {
         }
         income
     }
+}
+
+/// The most units of a component that its `max` and the activations up to the horizon leave room to buy.
+fn room(grid: &Grid, component: &Component, horizon: u32) -> i64 {
+    let activations = i64::from(grid.activations_per_minute) * i64::from(horizon);
+    component.max.map_or(activations, |max| activations.min(max - component.start))
+}
+
+/// The range of each component's active units in all plays up to the horizon.
+pub fn ranges_within(grid: &Grid, horizon: u32) -> Vec<Interval> {
+    let most: Vec<f64> = grid.components.iter().map(|component| room(grid, component, horizon) as f64).collect();
+    ranges(grid, &most)
 }
 
 /// The range of each component's active units, if at most so many are `bought`.

@@ -3,7 +3,7 @@
 //! The quickest known play meets the target in some minute. The search then makes as much as it can by the minute
 //! before. If that is enough, the play that it found is the new quickest; if its bound is too low, the minute is proven.
 
-use super::order::{Play, first_meeting, order_of};
+use super::order::{Play, Scoring, first_meeting, order_of};
 use super::payback::{best_beginning, payback_order};
 use super::search::IdleSearch;
 use super::sketch::{Game, Sketch};
@@ -48,7 +48,7 @@ impl Quickest<'_> {
                 break;
             }
             let sketch = Sketch::new(self.grid, last_minute);
-            let mut search = IdleSearch::new(&sketch, &self.purchases, true, deadline)?;
+            let mut search = IdleSearch::new(&sketch, &self.purchases, Scoring::Peak, deadline)?;
             search.find_bound();
             let mut turns = 0;
             while search.goes_on()
@@ -106,7 +106,7 @@ fn meeting_time(sketch: &Sketch, game: &mut Game, score: f64) -> f64 {
 /// the best play at that horizon or a longer one.
 pub fn peak(grid: &Grid, last_minute: u32, best: &[Purchase], deadline: Deadline) -> Result<[i64; 2], Failure> {
     let sketch = Sketch::new(grid, last_minute);
-    let mut search = IdleSearch::new(&sketch, best, true, deadline)?;
+    let mut search = IdleSearch::new(&sketch, best, Scoring::Peak, deadline)?;
     search.find_bound();
     while search.goes_on() {
         search.take_turn()?;

@@ -11,7 +11,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::order::{Play, buy_soonest};
+use super::bound::ranges_within;
+use super::order::{Play, Scoring, buy_soonest};
 use crate::formula::Interval;
 use crate::grid::level::{Component, Grid, Purchase};
 use crate::grid::rules::{Failure, GridState, Illegal};
@@ -30,12 +31,7 @@ const NEIGHBOURS: usize = 64;
 /// Each unit then arrives no later. That can only hurt if a unit consumes, if a product falls as units are added, if a
 /// cost depends on which units are active, or if a cap cuts off a grant for which there would later be room.
 pub fn sooner_is_never_worse(grid: &Grid, horizon: u32) -> bool {
-    let activations = f64::from(grid.activations_per_minute) * f64::from(horizon);
-    let range = |component: &Component| {
-        let most = component.max.map_or(component.start as f64 + activations, |max| max as f64);
-        Interval::growing(component.start as f64, most)
-    };
-    let active: Vec<Interval> = grid.components.iter().map(range).collect();
+    let active = ranges_within(grid, horizon);
     let is_harmless = |component: &Component| {
         let mut products = component.product_formulas.iter();
         let mut grants = component.grants.iter().zip(&grid.resources);
@@ -70,8 +66,8 @@ struct Position {
 pub struct Exhaustive<'a> {
     grid: &'a Grid,
     horizon: u32,
-    /// Whether a play's score is the highest that it has in any minute, and not that of the last.
-    counts_peak: bool,
+    scoring: Scoring,
+    /// Whether a position only chooses its next unit, and buys it as early as it can.
     jumps: bool,
     has_consumers: bool,
     /// The positions to come, by their minute and the activations that they have made in it.
@@ -90,11 +86,11 @@ pub struct Exhaustive<'a> {
 }
 
 impl<'a> Exhaustive<'a> {
-    pub fn new(grid: &'a Grid, horizon: u32, counts_peak: bool) -> Result<Self, Failure> {
+    pub fn new(grid: &'a Grid, horizon: u32, scoring: Scoring) -> Result<Self, Failure> {
         let mut search = Self {
             grid,
             horizon,
-            counts_peak,
+            scoring,
             jumps: sooner_is_never_worse(grid, horizon),
             has_consumers: grid.has_consumers(),
             queue: BTreeMap::new(),
@@ -207,7 +203,7 @@ impl<'a> Exhaustive<'a> {
             minute = self.horizon;
             score = end.score(self.grid);
         }
-        if score > self.best_score && (self.counts_peak || minute == self.horizon) {
+        if score > self.best_score && (self.scoring == Scoring::Peak || minute == self.horizon) {
             self.best_score = score;
             self.best_last = position.last;
             self.best_minute = minute;
@@ -215,31 +211,19 @@ impl<'a> Exhaustive<'a> {
         Ok(())
     }
 
+    /// Queues every position that can follow one.
     fn expand(&mut self, mut position: Position) -> Result<(), Failure> {
         let grid = self.grid;
         if position.state.minute == self.horizon {
             return Ok(());
         }
         for component in 0..grid.components.len() {
-            match position.state.check(grid, component) {
-                Err(Illegal::Unpriced(failure)) => return Err(failure),
-                Err(Illegal::AtMax | Illegal::TooDear) => continue,
-                Err(_) if !self.jumps => continue,
-                Ok(_) | Err(_) => {}
+            let Some(mut state) = self.after_buying(&position.state, component)? else { continue };
+            self.history.push(Link { purchase: Purchase { minute: state.minute, component }, before: position.last });
+            if state.activations == grid.activations_per_minute {
+                state.produce(grid)?;
             }
-            self.work += POSITION_WORK + grid.components.len();
-            let mut state = position.state.clone();
-            if buy_soonest(grid, &mut state, component, self.horizon)? {
-                if state.minute > position.state.minute {
-                    fired("orders: a unit is bought as early as it can be");
-                }
-                self.history
-                    .push(Link { purchase: Purchase { minute: state.minute, component }, before: position.last });
-                if state.activations == grid.activations_per_minute {
-                    state.produce(grid)?;
-                }
-                self.enqueue(Position { state, last: Some(self.history.len() - 1) });
-            }
+            self.enqueue(Position { state, last: Some(self.history.len() - 1) });
         }
         self.work += POSITION_WORK + grid.components.len();
         if !self.jumps {
@@ -247,5 +231,28 @@ impl<'a> Exhaustive<'a> {
             self.enqueue(position);
         }
         Ok(())
+    }
+
+    /// The game after buying a unit of a component, unless that is impossible or sure to be of no use.
+    fn after_buying(&mut self, state: &GridState, component: usize) -> Result<Option<GridState>, Failure> {
+        let grid = self.grid;
+        match state.check(grid, component) {
+            Err(Illegal::Unpriced(failure)) => return Err(failure),
+            Err(Illegal::AtMax | Illegal::TooDear) => return Ok(None),
+            Err(_) if !self.jumps => return Ok(None),
+            Ok(_) | Err(_) => {}
+        }
+        self.work += POSITION_WORK + grid.components.len();
+        let mut next = state.clone();
+        let is_bought = if self.has_consumers {
+            // Even a unit that comes too late to run can help, by spending what a harmful unit would consume.
+            next.activate(grid, component).is_ok()
+        } else {
+            buy_soonest(grid, &mut next, component, self.horizon)?
+        };
+        if is_bought && next.minute > state.minute {
+            fired("orders: a unit is bought as early as it can be");
+        }
+        Ok(is_bought.then_some(next))
     }
 }

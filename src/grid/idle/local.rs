@@ -52,6 +52,7 @@ pub struct LocalSearch<'a> {
     next_check: usize,
 }
 
+/// How an order ends at the horizon.
 #[derive(Clone, Copy)]
 struct Ending {
     score: f64,
@@ -223,6 +224,7 @@ impl<'a> LocalSearch<'a> {
         self.rng.usize(1..=most.min(reach))
     }
 
+    /// Fills `stretch` with a random change at a place. `None` if the one that it drew is impossible or changes nothing.
     fn propose(&mut self, place: usize) -> Option<Change> {
         self.stretch.clear();
         let left = self.order.len() - place;
@@ -241,10 +243,12 @@ impl<'a> LocalSearch<'a> {
                 Some(Change { replaced, keeps_units: true })
             }
             14 | 15 if left > 0 => {
+                // One unit or a stretch is dropped.
                 let replaced = if self.rng.bool() { 1 } else { self.distance(left) };
                 Some(Change { replaced, keeps_units: false })
             }
             16 => {
+                // A further unit is added, in place of up to two others.
                 self.owned.copy_from_slice(&self.game.owned);
                 let replaced = self.rng.usize(0..=left.min(2));
                 let can_be_had = self.sketch.add_bundle(any, &mut self.owned, &mut self.stretch);
@@ -386,9 +390,14 @@ fn lead_in_stocks(sketch: &Sketch, game: &Game, other: &Game) -> Option<f64> {
         least = least.min(sooner + surplus / income);
         most = most.max(sooner + surplus / income);
     }
-    if most < 0.0 && least <= most {
+    if least > most {
+        // Nothing useful has an income.
+        None
+    } else if least >= 0.0 {
+        Some(least)
+    } else if most < 0.0 {
         Some(least.midpoint(most))
     } else {
-        (least >= 0.0 && least <= most).then_some(least)
+        None
     }
 }

@@ -19,6 +19,6 @@ mod tests;
 pub use bound::out_of_reach;
 pub use earliest::{earliest, peak};
 pub use local::LocalSearch;
-pub use order::{Play, first_meeting, minutes_to_stock};
+pub use order::{Play, Scoring, first_meeting, minutes_to_stock};
 pub use search::IdleSearch;
 pub use sketch::Sketch;

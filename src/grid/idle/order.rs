@@ -3,6 +3,15 @@
 use crate::grid::level::{Grid, Purchase};
 use crate::grid::rules::{Failure, GridState, Illegal};
 
+/// Which of a play's amounts of the goal is its score.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scoring {
+    /// That of the last minute.
+    End,
+    /// The highest of any minute.
+    Peak,
+}
+
 /// Legal purchases, and the amount of the goal that they have in a minute after the last of them.
 #[derive(Clone, Debug)]
 pub struct Play {
@@ -28,6 +37,7 @@ impl Play {
     }
 }
 
+/// The components of some purchases, without their minutes.
 pub fn order_of(purchases: &[Purchase]) -> Vec<usize> {
     purchases.iter().map(|purchase| purchase.component).collect()
 }

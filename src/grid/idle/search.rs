@@ -3,7 +3,7 @@
 use super::bound::upper_bound;
 use super::exhaustive::{Exhaustive, Progress};
 use super::local::LocalSearch;
-use super::order::{Play, order_of};
+use super::order::{Play, Scoring, order_of};
 use super::sketch::Sketch;
 use crate::grid::level::{Grid, Purchase, made_before};
 use crate::grid::replay::play;
@@ -27,8 +27,7 @@ enum Proof<'a> {
 pub struct IdleSearch<'a> {
     sketch: &'a Sketch<'a>,
     deadline: Deadline<'a>,
-    /// Whether the score that counts is the highest in any minute, and not that of the last.
-    counts_peak: bool,
+    scoring: Scoring,
     local: LocalSearch<'a>,
     /// The order of the local search that was last played by the rules.
     played: Vec<usize>,
@@ -45,14 +44,14 @@ impl<'a> IdleSearch<'a> {
     pub fn new(
         sketch: &'a Sketch,
         earlier: &[Purchase],
-        counts_peak: bool,
+        scoring: Scoring,
         deadline: Deadline<'a>,
     ) -> Result<Self, Failure> {
         let Sketch { grid, horizon, .. } = *sketch;
         let mut search = Self {
             sketch,
             deadline,
-            counts_peak,
+            scoring,
             local: LocalSearch::new(sketch, deadline),
             played: Vec::new(),
             proof: Proof::NotBegun,
@@ -107,10 +106,10 @@ impl<'a> IdleSearch<'a> {
     }
 
     /// Gives the exhaustive search its share of the work so far, if it has a chance to finish.
-    pub fn try_to_prove(&mut self) -> Result<(), Failure> {
+    fn try_to_prove(&mut self) -> Result<(), Failure> {
         let Sketch { grid, horizon, .. } = *self.sketch;
         if matches!(self.proof, Proof::NotBegun) && subsets(grid, &self.best.purchases) <= MOST_SUBSETS {
-            self.proof = Proof::Going(Exhaustive::new(grid, horizon, self.counts_peak)?.into());
+            self.proof = Proof::Going(Exhaustive::new(grid, horizon, self.scoring)?.into());
         }
         let Proof::Going(exhaustive) = &mut self.proof else { return Ok(()) };
         self.proof_work = (self.proof_work + LEAST_PROOF_WORK).max(PROOF_SHARE * self.local.work());

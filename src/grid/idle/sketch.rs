@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use num_traits::ToPrimitive;
 
 use crate::grid::formula::AmountFormula;
-use crate::grid::level::{Boosted, Grid, Resource};
+use crate::grid::level::{Boosted, Grid, Resource, sparse};
 
 /// A stock that falls short of a cost by less than this share is taken to pay it, since doubles miss exact ties.
 const SLACK: f64 = 1e-12;
@@ -73,8 +73,9 @@ pub struct Sketch<'a> {
     pub has_consumers: bool,
 }
 
-fn sparse(table: &[i64]) -> Vec<(usize, f64)> {
-    table.iter().enumerate().filter(|&(_, &amount)| amount > 0).map(|(index, &amount)| (index, amount as f64)).collect()
+/// The amounts of a table that are not zero, each with its resource.
+fn amounts(table: &[i64]) -> Vec<(usize, f64)> {
+    sparse(table).into_iter().map(|(resource, amount)| (resource, amount as f64)).collect()
 }
 
 impl<'a> Sketch<'a> {
@@ -150,9 +151,9 @@ impl<'a> Unit<'a> {
         };
         Self {
             cost: costs(grid, index),
-            consumes: sparse(&component.consumes),
-            grants: sparse(&component.grants),
-            raises_cap: sparse(&component.raises_cap),
+            consumes: amounts(&component.consumes),
+            grants: amounts(&component.grants),
+            raises_cap: amounts(&component.raises_cap),
             requires: component.requires.iter().map(|&(required, units)| (required, units as f64)).collect(),
             products: (0..products.len()).filter(|&product| products[product].component == index).collect(),
             affects: (0..products.len()).filter(|&product| is_affected(&products[product])).collect(),
@@ -164,10 +165,11 @@ impl<'a> Unit<'a> {
     }
 }
 
+/// What a component's units cost, in each resource that they cost anything of.
 fn costs(grid: &Grid, index: usize) -> Vec<(usize, Amount<'_>)> {
     let component = &grid.components[index];
     let mut costs = Vec::new();
-    for (place, (resource, first)) in sparse(&component.cost).into_iter().enumerate() {
+    for (place, (resource, first)) in amounts(&component.cost).into_iter().enumerate() {
         if let Some(rising) = &component.rising_costs {
             let dearer = component.dearer_costs.iter().map(|cost| cost[place].1 as f64);
             let listed = rising.iter().map(|cost| cost[place].1 as f64).chain(dearer);
@@ -267,7 +269,13 @@ impl Game {
     /// What the active units produce of a resource in a minute, if they all run.
     #[inline]
     pub fn income(&self, resource: usize) -> f64 {
-        self.stores[resource].plain_income * self.boosts[self.active.len() + resource]
+        self.stores[resource].plain_income * self.resource_boost(resource)
+    }
+
+    /// The product of the boosts of a resource as a whole.
+    #[inline]
+    fn resource_boost(&self, resource: usize) -> f64 {
+        self.boosts[self.active.len() + resource]
     }
 
     /// The amount of the goal that the result goes by.
@@ -394,11 +402,7 @@ impl Game {
             }
             for &product in &unit.products {
                 let resource = sketch.products[product].resource;
-                self.add(
-                    sketch,
-                    resource,
-                    self.outputs[product] * runs / active * self.boosts[self.active.len() + resource],
-                );
+                self.add(sketch, resource, self.outputs[product] * runs / active * self.resource_boost(resource));
             }
         }
         self.work += 1 + sketch.units.len() / 3;

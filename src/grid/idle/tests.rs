@@ -83,13 +83,26 @@ fn add_keys(component: &mut Component, keys: &Keys) {
     component.requires.extend(keys.requires);
 }
 
-/// A level of any older sort, with the further keys added.
+/// Adds a unit that uses up the goal for as long as another resource lasts. It pays to spend that on anything at all.
+fn add_moth(grid: &mut Grid, appetite: i64) {
+    let nothing = vec![0; grid.resources.len()];
+    let mut consumes = nothing.clone();
+    consumes[usize::from(grid.maximize == 0) % nothing.len()] = 1;
+    consumes[grid.maximize] = appetite;
+    grid.components.push(Component { start: 1, max: Some(1), ..component("moth", &nothing, &consumes, &nothing) });
+}
+
+/// A level of any sort that `solver` takes, with the further keys added.
 fn levels() -> impl Strategy<Value = (Grid, u32)> {
     let plain = prop_oneof![2 => small_level(), 3 => saving_level(), 2 => idle_level(), 3 => crowded_level(0.0)];
-    (plain, vec(keys(), COMPONENTS), any::<bool>()).prop_map(|((mut grid, horizon), keys, earned)| {
+    let moth = weighted(0.15, 1..4_i64);
+    (plain, vec(keys(), COMPONENTS), any::<bool>(), moth).prop_map(|((mut grid, horizon), keys, earned, moth)| {
         grid.earned = earned;
         for (component, keys) in grid.components.iter_mut().zip(&keys) {
             add_keys(component, keys);
+        }
+        if let Some(appetite) = moth {
+            add_moth(&mut grid, appetite);
         }
         let longest = [7, 4, 3][grid.activations_per_minute as usize - 1];
         (grid, horizon.min(longest))
@@ -97,7 +110,7 @@ fn levels() -> impl Strategy<Value = (Grid, u32)> {
 }
 
 fn exhaustive_score(grid: &Grid, horizon: u32) -> i128 {
-    let mut search = Exhaustive::new(grid, horizon, false).unwrap();
+    let mut search = Exhaustive::new(grid, horizon, Scoring::End).unwrap();
     assert_eq!(search.run(usize::MAX, ample().deadline()), Ok(Progress::Finished));
     search.best().score
 }
@@ -146,6 +159,18 @@ fn a_unit_waits_for_its_discount() {
     assert_eq!(proven(&level, 10).best, 56);
 }
 
+/// The coat is never finished, but it takes the wool without which the moth cannot eat gold.
+#[test]
+fn a_unit_that_never_runs_can_starve_a_consumer() {
+    let product_formulas = vec![(1, formula("5 + 0 * X", [0, 0]))];
+    let well = Component { start: 1, max: Some(1), product_formulas, ..component("well", &[0; 2], &[0; 2], &[0; 2]) };
+    let coat = Component { delay: 10, ..component("coat", &[9, 0], &[0; 2], &[0; 2]) };
+    let mut level = grid(&["wool", "gold"], vec![well, coat]);
+    level.resources[0].start = 10;
+    add_moth(&mut level, 4);
+    assert_eq!(proven(&level, 5).best, 21);
+}
+
 #[test]
 fn a_formula_that_may_divide_by_nothing_leaves_no_bound() {
     let level = with_well("abs(9 / (2 * X - 5))", vec![component("pump", &[1], &[0], &[0])]);
@@ -173,7 +198,7 @@ proptest! {
     #[test]
     fn the_bound_holds_for_good_plays_of_long_games((grid, _) in levels(), horizon in 130..400_u32) {
         let sketch = Sketch::new(&grid, horizon);
-        if let Ok(search) = IdleSearch::new(&sketch, &[], false, ample().deadline()) {
+        if let Ok(search) = IdleSearch::new(&sketch, &[], Scoring::End, ample().deadline()) {
             prop_assert!(upper_bound(&grid, horizon, ample().deadline()).is_none_or(|bound| bound >= search.best.score));
         }
     }

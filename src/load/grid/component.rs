@@ -78,11 +78,11 @@ impl ComponentReader<'_> {
 
     /// The formulas under a `key` of the component at `index`. Each must have a value for its first unit.
     fn formulas(&self, key: &'static str, index: usize, table: &FormulaTable<'_>) -> Result<Formulas> {
+        let active: Vec<i64> = self.spec.component.iter().map(|it| it.start.map_or(0, |start| start.0)).collect();
         let mut formulas = Formulas::new();
         for (resource, Resource { name, .. }) in self.resources.iter().enumerate() {
             let Some(written) = table.get(name.as_str()) else { continue };
             let formula = written.read(key, &self.spec.component)?;
-            let active: Vec<i64> = self.spec.component.iter().map(|it| it.start.map_or(0, |start| start.0)).collect();
             // Other units may have to be bought first, so a formula that counts any may never meet these numbers.
             let is_sure_to_be_asked = formula.components().next().is_none() || (key == "produces" && active[index] > 0);
             if is_sure_to_be_asked {

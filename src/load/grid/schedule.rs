@@ -33,7 +33,8 @@ pub fn schedule(level: &Grid, text: &str) -> Result<Schedule> {
         // A component's name may itself start with a number and a colon, so that reading comes first.
         let is_name = |name: &str| level.components.iter().any(|component| component.name == name.trim());
         let is_untimed = is_name(entry) || entry.split('+').all(is_name);
-        let (false, Some((minute, names))) = (is_untimed, split_time(entry)) else {
+        let timed = if is_untimed { None } else { split_time(entry) };
+        let Some((minute, names)) = timed else {
             schedule.push(units(level, entry)?);
             continue;
         };

@@ -6,7 +6,7 @@ use super::chart::{Axis, Chart, Point, STYLES, round_step, thin};
 use crate::grid::Grid;
 use crate::grid::pacing::{LONG_RUN, Pacing};
 use crate::grid::replay::{GridReplay, Minute};
-use crate::report::pacing::{Schedule, clock, sentences, short, step_seconds, time};
+use crate::report::pacing::{Origin, clock, sentences, short, step_seconds, time};
 use crate::result::row::Row;
 use crate::support::words::{plural, shown};
 
@@ -19,7 +19,7 @@ const STRETCHES: u64 = 6;
 
 pub fn draw(run: &GridReplay<'_>, is_proven: bool) -> Markup {
     let pacing = Pacing::of(run);
-    let schedule = if is_proven { Schedule::Proven } else { Schedule::BestFound };
+    let origin = if is_proven { Origin::Proven } else { Origin::BestFound };
     let minutes = sampled_minutes(run);
     let is_produced = |resource: &usize| minutes.iter().any(|minute| minute.resources[*resource].income > 0);
     let produced: Vec<usize> = (0..run.level.resources.len()).filter(is_produced).collect();
@@ -29,7 +29,7 @@ pub fn draw(run: &GridReplay<'_>, is_proven: bool) -> Markup {
         @if !pacing.firsts.is_empty() { (waits(run, &pacing)) }
         figure {
             figcaption { @if is_proven { "The pace of the best schedule" } @else { "The pace of the best schedule found" } }
-            @for sentence in sentences(run, &pacing, schedule) { p { (shown(&sentence)) } }
+            @for sentence in sentences(run, &pacing, origin) { p { (shown(&sentence)) } }
         }
         @if !pacing.firsts.is_empty() { (first_purchases(run, &pacing)) }
     }

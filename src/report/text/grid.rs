@@ -6,7 +6,7 @@ use crate::grid::pacing::{LONG_RUN, Pacing};
 use crate::grid::replay::{GridReplay, Minute};
 use crate::grid::rules::Stall;
 use crate::grid::{Grid, SolvedGrid};
-use crate::report::pacing::{self, Schedule, short, step_seconds, time};
+use crate::report::pacing::{self, Origin, short, step_seconds, time};
 use crate::result::row::{Row, Status};
 use crate::support::limits;
 use crate::support::words::{self, printable};
@@ -48,7 +48,7 @@ pub fn explain(rows: &[Row], SolvedGrid { level, horizon, solution, .. }: &Solve
         text.show(&curve(rows, unit));
     }
     if let Ok(run) = GridReplay::new(level, &solution.schedule, *horizon) {
-        show_pacing(&mut text, &run, if best == bound { Schedule::Proven } else { Schedule::BestFound });
+        show_pacing(&mut text, &run, if best == bound { Origin::Proven } else { Origin::BestFound });
         if let Some(purchases) = purchases(&run) {
             text.show(&purchases);
         }
@@ -89,12 +89,12 @@ fn when_met(row: &Row, level: &Grid, horizon: u32) -> Option<String> {
 }
 
 /// Tells a long run by its waits, its growth and its first purchases.
-fn show_pacing(text: &mut Explanation, run: &GridReplay<'_>, schedule: Schedule) {
+fn show_pacing(text: &mut Explanation, run: &GridReplay<'_>, origin: Origin) {
     if run.length() < LONG_RUN || run.illegal.is_some() {
         return;
     }
     let pacing = Pacing::of(run);
-    for sentence in pacing::sentences(run, &pacing, schedule) {
+    for sentence in pacing::sentences(run, &pacing, origin) {
         text.say(sentence);
     }
     text.show(&growth(run));
@@ -203,7 +203,7 @@ pub fn replay(row: &Row, run: &GridReplay<'_>) -> String {
         let optimum = if row.status == Status::Optimal { "The optimum" } else { "The best found" };
         text.say(match best - output {
             0 => format!("{optimum} is {best} too."),
-            short @ 1.. => format!("{optimum} is {best}, which is {short} more."),
+            gap @ 1.. => format!("{optimum} is {best}, which is {gap} more."),
             _ => format!("{optimum} was {best}, so this beats it."),
         });
         if let (Status::Bounded, Some(bound)) = (row.status, row.bound) {
@@ -217,7 +217,7 @@ pub fn replay(row: &Row, run: &GridReplay<'_>) -> String {
             None => {}
         }
     }
-    show_pacing(&mut text, run, Schedule::Own);
+    show_pacing(&mut text, run, Origin::Own);
     if run.length() <= limits::HORIZON || run.illegal.is_some() {
         text.show(&steps(run));
     }
