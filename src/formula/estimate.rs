@@ -13,7 +13,8 @@ pub struct Estimate(Node);
 
 #[derive(Debug)]
 enum Node {
-    Number(f64),
+    /// The nearest double, and an interval that holds the exact value.
+    Number(f64, Interval),
     Variable(usize),
     Arithmetic(Box<Node>, Vec<(Operator, Node)>),
     Comparison(Box<Node>, Vec<(Relation, Node)>),
@@ -43,7 +44,7 @@ impl Node {
     fn new(term: &Term, number_of: &impl Fn(&str) -> Option<usize>) -> Option<Self> {
         Some(match &term.form {
             form if form.is_random() => return None,
-            Form::Literal(Stat::Number(number)) => Self::Number(approximate(number)),
+            Form::Literal(Stat::Number(number)) => Self::Number(approximate(number), Interval::constant(number)),
             Form::Literal(_) | Form::Stat(..) | Form::Roll | Form::Call(Function::DiceOf, _) => return None,
             Form::Variable(name) => Self::Variable(number_of(name)?),
             Form::Arithmetic(first, rest) => {
@@ -66,7 +67,7 @@ impl Node {
     #[inline]
     fn value(&self, variable: &impl Fn(usize) -> f64) -> f64 {
         match self {
-            Self::Number(number) => *number,
+            Self::Number(number, _) => *number,
             Self::Variable(number) => variable(*number),
             Self::Arithmetic(first, rest) => arithmetic_value(first, rest, variable),
             Self::Comparison(first, rest) => comparison_value(first, rest, variable),
@@ -76,7 +77,7 @@ impl Node {
 
     fn interval(&self, variable: &impl Fn(usize) -> Interval) -> Interval {
         match self {
-            Self::Number(number) => Interval::near(*number),
+            Self::Number(_, interval) => *interval,
             Self::Variable(number) => variable(*number),
             Self::Arithmetic(first, rest) => {
                 let mut left = first.interval(variable);
@@ -247,6 +248,14 @@ mod tests {
         let mut meter = Budget::unlimited().meter();
         let mut evaluator = Evaluator::new(&none, &none, &mut meter).with_variables(&variables);
         Some(evaluator.outcomes(formula, Rational::ZERO).ok()?[0].0)
+    }
+
+    #[test]
+    fn a_constant_that_is_whole_only_as_a_double_is_not_taken_for_exact() {
+        let formula = Formula::parse("", "ceil(1.00000000000000000001)", Dialect::Economy).unwrap();
+        let interval = Estimate::new(&formula, &[]).unwrap().interval(&|_| Interval::exactly(0.0));
+        assert_eq!(exact(&formula, [0, 0]), Some(2.into()));
+        assert!(interval.high >= 2.0);
     }
 
     proptest! {

@@ -1,6 +1,7 @@
 //! Interval arithmetic, which also follows whether a value can rise or fall as the variables grow.
 
-use super::tree::{Operator, Relation};
+use super::arithmetic::approximate;
+use super::tree::{Operator, Rational, Relation};
 
 /// A share of a result that is more than rounding can move it, here or in a power of twelve digits.
 const MARGIN: f64 = 1e-11;
@@ -43,9 +44,9 @@ impl Interval {
         Self { low, high, may_rise: low < high, may_fall: false }
     }
 
-    /// A constant of which `value` is the nearest double.
-    pub(super) fn near(value: f64) -> Self {
-        if is_whole(value) { Self::exactly(value) } else { Self::exactly(value).widened() }
+    pub(super) fn constant(number: &Rational) -> Self {
+        let value = approximate(number);
+        if number.is_integer() && is_whole(value) { Self::exactly(value) } else { Self::exactly(value).widened() }
     }
 
     fn widened(self) -> Self {

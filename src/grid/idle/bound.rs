@@ -33,7 +33,8 @@ pub fn upper_bound(grid: &Grid, horizon: u32, deadline: Deadline) -> Option<i128
     let goal = grid.maximize;
     let mut bound = made[goal] + grid.first_score() as f64;
     if let Some(cap) = grid.resources[goal].cap
- && !grid.earned {
+        && !grid.earned
+    {
         let owned: Vec<f64> = grid.components.iter().zip(&units).map(|(it, units)| it.start as f64 + units).collect();
         bound = bound.min(cap as f64 + total(grid, &owned, |component| component.raises_cap[goal]));
     }
