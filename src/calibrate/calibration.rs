@@ -59,7 +59,7 @@ impl Calibration {
 
     /// Fills in `blank`, which says which level this is, with one of the answers.
     pub fn row(&self, blank: &Row, outcome: &dyn Outcome) -> Result<Row, Error> {
-        let maximizes_health = outcome.own_start().is_some();
+        let maximizes_health = outcome.fixed_start().is_some();
         let is_granted_by_hero = blank.is_granted_by_hero && !maximizes_health;
         let blank = Row { maximizes_health, is_granted_by_hero, ..blank.clone() };
         let mut row = Row {
@@ -130,7 +130,7 @@ impl Calibration {
         match extra {
             Extra::WinChance => self.add_win_chance(row, outcome, budget)?,
             Extra::NoviceChance => {
-                if let (Some(grant), None) = (outcome.own_start().or(self.grant), row.novice_chance)
+                if let (Some(grant), None) = (outcome.fixed_start().or(self.grant), row.novice_chance)
                     && let Some(novice) = outcome.novice_chance(grant, budget)?
                 {
                     set_novice_chance(row, novice);
@@ -143,7 +143,7 @@ impl Calibration {
                 row.witness = outcome.witness();
                 row.moves = outcome.moves();
             }
-            Extra::HealthLeft => row.health_left = self.grant.and_then(|grant| outcome.left_over(grant, budget)),
+            Extra::HealthLeft => row.health_left = self.grant.and_then(|grant| outcome.health_left(grant, budget)),
             Extra::Insights => outcome.add_insights(self.grant, &mut row.insights, &budget.unobserved())?,
             Extra::Meta => {}
         }
@@ -151,7 +151,7 @@ impl Calibration {
     }
 
     fn add_win_chance(&self, row: &mut Row, outcome: &dyn Outcome, budget: &Budget<'_>) -> Result<(), Stopped> {
-        let (Some(odds), Some(grant), None) = (outcome.odds(), outcome.own_start().or(self.grant), row.win_chance)
+        let (Some(odds), Some(grant), None) = (outcome.odds(), outcome.fixed_start().or(self.grant), row.win_chance)
         else {
             return Ok(());
         };

@@ -58,8 +58,8 @@ pub struct DungeonFigures<'a> {
     pub path: &'a dungeon::Path,
     /// The cell that sets the health that is required.
     pub tightest: Option<usize>,
-    /// The cell of the door, purchase or one-way step after which no goal can be reached.
-    pub fatal: Option<usize>,
+    /// The door, purchase or one-way step after which no goal can be reached.
+    pub fatal: Option<dungeon::Choice>,
     /// By cell, the share of novices who die or get stuck there.
     pub novice_endings: BTreeMap<usize, f64>,
     /// Whether some of these are missing because the work was stopped.
@@ -142,7 +142,7 @@ fn of_dungeon<'a>(solved: &'a dungeon::SolvedDungeon, row: &Row, budget: &Budget
         has_map: !solved.lacks_fights(),
     };
     if !figures.was_stopped {
-        figures.was_stopped = add_marks(&mut figures, solved, solved.starting_health(row.available), budget).is_err();
+        figures.was_stopped = add_marks(&mut figures, solved, level.fixed_start().or(row.available), budget).is_err();
     }
     figures
 }
@@ -155,7 +155,7 @@ fn add_marks(
     budget: &Budget<'_>,
 ) -> Result<(), Stopped> {
     figures.tightest = solved.tightest_step(budget)?.map(|step| solved.path()[step]);
-    figures.fatal = solved.fatal_order(budget)?.and_then(|choices| Some(choices.last()?.cell));
+    figures.fatal = solved.fatal_order(budget)?.and_then(|choices| choices.last().copied());
     if let Some(health) = health
         && let Some(novice) = solved.novice(health, budget)?
     {

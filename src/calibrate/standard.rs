@@ -211,8 +211,8 @@ impl<'a> Standard<'a> {
             Measure::WinChance if has_chances => Some(settled(self.chances(grant)?.win?.value)),
             Measure::NoviceChance if has_chances => Some(settled(self.chances(grant)?.novice.value)),
             Measure::Rounds => self.chances(grant)?.rounds.map(settled_mean),
-            Measure::WinChance => self.chance(self.outcome.own_start().or(grant)?).map(settled),
-            Measure::NoviceChance => self.novice_chance(self.outcome.own_start().or(grant)?).map(settled),
+            Measure::WinChance => self.chance(self.outcome.fixed_start().or(grant)?).map(settled),
+            Measure::NoviceChance => self.novice_chance(self.outcome.fixed_start().or(grant)?).map(settled),
             Measure::Difficulty => {
                 let (required, available) = self.sense.sides(computed(), grant);
                 Some(fraction(required?, available.filter(|&available| available > 0)?))

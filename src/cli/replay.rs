@@ -102,7 +102,7 @@ impl Replay {
             }
             None => dungeon::rules::directions(level, answer.path()).collect(),
         };
-        let start = self.start.or(answer.starting_health(grant));
+        let start = self.start.or(level.fixed_start()).or(grant);
         if start.is_some_and(|start| start > level.highest_health()) {
             let error = Error::usage(format!("--start is above the `max_health` of {}", level.highest_health()));
             return Err(error.fix("start with less"));
@@ -110,9 +110,8 @@ impl Replay {
         let run = dungeon::replay::Replay::new(level, start, directions.clone());
         let with_least = dungeon::replay::Replay::new(level, None, directions);
         let least = if with_least.is_won() { Some(with_least.start) } else { None };
-        let target = if row.maximizes_health { row.required } else { None };
-        let meets_target = run.steps.last().map(|step| step.health) >= target;
-        Ok((text::dungeon::replay(row, &run, least, budget), run.is_won() && meets_target))
+        let is_won = run.health_left().is_some_and(|left| left >= row.health_target().unwrap_or(1));
+        Ok((text::dungeon::replay(row, &run, least, budget), is_won))
     }
 
     fn play_grid(&self, row: &Row, answer: &grid::SolvedGrid, target: Option<i64>) -> Result<(String, bool)> {

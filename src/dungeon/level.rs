@@ -119,6 +119,11 @@ impl Dungeon {
         !self.map.has_one_way_steps() && !self.map.has_shops()
     }
 
+    /// The health that the hero starts with, if the aim fixes it.
+    pub fn fixed_start(&self) -> Option<i64> {
+        if let Aim::MostLeft(health) = self.aim { Some(health) } else { None }
+    }
+
     pub(super) fn with_aim(&self, aim: Aim) -> Self {
         Self { aim, ..self.clone() }
     }

@@ -189,12 +189,13 @@ impl Feature {
 
     /// Its offers in words, each with the move that buys it.
     pub fn price_list(&self) -> String {
-        let describe = |(number, offer): (usize, &Offer)| {
+        let mut offers = Vec::new();
+        for (number, offer) in (1..).zip(self.offers()) {
             let cost: Vec<String> = offer.cost.iter().map(|(colour, price)| format!("{price} {colour}")).collect();
             let max = offer.max.map(|max| format!(", {max} at most")).unwrap_or_default();
-            format!("B{number}: {} for {}{max}", offer.ware.as_ware(), cost.join(" and "))
-        };
-        (1..).zip(self.offers()).map(describe).collect::<Vec<_>>().join("; ")
+            offers.push(format!("B{number}: {} for {}{max}", offer.ware.as_ware(), cost.join(" and ")));
+        }
+        offers.join("; ")
     }
 
     /// What it sells. That is nothing unless it is a shop.
@@ -265,17 +266,6 @@ impl Map {
         })
     }
 
-    /// What a player chooses in a cell that can strand them: a "door", a "purchase" or a "step".
-    pub fn choice_at(&self, cell: usize) -> &'static str {
-        if self.contents(cell).any(|content| self.is_door(content)) {
-            "door"
-        } else if self.shop_at(cell).is_some() {
-            "purchase"
-        } else {
-            "step"
-        }
-    }
-
     pub fn has_shops(&self) -> bool {
         !self.wares.is_empty()
     }
@@ -317,6 +307,10 @@ impl Map {
     /// Whether this is a key or a door.
     pub fn is_lock(&self, content: Cell) -> bool {
         self.action(content).is_some_and(Action::is_lock)
+    }
+
+    pub fn is_shop(&self, content: Cell) -> bool {
+        matches!(self.action(content), Some(Action::Shop(_)))
     }
 
     pub(super) fn is_door(&self, content: Cell) -> bool {

@@ -27,6 +27,7 @@ mod stacks;
 mod tests;
 
 pub use level::{Aim, Dungeon, MaxHealth, Moves, PriceList, Prices, stock};
+pub use locks::Choice;
 pub use map::{Action, Cell, Drops, Feature, Floor, Heading, Map, Offer};
 pub use path::{Path, meetings};
 pub use solution::Solution;

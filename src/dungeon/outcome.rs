@@ -1,12 +1,14 @@
 //! A solved dungeon's answers to the questions that every kind of level is asked.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::locks::{Choice, ChoiceKind};
+use super::locks::Choice;
+use super::path::Meeting;
 use super::solved::{SolvedDungeon, too_wide};
 use super::{Aim, Cell, Moves, Solution, locks, meetings, rules, solution};
 use crate::result::odds::{Basis, Chance, Odds};
-use crate::result::outcome::{Bypass, Insight, Outcome, Proof, SoftLock, Spot, Witness};
+use crate::result::outcome::{Bypass, ChoiceKind, Insight, Outcome, Proof, SoftLock, Spot, Witness};
 use crate::support::budget::{Budget, Stopped};
 use crate::support::error::Error;
 use crate::support::limits;
@@ -51,11 +53,11 @@ impl Outcome for SolvedDungeon {
         if self.level.aim == Aim::LeastHealth { self.level.highest_health() } else { limits::GRANT }
     }
 
-    fn own_start(&self) -> Option<i64> {
-        self.starting_health(None)
+    fn fixed_start(&self) -> Option<i64> {
+        self.level.fixed_start()
     }
 
-    fn left_over(&self, grant: i64, budget: &Budget<'_>) -> Option<[i64; 2]> {
+    fn health_left(&self, grant: i64, budget: &Budget<'_>) -> Option<[i64; 2]> {
         if self.level.aim == Aim::LeastHealth { self.most_left(grant, budget) } else { None }
     }
 
@@ -68,7 +70,7 @@ impl Outcome for SolvedDungeon {
     }
 
     fn novice_chance(&self, grant: i64, budget: &Budget<'_>) -> Result<Option<Chance>, Stopped> {
-        let health = self.own_start().unwrap_or(grant);
+        let health = self.fixed_start().unwrap_or(grant);
         Ok(self.novice(health, budget)?.map(|novice| novice.chance()))
     }
 
@@ -100,7 +102,7 @@ impl Outcome for SolvedDungeon {
     fn bottleneck(&self, budget: &Budget<'_>) -> Result<Option<String>, Stopped> {
         let Solution::Found { health, path, .. } = &self.solution else { return Ok(None) };
         if self.level.aim != Aim::LeastHealth {
-            return Ok(Some(self.heaviest_blow()));
+            return Ok(Some(self.worst_damage()));
         }
         if self.is_gamble() {
             let Some(meeting) = self.deadliest_meeting(budget)? else {
@@ -143,7 +145,7 @@ impl Outcome for SolvedDungeon {
     ) -> Result<(), Stopped> {
         insights.extend(self.stranding(budget)?);
         insights.extend(self.out_of_reach(budget)?);
-        if let Some(health) = self.starting_health(grant)
+        if let Some(health) = self.fixed_start().or(grant)
             && let Some(novice) = self.novice(health, budget)?
         {
             insights.push(Insight::Novice {
@@ -162,15 +164,14 @@ impl Outcome for SolvedDungeon {
 }
 
 impl SolvedDungeon {
-    /// What takes the most health on the best path.
-    fn heaviest_blow(&self) -> String {
+    /// Names what takes the most health on the best path.
+    fn worst_damage(&self) -> String {
         let path = self.path();
-        let blows =
-            meetings(&self.level, path).filter_map(|met| Some((self.level.change(met.content, met.strength)?, met)));
-        match blows.min_by_key(|&(change, _)| change) {
-            Some((change @ ..0, met)) => {
-                let place = self.describe_cell(path[met.step], std::iter::once(met.content));
-                format!("{place}: {} damage is the most on the route", -change)
+        let damage = |meeting: &Meeting| -self.level.change(meeting.content, meeting.strength).unwrap_or(0);
+        match meetings(&self.level, path).min_by_key(|meeting| Reverse(damage(meeting))) {
+            Some(worst) if damage(&worst) > 0 => {
+                let place = self.describe_cell(path[worst.step], std::iter::once(worst.content));
+                format!("{place}: {} damage is the most on the route", damage(&worst))
             }
             _ => "nothing on the route hurts".to_owned(),
         }
@@ -178,23 +179,20 @@ impl SolvedDungeon {
 
     fn name_choice(&self, Choice { cell, kind }: Choice) -> Spot {
         let map = &self.level.map;
-        let named = |verb, name: &str| Spot { name: name.to_owned(), cell: map.address(cell), verb };
-        match kind {
-            ChoiceKind::Door => Spot { verb: "opening", ..self.obstacle_at(cell) },
+        let name = match kind {
+            ChoiceKind::Door => self.obstacle_at(cell).name,
             ChoiceKind::Keys => {
                 let source = map.contents(cell).find(|&content| map.is_lock(content) || map.drops_key(content));
-                self.spot(cell, source.unwrap_or(map.cell(cell)))
+                self.spot(cell, source.unwrap_or(map.cell(cell))).name
             }
-            ChoiceKind::OneWayStep { leaves_keys } => {
-                let verb = if leaves_keys { "leaving a key behind and taking" } else { "taking" };
-                named(verb, if map.one_ways.contains_key(&cell) { "one-way step" } else { "one-way portal" })
-            }
+            ChoiceKind::OneWayStep { .. } if map.one_ways.contains_key(&cell) => "one-way step".to_owned(),
+            ChoiceKind::OneWayStep { .. } => "one-way portal".to_owned(),
             ChoiceKind::Purchase(offer) => {
                 let shop = map.shop_at(cell).expect("a purchase is made in a shop");
-                let what = map.features[shop].offers()[offer].ware.as_ware();
-                named("buying", &format!("offer B{} ({what})", offer + 1))
+                format!("offer B{} ({})", offer + 1, map.features[shop].offers()[offer].ware.as_ware())
             }
-        }
+        };
+        Spot { name, cell: map.address(cell), choice: Some(kind) }
     }
 
     /// A cell's address, and the names of those of its `contents` that have one.
@@ -238,6 +236,6 @@ impl SolvedDungeon {
             Cell::Wall | Cell::Amount(0) => "start".to_owned(),
             Cell::Amount(amount) => format!("{amount:+}"),
         };
-        Spot { name, cell: map.address(cell), verb: "meeting" }
+        Spot { name, cell: map.address(cell), choice: None }
     }
 }

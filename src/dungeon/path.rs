@@ -23,6 +23,13 @@ pub struct Path {
 /// What stands for a path where none is known.
 pub static NO_PATH: Path = Path { cells: Vec::new(), offers: Vec::new() };
 
+impl Path {
+    /// Whether the step to the cell at this place is a purchase.
+    pub fn is_purchase(&self, step: usize) -> bool {
+        step > 0 && self.cells[step - 1] == self.cells[step]
+    }
+}
+
 impl From<Vec<usize>> for Path {
     fn from(cells: Vec<usize>) -> Self {
         Self { cells, offers: Vec::new() }
@@ -54,8 +61,7 @@ pub fn meetings<'a>(dungeon: &'a Dungeon, path: &'a Path) -> impl Iterator<Item 
     let mut offers = path.offers.iter();
     path.iter().enumerate().flat_map(move |(step, &cell)| {
         let mut met = Vec::new();
-        if step > 0
-            && path[step - 1] == cell
+        if path.is_purchase(step)
             && let (Some(shop), Some(&offer)) = (dungeon.map.shop_at(cell), offers.next())
         {
             let content = dungeon.map.ware(shop, offer);

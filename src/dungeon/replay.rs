@@ -3,7 +3,8 @@
 #[cfg(feature = "cli")]
 use super::chance::route::Route;
 use super::level::Dungeon;
-use super::rules::{self, Direction, Illegal, Step};
+use super::moves::Direction;
+use super::rules::{self, Illegal, Step};
 use crate::hero::Luck;
 #[cfg(feature = "cli")]
 use crate::support::budget::{Budget, Stopped};
@@ -47,6 +48,11 @@ impl<'a> Replay<'a> {
         self.illegal.is_none() && self.steps.last().is_some_and(|step| self.level.is_goal(step.cell) && step.health > 0)
     }
 
+    /// The health on the goal, if the moves win.
+    pub fn health_left(&self) -> Option<i64> {
+        if self.is_won() { self.steps.last().map(|step| step.health) } else { None }
+    }
+
     /// Where and why the moves do not win, unless they do.
     pub fn failure(&self) -> Option<String> {
         let map = &self.level.map;
@@ -67,13 +73,18 @@ impl<'a> Replay<'a> {
     }
 }
 
-/// How the level's known play fails with this `health`, or without one with any. Where the level need not be won under
-/// the worst dice, the play fails only if it does under the luckiest.
-pub fn how_known_play_fails(level: &Dungeon, health: Option<i64>) -> Option<String> {
+/// How the level's known play fails with this `health`, or without one with any. It also fails if it leaves less than
+/// the `target`. Where the level need not be won under the worst dice, the play fails only if it does under the luckiest.
+pub fn how_known_play_fails(level: &Dungeon, health: Option<i64>, target: Option<i64>) -> Option<String> {
     let directions = level.known_play.as_deref()?.to_vec();
     let luck = if level.confidence.0 < 1.0 { Luck::Luckiest } else { Luck::Worst };
     let level = level.with_luck(luck);
     let run = Replay::new(&level, health, directions);
+    if let (Some(left), Some(target)) = (run.health_left(), target)
+        && left < target
+    {
+        return Some(format!("it leaves {left} health, and the target is {target}"));
+    }
     let failure = run.failure()?;
     let has_died = run.steps.last().is_some_and(|step| step.health <= 0);
     Some(match health {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::map::{Actor, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP};
-pub use super::moves::Direction;
+use super::moves::Direction;
 use super::{Action, Cell, Dungeon, Feature, Heading, Map, Moves, Path};
 use crate::hero::foes::Strength;
 
@@ -317,8 +317,13 @@ pub fn path_of(dungeon: &Dungeon, moves: &[Direction]) -> Option<Path> {
     if illegal.is_some() || !dungeon.is_goal(steps.last()?.cell) {
         return None;
     }
-    let offer = |direction: &Direction| if let Direction::Buy(number) = direction { Some(number - 1) } else { None };
-    Some(Path { cells: steps.iter().map(|step| step.cell).collect(), offers: moves.iter().filter_map(offer).collect() })
+    let mut path = Path { cells: steps.iter().map(|step| step.cell).collect(), offers: Vec::new() };
+    for direction in moves {
+        if let Direction::Buy(number) = direction {
+            path.offers.push(number - 1);
+        }
+    }
+    Some(path)
 }
 
 /// Plays from the start with `health` until the directions end, the hero dies, or a step is illegal.

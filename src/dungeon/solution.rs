@@ -10,8 +10,10 @@ use crate::result::outcome::Bypass;
 use crate::support::budget::{Budget, Deadline};
 use crate::support::words::quote;
 
-/// The least starting health, as far as it is known. Under [`Aim::MostLeft`], `health` is what the path leaves, and no
-/// path leaves more than `bound`. Only between the searches and [`solve`] do both have the minus sign of a cost.
+/// The least starting health, as far as it is known.
+///
+/// Under [`Aim::MostLeft`], `health` is what the path leaves, and no path leaves more than `bound`. The searches
+/// minimise, so they give both with a minus sign, which [`solve`] takes off.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Solution {
     /// `path`, every cell walked from the start to the goal, wins with `health`, and no path wins with less than
@@ -34,8 +36,8 @@ impl Solution {
     }
 }
 
-/// Finds the least starting health that reaches the goal with the dungeon's luck. The changes of all cells, without
-/// their signs, must add up to at most 10^18.
+/// Finds what the dungeon's aim asks for, with the dungeon's luck. The changes of all cells, without their signs, must
+/// add up to at most 10^18.
 pub fn solve(dungeon: &Dungeon, budget: &Budget) -> Solution {
     // Freeing what a long search has remembered takes time too.
     let deadline = budget.with_search_time(budget.time_limit() / 20 * 19).deadline();
@@ -159,8 +161,7 @@ fn without_harm(dungeon: &Dungeon, is_barred: impl Fn(&Feature) -> bool) -> Dung
         }
     }
     let matters = |&content: &Cell| {
-        let is_shop = matches!(dungeon.map.action(content), Some(Action::Shop(_)));
-        is_shop || dungeon.map.is_lock(content) || dungeon.map.drops_key(content)
+        dungeon.map.is_shop(content) || dungeon.map.is_lock(content) || dungeon.map.drops_key(content)
     };
 
     map.stacked.clear();
@@ -184,6 +185,5 @@ fn without_harm(dungeon: &Dungeon, is_barred: impl Fn(&Feature) -> bool) -> Dung
             map.passages.insert(cell, open);
         }
     }
-    let plain = Dungeon { aim: Aim::LeastHealth, known_play: None, ..dungeon.clone() };
-    Dungeon { map: Arc::new(map), max_health: MaxHealth::Unlimited, foes: Arc::default(), ..plain }
+    Dungeon { map: Arc::new(map), foes: Arc::default(), known_play: None, ..dungeon.unhurt() }
 }

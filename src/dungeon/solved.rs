@@ -176,14 +176,13 @@ impl SolvedDungeon {
         if self.can_strand(budget)? == Some(SoftLock::Yes) { locks::fatal_order(&self.level, budget) } else { Ok(None) }
     }
 
-    /// The health that the hero starts with, in a level that has this `grant`.
-    pub fn starting_health(&self, grant: Option<i64>) -> Option<i64> {
-        if let Aim::MostLeft(health) = self.level.aim { Some(health) } else { grant }
-    }
-
     /// The most health that is known to be left of this much under the worst dice, and a bound. 0 stands for a loss.
+    /// There is no answer where a fight has no worst dice.
     pub(super) fn most_left(&self, health: i64, budget: &Budget<'_>) -> Option<[i64; 2]> {
         let Solution::Found { path, .. } = &self.solution else { return None };
+        if self.level.foes.without_worst_dice().is_some() {
+            return None;
+        }
         if self.level.moves == Moves::RightDown {
             return right_down::most_left(&self.level, health).map(|left| [left, left]);
         }
@@ -275,7 +274,7 @@ impl Odds for SolvedDungeon {
     }
 
     fn chance(&self, health: i64, budget: &Budget<'_>) -> Result<Chance, NoChance> {
-        let health = self.starting_health(Some(health)).unwrap_or(health);
+        let health = self.level.fixed_start().unwrap_or(health);
         match self.chances.get_or_make(health, || self.work_out_chance(health, budget))? {
             Some(chance) => Ok(chance),
             None if self.path().is_empty() => {

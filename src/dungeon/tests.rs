@@ -7,7 +7,8 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::chance::novice::Novice;
-use super::rules::{self, Direction, Hero};
+use super::moves::Direction;
+use super::rules::{self, Hero};
 use super::{
     Action, Aim, Cell, Dungeon, Feature, Heading, Map, MaxHealth, Moves, Offer, Path, PriceList, Solution,
     SolvedDungeon,

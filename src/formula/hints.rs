@@ -294,6 +294,12 @@ pub fn unknown_word(word: &str, span: Range<usize>) -> Mistake {
     }
 }
 
+/// The same in a shop's price.
+pub fn unknown_in_price(word: &str, span: Range<usize>) -> Mistake {
+    let remedy = "write a whole number, or a formula of `bought`, such as 20 + 10 * bought";
+    Mistake::new(span, format!("{} means nothing in a price", quote(word)), remedy)
+}
+
 /// The same in a formula of a grid.
 pub fn unknown_in_economy(word: &str, span: Range<usize>) -> Mistake {
     let remedy = if word.starts_with(is_digit) {

@@ -353,6 +353,9 @@ impl<'a> Parser<'a> {
         if self.dialect == Dialect::Economy && self.peek() != "(" {
             return Err(hints::unknown_in_economy(word, span));
         }
+        if self.dialect == Dialect::Price && self.peek() != "(" {
+            return Err(hints::unknown_in_price(word, span));
+        }
         match word.split_once('.') {
             Some(("a", stat)) if !stat.is_empty() => self.stat(Combatant::Striker, stat, span),
             Some(("b", stat)) if !stat.is_empty() => self.stat(Combatant::Target, stat, span),

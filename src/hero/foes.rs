@@ -107,6 +107,12 @@ impl Foes {
         }
     }
 
+    /// The first enemy whom the hero may miss for ever, so that the fight has no worst dice.
+    pub fn without_worst_dice(&self) -> Option<&Fighter> {
+        let is_endless = |enemy: &Enemy| enemy.extremes().is_some_and(|damage| !damage.has_worst_dice);
+        self.enemies.iter().find(|(_, enemy)| is_endless(enemy)).map(|(fighter, _)| fighter)
+    }
+
     /// The three parts of a fight, if it can be won.
     fn parts(&self, enemy: usize, strength: Strength) -> Option<(&Arc<TurnsToKill>, &Turn, Initiative)> {
         let enemy = &self.enemies[enemy];

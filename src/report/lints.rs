@@ -8,7 +8,7 @@ use super::findings::errors;
 use crate::calibrate::check::{Checked, CloseCall, Note, Verdict};
 use crate::rebalance::vary::Failed;
 use crate::result::kind::Kind;
-use crate::result::outcome::{Insight, Spot};
+use crate::result::outcome::{ChoiceKind, Insight, Spot};
 use crate::result::row::Row;
 use crate::support::error::{Error, Place, Warning};
 use crate::support::lint::{Lint, Policy};
@@ -21,10 +21,7 @@ pub fn of_result(Checked { row, place, policy, verdict, notes, doubts, close_cal
     let mut lints = Vec::new();
     if *verdict == Some(Verdict::Unchecked) {
         let error = Error::invalid("it has no grant and no expectation, so nothing holds it").about(&row.level);
-        let remedy = format!(
-            "give it `{}`, or an [expect]",
-            if row.maximizes_health { "target" } else { row.kind.map_or("", Kind::grant_key) }
-        );
+        let remedy = format!("give it `{}`, or an [expect]", row.own_grant_key());
         lints.push(error.fix(remedy).linted(Lint::Unchecked));
     }
     lints.extend(unproven(row));
@@ -54,10 +51,12 @@ fn too_close(CloseCall { measure, chance, margin, end, place }: &CloseCall) -> E
 fn lint_of(doubt: &Insight) -> Option<Error> {
     let (remedy, lint) = match doubt {
         Insight::SoftLock { doors } => {
-            let remedy = match doors.last()?.verb {
-                "opening" => "add a key, or take away a door that can waste one",
-                "buying" => "add more of what it costs, or give the offer a `max`",
-                _ => "add a way back, or put all that is needed beyond it",
+            let remedy = match doors.last()?.choice? {
+                ChoiceKind::Door => "add a key, or take away a door that can waste one",
+                ChoiceKind::Purchase(_) => "add more of what it costs, or give the offer a `max`",
+                ChoiceKind::OneWayStep { .. } | ChoiceKind::Keys => {
+                    "add a way back, or put all that is needed beyond it"
+                }
             };
             (remedy, Lint::SoftLock)
         }
@@ -71,16 +70,11 @@ pub fn doubt_in_words(doubt: &Insight) -> Option<String> {
     const MOST_NAMED: usize = 12;
     let all = |spots: &[Spot], between| spots.iter().map(Spot::to_string).collect::<Vec<_>>().join(between);
     Some(match doubt {
-        Insight::SoftLock { doors } => match doors.split_last()? {
-            (fatal, []) => format!("a player can get stuck: {} {fatal} leaves no way to the goal", fatal.verb),
-            (fatal, before) => {
-                format!(
-                    "a player can get stuck: after {}, {} {fatal} leaves no way to the goal",
-                    all(before, ", then "),
-                    fatal.verb
-                )
-            }
-        },
+        Insight::SoftLock { doors } => {
+            let (fatal, before) = doors.split_last()?;
+            let after = if before.is_empty() { String::new() } else { format!("after {}, ", all(before, ", then ")) };
+            format!("a player can get stuck: {after}{} {fatal} leaves no way to the goal", fatal.choice?.verb())
+        }
         Insight::Unreachable { things, count } if *count > MOST_NAMED => {
             format!("no play reaches or opens {}, or {} more", all(&things[..MOST_NAMED], ", "), count - MOST_NAMED)
         }

@@ -39,12 +39,12 @@ pub trait Outcome {
 
     /// The health that the hero starts with, if what is computed is the most that is left of it. The grant is then a
     /// target, and has no say in the chances.
-    fn own_start(&self) -> Option<i64> {
+    fn fixed_start(&self) -> Option<i64> {
         None
     }
 
     /// The most of a dungeon's granted health that can be left under the worst dice, as the best found and its bound.
-    fn left_over(&self, _grant: i64, _budget: &Budget<'_>) -> Option<[i64; 2]> {
+    fn health_left(&self, _grant: i64, _budget: &Budget<'_>) -> Option<[i64; 2]> {
         None
     }
 
@@ -179,9 +179,44 @@ pub struct Spot {
     pub name: String,
     /// `[row, column]`, or `[floor, row, column]`.
     pub cell: Vec<usize>,
-    /// What a player does there, such as "opening".
+    /// What a player does there, if it is on the way to a soft-lock.
     #[serde(skip)]
-    pub(crate) verb: &'static str,
+    pub(crate) choice: Option<ChoiceKind>,
+}
+
+/// What a player does on the way to a soft-lock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChoiceKind {
+    Door,
+    /// With its offer, from 0.
+    Purchase(usize),
+    OneWayStep {
+        leaves_keys: bool,
+    },
+    /// Picking up keys. That is a choice only where a one-way step could leave them behind.
+    Keys,
+}
+
+impl ChoiceKind {
+    /// As in "the fatal door".
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Door => "door",
+            Self::Purchase(_) => "purchase",
+            Self::OneWayStep { .. } => "step",
+            Self::Keys => "key",
+        }
+    }
+
+    /// As in "opening the red door".
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Door => "opening",
+            Self::Purchase(_) => "buying",
+            Self::OneWayStep { leaves_keys: true } => "leaving a key behind and taking",
+            Self::OneWayStep { leaves_keys: false } | Self::Keys => "taking",
+        }
+    }
 }
 
 impl fmt::Display for Spot {

@@ -147,6 +147,12 @@ impl Row {
         self.sense()?.sides(self.required, self.available).1
     }
 
+    /// The health that must be left on a dungeon's goal, if it has a `target`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn health_target(&self) -> Option<i64> {
+        if self.maximizes_health { self.required } else { None }
+    }
+
     pub(crate) fn sense(&self) -> Option<Sense> {
         if self.maximizes_health { Some(Sense::Most) } else { self.kind.map(Kind::sense) }
     }
@@ -165,9 +171,13 @@ impl Row {
     pub(crate) fn grant_key(&self) -> String {
         match &self.hero {
             Some(hero) if self.is_granted_by_hero => format!("heroes.{}.hp", toml_edit::Key::new(hero)),
-            _ if self.maximizes_health => "target".to_owned(),
-            _ => self.kind.map_or("", Kind::grant_key).to_owned(),
+            _ => self.own_grant_key().to_owned(),
         }
+    }
+
+    /// The key that holds the grant where the level gives it, and not its hero.
+    pub(crate) fn own_grant_key(&self) -> &'static str {
+        if self.maximizes_health { "target" } else { self.kind.map_or("", Kind::grant_key) }
     }
 
     /// Whether its win chance is its answer.

@@ -73,6 +73,8 @@ fn the_health_that_is_left_is_available_and_the_target_is_required() {
     assert_eq!([&row["required"], &row["available"], &row["bound"]], [&json!(19), &json!(18), &json!(18)]);
     project.run("check").exits(1).prints(&["the most that can be left is 18", "set target = 18"]);
     project.run("replay --path RRB1B1RR").exits(1).prints(&["short of its target of 19"]);
+    let stale = "it leaves 18 health, and the target is 19";
+    project.run("check --set known_play=RRB1B1RR").prints(&["stale_play", stale]);
     project.run("tune --write").exits(0);
     project.run("check").exits(0);
     assert_eq!(column(&project.rows(""), "required"), "18");
@@ -147,7 +149,7 @@ fn mistakes_in_the_new_keys_are_refused_with_a_remedy() {
         ("{ cost = {}, heal = 1 }", "costs nothing"),
         ("{ cost = { gold = 0 }, heal = 1 }", "from 1 up"),
         ("{ cost = { gold = 'd6' }, heal = 1 }", "cannot have dice"),
-        ("{ cost = { gold = 'a.attack' }, heal = 1 }", "cannot name a stat"),
+        ("{ cost = { gold = 'a.attack' }, heal = 1 }", "`a.attack` means nothing in a price"),
         ("{ cost = { gold = '3 * 1.5 ^ bought' }, heal = 1 }", "4.5 when `bought` is 1"),
         ("{ cost = { gold = '2 - bought' }, heal = 1 }", "max(1, …)"),
         ("{ cost = { gold = 1 } }", "none of `heal`, `gain` and `key`"),

@@ -145,7 +145,7 @@ impl<'a, 'd> FourWayChoices<'a, 'd> {
         };
         let mut targets = graph.empty_set();
         for node in 0..graph.nodes.len() {
-            let is_way_on = graph.is_goal(node) || graph.nodes[node].is_junction || graph.stall(node).is_some();
+            let is_way_on = graph.is_goal(node) || graph.nodes[node].is_junction || graph.offer(node).is_some();
             targets.set(node, is_way_on || graph.things(node).iter().any(is_worth_meeting));
         }
         Self { graph, dice, targets }
@@ -160,13 +160,13 @@ impl<'a, 'd> FourWayChoices<'a, 'd> {
         let mut offers = path.offers.iter();
         for &[from, to] in path.array_windows() {
             let Some(exploration) = next else { break };
-            let mut node = graph.node_at(to);
+            let Some(mut node) = graph.node_at(to) else { return Ok(None) };
             if from == to {
-                let offer = offers.next().copied();
-                let sells_it = |&node: &NodeId| graph.stall(node).map(|stall| stall.offer) == offer;
-                node = node.and_then(|shop| graph.around(shop).find(sells_it));
+                let Some(offer) = offers.next().and_then(|&index| graph.node_of_offer(node, index)) else {
+                    return Ok(None);
+                };
+                node = offer;
             }
-            let Some(node) = node else { return Ok(None) };
             if exploration.position.entered[node] {
                 next = Some(exploration);
                 continue;

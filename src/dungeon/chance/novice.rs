@@ -118,13 +118,13 @@ impl NoviceRules<'_> {
     /// The places in the frontier of the offers that can be bought, or else of the goals that can be entered. If there
     /// are any, the novice takes one of them.
     #[inline]
-    fn pressing(&self, exploration: &Exploration) -> Vec<usize> {
+    fn first_choices(&self, exploration: &Exploration) -> Vec<usize> {
         let graph = self.graph;
         let Exploration { position, frontier } = exploration;
         if graph.has_offers() {
             let can_buy = |&place: &usize| {
                 let node = frontier[place];
-                graph.stall(node).is_some()
+                graph.offer(node).is_some()
                     && graph.can_unlock(position, node)
                     && !self.has_earlier_twin(exploration, node)
             };
@@ -195,9 +195,9 @@ impl<'a> ExactRuns<'a> {
     }
 
     fn finish(mut self) -> Result<Novice, GaveUp> {
-        self.enter(Exploration::of_a_stranger(self.rules.graph), 0, Distribution::certain(self.rules.health))?;
+        self.enter(Exploration::of_a_novice(self.rules.graph), 0, Distribution::certain(self.rules.health))?;
         while let Some((_, (exploration, runs))) = self.waiting.pop_first() {
-            match self.rules.pressing(&exploration)[..] {
+            match self.rules.first_choices(&exploration)[..] {
                 [] => self.choose(&exploration, &runs)?,
                 [place] => self.enter(exploration, place, runs)?,
                 ref places => self.share_out(&exploration, runs, places)?,
@@ -281,7 +281,7 @@ impl<'a> ExactRuns<'a> {
 
     /// Takes out the runs that have too little health for any choice, and counts them as stuck after `node`.
     fn remove_the_stuck(&mut self, runs: &mut Distribution, exploration: &Exploration, node: NodeId) {
-        if !self.rules.pressing(exploration).is_empty() {
+        if !self.rules.first_choices(exploration).is_empty() {
             return;
         }
         let needs = (0..exploration.frontier.len()).filter_map(|place| self.rules.health_to_choose(exploration, place));
@@ -340,7 +340,7 @@ impl<'a> SampledRuns<'a> {
     /// Plays one run, and counts how it ends.
     fn play_once(&mut self) -> Result<(), GaveUp> {
         let rules = self.rules;
-        let mut exploration = Exploration::of_a_stranger(rules.graph);
+        let mut exploration = Exploration::of_a_novice(rules.graph);
         let mut place = 0;
         let mut health = rules.health;
         self.effort.spend(rules.graph.nodes.len() / 256)?;
@@ -390,7 +390,7 @@ impl<'a> SampledRuns<'a> {
     /// goes to the back, so that it is not drawn again.
     #[inline]
     fn choose(&mut self, exploration: &mut Exploration, health: i64) -> Result<Option<usize>, GaveUp> {
-        match self.rules.pressing(exploration)[..] {
+        match self.rules.first_choices(exploration)[..] {
             [] => {}
             [place] => return Ok(Some(place)),
             ref places => return Ok(Some(places[self.random.u32(..places.len() as u32) as usize])),

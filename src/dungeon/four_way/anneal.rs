@@ -14,6 +14,7 @@ use super::playout::{Player, Record, Tally};
 use crate::dungeon::Aim;
 use crate::dungeon::effort::Effort;
 use crate::dungeon::graph::{MapEvent, MapGraph, NodeId, START};
+use crate::hero::foes::Strength;
 use crate::support::budget::Deadline;
 use crate::support::parallel;
 
@@ -82,18 +83,29 @@ impl<'a> Annealer<'a> {
 
 /// The mean of what fights and potions do. An enemy counts with what it does to a hero who has half of the gains.
 fn typical_change(graph: &MapGraph) -> f64 {
-    let events = graph.events;
-    let all = || (0..graph.nodes.len()).flat_map(|node| graph.things(node)).map(|thing| thing.event);
-    let mut strength = graph.first_position().strength;
-    let found =
-        (0..graph.nodes.len()).filter(|&node| graph.stall(node).is_none() && !graph.nodes[node].has_shared_thing);
-    for thing in found.flat_map(|node| graph.things(node)).filter(|it| matches!(it.event, MapEvent::Gain(_))).step_by(2)
-    {
-        strength = events.strength_after(thing.event, strength);
+    let strength = strength_with_half_the_gains(graph);
+    let mut total = 0.0;
+    let mut count = 0.0;
+    for thing in (0..graph.nodes.len()).flat_map(|node| graph.things(node)) {
+        let event = graph.events.at_strength(thing.event, strength);
+        let change = event.loss() + event.healing();
+        if change > 0 {
+            total += change as f64;
+            count += 1.0;
+        }
     }
-    let changes = all().map(|event| events.at_strength(event, strength)).map(|event| event.loss() + event.healing());
-    let changes: Vec<f64> = changes.filter(|&change| change > 0).map(|change| change as f64).collect();
-    if changes.is_empty() { 1.0 } else { changes.iter().sum::<f64>() / changes.len() as f64 }
+    if count > 0.0 { total / count } else { 1.0 }
+}
+
+/// The strength of a hero who takes every other gain on the map, and buys none.
+fn strength_with_half_the_gains(graph: &MapGraph) -> Strength {
+    let acts_once = |&node: &NodeId| graph.offer(node).is_none() && !graph.nodes[node].has_shared_thing;
+    let things = (0..graph.nodes.len()).filter(acts_once).flat_map(|node| graph.things(node));
+    let mut strength = Strength::default();
+    for gain in things.filter(|thing| matches!(thing.event, MapEvent::Gain(_))).step_by(2) {
+        strength = graph.events.strength_after(gain.event, strength);
+    }
+    strength
 }
 
 struct Run<'a> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use crate::dungeon::Dungeon;
-use crate::dungeon::graph::{Colour, MapEvent, MapGraph, MapThing, NodeId, START, Stall, safe};
+use crate::dungeon::graph::{Colour, MapEvent, MapGraph, MapOffer, MapThing, NodeId, START, safe};
 
 /// The most times that one offer is bought.
 const MOST_COPIES: u32 = 250;
@@ -24,7 +24,7 @@ pub struct Board<'a> {
     pub start_keys: Vec<u32>,
     pub no_purchases: Vec<u32>,
     pub no_shared_things: FixedBitSet,
-    pub stalls: Vec<Stall<'a>>,
+    pub offers: Vec<MapOffer<'a>>,
     things: Vec<MapThing>,
     links: Vec<Link>,
     free_nodes: FixedBitSet,
@@ -50,7 +50,7 @@ pub enum Gate {
     Open,
     Door(Colour, u32),
     Foe(usize),
-    /// The price of the stall with this number.
+    /// The price of the offer with this number.
     Price(usize),
     /// Things that must be gone through one by one.
     Several,
@@ -73,7 +73,7 @@ impl<'a> Board<'a> {
             start_keys: graph.events.start_keys.clone(),
             no_purchases: graph.no_purchases(),
             no_shared_things: graph.empty_set_of_shared_things(),
-            stalls: Vec::new(),
+            offers: Vec::new(),
             things: Vec::new(),
             links: Vec::new(),
             free_nodes,
@@ -82,19 +82,7 @@ impl<'a> Board<'a> {
         let mut links = board.add_choices(graph, &mut place_of);
         board.add_rooms(graph, &mut place_of);
         links.resize(board.places.len(), Vec::new());
-        for node in 0..graph.nodes.len() {
-            for next in graph.around(node).filter(|&next| place_of[next] != place_of[node]) {
-                links[place_of[node]]
-                    .push(Link { to: place_of[next] as u32, is_two_way: !graph.is_one_way(node, next) });
-            }
-        }
-        for (place, mut links) in board.places.iter_mut().zip(links) {
-            links.sort_unstable();
-            links.dedup();
-            place.links.start = board.links.len() as u32;
-            board.links.extend(links);
-            place.links.end = board.links.len() as u32;
-        }
+        board.add_links(graph, &place_of, links);
         board.find_parents();
         board.find_distances();
         board
@@ -108,10 +96,10 @@ impl<'a> Board<'a> {
             place_of[node] = first;
             self.add_place(graph, &[node]);
             links.push(Vec::new());
-            let Some(stall) = graph.stall(node) else { continue };
-            self.places[first].gate = Gate::Price(self.stalls.len());
-            self.stalls.push(stall.clone());
-            for copy in first + 1..first + stall.prices.most.min(MOST_COPIES) as usize {
+            let Some(offer) = graph.offer(node) else { continue };
+            self.places[first].gate = Gate::Price(self.offers.len());
+            self.offers.push(offer.clone());
+            for copy in first + 1..first + offer.prices.most.min(MOST_COPIES) as usize {
                 self.places.push(self.places[first].clone());
                 links[copy - 1].push(Link { to: copy as u32, is_two_way: true });
                 links.push(vec![Link { to: copy as u32 - 1, is_two_way: true }]);
@@ -132,6 +120,23 @@ impl<'a> Board<'a> {
                 }
                 self.add_place(graph, &members);
             }
+        }
+    }
+
+    /// Gives each place the `links` that it has so far, and one for each edge that leads out of it.
+    fn add_links(&mut self, graph: &MapGraph, place_of: &[PlaceId], mut links: Vec<Vec<Link>>) {
+        for node in 0..graph.nodes.len() {
+            for next in graph.around(node).filter(|&next| place_of[next] != place_of[node]) {
+                let link = Link { to: place_of[next] as u32, is_two_way: !graph.is_one_way(node, next) };
+                links[place_of[node]].push(link);
+            }
+        }
+        for (place, mut links) in self.places.iter_mut().zip(links) {
+            links.sort_unstable();
+            links.dedup();
+            place.links.start = self.links.len() as u32;
+            self.links.extend(links);
+            place.links.end = self.links.len() as u32;
         }
     }
 
@@ -229,7 +234,7 @@ impl<'a> Board<'a> {
 
 fn is_free(graph: &MapGraph, id: NodeId) -> bool {
     let node = &graph.nodes[id];
-    let is_special = id == START || node.is_exit || node.has_shared_thing || graph.stall(id).is_some();
+    let is_special = id == START || node.is_exit || node.has_shared_thing || graph.offer(id).is_some();
     !is_special
         && graph.things(id).iter().all(|thing| safe::in_any_position(graph.events, thing.event))
         && !graph.leading_to(id).any(|from| graph.is_one_way(from, id))

@@ -64,7 +64,7 @@ pub fn is_hopeless(rules: HealthRules, state: &HeroState, effort: &mut Effort) -
 /// How often a node can still give what it has.
 #[inline]
 fn times_left(rules: HealthRules, state: &HeroState, node: NodeId) -> u32 {
-    rules.graph.stall(node).map_or(1, |stall| stall.left(&state.position.purchases))
+    rules.graph.offer(node).map_or(1, |offer| offer.left(&state.position.purchases))
 }
 
 /// What the optimist knows of one node.

@@ -79,7 +79,7 @@ impl<'a> HealthRules<'a> {
     #[inline]
     pub fn health_to_enter(&self, state: &HeroState, node: NodeId) -> Option<i64> {
         let facts = &self.graph.nodes[node];
-        if facts.is_compound || (facts.is_exit && self.left > 1) || self.graph.stall(node).is_some() {
+        if facts.is_compound || (facts.is_exit && self.left > 1) || self.graph.offer(node).is_some() {
             return self.health_to_get_through(&state.position, node);
         }
         match self.event(state, node) {

@@ -61,10 +61,12 @@ impl Tally {
 
     /// The game's cost, if it is a win.
     pub fn cost(&self, dungeon: &Dungeon) -> Option<i64> {
-        let (lack, gain) = self.lack_and_gain(dungeon);
         let (need, over_cap) = self.need(dungeon.max_health);
+        if self.faults > 0 || over_cap > 0 {
+            return None;
+        }
+        let (lack, gain) = self.lack_and_gain(dungeon);
         match dungeon.aim {
-            _ if self.faults > 0 || over_cap > 0 => None,
             Aim::LeastHealth => Some(need),
             Aim::MostLeft(health) => (lack == 0).then_some(-health - gain),
         }
@@ -187,8 +189,7 @@ impl<'a> Player<'a> {
         self.begin(order, record);
         loop {
             let Some(rank) = self.first_possible(order).or_else(|| self.force(order)) else {
-                let nearest = record.played.iter().map(|&choice| self.board.places[choice as usize].distance).min();
-                self.tally.faults = self.tally.faults.saturating_add(nearest.unwrap_or(0)).saturating_add(1);
+                self.note_stranding(&record.played);
                 break;
             };
             let choice = order[rank] as usize;
@@ -201,6 +202,12 @@ impl<'a> Player<'a> {
             self.spread_from(choice, &mut record.openers);
         }
         record.tally = self.tally;
+    }
+
+    /// A stranded hero has one fault, and one more for each place that lay between them and an exit at their nearest.
+    fn note_stranding(&mut self, played: &[u32]) {
+        let nearest = played.iter().map(|&choice| self.board.places[choice as usize].distance).min().unwrap_or(0);
+        self.tally.faults = self.tally.faults.saturating_add(nearest).saturating_add(1);
     }
 
     /// The latest place that any of these choices had in the order that was last played.
@@ -270,7 +277,7 @@ impl<'a> Player<'a> {
             Gate::Open => true,
             Gate::Door(colour, count) => self.keys[colour] >= count,
             Gate::Foe(enemy) => self.strengths.damage(self.strength, enemy).is_some(),
-            Gate::Price(stall) => self.board.stalls[stall].can_buy(&self.keys, &self.purchases),
+            Gate::Price(offer) => self.board.offers[offer].can_buy(&self.keys, &self.purchases),
             Gate::Several => self.can_get_through(choice),
         }
     }
@@ -295,8 +302,8 @@ impl<'a> Player<'a> {
     fn visit(&mut self, place: PlaceId) {
         let board = self.board;
         self.is_visited[place] = true;
-        if let Gate::Price(stall) = board.places[place].gate {
-            board.stalls[stall].pay(&mut self.keys, &mut self.purchases);
+        if let Gate::Price(offer) = board.places[place].gate {
+            board.offers[offer].pay(&mut self.keys, &mut self.purchases);
         }
         for thing in board.things(place) {
             match thing.event {

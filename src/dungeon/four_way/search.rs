@@ -203,12 +203,10 @@ impl OrderSearch {
         if rules.spills {
             return Ok(Arrival::Fork(Fork::under_cap(rules, state, order.len(), &useful, useless)));
         }
-        let is_on_errand = |from: &&Fork| {
-            let ends_errand =
-                |&node: &NodeId| rules.graph.nodes[node].has_reward || rules.graph.nodes[node].is_junction;
-            !order[from.played..].iter().any(ends_errand) && !rules.graph.events.gains_may_hurt()
+        let errand_from = match from {
+            Some(from) if is_on_errand(rules, &order[from.played..]) => Some(&from.state.position),
+            _ => None,
         };
-        let errand_from = from.filter(is_on_errand).map(|from| &from.state.position);
         Ok(Arrival::Fork(Fork::without_cap(rules, state, order.len(), useful, errand_from)))
     }
 
@@ -323,6 +321,13 @@ impl Fork {
     }
 }
 
+/// Whether a hero who has just entered these nodes must go on behind them.
+fn is_on_errand(rules: HealthRules, entered: &[NodeId]) -> bool {
+    let graph = rules.graph;
+    let ends_errand = |&node: &NodeId| graph.nodes[node].has_reward || graph.nodes[node].is_junction;
+    !entered.iter().any(ends_errand) && !graph.events.gains_may_hurt()
+}
+
 /// The nodes of the frontier that lead to something, the most promising last, and then the others.
 ///
 /// A node leads to something if it is a target, or if one lies behind it by a way that does not touch the frontier
@@ -342,7 +347,7 @@ fn is_target(rules: HealthRules, position: &GraphPosition, id: NodeId) -> bool {
     if node.is_exit || node.is_junction {
         return true;
     }
-    let can_wait = !rules.graph.is_directed() && rules.graph.stall(id).is_none();
+    let can_wait = !rules.graph.is_directed() && rules.graph.offer(id).is_none();
     let is_waiting_potion = matches!(node.event, MapEvent::Potion(_)) && position.reached[id] && can_wait;
     !position.has_left(id) && (node.has_shared_thing || (node.has_reward && !is_waiting_potion))
 }

@@ -29,7 +29,7 @@ pub fn path_of(graph: &MapGraph, order: Vec<NodeId>, effort: &mut Effort) -> Res
 /// An order without the nodes that the hero comes back to by one-way steps.
 fn first_visits(graph: &MapGraph, mut order: Vec<NodeId>) -> Vec<NodeId> {
     let mut seen = graph.empty_set();
-    order.retain(|&node| !seen.put(node) || graph.stall(node).is_some());
+    order.retain(|&node| !seen.put(node) || graph.offer(node).is_some());
     order
 }
 
@@ -90,11 +90,11 @@ fn cost_of(graph: &MapGraph, order: &[NodeId]) -> Option<i64> {
     let mut has_acted = graph.empty_set_of_shared_things();
     let mut purchases = graph.no_purchases();
     for &node in order {
-        if let Some(stall) = graph.stall(node) {
-            if !stall.can_buy(&sequence.keys, &purchases) {
+        if let Some(offer) = graph.offer(node) {
+            if !offer.can_buy(&sequence.keys, &purchases) {
                 return None;
             }
-            stall.pay(&mut sequence.keys, &mut purchases);
+            offer.pay(&mut sequence.keys, &mut purchases);
         }
         for thing in graph.things(node) {
             if thing.is_shared && has_acted.put(thing.number as usize) {

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::regions::{Adjacency, Regions};
-use super::{MOST_NODES, MapEvent, MapEvents, MapGraph, MapNode, MapThing, NodeId, START, Stall};
+use super::{MOST_NODES, MapEvent, MapEvents, MapGraph, MapNode, MapOffer, MapThing, NodeId, START};
+use crate::dungeon::Cell;
 use crate::dungeon::effort::{Effort, GaveUp};
 use crate::dungeon::map::Actor;
-use crate::dungeon::{Action, Cell};
 use crate::support::budget::Budget;
 
 /// How much of the map a graph keeps.
@@ -52,8 +52,7 @@ impl<'a> MapGraph<'a> {
 impl Detail {
     #[inline]
     fn keeps(self, events: &MapEvents, content: Cell) -> bool {
-        let is_shop = || matches!(events.dungeon.map.action(content), Some(Action::Shop(_)));
-        self == Self::Everything || events.of(content) != MapEvent::Nothing || is_shop()
+        self == Self::Everything || events.of(content) != MapEvent::Nothing || events.dungeon.map.is_shop(content)
     }
 }
 
@@ -74,6 +73,16 @@ fn find_regions(events: &MapEvents, detail: Detail, most_nodes: usize, effort: &
     Regions::new(events.dungeon, all_actors, most_nodes, effort)
 }
 
+/// A shop that counts its own purchases.
+#[derive(Clone, Copy)]
+struct Shop {
+    feature: usize,
+    /// The place of its count in the array that counts purchases.
+    counter: usize,
+    /// The number of the thing that its first offer sells. Those of its other offers follow.
+    first_number: u32,
+}
+
 struct GraphBuilder<'a> {
     events: &'a MapEvents<'a>,
     nodes: Vec<MapNode>,
@@ -84,7 +93,7 @@ struct GraphBuilder<'a> {
     thing_count: u32,
     /// The numbers of the objects of many cells. Each is part 0 of its object, and the keys that it drops follow.
     objects: HashMap<(Cell, usize), u32>,
-    stalls: Vec<Stall<'a>>,
+    offers: Vec<MapOffer<'a>>,
     /// The length of the array that counts purchases.
     counters: usize,
     /// The numbers of the things that stand in several nodes.
@@ -104,7 +113,7 @@ impl<'a> GraphBuilder<'a> {
             things: Vec::with_capacity(regions.count()),
             thing_count: 0,
             objects: HashMap::new(),
-            stalls: Vec::new(),
+            offers: Vec::new(),
             counters: 0,
             shared: HashSet::new(),
         };
@@ -163,7 +172,7 @@ impl<'a> GraphBuilder<'a> {
             is_goal,
             is_exit: is_rim || is_goal,
             is_junction: false,
-            stall: None,
+            offer: None,
         });
     }
 
@@ -186,44 +195,52 @@ impl<'a> GraphBuilder<'a> {
     /// Adds a node behind each shop for each of its offers. A shop of many cells may stand in several nodes, and then
     /// its offers there share their counts and numbers.
     fn add_offers(&mut self) {
-        let events = self.events;
-        let map = &events.dungeon.map;
+        let map = &self.events.dungeon.map;
         if !map.has_shops() {
             return;
         }
-        let mut known = HashMap::new();
+        let mut shops = HashMap::new();
         for node in 0..self.nodes.len() {
             let MapNode { cell, is_exit: false, .. } = self.nodes[node] else { continue };
             let Some(feature) = map.shop_at(cell) else { continue };
-            let offers = map.features[feature].offers();
             let actor = map.actor_of(cell, Cell::Feature(feature));
-            let (shop, first_number) = *known.entry(actor).or_insert((self.counters, self.thing_count));
-            if shop == self.counters {
-                self.counters += 1 + offers.len();
-                self.thing_count += offers.len() as u32;
-            }
-            for (offer, prices) in events.dungeon.prices[&feature].iter().enumerate() {
-                let content = map.ware(feature, offer);
-                let number = first_number + offer as u32;
-                self.things.push(MapThing {
-                    content,
-                    event: events.of(content),
-                    number,
-                    is_shared: false,
-                    is_obstacle: true,
-                });
-                let id = self.nodes.len();
-                self.add_node(cell, self.things.len() - 1, false);
-                self.nodes[id].stall = Some(self.stalls.len() as u32);
-                self.nodes[id].has_reward = true;
-                let colours = offers[offer].cost.iter().map(|(colour, _)| events.colour(colour)).collect();
-                self.stalls.push(Stall { offer, shop, colours, prices });
-                self.edges.push([node as u32, id as u32]);
-                if map.has_one_way_steps() {
-                    self.edges.push([id as u32, node as u32]);
-                }
+            let shop = *shops.entry(actor).or_insert_with(|| self.number_shop(feature));
+            for index in 0..map.features[feature].offers().len() {
+                self.add_offer(node, shop, index);
             }
         }
+    }
+
+    /// Sets aside the counts and the numbers for a new shop.
+    fn number_shop(&mut self, feature: usize) -> Shop {
+        let offers = self.events.dungeon.map.features[feature].offers().len();
+        let shop = Shop { feature, counter: self.counters, first_number: self.thing_count };
+        self.counters += 1 + offers;
+        self.thing_count += offers as u32;
+        shop
+    }
+
+    /// Adds the node of a shop's offer with this `index`, behind the node in which the shop stands.
+    fn add_offer(&mut self, shop_node: NodeId, shop: Shop, index: usize) {
+        let events = self.events;
+        let map = &events.dungeon.map;
+        let content = map.ware(shop.feature, index);
+        let number = shop.first_number + index as u32;
+        self.things.push(MapThing { content, event: events.of(content), number, is_shared: false, is_obstacle: true });
+
+        let node = self.nodes.len();
+        self.add_node(self.nodes[shop_node].cell, self.things.len() - 1, false);
+        self.nodes[node].offer = Some(self.offers.len() as u32);
+        self.nodes[node].has_reward = true;
+        self.edges.push([shop_node as u32, node as u32]);
+        if map.has_one_way_steps() {
+            self.edges.push([node as u32, shop_node as u32]);
+        }
+
+        let cost = &map.features[shop.feature].offers()[index].cost;
+        let colours = cost.iter().map(|(colour, _)| events.colour(colour)).collect();
+        let prices = &events.dungeon.prices[&shop.feature][index];
+        self.offers.push(MapOffer { index, shop: shop.counter, colours, prices });
     }
 
     /// Fills in what each node says about its things.
@@ -299,7 +316,7 @@ impl<'a> GraphBuilder<'a> {
     /// For each colour, the keys that all its doors take. A colour that buys something can never be spared.
     fn keys_wanted(&self) -> Vec<u32> {
         let mut wanted = vec![0; self.events.start_keys.len()];
-        for &colour in self.stalls.iter().flat_map(|stall| &stall.colours) {
+        for &colour in self.offers.iter().flat_map(|offer| &offer.colours) {
             wanted[colour] = u32::MAX;
         }
         for index in self.nodes.iter().flat_map(|node| node.things.clone()) {
@@ -312,7 +329,7 @@ impl<'a> GraphBuilder<'a> {
 
     fn finish(mut self) -> MapGraph<'a> {
         let count = self.nodes.len();
-        let doors = self.keys_wanted();
+        let keys_wanted = self.keys_wanted();
         let (adjacency, incoming) = if self.events.dungeon.map.has_one_way_steps() {
             self.mark_junctions();
             let backwards = self.edges.iter().map(|&[from, to]| [to, from]);
@@ -325,14 +342,14 @@ impl<'a> GraphBuilder<'a> {
             goals: (0..count).filter(|&node| self.nodes[node].is_goal).collect(),
             adjacency,
             incoming,
-            stalls: self.stalls,
+            offers: self.offers,
             counters: self.counters,
             nodes: self.nodes,
             is_whole: self.is_whole,
             has_shared_things: !self.shared.is_empty(),
             things: self.things,
             thing_count: self.thing_count as usize,
-            doors,
+            keys_wanted,
             labels: self.labels,
         }
     }

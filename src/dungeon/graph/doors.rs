@@ -29,7 +29,7 @@ pub struct DoorFacts<'a> {
     /// For each colour, whether it comes and goes one key at a time, and is neither paid nor sold.
     is_single: Vec<bool>,
     /// The one-way steps, as the nodes that they lead from and to, after which no way without a door leads back.
-    drops: Vec<[NodeId; 2]>,
+    steps_without_return: Vec<[NodeId; 2]>,
 }
 
 impl<'a> DoorFacts<'a> {
@@ -46,7 +46,7 @@ impl<'a> DoorFacts<'a> {
             repayments: graph.empty_set(),
             barren: graph.empty_set(),
             is_single: single_colours(graph),
-            drops: steps_without_return(graph, &colours),
+            steps_without_return: steps_without_return(graph, &colours),
             colours,
         };
         let work_per_door = graph.size() * (1 + graph.events.start_keys.len() / 8);
@@ -71,7 +71,7 @@ impl<'a> DoorFacts<'a> {
             if let MapEvent::Door(colour, count) = self.graph.nodes[node].event {
                 spare[colour] = spare[colour].saturating_sub(count);
             }
-            for &colour in self.graph.stall(node).iter().flat_map(|stall| &stall.colours) {
+            for &colour in self.graph.offer(node).iter().flat_map(|offer| &offer.colours) {
                 spare[colour] = 0;
             }
         }
@@ -85,11 +85,12 @@ impl<'a> DoorFacts<'a> {
 
     /// Whether a one-way step may yet part the hero from the zone for good. One within the zone never does.
     pub fn may_be_cut_off(&self, position: &GraphPosition) -> bool {
-        if self.drops.is_empty() {
+        if self.steps_without_return.is_empty() {
             return false;
         }
         let ahead = self.graph.flood(position.reached.ones(), |_| true);
-        self.drops.iter().any(|&[from, to]| ahead[from] && !(position.entered[from] && position.entered[to]))
+        let is_within_zone = |from, to| position.entered[from] && position.entered[to];
+        self.steps_without_return.iter().any(|&[from, to]| ahead[from] && !is_within_zone(from, to))
     }
 
     /// Finds out whether a door is repaid, and whether it is barren.
@@ -144,16 +145,17 @@ impl<'a> DoorFacts<'a> {
     }
 }
 
+/// For each colour, whether it comes and goes one key at a time, and is neither paid nor sold.
 fn single_colours(graph: &MapGraph) -> Vec<bool> {
     let mut is_single = vec![true; graph.events.start_keys.len()];
     for node in 0..graph.nodes.len() {
-        let stall = graph.stall(node);
-        for &colour in stall.iter().flat_map(|stall| &stall.colours) {
+        let offer = graph.offer(node);
+        for &colour in offer.iter().flat_map(|offer| &offer.colours) {
             is_single[colour] = false;
         }
         for thing in graph.things(node) {
             if let MapEvent::Key(colour, count) | MapEvent::Door(colour, count) = thing.event
-                && (count > 1 || stall.is_some())
+                && (count > 1 || offer.is_some())
             {
                 is_single[colour] = false;
             }
@@ -162,7 +164,7 @@ fn single_colours(graph: &MapGraph) -> Vec<bool> {
     is_single
 }
 
-/// `colours` tells the doors. Where there are too many steps to look into, all count.
+/// The doors are the nodes that have one of the `colours`. Where there are too many steps to look into, all count.
 fn steps_without_return(graph: &MapGraph, colours: &[Option<Colour>]) -> Vec<[NodeId; 2]> {
     let mut steps = Vec::new();
     for from in (0..graph.nodes.len()).filter(|&node| graph.nodes[node].is_junction) {

@@ -5,7 +5,7 @@
 //! With one-way steps, where the hero stands matters too, and `position` keeps track of that.
 //!
 //! - `events` says what each thing does.
-//! - `stall` makes a node of each offer in a shop.
+//! - `offer` makes a node of each offer in a shop.
 //! - `regions` and `build` make the graph.
 //! - `position` has a game in progress, and [`MapGraph::enter`], the only move there is.
 //! - `safe` says which moves can be made without a choice, with the help of `doors`.
@@ -13,10 +13,10 @@
 mod build;
 mod doors;
 mod events;
+mod offer;
 mod position;
 mod regions;
 pub mod safe;
-mod stall;
 
 use std::ops::Range;
 
@@ -25,9 +25,9 @@ use fixedbitset::FixedBitSet;
 pub use self::build::Detail;
 pub use self::doors::DoorFacts;
 pub use self::events::{Colour, EventSequence, MapEvent, MapEvents};
+pub use self::offer::MapOffer;
 pub use self::position::{Exploration, GraphPosition};
 use self::regions::Adjacency;
-pub use self::stall::Stall;
 use super::Cell;
 use super::effort::{Effort, GaveUp};
 use super::path::{Path, PathBuilder};
@@ -81,8 +81,8 @@ pub struct MapNode {
     pub is_exit: bool,
     /// Whether a one-way step leads into it or out of it.
     pub is_junction: bool,
-    /// Its place among the graph's stalls, if it is an offer. Its cell is then that of its shop.
-    stall: Option<u32>,
+    /// Its place among the graph's offers, if it is an offer. Its cell is then that of its shop.
+    offer: Option<u32>,
 }
 
 pub struct MapGraph<'a> {
@@ -99,8 +99,8 @@ pub struct MapGraph<'a> {
     /// How many different things there are.
     thing_count: usize,
     /// For each colour, the keys that all its doors take; or far more than there are, if it buys something.
-    doors: Vec<u32>,
-    stalls: Vec<Stall<'a>>,
+    keys_wanted: Vec<u32>,
+    offers: Vec<MapOffer<'a>>,
     /// The length of the array that counts purchases.
     counters: usize,
     adjacency: Adjacency,
@@ -141,12 +141,17 @@ impl<'a> MapGraph<'a> {
 
     /// What a node sells, if it is an offer.
     #[inline]
-    pub fn stall(&self, node: NodeId) -> Option<&Stall<'a>> {
-        self.nodes[node].stall.map(|stall| &self.stalls[stall as usize])
+    pub fn offer(&self, node: NodeId) -> Option<&MapOffer<'a>> {
+        self.nodes[node].offer.map(|place| &self.offers[place as usize])
+    }
+
+    /// The node of the offer with this `index`, of the shop that stands in a node.
+    pub fn node_of_offer(&self, shop: NodeId, index: usize) -> Option<NodeId> {
+        self.around(shop).find(|&node| self.offer(node).is_some_and(|offer| offer.index == index))
     }
 
     pub fn has_offers(&self) -> bool {
-        !self.stalls.is_empty()
+        !self.offers.is_empty()
     }
 
     /// The counts of purchases, before any.
@@ -162,10 +167,11 @@ impl<'a> MapGraph<'a> {
         if is_obstacle || !self.nodes[node].is_junction || map.one_ways.contains_key(&own) || node == START {
             return own;
         }
-        let ledge =
-            self.leading_to(node).map(|from| self.nodes[from].cell).find(|cell| map.one_ways.contains_key(cell));
-        let portal = || map.exits_only.iter().copied().find(|&cell| self.node_at(cell) == Some(node));
-        ledge.or_else(portal).unwrap_or(own)
+        let mut cells_before = self.leading_to(node).map(|from| self.nodes[from].cell);
+        if let Some(ledge) = cells_before.find(|cell| map.one_ways.contains_key(cell)) {
+            return ledge;
+        }
+        map.exits_only.iter().copied().find(|&cell| self.node_at(cell) == Some(node)).unwrap_or(own)
     }
 
     /// The work of looking at every node and edge once.
@@ -247,8 +253,8 @@ impl<'a> MapGraph<'a> {
                 let is_open = |cell| !dungeon.is_goal(cell) && self.node_at(cell).is_some_and(is_spent);
                 path.go_to(|cell| self.node_at(cell) == target, is_open, effort)?;
             }
-            if let Some(stall) = self.stall(stop) {
-                path.buy(stall.offer);
+            if let Some(offer) = self.offer(stop) {
+                path.buy(offer.index);
             }
             has_acted.extend(self.things(stop).iter().map(|thing| thing.number as usize));
         }

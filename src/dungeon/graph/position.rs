@@ -30,6 +30,7 @@ pub struct GraphPosition {
     keys_and_doors: Vec<u32>,
     /// With one-way steps, the nodes in which nothing acts any more, in the zone or outside it. Otherwise it is empty.
     visited: FixedBitSet,
+    /// The count of each shop and of each offer, at the places that [`super::MapOffer`] gives.
     pub purchases: Vec<u32>,
 }
 
@@ -89,7 +90,7 @@ impl MapGraph<'_> {
     /// A hero who knows the map, about to enter the start. Bare floor counts as visited, so a one-way step is no choice
     /// if bare floor leads back round it.
     pub fn first_position(&self) -> GraphPosition {
-        let mut position = self.first_position_of_a_stranger();
+        let mut position = self.first_position_of_a_novice();
         if self.is_directed() {
             let is_bare = |&node: &NodeId| node != START && !self.nodes[node].is_exit && self.things(node).is_empty();
             position.visited.extend((0..self.nodes.len()).filter(is_bare));
@@ -97,8 +98,8 @@ impl MapGraph<'_> {
         position
     }
 
-    /// A hero who does not know where one-way steps lead, about to enter the start.
-    pub fn first_position_of_a_stranger(&self) -> GraphPosition {
+    /// A novice, who does not know where one-way steps lead, about to enter the start.
+    pub fn first_position_of_a_novice(&self) -> GraphPosition {
         let mut reached = self.empty_set();
         reached.insert(START);
         GraphPosition {
@@ -106,7 +107,7 @@ impl MapGraph<'_> {
             reached,
             strength: Strength::default(),
             spent: self.empty_set_of_shared_things(),
-            keys_and_doors: [self.events.start_keys.as_slice(), &self.doors].concat(),
+            keys_and_doors: [self.events.start_keys.as_slice(), &self.keys_wanted].concat(),
             visited: if self.is_directed() { self.empty_set() } else { FixedBitSet::new() },
             purchases: self.no_purchases(),
         }
@@ -124,14 +125,14 @@ impl MapGraph<'_> {
         mut meet: impl FnMut(&MapThing, Strength),
         mut found: impl FnMut(NodeId),
     ) {
-        let stall = self.stall(node);
-        if let Some(stall) = stall {
-            stall.pay(&mut position.keys_and_doors, &mut position.purchases);
+        let offer = self.offer(node);
+        if let Some(offer) = offer {
+            offer.pay(&mut position.keys_and_doors, &mut position.purchases);
         }
         let things = if position.has_left(node) { &[] } else { self.things(node) };
         for thing in things {
             if let MapEvent::Door(colour, count) = thing.event {
-                position.keys_and_doors[self.doors.len() + colour] -= count;
+                position.keys_and_doors[self.keys_wanted.len() + colour] -= count;
             }
             if thing.is_shared && position.spent.put(thing.number as usize) {
                 continue;
@@ -140,11 +141,13 @@ impl MapGraph<'_> {
             position.strength = self.events.strength_after(thing.event, position.strength);
             thing.event.change_keys(&mut position.keys_and_doors);
         }
-        if stall.is_some() {
-            return found(node);
+        if offer.is_some() {
+            found(node);
+            return;
         }
         if self.is_directed() && !self.is_goal(node) {
-            return self.move_zone(position, node, &mut found);
+            self.move_zone(position, node, &mut found);
+            return;
         }
         position.entered.insert(node);
         if self.is_goal(node) {
@@ -164,7 +167,8 @@ impl MapGraph<'_> {
         let mut joining = vec![node];
         while let Some(node) = joining.pop() {
             if self.nodes[node].is_junction {
-                return self.find_zone(position, node, found);
+                self.find_zone(position, node, found);
+                return;
             }
             position.entered.insert(node);
             for next in self.around(node) {
@@ -247,8 +251,8 @@ impl MapGraph<'_> {
     /// offer, it is whether the hero can buy it.
     #[inline]
     pub fn can_unlock(&self, position: &GraphPosition, node: NodeId) -> bool {
-        if let Some(stall) = self.stall(node) {
-            return stall.can_buy(position.keys(), &position.purchases);
+        if let Some(offer) = self.offer(node) {
+            return offer.can_buy(position.keys(), &position.purchases);
         }
         if self.things(node).len() < 2 {
             return match self.things_to_meet(position, node).next() {
@@ -268,10 +272,12 @@ impl MapGraph<'_> {
     pub fn progress(&self, position: &GraphPosition) -> (usize, FixedBitSet) {
         let purchases = position.purchases.iter().sum::<u32>() as usize;
         if self.is_directed() {
-            let ahead = self.flood(position.entered.ones(), |node| position.visited[node]).count_ones(..);
-            let nodes = self.nodes.len();
+            // A move that neither buys nor visits anything new leaves more of the visited nodes behind.
             let moves = purchases + position.visited.count_ones(..);
-            return (moves * (nodes + 1) + nodes - ahead, position.identity().into_owned());
+            let nodes = self.nodes.len();
+            let ahead = self.flood(position.entered.ones(), |node| position.visited[node]);
+            let behind = nodes - ahead.count_ones(..);
+            return (moves * (nodes + 1) + behind, position.identity().into_owned());
         }
         let mut met = FixedBitSet::with_capacity(self.thing_count);
         for node in position.entered.ones() {
@@ -298,9 +304,9 @@ impl Exploration {
         Self { position: graph.first_position(), frontier: vec![START] }
     }
 
-    /// The same for a hero who does not know where one-way steps lead.
-    pub fn of_a_stranger(graph: &MapGraph) -> Self {
-        Self { position: graph.first_position_of_a_stranger(), frontier: vec![START] }
+    /// The same for a novice, who does not know where one-way steps lead.
+    pub fn of_a_novice(graph: &MapGraph) -> Self {
+        Self { position: graph.first_position_of_a_novice(), frontier: vec![START] }
     }
 
     /// The place of a node in the frontier, if it is there.

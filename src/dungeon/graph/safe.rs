@@ -45,7 +45,7 @@ pub fn for_winning(
 /// Whether entering a node is neither a purchase nor a step that cannot be taken straight back.
 #[inline]
 fn is_a_step_aside(graph: &MapGraph, position: &GraphPosition, node: NodeId) -> bool {
-    graph.stall(node).is_none() && graph.is_reversible(position, node)
+    graph.offer(node).is_none() && graph.is_reversible(position, node)
 }
 
 /// Whether an event is safe for winning in every position, so that a path may cross its cell at any time.

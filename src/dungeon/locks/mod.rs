@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use super::effort::{Effort, GaveUp, unless_too_large};
 use super::graph::{Detail, DoorFacts, Exploration, GraphPosition, MapEvents, MapGraph, NodeId, safe};
 use super::{Cell, Dungeon};
-use crate::result::outcome::SoftLock;
+use crate::result::outcome::{ChoiceKind, SoftLock};
 use crate::support::budget::{Budget, Stopped};
 
 /// The work that each question gets.
@@ -24,18 +24,6 @@ const WORK: u64 = 40_000_000;
 pub struct Choice {
     pub cell: usize,
     pub kind: ChoiceKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ChoiceKind {
-    Door,
-    /// With its offer, from 0.
-    Purchase(usize),
-    OneWayStep {
-        leaves_keys: bool,
-    },
-    /// Picking up keys. That is a choice only where a one-way step could leave them behind.
-    Keys,
 }
 
 /// Every node that is entered on some way to a goal, if there is one. The graph must be that of an unhurt hero.
@@ -92,14 +80,13 @@ pub fn fatal_order(dungeon: &Dungeon, budget: &Budget<'_>) -> Result<Option<Vec<
 /// What sort of choice it is to enter a node of the frontier. Stepping off one-way floor is none.
 fn describe(graph: &MapGraph, position: &GraphPosition, node: NodeId) -> Option<Choice> {
     let cell = graph.nodes[node].cell;
-    let kind = if let Some(stall) = graph.stall(node) {
-        ChoiceKind::Purchase(stall.offer)
+    let kind = if let Some(offer) = graph.offer(node) {
+        ChoiceKind::Purchase(offer.index)
     } else if graph.has_shut_door(position, node) {
         ChoiceKind::Door
     } else if let Some(cell) = one_way_cell(graph, position, node) {
-        let leaves_keys = position.frontier().any(|other| {
-            other != node && graph.stall(other).is_none() && !graph.is_goal(other) && graph.has_key(position, other)
-        });
+        let is_left_behind = |&other: &NodeId| other != node && graph.offer(other).is_none() && !graph.is_goal(other);
+        let leaves_keys = position.frontier().filter(is_left_behind).any(|other| graph.has_key(position, other));
         return Some(Choice { cell, kind: ChoiceKind::OneWayStep { leaves_keys } });
     } else if graph.has_key(position, node) && cell != graph.events.dungeon.start {
         ChoiceKind::Keys
@@ -128,11 +115,11 @@ fn one_way_cell(graph: &MapGraph, position: &GraphPosition, node: NodeId) -> Opt
 fn shorten_fatal_order(doors: &DoorFacts, order: &mut Vec<NodeId>, effort: &mut Effort) -> Result<(), Stopped> {
     loop {
         let length = order.len();
-        cut_after_the_fatal_door(doors, order, effort)?;
+        cut_after_the_fatal_choice(doors, order, effort)?;
         for place in (0..order.len()).rev() {
-            let door = order.remove(place);
+            let choice = order.remove(place);
             if !is_fatal(doors, order, effort)? {
-                order.insert(place, door);
+                order.insert(place, choice);
             }
         }
         if order.len() == length {
@@ -142,7 +129,7 @@ fn shorten_fatal_order(doors: &DoorFacts, order: &mut Vec<NodeId>, effort: &mut 
 }
 
 /// Finds the shortest beginning of a fatal order that is fatal too, by bisection.
-fn cut_after_the_fatal_door(doors: &DoorFacts, order: &mut Vec<NodeId>, effort: &mut Effort) -> Result<(), Stopped> {
+fn cut_after_the_fatal_choice(doors: &DoorFacts, order: &mut Vec<NodeId>, effort: &mut Effort) -> Result<(), Stopped> {
     let lengths: Vec<usize> = (0..order.len()).collect();
     let mut was_stopped = false;
     let shortest = lengths.partition_point(|&length| {
@@ -213,7 +200,7 @@ fn unreachable_nodes(doors: &DoorFacts, effort: &mut Effort) -> Result<Vec<bool>
     let mut visited = graph.empty_set();
     // The far nodes come first, because the way to one passes many near ones.
     for node in hopeful.ones().rev() {
-        if visited[node] || graph.stall(node).is_some() {
+        if visited[node] || graph.offer(node).is_some() {
             continue;
         }
         let way = effort.within(WORK / 40, |effort| {

@@ -155,8 +155,8 @@ fn useful_choices(
     }
     let has_key = |node| !doors.repayments[node] && graph.things(node).iter().any(|thing| thing.event.key().is_some());
     let is_in_key_shop = |node| {
-        let is_key_offer = |other| graph.stall(other).is_some() && has_key(other);
-        graph.stall(node).is_some() && graph.around(node).flat_map(|shop| graph.around(shop)).any(is_key_offer)
+        let is_key_offer = |other| graph.offer(other).is_some() && has_key(other);
+        graph.offer(node).is_some() && graph.around(node).flat_map(|shop| graph.around(shop)).any(is_key_offer)
     };
     let keys = hopeful.ones().filter(|&node| is_way(node) && (has_key(node) || is_in_key_shop(node))).collect();
     let mut seen = graph.empty_set();

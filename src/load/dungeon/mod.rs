@@ -21,8 +21,9 @@ use super::common::spec::Grant;
 use super::common::things::Vocabulary;
 use super::common::{HeroRole, Loaded, named_path, names_to_meet};
 use super::toml::Site;
+use crate::dungeon::moves::{self, Direction};
 use crate::dungeon::replay::how_known_play_fails;
-use crate::dungeon::{Action, Aim, moves};
+use crate::dungeon::{Action, Aim};
 use crate::level::{Level, Puzzle};
 use crate::maps::MapFormat;
 use crate::support::error::{Error, Result};
@@ -71,34 +72,39 @@ pub fn levels(site: Site<'_>, vocabulary: Vocabulary, context: &Context<'_>, loa
     check_fighters(&vocabulary, context, loaded.hero)
 }
 
-/// Gives the dungeons that `site` has loaded what depends on the starting health, which may be the hero's: their aim,
-/// and their known play.
-pub fn start_off(site: Site<'_>, loaded: &mut Loaded) -> Result<()> {
-    let mut known = None;
-    if let Some(written) = site.find("known_play") {
-        let play = WrittenPlay::read(site, &written.read::<String>()?)?;
-        let directions: Arc<[_]> = moves::parse(&play.text).map_err(|error| play.blame(error))?.into();
-        known = Some((play, directions));
-    }
+/// Gives each dungeon that `site` has loaded its aim and its known play. Both depend on the starting health, which may
+/// be the hero's, so this comes after the hero is applied.
+pub fn add_aim_and_known_play(site: Site<'_>, loaded: &mut Loaded) -> Result<()> {
+    let known = known_play(site)?;
+    let target = site.find("target").map(Site::read::<Grant>).transpose()?.map(|target| target.0);
     for (name, level) in &mut loaded.levels {
         let Ok(Level { puzzle: Puzzle::Dungeon(dungeon), grant, .. }) = level else { continue };
-        if let Some((play, directions)) = &known {
-            dungeon.known_play = Some(directions.clone());
-            if let Some(failure) = how_known_play_fails(dungeon, *grant) {
-                let on_map = name.as_ref().map(|name| format!("on {}, ", quote(name))).unwrap_or_default();
-                loaded.warnings.push(play.stale(&(on_map + &failure)));
-            }
-        }
+        let health = *grant;
         if let Some(maximize) = site.find("maximize") {
-            let Some(health) = *grant else {
+            let Some(health) = health else {
                 let error = maximize.key_error("the health that is left depends on the health at the start");
                 return Err(error.fix("add `health`, or give the hero `hp`"));
             };
             dungeon.aim = Aim::MostLeft(health);
-            *grant = site.find("target").map(Site::read::<Grant>).transpose()?.map(|target| target.0);
+            *grant = target;
+        }
+        if let Some((play, directions)) = &known {
+            dungeon.known_play = Some(directions.clone());
+            if let Some(failure) = how_known_play_fails(dungeon, health, target) {
+                let on_map = name.as_ref().map(|name| format!("on {}, ", quote(name))).unwrap_or_default();
+                loaded.warnings.push(play.stale(&(on_map + &failure)));
+            }
         }
     }
     Ok(())
+}
+
+/// The level's `known_play` as it is written, and its moves.
+fn known_play(site: Site<'_>) -> Result<Option<(WrittenPlay, Arc<[Direction]>)>> {
+    let Some(written) = site.find("known_play") else { return Ok(None) };
+    let play = WrittenPlay::read(site, &written.read::<String>()?)?;
+    let directions = moves::parse(&play.text).map_err(|error| play.blame(error))?;
+    Ok(Some((play, directions.into())))
 }
 
 /// Checks the keys of the level's own fighters, and of the hero if they fight.

@@ -35,12 +35,12 @@ impl JoinedMap {
                 warnings.push(leads_nowhere(&map, only));
                 continue;
             }
-            let exits = ends.iter().filter(|mark| matches!(mark.kind, MarkKind::PortalExit(_)));
-            if exits.clone().count() == ends.len() {
+            let exits: Vec<_> = ends.iter().filter(|mark| matches!(mark.kind, MarkKind::PortalExit(_))).collect();
+            if exits.len() == ends.len() {
                 warnings.push(has_no_way_in(&map, ends[0]));
                 continue;
             }
-            map.exits_only.extend(exits.map(|mark| mark.cell));
+            map.exits_only.extend(exits.iter().map(|mark| mark.cell));
             let cells: Arc<[usize]> = ends.iter().map(|mark| mark.cell).collect();
             for &cell in cells.iter() {
                 map.passages.insert(cell, cells.clone());
@@ -116,17 +116,13 @@ fn lay_one_way_floor(map: &mut Map, marks: &[Mark]) -> Result<()> {
 }
 
 fn check_shops(map: &Map) -> Result<()> {
-    if !map.has_shops() {
-        return Ok(());
-    }
-    let is_shop = |&content: &Cell| map.feature_of(content).is_some_and(|feature| !feature.offers().is_empty());
-    match map.stacked.keys().find(|&&cell| map.contents(cell).filter(is_shop).count() > 1) {
-        Some(&cell) => {
+    for &cell in map.stacked.keys() {
+        if map.contents(cell).filter(|&content| map.is_shop(content)).count() > 1 {
             let error = Error::invalid(format!("cell {:?} has two shops", map.address(cell)));
-            Err(error.fix("move one of them, or list all the offers in one"))
+            return Err(error.fix("move one of them, or list all the offers in one"));
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 fn has_no_way_in(map: &Map, mark: &Mark) -> Error {

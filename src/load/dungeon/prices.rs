@@ -33,19 +33,10 @@ pub struct Price {
 impl Price {
     /// Fails if it is no formula of `bought` alone, or gives no price for the first purchase.
     pub fn parse(text: &str) -> Result<Self> {
-        const REMEDY: &str = "write a whole number, or a formula such as \"20 + 10 * bought\"";
-        let formula = Formula::parse("cost", text, Dialect::Price).map_err(|fault| {
-            if fault.error.remedy().is_some_and(|remedy| remedy.contains("a.")) {
-                fault.error.fix(REMEDY)
-            } else {
-                fault.error
-            }
-        })?;
+        let formula = Formula::parse("cost", text, Dialect::Price).map_err(|fault| fault.error)?;
         if formula.rolls_dice().is_some() || formula.roll.is_some() {
-            return Err(Error::invalid("a price cannot have dice").fix(REMEDY));
-        }
-        if !formula.mentions.is_empty() {
-            return Err(Error::invalid("a price cannot name a stat").fix(REMEDY));
+            let remedy = "write a whole number, or a formula such as \"20 + 10 * bought\"";
+            return Err(Error::invalid("a price cannot have dice").fix(remedy));
         }
         let mut price = Self { formula, amounts: Vec::new() };
         price.at(0)?;
@@ -188,7 +179,7 @@ impl<'a> Shop<'a> {
     /// Lists prices for as long as a hero could go on buying who spent all of the `supply` here. Each purchase takes at
     /// least the keys of the cheapest offer, and no offer is bought more often than it could be on its own.
     fn price_lists(&mut self, supply: &Supply<'_>) -> Result<Vec<PriceList>> {
-        let mut keys_left: u64 = self.currencies().into_iter().map(|colour| stock_of(supply, colour)).sum();
+        let mut keys_left: u64 = self.currencies().into_iter().map(|colour| keys_of(supply, colour)).sum();
         let all_stock: Option<u32> = self.offers.iter().map(|offer| offer.max).sum();
         let mut lists = vec![PriceList::default(); self.offers.len()];
         let mut bought = 0_usize;
@@ -221,7 +212,7 @@ impl<'a> Shop<'a> {
             let amounts: Result<Vec<u32>> = self.prices[index].iter_mut().map(|price| price.at(bought)).collect();
             let amounts = amounts.map_err(|error| error.about(format!("offer {}", index + 1)))?;
             let mut costs = offer.cost.iter().zip(&amounts);
-            if costs.all(|((colour, _), &amount)| u64::from(amount) <= stock_of(supply, colour)) {
+            if costs.all(|((colour, _), &amount)| u64::from(amount) <= keys_of(supply, colour)) {
                 totals.push(amounts.iter().copied().map(u64::from).sum());
             }
             list.amounts.push(amounts);
@@ -236,16 +227,23 @@ impl<'a> Shop<'a> {
             for (place, (colour, _)) in offer.cost.iter().enumerate() {
                 let mut amounts: Vec<u64> = list.amounts.iter().map(|amounts| amounts[place].into()).collect();
                 amounts.sort_unstable();
-                let totals = amounts.iter().scan(0, |total, amount| {
-                    *total += amount;
-                    Some(*total)
-                });
-                list.most = list.most.min(totals.take_while(|&total| total <= stock_of(supply, colour)).count() as u32);
+                list.most = list.most.min(how_many_fit(&amounts, keys_of(supply, colour)));
             }
         }
     }
 }
 
-fn stock_of(supply: &Supply<'_>, colour: &str) -> u64 {
+/// How many of these `prices` can be paid in turn with so many `keys`.
+fn how_many_fit(prices: &[u64], mut keys: u64) -> u32 {
+    let mut count = 0;
+    for &price in prices {
+        let Some(left) = keys.checked_sub(price) else { break };
+        keys = left;
+        count += 1;
+    }
+    count
+}
+
+fn keys_of(supply: &Supply<'_>, colour: &str) -> u64 {
     supply.get(colour).copied().unwrap_or(0)
 }

@@ -109,9 +109,7 @@ impl<'a> MapSettings<'a> {
     /// The health that is left is always that under the worst dice.
     fn confidence(&self, foes: &Foes) -> Result<Confidence> {
         let Self { site, spec, .. } = *self;
-        let endless =
-            foes.enemies.iter().find(|(_, enemy)| enemy.extremes().is_some_and(|damage| !damage.has_worst_dice));
-        let endless = endless.map(|(fighter, _)| fighter.thing.as_str());
+        let endless = foes.without_worst_dice().map(|fighter| fighter.thing.as_str());
         if spec.maximize.is_none() {
             let asked = Asked::new(site, spec.confidence, self.context.confidence, !foes.enemies.is_empty())?;
             asked.check_endless(endless, "health")?;
@@ -204,7 +202,7 @@ fn check_aim(site: Site<'_>, spec: &DungeonSpec, moves: Moves) -> Result<()> {
     if moves == Moves::RightDown {
         return Err(site.get("maximize").key_error("`maximize` needs four-way moves").fix("set moves = \"four-way\""));
     }
-    if spec.confidence.is_some_and(|confidence| !(1.0..=1.0).contains(&confidence.0)) {
+    if spec.confidence.is_some_and(|confidence| confidence.0 < 1.0) {
         let error = site.get("confidence").key_error("`maximize` is always for the worst dice");
         return Err(error.fix("remove `confidence`"));
     }

@@ -126,7 +126,7 @@ impl LevelDefinition {
     pub(super) fn grant_steps<'a>(&self, row: &'a Row) -> Vec<&'a str> {
         match &row.hero {
             Some(hero) if row.is_granted_by_hero => vec!["heroes", hero, "hp"],
-            _ if row.maximizes_health => vec!["target"],
+            _ if row.maximizes_health => vec![row.own_grant_key()],
             _ => vec![self.kind().map_or("", Kind::grant_key)],
         }
     }

@@ -124,7 +124,7 @@ impl LevelDefinition {
         self.check_expected_heroes(site)?;
         self.apply_hero(site, variation.hero.map(|name| Player { name, stats: &hero, rank }), loaded)?;
         if kind.has_map() {
-            dungeon::start_off(site, loaded)?;
+            dungeon::add_aim_and_known_play(site, loaded)?;
         }
         let lints = self.lints(site, variation, combat.as_deref(), loaded);
         loaded.warnings.extend(lints);

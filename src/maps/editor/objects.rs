@@ -25,9 +25,11 @@ pub fn draw(
     let doors = FixedBitSet::with_capacity(drawing.map.cells.len());
     let mut painter = Painter { drawing, lattice, stacks, warnings, doors };
     for (object, reading) in objects {
+        // One-way floor is the ground, so what stands on it still acts.
         if matches!(reading.meanings.first(), Some(Meaning::Mark(MarkKind::OneWay(_)))) {
-            // It is the ground, so what stands on it still acts.
-        } else if reading.is_mark() {
+            continue;
+        }
+        if reading.is_mark() {
             painter.clear_under_mark(object)?;
         } else {
             painter.paint(object, reading).map_err(|error| object.blame(error))?;

@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use super::blocks::{Blocks, Centre, Ruler, UNIT};
 use super::wording::stopped_note;
 use crate::calibrate::figures::DungeonFigures;
-use crate::dungeon::{Action, Aim, Cell, Dungeon, Heading, Moves, Path, meetings};
+use crate::dungeon::{Action, Aim, Cell, Choice, Dungeon, Heading, Moves, Path, meetings};
 use crate::hero::foes::Strength;
 use crate::support::words::{clip, estimate, gains, printable, shown};
 
@@ -46,7 +46,7 @@ struct Marks<'a> {
     level: &'a Dungeon,
     path: &'a [usize],
     tightest: Option<usize>,
-    fatal: Option<usize>,
+    fatal: Option<Choice>,
     /// The cells at which the route meets something, in order.
     stops: Vec<usize>,
     /// The share of novices who die or are stuck in a cell.
@@ -111,8 +111,7 @@ fn stops(level: &Dungeon, path: &Path) -> Vec<usize> {
         return Vec::new();
     }
     // One cell may hold many things, and a shop is numbered only as it is first met.
-    let is_purchase = |step: usize| step > 0 && path[step - 1] == path[step];
-    let steps = meetings(level, path).map(|meeting| meeting.step).filter(|&step| !is_purchase(step));
+    let steps = meetings(level, path).map(|meeting| meeting.step).filter(|&step| !path.is_purchase(step));
     let steps: IndexSet<usize> = steps.take(32 * MOST_STOPS).collect();
     steps.into_iter().take(MOST_STOPS).map(|step| path[step]).collect()
 }
@@ -314,9 +313,9 @@ impl<'a> FloorPicture<'a> {
     fn top_marks(&self) -> Markup {
         let marks = self.marks;
         html! {
-            @if let Some(cell) = marks.fatal.filter(|&cell| self.blocks.has(cell)) {
+            @if let Some(Choice { cell, kind }) = marks.fatal.filter(|fatal| self.blocks.has(fatal.cell)) {
                 rect.fatal transform=(self.at(cell)) x="-4.6" y="-4.6" width="9.2" height="9.2" stroke-width="1.1" {
-                    (self.tooltip(&format!("the fatal {}", self.level.map.choice_at(cell)), cell))
+                    (self.tooltip(&format!("the fatal {}", kind.noun()), cell))
                 }
             }
             @for (number, &cell) in (1..).zip(&marks.stops).filter(|(_, cell)| self.blocks.has(**cell)) {
@@ -340,13 +339,11 @@ impl<'a> FloorPicture<'a> {
         let are_badges_cut = badges.len() > MOST_BADGES;
         badges.truncate(MOST_BADGES);
         letters.extend(badges.iter().map(|badge| badge.letter));
-        let goals = self.level.goals.iter().filter(|&&goal| blocks.has(goal)).take(MOST_BADGES);
-        for (cell, letter, title) in
-            [(self.level.start, "S", "start")].into_iter().chain(goals.map(|&goal| (goal, "G", "goal")))
-        {
-            if blocks.has(cell) {
-                badges.push(Badge { cell, letter, title: title.to_owned(), colour: None });
-            }
+        if blocks.has(self.level.start) {
+            badges.push(Badge { cell: self.level.start, letter: "S", title: "start".to_owned(), colour: None });
+        }
+        for &cell in self.level.goals.iter().filter(|&&goal| blocks.has(goal)).take(MOST_BADGES) {
+            badges.push(Badge { cell, letter: "G", title: "goal".to_owned(), colour: None });
         }
         let ruler = Ruler::new(blocks);
         let legs = self.legs();
@@ -432,8 +429,8 @@ impl Marks<'_> {
             @if !self.stops.is_empty() {
                 li { (sign(html! { circle.order cx="7" cy="7" r="6" {} })) "the order in which things are met" }
             }
-            @if let Some(cell) = self.fatal {
-                li { (sign(html! { rect.fatal x="1" y="1" width="12" height="12" stroke-width="2" {} })) "fatal " (self.level.map.choice_at(cell)) }
+            @if let Some(fatal) = self.fatal {
+                li { (sign(html! { rect.fatal x="1" y="1" width="12" height="12" stroke-width="2" {} })) "fatal " (fatal.kind.noun()) }
             }
             @if !self.endings.is_empty() { li { (swatches(&["novices"])) "novices who die or get stuck here" } }
             @for (name, colour) in self.colours.iter().take(COLOURS.len()) {

@@ -6,7 +6,7 @@ use super::steps::{legs, steps};
 use crate::dungeon::chance::route::Route;
 use crate::dungeon::replay::Replay;
 use crate::dungeon::rules::directions;
-use crate::dungeon::{Aim, Moves, Solution, SolvedDungeon};
+use crate::dungeon::{Aim, Choice, Map, Moves, Solution, SolvedDungeon};
 use crate::report::lints::doubt_in_words;
 use crate::result::outcome::{Insight, Spot};
 use crate::result::row::{Row, Status};
@@ -32,7 +32,7 @@ pub fn explain(row: &Row, solved: &SolvedDungeon, budget: &Budget<'_>) -> String
         text.say("Time ran out before the route's steps were worked out.");
         (None, None)
     });
-    let fatal = fatal_choice(row).map(|spot| level.map.cell_at(&spot.cell));
+    let fatal = fatal_choice(row, &level.map);
     text.show(&map::draw(level, &Marks::new(path, tightest.map(|step| path[step]), fatal)));
     if let Some(table) = table {
         text.show(&table);
@@ -46,7 +46,7 @@ fn follow_route(
     solved: &SolvedDungeon,
     budget: &Budget<'_>,
 ) -> Result<(Option<usize>, Option<String>), Stopped> {
-    let (Some(health), Some(_)) = (solved.starting_health(row.required), row.computed()) else {
+    let (Some(health), Some(_)) = (solved.level.fixed_start().or(row.required), row.computed()) else {
         return Ok((None, None));
     };
     // Following a route under fair dice takes work, and a row that was cut short gets no more.
@@ -106,18 +106,19 @@ fn say_figures(row: &Row, solved: &SolvedDungeon, text: &mut Explanation) {
     text.say_bottleneck(row);
 }
 
-fn fatal_choice(row: &Row) -> Option<&Spot> {
-    row.insights.iter().find_map(|insight| match insight {
+fn fatal_choice(row: &Row, map: &Map) -> Option<Choice> {
+    let spot = row.insights.iter().find_map(|insight| match insight {
         Insight::SoftLock { doors } => doors.last(),
         _ => None,
-    })
+    })?;
+    Some(Choice { cell: map.cell_at(&spot.cell), kind: spot.choice? })
 }
 
 fn verdict(row: &Row, answer: &SolvedDungeon) -> String {
     let label = row.label();
     let wanted = share(answer.level.confidence.0);
     let aim = if answer.is_gamble() { format!("win {wanted} of runs") } else { "reach the goal".to_owned() };
-    let start = answer.starting_health(None);
+    let start = answer.level.fixed_start();
     match answer.solution {
         Solution::Found { health, bound, .. } if let Some(start) = start => {
             if health == bound {
@@ -182,8 +183,8 @@ pub fn replay(row: &Row, run: &Replay<'_>, this_path: Option<i64>, budget: &Budg
         Ok(None) => {}
         Err(Stopped) => text.say("Time ran out before this path's chance under fair dice was worked out."),
     }
-    if let (true, Some(target), Some(last)) = (row.maximizes_health && run.is_won(), row.required, run.steps.last())
-        && last.health < target
+    if let (Some(target), Some(left)) = (row.health_target(), run.health_left())
+        && left < target
     {
         text.say(format!("That is short of its target of {target}."));
     }
@@ -209,38 +210,37 @@ fn comparison(row: &Row, run: &Replay<'_>, this_path: Option<i64>) -> String {
     if let Aim::MostLeft(health) = run.level.aim {
         return comparison_of_health_left(row, run, health);
     }
-    if let (Status::Bounded | Status::Unknown, Some(bound)) = (row.status, row.bound)
-        && !row.rests_on_one_play()
+    if let (Some(confidence @ ..1.0), true) = (row.confidence, run.has_dice())
+        && let Some(needed) = needed_in_words(row)
     {
-        return comparison_without_proof(row, run, this_path, bound);
+        return format!("The level needs {needed} health to win {} of runs.", share(confidence));
     }
-    if let (Some(best), Some(confidence @ ..1.0)) = (row.required, row.confidence)
-        && run.has_dice()
-    {
-        return format!("The level needs {best} health to win {} of runs.", share(confidence));
+    if let (Status::Bounded | Status::Unknown, Some(bound)) = (row.status, row.bound) {
+        return comparison_without_proof(row, this_path, bound);
     }
-    let optimum = if row.status == Status::Optimal { "The best path" } else { "The best path found" };
     match (this_path, row.required) {
         (Some(needed), Some(best)) if needed > best => {
-            format!("This path needs {needed} health. {optimum} needs {best}, which is {} less.", needed - best)
+            format!("This path needs {needed} health. The best path needs {best}, which is {} less.", needed - best)
         }
-        (Some(needed), Some(best)) if needed == best => {
-            format!("This path needs {needed} health. {optimum} needs {best} too.")
-        }
-        (Some(needed), _) => format!("This path needs {needed} health, which is better than the search found in time."),
-        (None, Some(best)) => format!("{optimum} needs {best} health."),
-        (None, None) => format!("The level is {}: {}.", row.status, cell(row.message.as_ref())),
+        (Some(needed), Some(best)) => format!("This path needs {needed} health. The best path needs {best} too."),
+        (None, Some(best)) => format!("The best path needs {best} health."),
+        (_, None) => format!("The level is {}: {}.", row.status, cell(row.message.as_ref())),
+    }
+}
+
+/// "7", "between 1 and 30", or "at least 5".
+fn needed_in_words(row: &Row) -> Option<String> {
+    match (row.required, row.bound?) {
+        (Some(required), bound) if required == bound => Some(required.to_string()),
+        (Some(required), bound) => Some(format!("between {bound} and {required}")),
+        (None, bound) => Some(format!("at least {bound}")),
     }
 }
 
 /// The search for the best path had only a moment, and may well have found none as good as this one.
-fn comparison_without_proof(row: &Row, run: &Replay<'_>, this_path: Option<i64>, bound: i64) -> String {
+fn comparison_without_proof(row: &Row, this_path: Option<i64>, bound: i64) -> String {
     const LONGER: &str = "`calibra solve` searches for longer.";
-    let is_gamble = run.has_dice() && row.confidence < Some(1.0);
     let own = this_path.map(|needed| format!("This path needs {needed} health. ")).unwrap_or_default();
-    if is_gamble {
-        return format!("The health that the level needs is not known yet. {LONGER}");
-    }
     match this_path.into_iter().chain(row.required).min() {
         Some(best) if best == bound => format!("{own}No path needs less."),
         Some(best) => format!("{own}The best path needs between {bound} and {best}. {LONGER}"),
@@ -248,8 +248,9 @@ fn comparison_without_proof(row: &Row, run: &Replay<'_>, this_path: Option<i64>,
     }
 }
 
+/// `health` is what the level's hero starts with, which need not be what the run does.
 fn comparison_of_health_left(row: &Row, run: &Replay<'_>, health: i64) -> String {
-    let own = run.steps.last().map(|step| step.health).filter(|_| run.is_won() && run.start == health);
+    let own = if run.start == health { run.health_left() } else { None };
     match (own.max(row.available), row.bound) {
         (Some(best), Some(bound)) if best == bound => format!("From {health} health, the best path leaves {best}."),
         (Some(best), Some(bound)) => format!("From {health} health, the best path leaves between {best} and {bound}."),

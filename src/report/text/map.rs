@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::layout::{GREEN, RED};
-use crate::dungeon::{Action, Cell, Dungeon, Feature, Floor, Heading};
+use crate::dungeon::{Action, Cell, Choice, Dungeon, Feature, Floor, Heading};
 use crate::hero::foes::Strength;
 use crate::support::words::{count, gains, list, printable, shown};
 
@@ -36,24 +36,28 @@ const MEANINGS: [(char, &str); 19] = [
     ('+', "heals"),
     ('*', "path"),
     ('!', "tightest"),
-    ('?', "fatal door"),
+    ('?', "fatal"),
 ];
 
 /// The cells that stand out.
 pub struct Marks {
     walked: HashSet<usize>,
     tightest: Option<usize>,
-    fatal: Option<usize>,
+    fatal: Option<Choice>,
 }
 
 impl Marks {
-    pub fn new(path: &[usize], tightest: Option<usize>, fatal: Option<usize>) -> Self {
+    pub fn new(path: &[usize], tightest: Option<usize>, fatal: Option<Choice>) -> Self {
         Self { walked: path.iter().copied().collect(), tightest, fatal }
+    }
+
+    fn fatal_cell(&self) -> Option<usize> {
+        self.fatal.map(|fatal| fatal.cell)
     }
 
     /// The character that warns of a cell.
     fn alarm(&self, cell: usize) -> Option<char> {
-        if self.fatal == Some(cell) {
+        if self.fatal_cell() == Some(cell) {
             Some('?')
         } else if self.tightest == Some(cell) {
             Some('!')
@@ -175,7 +179,7 @@ impl Sketch<'_> {
     fn key(&self) -> String {
         let meanings = MEANINGS.iter().filter(|(mark, _)| self.used.contains(mark));
         let explain = |&(mark, meaning): &(char, &str)| match self.marks.fatal {
-            Some(cell) if mark == '?' => format!("? fatal {}", self.level.map.choice_at(cell)),
+            Some(fatal) if mark == '?' => format!("{mark} {meaning} {}", fatal.kind.noun()),
             _ => format!("{mark} {meaning}"),
         };
         meanings.map(explain).collect::<Vec<_>>().join("   ")
@@ -184,7 +188,8 @@ impl Sketch<'_> {
     /// The rows and columns of a floor that fit with their amounts: those round the cell that matters most.
     fn window(&self, floor: Floor) -> (Range<usize>, Range<usize>) {
         let map = &self.level.map;
-        let mut by_importance = [self.marks.fatal, self.marks.tightest, Some(self.level.start)].into_iter().flatten();
+        let mut by_importance =
+            [self.marks.fatal_cell(), self.marks.tightest, Some(self.level.start)].into_iter().flatten();
         let [row, column] = match by_importance.find(|&cell| map.floor_of(cell).1 == floor) {
             Some(cell) => map.position(cell),
             None => [floor.top, 0],

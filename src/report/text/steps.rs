@@ -4,8 +4,8 @@ use super::layout::Align::{Left, Right};
 use super::layout::{STEPS_IN_FULL, Table};
 use super::map::describe;
 use crate::dungeon::chance::route::Leg;
+use crate::dungeon::moves::Direction;
 use crate::dungeon::replay::Replay;
-use crate::dungeon::rules::Direction;
 use crate::dungeon::{Cell, Dungeon};
 use crate::support::words::percent;
 

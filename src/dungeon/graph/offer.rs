@@ -8,21 +8,21 @@ use crate::dungeon::PriceList;
 
 /// Purchases are counted in one array, with a place for each shop and one for each of its offers.
 #[derive(Clone, Debug)]
-pub struct Stall<'a> {
+pub struct MapOffer<'a> {
     /// Its place among the offers of its shop.
-    pub offer: usize,
-    /// The place of its shop's count. Its own is `1 + offer` further on.
+    pub index: usize,
+    /// The place of its shop's count. Its own is `1 + index` further on.
     pub shop: usize,
     /// The colours that it is paid in.
     pub colours: Vec<Colour>,
     pub prices: &'a PriceList,
 }
 
-impl Stall<'_> {
+impl MapOffer<'_> {
     /// No hero buys it more often from now on.
     #[inline]
     pub fn left(&self, purchases: &[u32]) -> u32 {
-        self.prices.most - purchases[self.shop + 1 + self.offer]
+        self.prices.most - purchases[self.shop + 1 + self.index]
     }
 
     #[inline]
@@ -38,6 +38,6 @@ impl Stall<'_> {
             keys[colour] -= amount;
         }
         purchases[self.shop] += 1;
-        purchases[self.shop + 1 + self.offer] += 1;
+        purchases[self.shop + 1 + self.index] += 1;
     }
 }
