@@ -3,7 +3,7 @@
 use super::level::{ActionId, ConditionId};
 use super::state::{Move, State, UnitId};
 
-/// Each comes with the state just after it.
+/// Each comes with the state just after it, but for `Chooses`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The heroes stand ready for the first encounter.
@@ -17,6 +17,8 @@ pub enum Event {
     Turn {
         unit: UnitId,
     },
+    /// The player makes this move, or none. It comes with the state in which they chose.
+    Chooses(Option<Move>),
     Skips {
         unit: UnitId,
         condition: ConditionId,

@@ -5,7 +5,7 @@ use super::level::{Battle, FighterId};
 use super::random::Random;
 use super::rulebook::{Rulebook, Table, TableId, Tables};
 use super::rules::{Driver, Game, Harm, Next};
-use super::state::{Phase, State, UnitId};
+use super::state::{Move, Phase, State, UnitId};
 use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::limits;
@@ -198,6 +198,14 @@ impl<'a, O: Observer> Runner<'a, O> {
         self.game.arrive(enemy)?;
         self.game.state.round = 1;
         Ok(&mut self.game)
+    }
+
+    /// What the player can do at a choice that some run has come to.
+    pub fn moves_at(&mut self, state: &State) -> Result<Vec<Move>> {
+        self.game.state.clone_from(state);
+        let mut moves = Vec::new();
+        self.game.moves(&mut moves)?;
+        Ok(moves)
     }
 
     fn restart(&mut self, seed: u64) {

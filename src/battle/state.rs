@@ -259,11 +259,6 @@ impl State {
         }
     }
 
-    /// Whether a unit has all of a cost as it is written, before any rate.
-    pub fn can_pay(&self, unit: UnitId, cost: &[(Resource, i64)]) -> bool {
-        cost.iter().all(|&(resource, amount)| self.available(unit, resource) >= amount)
-    }
-
     /// Takes away whatever a unit has been told to do.
     #[inline]
     pub fn cancel_commands(&mut self, unit: UnitId) {

@@ -310,6 +310,25 @@ fn following_the_advice_wins_as_often_as_it_says_and_nearly_as_often_as_the_best
 }
 
 #[test]
+fn the_advice_goes_by_what_an_action_really_costs() {
+    for order in ["sides", "commands"] {
+        let advice = |cost: u32, rate: f64| {
+            let level = format!(
+                "encounters = ['ogre']
+                combat = {{ order = '{order}', cost_rates = {{ mp = {rate} }} }}
+                heroes.ada = {{ hp = 12, mp = 4, damage = 'd3', actions = ['attack', 'bolt'] }}
+                things.ogre = {{ hp = 18, damage = 'd6' }}
+                actions.bolt = {{ cost = {{ mp = {cost} }}, damage = '2d4' }}"
+            );
+            insights(&explained(&battle(&level)), "advice").into_iter().cloned().collect::<Vec<_>>()
+        };
+        let expected = advice(2, 1.0);
+        assert!(expected.iter().any(|line| line["action"] == "bolt"), "{expected:?}");
+        assert_eq!(advice(8, 0.25), expected);
+    }
+}
+
+#[test]
 fn the_advice_gives_the_rule_that_the_level_was_built_on() {
     // A taunt takes no turn and halves the next blow. The finisher does nothing until the ogre is down to 6.
     let project = battle(

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::rule_list::{self, Example, Rule};
 use super::watch::watch;
 use crate::battle::event::{Event, Observer};
-use crate::battle::level::{self, ActionId, Battle, ConditionId, FighterId, Order, Resource};
+use crate::battle::level::{self, ActionId, Battle, ConditionId, FighterId, Resource};
 use crate::battle::rules::{Driver, Game};
 use crate::battle::run::{Ending, Player, Runner};
 use crate::battle::sample::Tally;
@@ -81,12 +81,12 @@ impl Advice {
             return Ok(None);
         }
         let terms = Terms::of(battle, &taught);
-        let examples: Vec<Example> = taught.iter().map(|choice| terms.example(battle, choice)).collect();
+        let examples: Vec<Example> = taught.iter().map(|choice| terms.example(choice)).collect();
         let options: Vec<usize> = (0..terms.options.len()).collect();
         let advise = |least_share| -> Result<Self> {
             let rules = rule_list::learn(&examples, &options, terms.fallback(battle), least_share);
             let win = Follower { terms: &terms, rules: &rules, moves: Vec::new() }.measure(battle, budget)?;
-            Ok(Self { enemy, steps: terms.steps(battle, &rules, &held_back), win })
+            Ok(Self { enemy, steps: terms.steps(&rules, &held_back), win })
         };
         let brief = advise(BRIEF)?;
         if brief.win.value >= chance - NEAR_ENOUGH {
@@ -162,63 +162,38 @@ fn only_enemy(battle: &Battle) -> Option<FighterId> {
 /// What the hero did in a fight, and what they saw as they chose it.
 struct Choice {
     state: State,
-    may_be_quick: bool,
+    /// What they could have done.
+    moves: Vec<Move>,
     action: Option<ActionId>,
 }
 
 /// The choices of the even runs, and those of the odd ones.
 fn record(battle: &Battle, play: &Play, budget: &Budget<'_>) -> Result<[Vec<Choice>; 2]> {
-    let recorder = Recorder { battle, round_start: None, may_be_quick: true, choices: Vec::new() };
-    let mut runner = Runner::new(battle, recorder, budget);
+    let mut runner = Runner::new(battle, Recorder::default(), budget);
     let mut halves = [Vec::new(), Vec::new()];
     watch(|seed| {
         let run = play.run(&mut runner, seed)?;
-        let half: &mut Vec<Choice> = &mut halves[seed as usize % 2];
-        half.append(&mut runner.observer().choices);
+        for (state, action) in std::mem::take(&mut runner.observer().choices) {
+            let moves = runner.moves_at(&state)?;
+            halves[seed as usize % 2].push(Choice { state, moves, action });
+        }
         Ok(if halves.iter().all(|half| half.len() >= CHOICES) { None } else { Some(run) })
     })?;
     Ok(halves)
 }
 
-struct Recorder<'a> {
-    battle: &'a Battle,
-    /// With commands, what the hero saw as they chose, until it is known what they chose.
-    round_start: Option<State>,
-    may_be_quick: bool,
-    choices: Vec<Choice>,
+#[derive(Default)]
+struct Recorder {
+    choices: Vec<(State, Option<ActionId>)>,
 }
 
-impl Observer for Recorder<'_> {
+impl Observer for Recorder {
     fn see(&mut self, event: Event, state: &State) {
-        let has_commands = matches!(self.battle.order, Order::Commands { .. });
-        match event {
-            Event::Round if has_commands => self.round_start = Some(state.clone()),
-            Event::Turn { .. } => {
-                self.may_be_quick = true;
-                if let Some(seen) = self.round_start.take() {
-                    self.add(seen, state.units[HERO].command.map(|command| command.action));
-                }
-            }
-            Event::Waits { unit: HERO } if !has_commands => self.add(state.clone(), None),
-            Event::Uses(Move { user: HERO, action, .. }) if !has_commands && state.is_in_fight() => {
-                let mut unpaid = state.clone();
-                for &(resource, amount) in &self.battle.actions[action].cost {
-                    match resource {
-                        Resource::Pool(pool) => unpaid.pool_mut(HERO, pool).left += amount,
-                        Resource::Supply(supply) => unpaid.supplies[supply] += amount,
-                    }
-                }
-                self.add(unpaid, Some(action));
-            }
-            _ => {}
+        if let Event::Chooses(chosen) = event
+            && state.is_in_fight()
+        {
+            self.choices.push((state.clone(), chosen.map(|chosen| chosen.action)));
         }
-    }
-}
-
-impl Recorder<'_> {
-    fn add(&mut self, state: State, action: Option<ActionId>) {
-        self.choices.push(Choice { state, may_be_quick: self.may_be_quick, action });
-        self.may_be_quick = false;
     }
 }
 
@@ -265,21 +240,17 @@ impl Terms {
         (0..self.options.len()).filter(|&option| self.options[option].is_none_or(&is_possible)).collect()
     }
 
-    /// An action's `when` cannot be seen from outside the game, so the rules have to find that out for themselves.
-    fn example(&self, battle: &Battle, choice: &Choice) -> Example {
-        let possible = self.possible(|id| {
-            let action = &battle.actions[id];
-            choice.state.can_pay(HERO, &action.cost) && (choice.may_be_quick || !action.is_quick)
-        });
+    fn example(&self, choice: &Choice) -> Example {
+        let possible = self.possible(|action| choice.moves.iter().any(|usable| usable.action == action));
         let chosen = self.options.iter().position(|&option| option == choice.action).unwrap_or(self.options.len());
         Example { features: self.values(&choice.state), possible, chosen }
     }
 
     /// The rules, each compared with these `choices`.
-    fn steps(&self, battle: &Battle, rules: &[Rule], choices: &[Choice]) -> Vec<Step> {
+    fn steps(&self, rules: &[Rule], choices: &[Choice]) -> Vec<Step> {
         let mut covered = vec![0_u32; rules.len()];
         let mut agreed = vec![0_u32; rules.len()];
-        for example in choices.iter().map(|choice| self.example(battle, choice)) {
+        for example in choices.iter().map(|choice| self.example(choice)) {
             if let Some(place) = rules.iter().position(|rule| rule.applies(&example.features, example.possible)) {
                 covered[place] += 1;
                 agreed[place] += u32::from(rules[place].option == example.chosen);

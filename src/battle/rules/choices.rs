@@ -80,6 +80,12 @@ impl<'a, D: Driver> Game<'a, D> {
     /// Makes a move at a choice. Without one, the unit waits, or the party goes on to the encounter.
     #[inline]
     pub fn play(&mut self, chosen: Option<Move>) {
+        self.tell(Event::Chooses(chosen));
+        self.make_move(chosen);
+    }
+
+    #[inline]
+    fn make_move(&mut self, chosen: Option<Move>) {
         match (self.state.phase, chosen) {
             (Phase::Command { unit }, _) => {
                 let command = chosen.map(|chosen| Command { action: chosen.action, target: Some(chosen.target) });
@@ -162,7 +168,7 @@ impl<'a, D: Driver> Game<'a, D> {
             Some(intent) => Some(self.at_drawn_target(enemy, intent)?),
             None => None,
         };
-        self.play(chosen);
+        self.make_move(chosen);
         Ok(())
     }
 
@@ -356,7 +362,7 @@ impl<'a, D: Driver> Game<'a, D> {
 
     pub(super) fn carry_out_command(&mut self, user: UnitId) -> Result<()> {
         let Some(command) = self.state.take_command(user) else {
-            self.play(None);
+            self.make_move(None);
             return Ok(());
         };
         let action = command.action;

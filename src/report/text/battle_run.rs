@@ -141,7 +141,7 @@ impl Observer for Narrator<'_> {
             self.begin_line("As the round ends".to_owned());
         }
         match event {
-            Event::Start | Event::Turn { .. } => {}
+            Event::Start | Event::Turn { .. } | Event::Chooses(_) => {}
             Event::Encounter { choice } => self.meet(choice, state),
             Event::Round => self.begin_passage(format!("Round {}: {}", state.round, self.standing(state))),
             Event::Skips { unit, condition } => {
