@@ -1,6 +1,6 @@
 //! RPG Maker games: their names, their encounters, what is not modelled, `init`, and changes to their files.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::project::{Project, column, has_all};
 
@@ -177,6 +177,38 @@ fn one_lint_names_all_that_touches_a_level() {
     let project = game("kind = 'battle'\nencounters = [{ troop = 3 }]");
     project.edit("data/Troops.json", "\"code\":331", "\"code\":401");
     assert_eq!(warnings(&project), "");
+}
+
+/// What one strike of Toll does with this formula, in the hands of an enemy whose M.Attack is 10.
+fn toll(formula: &str) -> String {
+    let project = game(
+        "kind = 'battle'\nrank = 8\nencounters = ['Rat']\nthings.Rat = { mat = 10, agi = 99, actions = ['Toll'] }",
+    );
+    let mut skills: Value = serde_json::from_str(&project.read(SKILLS)).unwrap();
+    let toll = skills.as_array_mut().unwrap().iter_mut().find(|skill| skill["name"] == "Toll").unwrap();
+    toll["damage"] = json!({ "type": 1, "formula": formula });
+    project.write(SKILLS, skills.to_string());
+    let run = project.run("replay --novice");
+    let line = run.out.lines().find(|line| line.contains("Toll")).unwrap_or_else(|| panic!("{}", run.err));
+    line.split_once(" damage").map_or("0", |(before, _)| before.rsplit(' ').next().unwrap()).to_owned()
+}
+
+#[test]
+fn formulas_with_choices_and_levels_give_what_they_do_in_javascript() {
+    for (formula, damage) in [
+        ("if (a.mat ** 2 / 4 <= 0){1} else {a.mat - 3}", "7"),
+        ("if (a.mat < 5) { 1; } else if (a.mat < 11) { if (b.level > 7) { 2 } else { 3 } } else { 4 };", "2"),
+        ("if (a.mat > 5) a.mat > 20 ? 1 : 2; else 3;", "2"),
+        ("if (a.mat > 50) { 9 }", "0"),
+        ("b.level + 1", "9"),
+        ("Math.max(a.level, 5) + 1", "0"),
+        ("a.isActor() ? a.level : 5", "5"),
+        ("2 + (a.mat > 5 ? a.level : 5)", "0"),
+        ("a.mat - (a.level < 10 ? 2 : 1)", "9"),
+        ("(a.level || 3) + (a.level != 0) + (a.level == 0)", "4"),
+    ] {
+        assert_eq!(toll(formula), damage, "{formula}");
+    }
 }
 
 #[test]

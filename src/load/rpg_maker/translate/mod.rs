@@ -13,6 +13,7 @@ mod strike;
 #[cfg(test)]
 mod tests;
 mod traits;
+mod undefined;
 
 use std::collections::BTreeSet;
 

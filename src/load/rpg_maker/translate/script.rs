@@ -1,9 +1,11 @@
 //! A damage formula of the editor's, in calibra's words. It is JavaScript, and is only read: what is more than arithmetic
-//! over the two fighters is refused.
+//! over the two fighters, with `if` and `else`, is refused.
 
 use super::KNOCKOUT;
 use super::traits::{EX_PARAMETERS, PARAMETERS, SP_PARAMETERS};
+use super::undefined::with_undefined_levels;
 use crate::formula::{Dialect, Formula};
+use crate::support::limits;
 
 const FUNCTIONS: [&str; 12] =
     ["min", "max", "floor", "ceil", "round", "abs", "sqrt", "pow", "trunc", "sign", "random", "randomInt"];
@@ -15,13 +17,57 @@ pub fn parameter(owner: char, name: &str, is_mv: bool) -> String {
 
 /// The formula's value, which is never below 0. There is none if it cannot be read.
 pub fn translated(script: &str, is_mv: bool) -> Option<String> {
-    let mut rest = script.trim().trim_end_matches(';');
-    if rest.is_empty() {
+    if script.len() > limits::FORMULA_LENGTH {
+        return None;
+    }
+    let text = respelt(&as_expression(script)?, is_mv)?;
+    Formula::parse("damage", &text, Dialect::Battle).ok()?;
+    Some(format!("max({}, 0)", with_undefined_levels(&text)?))
+}
+
+/// What stands before and after the first `sign` that is outside all brackets. `?` and `:` count as a pair of brackets.
+pub fn split_outside<'a>(text: &'a str, sign: &str) -> Option<(&'a str, &'a str)> {
+    let mut depth = 0_usize;
+    for (place, letter) in text.char_indices() {
+        if depth == 0
+            && let Some(after) = text[place..].strip_prefix(sign)
+        {
+            return Some((&text[..place], after));
+        }
+        match letter {
+            '(' | '{' | '?' => depth += 1,
+            ')' | '}' | ':' => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// A single statement, with each `if` written as `? :`. The engine takes one that gives no value as 0.
+fn as_expression(statement: &str) -> Option<String> {
+    let statement = statement.trim_start().trim_end_matches(|sign: char| sign == ';' || sign.is_whitespace());
+    if statement.is_empty() {
         return Some("0".to_owned());
     }
+    if let Some(block) = statement.strip_prefix('{') {
+        return as_expression(block.strip_suffix('}')?);
+    }
+    let Some(rest) = statement.strip_prefix("if") else { return Some(statement.to_owned()) };
+    let (test, rest) = split_outside(rest.trim_start().strip_prefix('(')?, ")")?;
+    let (yes, rest) = match rest.trim_start() {
+        // Without braces, an `else` would belong to the inner `if`.
+        rest if rest.starts_with("if") => return None,
+        rest if rest.starts_with('{') => split_outside(&rest[1..], "}")?,
+        rest => split_outside(rest, ";").unwrap_or((rest, "")),
+    };
+    let no = if rest.is_empty() { rest } else { rest.trim_start().strip_prefix("else")? };
+    Some(format!("({test}) ? ({}) : ({})", as_expression(yes)?, as_expression(no)?))
+}
+
+/// An expression, with calibra's words for the engine's.
+fn respelt(expression: &str, is_mv: bool) -> Option<String> {
+    let mut rest = expression;
     let mut text = String::new();
-    // An enemy has no level, and the engine takes a formula that asks for it as 0.
-    let mut must_be_actors = Vec::new();
     while let Some(sign) = rest.chars().next() {
         let length = rest.find(|it: char| !it.is_alphanumeric() && it != '_' && it != '.').unwrap_or(rest.len());
         if length == 0 {
@@ -37,9 +83,6 @@ pub fn translated(script: &str, is_mv: bool) -> Option<String> {
         match word.split_once('.') {
             Some((owner @ ("a" | "b"), member)) => {
                 let owner = owner.chars().next()?;
-                if member == "level" {
-                    must_be_actors.push(format!("{owner}.is_actor"));
-                }
                 text += &match rest.strip_prefix('(') {
                     Some(call) => {
                         let (argument, after) = call.split_once(')')?;
@@ -56,12 +99,7 @@ pub fn translated(script: &str, is_mv: bool) -> Option<String> {
             _ => return None,
         }
     }
-    Formula::parse("damage", &text, Dialect::Battle).ok()?;
-    if must_be_actors.is_empty() {
-        return Some(format!("max({text}, 0)"));
-    }
-    must_be_actors.dedup();
-    Some(format!("if({}, max({text}, 0), 0)", must_be_actors.join(" and ")))
+    Some(text)
 }
 
 fn property(owner: char, name: &str, is_mv: bool) -> Option<String> {
