@@ -18,20 +18,23 @@ pub struct Fight {
     pub row: Row,
     /// What the best play that is known uses, which may be the novice's.
     used: BTreeSet<Skill>,
-    /// What the heroes know and leave unused. It is empty unless some play beats the novice's: where any play will do,
+    /// What the heroes know and leave unused. It is missing unless some play beats the novice's: where any play will do,
     /// leaving a skill aside says nothing of it.
-    unused: BTreeSet<Skill>,
+    unused: Option<BTreeSet<Skill>>,
 }
 
 impl Fight {
     /// `None` unless it is a battle of a game, as written or in a mode.
     pub fn of(solved: &Solved) -> Option<Self> {
         solved.written.as_ref()?.project.game()?;
-        let calibration = solved.calibration.as_ref().filter(|_| solved.settings.is_empty())?;
+        if !solved.settings.is_empty() {
+            return None;
+        }
+        let calibration = solved.calibration.as_ref()?;
         let Answer::Battle(battle) = calibration.answer() else { return None };
         let row = solved.rows.last().filter(|row| row.error.is_none())?;
         let row = Row { insights: Vec::new(), ..row.clone() };
-        let mut fight = Self { row, used: BTreeSet::new(), unused: BTreeSet::new() };
+        let mut fight = Self { row, used: BTreeSet::new(), unused: None };
         if fight.row.missing.is_empty()
             && let Ok(Ok(analysis)) = battle.analyse(&calibration.time.budget())
         {
@@ -42,16 +45,20 @@ impl Fight {
 
     fn count_skills(&mut self, battle: &Battle, analysis: &Analysis) {
         let play = analysis.best.as_ref().unwrap_or(&analysis.novice);
+        let mut unused = BTreeSet::new();
         for &id in &battle.party {
             let hero = &battle.fighters[id];
             for skill in battle.skills_of(id) {
                 let names = (hero.name.clone(), battle.actions[skill.action].name.clone());
-                if !play.never_uses(id, skill.action) {
+                if play.never_uses(id, skill.action) {
+                    unused.insert(names);
+                } else {
                     self.used.insert(names);
-                } else if analysis.best.is_some() {
-                    self.unused.insert(names);
                 }
             }
+        }
+        if analysis.best.is_some() {
+            self.unused = Some(unused);
         }
     }
 }
@@ -61,18 +68,22 @@ pub struct Troops<T> {
     fights: Vec<(Row, T)>,
     used: BTreeSet<Skill>,
     unused: BTreeSet<Skill>,
+    has_tested_skills: bool,
 }
 
 impl<T> Default for Troops<T> {
     fn default() -> Self {
-        Self { fights: Vec::new(), used: BTreeSet::new(), unused: BTreeSet::new() }
+        Self { fights: Vec::new(), used: BTreeSet::new(), unused: BTreeSet::new(), has_tested_skills: false }
     }
 }
 
 impl<T> Troops<T> {
     pub fn add(&mut self, fight: Fight, note: T) {
         self.used.extend(fight.used);
-        self.unused.extend(fight.unused);
+        if let Some(unused) = fight.unused {
+            self.unused.extend(unused);
+            self.has_tested_skills = true;
+        }
         self.fights.push((fight.row, note));
     }
 
@@ -98,6 +109,6 @@ impl<T> Troops<T> {
 
     /// Whether some fight has a play that beats the novice's, and so can tell which skills matter.
     pub fn has_tested_skills(&self) -> bool {
-        self.fights.iter().any(|(row, _)| row.win_chance > row.novice_chance)
+        self.has_tested_skills
     }
 }

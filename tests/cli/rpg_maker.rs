@@ -179,15 +179,20 @@ fn one_lint_names_all_that_touches_a_level() {
     assert_eq!(warnings(&project), "");
 }
 
+/// Gives the skill Toll these keys.
+fn change_toll(project: &Project, keys: &Value) {
+    let mut skills: Value = serde_json::from_str(&project.read(SKILLS)).unwrap();
+    let toll = skills.as_array_mut().unwrap().iter_mut().find(|skill| skill["name"] == "Toll").unwrap();
+    toll.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+    project.write(SKILLS, skills.to_string());
+}
+
 /// What one strike of Toll does with this formula, in the hands of an enemy whose M.Attack is 10.
 fn toll(formula: &str) -> String {
     let project = game(
         "kind = 'battle'\nrank = 8\nencounters = ['Rat']\nthings.Rat = { mat = 10, agi = 99, actions = ['Toll'] }",
     );
-    let mut skills: Value = serde_json::from_str(&project.read(SKILLS)).unwrap();
-    let toll = skills.as_array_mut().unwrap().iter_mut().find(|skill| skill["name"] == "Toll").unwrap();
-    toll["damage"] = json!({ "type": 1, "formula": formula });
-    project.write(SKILLS, skills.to_string());
+    change_toll(&project, &json!({ "damage": { "type": 1, "formula": formula } }));
     let run = project.run("replay --novice");
     let line = run.out.lines().find(|line| line.contains("Toll")).unwrap_or_else(|| panic!("{}", run.err));
     line.split_once(" damage").map_or("0", |(before, _)| before.rsplit(' ').next().unwrap()).to_owned()
@@ -225,12 +230,45 @@ fn an_enemys_script_is_refused_and_the_remedy_mends_it() {
 }
 
 #[test]
+fn the_remedy_for_any_script_works_at_the_end_of_the_project_that_init_writes() {
+    let project = Project::game();
+    project.write("data/Map001.json", r#"{"encounterList":[]}"#);
+    project.run("init");
+    let starter = project.read("calibra.toml");
+    project.write("levels/a.toml", "kind = 'battle'\nrank = 8\nencounters = [{ troop = 3 }]");
+    let skills = project.read(SKILLS);
+    for (index, name) in ["Toll", "Eel's \\C[2]Toll", "St. Toll", "鐘", "\"Toll\"", ""].into_iter().enumerate() {
+        project.write(SKILLS, &skills);
+        change_toll(&project, &json!({ "name": name, "damage": { "type": index + 1, "formula": "v[1]" } }));
+        project.write("calibra.toml", &starter);
+        let said = warnings(&project);
+        let (_, remedy) = said.split_once("in calibra.toml: ").unwrap_or_else(|| panic!("{said}"));
+        project.write("calibra.toml", format!("{starter}{remedy}"));
+        project.run("replay levels/a.toml --novice").prints(&["Round 1"]);
+    }
+}
+
+#[test]
+fn a_cost_in_quotes_is_the_number() {
+    let level = format!("{CRABS}heroes.Wren.tactics = [{{ use = 'Oar Sweep' }}]");
+    let with_cost = |cost: Value| {
+        let project = game(&level);
+        let mut skills: Value = serde_json::from_str(&project.read(SKILLS)).unwrap();
+        skills[3]["mpCost"] = cost;
+        project.write(SKILLS, skills.to_string());
+        figures(&project, "")
+    };
+    assert_same(with_cost(json!("90")), with_cost(json!(90)));
+    assert!(with_cost(json!("90"))[1] < with_cost(json!(0))[1]);
+}
+
+#[test]
 fn init_can_be_run_again_once_a_script_is_replaced() {
     let project = Project::game();
     project.edit(SKILLS, "a.atk * 2 - b.def * 2", "if (v[1]) { 1 } else { 2 }");
     project.write("data/Map001.json", r#"{"encounterList":[{"troopId":1,"weight":5}]}"#);
-    project.run("init").exits(1).prints(&["No file for troop 1, Rat", "\"Attack\" = { damage ="]);
-    let own = project.read("calibra.toml") + "[actions]\nAttack = { damage = 'a.atk' }\n";
+    project.run("init").exits(1).prints(&["No file for troop 1, Rat", "Attack = { damage ="]);
+    let own = project.read("calibra.toml") + "Attack = { damage = 'a.atk' }\n";
     project.write("calibra.toml", &own);
     project.run("init").exits(0).prints(&["001-rat.toml"]);
     assert_eq!(project.read("calibra.toml"), own);
@@ -286,6 +324,12 @@ fn the_report_puts_the_troops_in_order_and_keeps_names_as_text() {
     let out = project.run("report").out;
     assert!(out.find("\nrat").unwrap() < out.find("\n<b>crabs").unwrap(), "{out}");
     assert!(!project.read("reports/difficulty.html").contains("<b>crabs"));
+}
+
+#[test]
+fn the_report_judges_no_skill_where_the_novice_plays_best() {
+    let project = game("kind = 'battle'\nencounters = ['Crab']\nheroes.Wren.hp = 30");
+    project.run("report --format csv").prints(&["No play does better than the novice's"]);
 }
 
 #[test]

@@ -123,7 +123,6 @@ pub(super) use record;
 record! {
     #[expect(clippy::struct_field_names, reason = "they are the editor's keys")]
     pub struct System {
-        pub game_title: String,
         /// Some may be of actors who do not exist.
         pub party_members: Vec<Option<Id>>,
         /// Only MZ has it: 0 is turn-based, and 1 and 2 are time-progress.
@@ -131,8 +130,6 @@ record! {
         /// Only MZ has it.
         pub advanced: Option<Json>,
         pub opt_slip_death: bool,
-        pub elements: Vec<Option<String>>,
-        pub equip_types: Vec<Option<String>>,
     }
 }
 
@@ -148,7 +145,6 @@ record! {
     pub struct Actor {
         pub name: String,
         pub class_id: Id,
-        pub initial_level: usize,
         pub max_level: usize,
         /// For each slot, the number of its weapon or armor.
         pub equips: Vec<Option<i64>>,
@@ -298,11 +294,9 @@ record! {
 }
 
 record! {
-    #[expect(clippy::struct_excessive_bools, reason = "they are the editor's check boxes")]
     pub struct State {
         pub name: String,
         pub restriction: u32,
-        pub priority: f64,
         pub remove_at_battle_end: bool,
         pub remove_by_restriction: bool,
         /// 0 is never, 1 at the end of the bearer's action, and 2 at the end of the turn.
@@ -311,7 +305,6 @@ record! {
         pub max_turns: i64,
         pub remove_by_damage: bool,
         pub chance_by_damage: f64,
-        pub remove_by_walking: bool,
         pub traits: Vec<Trait>,
     }
 }

@@ -17,6 +17,9 @@ pub fn game_folder(folder: &Path) -> Option<PathBuf> {
     [folder.to_owned(), folder.join("www")].into_iter().find(|inner| disk::is_file(&inner.join("data/System.json")))
 }
 
+/// The engine only multiplies, divides and compares these, so to it `"3"` is 3. Where it adds, text is joined instead.
+const QUOTABLE_NUMBERS: [&str; 5] = ["mpCost", "tpCost", "tpGain", "successRate", "variance"];
+
 /// The editor's number for a record, from 1.
 pub type Id = usize;
 
@@ -68,11 +71,11 @@ pub fn table<T: DeserializeOwned>(source: &Source, start: usize) -> Result<Table
     let raws: Vec<Option<&RawValue>> = serde_json::from_str(&source.text).map_err(|error| not_json(source, &error))?;
     let mut records = Vec::with_capacity(raws.len());
     for (id, raw) in raws.into_iter().enumerate() {
-        let Some(raw) = raw.filter(|_| id > 0) else {
+        let (Some(raw), 1..) = (raw, id) else {
             records.push(None);
             continue;
         };
-        let span = span_in(&source.text, raw);
+        let span = span_in(&source.text, raw.get());
         let data = serde_json::from_str(raw.get())
             .and_then(typed)
             .map_err(|error| unfit(&error).about(format!("#{id}")).at(source.line(Some(&span))))?;
@@ -91,16 +94,17 @@ pub fn number(source: &Source, span: &Range<usize>, steps: &[&str]) -> Option<No
             Err(_) => *serde_json::from_str::<indexmap::IndexMap<String, &RawValue>>(raw.get()).ok()?.get(*step)?,
         };
     }
-    let number: serde_json::Number = raw.get().parse().ok()?;
+    let digits = raw.get().trim_matches('"');
+    let number: serde_json::Number = digits.parse().ok()?;
     let node = number.as_i64().map(Node::from).or(number.as_f64().map(Node::from))?;
-    let inner = span_in(&file.text, raw);
+    let inner = span_in(&file.text, digits);
     let shift = span.start - local.start;
     Some(node.at(&(inner.start + shift..inner.end + shift)))
 }
 
-fn span_in(text: &str, raw: &RawValue) -> Range<usize> {
-    let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-    start..start + raw.get().len()
+fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// Plugins and other tools leave `null` where the editor writes a value. Such a key counts as missing. They may
@@ -114,7 +118,14 @@ fn tidy(json: &mut Json) {
     match json {
         Json::Object(entries) => {
             entries.retain(|_, value| !value.is_null());
-            entries.values_mut().for_each(tidy);
+            for (key, value) in entries {
+                if QUOTABLE_NUMBERS.contains(&key.as_str())
+                    && let Some(number) = value.as_str().and_then(|text| text.parse().ok())
+                {
+                    *value = Json::Number(number);
+                }
+                tidy(value);
+            }
         }
         Json::Array(items) => items.iter_mut().for_each(tidy),
         Json::Number(number) => {

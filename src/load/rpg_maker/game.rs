@@ -117,7 +117,6 @@ impl Game {
 
     pub(super) fn name_of(&self, subject: Subject) -> String {
         match subject {
-            Subject::Game => self.database.system.game_title.clone(),
             Subject::Actor(id) => self.names.actors.of(id),
             Subject::Enemy(id) => self.names.enemies.of(id),
             Subject::Skill(id) => self.names.skills.of(id),

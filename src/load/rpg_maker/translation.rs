@@ -20,7 +20,6 @@ pub struct Translation {
 /// What a gap lies in. It touches the levels in which that comes into play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
-    Game,
     Actor(Id),
     Enemy(Id),
     Skill(Id),
@@ -32,7 +31,7 @@ pub enum Subject {
 #[derive(Clone, Debug)]
 pub struct Gap {
     pub subject: Subject,
-    /// A short noun phrase, such as "escaping".
+    /// A short noun phrase, such as "auto battle".
     pub what: String,
 }
 

@@ -48,7 +48,7 @@ impl Review<'_> {
         let by_whom = user.map(|user| format!(", which {} uses,", quote(user))).unwrap_or_default();
         let formula = clip(formula.trim(), 60);
         let cause = format!("the formula of {}{by_whom} is a script, and calibra runs none: {formula}", quote(action));
-        let action_key = toml::Value::from(action);
+        let action_key = toml_edit::Key::new(action);
         let remedy = format!(
             "give a plain formula in its place, under [actions] in calibra.toml: {action_key} = {{ {key} = {example} }}"
         );
@@ -133,10 +133,9 @@ impl Review<'_> {
         let gaps: Vec<_> = self.tables.gaps.iter().filter(|gap| self.is_in_play(gap.subject)).collect();
         let mut parts = Vec::new();
         for what in gaps.iter().map(|gap| &gap.what).collect::<IndexSet<_>>() {
-            let subjects = gaps.iter().filter(|gap| gap.what == *what && gap.subject != Subject::Game);
-            match some_names(subjects.map(|gap| self.game.name_of(gap.subject))) {
-                Some((names, _)) => parts.push(format!("{what} ({names})")),
-                None => parts.push(what.clone()),
+            let subjects = gaps.iter().filter(|gap| gap.what == *what);
+            if let Some((names, _)) = some_names(subjects.map(|gap| self.game.name_of(gap.subject))) {
+                parts.push(format!("{what} ({names})"));
             }
         }
         parts
@@ -150,7 +149,6 @@ impl Review<'_> {
         let name = self.game.name_of(subject);
         let battle = self.battle;
         match subject {
-            Subject::Game => true,
             Subject::Actor(_) => self.has(&name, true),
             Subject::Enemy(_) => self.has(&name, false),
             Subject::Skill(_) | Subject::Item(_) => {

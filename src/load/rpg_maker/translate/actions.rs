@@ -130,7 +130,7 @@ impl Translator<'_> {
         if is_skill && self.is_attack(usable.id) && self.can_change("attack_times") {
             return Some(format!("{repeats} + if(a.attack_skill == {}, max(a.attack_times, 0), 0)", usable.id).into());
         }
-        (repeats != 1).then(|| i64::from(repeats).into())
+        if repeats == 1 { None } else { Some(i64::from(repeats).into()) }
     }
 
     fn hit(&self, usable: &Usable) -> Option<String> {
