@@ -6,7 +6,6 @@ MAGIC_TOWER and VGLC. Without one, its table is left out.
 
 import os
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import natural_levels
@@ -84,14 +83,18 @@ def run_locks(calibra: Path, scratch: Path) -> None:
 
 def run_zelda(calibra: Path, scratch: Path, corpus: Path) -> None:
     paths = sorted(corpus.glob("The Legend of Zelda*/Graph Processed/*.dot"))
+    require(bool(paths), f"{corpus} has no Zelda graphs")
     table = []
+    verdicts = []
     for name, keeps_one_ways in (("as they are", True), ("with every passage both ways", False)):
         rows = [solve(calibra, scratch, zelda_levels.level(path, keeps_one_ways), TIME_LIMIT) for path in paths]
-        counts = Counter((row["soft_lock"] or "no") if row["status"] == "optimal" else row["status"] for row in rows)
-        numbers = [str(counts[word]) for word in ("yes", "no", "unknown", "impossible")]
+        verdicts.append([(row["soft_lock"] or "no") if row["status"] == "optimal" else row["status"] for row in rows])
+        numbers = [str(verdicts[-1].count(word)) for word in ("yes", "no", "unknown", "impossible")]
         table.append([name, *numbers, duration(max(row["seconds"] for row in rows))])
     title = f"{len(paths)} Zelda dungeons, {sum(map(zelda_levels.has_one_way_passage, paths))} with one-way passages"
     print_table([title, "soft-lock", "none", "unknown", "impossible", "slowest"], table)
+    missed = [path.stem for path, real, two_way in zip(paths, *verdicts, strict=True) if (real, two_way) == ("yes", "no")]
+    print(f"\nOnly one-way passages show the soft-locks of {', '.join(missed)}.")
 
 
 def run(calibra: Path, scratch: Path) -> None:

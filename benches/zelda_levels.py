@@ -21,8 +21,9 @@ def read(path: Path) -> tuple[Rooms, Edges]:
         return [mark.strip() for mark in label.split(",")]
 
     rooms = {room: marks(label) for room, label in re.findall(r'^(\d+) \[label="([^"]*)"', text, re.MULTILINE)}
-    edges = {(one, other): marks(label) for one, other, label in re.findall(r'(\d+) -> (\d+) \[label="([^"]*)"', text)}
-    return rooms, {ends: label for ends, label in edges.items() if "s" not in label}
+    arrows = re.findall(r'(\d+) -> (\d+) \[label="([^"]*)"', text)
+    # An `s` joins rooms that can only be seen from one another. There may be a real passage between them as well.
+    return rooms, {(one, other): marks(label) for one, other, label in arrows if "s" not in marks(label)}
 
 
 def is_lock(mark: str) -> bool:

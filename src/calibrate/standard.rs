@@ -336,7 +336,7 @@ impl<'a> Standard<'a> {
 
     /// The range that the novice's chance is held to, if there is one and if it may fall as the grant grows.
     fn novice_range(&self) -> Option<&Interval> {
-        if self.own_chances.is_some() {
+        if self.own_chances.is_some() || self.outcome.fixed_start().is_some() {
             return None;
         }
         self.demands.iter().find_map(|demand| match *demand {

@@ -53,7 +53,9 @@ fn lint_of(doubt: &Insight) -> Option<Error> {
         Insight::SoftLock { doors } => {
             let remedy = match doors.last()?.choice? {
                 ChoiceKind::Door => "add a key, or take away a door that can waste one",
-                ChoiceKind::Purchase(_) => "add more of what it costs, or give the offer a `max`",
+                ChoiceKind::Purchase(_) => {
+                    "give the offer a `max`, and add so much of what it costs that enough is always left"
+                }
                 ChoiceKind::OneWayStep { .. } | ChoiceKind::Keys => {
                     "add a way back, or put all that is needed beyond it"
                 }

@@ -91,6 +91,12 @@ fn a_heros_hp_is_the_start_and_never_the_target() {
 }
 
 #[test]
+fn no_target_is_said_to_change_a_novices_chance() {
+    let keys = "health = 3\nmaximize = 'health'\ntarget = 1\nexpect.novice_chance = [0, 0.5]";
+    dungeon(&format!("{keys}\n{MARKET}")).run("check").exits(1).prints(&["no value of `target` meets all"]);
+}
+
+#[test]
 fn a_known_play_that_no_longer_wins_says_where() {
     let project = dungeon(&format!("health = 5\nknown_play = 'route.txt'\n{MARKET}"));
     project.run("solve").complains(&["there is no file", "route.txt"]);
@@ -201,6 +207,14 @@ fn impact_weighs_the_health_that_is_left() {
         let run = Project::level(&level).run("impact");
         run.exits(0).prints(&["Of the 10 that it grants, 111 can be left.", "510 (+399)  matters"]);
     }
+}
+
+#[test]
+fn impact_gives_no_health_left_where_a_fight_has_no_worst_dice() {
+    let fight = "combat = { hit = 'd20 > 5', damage = '1' }\nheroes.elf.hp = 50\nthings.rat.hp = 2";
+    let project = dungeon(&format!("map = [['S', 'rat', 'G']]\n{fight}"));
+    let run = project.run("impact");
+    assert!(run.exits(0).out.contains("rat") && !run.out.contains("can be left"), "{run:?}");
 }
 
 #[test]

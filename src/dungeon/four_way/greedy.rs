@@ -1,7 +1,8 @@
 //! A greedy player, for maps too large for the search to finish. It proves nothing, but what it wins is won.
 //!
 //! It heads for the goal by the way with the least damage, fetches a key when a door stops it, and when health runs low
-//! takes the side trips that heal more than they cost. It never takes a move back.
+//! takes the side trips that heal more than they cost. It never takes a move back. It buys only healing, and makes no
+//! side trip over a one-way step.
 //!
 //! It pays on the benchmark's 500 × 500 maps, where the best path without it can need twenty to forty times the health.
 
@@ -12,14 +13,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::FAR;
 use super::health::{HealthRules, HeroState};
 use crate::dungeon::effort::{Effort, GaveUp};
-use crate::dungeon::graph::{Colour, MapEvent, NodeId};
+use crate::dungeon::graph::{Colour, MapEvent, MapGraph, NodeId};
 use crate::hero::foes::Strength;
 
 /// Nodes beyond the frontier that are looked at for side trips.
 const SIGHT: usize = 2000;
 
-/// A winning order on a simplified graph, if this player finds one. Each `seed` other than 0 weighs the
-/// fights a little differently, and so takes other ways.
+/// A winning order, if this player finds one. Each `seed` other than 0 weighs the fights a little differently, and so
+/// takes other ways.
 pub fn play(rules: HealthRules, seed: u64, effort: &mut Effort) -> Result<Option<Vec<NodeId>>, GaveUp> {
     let nodes = &rules.graph.nodes;
     let mut player = GreedyPlayer { rules, state: rules.start(), order: Vec::new(), is_seen: vec![false; nodes.len()] };
@@ -30,8 +31,8 @@ pub fn play(rules: HealthRules, seed: u64, effort: &mut Effort) -> Result<Option
     while !rules.make_safe_moves(&mut player.state, &mut player.order) {
         effort.spend(nodes.len() / 64 + player.state.position.frontier().count())?;
         let Some(next) = player.choose(&to_goal, &mut errand, effort)? else { return Ok(None) };
-        let left = player.health_with_potions() - player.event(next).loss();
-        let is_low = left <= rules.health.max(3 * hardest_fight) && (left <= to_goal[next] || !errand.is_empty());
+        let spare = player.health_with_potions() - player.event(next).loss() - (rules.left - 1);
+        let is_low = spare <= rules.health.max(3 * hardest_fight) && (spare <= to_goal[next] || !errand.is_empty());
         if is_low && player.take_side_trips(effort)? {
             continue;
         }
@@ -54,7 +55,7 @@ fn distances_to_goal(
     effort: &mut Effort,
 ) -> Result<Vec<i64>, GaveUp> {
     let graph = rules.graph;
-    let weight = |node: NodeId| match graph.events.at_strength(graph.nodes[node].event, Strength::default()) {
+    let weight = |node: NodeId| match graph.events.at_strength(first_event(graph, node), Strength::default()) {
         MapEvent::Door(..) | MapEvent::Foe(_) => with_noise(hardest_fight, seed, node),
         event => with_noise(event.loss(), seed, node),
     };
@@ -66,8 +67,8 @@ fn distances_to_goal(
     }
     while let Some(Reverse((distance, node))) = heap.pop() {
         effort.spend(4)?;
-        for next in graph.around(node) {
-            if distances[next] == FAR && graph.nodes[next].event.loss() < rules.cap {
+        for next in graph.leading_to(node) {
+            if distances[next] == FAR && first_event(graph, next).loss() < rules.cap {
                 distances[next] = weight(next).saturating_add(distance).min(FAR - 1);
                 heap.push(Reverse((distances[next], next)));
             }
@@ -86,8 +87,10 @@ fn with_noise(weight: i64, seed: u64, node: NodeId) -> i64 {
     weight + weight.saturating_mul((hasher.finish() % 256) as i64) / 128
 }
 
-fn gives_key(event: MapEvent, colour: Colour) -> bool {
-    matches!(event, MapEvent::Key(own, _) if own == colour)
+/// This player judges a compound node by its first thing. That is most often an enemy who then drops keys.
+#[inline]
+fn first_event(graph: &MapGraph, node: NodeId) -> MapEvent {
+    if graph.nodes[node].is_compound { graph.things(node)[0].event } else { graph.nodes[node].event }
 }
 
 struct GreedyPlayer<'a> {
@@ -108,17 +111,37 @@ struct Sighting {
 
 impl GreedyPlayer<'_> {
     fn event(&self, node: NodeId) -> MapEvent {
+        let graph = self.rules.graph;
+        if graph.nodes[node].is_compound {
+            let first = graph.meetings_in(&self.state.position, node).next();
+            return first
+                .map_or(MapEvent::Nothing, |(thing, strength)| graph.events.at_strength(thing.event, strength));
+        }
         self.rules.event(&self.state, node)
+    }
+
+    fn gives_key(&self, node: NodeId, colour: Colour) -> bool {
+        self.rules.graph.things_to_meet(&self.state.position, node).any(|thing| thing.event.key() == Some(colour))
+    }
+
+    /// The frontier without the offers.
+    fn ways_on(&self) -> impl Iterator<Item = NodeId> {
+        self.state.position.frontier().filter(|&node| self.rules.graph.offer(node).is_none())
     }
 
     fn is_locked(&self, node: NodeId) -> bool {
         matches!(self.event(node), MapEvent::Door(..)) && !self.rules.can_enter(&self.state, node)
     }
 
-    /// The potions on the frontier, and what they heal.
+    /// The potions on the frontier that can be drunk or bought without leaving the zone, and what they heal.
     fn potions(&self) -> impl Iterator<Item = (NodeId, i64)> {
-        let nodes = self.state.position.frontier().filter(|&node| !self.rules.graph.nodes[node].is_exit);
-        nodes.map(|node| (node, self.event(node).healing())).filter(|&(_, healing)| healing > 0)
+        let graph = self.rules.graph;
+        let position = &self.state.position;
+        let is_at_hand = move |node: NodeId| {
+            !graph.nodes[node].is_exit && graph.is_reversible(position, node) && graph.can_unlock(position, node)
+        };
+        let healings = position.frontier().map(|node| (node, self.rules.event(&self.state, node).healing()));
+        healings.filter(move |&(node, healing)| healing > 0 && is_at_hand(node))
     }
 
     fn health_with_potions(&self) -> i64 {
@@ -150,12 +173,13 @@ impl GreedyPlayer<'_> {
     ) -> Result<Option<NodeId>, GaveUp> {
         errand.retain(|&node| !self.state.position.entered[node]);
         if let Some(&next) = errand.last()
+            && self.state.position.reached[next]
             && !self.is_locked(next)
         {
             return Ok(Some(next));
         }
         errand.clear();
-        let Some(best) = self.state.position.frontier().min_by_key(|&node| to_goal[node]) else { return Ok(None) };
+        let Some(best) = self.ways_on().min_by_key(|&node| to_goal[node]) else { return Ok(None) };
         match self.event(best) {
             MapEvent::Door(colour, _) if self.is_locked(best) => *errand = self.way_to_a_key(colour, effort)?,
             _ => return Ok(Some(best)),
@@ -163,7 +187,7 @@ impl GreedyPlayer<'_> {
         if let Some(&next) = errand.last() {
             return Ok(Some(next));
         }
-        Ok(self.state.position.frontier().filter(|&node| !self.is_locked(node)).min_by_key(|&node| to_goal[node]))
+        Ok(self.ways_on().filter(|&node| !self.is_locked(node)).min_by_key(|&node| to_goal[node]))
     }
 
     /// The nodes from the nearest key of this colour, or else of any, back to the frontier.
@@ -171,13 +195,13 @@ impl GreedyPlayer<'_> {
         let sightings = self.look_around(FAR, Some(colour), effort)?;
         let key = sightings
             .iter()
-            .position(|seen| gives_key(self.event(seen.node), colour))
-            .or_else(|| sightings.iter().position(|seen| matches!(self.event(seen.node), MapEvent::Key(..))));
+            .position(|seen| self.gives_key(seen.node, colour))
+            .or_else(|| sightings.iter().position(|seen| self.rules.graph.has_key(&self.state.position, seen.node)));
         Ok(std::iter::successors(key, |&at| sightings[at].from).map(|at| sightings[at].node).collect())
     }
 
     /// The nodes that less than `most_damage` leads to, nearest first. With a colour that is `sought`, the list ends at
-    /// its first key, and the ways may lead through doors.
+    /// its first key, and the ways may lead through doors and over one-way steps.
     fn look_around(
         &mut self,
         most_damage: i64,
@@ -186,29 +210,30 @@ impl GreedyPlayer<'_> {
     ) -> Result<Vec<Sighting>, GaveUp> {
         let graph = self.rules.graph;
         let position = &self.state.position;
-        let damage = |node: NodeId| graph.events.at_strength(graph.nodes[node].event, position.strength).loss();
-        let mut heap: BinaryHeap<_> = position.frontier().map(|node| Reverse((damage(node), node, None))).collect();
+        let damage = |node: NodeId| graph.events.at_strength(first_event(graph, node), position.strength).loss();
+        let first_steps = self.ways_on().filter(|&node| sought.is_some() || graph.is_reversible(position, node));
+        let mut heap: BinaryHeap<_> = first_steps.map(|node| Reverse((damage(node), node, None))).collect();
         let sight = if sought.is_some() { usize::MAX } else { heap.len() + SIGHT };
         let mut sightings = Vec::new();
         let mut seen = Vec::new();
         while let Some(Reverse((distance, node, from))) = heap.pop()
             && distance < most_damage
         {
-            let event = self.event(node);
-            let is_barred = match event {
+            let is_barred = match self.event(node) {
                 MapEvent::Door(..) => sought.is_none() || self.is_locked(node),
                 MapEvent::Foe(_) => true,
                 _ => damage(node) >= self.rules.cap,
             };
-            if is_barred || graph.nodes[node].is_exit {
+            if is_barred || graph.nodes[node].is_exit || graph.offer(node).is_some() {
                 continue;
             }
             sightings.push(Sighting { node, from });
-            if sightings.len() >= sight || sought.is_some_and(|colour| gives_key(event, colour)) {
+            if sightings.len() >= sight || sought.is_some_and(|colour| self.gives_key(node, colour)) {
                 break;
             }
             for next in graph.around(node) {
-                if !position.reached[next] && !self.is_seen[next] {
+                if !position.reached[next] && !self.is_seen[next] && (sought.is_some() || !graph.is_one_way(node, next))
+                {
                     self.is_seen[next] = true;
                     seen.push(next);
                     heap.push(Reverse((distance + damage(next), next, Some(sightings.len() - 1))));

@@ -25,7 +25,7 @@ const SMALL_MAP: usize = 1000;
 const SINGLE_STEPS: u32 = 8;
 /// Nodes from which a map may be taken to be past proving.
 const TOWER: usize = 150;
-/// Nodes past which greedy players do better than the annealer, where there are any.
+/// Nodes past which greedy players do better than the annealer, unless the map has what they are poor at.
 const LARGEST_ANNEALED: usize = 5000;
 /// The annealer's work in a round, in questions, and what it gets on top on a tower that is past proving.
 const ANNEALING: u64 = 4;
@@ -293,20 +293,17 @@ impl<'a> FourWaySolver<'a> {
 
     /// Lets greedy players look for a better path, for a few questions' worth of work.
     fn play_greedily(&mut self, graph: &MapGraph) -> Result<(), GaveUp> {
-        if !graph.is_simplified() || self.events.dungeon.aim != Aim::LeastHealth {
-            return Ok(());
-        }
         let until = self.effort.spent().saturating_add(self.allowance.saturating_mul(2));
         while !self.is_done() && self.effort.spent() < until {
             // Each player bisects, but begins just below the best path. One that loses there is not asked again.
             let mut least = self.bound;
-            let mut health = self.ceiling - 1;
-            while health >= least {
-                match greedy::play(HealthRules::new(graph, health), self.seed, &mut self.effort)? {
+            let mut cost = self.ceiling - 1;
+            while cost >= least {
+                match greedy::play(HealthRules::new(graph, cost), self.seed, &mut self.effort)? {
                     Some(order) => self.offer_order(graph, order)?,
-                    None => least = health + 1,
+                    None => least = cost + 1,
                 }
-                health = least.midpoint(self.ceiling).min(self.ceiling - 1);
+                cost = least.midpoint(self.ceiling).min(self.ceiling - 1);
             }
             self.seed += 1;
         }

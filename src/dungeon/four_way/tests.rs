@@ -13,7 +13,7 @@ use super::{PathSearch, greedy, witness};
 use crate::dungeon::effort::Effort;
 use crate::dungeon::graph::{Detail, MOST_NODES, MapEvents, MapGraph, MapNode, START};
 use crate::dungeon::tests::{any_dungeon, can_win, most_left, path_wins, with_stacks, with_tower_rules};
-use crate::dungeon::{Action, Aim, Cell, Dungeon, Feature, Map, MaxHealth, Moves, path};
+use crate::dungeon::{Action, Aim, Cell, Dungeon, Feature, Heading, Map, MaxHealth, Moves, path};
 use crate::support::budget::Budget;
 use crate::support::pruning::fired;
 
@@ -124,7 +124,7 @@ fn every_answer_is_the_brute_forces() {
     });
 }
 
-/// Asks the search about each of the `costs`, and has the annealer play too.
+/// Asks the search about each of the `costs`, and has the greedy player and the annealer play too.
 fn check_tower(dungeon: &Dungeon, costs: &[i64], wins: impl Fn(i64) -> bool) {
     let events = MapEvents::new(dungeon);
     let budget = Budget::unlimited();
@@ -139,6 +139,10 @@ fn check_tower(dungeon: &Dungeon, costs: &[i64], wins: impl Fn(i64) -> bool) {
         let order = search.run(HealthRules::new(&graph, cost), &mut endless_effort()).unwrap();
         assert_eq!(order.is_some(), wins(cost), "at a cost of {cost}");
         if let Some(order) = order {
+            check_order(order, cost);
+        }
+        if let Some(order) = greedy::play(HealthRules::new(&graph, cost), 0, &mut endless_effort()).unwrap() {
+            fired("dungeons: the greedy player wins");
             check_order(order, cost);
         }
     }
@@ -160,6 +164,7 @@ fn every_answer_in_a_tower_is_the_brute_forces() {
         "dungeons: the hero outlasts every fight",
         "dungeons: there is a key for every door",
         "dungeons: the annealer wins",
+        "dungeons: the greedy player wins",
     ];
     let maps = prop_oneof![any_dungeon(Moves::FourWay, 3, 4), with_stacks(any_dungeon(Moves::FourWay, 2, 5))];
     let cases = (with_tower_rules(maps), prop::collection::vec(1..20_i64, 4));
@@ -173,6 +178,25 @@ fn every_answer_in_a_tower_is_the_brute_forces() {
         check_tower(&dungeon.with_aim(Aim::MostLeft(healths[0])), &costs, |cost| -cost <= left);
         Ok(())
     });
+}
+
+#[test]
+fn the_greedy_player_goes_down_a_ledge_and_makes_no_side_trip_over_one() {
+    // The potion of 9 lies beyond a ledge from which there is no way back, and that of 4 behind a trap of 1.
+    let wall = Cell::Wall.pack();
+    let cells =
+        [[9, 0, -1, 0, 0, -5, 0], [wall, wall, wall, -1, wall, wall, wall], [wall, wall, wall, 4, wall, wall, wall]];
+    let one_ways = [(1, Heading::Left), (4, Heading::Right)].into();
+    let map = Map { one_ways, ..Map::plain(7, cells.concat()) };
+    let dungeon = Dungeon { start: 3, goals: vec![6], ..Dungeon::new(Arc::new(map), Moves::FourWay) };
+    for (aim, cost) in [(Aim::LeastHealth, 3), (Aim::MostLeft(10), -8)] {
+        let dungeon = dungeon.with_aim(aim);
+        let events = MapEvents::new(&dungeon);
+        let graph = MapGraph::whole(&events, Detail::Events, &Budget::unlimited()).unwrap();
+        let order = greedy::play(HealthRules::new(&graph, cost), 0, &mut endless_effort()).unwrap().unwrap();
+        let path = witness::path_of(&graph, order, &mut endless_effort()).unwrap().unwrap();
+        assert_eq!(path.cells, [3, 10, 17, 10, 3, 4, 5, 6]);
+    }
 }
 
 #[test]
