@@ -99,7 +99,8 @@ impl<'a, 'm> Evaluator<'a, 'm> {
     }
 
     fn too_large(&self, span: &Span) -> Fault {
-        self.fault(span, "this can be too large: the limit is about 10^36", "use smaller numbers")
+        let remedy = "use smaller numbers, or limit the exponent of any power, as in 2 ^ min(…, 100)";
+        self.fault(span, "this can be too large: the limit is about 10^36", remedy)
     }
 
     fn stopped(&self, span: &Span) -> Fault {

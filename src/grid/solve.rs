@@ -25,8 +25,9 @@ const NANOS_PER_STEP: u64 = 15;
 const MOST_REPLAYED: usize = 100_000;
 /// Up to this horizon it is quick, and often of use, to find out which boosts no play can buy.
 const SHORT_HORIZON: u32 = 60;
-/// A brief search has so many turns.
+/// A brief search has so many turns, and so much work.
 const BRIEF_TURNS: usize = 2;
+const BRIEF_WORK: usize = 4_000_000;
 
 /// The best schedule found. It is proven to be the best there is if `best` equals `bound`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,11 +105,11 @@ fn without_unreachable_boosts<'a>(grid: &'a Grid, horizon: u32, budget: &Budget)
 /// Solves a level by the [`idle`](super::idle) search. `earlier` are the purchases of the horizon before.
 fn solve_idle(grid: &Grid, horizon: u32, earlier: &[Purchase], budget: &Budget) -> Result<GridSolution, Failure> {
     let deadline = budget.with_search_time(budget.time_limit().mul_f64(SEARCH_SHARE)).deadline();
-    let sketch = Sketch::new(grid, horizon);
+    let (mut turns_left, allowance) = if grid.is_brief { (BRIEF_TURNS, BRIEF_WORK) } else { (usize::MAX, usize::MAX) };
+    let sketch = Sketch::new(grid, horizon).with_allowance(allowance);
     let mut search = IdleSearch::new(&sketch, &[], Scoring::End, deadline)?;
     search.improve()?;
     search.find_bound();
-    let mut turns_left = if grid.is_brief { BRIEF_TURNS } else { usize::MAX };
     while search.goes_on() && turns_left > 0 {
         if search.bound.is_some() {
             budget.report(Standing::Searching { best: Some(search.result()), bound: search.result_bound() });

@@ -99,6 +99,16 @@ fn bad_formulas_and_boosts_are_explained() {
 }
 
 #[test]
+fn a_price_that_stops_rising_needs_its_exponent_limited() {
+    let run = |exponent: &str| {
+        let mine = format!("{{ name = 'mine', cost.gold = 'min(1, 10 ^ {exponent} / 4)', grants.gold = 2 }}");
+        level("", &(mint("1") + &mine)).run("solve --horizon 60")
+    };
+    run("bought").complains(&["too large", "limit the exponent"]);
+    run("min(bought, 10)").exits(0).prints(&["at most 119 gold"]);
+}
+
+#[test]
 fn a_comma_in_a_number_is_suspect() {
     has_all(&level("", &mint("'min(1,000, 5 * units.mint)'")).run("solve").exits(0).err, &["suspect_formula"]);
 }
@@ -161,6 +171,17 @@ fn a_day_is_told_by_its_pace_and_its_purchases_replay() {
 fn only_a_proof_says_what_is_never_worth_buying() {
     let project = level("", &(mint("'1 + 0 * units.mint'") + "{ name = 'statue', max = 1, cost.gold = 5 }"));
     project.run("solve --horizon 600").prints(&["proven", "Never worth buying", "statue"]);
+}
+
+/// Without its costs, such a level has a purchase in every minute.
+#[test]
+fn the_bottleneck_of_a_long_game_is_found_on_little_work() {
+    for cost in ["cost.gold = 10, cost_growth = 20", "cost.gold = '10 * 20 ^ bought'"] {
+        let mines =
+            format!("{{ name = 'mine', {cost}, produces.gold = 1 }}, {{ name = 'pit', {cost}, produces.gold = 2 }}");
+        let project = level("earned = true", &(mint("5") + &mines));
+        has_all(&column(&project.rows("--horizon 86400"), "bottleneck"), &["too little gold for the next activation"]);
+    }
 }
 
 #[test]

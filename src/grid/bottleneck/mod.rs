@@ -31,6 +31,10 @@ const TRIALS: usize = 300;
 const NEAR_BOUND: i64 = 2;
 /// Roughly the nanoseconds that such a search takes for each purchase and component.
 const IDLE_NANOS: usize = 2_000;
+/// Its work for each purchase and component, and the least and the most work that it gets in all.
+const IDLE_WORK: usize = 20;
+const LEAST_IDLE_WORK: usize = 50_000;
+const MOST_IDLE_WORK: usize = 2_000_000;
 /// Annealing plays a plan this many times to adopt it.
 const PLAYS_TO_ADOPT: usize = 3;
 
@@ -153,8 +157,11 @@ fn idle_search_beats_bound(
     meter: &mut Meter,
 ) -> Result<bool, Stopped> {
     let purchases: Vec<Purchase> = purchases_of(&solution.schedule).collect();
-    meter.spend(IDLE_NANOS * (1 + purchases.len()) * grid.components.len())?;
-    let sketch = Sketch::new(grid, horizon as u32);
+    let size = (1 + purchases.len()) * grid.components.len();
+    meter.spend(IDLE_NANOS * size)?;
+    // Without a limit, a level whose costs are lifted would be searched with a purchase in every minute.
+    let allowance = (IDLE_WORK * size).clamp(LEAST_IDLE_WORK, MOST_IDLE_WORK);
+    let sketch = Sketch::new(grid, horizon as u32).with_allowance(allowance);
     let deadline = Budget::unlimited().deadline();
     let Ok(mut search) = IdleSearch::new(&sketch, &purchases, Scoring::End, deadline) else { return Ok(false) };
     if search.result() <= solution.bound && search.improve().is_err() {

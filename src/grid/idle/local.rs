@@ -138,13 +138,13 @@ impl<'a> LocalSearch<'a> {
         self.order.clone_from(&self.best);
         for sweep in 1..=sweeps {
             let share_left = 1.0 - sweep as f64 / sweeps as f64;
-            let is_in_time = self.sweep(heat * share_left * share_left, deadline);
+            let goes_on = self.sweep(heat * share_left * share_left, deadline);
             let score = self.game.score(self.sketch);
             if score > self.best_score * (1.0 + ROUND_OFF) {
                 self.best.clone_from(&self.order);
                 self.best_score = score;
             }
-            if !is_in_time {
+            if !goes_on {
                 return;
             }
         }
@@ -169,17 +169,17 @@ impl<'a> LocalSearch<'a> {
         }
     }
 
-    /// Goes through the order once, and leaves `game` at its end. Returns whether time is left.
+    /// Goes through the order once, and leaves `game` at its end. Returns whether time and work are left.
     fn sweep(&mut self, heat: f64, deadline: Deadline) -> bool {
         self.game.restore(&self.start);
         self.ending = None;
         let tries = TRIES.max(FEWEST_TRIES / (self.order.len() + 1));
-        let mut is_in_time = !self.sketch.for_sale.is_empty();
+        let mut goes_on = !self.sketch.for_sale.is_empty();
         let mut place = 0;
         loop {
             for _ in 0..tries {
-                is_in_time = is_in_time && self.is_in_time(deadline);
-                if is_in_time {
+                goes_on = goes_on && self.may_go_on(deadline);
+                if goes_on {
                     self.try_change(place, heat * f64::from(self.game.minute) / (place + 1) as f64);
                 }
             }
@@ -192,11 +192,14 @@ impl<'a> LocalSearch<'a> {
         }
         self.order.truncate(place);
         self.game.wait_until(self.sketch, self.sketch.horizon);
-        is_in_time
+        goes_on
     }
 
-    fn is_in_time(&mut self, deadline: Deadline) -> bool {
+    fn may_go_on(&mut self, deadline: Deadline) -> bool {
         self.game.work += 1;
+        if self.work() >= self.sketch.allowance {
+            return false;
+        }
         if self.work() < self.next_check {
             return true;
         }

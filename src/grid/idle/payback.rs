@@ -15,7 +15,8 @@ pub fn payback_order(sketch: &Sketch, impatience: f64, deadline: Deadline) -> Ve
     let mut game = Game::new(sketch);
     let mut player = Player { sketch, impatience, before: game.clone(), after: game.clone(), costs: Vec::new() };
     let mut order = Vec::new();
-    while order.len() < LONGEST_ORDER && (player.after.work < LEAST_WORK || !deadline.has_passed()) {
+    let may_go_on = |work: usize| work < sketch.allowance && (work < LEAST_WORK || !deadline.has_passed());
+    while order.len() < LONGEST_ORDER && may_go_on(player.after.work) {
         match player.choose(&game) {
             Some(component) if game.buy(sketch, component) == Attempt::Bought => order.push(component),
             _ => break,

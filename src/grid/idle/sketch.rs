@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use num_traits::ToPrimitive;
 
 use crate::grid::formula::AmountFormula;
-use crate::grid::level::{Boosted, Grid, Resource, sparse};
+use crate::grid::level::{Boosted, Component, Grid, Resource, sparse};
 
 /// A stock that falls short of a cost by less than this share is taken to pay it, since doubles miss exact ties.
 const SLACK: f64 = 1e-12;
@@ -71,6 +71,8 @@ pub struct Sketch<'a> {
     /// The goal, and the resources that anything costs or consumes.
     pub useful: Vec<usize>,
     pub has_consumers: bool,
+    /// The work after which the payback player stops, and so does a local search, whatever time is left.
+    pub allowance: usize,
 }
 
 /// The amounts of a table that are not zero, each with its resource.
@@ -103,9 +105,14 @@ impl<'a> Sketch<'a> {
             for_sale: components.filter(is_for_sale).collect(),
             useful: (0..grid.resources.len()).filter(is_useful).collect(),
             has_consumers: grid.has_consumers(),
+            allowance: usize::MAX,
             units,
             products,
         }
+    }
+
+    pub fn with_allowance(self, allowance: usize) -> Self {
+        Self { allowance, ..self }
     }
 
     /// The purchases that end in one more unit of a component: first the units that it requires and that are not
@@ -159,10 +166,17 @@ impl<'a> Unit<'a> {
             affects: (0..products.len()).filter(|&product| is_affected(&products[product])).collect(),
             boosts,
             start: component.start as f64,
-            max: component.max.map_or(f64::INFINITY, |max| max as f64),
+            max: most_units(component),
             delay: component.delay,
         }
     }
+}
+
+/// The most units of a component that its `max` and its list of rising costs allow.
+fn most_units(component: &Component) -> f64 {
+    let max = component.max.map_or(f64::INFINITY, |max| max as f64);
+    let Some(rising) = &component.rising_costs else { return max };
+    max.min(component.start as f64 + (rising.len() + component.dearer_costs.len()) as f64)
 }
 
 /// What a component's units cost, in each resource that they cost anything of.

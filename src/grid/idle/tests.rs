@@ -177,6 +177,18 @@ fn a_formula_that_may_divide_by_nothing_leaves_no_bound() {
     assert_eq!(upper_bound(&level, 50, ample().deadline()), None);
 }
 
+/// No game ever has to save up for a free unit, so every change to the order is played to its end.
+#[test]
+fn an_allowance_stops_the_payback_player_and_the_local_search() {
+    let free = vec![component("pump", &[0], &[0], &[1]), component("mill", &[0], &[0], &[2])];
+    let level = with_well("1 + X", free);
+    let sketch = Sketch::new(&level, 100_000).with_allowance(5_000);
+    let mut local = LocalSearch::new(&sketch, ample().deadline());
+    local.cool(ample().deadline());
+    assert!((100..5_000).contains(&local.best().len()), "{}", local.best().len());
+    assert!(local.work() < 15_000, "{}", local.work());
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 
