@@ -27,7 +27,7 @@ const MOST_REPLAYED: usize = 100_000;
 const SHORT_HORIZON: u32 = 60;
 /// A brief search has so many turns, and so much work.
 const BRIEF_TURNS: usize = 2;
-const BRIEF_WORK: usize = 4_000_000;
+const BRIEF_WORK: usize = 8_000_000;
 
 /// The best schedule found. It is proven to be the best there is if `best` equals `bound`.
 #[derive(Clone, Debug, PartialEq, Eq)]

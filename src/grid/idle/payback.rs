@@ -71,7 +71,7 @@ impl Player<'_> {
         let minutes_left = f64::from(sketch.horizon - before.minute).max(1.0);
         let income = |resource: usize| before.income(resource).max(1.0 / minutes_left);
         let mut growth = 0.0;
-        for &component in bundle {
+        for (place, &component) in bundle.iter().enumerate() {
             for (resource, cost) in after.price(sketch, component) {
                 let store = after.stores[resource];
                 if cost > store.cap || (cost > store.stock && after.income(resource) <= 0.0) {
@@ -80,6 +80,10 @@ impl Player<'_> {
                 costs[resource] += cost;
             }
             after.add_free_unit(sketch, component);
+            // An upgrade may require hundreds of one building, and formulas are too slow to work out for each.
+            if bundle.get(place + 1) != Some(&component) {
+                after.update_incomes(sketch, component);
+            }
             for &(resource, amount) in &sketch.units[component].grants {
                 growth += amount / minutes_left / income(resource);
             }

@@ -310,10 +310,10 @@ impl Game {
         unit.cost.iter().map(move |(resource, amount)| (*resource, amount.at(&self.active, bought)))
     }
 
-    /// Adds a unit at once and for nothing, to see what it does to the income.
+    /// Adds a unit at once and for nothing. The incomes stay as they are until [`Self::update_incomes`].
     pub fn add_free_unit(&mut self, sketch: &Sketch, component: usize) {
         self.owned[component] += 1.0;
-        self.make_active(sketch, component, 1);
+        self.count_active(sketch, component, 1);
     }
 
     /// Makes the waiting units active at once, to see what they do to the income.
@@ -325,6 +325,13 @@ impl Game {
 
     #[inline]
     fn make_active(&mut self, sketch: &Sketch, component: usize, count: usize) {
+        self.count_active(sketch, component, count);
+        self.update_incomes(sketch, component);
+    }
+
+    /// Adds active units, with their boosts and what they add to the caps.
+    #[inline]
+    fn count_active(&mut self, sketch: &Sketch, component: usize, count: usize) {
         let unit = &sketch.units[component];
         self.active[component] += count as f64;
         for &(resource, amount) in &unit.raises_cap {
@@ -333,6 +340,13 @@ impl Game {
         for &(place, factor) in &unit.boosts {
             self.boosts[place] = (self.boosts[place] * num_traits::pow(factor, count)).min(LARGEST_BOOST);
         }
+        self.work += 1;
+    }
+
+    /// Works out again the products that depend on a component's units.
+    #[inline]
+    pub fn update_incomes(&mut self, sketch: &Sketch, component: usize) {
+        let unit = &sketch.units[component];
         for &index in &unit.affects {
             let product = &sketch.products[index];
             let units = self.active[product.component];
@@ -342,7 +356,7 @@ impl Game {
                 self.outputs[index] = output;
             }
         }
-        self.work += 1 + unit.affects.len() / 2;
+        self.work += unit.affects.len() / 2;
     }
 
     #[inline]
