@@ -93,7 +93,9 @@ def run_zelda(calibra: Path, scratch: Path, corpus: Path) -> None:
         table.append([name, *numbers, duration(max(row["seconds"] for row in rows))])
     title = f"{len(paths)} Zelda dungeons, {sum(map(zelda_levels.has_one_way_passage, paths))} with one-way passages"
     print_table([title, "soft-lock", "none", "unknown", "impossible", "slowest"], table)
-    missed = [path.stem for path, real, two_way in zip(paths, *verdicts, strict=True) if (real, two_way) == ("yes", "no")]
+    missed = [
+        path.stem for path, real, two_way in zip(paths, *verdicts, strict=True) if (real, two_way) == ("yes", "no")
+    ]
     print(f"\nOnly one-way passages show the soft-locks of {', '.join(missed)}.")
 
 
