@@ -200,7 +200,7 @@ def generated_floor(floor: int, floors: int, rng: random.Random) -> dict[tuple[i
 def generated_tower(floors: int, seed: int) -> Tower:
     """Like the real one, it has fewer keys than doors, many fights that can be left, and gems behind guards."""
     rng = random.Random(seed)
-    cells = {}
+    cells: dict[Cell, str] = {}
     for floor in range(floors):
         cells |= {(floor, *cell): symbol for cell, symbol in generated_floor(floor, floors, rng).items()}
     return Tower(cells | {(0, 0, 0): "S"}, floors)

@@ -118,7 +118,7 @@ impl Offer {
             Ware::Heal(amount) => keys.push(("heal", (*amount).into())),
             Ware::Gain(stat, amount) => keys.push(("gain", table([(stat.as_str(), (*amount).into())]))),
             Ware::Keys(colour, count) => {
-                keys.extend([("key", colour.as_str().into()), ("count", i64::from(*count).into())])
+                keys.extend([("key", colour.as_str().into()), ("count", i64::from(*count).into())]);
             }
         }
         keys.extend(self.max.map(|max| ("max", i64::from(max).into())));

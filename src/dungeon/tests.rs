@@ -211,7 +211,7 @@ fn a_gamble_that_is_stopped_keeps_its_bound_and_does_not_blame_the_levels_size()
     assert!(matches!(solved.solution, Solution::Unknown { bound: 1..=120_007 }), "{:?}", solved.solution);
     assert_eq!(solved.basis(), Basis::Exact);
 
-    solved.solution = Solution::Found { health: 120_007, bound: 120_007, path: Vec::from_iter(0..12).into() };
+    solved.solution = Solution::Found { health: 120_007, bound: 120_007, path: (0..12).collect::<Vec<_>>().into() };
     assert_eq!(with_cancelled_budget(|budget| solved.bottleneck(budget)), Err(Stopped));
 }
 
@@ -390,6 +390,8 @@ proptest! {
         }
         let expected = if open.is_empty() { SoftLock::No } else { SoftLock::Yes };
         prop_assert_eq!(super::locks::soft_lock(&dungeon, &Budget::unlimited()), Ok(expected));
+        let choices = super::locks::fatal_order(&dungeon, &Budget::unlimited()).unwrap().unwrap_or_default();
+        prop_assert_eq!(choices.is_empty(), open.is_empty(), "a soft-lock names its fatal choice");
     }
 
     #[test]

@@ -56,6 +56,7 @@ impl fmt::Display for Status {
 /// It serializes as an object of the JSON report.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub struct Row {
     /// The level's name.
     pub level: String,

@@ -117,7 +117,7 @@ fn a_known_play_that_no_longer_wins_says_where() {
 /// No search finishes on this map.
 #[test]
 fn no_result_is_worse_than_the_known_play_and_an_unproven_one_reads_as_a_range() {
-    let cell = |row: usize, column: usize| if (row * 7 + column * column) % 5 == 0 { 6 } else { -9 };
+    let cell = |row: usize, column: usize| if (row * 7 + column * column).is_multiple_of(5) { 6 } else { -9 };
     let rows: Vec<Vec<i64>> = (0..60).map(|row| (0..60).map(|column| cell(row, column)).collect()).collect();
     let project = dungeon(&format!("health = 50\nmap = {rows:?}\n"));
     let found = project.rows("--time-limit 1").remove(0);

@@ -311,7 +311,7 @@ impl<'a> Player<'a> {
                 MapEvent::Fight(damage) => self.tally.take_damage(damage),
                 MapEvent::Potion(healing) => self.tally.take_damage(-healing),
                 MapEvent::Foe(enemy) => {
-                    self.tally.take_damage(self.strengths.damage(self.strength, enemy).unwrap_or(0))
+                    self.tally.take_damage(self.strengths.damage(self.strength, enemy).unwrap_or(0));
                 }
                 MapEvent::Gain(gain) => self.strength = self.strengths.after(self.strength, gain),
                 event => _ = event.change_keys(&mut self.keys),

@@ -91,6 +91,7 @@ struct Fork {
 }
 
 /// Where a branch leads.
+#[expect(clippy::large_enum_variant, reason = "it is only ever returned, and a box would cost an allocation a fork")]
 enum Arrival {
     Won,
     Lost,

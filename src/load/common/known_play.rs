@@ -32,7 +32,7 @@ impl WrittenPlay {
     }
 
     /// Points an error about the text at the key, and names the file if there is one.
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn blame(&self, error: &Error) -> Error {
         let mut located = Error::invalid(error.message()).or_fix(error.remedy());
         if let Some(file) = &self.file {
             located = located.about(file);
@@ -44,7 +44,7 @@ impl WrittenPlay {
     pub fn stale(&self, how_it_fails: &str) -> Error {
         let error = Error::invalid(format!("the `known_play` no longer wins: {how_it_fails}"));
         let remedy = "see it with `calibra replay`, and then mend the level, or replace or remove the play";
-        self.blame(error.fix(remedy)).linted(Lint::StalePlay)
+        self.blame(&error.fix(remedy)).linted(Lint::StalePlay)
     }
 }
 

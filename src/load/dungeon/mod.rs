@@ -103,7 +103,7 @@ pub fn add_aim_and_known_play(site: Site<'_>, loaded: &mut Loaded) -> Result<()>
 fn known_play(site: Site<'_>) -> Result<Option<(WrittenPlay, Arc<[Direction]>)>> {
     let Some(written) = site.find("known_play") else { return Ok(None) };
     let play = WrittenPlay::read(site, &written.read::<String>()?)?;
-    let directions = moves::parse(&play.text).map_err(|error| play.blame(error))?;
+    let directions = moves::parse(&play.text).map_err(|error| play.blame(&error))?;
     Ok(Some((play, directions.into())))
 }
 

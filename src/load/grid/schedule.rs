@@ -10,9 +10,9 @@ use crate::support::words::{quote, suggest};
 /// Gives a grid the legal beginning of its known play. Returns the lint `stale_play` if the play breaks a rule or
 /// misses the `target`. Past the `horizon` it is left unplayed, since a shorter game is a fair question to ask.
 pub fn add_known_play(grid: &mut Grid, play: &WrittenPlay, horizon: u32, target: Option<i64>) -> Result<Option<Error>> {
-    let mut schedule = schedule(grid, &play.text).map_err(|error| play.blame(error))?;
+    let mut schedule = schedule(grid, &play.text).map_err(|error| play.blame(&error))?;
     schedule.truncate(horizon as usize);
-    let run = GridReplay::new(grid, &schedule, horizon).map_err(|failure| play.blame(failure.error(grid)))?;
+    let run = GridReplay::new(grid, &schedule, horizon).map_err(|failure| play.blame(&failure.error(grid)))?;
     let mut how_it_fails = run.broken_rule();
     if let (Some(made), Some(target)) = (run.output(), target)
         && made < target

@@ -62,7 +62,7 @@ fn step_cells(run: &Replay<'_>, index: usize, tightest: Option<usize>, is_brief:
     for (content, change) in step.met(level) {
         match level.map.feature_of(content) {
             Some(ware) if step.ware.is_some() => {
-                meets.push(format!("{}: {}", run.directions[index - 1], ware.as_ware()))
+                meets.push(format!("{}: {}", run.directions[index - 1], ware.as_ware()));
             }
             feature => meets.extend(feature.map(describe)),
         }
