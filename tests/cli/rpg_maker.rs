@@ -205,7 +205,7 @@ fn formulas_with_choices_and_levels_give_what_they_do_in_javascript() {
         ("if (a.mat < 5) { 1; } else if (a.mat < 11) { if (b.level > 7) { 2 } else { 3 } } else { 4 };", "2"),
         ("if (a.mat > 5) a.mat > 20 ? 1 : 2; else 3;", "2"),
         ("if (a.mat > 50) { 9 }", "0"),
-        ("b.level + 1", "9"),
+        ("b.level + 1; // was b.level / 2", "9"),
         ("Math.max(a.level, 5) + 1", "0"),
         ("a.isActor() ? a.level : 5", "5"),
         ("2 + (a.mat > 5 ? a.level : 5)", "0"),
@@ -249,17 +249,20 @@ fn the_remedy_for_any_script_works_at_the_end_of_the_project_that_init_writes() 
 }
 
 #[test]
-fn a_cost_in_quotes_is_the_number() {
-    let level = format!("{CRABS}heroes.Wren.tactics = [{{ use = 'Oar Sweep' }}]");
+fn costs_that_the_editor_would_not_write_do_not_stop_the_game() {
     let with_cost = |cost: Value| {
-        let project = game(&level);
+        let project = game(&format!("{CRABS}heroes.Wren.tactics = [{{ use = 'Oar Sweep' }}]"));
         let mut skills: Value = serde_json::from_str(&project.read(SKILLS)).unwrap();
         skills[3]["mpCost"] = cost;
         project.write(SKILLS, skills.to_string());
-        figures(&project, "")
+        project
     };
-    assert_same(with_cost(json!("90")), with_cost(json!(90)));
-    assert!(with_cost(json!("90"))[1] < with_cost(json!(0))[1]);
+    let of_cost = |cost| figures(&with_cost(cost), "");
+    assert_same(of_cost(json!("90")), of_cost(json!(90)));
+    assert_same(of_cost(json!(90.5)), of_cost(json!(90)));
+    assert_same(of_cost(json!(-1)), of_cost(json!(0)));
+    assert!(of_cost(json!(90))[1] < of_cost(json!(0))[1]);
+    has_all(&warnings(&with_cost(json!(-1))), &["not_modelled", "a cost below 0 (`Oar Sweep`)"]);
 }
 
 #[test]

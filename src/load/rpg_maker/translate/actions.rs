@@ -77,7 +77,7 @@ impl Translator<'_> {
         let is_skill = matches!(subject, Subject::Skill(_));
         let mut keys = vec![
             ("target", target(usable.scope).unwrap_or("self").into()),
-            ("cost", self.cost(usable, is_skill)),
+            ("cost", if is_skill { self.skill_cost(usable) } else { self.item_cost(usable) }),
             ("speed", usable.speed.into()),
             ("hit_type", i64::from(usable.hit_type).into()),
         ];
@@ -101,12 +101,30 @@ impl Translator<'_> {
         Node::table(keys).at(&usable.span)
     }
 
-    fn cost(&self, usable: &Record<Usable>, is_skill: bool) -> Node {
-        if !is_skill {
-            return Node::table(usable.consumable.then(|| (self.names.items.of(usable.id), 1.into())));
+    fn item_cost(&self, item: &Record<Usable>) -> Node {
+        let mut cost = Vec::new();
+        if item.consumable {
+            cost.push((self.names.items.of(item.id), 1.into()));
         }
-        let cost = |field| self.database.number(&usable.span, &[field]);
-        Node::table([("mp", cost("mpCost")), ("tp", cost("tpCost"))])
+        Node::table(cost)
+    }
+
+    /// The editor writes only whole costs from 0 up. Games with plugins may have others.
+    fn skill_cost(&mut self, skill: &Record<Usable>) -> Node {
+        let mut cost = Vec::new();
+        for (pool, field, amount) in [("mp", "mpCost", skill.mp_cost), ("tp", "tpCost", skill.tp_cost)] {
+            if amount < 0.0 {
+                self.gap(Subject::Skill(skill.id), "a cost below 0");
+            }
+            let is_as_written = amount >= 0.0 && amount.fract() == 0.0;
+            let node = if is_as_written {
+                self.database.number(&skill.span, &[field])
+            } else {
+                Node::from((amount as i64).max(0))
+            };
+            cost.push((pool, node));
+        }
+        Node::table(cost)
     }
 
     fn when(&self, usable: &Record<Usable>, is_skill: bool) -> Option<String> {

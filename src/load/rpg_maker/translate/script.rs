@@ -20,7 +20,11 @@ pub fn translated(script: &str, is_mv: bool) -> Option<String> {
     if script.len() > limits::FORMULA_LENGTH {
         return None;
     }
-    let text = respelt(&as_expression(script)?, is_mv)?;
+    let code = match script.split_once("//") {
+        Some((code, comment)) if !comment.trim_end().contains('\n') => code,
+        _ => script,
+    };
+    let text = respelt(&as_expression(code)?, is_mv)?;
     Formula::parse("damage", &text, Dialect::Battle).ok()?;
     Some(format!("max({}, 0)", with_undefined_levels(&text)?))
 }
