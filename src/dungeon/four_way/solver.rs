@@ -23,8 +23,10 @@ const FIRST_SURROUNDINGS: usize = 64;
 const SMALL_MAP: usize = 1000;
 /// How many questions in a row ask about 1 health less than the best path needs. After them the steps down double.
 const SINGLE_STEPS: u32 = 8;
-/// Nodes from which a map may be taken to be past proving.
+/// Nodes from which a map may be a tower.
 const TOWER: usize = 150;
+/// The rounds in which a map that is no tower is most often proven. Annealing would only slow them down.
+const ROUNDS_FOR_A_PROOF: u32 = 3;
 /// Nodes past which greedy players do better than the annealer, unless the map has what they are poor at.
 const LARGEST_ANNEALED: usize = 5000;
 /// The annealer's work in a round, in questions, and what it gets on top on a tower that is past proving.
@@ -118,11 +120,11 @@ impl<'a> FourWaySolver<'a> {
         let mut search = OrderSearch::default();
         let mut steiner = SteinerSweep::new(&graph);
         let mut annealer = None;
-        let mut is_first_round = true;
+        let first_annealed_round = if is_tower(&graph) { 1 } else { ROUNDS_FOR_A_PROOF };
+        let mut round = 0;
         loop {
             if graph.is_whole {
-                // Most levels are proven in the first round, and need no annealing.
-                if !is_first_round {
+                if round >= first_annealed_round {
                     self.anneal(&graph, &mut annealer)?;
                 }
                 self.raise_bound(&graph, &mut search)?;
@@ -138,7 +140,7 @@ impl<'a> FourWaySolver<'a> {
                 return Err(GaveUp::TooLarge);
             }
             self.allowance = self.allowance.saturating_mul(4);
-            is_first_round = false;
+            round += 1;
         }
     }
 
@@ -150,13 +152,10 @@ impl<'a> FourWaySolver<'a> {
         MapGraph::new(self.events, detail, most_nodes, &mut self.effort)
     }
 
-    /// Whether work is better spent on the path than on a proof. Gains and purchases are what the bounds are weak on,
-    /// and a bound that is not within half of the best path shows it.
+    /// Whether work is better spent on the path than on a proof, since those are not within a factor of two.
     fn is_past_proving(&self, graph: &MapGraph) -> bool {
-        let dungeon = self.events.dungeon;
-        let is_tower = graph.nodes.len() >= TOWER && (!dungeon.foes.gains.is_empty() || !dungeon.is_plain());
         let is_gap_wide = self.ceiling - self.bound >= self.ceiling.abs().min(self.bound.abs());
-        is_tower && is_gap_wide && self.has_annealing_paid
+        is_tower(graph) && is_gap_wide && self.has_annealing_paid
     }
 
     /// Lets the annealer look for a better path, for its share of a round.
@@ -341,4 +340,10 @@ impl<'a> FourWaySolver<'a> {
         let best = self.best.as_ref().map(|(cost, _)| cost.abs());
         self.budget.report(Standing::Searching { best, bound: self.bound.abs() });
     }
+}
+
+/// Whether a map is large, and has what the bounds are weak on: gains, shops or one-way steps.
+fn is_tower(graph: &MapGraph) -> bool {
+    let dungeon = graph.events.dungeon;
+    graph.nodes.len() >= TOWER && (!dungeon.foes.gains.is_empty() || !dungeon.is_plain())
 }
