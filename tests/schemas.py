@@ -64,6 +64,9 @@ class Schemas(unittest.TestCase):
     def test_they_refuse_mistakes(self):
         self.assertFalse(self.levels.is_valid({"kind": "energy", "lives": 0, "encounters": []}))
         self.assertFalse(self.levels.is_valid({"kind": "dungeon", "lives": 1, "encounters": []}))
+        dungeon = {"kind": "dungeon", "map": "SG"}
+        self.assertTrue(self.levels.is_valid(dungeon | {"maximize": "health"}))
+        self.assertFalse(self.levels.is_valid(dungeon | {"maximize": "gold"}))
         self.assertFalse(self.projects.is_valid({"level": []}))
 
     def test_one_typo_is_one_error_and_it_names_the_key(self):

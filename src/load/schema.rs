@@ -20,6 +20,13 @@ use crate::result::kind::Kind;
 use crate::support::limits;
 use crate::support::lint::Lint;
 
+/// The keys that grids and dungeons both have, each kind with its own values, and a description that fits both.
+const KEYS_OF_TWO_KINDS: [(&str, &str); 3] = [
+    ("maximize", "In a grid, the resource that counts. In a dungeon, \"health\" computes the most that can be left."),
+    ("target", "How much of what the level maximizes the player must make or have left."),
+    ("known_play", "A schedule or a route as `calibra replay` takes it, or the name of a file that holds one."),
+];
+
 /// One level, or many as `[[level]]` tables.
 pub fn levels() -> Schema {
     let level = level();
@@ -42,6 +49,9 @@ fn level() -> Value {
     let mut level = json!({ "type": "object", "properties": kinds.iter().flat_map(keys).collect::<Value>(), "additionalProperties": false });
     level["properties"]["kind"] =
         json!({ "description": "Which kind of level this is.", "enum": Kind::ALL.map(Kind::as_str) });
+    for (key, description) in KEYS_OF_TWO_KINDS {
+        level["properties"][key] = json!({ "description": description });
+    }
     // In a battle a thing without `hp` may change any stats of the project's, so each other kind has that rule itself.
     if let Some(thing) = level["properties"]["things"]["additionalProperties"].as_object_mut() {
         thing.retain(|keyword, _| keyword != "if" && keyword != "then");
@@ -67,6 +77,11 @@ fn keys(table: &Value) -> Map<String, Value> {
 /// A level of this `kind` may have only that kind's keys, and must have those that it requires.
 fn rules_of(kind: &Value) -> Value {
     let mut own: Value = keys(kind).into_iter().map(|(key, _)| (key, json!({}))).collect();
+    for (key, _) in KEYS_OF_TWO_KINDS {
+        if let Some(schema) = kind["properties"].get(key) {
+            own[key] = schema.clone();
+        }
+    }
     if kind["properties"]["kind"]["const"] != Kind::Battle.as_str() {
         let thing = &kind["properties"]["things"]["additionalProperties"];
         own["things"] = json!({ "additionalProperties": { "if": thing["if"], "then": thing["then"] } });
