@@ -1,10 +1,10 @@
 """Builds calibra and its peers, makes the seeded workloads, checks that the answers agree, and prints the figures.
 
     pip install -r benches/requirements.txt
-    python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing]
+    python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing] [live]
                           [battles] [rpg-maker] [dungeon] [whole-dungeons] [towers] [grid] [economies] [idle]
 
-Needs g++, LibreOffice and Linux. All the parts take about half an hour; keep the machine otherwise idle.
+Needs g++, LibreOffice, Chromium and Linux. All the parts take about half an hour; keep the machine otherwise idle.
 """
 
 import os
@@ -24,6 +24,7 @@ import grid
 import growth
 import idle
 import library
+import live
 import rebalancing
 import rpg_maker
 import tables
@@ -42,6 +43,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "rpg-maker": rpg_maker.run,
     "tables": tables.run,
     "rebalancing": rebalancing.run,
+    "live": live.run,
     "dungeon": dungeon.run,
     "whole-dungeons": whole_dungeons.run,
     "towers": towers.run,

@@ -43,6 +43,8 @@ mod maps;
 mod rebalance;
 mod report;
 mod result;
+#[cfg(feature = "cli")]
+mod serve;
 mod support;
 #[cfg(test)]
 mod testing;

@@ -35,6 +35,12 @@ impl Memo {
         }
     }
 
+    /// One for the answers that are kept from one save to the next.
+    #[cfg(feature = "cli")]
+    pub fn for_watching() -> Self {
+        Self::new(1 << 26)
+    }
+
     /// What `solve` gives for `puzzle`, now or earlier. The answer of a solver that was cancelled is not kept.
     pub fn answer(
         &self,

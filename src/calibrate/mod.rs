@@ -29,6 +29,8 @@ pub use batch::{Batch, Lot};
 pub use calibration::Calibration;
 pub use curve::Places;
 pub use memo::Memo;
+#[cfg(feature = "cli")]
+pub use options::Time;
 pub use options::{Extra, Goal, Observer, Options, Purpose};
 pub use pairing::Pairing;
 pub use reach::Reach;

@@ -9,6 +9,7 @@ mod init;
 mod judge;
 mod replay;
 mod report;
+mod serve;
 mod session;
 mod setup;
 mod solve;
@@ -44,6 +45,9 @@ enum Command {
     /// Write difficulty.csv and difficulty.html
     #[command(after_help = "Examples:\n  calibra report\n  calibra report levels/act2 --out build --format csv,json")]
     Report(report::Report),
+    /// Open a page on which to drag a number, see the levels move, and save it
+    #[command(after_help = "Examples:\n  calibra serve\n  calibra serve levels/act2 --port 8080 --no-open")]
+    Serve(serve::Serve),
     /// Fail if a level cannot be won, breaks its expectations or has drifted
     #[command(
         after_help = "Examples:\n  calibra check\n  calibra check --baseline reports/difficulty.csv --tolerance 0.05"
@@ -123,6 +127,7 @@ fn run(command: &Command, console: &mut Console) -> Result<Exit> {
         Command::Report(report) => {
             watch::run(&report.selection, report.whatif.watch, console, |session| report.run(session))
         }
+        Command::Serve(serve) => serve.run(console),
         Command::Check(check) => {
             watch::run(&check.selection, check.whatif.watch, console, |session| check.run(session))
         }

@@ -22,6 +22,8 @@ mod skipped;
 pub mod slot;
 pub mod toml;
 mod walk;
+#[cfg(feature = "cli")]
+pub mod watched;
 
 pub use common::{HeroRole, Loaded};
 pub use walk::Listing;

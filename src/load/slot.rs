@@ -85,6 +85,17 @@ impl Slot {
         }
     }
 
+    /// Its location, with the cell in a CSV file too.
+    #[cfg(feature = "cli")]
+    pub fn location_with_cell(&self) -> String {
+        match (&self.source.sheet, self.place().line, self.syntax) {
+            (None, Some(line), Syntax::Sheet { column, .. }) => {
+                format!("{}, cell {}", self.source.path.display(), crate::text::workbook::address(line, column))
+            }
+            _ => self.location(),
+        }
+    }
+
     /// Other values are tried in a workbook and in YAML, but never written there.
     pub fn is_writable(&self) -> bool {
         self.source.sheet.is_none() && !matches!(self.syntax, Syntax::Yaml)

@@ -148,6 +148,20 @@ impl Listing {
         all.files
     }
 
+    /// The files that are listed, and then the other level files of these `projects`.
+    pub fn with_all_levels_of(&self, projects: &[&Arc<Project>]) -> Vec<LevelFile> {
+        let mut files = self.files.clone();
+        let mut listed: FxHashSet<_> = files.iter().map(|file| absolute(&file.path)).collect();
+        for project in projects {
+            for file in self.levels_of(project) {
+                if listed.insert(absolute(&file.path)) {
+                    files.push(file);
+                }
+            }
+        }
+        files
+    }
+
     /// Reads a project file. What that reads or looks for is among the inputs even if it fails.
     fn read_project(&mut self, path: &Path) -> Result<Project> {
         let (project, accesses) = disk::record(|| Project::read(path));

@@ -21,7 +21,7 @@ use crate::support::parallel;
 const MEMO_CAPACITY: usize = 1 << 22;
 
 /// What `look` makes of each level of each file, or why the file cannot be read.
-fn survey<T: Send>(
+pub fn survey<T: Send>(
     files: &[LevelFile],
     threads: usize,
     look: impl Fn(LevelDefinition) -> Option<T> + Sync,
@@ -36,6 +36,6 @@ fn survey<T: Send>(
 }
 
 /// Tells one project from another while both exist.
-fn identity(project: &Arc<Project>) -> usize {
+pub fn identity(project: &Arc<Project>) -> usize {
     Arc::as_ptr(project).addr()
 }

@@ -29,6 +29,7 @@ mod replay;
 mod report;
 mod rpg_maker;
 mod saved_files;
+mod serve;
 mod slips;
 mod solve;
 mod tables;

@@ -1,5 +1,7 @@
 //! Level files: the levels in them, their modes and sweeps, and edits to them.
 
+#[cfg(feature = "cli")]
+pub mod amounts;
 mod battles;
 mod definition;
 mod document;

@@ -29,7 +29,7 @@ pub struct Outline {
     pub rows: usize,
     /// The project's things that its parts are, or are like. Each comes with the keys that are changed on the way to
     /// it, once for each way.
-    shared_things: BTreeMap<String, BTreeSet<Vec<String>>>,
+    pub(super) shared_things: BTreeMap<String, BTreeSet<Vec<String>>>,
     /// What comes into play, if it is a battle.
     pub in_battle: InPlay,
     /// The names in its maps.
@@ -37,7 +37,7 @@ pub struct Outline {
     has_fight: bool,
     /// The stats that its formulas name, if it has a fight.
     stats: BTreeSet<String>,
-    ranks: BTreeSet<usize>,
+    pub(super) ranks: BTreeSet<usize>,
     is_granted_by_heroes: bool,
     /// What a broken level would read is not known.
     is_broken: bool,

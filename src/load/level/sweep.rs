@@ -27,6 +27,14 @@ pub struct Setting<'a> {
 }
 
 impl Sweep {
+    pub fn new(key: Key, spellings: impl IntoIterator<Item = String>) -> Self {
+        let with_value = |spelling: String| {
+            let value = typed_value(&spelling);
+            (spelling, value)
+        };
+        Self { key, values: spellings.into_iter().map(with_value).collect() }
+    }
+
     pub fn count(&self) -> usize {
         self.values.len()
     }
@@ -46,14 +54,13 @@ impl FromStr for Sweep {
             return Err(error.fix("write KEY=VALUES, such as lives=1..5 or lives=2,4"));
         };
         let spellings: IndexSet<String> = expand(values, limits::COMBINATIONS)?.into_iter().collect();
-        let mut values = Vec::new();
-        for spelling in spellings {
-            // What is no TOML value, such as 2d6, is text.
-            let node = Node::from_text(&spelling).unwrap_or_else(|| Node::from(spelling.as_str()));
-            values.push((spelling, node));
-        }
-        Ok(Self { key: key.parse()?, values })
+        Ok(Self::new(key.parse()?, spellings))
     }
+}
+
+/// The value that a user has typed. What is no TOML value, such as 2d6, is text.
+pub fn typed_value(spelling: &str) -> Node {
+    Node::from_text(spelling).unwrap_or_else(|| Node::from(spelling))
 }
 
 /// The horizons in `30`, `20,30` or `10..60`, ascending and distinct.

@@ -53,7 +53,7 @@ impl LevelDefinition {
         self.table().is_name_taken == other.table().is_name_taken && self.site().node.is_same(other.site().node)
     }
 
-    fn rules(&self) -> impl Iterator<Item = &(String, Node)> {
+    pub(super) fn rules(&self) -> impl Iterator<Item = &(String, Node)> {
         self.site().node.entries().iter().filter(|(key, _)| !WITHOUT_EFFECT.contains(&key.as_str()))
     }
 

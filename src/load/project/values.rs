@@ -216,7 +216,7 @@ impl Project {
     }
 
     /// A thing or hero as one table: their row, with the project file's keys over it.
-    fn as_table(&self, group: &str, name: &str) -> Option<Node> {
+    pub fn as_table(&self, group: &str, name: &str) -> Option<Node> {
         let written = self.file.as_ref()?.root.entry_of(group, name);
         let record = self.record(group, name);
         if written.is_none() && record.is_none() {

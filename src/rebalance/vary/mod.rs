@@ -10,7 +10,7 @@ mod trial;
 use std::collections::BTreeMap;
 
 use self::choose::{Choice, Domain, Trials, choose, combination, count};
-pub use self::parameters::Parameter;
+pub use self::parameters::{Parameter, Reader};
 pub use self::trial::Failed;
 use self::trial::{Trial, TrialRunner};
 use super::MEMO_CAPACITY;
@@ -64,18 +64,23 @@ impl Rebalancing {
 
 pub fn plan(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<Rebalancing> {
     let (parameters, readers) = parameters::find(batch, sweeps)?;
+    let places = Places::count(batch.listing, batch.options.threads())?;
+    Ok(plan_for(batch, &places, &parameters, &readers))
+}
+
+/// Chooses values for `parameters` whose `readers` are known.
+pub fn plan_for(batch: Batch<'_>, places: &Places, parameters: &[Parameter], readers: &[Reader]) -> Rebalancing {
     let scope = Scope::all_modes();
     let options =
         Options { scope, purpose: Purpose::Check, extras: Vec::new(), is_brief: true, ..batch.options.clone() };
-    let places = Places::count(batch.listing, options.threads())?;
     let memo = Memo::new(MEMO_CAPACITY);
     let batch = Batch { options: &options, memo: Some(&memo), ..batch };
-    let runner = TrialRunner::new(batch, &places, &parameters, &readers);
+    let runner = TrialRunner::new(batch, places, parameters, readers);
 
     let domains: Vec<Domain> = parameters.iter().map(domain).collect();
     let levels = try_all(&runner, &domains);
     let choice = choose(&domains, &levels);
-    Ok(Findings { runner: &runner, domains: &domains, levels: &levels, choice }.explain())
+    Findings { runner: &runner, domains: &domains, levels: &levels, choice }.explain()
 }
 
 fn domain(parameter: &Parameter) -> Domain {

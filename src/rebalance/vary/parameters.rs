@@ -1,14 +1,13 @@
 //! The places that the keys stand for, and the levels that read each.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use num_traits::{Signed, Zero};
 
 use crate::calibrate::Batch;
 use crate::formula::{Dice, Distribution};
-use crate::load::Listing;
 use crate::load::difference::text;
 use crate::load::level::sweep::Sweep;
 use crate::load::level::{LevelDefinition, LevelFile, check_combinations, unknown_key};
@@ -19,7 +18,6 @@ use crate::rebalance::{identity, survey};
 use crate::support::budget::run_to_end;
 use crate::support::error::{Error, Result};
 use crate::support::numbers::{Fraction, decimal, fraction};
-use crate::support::paths::absolute;
 use crate::support::words::quote;
 use crate::text::numbers;
 
@@ -135,7 +133,7 @@ pub fn find(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<(Vec<Parameter>, Vec<R
     }
     projects.retain(|project| shared[&identity(project)].iter().any(Option::is_some));
 
-    let mut levels = survey_levels(batch, &with_all_levels_of(batch.listing, &projects), sweeps, &shared)?;
+    let mut levels = survey_levels(batch, &batch.listing.with_all_levels_of(&projects), sweeps, &shared)?;
     let mut parameters = Vec::new();
     for (index, sweep) in sweeps.iter().enumerate() {
         let known = parameters.len();
@@ -151,20 +149,6 @@ pub fn find(batch: Batch<'_>, sweeps: &[Sweep]) -> Result<(Vec<Parameter>, Vec<R
     check_places(&parameters)?;
     check_trials(&parameters, &readers)?;
     Ok((parameters, readers))
-}
-
-/// The files that are listed, and then the other level files of these `projects`.
-fn with_all_levels_of(listing: &Listing, projects: &[&Arc<Project>]) -> Vec<LevelFile> {
-    let mut files = listing.files.clone();
-    let mut listed: HashSet<_> = files.iter().map(|file| absolute(&file.path)).collect();
-    for project in projects {
-        for file in listing.levels_of(project) {
-            if listed.insert(absolute(&file.path)) {
-                files.push(file);
-            }
-        }
-    }
-    files
 }
 
 /// `files` starts with those of the batch. One that cannot be read is an error, since it might read any of the keys.

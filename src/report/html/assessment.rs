@@ -162,6 +162,12 @@ fn interval(row: &Row) -> Option<String> {
     Some(format!("{why}: the optimum lies between {} and {}", best.min(bound), best.max(bound)))
 }
 
+/// The first thing that a check has found wrong with a result, in the page's words.
+#[cfg(feature = "cli")]
+pub fn first_cause(checked: &Checked) -> Option<String> {
+    Some(cause(&checked.row, &checked.failures.first()?.finding, Concern::Unmet))
+}
+
 fn cause(row: &Row, finding: &Finding, concern: Concern) -> String {
     let needs_least = row.sense() == Some(Sense::Least);
     let is_under_bound = concern == Concern::Unwinnable && row.is_unproven() && needs_least;

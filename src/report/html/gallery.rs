@@ -1,7 +1,7 @@
 //! A picture of each level. Of a large campaign, only the levels that matter most get one.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use maud::{Markup, html};
 
@@ -20,11 +20,13 @@ const MOST_BYTES: usize = 2_500_000;
 const HEAVY: usize = 10_000;
 
 /// Something to draw. Most levels of a large batch are never drawn, so drawing waits where that is cheaper.
+#[derive(Clone)]
 pub enum Subject {
     Later(Box<(Calibration, Row)>),
     Drawn(Drawing),
 }
 
+#[derive(Clone)]
 pub struct Drawing {
     figures: Markup,
     /// When a grid's target can first be met.
@@ -38,6 +40,30 @@ impl Subject {
             Self::Drawn(Drawing::new(calibration, row.clone(), &mut EarliestMinutes::default()))
         } else {
             Self::Later(Box::new((calibration.clone(), row.clone())))
+        }
+    }
+
+    /// The facts of its `row`, and its figures.
+    pub fn render(self, row: &Row, known: &mut EarliestMinutes) -> Markup {
+        let drawing = self.draw(known);
+        let amount = |key| {
+            let value = long_run::shortened(row, value_of(key, row)?);
+            Some(format!("{value} {}", shown(row.unit.as_deref()?)))
+        };
+        let facts = [
+            ("Required", amount("required")),
+            ("Available", amount("available")),
+            ("Difficulty", value_of("difficulty", row)),
+            ("Earliest", drawing.earliest),
+            ("Win chance", row.win_chance.map(|chance| with_margin(chance, row.margin))),
+            ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
+            ("Novice", value_of("novice_chance", row)),
+            ("Can get stuck", row.soft_lock.clone()),
+            ("Bottleneck", row.bottleneck.as_deref().map(shown)),
+        ];
+        html! {
+            dl { @for (name, value) in facts { @if let Some(value) = value { div { dt { (name) } dd { (value) } } } } }
+            div.figures { (drawing.figures) }
         }
     }
 
@@ -101,16 +127,20 @@ struct Card {
     assessment: Assessment,
 }
 
-/// The entries that have a picture to link to.
+/// The address of each entry's picture, if it has one.
 #[derive(Default)]
-pub struct Pictures(HashSet<usize>);
+pub struct Pictures(HashMap<usize, String>);
 
 impl Pictures {
+    pub fn add(&mut self, entry: usize, address: String) {
+        self.0.insert(entry, address);
+    }
+
     /// A result links only to its own picture, since another's has other numbers.
     pub fn link(&self, placement: Placement, text: &str) -> Markup {
-        match placement.entry {
-            Some(entry) if self.0.contains(&entry) => html! { a href={ "#level-" (entry) } { (text) } },
-            _ => html! { (text) },
+        match placement.entry.and_then(|entry| self.0.get(&entry)) {
+            Some(address) => html! { a href=(address) { (text) } },
+            None => html! { (text) },
         }
     }
 }
@@ -163,7 +193,7 @@ impl Gallery {
             if rank.prominence.is_on_view() {
                 on_view += 1;
             }
-            pictures.0.insert(rank.entry);
+            pictures.add(rank.entry, format!("#level-{}", rank.entry));
             drawn.insert((rank.level, rank.entry), markup);
         }
         let markup = html! { section #levels {
@@ -182,29 +212,12 @@ impl Gallery {
 impl Card {
     fn render(self, rank: Rank, known: &mut EarliestMinutes) -> Markup {
         let Assessment { row, concern, reason, remedy, .. } = &self.assessment;
-        let drawing = self.subject.draw(known);
-        let amount = |key| {
-            let value = long_run::shortened(row, value_of(key, row)?);
-            Some(format!("{value} {}", shown(row.unit.as_deref()?)))
-        };
-        let facts = [
-            ("Required", amount("required")),
-            ("Available", amount("available")),
-            ("Difficulty", value_of("difficulty", row)),
-            ("Earliest", drawing.earliest),
-            ("Win chance", row.win_chance.map(|chance| with_margin(chance, row.margin))),
-            ("Confidence", row.confidence.filter(|&confidence| confidence < 1.0).map(share)),
-            ("Novice", value_of("novice_chance", row)),
-            ("Can get stuck", row.soft_lock.clone()),
-            ("Bottleneck", row.bottleneck.as_deref().map(shown)),
-        ];
         html! { article.linked[!rank.prominence.is_on_view()] id={ "level-" (rank.entry) } {
             h3 { (shown(&row.label())) " " small { (shown(&row.file)) } }
             @if let Some(concern) = concern { p class={ "verdict " (concern.class()) } {
                 b { (concern.title()) } " " (advice(reason, remedy.as_deref()))
             } }
-            dl { @for (name, value) in facts { @if let Some(value) = value { div { dt { (name) } dd { (value) } } } } }
-            div.figures { (drawing.figures) }
+            (self.subject.render(row, known))
         } }
     }
 }

@@ -3,7 +3,7 @@
 //! Results stream in, and each section keeps only what it can show, so the page stays under 10 MB for any batch. Each
 //! says what it left out. All markup goes through `maud`, which escapes whatever is not marked as markup.
 
-mod assessment;
+pub mod assessment;
 mod attention;
 mod battle;
 mod blocks;
@@ -18,15 +18,15 @@ mod long_run;
 mod results;
 mod sweeps;
 mod troops;
-mod wording;
+pub mod wording;
 
 use indexmap::IndexMap;
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::assessment::Assessment;
 use self::attention::{Attention, Lints};
 use self::curves::Curves;
-use self::gallery::{Gallery, Prominence, Subject};
+use self::gallery::{Gallery, Pictures, Prominence, Subject};
 use self::heat::Heat;
 use self::results::Results;
 use self::sweeps::Sweeps;
@@ -40,7 +40,12 @@ use crate::support::error::Warning;
 use crate::support::lint::Lint;
 use crate::support::words::count;
 
+pub const STYLE: &str = include_str!("page.css");
+/// It defines `enhanceTable`, which makes the table of results sortable.
+pub const TABLE_SCRIPT: &str = include_str!("table.js");
+
 /// What the page needs of one level in one mode and variant.
+#[derive(Clone)]
 pub struct Entry {
     id: LevelId,
     rows: Vec<Assessment>,
@@ -103,6 +108,28 @@ impl Entry {
             settings.push(("horizon".to_owned(), row.horizon?.to_string()));
         }
         Some(settings)
+    }
+}
+
+/// The live page shows one entry at a time.
+#[cfg(feature = "cli")]
+impl Entry {
+    /// The result that is judged. Of a grid, it is that of the longest horizon.
+    pub fn assessment(&self) -> Option<&Assessment> {
+        self.rows.last()
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Its facts and figures, drawn within this `time`. A level that did not load has none.
+    pub fn picture(&self, time: &crate::calibrate::Time) -> Option<Markup> {
+        let mut subject = self.subject.clone()?;
+        if let Subject::Later(level) = &mut subject {
+            level.0.time = time.clone();
+        }
+        Some(subject.render(&self.assessment()?.row, &mut crate::calibrate::figures::EarliestMinutes::default()))
     }
 }
 
@@ -198,10 +225,38 @@ impl Page {
         }
     }
 
+    /// The report of these entries without its pictures. Each comes with the address at which it is drawn instead.
+    #[cfg(feature = "cli")]
+    pub fn overview(entries: impl IntoIterator<Item = (Entry, String)>, warnings: &[Warning]) -> Markup {
+        let mut page = Self::default();
+        let mut pictures = Pictures::default();
+        for (entry, address) in entries {
+            let has_result = !entry.rows.is_empty();
+            page.add(Entry { subject: None, ..entry });
+            if has_result {
+                pictures.add(page.entries, address);
+            }
+        }
+        page.lints.add(warnings);
+        page.sections(&pictures)
+    }
+
+    /// All that comes before the gallery.
+    fn sections(self, pictures: &Pictures) -> Markup {
+        html! {
+            @if !self.troops.is_empty() { (troops::render(&self.troops, pictures)) }
+            (self.attention.render(pictures, &self.lints))
+            (self.curves.render())
+            (self.heat.render(pictures))
+            (self.sweeps.render())
+            (self.results.render(pictures))
+        }
+    }
+
     /// `warnings` are those of no one level.
     pub fn render(mut self, warnings: &[Warning]) -> String {
         self.lints.add(warnings);
-        let (gallery, pictures) = self.gallery.render(self.levels.len());
+        let (gallery, pictures) = std::mem::take(&mut self.gallery).render(self.levels.len());
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -212,7 +267,7 @@ impl Page {
                         content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
                     title { "Difficulty report" }
                     link rel="icon" href="data:,";
-                    style { (PreEscaped(include_str!("page.css"))) }
+                    style { (PreEscaped(STYLE)) }
                     noscript { style { "#results tr[hidden] { display: var(--row) }" } }
                 }
                 body {
@@ -232,20 +287,12 @@ impl Page {
                             a href="#levels" { "Levels" }
                         }
                     }
-                    main {
-                        @if !self.troops.is_empty() { (troops::render(&self.troops, &pictures)) }
-                        (self.attention.render(&pictures, &self.lints))
-                        (self.curves.render())
-                        (self.heat.render(&pictures))
-                        (self.sweeps.render())
-                        (self.results.render(&pictures))
-                        (gallery)
-                    }
+                    main { (self.sections(&pictures)) (gallery) }
                     footer {
                         "Difficulty is what a level requires divided by what is available. At 1 or below, perfect play is \
                          certain to win. Written by calibra."
                     }
-                    script { (PreEscaped(include_str!("table.js"))) }
+                    script { (PreEscaped(TABLE_SCRIPT)) "enhanceTable();" }
                 }
             }
         };

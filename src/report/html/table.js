@@ -1,5 +1,6 @@
-// Sorts and filters the table of results. The page reads without this.
-(() => {
+/** Sorts and filters the table of results. The page reads without this. */
+// biome-ignore lint/correctness/noUnusedVariables: the page that embeds this script calls it.
+function enhanceTable() {
   /** @type {(id: string) => HTMLElement} */
   const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   const filter = /** @type {HTMLInputElement} */ (byId("filter"));
@@ -87,10 +88,10 @@
     limit += 5 * page;
     show();
   });
-  addEventListener("beforeprint", () => show(rows.length));
-  addEventListener("afterprint", () => show());
+  window.onbeforeprint = () => show(rows.length);
+  window.onafterprint = () => show();
   // After Back, the browser fills in the controls again without telling anyone.
-  addEventListener("pageshow", () => setTimeout(() => show()));
+  window.onpageshow = () => setTimeout(() => show());
   byId("controls").hidden = false;
   show();
-})();
+}

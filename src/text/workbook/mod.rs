@@ -55,7 +55,8 @@ impl Display for SheetName {
     }
 }
 
-fn address(line: usize, column: usize) -> String {
+/// A cell as a spreadsheet names it, such as `B3`.
+pub fn address(line: usize, column: usize) -> String {
     let mut letters = String::new();
     let mut rest = column + 1;
     while rest > 0 {

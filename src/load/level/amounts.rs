@@ -1,0 +1,140 @@
+//! The numbers, dice and formulas that a level reads, in its own table and in its project.
+
+use std::collections::HashSet;
+
+use super::definition::LevelDefinition;
+use super::outline::Outline;
+use crate::formula::Dice;
+use crate::load::project::FAULT;
+use crate::load::slot::Slot;
+use crate::load::toml::{Key, Node, Value};
+use crate::support::words::plain_key;
+
+/// Only so many items of a list are offered. A level may have a million encounters.
+pub const MOST_ITEMS: usize = 100;
+/// Of a longer list by rank, only the items at the level's own ranks are offered.
+const MOST_RANKS: usize = 6;
+/// The tables of a project that hold amounts, beside its things and heroes.
+const SHARED_TABLES: [&str; 7] = ["actions", "conditions", "supplies", "legend", "combat", "modes", "confidence"];
+/// Keys that hold names, maps or paths, even where those look like numbers.
+const NAMING_KEYS: [&str; 12] =
+    ["name", "like", "thing", "troop", "party", "key", "door", "floors", "curve", "meta", "lints", FAULT];
+
+impl LevelDefinition {
+    /// The key of each amount that it reads, with the place where it is written. Its own come first.
+    pub fn amounts(&self, outline: &Outline) -> Vec<(Key, Slot)> {
+        let mut keys = Vec::new();
+        for (key, node) in self.rules() {
+            add_keys(&[key], node, &mut keys);
+        }
+        let own = keys.len();
+        self.add_keys_of_project(outline, &mut keys);
+
+        let mut amounts = Vec::new();
+        // A mapped column is found both by its key and by its header.
+        let mut places = HashSet::new();
+        for (index, key) in keys.into_iter().enumerate() {
+            let slot = if index < own {
+                self.slot(&key)
+            } else if self.reads_shared(outline, &key) {
+                self.project.slot(&key)
+            } else {
+                None
+            };
+            if let Some(slot) = slot
+                && !self.is_at_other_rank(outline, &key)
+                && places.insert((slot.location(), slot.span.start))
+            {
+                amounts.push((key, slot));
+            }
+        }
+        amounts
+    }
+
+    /// Whether it takes the value of `key` from its project.
+    pub fn reads_shared(&self, outline: &Outline, key: &Key) -> bool {
+        self.reads(outline, &key.steps()) && self.slot(key).is_none()
+    }
+
+    /// Adds the keys of those entries of the project that the level may read.
+    fn add_keys_of_project(&self, outline: &Outline, keys: &mut Vec<Key>) {
+        let heroes = self.project.heroes.keys().map(|name| ("heroes", name));
+        let things = outline.shared_things.keys().map(|name| ("things", name));
+        for (group, name) in heroes.chain(things) {
+            if let Some(table) = self.project.as_table(group, name) {
+                add_keys(&[group, name], &table, keys);
+            }
+        }
+        let Some(project) = self.project.site() else { return };
+        for table in SHARED_TABLES {
+            let Some(node) = project.node.get(table) else { continue };
+            if is_amount(node) {
+                keys.push(Key::new([table]));
+            }
+            for (name, entry) in node.entries() {
+                if self.reads(outline, &[table, name]) {
+                    add_keys(&[table, name], entry, keys);
+                }
+            }
+        }
+    }
+
+    /// Whether `key` is an item of a long list by rank, such as `heroes.elf.hp.40`, at a rank that the level lacks.
+    fn is_at_other_rank(&self, outline: &Outline, key: &Key) -> bool {
+        let [group @ ("heroes" | "things" | "actions"), name, stat, index] = key.steps()[..] else { return false };
+        let Ok(index) = index.parse::<usize>() else { return false };
+        let past_short = Key::new([group, name, stat, &MOST_RANKS.to_string()]);
+        !outline.ranks.contains(&(index + 1))
+            && (self.slot(&past_short).is_some() || self.project.slot(&past_short).is_some())
+    }
+}
+
+/// Whether a value is a number, dice, or a formula with a number in it.
+pub fn is_amount(node: &Node) -> bool {
+    match &node.value {
+        Value::Integer(_) | Value::Float(_) => true,
+        Value::Text(text) if text.contains(|c: char| c.is_ascii_digit()) && !text.contains('\n') => {
+            let is_number = text.trim_end_matches('%').trim().replace(',', ".").parse::<f64>().is_ok();
+            let has_operator = text.contains(['+', '*', '/', '<', '>', '=']) || text.contains(" - ");
+            is_number || has_operator || text.parse::<Dice>().is_ok()
+        }
+        _ => false,
+    }
+}
+
+/// Adds the key of each amount in `node`, to which these `steps` lead.
+fn add_keys(steps: &[&str], node: &Node, keys: &mut Vec<Key>) {
+    if holds_names(steps) {
+        return;
+    }
+    if is_amount(node) {
+        keys.push(Key::new(steps.iter().copied()));
+    }
+    for (key, inner) in node.entries() {
+        add_keys(&[steps, &[key]].concat(), inner, keys);
+    }
+    for (index, item) in node.items().iter().enumerate().take(MOST_ITEMS) {
+        let index = index.to_string();
+        add_keys(&[steps, &[item.item_name().unwrap_or(&index)]].concat(), item, keys);
+    }
+    if let Value::Numbers(numbers) = &node.value {
+        for index in 0..numbers.len().min(MOST_ITEMS) {
+            keys.push(Key::new([steps, &[&index.to_string()]].concat()));
+        }
+    }
+}
+
+/// Whether the last of these `steps` is a key for names, maps or paths.
+fn holds_names(steps: &[&str]) -> bool {
+    match steps {
+        // These are the designer's own names, and one may well be `key` or `map`.
+        [.., "things" | "heroes" | "actions" | "supplies" | "legend" | "component" | "resources" | "start_keys", _] => {
+            false
+        }
+        [.., last] => {
+            let last = plain_key(last);
+            NAMING_KEYS.contains(&&*last) || last == "map" || last.starts_with("map_")
+        }
+        [] => false,
+    }
+}
