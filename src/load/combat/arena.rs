@@ -30,6 +30,9 @@ pub struct FightCache {
     kills: Cache<u128, Option<Arc<TurnsToKill>>>,
     duels: Cache<u128, Arc<Duel>>,
     fights: Cache<u128, Arc<Fight>>,
+    initiatives: Cache<u128, Initiative>,
+    /// Whether a formula looks wrong for one hero against one enemy.
+    pub(super) doubts: Cache<u128, bool>,
 }
 
 impl Default for FightCache {
@@ -41,6 +44,8 @@ impl Default for FightCache {
             }),
             duels: Cache::new(CAPACITY, |duel: &Arc<Duel>| duel.size()),
             fights: Cache::new(CAPACITY, |fight: &Arc<Fight>| fight.size()),
+            initiatives: Cache::new(CAPACITY, |_| 0),
+            doubts: Cache::new(CAPACITY, |_| 0),
         }
     }
 }
@@ -105,12 +110,14 @@ impl Arena<'_> {
     }
 
     pub(super) fn initiative(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Initiative> {
-        let first = self.combat.first();
-        let hero_stats = self.hero_stats(&[first], Combatant::Striker, gain)?;
-        let enemy_stats = self.combat.stats(&[first], Combatant::Target, enemy, self.rank)?;
-        let outcomes = Evaluator::new(&hero_stats, &enemy_stats, meter).outcomes(first, Rational::ZERO);
-        let hero_begins = Truth::of(&outcomes.map_err(|fault| self.blame(fault, self.hero, enemy))?);
-        Ok(Initiative { enemies: hero_begins.no, hero: hero_begins.yes })
+        self.cache.initiatives.get_or_make(self.turn_key(enemy, gain, Combatant::Striker), || {
+            let first = self.combat.first();
+            let hero_stats = self.hero_stats(&[first], Combatant::Striker, gain)?;
+            let enemy_stats = self.combat.stats(&[first], Combatant::Target, enemy, self.rank)?;
+            let outcomes = Evaluator::new(&hero_stats, &enemy_stats, meter).outcomes(first, Rational::ZERO);
+            let hero_begins = Truth::of(&outcomes.map_err(|fault| self.blame(fault, self.hero, enemy))?);
+            Ok(Initiative { enemies: hero_begins.no, hero: hero_begins.yes })
+        })
     }
 
     /// `None` if the hero can never hurt the enemy.
@@ -161,7 +168,7 @@ impl Arena<'_> {
     }
 
     /// The key of a turn in which the hero has this `role`. It leaves the mode out, so that all modes share the turn.
-    fn turn_key(self, enemy: &Profile, gain: &Gain, role: Combatant) -> u128 {
+    pub(super) fn turn_key(self, enemy: &Profile, gain: &Gain, role: Combatant) -> u128 {
         let hero_strikes = role == Combatant::Striker;
         fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, enemy.fingerprint, self.rank, gain, hero_strikes))
     }
