@@ -16,7 +16,7 @@ use crate::result::odds::{Chance, FINEST, LEAST_CHANCE, NoChance, Odds, settled}
 use crate::support::budget::{Budget, Meter, Stopped};
 use crate::support::cache::get_or_try_init;
 use crate::support::limits;
-use crate::support::numbers::{decimal, try_first};
+use crate::support::numbers::{decimal, try_first_near};
 use crate::support::words::{percent, quote};
 
 #[derive(Debug)]
@@ -179,9 +179,12 @@ impl SolvedEnergy {
 
     /// The least energy from `least` up that wins with the chance that is `wanted`. `None` if the level is too large.
     pub(super) fn energy_for(&self, wanted: f64, least: i64, meter: &mut Meter<'_>) -> Result<Option<i64>, Stopped> {
+        // The secant method comes near in a few tries, and the exact comparison then needs only a few more.
+        let start = self.energy().unwrap_or(least);
+        let near = try_least_grant(wanted, least - 1, self.certain, start, |energy| self.win_chance(energy, meter))?;
         let wanted = decimal(wanted);
         // An energy that is too large to work out ends the search as if it were enough.
-        let found = try_first(least..=limits::GRANT, |energy| {
+        let found = try_first_near(least..=limits::GRANT, near.unwrap_or(least), |energy| {
             let chance = self.win_chance(energy, meter)?;
             Ok::<_, Stopped>(chance.is_none_or(|chance| settled(chance) >= wanted))
         })?;

@@ -2,6 +2,7 @@
 
 use super::level::{Energy, Event};
 use crate::formula::Distribution;
+use crate::formula::convolution::KeptSpectrum;
 use crate::hero::{Damage, Effect, FATAL, Scaling};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
@@ -60,6 +61,8 @@ pub struct Transition {
     hits: Distribution,
     /// The amounts healed, from 0 up. Healing that fills any hero is cut off.
     heals: Distribution,
+    spectrum_of_hits: KeptSpectrum,
+    spectrum_of_heals: KeptSpectrum,
     /// The chance of a heal, whether it is cut off or not.
     heal_chance: f64,
     /// The damage to expect, less the healing.
@@ -129,7 +132,7 @@ impl Transition {
             vec![base; after.len()]
         } else {
             let above_a_fall: Vec<f64> = after.iter().map(|chance| chance - fallen).collect();
-            let mut before = self.hits.shift(&above_a_fall, meter)?;
+            let mut before = self.hits.shift(&above_a_fall, &self.spectrum_of_hits, meter)?;
             for chance in &mut before {
                 *chance += base;
             }
@@ -137,7 +140,9 @@ impl Transition {
         };
         if !self.heals.chances.is_empty() {
             let below_full: Vec<f64> = after.iter().rev().map(|chance| chance - full).collect();
-            for (chance, difference) in before.iter_mut().rev().zip(self.heals.shift(&below_full, meter)?) {
+            for (chance, difference) in
+                before.iter_mut().rev().zip(self.heals.shift(&below_full, &self.spectrum_of_heals, meter)?)
+            {
                 *chance += difference;
             }
         }
@@ -148,11 +153,11 @@ impl Transition {
     pub fn forward(&self, before: &[f64], meter: &mut Meter<'_>) -> Result<(Vec<f64>, f64), Stopped> {
         let total: f64 = before.iter().sum();
         let from_the_top: Vec<f64> = before.iter().rev().copied().collect();
-        let mut after = self.hits.shift(&from_the_top, meter)?;
+        let mut after = self.hits.shift(&from_the_top, &self.spectrum_of_hits, meter)?;
         after.reverse();
         let fallen = total * (1.0 - self.heal_chance) - after.iter().sum::<f64>();
         if self.heal_chance > 0.0 {
-            let healed = self.heals.shift(before, meter)?;
+            let healed = self.heals.shift(before, &self.spectrum_of_heals, meter)?;
             let filled = total * self.heal_chance - healed.iter().sum::<f64>();
             after[before.len() - 1] += filled;
             for (share, more) in after.iter_mut().zip(healed) {

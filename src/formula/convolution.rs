@@ -2,12 +2,12 @@
 //!
 //! Neither way depends on the processor's instruction set for its rounding, so results are alike on every machine.
 
-use std::cell::RefCell;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pulp::{Arch, Simd, WithSimd};
-use rustfft::num_complex::Complex64;
-use rustfft::{Fft, FftPlannerScalar};
+use realfft::num_complex::Complex64;
 
+use super::fourier;
 use crate::support::budget::{Meter, Stopped};
 
 /// The transform pays once both sequences are longer than this.
@@ -17,12 +17,22 @@ pub const LONG: usize = 768;
 const VECTORS: usize = 4;
 /// The direct way reports to the meter once in so many sums. It is a multiple of every block's length.
 const SUMS_PER_REPORT: usize = 4096;
-/// Roughly the nanoseconds that any convolution takes, and that a transform takes for each of its points.
+/// Roughly the nanoseconds that any convolution takes.
 const WORK_PER_CALL: usize = 100;
-const WORK_PER_POINT: usize = 25;
 
 /// The first `length` sums of `a[i] * b[j]` over `i + j`. There are none if either sequence is empty.
 pub fn try_convolve(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
+    convolve_again(a, &KeptSpectrum::default(), b, length, meter)
+}
+
+/// Like [`try_convolve`], where `a` has been convolved before, each time with the same `kept` spectrum.
+pub fn convolve_again(
+    a: &[f64],
+    kept: &KeptSpectrum,
+    b: &[f64],
+    length: usize,
+    meter: &mut Meter<'_>,
+) -> Result<Vec<f64>, Stopped> {
     let a = &a[..a.len().min(length)];
     let b = &b[..b.len().min(length)];
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
@@ -33,7 +43,7 @@ pub fn try_convolve(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) 
         _ => {
             let length = length.min(short.len() + long.len() - 1);
             if short.len() > LONG {
-                by_transform(short, long, length, meter)
+                by_transform(a, kept, b, length, meter)
             } else {
                 Arch::new().dispatch(Direct { short, long, length, meter })
             }
@@ -84,37 +94,49 @@ impl WithSimd for Direct<'_, '_> {
     }
 }
 
-/// One transform cannot be stopped halfway, so the meter is asked before each.
-fn by_transform(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
-    thread_local!(static PLANNER: RefCell<FftPlannerScalar<f64>> = RefCell::new(FftPlannerScalar::new()));
-    let size = (a.len() + b.len()).next_power_of_two();
-    let work = size * WORK_PER_POINT;
-
-    meter.spend(work)?;
-    let forward = PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(size));
-    let mut product = spectrum(a, &*forward);
-    meter.spend(work)?;
-    for (term, other) in product.iter_mut().zip(spectrum(b, &*forward)) {
-        *term *= other / size as f64;
+fn by_transform(
+    a: &[f64],
+    kept: &KeptSpectrum,
+    b: &[f64],
+    length: usize,
+    meter: &mut Meter<'_>,
+) -> Result<Vec<f64>, Stopped> {
+    let size = fourier::size_for(a.len() + b.len() - 1);
+    let of_a = kept.of(a, size, meter)?;
+    let mut product = fourier::spectrum(b, size, meter)?;
+    for (term, other) in product.iter_mut().zip(&of_a.points) {
+        *term *= other;
     }
-    meter.spend(work)?;
-    let inverse = PLANNER.with_borrow_mut(|planner| planner.plan_fft_inverse(size));
-    inverse.process(&mut product);
-
-    // A sum that is smaller than the transform's rounding error counts as 0.
-    let noise = 2.0 * f64::EPSILON * norm(a) * norm(b);
-    Ok(product[..length].iter().map(|term| if term.re.abs() < noise { 0.0 } else { term.re }).collect())
+    let mut sums = fourier::terms(product, meter)?;
+    sums.truncate(length);
+    fourier::drop_noise(&mut sums, of_a.norm * fourier::norm(b));
+    Ok(sums)
 }
 
-fn spectrum(terms: &[f64], transform: &dyn Fft<f64>) -> Vec<Complex64> {
-    let mut spectrum: Vec<Complex64> = terms.iter().map(Complex64::from).collect();
-    spectrum.resize(transform.len(), Complex64::ZERO);
-    transform.process(&mut spectrum);
-    spectrum
+/// The latest spectrum of a sequence that is convolved with many others.
+#[derive(Debug, Default)]
+pub struct KeptSpectrum(Mutex<Option<Arc<Spectrum>>>);
+
+#[derive(Debug)]
+struct Spectrum {
+    /// How many of the sequence's terms were transformed, and to how many points they were padded.
+    shape: (usize, usize),
+    points: Vec<Complex64>,
+    norm: f64,
 }
 
-fn norm(terms: &[f64]) -> f64 {
-    terms.iter().map(|term| term * term).sum::<f64>().sqrt()
+impl KeptSpectrum {
+    fn of(&self, terms: &[f64], size: usize, meter: &mut Meter<'_>) -> Result<Arc<Spectrum>, Stopped> {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shape = (terms.len(), size);
+        if let Some(spectrum) = &*kept
+            && spectrum.shape == shape
+        {
+            return Ok(spectrum.clone());
+        }
+        let spectrum = Spectrum { shape, points: fourier::spectrum(terms, size, meter)?, norm: fourier::norm(terms) };
+        Ok(kept.insert(Arc::new(spectrum)).clone())
+    }
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 //! Several methods take a `limit`, and leave out the values from there up. That keeps a table short where all large
 //! values mean the same, such as damage that fells any hero.
 
-use super::convolution::{LONG, try_convolve};
+use super::convolution::{KeptSpectrum, LONG, convolve_again, try_convolve};
 use super::dice::Dice;
-use super::uneven;
+use super::{compound, uneven};
 use crate::support::budget::{Meter, Stopped};
 
 /// Chances below this are dropped from both ends.
@@ -64,11 +64,13 @@ impl Distribution {
         (self.least..).zip(self.chances.iter().copied())
     }
 
+    /// The highest value that has a chance.
+    pub fn most(&self) -> i64 {
+        self.least + self.chances.len() as i64 - 1
+    }
+
     pub fn negated(&self) -> Self {
-        Self {
-            least: 1 - self.least - self.chances.len() as i64,
-            chances: self.chances.iter().rev().copied().collect(),
-        }
+        Self { least: -self.most(), chances: self.chances.iter().rev().copied().collect() }
     }
 
     pub fn chance(&self, value: i64) -> f64 {
@@ -109,6 +111,9 @@ impl Distribution {
     pub fn repeated(&self, count: &Self, limit: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
         if count.chances.is_empty() {
             return Ok(Self::default());
+        }
+        if let Some(sum) = compound::sum(self, count, limit, meter)? {
+            return Ok(sum);
         }
         // The count is its least value plus a random rest. Both parts are built from the sums of 1, 2, 4… copies.
         let largest_part = count.least.max(count.chances.len() as i64 - 1);
@@ -170,12 +175,28 @@ impl Distribution {
     }
 
     /// Moves each entry of `table` up by a value drawn from this. What passes the end of the table is lost.
-    pub fn shift(&self, table: &[f64], meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
-        let least = table.len().min(self.least as usize);
+    ///
+    /// A table often starts with zeros and ends flat. Only the part between is convolved, and the flat end takes a
+    /// running sum. `kept` is this distribution's own.
+    pub fn shift(&self, table: &[f64], kept: &KeptSpectrum, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
         meter.spend(table.len())?;
-        let mut shifted = try_convolve(&self.chances, table, table.len() - least, meter)?;
-        shifted.splice(..0, std::iter::repeat_n(0.0, least));
-        shifted.resize(table.len(), 0.0);
+        let least = table.len().min(self.least as usize);
+        let mut shifted = vec![0.0; table.len()];
+        let reached = &mut shifted[least..];
+        let table = &table[..reached.len()];
+        let Some(&last) = table.last() else { return Ok(shifted) };
+        let flat = table.iter().rposition(|entry| entry.to_bits() != last.to_bits()).map_or(0, |index| index + 1);
+        let start = table[..flat].iter().position(|&entry| entry != 0.0).unwrap_or(flat);
+
+        let sums = convolve_again(&self.chances, kept, &table[start..flat], table.len() - start, meter)?;
+        reached[start..][..sums.len()].copy_from_slice(&sums);
+        if last != 0.0 {
+            let mut within = 0.0;
+            for (index, entry) in reached[flat..].iter_mut().enumerate() {
+                within += self.chances.get(index).unwrap_or(&0.0);
+                *entry += last * within;
+            }
+        }
         Ok(shifted)
     }
 
@@ -198,7 +219,7 @@ impl Distribution {
         self
     }
 
-    fn trimmed(mut self) -> Self {
+    pub(super) fn trimmed(mut self) -> Self {
         let counts = |&chance: &f64| chance >= NEGLIGIBLE;
         let Some(first) = self.chances.iter().position(counts) else { return Self::default() };
         let last = self.chances.iter().rposition(counts).unwrap_or(first);

@@ -8,11 +8,13 @@
 //! numbers, and adds them by `convolution`. Dice that explode or are left out have `uneven` chances.
 
 mod arithmetic;
+mod compound;
 pub mod convolution;
 pub mod dice;
 mod distribution;
 mod estimate;
 mod evaluate;
+mod fourier;
 mod functions;
 mod hints;
 mod interval;

@@ -143,7 +143,7 @@ fn count_in_strides(hp: &Amounts, stride: &Stride, meter: &mut Meter<'_>) -> Res
 
 /// `alive` has the enemy's hit points, as numbers below 0.
 fn fewest_hp(alive: &Distribution) -> i64 {
-    1 - alive.least - alive.chances.len() as i64
+    -alive.most()
 }
 
 /// The hits that are taken in one step. In a long fight they are about half the square root of all its hits.
