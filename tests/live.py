@@ -144,7 +144,7 @@ class Live(unittest.TestCase):
 
     def test_find_gives_the_values_that_tune_gives_with_the_other_unsaved_values(self):
         page = self.road()
-        field(page, "lives").fill("3")
+        field(page, "encounters.0").fill("-8")
         press(page, "Find energy")
         found = value(page, "energy").locator(".found b").text_content()
         self.save(page)
@@ -189,6 +189,7 @@ class Live(unittest.TestCase):
     def test_a_broken_file_shows_its_error_until_it_is_mended(self):
         page = self.road()
         field(page, "energy").fill("30")
+        expect(page.locator("#unsaved")).to_have_text("1 unsaved value")
         for name, good, line in [(ROAD, "lives = 2", 4), ("calibra.toml", 'g = "goblin"', 10)]:
             broken = good.replace("=", "= =")
             self.edit(name, good, broken)
@@ -213,7 +214,7 @@ class Live(unittest.TestCase):
         expect(figure(page, "as written", "available")).to_have_text(re.compile(r"^\d+$"))
 
     def test_names_stay_text_and_a_large_project_is_searched(self):
-        level = "[[level]]\nkind = 'energy'\nname = '{0}'\nenergy = 9\nencounters = ['{1}']\nthings.'{1}'.damage = 2\n"
+        level = "[[level]]\nkind = 'energy'\nname = '{0}'\nlives = 1\nencounters = ['{1}']\nthings.'{1}'.damage = 2\n"
         names = [*(f"room {number}" for number in range(1000)), "Forêt", HOSTILE]
         (self.folder / "many.toml").write_text("".join(level.format(name, HOSTILE) for name in names), encoding="utf-8")
         self.serve("many.toml")
