@@ -1,4 +1,4 @@
-//! What the first release promised. Nothing here may be changed to make a later release pass.
+//! What the earlier releases promised. Nothing here may be changed to make a later release pass.
 
 use std::fmt::{Debug, Display};
 use std::fs;
@@ -44,6 +44,39 @@ fn its_project_opens_and_gives_its_report() {
                 ("win_chance", Value::Number(chance)) => {
                     assert!((chance.as_f64().unwrap() - new[key].as_f64().unwrap()).abs() < 1e-12);
                 }
+                _ => assert_eq!(Some(value), new.get(key), "{key}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_second_releases_project_opens_and_gives_its_report() {
+    let stored = Path::new("tests/fixtures/release-2");
+    let written = tempfile::tempdir().unwrap();
+    let report = Campaign::load(stored.join("calibra.toml")).unwrap().time_limit(Duration::MAX).solve().unwrap();
+    assert_eq!(report.check_against(stored.join("reports/difficulty.csv"), 0.0).unwrap(), []);
+    report.write(written.path(), &[Format::Csv, Format::Json]).unwrap();
+    let folders = [stored.join("reports"), written.path().to_owned()];
+
+    let [old, new] = folders.each_ref().map(|folder| records(folder.join("difficulty.csv")));
+    assert_eq!((old.len(), new.len()), (70, 70));
+    assert!(old[0].iter().eq(new[0].iter().take(19)), "new columns go at the end");
+    for (old_row, new_row) in old.iter().zip(&new) {
+        for (column, (old, new)) in old[0].iter().zip(old_row.iter().zip(new_row)) {
+            let is_free_wording = matches!(column, "bottleneck" | "message");
+            assert!(old == new || (is_free_wording && !new.is_empty()), "{old_row:?} became {new_row:?}");
+        }
+    }
+
+    let [old, new]: [Vec<Value>; 2] =
+        folders.map(|folder| serde_json::from_slice(&fs::read(folder.join("difficulty.json")).unwrap()).unwrap());
+    for (old, new) in old.iter().zip(&new) {
+        for (key, value) in old.as_object().unwrap() {
+            match value {
+                Value::Object(play) => assert!(play.keys().all(|part| new[key].get(part).is_some()), "{key}"),
+                Value::Number(number) => assert!((number.as_f64().unwrap() - new[key].as_f64().unwrap()).abs() < 1e-12),
+                Value::String(_) if key == "bottleneck" => assert!(new[key].is_string()),
                 _ => assert_eq!(Some(value), new.get(key), "{key}"),
             }
         }
