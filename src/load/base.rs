@@ -61,7 +61,9 @@ impl Base {
     /// The files that have been read in today's version, because Git has no earlier one. Each is named from `root`.
     pub fn unversioned(&self) -> Vec<String> {
         let Some(revision) = &self.revision else { return Vec::new() };
-        let root = disk::real_path(&self.root).unwrap_or_else(|_| self.root.clone());
+        // On Windows, the system spells a real path otherwise than the revision does.
+        let root = Disk::Revision(revision.clone()).enter(|| disk::real_path(&self.root));
+        let root = root.unwrap_or_else(|_| self.root.clone());
         revision.unversioned().iter().map(|path| relative(path, &root)).collect()
     }
 }
