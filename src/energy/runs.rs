@@ -6,7 +6,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::strategy::{Induction, Player, Stage};
-use super::transition::Transition;
+use super::transition::Carrier;
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
 
@@ -44,7 +44,9 @@ impl Runs {
         shares[level.lives as usize - 1][level.flasks][length - 1] = 1.0;
 
         let mut runs = Self::default();
+        let mut flask = level.transitions.flask.carrier();
         for (encounter, transition) in level.transitions.iter().enumerate() {
+            let mut transition = transition.carrier();
             let mut cost = 0.0;
             // By flasks, the runs that have just fallen. They meet the encounter again, with one life fewer.
             let mut fallen = vec![0.0; width];
@@ -59,7 +61,7 @@ impl Runs {
                     if flasks > 0 {
                         let drinks = &stages[flasks].drinks;
                         runs.note_drinks(encounter, lives, flasks, drinks, &shares[flasks]);
-                        drink(shares, flasks, drinks, &level.transitions.flask, meter)?;
+                        drink(shares, flasks, drinks, &mut flask, meter)?;
                     }
                     (shares[flasks], fallen[flasks]) = transition.forward(&shares[flasks], meter)?;
                 }
@@ -87,7 +89,7 @@ fn drink(
     shares: &mut [Vec<f64>],
     flasks: usize,
     drinks: &[bool],
-    flask: &Transition,
+    flask: &mut Carrier<'_>,
     meter: &mut Meter<'_>,
 ) -> Result<(), Stopped> {
     let mut drinking = vec![0.0; drinks.len()];

@@ -105,11 +105,28 @@ impl SolvedEnergy {
     fn search_for_confidence(&self, meter: &mut Meter<'_>) -> Result<Option<i64>, Stopped> {
         let Some(transitions) = self.transitions(meter)? else { return Ok(None) };
         let wanted = self.level.confidence.0;
-        // The first guess is what the mean damage needs, and some to spare.
+        let lost = (self.least_possible(meter)? - 1).max(self.too_little_for_one_encounter(transitions, meter)?);
         let means: Vec<i64> = transitions.iter().map(|transition| -transition.mean.min(1e9).round() as i64).collect();
-        let guess = (try_least_energy(&means, self.level.lives, meter)? as f64 * (0.6 + wanted)) as i64;
-        let lost = self.least_possible(meter)? - 1;
+        let for_the_means = try_least_energy(&means, self.level.lives, meter)?;
+        // The first guess is what the mean damage needs, and some to spare. But one encounter that needs more than
+        // that by itself often sets the answer.
+        let guess = if lost >= for_the_means { lost + 1 } else { (for_the_means as f64 * (0.6 + wanted)) as i64 };
         try_least_grant(wanted, lost, self.certain, guess, |energy| self.win_chance(energy, meter))
+    }
+
+    /// An energy that cannot reach the confidence, since some encounter would take every life too often even from a
+    /// hero who met it at full energy.
+    fn too_little_for_one_encounter(&self, transitions: &Transitions, meter: &mut Meter<'_>) -> Result<i64, Stopped> {
+        /// This is far more than rounding can add to a chance.
+        const MARGIN: f64 = 1e-9;
+        let risk_in_all = 1.0 - self.level.confidence.0 + MARGIN;
+        let risk_for_each_life = libm::pow(risk_in_all, 1.0 / self.level.lives as f64);
+        let mut too_little = 0;
+        for transition in transitions.distinct() {
+            meter.spend(100 + transition.size())?;
+            too_little = too_little.max(transition.damage_within(1.0 - risk_for_each_life - MARGIN).unwrap_or(0));
+        }
+        Ok(too_little)
     }
 
     /// Works out what [`Odds::ample`] and [`Odds::work`] read, since those are given no budget.

@@ -111,10 +111,12 @@ impl Induction<'_> {
         player: Player,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stopped> {
+        let mut encounter = encounter.carrier();
+        let mut flask = self.transitions.flask.carrier();
         for flasks in 0..stages.len() {
             stages[flasks].chances = encounter.backward(&stages[flasks].chances, fallen[flasks], meter)?;
             if flasks > 0 {
-                let drinking = self.transitions.flask.backward(&stages[flasks - 1].chances, 0.0, meter)?;
+                let drinking = flask.backward(&stages[flasks - 1].chances, 0.0, meter)?;
                 stages[flasks].choose(&drinking, player);
             }
         }

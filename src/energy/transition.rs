@@ -44,6 +44,10 @@ impl Transitions {
         self.order.iter().map(|&index| &self.distinct[index as usize])
     }
 
+    pub fn distinct(&self) -> &[Transition] {
+        &self.distinct
+    }
+
     pub fn encounters(&self) -> usize {
         self.order.len()
     }
@@ -61,8 +65,6 @@ pub struct Transition {
     hits: Distribution,
     /// The amounts healed, from 0 up. Healing that fills any hero is cut off.
     heals: Distribution,
-    spectrum_of_hits: KeptSpectrum,
-    spectrum_of_heals: KeptSpectrum,
     /// The chance of a heal, whether it is cut off or not.
     heal_chance: f64,
     /// The damage to expect, less the healing.
@@ -121,27 +123,45 @@ impl Transition {
         work
     }
 
-    /// The chances of a win before it, from those `after`. `fallen` is the chance after losing a life here.
-    pub fn backward(&self, after: &[f64], fallen: f64, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
+    pub fn carrier(&self) -> Carrier<'_> {
+        Carrier {
+            transition: self,
+            spectrum_of_hits: KeptSpectrum::default(),
+            spectrum_of_heals: KeptSpectrum::default(),
+        }
+    }
+}
+
+/// Carries tables over one transition. Wide rolls are transformed once for all the tables that it carries.
+pub struct Carrier<'a> {
+    transition: &'a Transition,
+    spectrum_of_hits: KeptSpectrum,
+    spectrum_of_heals: KeptSpectrum,
+}
+
+impl Carrier<'_> {
+    /// The chances of a win before the transition, from those `after`. `fallen` is the chance after losing a life here.
+    pub fn backward(&mut self, after: &[f64], fallen: f64, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
+        let transition = self.transition;
         // Each entry starts from what it would be if every hit felled the hero and every heal filled them. The hits and
         // heals that stay within the table then add their difference from that.
         let full = after[after.len() - 1];
-        let base = fallen * (1.0 - self.heal_chance) + full * self.heal_chance;
+        let base = fallen * (1.0 - transition.heal_chance) + full * transition.heal_chance;
         meter.spend(after.len())?;
-        let mut before = if self.hits.chances.is_empty() {
+        let mut before = if transition.hits.chances.is_empty() {
             vec![base; after.len()]
         } else {
             let above_a_fall: Vec<f64> = after.iter().map(|chance| chance - fallen).collect();
-            let mut before = self.hits.shift(&above_a_fall, &self.spectrum_of_hits, meter)?;
+            let mut before = transition.hits.shift(&above_a_fall, &mut self.spectrum_of_hits, meter)?;
             for chance in &mut before {
                 *chance += base;
             }
             before
         };
-        if !self.heals.chances.is_empty() {
+        if !transition.heals.chances.is_empty() {
             let below_full: Vec<f64> = after.iter().rev().map(|chance| chance - full).collect();
             for (chance, difference) in
-                before.iter_mut().rev().zip(self.heals.shift(&below_full, &self.spectrum_of_heals, meter)?)
+                before.iter_mut().rev().zip(transition.heals.shift(&below_full, &mut self.spectrum_of_heals, meter)?)
             {
                 *chance += difference;
             }
@@ -149,16 +169,17 @@ impl Transition {
         Ok(before)
     }
 
-    /// The shares of runs at each energy after it, from those `before`. Also gives the share that falls.
-    pub fn forward(&self, before: &[f64], meter: &mut Meter<'_>) -> Result<(Vec<f64>, f64), Stopped> {
+    /// The shares of runs at each energy after the transition, from those `before`. Also gives the share that falls.
+    pub fn forward(&mut self, before: &[f64], meter: &mut Meter<'_>) -> Result<(Vec<f64>, f64), Stopped> {
+        let transition = self.transition;
         let total: f64 = before.iter().sum();
         let from_the_top: Vec<f64> = before.iter().rev().copied().collect();
-        let mut after = self.hits.shift(&from_the_top, &self.spectrum_of_hits, meter)?;
+        let mut after = transition.hits.shift(&from_the_top, &mut self.spectrum_of_hits, meter)?;
         after.reverse();
-        let fallen = total * (1.0 - self.heal_chance) - after.iter().sum::<f64>();
-        if self.heal_chance > 0.0 {
-            let healed = self.heals.shift(before, &self.spectrum_of_heals, meter)?;
-            let filled = total * self.heal_chance - healed.iter().sum::<f64>();
+        let fallen = total * (1.0 - transition.heal_chance) - after.iter().sum::<f64>();
+        if transition.heal_chance > 0.0 {
+            let healed = transition.heals.shift(before, &mut self.spectrum_of_heals, meter)?;
+            let filled = total * transition.heal_chance - healed.iter().sum::<f64>();
             after[before.len() - 1] += filled;
             for (share, more) in after.iter_mut().zip(healed) {
                 *share += more;

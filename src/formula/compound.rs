@@ -75,8 +75,10 @@ fn without_zero(
     if zero == 0.0 {
         return Ok((copy.clone(), count.clone()));
     }
-    let others = Distribution { least: 1, chances: copy.chances[1..].to_vec() }.scaled(1.0 / (1.0 - zero));
-    let is_other = Distribution { least: 0, chances: vec![zero, 1.0 - zero] };
+    let others = Distribution { least: 1, chances: copy.chances[1..].to_vec() };
+    let rest = others.total();
+    let others = others.scaled(1.0 / rest);
+    let is_other = Distribution { least: 0, chances: vec![zero, rest] };
     Ok((others, is_other.repeated(count, i64::MAX, meter)?))
 }
 

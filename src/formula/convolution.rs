@@ -2,8 +2,6 @@
 //!
 //! Neither way depends on the processor's instruction set for its rounding, so results are alike on every machine.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use pulp::{Arch, Simd, WithSimd};
 use realfft::num_complex::Complex64;
 
@@ -22,13 +20,13 @@ const WORK_PER_CALL: usize = 100;
 
 /// The first `length` sums of `a[i] * b[j]` over `i + j`. There are none if either sequence is empty.
 pub fn try_convolve(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
-    convolve_again(a, &KeptSpectrum::default(), b, length, meter)
+    convolve_again(a, &mut KeptSpectrum::default(), b, length, meter)
 }
 
 /// Like [`try_convolve`], where `a` has been convolved before, each time with the same `kept` spectrum.
 pub fn convolve_again(
     a: &[f64],
-    kept: &KeptSpectrum,
+    kept: &mut KeptSpectrum,
     b: &[f64],
     length: usize,
     meter: &mut Meter<'_>,
@@ -96,7 +94,7 @@ impl WithSimd for Direct<'_, '_> {
 
 fn by_transform(
     a: &[f64],
-    kept: &KeptSpectrum,
+    kept: &mut KeptSpectrum,
     b: &[f64],
     length: usize,
     meter: &mut Meter<'_>,
@@ -115,7 +113,7 @@ fn by_transform(
 
 /// The latest spectrum of a sequence that is convolved with many others.
 #[derive(Debug, Default)]
-pub struct KeptSpectrum(Mutex<Option<Arc<Spectrum>>>);
+pub struct KeptSpectrum(Option<Spectrum>);
 
 #[derive(Debug)]
 struct Spectrum {
@@ -126,16 +124,13 @@ struct Spectrum {
 }
 
 impl KeptSpectrum {
-    fn of(&self, terms: &[f64], size: usize, meter: &mut Meter<'_>) -> Result<Arc<Spectrum>, Stopped> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+    fn of(&mut self, terms: &[f64], size: usize, meter: &mut Meter<'_>) -> Result<&Spectrum, Stopped> {
         let shape = (terms.len(), size);
-        if let Some(spectrum) = &*kept
-            && spectrum.shape == shape
-        {
-            return Ok(spectrum.clone());
-        }
-        let spectrum = Spectrum { shape, points: fourier::spectrum(terms, size, meter)?, norm: fourier::norm(terms) };
-        Ok(kept.insert(Arc::new(spectrum)).clone())
+        let spectrum = match self.0.take() {
+            Some(kept) if kept.shape == shape => kept,
+            _ => Spectrum { shape, points: fourier::spectrum(terms, size, meter)?, norm: fourier::norm(terms) },
+        };
+        Ok(self.0.insert(spectrum))
     }
 }
 

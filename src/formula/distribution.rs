@@ -178,23 +178,23 @@ impl Distribution {
     ///
     /// A table often starts with zeros and ends flat. Only the part between is convolved, and the flat end takes a
     /// running sum. `kept` is this distribution's own.
-    pub fn shift(&self, table: &[f64], kept: &KeptSpectrum, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
+    pub fn shift(&self, table: &[f64], kept: &mut KeptSpectrum, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
         meter.spend(table.len())?;
         let least = table.len().min(self.least as usize);
         let mut shifted = vec![0.0; table.len()];
         let reached = &mut shifted[least..];
         let table = &table[..reached.len()];
-        let Some(&last) = table.last() else { return Ok(shifted) };
-        let flat = table.iter().rposition(|entry| entry.to_bits() != last.to_bits()).map_or(0, |index| index + 1);
+        let Some(&top) = table.last() else { return Ok(shifted) };
+        let flat = table.iter().rposition(|entry| entry.to_bits() != top.to_bits()).map_or(0, |index| index + 1);
         let start = table[..flat].iter().position(|&entry| entry != 0.0).unwrap_or(flat);
 
         let sums = convolve_again(&self.chances, kept, &table[start..flat], table.len() - start, meter)?;
         reached[start..][..sums.len()].copy_from_slice(&sums);
-        if last != 0.0 {
+        if top != 0.0 {
             let mut within = 0.0;
             for (index, entry) in reached[flat..].iter_mut().enumerate() {
                 within += self.chances.get(index).unwrap_or(&0.0);
-                *entry += last * within;
+                *entry += top * within;
             }
         }
         Ok(shifted)
