@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::args::Running;
 use super::console::{Console, Exit};
+use crate::load::level::LevelFile;
 use crate::load::watched::Watched;
 use crate::serve::{Server, Workbench};
 use crate::support::error::Result;
@@ -34,7 +35,7 @@ impl Serve {
         let watched = Watched::list(&self.paths, self.config.as_deref());
         // A mistake inside a file can be mended while the page is open. A wrong path cannot.
         match watched.listing() {
-            Ok(listing) if listing.files.iter().all(|file| file.is_unreachable()) => {
+            Ok(listing) if listing.files.iter().all(LevelFile::is_unreachable) => {
                 listing.files.iter().try_for_each(|file| file.levels().map(drop))?;
             }
             Err(error) if error.line().is_none() => return Err(error),

@@ -3,7 +3,7 @@
 //! Tasks run in three lanes. What a tab looks at starts at once. The other levels that a change reaches come next, the
 //! quickest first. The rest of the project is solved when those are done. A task that is no longer wanted is cancelled.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -115,7 +115,8 @@ impl Board {
     fn plan(&mut self) {
         self.cancel_unwanted();
         let draft = self.draft.clone();
-        self.records.retain(|id, _| draft.version.error.is_some() || draft.version.index_of(id).is_some());
+        let ids: HashSet<&String> = draft.version.levels.iter().map(|level| &level.id).collect();
+        self.records.retain(|id, _| draft.version.error.is_some() || ids.contains(id));
         let mut order: Vec<usize> = (0..draft.version.levels.len()).collect();
         order.sort_by_cached_key(|&level| self.expected_time(level));
         self.reached_queue.clear();
@@ -294,6 +295,13 @@ impl Board {
     /// Whether a level's results, or those to compare them with, are still to come.
     pub fn is_busy(&self, level: usize) -> bool {
         self.solving_tasks(level).iter().any(|task| self.results_with(level, task.stamp).is_none())
+    }
+
+    /// How many of the levels that are listed or reached are busy.
+    pub fn busy_levels(&self) -> usize {
+        let levels = &self.draft.version.levels;
+        let is_wanted = |&level: &usize| levels[level].is_listed || self.draft.fingerprint_of(level).is_some();
+        (0..levels.len()).filter(is_wanted).filter(|&level| self.is_busy(level)).count()
     }
 
     /// The job that is working out the current results of a level.

@@ -3,15 +3,13 @@
 //! A change names its value by its key, and not by its place in a file. So it outlives a save in an editor, and is then
 //! made again in the new text.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::version::{Value, ValueName, Version, short_id};
-use crate::formula::Dice;
-use crate::load::difference::text;
 use crate::load::level::amounts::is_amount;
 use crate::load::level::sweep::typed_value;
-use crate::load::level::{LevelDefinition, Variation};
+use crate::load::level::{LevelDefinition, Scope, Variation};
 use crate::load::project::Project;
 use crate::load::slot::{self, Slot};
 use crate::load::toml::Node;
@@ -28,6 +26,8 @@ pub struct Change {
     pub typed: String,
     /// What the file held when the value was first moved.
     pub first_saved: String,
+    /// What the list or the unnamed level around it was like then. If that has changed, its position may be another's.
+    pub first_surroundings: Option<u128>,
     /// Missing where the files no longer have the value.
     pub value: Option<Arc<Value>>,
     /// Why it is not in effect.
@@ -51,13 +51,7 @@ impl Change {
 
     /// What the file holds now.
     pub fn saved(&self) -> Option<String> {
-        Some(text(&self.value.as_ref()?.slot.today))
-    }
-
-    /// Whether a level may read other values with it than without it.
-    fn alters_what_is_read(&self) -> bool {
-        let is_formula = self.new_value().text().is_some_and(|text| text.parse::<Dice>().is_err());
-        is_formula || self.name.key.steps().last() == Some(&"rank")
+        Some(self.value.as_ref()?.saved())
     }
 }
 
@@ -79,14 +73,17 @@ impl Draft {
     /// The draft after `typed` was entered for a value, on the page of the level with this index.
     pub fn with(&self, level: usize, value: &Arc<Value>, typed: &str) -> Self {
         let id = value.name.id();
-        let saved = text(&value.slot.today);
+        let saved = value.saved();
+        // A slider that is dragged back may spell the saved value otherwise.
+        let dragged_back = value.scale(&saved).map(|scale| scale.spell(scale.position));
         let mut changes = self.changes_but(&id);
-        if typed != saved {
+        if typed != saved && Some(typed) != dragged_back.as_deref() {
             changes.push(Change {
                 name: value.name.clone(),
                 level: self.version.levels[level].id.clone(),
                 typed: typed.to_owned(),
                 first_saved: self.change(&id).map_or(saved, |earlier| earlier.first_saved.clone()),
+                first_surroundings: self.version.surroundings(&value.name),
                 value: Some(value.clone()),
                 problem: None,
             });
@@ -126,7 +123,7 @@ impl Draft {
     /// Reads the projects with the changes that have no problem yet, and checks each of those changes.
     fn apply(&mut self) -> Result<()> {
         self.check_places()?;
-        let mut shared: HashMap<usize, (&Arc<Project>, Vec<(&Slot, Node)>)> = HashMap::new();
+        let mut shared = HashMap::new();
         for (change, value) in self.in_effect().filter(|(change, _)| change.name.is_shared()) {
             let project = &self.version.levels[value.readers[0]].file.project;
             let (_, values) = shared.entry(identity(project)).or_insert((project, Vec::new()));
@@ -138,7 +135,13 @@ impl Draft {
             projects.insert(id, Arc::new(guarded(|| project.with(texts))?));
         }
         self.projects = projects;
-        self.in_effect().try_for_each(|(change, value)| guarded(|| self.check(change, value)))
+        let homes: BTreeSet<usize> = self.in_effect().map(|(change, value)| self.home(change, value)).collect();
+        homes.into_iter().try_for_each(|level| guarded(|| self.check_loads(level)))?;
+        // A name may load, but then the level reads other values than its page lists.
+        match self.in_effect().find(|(change, _)| !is_amount(&change.new_value())) {
+            Some((change, _)) => Err(not_an_amount(change)),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a change whose value is gone, does not fit its file, or shares its place with another.
@@ -163,29 +166,31 @@ impl Draft {
         Ok(())
     }
 
-    /// Loads the level on whose page a change was made, and gives any error that the saved level does not have.
-    fn check(&self, change: &Change, value: &Value) -> Result<()> {
-        let home = self.version.index_of(&change.level).filter(|index| value.readers.contains(index));
-        let index = home.unwrap_or(value.readers[0]);
-        let saved = self.version.levels[index].definition.clone()?;
-        let changed = self.level(index)?;
-        let steps = change.name.key.steps();
-        let mut variation = saved.first_variation();
-        if let ["modes", mode, ..] = steps[..] {
-            variation.mode = Some(mode);
+    /// The level on whose page a change was made, or else the first that reads its value.
+    fn home(&self, change: &Change, value: &Value) -> usize {
+        let level = self.version.index_of(&change.level).filter(|level| value.readers.contains(level));
+        level.unwrap_or(value.readers[0])
+    }
+
+    /// Loads a level in every mode and for every hero, and gives any error that it does not have as it is saved. If it
+    /// loads in none, no value can be checked, so it gives even an error that it had.
+    fn check_loads(&self, level: usize) -> Result<()> {
+        let saved = self.version.levels[level].definition.clone()?;
+        let changed = self.level(level)?;
+        let scope = Scope::all_modes();
+        let variations = scope.variations(&changed);
+        let mut old_errors = Vec::new();
+        for variation in (0..variations.count()).map(|index| variations.get(index)) {
+            let Some(error) = load_error(&changed, &variation) else { continue };
+            if load_error(&saved, &variation).is_none_or(|old| old.message() != error.message()) {
+                return Err(error);
+            }
+            old_errors.push(error);
         }
-        if let Some([_, hero]) = steps.array_windows().find(|[table, _]| *table == "heroes")
-            && saved.heroes().contains(hero)
-        {
-            variation.hero = Some(hero);
+        if old_errors.len() == variations.count() {
+            return Err(old_errors.swap_remove(0).about("this cannot be tried while the level has an error"));
         }
-        if let Some(error) = load_error(&changed, &variation)
-            && load_error(&saved, &variation).is_none_or(|old| old.message() != error.message())
-        {
-            return Err(error);
-        }
-        // A name may load, but then the level reads other values than its page lists.
-        if is_amount(&change.new_value()) { Ok(()) } else { Err(not_an_amount(change)) }
+        Ok(())
     }
 
     fn in_effect(&self) -> impl Iterator<Item = (&Change, &Value)> {
@@ -193,13 +198,17 @@ impl Draft {
         changes.filter_map(|change| Some((change, change.value.as_deref()?)))
     }
 
+    /// A changed level may read values that the saved one does not, as when a trap is given `hp` and so starts a fight.
+    /// So all the shared changes count for a level that any change reaches. The memo spares it the solving.
     fn fingerprints(&self) -> HashMap<usize, u128> {
-        let mut fingerprints: HashMap<usize, u128> = HashMap::new();
+        let shared = self.in_effect().filter(|(change, _)| change.name.is_shared());
+        let of_shared = shared.map(|(change, _)| change_print(change)).fold(0, u128::wrapping_add);
+        let mut fingerprints = HashMap::new();
         for (change, value) in self.in_effect() {
-            let part = if change.alters_what_is_read() { self.fingerprint_but("") } else { change_print(change) };
+            let own = if change.name.is_shared() { 0 } else { change_print(change) };
             for &reader in &value.readers {
-                let sum = fingerprints.entry(reader).or_default();
-                *sum = sum.wrapping_add(part);
+                let sum = fingerprints.entry(reader).or_insert(of_shared);
+                *sum = sum.wrapping_add(own);
             }
         }
         fingerprints
@@ -235,7 +244,9 @@ impl Draft {
 
     /// Names what Save would do now. A request to save must give it back, and so saves only what was listed.
     pub fn list_id(&self) -> String {
-        let line = |change: &Change| (change.name.id(), change.saved(), change.typed.clone());
+        let line = |change: &Change| {
+            (change.name.id(), change.saved(), change.typed.clone(), self.version.surroundings(&change.name))
+        };
         short_id(&self.changes.iter().map(line).collect::<Vec<_>>())
     }
 

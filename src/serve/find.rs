@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::draft::Draft;
-use super::scale::Scale;
 use super::version::Value;
 use crate::calibrate::{Batch, Observer, Options};
 use crate::load::difference::text;
@@ -78,7 +77,7 @@ pub fn search(
     };
     let no_scale = || Error::usage("this value has no slider").fix("try values of your own with `calibra tune --vary`");
     let slot = slot.ok_or_else(no_scale)?;
-    let scale = Scale::new(&text(&value.slot.today), &text(&slot.today)).ok_or_else(no_scale)?;
+    let scale = value.scale(&text(&slot.today)).ok_or_else(no_scale)?;
     let many = (PATIENCE.div_duration_f64(time_for_one) as usize).clamp(FEWEST_VALUES, MOST_VALUES);
     let sweep = Sweep::new(key.clone(), scale.samples(many).into_iter().map(|position| scale.spell(position)));
     let batch = Batch { listing: version.watched.listing()?, options, observer, memo: None };

@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use super::board::{Board, Focus, Lane};
 use super::draft::Draft;
-use super::scale::Scale;
 use super::version::{Value, Version};
-use crate::load::difference::text;
 use crate::load::level::{LevelDefinition, Scope};
 use crate::load::watched::Watched;
 use crate::support::cache::fingerprint;
@@ -64,8 +62,7 @@ fn a_step_of_any_slider_shows_what_saving_gives_and_moves_only_its_readers() {
     let mut moving = 0;
     for level in 0..version.levels.len() {
         for value in version.values_of(level).iter().filter(|value| tried.insert(value.name.id())) {
-            let saved = text(&value.slot.today);
-            let Some(scale) = Scale::new(&saved, &saved) else { continue };
+            let Some(scale) = value.scale(&value.saved()) else { continue };
             let draft = Draft::empty(version.clone()).with(level, value, &scale.spell(scale.position + scale.step));
             if draft.changes[0].problem.is_some() {
                 continue;
@@ -133,4 +130,85 @@ fn a_move_cancels_the_work_on_the_last_move_and_no_other() {
         board.finish_solving(*task, cancel, None, Duration::ZERO);
     }
     assert!(board.before_changes(level).is_some() && board.current(level).is_none());
+}
+
+/// Two parties, a mapped column, a trap that does not fight yet, and levels without names.
+fn small_project() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let energy = "kind = 'energy'\nlives = 1\nenergy = 10\n";
+    let project = "things_file = 'things.csv'\nthings_columns = { power = 'ATK' }\nheroes_file = 'heroes.csv'\n\
+                   parties = { first = ['knight'], second = ['mage'] }\ncombat.damage = 'a.power'\n";
+    fs::create_dir(folder.path().join("levels")).unwrap();
+    for (name, text) in [
+        ("calibra.toml", project.to_owned()),
+        ("things.csv", "name,hp,ATK,damage\nrat,6,2,\ntrap,0,3,1\n".to_owned()),
+        ("heroes.csv", "name,hp,power,atk\nknight,20,4,4\nmage,12,5,5\n".to_owned()),
+        ("levels/by-key.toml", format!("{energy}encounters = ['rat']\nexpect.win_chance = [0.5, 1]")),
+        ("levels/by-header.toml", format!("{energy}encounters = ['rat']\ncombat.damage = 'max(a.atk, 1)'")),
+        ("levels/pit.toml", format!("{energy}encounters = ['trap']")),
+        ("levels/brawl.toml", "kind = 'battle'\nencounters = ['rat']".to_owned()),
+        ("levels/many.toml", format!("[[level]]\n{energy}encounters = [-2]\n")),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+fn with(draft: &Draft, level: &str, key: &str, typed: &str) -> Draft {
+    let (level, value) = find(&draft.version, level, key);
+    draft.with(level, &value, typed)
+}
+
+#[test]
+fn a_level_that_a_change_makes_read_more_follows_those_values_too() {
+    let folder = small_project();
+    let version = read(folder.path());
+    let (pit, _) = find(&version, "pit", "energy");
+    let fights = with(&Draft::empty(version), "pit", "things.trap.hp", "20");
+    let stronger = with(&fights, "by-key", "heroes.knight.power", "20");
+    assert_ne!(contents(&fights.level(pit).unwrap()), contents(&stronger.level(pit).unwrap()));
+    assert_ne!(fights.fingerprint_of(pit), stronger.fingerprint_of(pit));
+}
+
+#[test]
+fn a_cell_is_one_value_by_whichever_key_a_level_reads_it() {
+    let folder = small_project();
+    let version = read(folder.path());
+    let (_, power) = find(&version, "by-header", "things.rat.power");
+    let readers: Vec<&str> = power.readers.iter().map(|&level| &*version.levels[level].name).collect();
+    assert_eq!(readers, ["brawl", "by-header", "by-key"]);
+}
+
+#[test]
+fn a_value_is_checked_for_every_party_and_may_be_any_formula() {
+    let folder = small_project();
+    let saved = Draft::empty(read(folder.path()));
+    assert!(with(&saved, "brawl", "heroes.mage.hp", "-4").changes[0].problem.is_some());
+    assert_eq!(with(&saved, "by-key", "combat.damage", "a.power - b.power").changes[0].problem, None);
+    assert_eq!(with(&saved, "by-header", "combat.damage", "a.atk-1").changes[0].problem, None);
+    let scale = find(&saved.version, "by-key", "expect.win_chance.1").1.scale("1").unwrap();
+    assert_eq!([scale.step, scale.high].map(|position| scale.spell(position)), ["0.01", "1"]);
+}
+
+#[test]
+fn a_value_whose_position_may_be_another_levels_is_listed_anew() {
+    let folder = small_project();
+    let draft = with(&Draft::empty(read(folder.path())), "many#1", "energy", "11");
+    let path = folder.path().join("levels/many.toml");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, format!("# A note.\n{text}")).unwrap();
+    assert_eq!(draft.carried_to(read(folder.path())).list_id(), draft.list_id());
+    fs::write(&path, text.replace("-2", "-3") + &text).unwrap();
+    assert_ne!(draft.carried_to(read(folder.path())).list_id(), draft.list_id());
+}
+
+#[test]
+fn a_file_and_its_levels_stand_in_for_each_other_while_it_is_broken() {
+    let folder = small_project();
+    let mended = read(folder.path());
+    fs::write(folder.path().join("levels/many.toml"), "[[level").unwrap();
+    let broken = read(folder.path());
+    let (index, _) = find(&mended, "many#1", "energy");
+    assert_eq!(broken.index_of(&mended.levels[index].id), Some(index));
+    assert_eq!(mended.index_of(&broken.levels[index].id), Some(index));
 }

@@ -5,14 +5,16 @@ use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::scale::Scale;
 use crate::calibrate::Places;
+use crate::load::difference::text;
 use crate::load::level::{LevelDefinition, LevelFile, Outline};
 use crate::load::slot::Slot;
-use crate::load::toml::Key;
+use crate::load::toml::{self, Key};
 use crate::load::watched::Watched;
 use crate::rebalance::survey;
 use crate::support::cache::fingerprint;
-use crate::support::error::{Error, Result, Warning};
+use crate::support::error::{Error, Result, Warning, guarded};
 
 pub struct Version {
     /// It counts up with every reading of the files.
@@ -74,6 +76,27 @@ impl ValueName {
     }
 }
 
+impl Value {
+    /// What its file holds. A whole number keeps its decimal point, if it has one there.
+    pub fn saved(&self) -> String {
+        match self.slot.today.value {
+            toml::Value::Float(number) if number.fract() == 0.0 => format!("{number:.1}"),
+            _ => text(&self.slot.today),
+        }
+    }
+
+    /// The range of its slider, while its field holds what was `typed`.
+    pub fn scale(&self, typed: &str) -> Option<Scale> {
+        let mut saved = self.saved();
+        // A chance of 0 or 1 is a share, however it is written.
+        let is_share = |step: &&str| step.ends_with("chance") || matches!(*step, "confidence" | "difficulty");
+        if matches!(&*saved, "0" | "1") && self.name.key.steps().iter().any(is_share) {
+            saved.push_str(".0");
+        }
+        Scale::new(&saved, typed)
+    }
+}
+
 pub fn short_id(value: &impl Hash) -> String {
     format!("{:016x}", fingerprint(value) as u64)
 }
@@ -89,7 +112,7 @@ impl Version {
             levels: Vec::new(),
             indexes: HashMap::new(),
         };
-        version.error = version.read_levels(threads).err();
+        version.error = guarded(|| version.read_levels(threads)).err();
         version
     }
 
@@ -118,10 +141,14 @@ impl Version {
         Ok(())
     }
 
-    /// The level with this id. While its file cannot be read, the file stands in for it.
+    /// The level with this id. While its file cannot be read, the file stands in for it, and once it is mended, the
+    /// file's first level stands in for the file.
     pub fn index_of(&self, id: &str) -> Option<usize> {
-        let file_id = id.split('-').next()?;
-        self.indexes.get(id).or_else(|| self.indexes.get(file_id)).copied()
+        let exact = self.indexes.get(id).copied();
+        exact.or_else(|| match id.split_once('-') {
+            Some((file, _)) => self.indexes.get(file).copied(),
+            None => self.levels.iter().position(|level| level.id.split('-').next() == Some(id)),
+        })
     }
 
     /// The values that a level reads. No request can name any other.
@@ -150,6 +177,12 @@ impl Version {
         slot.is_one_value().then(|| self.with_readers(name.clone(), slot))
     }
 
+    /// See [`LevelDefinition::surroundings`]. A shared value has none.
+    pub fn surroundings(&self, name: &ValueName) -> Option<u128> {
+        let Owner::Level(id) = &name.owner else { return None };
+        self.levels[*self.indexes.get(id)?].definition.as_ref().ok()?.surroundings(&name.key)
+    }
+
     fn with_readers(&self, name: ValueName, slot: Slot) -> Arc<Value> {
         Arc::new(Value { readers: self.readers_of(&name), location: slot.location_with_cell(), name, slot })
     }
@@ -158,9 +191,12 @@ impl Version {
         match &name.owner {
             Owner::Level(id) => self.indexes.get(id).copied().into_iter().collect(),
             Owner::Project(path) => {
+                let is_in_project = |level: &&Level| level.file.project.path() == path.as_deref();
+                let Some(first) = self.levels.iter().find(is_in_project) else { return Vec::new() };
+                let keys = first.file.project.keys_of_cell(&name.key);
                 let reads = |level: &Level| {
-                    level.file.project.path() == path.as_deref()
-                        && level.definition.as_ref().is_ok_and(|it| it.reads_shared(&level.outline, &name.key))
+                    is_in_project(&level)
+                        && level.definition.as_ref().is_ok_and(|it| it.reads_shared(&level.outline, &keys))
                 };
                 (0..self.levels.len()).filter(|&index| reads(&self.levels[index])).collect()
             }

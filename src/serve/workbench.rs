@@ -44,8 +44,8 @@ impl Workbench {
             revision: watch::Sender::new(1),
         });
         workbench.update(|_| {});
-        let watcher = workbench.clone();
-        thread::spawn(move || watcher.follow_files());
+        let follower = workbench.clone();
+        thread::spawn(move || follower.follow_files());
         workbench
     }
 

@@ -4,10 +4,12 @@ use std::collections::HashSet;
 
 use super::definition::LevelDefinition;
 use super::outline::Outline;
-use crate::formula::Dice;
+use crate::formula::{Dialect, Dice, Formula};
+use crate::load::difference::text;
 use crate::load::project::FAULT;
 use crate::load::slot::Slot;
 use crate::load::toml::{Key, Node, Value};
+use crate::support::cache::fingerprint;
 use crate::support::words::plain_key;
 
 /// Only so many items of a list are offered. A level may have a million encounters.
@@ -31,19 +33,19 @@ impl LevelDefinition {
         self.add_keys_of_project(outline, &mut keys);
 
         let mut amounts = Vec::new();
-        // A mapped column is found both by its key and by its header.
-        let mut places = HashSet::new();
-        for (index, key) in keys.into_iter().enumerate() {
+        let mut seen = HashSet::new();
+        for (index, mut key) in keys.into_iter().enumerate() {
             let slot = if index < own {
                 self.slot(&key)
-            } else if self.reads_shared(outline, &key) {
-                self.project.slot(&key)
             } else {
-                None
+                // A cell goes by the first of its keys in every level.
+                let keys = self.project.keys_of_cell(&key);
+                key = keys[0].clone();
+                if self.reads_shared(outline, &keys) { self.project.slot(&key) } else { None }
             };
             if let Some(slot) = slot
                 && !self.is_at_other_rank(outline, &key)
-                && places.insert((slot.location(), slot.span.start))
+                && seen.insert((slot.location(), slot.span.start))
             {
                 amounts.push((key, slot));
             }
@@ -51,9 +53,11 @@ impl LevelDefinition {
         amounts
     }
 
-    /// Whether it takes the value of `key` from its project.
-    pub fn reads_shared(&self, outline: &Outline, key: &Key) -> bool {
-        self.reads(outline, &key.steps()) && self.slot(key).is_none()
+    /// A fingerprint of the list or the unnamed level in which an own value is known only by its position, if it is.
+    pub fn surroundings(&self, key: &Key) -> Option<u128> {
+        let steps = key.steps();
+        let depth = if self.is_numbered() { 0 } else { steps.iter().position(|step| step.parse::<usize>().is_ok())? };
+        Some(fingerprint(&text(self.site().node.descend(&steps[..depth])?)))
     }
 
     /// Adds the keys of those entries of the project that the level may read.
@@ -89,14 +93,16 @@ impl LevelDefinition {
     }
 }
 
-/// Whether a value is a number, dice, or a formula with a number in it.
+/// Whether a value is a number, dice or a formula.
 pub fn is_amount(node: &Node) -> bool {
     match &node.value {
         Value::Integer(_) | Value::Float(_) => true,
-        Value::Text(text) if text.contains(|c: char| c.is_ascii_digit()) && !text.contains('\n') => {
-            let is_number = text.trim_end_matches('%').trim().replace(',', ".").parse::<f64>().is_ok();
-            let has_operator = text.contains(['+', '*', '/', '<', '>', '=']) || text.contains(" - ");
-            is_number || has_operator || text.parse::<Dice>().is_ok()
+        Value::Text(text) if !text.contains('\n') => {
+            let number = text.trim_end_matches('%').trim().replace(',', ".").parse::<f64>();
+            let is_formula = |dialect| Formula::parse("", text, dialect).is_ok();
+            number.is_ok_and(f64::is_finite)
+                || text.parse::<Dice>().is_ok()
+                || [Dialect::Battle, Dialect::Economy, Dialect::Price].into_iter().any(is_formula)
         }
         _ => false,
     }
@@ -126,15 +132,12 @@ fn add_keys(steps: &[&str], node: &Node, keys: &mut Vec<Key>) {
 
 /// Whether the last of these `steps` is a key for names, maps or paths.
 fn holds_names(steps: &[&str]) -> bool {
-    match steps {
-        // These are the designer's own names, and one may well be `key` or `map`.
-        [.., "things" | "heroes" | "actions" | "supplies" | "legend" | "component" | "resources" | "start_keys", _] => {
-            false
-        }
-        [.., last] => {
-            let last = plain_key(last);
-            NAMING_KEYS.contains(&&*last) || last == "map" || last.starts_with("map_")
-        }
-        [] => false,
+    // The keys in these tables are the designer's own names, and one may well be `key` or `map`.
+    if let [.., "things" | "heroes" | "actions" | "supplies" | "legend" | "component" | "resources" | "start_keys", _] =
+        steps
+    {
+        return false;
     }
+    let last = plain_key(steps[steps.len() - 1]);
+    NAMING_KEYS.contains(&&*last) || last == "map" || last.starts_with("map_")
 }

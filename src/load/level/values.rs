@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::definition::LevelDefinition;
 use super::document::LevelTable;
+use super::outline::Outline;
 use crate::load::difference::{Difference, differences, text};
 use crate::load::dungeon::MapCache;
 use crate::load::project::Project;
@@ -23,6 +24,11 @@ impl LevelDefinition {
             return None;
         }
         Slot::find(self.site(), &self.project.respelt(key))
+    }
+
+    /// Whether it takes a value from its project by any of these `keys`.
+    pub fn reads_shared(&self, outline: &Outline, keys: &[Key]) -> bool {
+        keys.iter().any(|key| self.reads(outline, &key.steps()) && self.slot(key).is_none())
     }
 
     /// The level as it would be with other values in some of its slots, and in another version of its project.

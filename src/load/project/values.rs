@@ -194,6 +194,25 @@ impl Project {
         joined
     }
 
+    /// All the keys that read the same cell as `key`, itself among them. A mapped column has its header for a key too.
+    pub fn keys_of_cell(&self, key: &Key) -> Vec<Key> {
+        let steps = key.steps();
+        let columns = self.origins(key);
+        let mut keys = Vec::new();
+        if let (Some((record, _)), [_]) = (self.row_and_stat(&steps), &columns[..]) {
+            for stat in record.columns.keys() {
+                let other = Key::new([steps[0], steps[1], &stat]);
+                if self.origins(&other) == columns && !keys.contains(&other) {
+                    keys.push(other);
+                }
+            }
+        }
+        if !keys.contains(key) {
+            keys.push(key.clone());
+        }
+        keys
+    }
+
     /// The columns of a table from which a key of a thing or hero is read.
     fn origins(&self, key: &Key) -> Vec<usize> {
         self.row_and_stat(&key.steps()).map(|(record, stat)| record.origins(&stat)).unwrap_or_default()

@@ -179,7 +179,9 @@ fn origins(level: &LevelDefinition, sweeps: &[Sweep], shared: &[Option<Slot>]) -
     for (Sweep { key, .. }, shared) in sweeps.iter().zip(shared) {
         origins.push(match level.slot(key) {
             Some(slot) => Origin::Own(slot.into()),
-            None if shared.is_some() && level.reads(&outline, &key.steps()) => Origin::Shared,
+            None if shared.is_some() && level.reads_shared(&outline, &level.project.keys_of_cell(key)) => {
+                Origin::Shared
+            }
             None => Origin::Nowhere,
         });
     }

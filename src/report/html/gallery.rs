@@ -138,10 +138,8 @@ impl Pictures {
 
     /// A result links only to its own picture, since another's has other numbers.
     pub fn link(&self, placement: Placement, text: &str) -> Markup {
-        match placement.entry.and_then(|entry| self.0.get(&entry)) {
-            Some(address) => html! { a href=(address) { (text) } },
-            None => html! { (text) },
-        }
+        let address = placement.entry.and_then(|entry| self.0.get(&entry));
+        html! { @if let Some(address) = address { a href=(address) { (text) } } @else { (text) } }
     }
 }
 

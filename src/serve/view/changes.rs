@@ -6,12 +6,12 @@ use super::results::newly_failing;
 use crate::report::html::wording::advice;
 use crate::serve::board::Board;
 use crate::serve::draft::Change;
+use crate::serve::version::Version;
 use crate::support::words::{count, shown};
 
 pub fn bar(board: &Board) -> Markup {
     let draft = &board.draft;
-    let is_wanted = |&index: &usize| draft.version.levels[index].is_listed || draft.fingerprint_of(index).is_some();
-    let busy = (0..draft.version.levels.len()).filter(is_wanted).filter(|&index| board.is_busy(index)).count();
+    let busy = board.busy_levels();
     let is_clean = draft.changes.is_empty();
     html! {
         span #solving .late { @if busy > 0 { "Solving " (count(busy, "level", "levels")) "…" } }
@@ -31,30 +31,31 @@ pub fn list(board: &Board) -> Markup {
     changes.sort_by_cached_key(|change| (change.name.key.to_string(), change.name.id()));
     html! {
         ul data-list=(draft.list_id()) {
-            @for change in changes { (item(change)) }
+            @for change in changes { (item(&draft.version, change)) }
             @if draft.changes.is_empty() { li { "There is nothing to save." } }
         }
         @if failing > 0 {
             p.verdict.warn { "With these values, " (count(failing, "more result fails", "more results fail")) " the check." }
         }
+        @if board.busy_levels() > 0 { p.note { "Some levels are still being solved, and may yet fail." } }
     }
 }
 
-fn item(change: &Change) -> Markup {
+fn item(version: &Version, change: &Change) -> Markup {
     let key = shown(&change.name.key.to_string());
     let saved = change.saved().unwrap_or_else(|| change.first_saved.clone());
     html! { li id={ "change-" (change.name.id()) } {
         div {
             code { (key) } " " del { (shown(&saved)) } " → " b { (shown(&change.typed)) }
             @if let Some(value) = &change.value { p.note { (shown(&value.location)) } }
-            (remarks(change))
+            (remarks(version, change))
         }
         button type="button" data-action="undo" data-value=(change.name.id()) aria-label={ "Undo " (key) } { "Undo" }
     } }
 }
 
 /// What stands in the way of saving a change, and what the designer should know before doing so.
-pub fn remarks(change: &Change) -> Markup {
+pub fn remarks(version: &Version, change: &Change) -> Markup {
     html! {
         @if let Some(problem) = &change.problem {
             p.verdict.bad role="alert" { (advice(problem.message(), problem.remedy())) }
@@ -64,6 +65,14 @@ pub fn remarks(change: &Change) -> Markup {
                 "The file has changed from " (shown(&change.first_saved)) " to " (shown(&saved))
                 " since you moved this value."
             }
+        } @else if change.value.is_some() && version.surroundings(&change.name) != change.first_surroundings {
+            p.verdict.warn {
+                "This value goes by its position, and what is around it has been edited since you moved it. \
+                 Make sure that it is still the one that you meant."
+            }
+        }
+        @if change.name.key.steps() == ["rank"] {
+            p.note { "Of lists by rank, this page offers the items at the saved rank." }
         }
         @if change.value.as_ref().is_some_and(|value| !value.slot.is_writable()) {
             p.verdict.warn { "calibra never rewrites a workbook or YAML, so type this value into the file yourself." }

@@ -116,11 +116,15 @@ fn heading(level: &Level) -> Markup {
 
 fn overview_heading(board: &Board) -> Markup {
     let levels = board.draft.version.levels.iter().filter(|level| level.is_listed).count();
+    let busy = board.busy_levels();
     html! {
         h2 { "Difficulty report " small { (count(levels, "level", "levels")) } }
         p.note {
             "Open a level to try other values in it."
             @if !board.draft.changes.is_empty() { " This report is of the game with your unsaved values." }
+            @if busy > 0 {
+                " " b { (count(busy, "level is", "levels are")) " still being solved, and missing below or out of date." }
+            }
         }
     }
 }

@@ -153,7 +153,7 @@ pub fn moved(board: &Board, open: Option<usize>) -> Markup {
             span.late { @if busy > 0 { " " (count(busy, "level is", "levels are")) " still being solved." } }
         }
         @if !moved.is_empty() { (table(&moved, None)) }
-        @if left_out > 0 { p.note { "The other " (left_out) " are left out here. The overview has them all." } }
+        @if left_out > 0 { p.note { "The other " (left_out) " are left out." } }
     } }
 }
 

@@ -5,7 +5,6 @@ use maud::{Markup, html};
 
 use super::changes::remarks;
 use super::{address, error, result_name};
-use crate::load::difference::text;
 use crate::load::level::amounts::MOST_ITEMS;
 use crate::rebalance::vary::{Failed, Proposal, Rebalancing};
 use crate::report::html::assessment::first_cause;
@@ -13,7 +12,6 @@ use crate::report::html::wording::prose;
 use crate::report::lints::of_failed;
 use crate::serve::board::Board;
 use crate::serve::find::Find;
-use crate::serve::scale::Scale;
 use crate::serve::version::{Value, Version, short_id};
 use crate::support::words::{count, list, plain_key, shown};
 
@@ -55,20 +53,29 @@ pub fn groups(board: &Board, level: usize) -> Markup {
     groups.sort_by_key(|&(table, _), _| table);
     let id = &board.draft.version.levels[level].id;
     let last_item = (MOST_ITEMS - 1).to_string();
-    html! { @for (index, (group @ &(table, name), members)) in groups.iter().enumerate() {
-        @let is_open = index == 0 || (table < FIRST_CLOSED && values.len() <= MOST_OPEN);
-        @let is_changed = members.iter().any(|(_, value)| board.draft.change(&value.name.id()).is_some());
-        details.card id={ "group-" (short_id(&(id, group))) } open[is_open || is_changed] {
-            summary {
-                @if let Some(name) = name { (shown(name)) " " small { (TABLES[table].1) } } @else { (TABLES[table].1) }
-                @if is_changed { i.reached role="img" aria-label="has unsaved values" {} }
-            }
-            @for (label, value) in members { (control(board, level, label, value)) }
-            @if members.iter().any(|(_, value)| value.name.key.steps().contains(&last_item.as_str())) {
-                p.note { "Only the first " (MOST_ITEMS) " items of a list are shown." }
+    let is_of_game = board.draft.version.levels[level].file.project.game().is_some();
+    html! {
+        @for (index, (group @ &(table, name), members)) in groups.iter().enumerate() {
+            @let is_open = index == 0 || (table < FIRST_CLOSED && values.len() <= MOST_OPEN);
+            @let is_changed = members.iter().any(|(_, value)| board.draft.change(&value.name.id()).is_some());
+            details.card id={ "group-" (short_id(&(id, group))) } open[is_open || is_changed] {
+                summary {
+                    @if let Some(name) = name { (shown(name)) " " small { (TABLES[table].1) } } @else { (TABLES[table].1) }
+                    @if is_changed { i.reached role="img" aria-label="has unsaved values" {} }
+                }
+                @for (label, value) in members { (control(board, level, label, value)) }
+                @if members.iter().any(|(_, value)| value.name.key.steps().contains(&last_item.as_str())) {
+                    p.note { "Only the first " (MOST_ITEMS) " items of a list are shown." }
+                }
             }
         }
-    } }
+        @if is_of_game {
+            p.note {
+                "An actor's stats are worked out from their class and gear, so they have no slider. Move the party's level, \
+                 which is the rank, or write a stat under " code { "[heroes]" } " in calibra.toml."
+            }
+        }
+    }
 }
 
 /// The group of a key, and what it is called there: `things.goblin.damage` is the goblin's `damage`.
@@ -95,11 +102,11 @@ fn group_and_label<'a>(steps: &[&'a str]) -> (Group<'a>, String) {
 fn control(board: &Board, level: usize, label: &str, value: &Value) -> Markup {
     let id = value.name.id();
     let key = shown(&value.name.key.to_string());
-    let saved = text(&value.slot.today);
+    let saved = value.saved();
     let change = board.draft.change(&id);
     let typed = change.map_or(&saved, |change| &change.typed);
     let is_invalid = change.is_some_and(|change| change.problem.is_some());
-    let scale = Scale::new(&saved, typed);
+    let scale = value.scale(typed);
     let find = board.find.as_ref().filter(|find| find.value == id);
     let is_finding = find.is_some_and(|find| find.found.is_none());
     html! { div.value.changed[change.is_some()] id={ "value-" (id) } data-value=(id) data-key=(key) {
@@ -124,7 +131,7 @@ fn control(board: &Board, level: usize, label: &str, value: &Value) -> Markup {
                     "Saved: " (shown(&saved)) " "
                     button.link type="button" data-action="undo" aria-label={ "Undo " (key) } { "Undo" }
                 }
-                (remarks(change))
+                (remarks(&board.draft.version, change))
             }
             @if let Some(find) = find { div.found role="status" { (findings(find)) } }
         }
