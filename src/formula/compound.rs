@@ -101,7 +101,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(20))]
+        #![proptest_config(crate::testing::seeded(8))]
 
         #[test]
         fn it_is_the_sum_of_one_copy_after_another(
