@@ -1,4 +1,4 @@
-"""A long run of duels against a table over both sides' hit points, and a campaign of d20 fights."""
+"""A long run of duels against a table over both sides' hit points, a campaign of d20 fights, and wide fights."""
 
 import csv
 import random
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from measure import PEERS, Job, duration, medians, print_table, require, target, workload
 
+WIDE_FIGHTS = Path(__file__).resolve().parent.parent / "tests" / "cases" / "wide-fights"
 PROJECT = """levels = ["levels"]
 things_file = "monsters.csv"
 modes = { easy = { damage = 80, hp = 80 }, hard = { damage = 120, hp = 120 } }
@@ -45,6 +46,11 @@ def campaign(folder: Path, levels: int = 1000) -> None:
         (folder / "levels" / f"{index}.toml").write_text(text)
 
 
+def wide_fight(calibra: Path, level: Path) -> list[str]:
+    [timing] = medians([Job([calibra, "solve", level])], 5)
+    return [f"`{level.stem}`, explained", duration(timing.seconds), "", "", target("1 s", timing.seconds <= 1)]
+
+
 def run(calibra: Path, scratch: Path) -> None:
     peer = scratch / "fight_table"
     subprocess.run(["g++", "-O3", "-march=native", PEERS / "fight_table.cpp", "-o", peer], check=True)
@@ -63,6 +69,7 @@ def run(calibra: Path, scratch: Path) -> None:
         ["workload", "calibra", "`fight_table.cpp`", "ratio", "target"],
         [
             ["200 duels", duration(ours.seconds), duration(theirs.seconds), f"{ratio:.1f}×", target("3×", ratio >= 3)],
-            ["1,000 levels × 4 heroes × 3 modes", duration(report.seconds), "", "", "about 1 s"],
+            ["1,000 levels × 4 heroes × 3 modes", duration(report.seconds), "", "", "about 0.6 s"],
+            *(wide_fight(calibra, level) for level in sorted(WIDE_FIGHTS.iterdir())),
         ],
     )

@@ -236,3 +236,11 @@ fn a_small_fight_is_solved_under_any_time_limit() {
     let project = game(DUEL);
     assert_eq!(project.rows("--time-limit 0"), project.rows(""));
 }
+
+/// The second release gives the same numbers, with one convolution after another.
+#[test]
+fn fights_with_very_wide_damage_keep_their_numbers() {
+    let project = Project::new(&[]);
+    project.copy_from(&format!("{REPOSITORY}/tests/cases/wide-fights"), "levels");
+    assert_eq!(project.values(""), "434895 19957 132842");
+}
