@@ -10,7 +10,7 @@ use crate::report::html::wording::{advice, value_of};
 use crate::result::row::Row;
 use crate::serve::board::Board;
 use crate::support::budget::Standing;
-use crate::support::words::{count, percent, shown};
+use crate::support::words::{count, estimate, shown};
 
 /// The key and the title of each figure. A column that no result fills is left out.
 const FIGURES: [(&str, &str); 5] = [
@@ -204,7 +204,7 @@ fn progress(standing: Standing) -> String {
             format!("searching: between {} and {}", best.min(bound), best.max(bound))
         }
         Standing::Searching { best: None, bound } => format!("searching: no play yet, bound {bound}"),
-        Standing::Learning { done, wins } => format!("{:.0}% learned: wins about {}", 100.0 * done, percent(wins)),
+        Standing::Learning { done, wins } => format!("{:.0}% learned: wins {} so far", 100.0 * done, estimate(wins)),
     }
 }
 
