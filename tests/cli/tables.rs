@@ -257,6 +257,19 @@ fn a_stat_may_be_a_percentage_or_a_fraction_unless_that_could_be_a_date() {
 }
 
 #[test]
+fn varying_a_cell_checks_the_levels_that_read_it_by_its_header() {
+    let fight = "kind = 'energy'\nlives = 1\nencounters = ['rat']\nheroes.elf = { power = 1, atk = 1 }\n";
+    let project = Project::new(&[
+        ("calibra.toml", "things_file = 't.csv'\nthings_columns.power = 'ATK'\ncombat.damage = 'a.power'"),
+        ("t.csv", "name,hp,ATK\nrat,2,1"),
+        ("levels/key.toml", &format!("energy = 9\n{}", fight.replace(", atk = 1", ""))),
+        ("levels/header.toml", &format!("energy = 3\n{fight}combat.damage = 'a.atk'")),
+    ]);
+    let run = project.run("tune --vary things.rat.power=1..5");
+    assert!(run.out.contains("for 2 levels") && run.out.contains("These pass: 1, 2."), "{run:?}");
+}
+
+#[test]
 fn the_header_of_a_mapped_column_leads_to_its_key() {
     let project = fight("name,Hit Points,might\nrat,10,1", "things_columns.hp = 'Hit Points'");
     for line in ["solve --set things.rat.hit_points=5", "tune --write --vary things.rat.hit_points=1..9"] {

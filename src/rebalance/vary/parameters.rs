@@ -106,6 +106,8 @@ fn mean_of_dice(dice: &Dice) -> Fraction {
 enum Origin {
     Own(Box<Slot>),
     Shared,
+    /// It reads the same cell of a table by another key, such as the header of a mapped column.
+    SharedByOtherKey,
     Nowhere,
 }
 
@@ -179,9 +181,9 @@ fn origins(level: &LevelDefinition, sweeps: &[Sweep], shared: &[Option<Slot>]) -
     for (Sweep { key, .. }, shared) in sweeps.iter().zip(shared) {
         origins.push(match level.slot(key) {
             Some(slot) => Origin::Own(slot.into()),
-            None if shared.is_some() && level.reads_shared(&outline, &level.project.keys_of_cell(key)) => {
-                Origin::Shared
-            }
+            None if shared.is_none() => Origin::Nowhere,
+            None if level.reads(&outline, &key.steps()) => Origin::Shared,
+            None if level.reads_shared(&outline, &level.project.keys_of_cell(key)) => Origin::SharedByOtherKey,
             None => Origin::Nowhere,
         });
     }
@@ -213,7 +215,7 @@ fn add_parameters(
         }
     }
     for Surveyed { reader, origins, .. } in levels {
-        if matches!(origins[index], Origin::Shared)
+        if matches!(origins[index], Origin::Shared | Origin::SharedByOtherKey)
             && let Some(&parameter) = of_project.get(&identity(&reader.level.project))
         {
             reader.parameters.push(parameter);
