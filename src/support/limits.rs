@@ -1,6 +1,6 @@
 //! The largest input of each sort. Readers refuse anything past these, so solvers may rely on them.
 //!
-//! `docs/limits.md` states the same figures.
+//! `docs/reference/limits.md` states the same figures.
 
 /// One amount: damage, healing, a die's faces, a number of units, a boost.
 pub const AMOUNT: i64 = 1_000_000_000;

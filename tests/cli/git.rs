@@ -47,7 +47,7 @@ fn install_hook(project: &Project, script: &str) {
 
 /// The first block of this language on the page about builds.
 fn block(language: &str) -> String {
-    let page = fs::read_to_string(format!("{REPOSITORY}/docs/builds.md")).unwrap();
+    let page = fs::read_to_string(format!("{REPOSITORY}/docs/engineering/builds.md")).unwrap();
     page.split("```").find_map(|block| block.strip_prefix(&format!("{language}\n"))).unwrap().to_owned()
 }
 

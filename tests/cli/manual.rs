@@ -1,12 +1,59 @@
-//! The examples in the README and the docs.
+//! The examples and the links in the README and the docs.
 //!
-//! Each page runs in a copy of the example campaign, or of the example game if it is about RPG Maker. The copy is committed to Git if the page compares with that. A `toml` block whose first line is `# path/name.toml` is saved
-//! as that file, and must load. In a `console` block each `$ calibra …` is run, and must print what follows it, where
-//! a line of `…` stands for any lines.
+//! Each page runs in a copy of the example campaign, or of the example game if it is about RPG Maker. The copy is
+//! committed to Git if the page compares with that. A `toml` block whose first line is `# path/name.toml` is saved as
+//! that file, and must load. In a `console` block each `$ calibra …` is run, and must print what follows it, where a
+//! line of `…` stands for any lines.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::project::{Project, REPOSITORY};
+
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            pages.extend(pages_in(&path));
+        } else if path.extension().is_some_and(|ending| ending == "md") {
+            pages.push(path);
+        }
+    }
+    pages
+}
+
+fn all_pages() -> Vec<PathBuf> {
+    let mut pages = pages_in(&Path::new(REPOSITORY).join("docs"));
+    pages.push(Path::new(REPOSITORY).join("README.md"));
+    pages
+}
+
+fn read(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().replace("\r\n", "\n")
+}
+
+/// A page without its blocks of code.
+fn prose(page: &Path) -> String {
+    read(page).split("```").step_by(2).collect()
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor_of(heading: &str) -> String {
+    let mut anchor = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    anchor.retain(|character| character.is_alphanumeric() || character == '-' || character == '_');
+    anchor
+}
+
+/// Whether a link on this page leads to a file, and to one of its headings if it names any.
+fn resolves(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = if file.is_empty() { page.to_owned() } else { page.parent().unwrap().join(file) };
+    if !target.exists() {
+        return false;
+    }
+    anchor.is_empty() || prose(&target).lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor)
+}
 
 fn matches(expected: &[&str], printed: &[&str]) -> bool {
     match (expected, printed) {
@@ -53,10 +100,27 @@ fn run_page(page: &str) -> usize {
 
 #[test]
 fn the_examples_print_what_the_manual_shows() {
-    let docs = fs::read_dir(format!("{REPOSITORY}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs
-        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-        .chain([format!("{REPOSITORY}/README.md").into()]);
-    let examples: usize = pages.map(|path| run_page(&fs::read_to_string(path).unwrap().replace("\r\n", "\n"))).sum();
-    assert!(examples >= 15, "only {examples} examples were found");
+    let examples: usize = all_pages().iter().map(|page| run_page(&read(page))).sum();
+    assert!(examples >= 60, "only {examples} examples were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_its_heading() {
+    let mut links = 0;
+    let mut broken = Vec::new();
+    for page in all_pages() {
+        let text = prose(&page);
+        for rest in text.split("](").skip(1) {
+            let (link, _) = rest.split_once(')').unwrap();
+            if link.contains("://") {
+                continue;
+            }
+            links += 1;
+            if !resolves(&page, link) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "these links lead nowhere: {broken:#?}");
+    assert!(links >= 100, "only {links} links were found");
 }
