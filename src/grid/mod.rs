@@ -4,7 +4,7 @@
 //! over the positions that no bound rules out, until the best plan meets the bound. Where nothing is consumed, a pass
 //! jumps between `purchases`. Otherwise it goes through all the `minutes`, under the bounds of `relax`. `rounding` and
 //! `anneal` only supply plans. Levels with formulas and the like, and very long ones, go to the `idle` search
-//! instead. `docs/grid-search.md` has the whole argument.
+//! instead. `docs/engineering/solvers.md` has the whole argument.
 
 mod anneal;
 mod bottleneck;
