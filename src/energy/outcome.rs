@@ -91,7 +91,7 @@ impl Outcome for SolvedEnergy {
     }
 
     fn size(&self) -> usize {
-        self.level.encounters.len() + self.known_transitions().map_or(0, Transitions::size)
+        self.level.encounters.len() + self.known_transitions().map(Transitions::size).sum::<usize>()
     }
 }
 
@@ -116,7 +116,7 @@ impl SolvedEnergy {
         if energy == 0 {
             return Ok(None);
         }
-        let Some(transitions) = self.transitions(meter)? else { return Ok(None) };
+        let Some(transitions) = self.transitions(energy, meter)? else { return Ok(None) };
         let costs = self.runs(energy, meter)?.unwrap_or_default().costs;
         // Where skipping any of several would win nearly every run, their costs tie. Then the mean damage decides, as
         // it does in a level that is too large for costs. Of equals, the first is named.
@@ -127,7 +127,7 @@ impl SolvedEnergy {
             return Ok(None);
         };
         let mean = format!("{}: {:.1} damage on average", self.level.title(index), transition.mean);
-        Ok(Some(match transition.damage_within(NINETEEN_IN_TWENTY) {
+        Ok(Some(match self.damage_within(index, NINETEEN_IN_TWENTY, meter)? {
             Some(damage) => format!("{mean}, and at most {damage} nineteen times in twenty"),
             None => mean,
         }))
@@ -156,16 +156,14 @@ impl SolvedEnergy {
 
     /// Adds what each encounter does and when to drink, in runs with this `energy`.
     fn add_encounters(&self, energy: i64, insights: &mut Vec<Insight>, meter: &mut Meter<'_>) -> Result<(), Stopped> {
-        let Some(transitions) = self.transitions(meter)? else { return Ok(()) };
+        let Some(transitions) = self.transitions(energy, meter)? else { return Ok(()) };
         let runs = self.runs(energy, meter)?.unwrap_or_default();
         for (index, transition) in transitions.iter().enumerate() {
-            // Finding a quantile reads through the chances.
-            meter.spend(100 + transition.size())?;
             insights.push(Insight::Encounter {
                 index,
                 rounds: mean_rounds(&self.level.event(self.level.encounters[index])),
                 damage: transition.mean,
-                damage_95: transition.damage_within(NINETEEN_IN_TWENTY),
+                damage_95: self.damage_within(index, NINETEEN_IN_TWENTY, meter)?,
                 run_ends: runs.ends.get(index).copied(),
             });
         }

@@ -11,6 +11,7 @@ use super::runs::Runs;
 use super::strategy::{Induction, Player};
 use super::transition::Transitions;
 use crate::hero::fight::Fight;
+use crate::hero::{ByCutoff, Cutoff};
 use crate::result::confidence::{reaches, try_least_grant};
 use crate::result::odds::{Chance, FINEST, LEAST_CHANCE, NoChance, Odds, settled};
 use crate::support::budget::{Budget, Meter, Stopped};
@@ -30,7 +31,9 @@ pub struct SolvedEnergy {
     /// The least energy that wins under the luckiest dice.
     possible: OnceLock<i64>,
     /// They are `None` if the level's rolls are too wide to list.
-    transitions: OnceLock<Option<Transitions>>,
+    transitions: ByCutoff<Option<Transitions>>,
+    /// The lowest cutoff that suits all of its fights.
+    first_cutoff: Cutoff,
     /// The best player's chances that have been worked out, by energy.
     chances: Mutex<BTreeMap<i64, f64>>,
 }
@@ -58,12 +61,13 @@ impl SolvedEnergy {
 
     fn with_meter(level: Energy, meter: &mut Meter<'_>) -> Self {
         let mut solved = Self {
+            first_cutoff: level.fights().map(Fight::first_cutoff).max().unwrap_or(Cutoff::HIGHEST),
             level,
             required: Required::Stopped,
             certain: None,
             ceiling: 1.0,
             possible: OnceLock::new(),
-            transitions: OnceLock::new(),
+            transitions: ByCutoff::default(),
             chances: Mutex::default(),
         };
         solved.required = solved.find_required(meter).unwrap_or(Required::Stopped);
@@ -103,7 +107,7 @@ impl SolvedEnergy {
 
     /// The least energy whose chance reaches a confidence below 1. `None` if the level is too large.
     fn search_for_confidence(&self, meter: &mut Meter<'_>) -> Result<Option<i64>, Stopped> {
-        let Some(transitions) = self.transitions(meter)? else { return Ok(None) };
+        let Some(transitions) = self.transitions(1, meter)? else { return Ok(None) };
         let wanted = self.level.confidence.0;
         let lost = (self.least_possible(meter)? - 1).max(self.too_little_for_one_encounter(transitions, meter)?);
         let means: Vec<i64> = transitions.iter().map(|transition| -transition.mean.min(1e9).round() as i64).collect();
@@ -124,7 +128,9 @@ impl SolvedEnergy {
         let mut too_little = 0;
         for transition in transitions.distinct() {
             meter.spend(100 + transition.size())?;
-            too_little = too_little.max(transition.damage_within(1.0 - risk_for_each_life - MARGIN).unwrap_or(0));
+            let within = transition.damage_within(1.0 - risk_for_each_life - MARGIN);
+            // What is past the cutoff is not known, but is no less than that.
+            too_little = too_little.max(within.unwrap_or(0).min(self.first_cutoff.limit()));
         }
         Ok(too_little)
     }
@@ -135,7 +141,7 @@ impl SolvedEnergy {
             self.least_possible(meter)?;
         }
         if !self.level.is_plain() {
-            self.transitions(meter)?;
+            self.transitions(self.ample(), meter)?;
         }
         Ok(())
     }
@@ -166,13 +172,40 @@ impl SolvedEnergy {
         least.copied()
     }
 
-    pub(super) fn transitions(&self, meter: &mut Meter<'_>) -> Result<Option<&Transitions>, Stopped> {
-        get_or_try_init(&self.transitions, || Transitions::new(&self.level, meter)).map(Option::as_ref)
+    /// The transitions for a hero with up to this `energy`.
+    pub(super) fn transitions(&self, energy: i64, meter: &mut Meter<'_>) -> Result<Option<&Transitions>, Stopped> {
+        let cutoff = self.cutoff_for(energy);
+        self.transitions.get_or_make(cutoff, || Transitions::new(&self.level, cutoff, meter)).map(Option::as_ref)
     }
 
-    /// The transitions, if they have been worked out.
-    pub(super) fn known_transitions(&self) -> Option<&Transitions> {
-        self.transitions.get()?.as_ref()
+    fn cutoff_for(&self, energy: i64) -> Cutoff {
+        Cutoff::for_energy(energy).max(self.first_cutoff)
+    }
+
+    /// The transitions that have been worked out.
+    pub(super) fn known_transitions(&self) -> impl Iterator<Item = &Transitions> {
+        self.transitions.known().flatten()
+    }
+
+    /// The damage that an encounter stays within with this `chance`. `None` if that fells any hero.
+    pub(super) fn damage_within(
+        &self,
+        encounter: usize,
+        chance: f64,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<i64>, Stopped> {
+        for cutoff in self.first_cutoff.and_higher() {
+            let Some(transitions) = self.transitions(cutoff.limit(), meter)? else { break };
+            let transition = transitions.of(encounter);
+            meter.spend(100 + transition.size())?;
+            // Of several things that may be drawn, only the fights are cut off, so an amount past the cutoff is too high.
+            if let Some(damage) = transition.damage_within(chance)
+                && damage < cutoff.limit()
+            {
+                return Ok(Some(damage));
+            }
+        }
+        Ok(None)
     }
 
     fn induction<'a>(&self, transitions: &'a Transitions, energy: i64) -> Induction<'a> {
@@ -181,7 +214,7 @@ impl SolvedEnergy {
 
     /// How runs with this `energy` go under the best play. `None` if the level is too large.
     pub(super) fn runs(&self, energy: i64, meter: &mut Meter<'_>) -> Result<Option<Runs>, Stopped> {
-        let Some(transitions) = self.transitions(meter)? else { return Ok(None) };
+        let Some(transitions) = self.transitions(energy, meter)? else { return Ok(None) };
         Runs::new(self.induction(transitions, energy), meter)
     }
 
@@ -251,7 +284,7 @@ impl SolvedEnergy {
     }
 
     fn chance_of(&self, player: Player, energy: i64, meter: &mut Meter<'_>) -> Result<Option<f64>, Stopped> {
-        let Some(transitions) = self.transitions(meter)? else { return Ok(None) };
+        let Some(transitions) = self.transitions(energy, meter)? else { return Ok(None) };
         self.induction(transitions, energy).chance(player, meter)
     }
 
@@ -338,8 +371,8 @@ impl Odds for SolvedEnergy {
         if self.level.is_plain() {
             return chance::work(&self.level, energy);
         }
-        match self.known_transitions() {
-            Some(transitions) if energy <= limits::FIGHT_ENERGY => {
+        match self.transitions.get(self.cutoff_for(energy)) {
+            Some(Some(transitions)) if energy <= limits::FIGHT_ENERGY => {
                 let per_life = self.induction(transitions, energy).work();
                 per_life.saturating_mul(self.level.lives as u64) / MULTIPLICATIONS_PER_STEP
             }

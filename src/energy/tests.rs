@@ -230,7 +230,7 @@ fn a_roll_that_was_stopped_is_worked_out_when_there_is_time() {
     };
     let solved = SolvedEnergy::solve(level, &Budget::unlimited().with_total(Duration::ZERO));
     assert_eq!(solved.energy(), Some(100_001));
-    assert!(solved.known_transitions().is_none());
+    assert!(solved.known_transitions().next().is_none());
     let chance = solved.chance(1001, &Budget::unlimited()).unwrap().value;
     assert!((chance - 999.0 * 1000.0 / 2.0 / 25e8).abs() < 1e-12, "{chance}");
 }

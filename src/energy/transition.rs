@@ -3,7 +3,7 @@
 use super::level::{Energy, Event};
 use crate::formula::Distribution;
 use crate::formula::convolution::KeptSpectrum;
-use crate::hero::{Damage, Effect, FATAL, Scaling};
+use crate::hero::{Cutoff, Damage, Effect, FATAL, Scaling};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
 
@@ -17,13 +17,13 @@ pub struct Transitions {
 }
 
 impl Transitions {
-    /// This works out the level's fights. `None` if its rolls are too wide to list.
-    pub fn new(level: &Energy, meter: &mut Meter<'_>) -> Result<Option<Self>, Stopped> {
+    /// This works out the level's fights, up to the `cutoff`. `None` if its rolls are too wide to list.
+    pub fn new(level: &Energy, cutoff: Cutoff, meter: &mut Meter<'_>) -> Result<Option<Self>, Stopped> {
         let (encounters, order) = level.distinct_encounters(meter)?;
         let mut distinct = Vec::with_capacity(encounters.len());
         let mut stored = 0;
         for encounter in encounters {
-            let Some(transition) = Transition::new(&level.event(encounter), level.scaling, meter)? else {
+            let Some(transition) = Transition::new(&level.event(encounter), level.scaling, cutoff, meter)? else {
                 return Ok(None);
             };
             stored += transition.size();
@@ -33,7 +33,7 @@ impl Transitions {
             distinct.push(transition);
         }
         let flask = match &level.flasks {
-            Some(flasks) => Transition::new(&Event::Effect(flasks.heal.clone()), level.scaling, meter)?,
+            Some(flasks) => Transition::new(&Event::Effect(flasks.heal.clone()), level.scaling, cutoff, meter)?,
             None => Some(Transition::default()),
         };
         Ok(flask.map(|flask| Self { distinct, order, flask }))
@@ -42,6 +42,11 @@ impl Transitions {
     /// The transition of each encounter, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Transition> + ExactSizeIterator {
         self.order.iter().map(|&index| &self.distinct[index as usize])
+    }
+
+    /// The transition of the encounter with this index.
+    pub fn of(&self, encounter: usize) -> &Transition {
+        &self.distinct[self.order[encounter] as usize]
     }
 
     pub fn distinct(&self) -> &[Transition] {
@@ -61,7 +66,7 @@ impl Transitions {
 /// All that one encounter can come to, sorted into hits and heals, since those run off opposite ends of a table.
 #[derive(Debug, Default)]
 pub struct Transition {
-    /// Damage that fells any hero is cut off.
+    /// Large amounts are cut off.
     hits: Distribution,
     /// The amounts healed, from 0 up. Healing that fills any hero is cut off.
     heals: Distribution,
@@ -72,11 +77,11 @@ pub struct Transition {
 }
 
 impl Transition {
-    fn new(event: &Event, scaling: Scaling, meter: &mut Meter<'_>) -> Result<Option<Self>, Stopped> {
+    fn new(event: &Event, scaling: Scaling, cutoff: Cutoff, meter: &mut Meter<'_>) -> Result<Option<Self>, Stopped> {
         let mut transition = Self::default();
         for (share, event) in event.draws() {
             match event {
-                Event::Fight(fight) => transition.add_hit(share, fight.damage(meter)?.clone()),
+                Event::Fight(fight) => transition.add_hit(share, fight.damage(cutoff, meter)?.clone()),
                 Event::Effect(effect) => {
                     let Some(damage) = effect.damage(scaling, FATAL, meter)? else { return Ok(None) };
                     match effect {
@@ -107,7 +112,7 @@ impl Transition {
         self.hits.chances.len() + self.heals.chances.len()
     }
 
-    /// The damage that it stays within with this `chance`. `None` if that fells any hero.
+    /// The damage that it stays within with this `chance`. `None` if that is cut off.
     pub fn damage_within(&self, chance: f64) -> Option<i64> {
         if self.heal_chance >= chance { Some(0) } else { self.hits.quantile(chance - self.heal_chance) }
     }

@@ -66,10 +66,12 @@ impl WithSimd for Direct<'_, '_> {
         let Self { short, long, length, meter } = self;
         let block = VECTORS * S::F64_LANES;
         // With zeros on both sides, a block can read past either end of the long sequence.
-        let mut padded = vec![0.0; long.len() + 2 * block];
-        padded[block..][..long.len()].copy_from_slice(long);
-        let mut sums = vec![0.0; length.next_multiple_of(block)];
-        for (start, sums) in (0..length).step_by(block).zip(sums.chunks_exact_mut(block)) {
+        let mut padded = Vec::with_capacity(long.len() + 2 * block);
+        padded.resize(block, 0.0);
+        padded.extend_from_slice(long);
+        padded.resize(long.len() + 2 * block, 0.0);
+        let mut sums = Vec::with_capacity(length.next_multiple_of(block));
+        for start in (0..length).step_by(block) {
             if start % SUMS_PER_REPORT == 0 {
                 meter.spend(SUMS_PER_REPORT.min(length - start) * short.len() / 4)?;
             }
@@ -85,7 +87,7 @@ impl WithSimd for Direct<'_, '_> {
                     vectors[at] = simd.add_f64s(vectors[at], simd.mul_f64s(factor, terms[at]));
                 }
             }
-            S::as_mut_simd_f64s(sums).0.copy_from_slice(&vectors);
+            sums.extend_from_slice(pulp::bytemuck::cast_slice(&vectors));
         }
         sums.truncate(length);
         Ok(sums)

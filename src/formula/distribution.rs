@@ -181,18 +181,23 @@ impl Distribution {
     pub fn shift(&self, table: &[f64], kept: &mut KeptSpectrum, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
         meter.spend(table.len())?;
         let least = table.len().min(self.least as usize);
-        let mut shifted = vec![0.0; table.len()];
-        let reached = &mut shifted[least..];
-        let table = &table[..reached.len()];
-        let Some(&top) = table.last() else { return Ok(shifted) };
+        let length = table.len();
+        let table = &table[..length - least];
+        let Some(&top) = table.last() else { return Ok(vec![0.0; length]) };
         let flat = table.iter().rposition(|entry| entry.to_bits() != top.to_bits()).map_or(0, |index| index + 1);
         let start = table[..flat].iter().position(|&entry| entry != 0.0).unwrap_or(flat);
 
-        let sums = convolve_again(&self.chances, kept, &table[start..flat], table.len() - start, meter)?;
-        reached[start..][..sums.len()].copy_from_slice(&sums);
+        let mut shifted = Vec::with_capacity(length);
+        shifted.resize(least + start, 0.0);
+        match self.chances[..] {
+            // A fixed amount, such as a rest between fights, is too common to allocate for.
+            [chance] => shifted.extend(table[start..flat].iter().map(|entry| entry * chance)),
+            _ => shifted.extend(convolve_again(&self.chances, kept, &table[start..flat], table.len() - start, meter)?),
+        }
+        shifted.resize(length, 0.0);
         if top != 0.0 {
             let mut within = 0.0;
-            for (index, entry) in reached[flat..].iter_mut().enumerate() {
+            for (index, entry) in shifted[least + flat..].iter_mut().enumerate() {
                 within += self.chances.get(index).unwrap_or(&0.0);
                 *entry += top * within;
             }

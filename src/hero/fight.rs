@@ -10,12 +10,16 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use super::cutoff::{ByCutoff, Cutoff};
 use super::damage::{Damage, FATAL};
 use super::kill::TurnsToKill;
 use super::turn::Turn;
 use crate::formula::Distribution;
 use crate::support::budget::{Meter, Stopped};
 use crate::support::cache::get_or_try_init;
+
+/// In a fight of more rounds than this, rounding adds up. Only chances that are not cut off can be corrected for that.
+const MOST_ROUNDS_TO_CUT_OFF: f64 = 100.0;
 
 /// The chances that the enemies begin, and that the hero does. Each is missing if that cannot happen.
 #[derive(Clone, Copy, Debug)]
@@ -61,12 +65,18 @@ pub struct Duel {
     /// The damage of the enemy's turn.
     turn_damage: OnceLock<Distribution>,
     /// The damage between the hero's first turn and their last, with no other enemy left.
-    damage_alone: OnceLock<Distribution>,
+    damage_alone: ByCutoff<Distribution>,
 }
 
 impl Duel {
     pub fn new(enemy: &str, turns: Option<Arc<TurnsToKill>>, enemy_turn: Turn) -> Self {
-        Self { enemy: enemy.to_owned(), turns, enemy_turn, turn_damage: OnceLock::new(), damage_alone: OnceLock::new() }
+        Self {
+            enemy: enemy.to_owned(),
+            turns,
+            enemy_turn,
+            turn_damage: OnceLock::new(),
+            damage_alone: ByCutoff::default(),
+        }
     }
 
     /// Roughly how many numbers it holds, once all of it is worked out.
@@ -89,7 +99,7 @@ pub struct Fight {
     fingerprint: u128,
     duels: Vec<Arc<Duel>>,
     initiative: Initiative,
-    damage: OnceLock<Damage>,
+    damage: ByCutoff<Damage>,
     mean: f64,
     /// The damage under the luckiest dice.
     pub least: i64,
@@ -135,7 +145,7 @@ impl Fight {
                 _ => None,
             };
         }
-        Self { fingerprint, duels, initiative, damage: OnceLock::new(), mean, least, most, rounds, unbeatable }
+        Self { fingerprint, duels, initiative, damage: ByCutoff::default(), mean, least, most, rounds, unbeatable }
     }
 
     /// Whether the hero can win it, but may also be hurt without end.
@@ -148,37 +158,60 @@ impl Fight {
         self.duels.iter().map(|duel| duel.size()).sum()
     }
 
-    /// Its damage, cut off where that fells any hero. It is worked out once.
-    pub fn damage(&self, meter: &mut Meter<'_>) -> Result<&Damage, Stopped> {
-        get_or_try_init(&self.damage, || self.work_out_damage(meter))
+    /// The lowest cutoff that is worth trying, since it keeps most of the damage.
+    pub fn first_cutoff(&self) -> Cutoff {
+        if self.rounds > MOST_ROUNDS_TO_CUT_OFF {
+            Cutoff::HIGHEST
+        } else {
+            Cutoff::for_energy(2 * self.mean.min(1e9) as i64)
+        }
+    }
+
+    /// Its damage, at least up to the `cutoff`. It is worked out once.
+    pub fn damage(&self, cutoff: Cutoff, meter: &mut Meter<'_>) -> Result<&Damage, Stopped> {
+        let cutoff = cutoff.max(self.first_cutoff());
+        self.damage.get_or_make(cutoff, || self.work_out_damage(cutoff, meter))
+    }
+
+    /// The amount that its damage stays within with this `chance`, or else one that fells any hero.
+    pub fn damage_within(&self, chance: f64, meter: &mut Meter<'_>) -> Result<i64, Stopped> {
+        let mut amount = FATAL;
+        for cutoff in self.first_cutoff().and_higher() {
+            amount = self.damage(cutoff, meter)?.within(chance);
+            if amount < cutoff.limit() {
+                break;
+            }
+        }
+        Ok(amount)
     }
 
     /// Like [`Self::damage`], for a caller that keeps the result itself.
-    pub(super) fn work_out_damage(&self, meter: &mut Meter<'_>) -> Result<Damage, Stopped> {
-        let chances = if self.unbeatable.is_some() { Distribution::default() } else { self.chances(meter)? };
+    pub(super) fn work_out_damage(&self, cutoff: Cutoff, meter: &mut Meter<'_>) -> Result<Damage, Stopped> {
+        let chances = if self.unbeatable.is_some() { Distribution::default() } else { self.chances(cutoff, meter)? };
         Ok(Damage { chances, least: self.least, most: self.most, mean: self.mean })
     }
 
     /// The chances of the damage of a fight that can be won.
-    fn chances(&self, meter: &mut Meter<'_>) -> Result<Distribution, Stopped> {
+    fn chances(&self, cutoff: Cutoff, meter: &mut Meter<'_>) -> Result<Distribution, Stopped> {
+        let limit = cutoff.limit();
         let mut damage = Distribution::certain(0);
         // What this enemy and those behind it do in one round.
         let mut round = Distribution::certain(0);
         for (place, duel) in self.duels.iter().enumerate().rev() {
             let turns = duel.turns.as_ref().expect("the hero can kill every enemy");
-            round = round.try_plus(duel.turn_damage(meter)?, FATAL, meter)?;
+            round = round.try_plus(duel.turn_damage(meter)?, limit, meter)?;
             let before = before_first_turn(&round, self.initiative.at(place));
             let is_last_enemy = place + 1 == self.duels.len();
             let between = if is_last_enemy {
-                get_or_try_init(&duel.damage_alone, || between_turns(&round, turns, meter))?
+                duel.damage_alone.get_or_make(cutoff, || between_turns(&round, turns, limit, meter))?
             } else {
-                &between_turns(&round, turns, meter)?
+                &between_turns(&round, turns, limit, meter)?
             };
-            damage = damage.try_plus(&before, FATAL, meter)?.try_plus(between, FATAL, meter)?.without_tail();
+            damage = damage.try_plus(&before, limit, meter)?.try_plus(between, limit, meter)?.without_tail();
         }
         // Where nothing is cut off, the chances add up to 1 but for rounding, which every round has added to.
         let total = damage.total();
-        if total > 1.0 - 1e-10 {
+        if cutoff == Cutoff::HIGHEST && total > 1.0 - 1e-10 {
             damage = damage.scaled(1.0 / total);
         }
         Ok(damage)
@@ -193,10 +226,15 @@ fn before_first_turn(round: &Distribution, initiative: Initiative) -> Distributi
 }
 
 /// The damage between the hero's first turn against an enemy and their last: a `round` after each turn but the last.
-fn between_turns(round: &Distribution, turns: &TurnsToKill, meter: &mut Meter<'_>) -> Result<Distribution, Stopped> {
+fn between_turns(
+    round: &Distribution,
+    turns: &TurnsToKill,
+    limit: i64,
+    meter: &mut Meter<'_>,
+) -> Result<Distribution, Stopped> {
     let mut rounds = turns.chances.clone();
     rounds.least -= 1;
-    Ok(round.repeated(&rounds, FATAL, meter)?.without_tail())
+    Ok(round.repeated(&rounds, limit, meter)?.without_tail())
 }
 
 impl PartialEq for Fight {

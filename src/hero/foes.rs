@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::cutoff::Cutoff;
 use super::damage::{Damage, FATAL};
 use super::effect::Luck;
 use super::fight::{Duel, Fight, Initiative, damage_range};
@@ -162,7 +163,7 @@ impl Foes {
         let Some((turns, enemy_turn, initiative)) = self.parts(enemy, strength) else { return Ok(None) };
         let damage = self.fights.get_or_make((enemy, strength), || {
             let duel = Duel::new("", Some(turns.clone()), enemy_turn.clone());
-            Fight::new(0, vec![Arc::new(duel)], initiative).work_out_damage(meter).map(Arc::new)
+            Fight::new(0, vec![Arc::new(duel)], initiative).work_out_damage(Cutoff::HIGHEST, meter).map(Arc::new)
         })?;
         Ok(Some(damage))
     }

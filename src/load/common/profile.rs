@@ -1,6 +1,7 @@
 //! The stats of a hero or an enemy, as TOML or a table gives them. They are read when a fight needs them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::like::PATCH;
 use super::record::Record;
@@ -18,7 +19,7 @@ pub struct Profile {
     pub name: String,
     /// From TOML; they win over the row of a table.
     fields: Vec<Field>,
-    pub record: Option<Record>,
+    pub record: Option<Arc<Record>>,
     /// Alike for two profiles only if they say the same.
     pub fingerprint: u128,
 }
@@ -40,7 +41,7 @@ impl Profile {
     pub fn from_record(record: &Record) -> Self {
         let Record { name, columns, cells, dates, fault, .. } = record;
         let fingerprint = fingerprint(&(columns.fingerprint, name, cells, dates, fault.is_some()));
-        Self { name: record.name.clone(), fields: Vec::new(), record: Some(record.clone()), fingerprint }
+        Self { name: record.name.clone(), fields: Vec::new(), record: Some(Arc::new(record.clone())), fingerprint }
     }
 
     /// `base`, with the keys of the table at `site` over it.

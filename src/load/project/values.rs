@@ -231,7 +231,7 @@ impl Project {
             _ => return None,
         };
         // A thing that is like another has that one's row, which is not its own to change.
-        profile.record.as_ref().filter(|record| record.name == name)
+        profile.record.as_deref().filter(|record| record.name == name)
     }
 
     /// A thing or hero as one table: their row, with the project file's keys over it.
