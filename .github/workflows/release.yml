@@ -47,10 +47,12 @@ jobs:
       - name: Pack
         run: |
           mkdir packed
+          # The manual takes its examples from these.
+          files=(README.md docs calibra.toml levels examples)
           if [ "$RUNNER_OS" = Windows ]; then
-            7z a "packed/$ARCHIVE.zip" "./target/$TARGET/release/calibra.exe" README.md docs
+            7z a "packed/$ARCHIVE.zip" "./target/$TARGET/release/calibra.exe" "${files[@]}"
           else
-            tar -czf "packed/$ARCHIVE.tar.gz" README.md docs -C "target/$TARGET/release" calibra
+            tar -czf "packed/$ARCHIVE.tar.gz" "${files[@]}" -C "target/$TARGET/release" calibra
           fi
       - uses: actions/upload-artifact@v7
         with:

@@ -129,7 +129,7 @@ impl SolvedEnergy {
         for transition in transitions.distinct() {
             meter.spend(100 + transition.size())?;
             let within = transition.damage_within(1.0 - risk_for_each_life - MARGIN);
-            // What is past the cutoff is not known, but is no less than that.
+            // An amount past the cutoff may be too high, since some of the chances below it are missing.
             too_little = too_little.max(within.unwrap_or(0).min(self.first_cutoff.limit()));
         }
         Ok(too_little)
