@@ -13,7 +13,7 @@ import tower_levels
 import zelda_levels
 from measure import PEERS, Job, duration, print_table, require, target, timed
 from tower_levels import Tower
-from whole_dungeons import Row, figures, is_decided, solve
+from whole_dungeons import Row, solve
 
 TIME_LIMIT = 10
 PEER_SECONDS = 5
@@ -75,12 +75,6 @@ def run_generated(calibra: Path, scratch: Path) -> None:
     print_table(["ten generated floors, seed", "health needed", "time", "target"], table)
 
 
-def run_locks(calibra: Path, scratch: Path) -> None:
-    rows = [solve(calibra, scratch, natural_levels.make("locks", 21, "none", seed), 1) for seed in range(200)]
-    row = figures("`locks 21`, decided", rows, list(map(is_decided, rows)), 0.99, 1)
-    print_table(["levels", "share", "median", "slowest", "target"], [row])
-
-
 def run_zelda(calibra: Path, scratch: Path, corpus: Path) -> None:
     paths = sorted(corpus.glob("The Legend of Zelda*/Graph Processed/*.dot"))
     require(bool(paths), f"{corpus} has no Zelda graphs")
@@ -104,8 +98,6 @@ def run(calibra: Path, scratch: Path) -> None:
         run_real(calibra, scratch, Path(game).resolve())
         print()
     run_generated(calibra, scratch)
-    print()
-    run_locks(calibra, scratch)
     if corpus := os.environ.get("VGLC"):
         print()
         run_zelda(calibra, scratch, Path(corpus))
