@@ -16,6 +16,8 @@ const QUANTIFIERS: &str = "and or plus minus more less times x twice thrice doub
     reroll rerolls rerolled rerolling explode explodes exploded exploding imploding compounding ended ace aces acing successes \
     mal pro zweimal doppelt halb halbiert vorteil nachteil fois par moitié avantage désavantage \
     por veces doble mitad ventaja desventaja";
+/// Words that label a whole roll, as in `+7 vs AC`, and make a part of a sum uncertain, as in `d8 plus 2d6 vs undead`.
+const CONDITIONS: &str = "vs versus against gegen contre contra crit crits critical";
 /// Words that are a unit on their own, as in `3 rounds`, and make a rate after another word, as in `d6 a round`.
 const PERIODS: &str =
     "round rounds turn turns tick ticks second seconds sec minute minutes hour hours level levels lvl";
@@ -67,6 +69,11 @@ pub fn without_label(text: &str) -> &str {
 /// The words that stand after the amount in `text`, with a space before them.
 pub fn final_words(text: &str) -> Option<&str> {
     text[amount_length(text)..].strip_prefix(' ').map(str::trim)
+}
+
+/// The first word in `text` that may tie an amount to some cases only.
+pub fn condition_in(text: &str) -> Option<&str> {
+    text.split(|c: char| !c.is_alphabetic()).find(|word| CONDITIONS.split(' ').any(|listed| listed == *word))
 }
 
 /// The bytes up to the last number or sign, and the letters after that if they belong to dice: `4df`, `2d20kh`.

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::dice::{Dice, Die, Group, Keep};
-use super::labels::{final_words, with_short_forms, without_label, without_stat_name};
+use super::labels::{condition_in, final_words, with_short_forms, without_label, without_stat_name};
 use crate::support::dates::is_date;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
@@ -30,6 +30,11 @@ impl FromStr for Dice {
             dice.groups.extend(part.groups);
             dice.bonus += part.bonus;
             notation.check_size(&dice)?;
+        }
+        let has_parts = dice.groups.len() > 1 || plain.contains(" plus ");
+        if has_parts && let Some(word) = condition_in(&plain) {
+            let error = notation.error(&format!("with {}, a part of it may count only at times", quote(word)));
+            return Err(error.fix("write only what is always rolled, and put the rest in a formula or another thing"));
         }
         Ok(dice)
     }
@@ -85,6 +90,10 @@ impl Notation<'_> {
 
     /// A stat block gives the mean beside the dice, with either of them in brackets.
     fn stat_block(self, outside: &str, inside: &str) -> Result<Dice> {
+        if outside.trim().is_empty() && is_number(inside) {
+            let error = self.error("in a spreadsheet, a number in brackets is below 0");
+            return Err(error.fix("leave the brackets out, and write a minus sign if one is meant"));
+        }
         let mut rolls = Vec::new();
         for part in [without_label(outside), without_label(inside)] {
             if !part.is_empty() {
@@ -126,8 +135,9 @@ impl Notation<'_> {
         let mut subtracted = false;
         loop {
             let (term, after) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
-            // A label may stand before a plus sign, as in `1d6 slashing + 1d4 fire`.
-            let term = if after.starts_with('+') { without_label(term) } else { term };
+            // A label may stand before a plus sign, as in `1d6 slashing + 1d4 fire`. The `e` of `2e+06` is none.
+            let is_mantissa = term.strip_suffix('e').is_some_and(is_number);
+            let term = if after.starts_with('+') && !is_mantissa { without_label(term) } else { term };
             self.add_term(&mut dice, term, subtracted)?;
             let Some((sign, after)) = after.split_at_checked(1) else { break };
             subtracted = sign == "-";
@@ -274,7 +284,8 @@ mod tests {
             ),
             ("2-5 plus 1|d4 PLUS 1 plus 1", "d4+2"),
             ("10 DF|+10 mod|10 Save|10 KL|10 DIS|10 seconds", "10"),
-            ("d8 E|d8P|d8 dice", "d8"),
+            ("d8 E|d8P|d8 dice|d8 vs undead", "d8"),
+            ("+7 vs AC|(7 fire)", "7"),
         ] {
             for text in forms.split('|') {
                 assert_eq!(text.parse::<Dice>().map(|dice| dice.to_string()).as_deref(), Ok(plain), "{text}");
@@ -286,7 +297,8 @@ mod tests {
     fn refuses_what_is_not_one_roll() {
         let texts = "|2d|d0|0d6|3x6|d6+|-3|1 2|d6d6|999999d999999|60d6+60d6|1.5|5..2|2-5+1|2-5+d6|1d8 (1d10)|7 (8)|1d6 + STR|\
                      2d6 per level|d6 twice|5k|10%|fire|1-2-3|1d6 or 1d8|d6 plus|d6 plus poison|60d6 plus 60d6|2d6kh3|\
-                     2d6kh0|2d6dl2|2d6k|2d6kx1|d1!|d6!!|dF!|5!|d1000!|2d20000kh1|d6 + STR + 1";
+                     2d6kh0|2d6dl2|2d6k|2d6kx1|d1!|d6!!|dF!|5!|d1000!|2d20000kh1|d6 + STR + 1|\
+                     (5)|2E+06 HP|1E+300";
         for text in texts.split('|') {
             assert!(text.parse::<Dice>().is_err(), "{text}");
         }
@@ -297,7 +309,8 @@ mod tests {
         let texts = "5 HD|5hd|3 hit dice|3 dice|2d20 advantage|d20 with advantage|2d6 best|2d6 take highest|2d6 max|\
                      2d6 (maximized)|2d6 reroll ones|d6e|2d6r|2d6h|d8+d6 keep highest|d8+d6 exploding|2d6+1kh|\
                      2d6 fire kh|2d6 (keep highest)|d6 a round|5 ongoing|2 million|5万|d6 twice + 1|\
-                     2d6 twofold|d100 open ended|5 grand|10 over time|d6 a second|4d6 dropping ones|d20+3 adv|d8 mod";
+                     2d6 twofold|d100 open ended|5 grand|10 over time|d6 a second|4d6 dropping ones|d20+3 adv|d8 mod|\
+                     d8 plus 2d6 vs undead|d8+2d6 against orcs|d8 plus 5 on crit";
         for text in texts.split('|') {
             assert!(text.parse::<Dice>().is_err(), "{text}");
         }
