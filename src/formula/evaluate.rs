@@ -341,7 +341,11 @@ impl<'a, 'm> Evaluator<'a, 'm> {
             Function::Uniform => self.draw(terms, span, Self::uniform),
             Function::Scatter => self.draw(terms, span, Self::scatter),
             Function::RandomInt => self.draw(terms, span, Self::random_int),
-            Function::Dice => self.draw(terms, span, Self::dice),
+            Function::Dice => {
+                let faces = self.term(&rest[0])?;
+                self.check_work_of_dice(&first, &faces, span)?;
+                self.draw(terms, span, Self::dice)
+            }
             Function::Successes => self.draw(terms, span, Self::successes),
             Function::DiceOf => self.dice_of(&terms[0], span),
         }
@@ -499,6 +503,16 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         let length = approximate(&end.abs());
         let covered = |whole: i128| approximate(&high).min(whole as f64 + 1.0) - approximate(&low).max(whole as f64);
         Ok((floor(&low)..ceil(&high)).map(|whole| (whole.into(), covered(whole) / length)).collect())
+    }
+
+    /// Refuses at once the `counts` and `faces` whose sums would reach the limit on work only after seconds.
+    fn check_work_of_dice(&self, counts: &Outcomes, faces: &Outcomes, span: &Span) -> Result<(), Fault> {
+        let all_dice: i128 = counts.iter().map(|(count, _)| floor(count).clamp(0, limits::DICE.into())).sum();
+        let all_spans: i128 =
+            faces.iter().map(|(faces, _)| (floor(faces) - 1).clamp(0, limits::FORMULA_OUTCOMES as i128)).sum();
+        // Each sum is counted twice: as `sums` works it out, and as `draw` mixes it with the others.
+        let pairs = all_dice * all_spans * 2 * PAIRS_PER_CONVOLVED_VALUE as i128;
+        if pairs > limits::FORMULA_WORK as i128 { Err(self.too_many(span)) } else { Ok(()) }
     }
 
     /// `dice(count, faces)`.

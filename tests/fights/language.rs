@@ -141,6 +141,7 @@ fn what_has_no_value_or_is_past_a_limit_is_refused() {
         ("dice(101, 6)", "100 dice"),
         ("successes(10 ^ 30, 6, 5)", "100 dice"),
         ("dice(100, 10 ^ 9)", "too many outcomes"),
+        ("dice(d100, d100)", "too many outcomes"),
         ("dice(2, d2 - 1)", "no faces"),
         ("uniform(d1000, d1000)", "too many outcomes"),
         ("Math.randomInt(10 ^ 30)", "too many outcomes"),
