@@ -32,11 +32,26 @@ pub struct Record {
 
 /// The delimiter that the most of the first lines have outside quotes. Commas lose a tie: they may be decimal.
 pub fn delimiter(text: &[u8]) -> u8 {
-    let lines = || text.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty()).take(100);
+    let lines = first_lines(text);
     let has =
         |line: &[u8], delimiter: &u8| line.split(|&byte| byte == b'"').step_by(2).any(|bare| bare.contains(delimiter));
-    let lines_with = |delimiter: &u8| lines().filter(|line| has(line, delimiter)).count();
+    let lines_with = |delimiter: &u8| lines.iter().filter(|line| has(line, delimiter)).count();
     [b',', b';', b'\t'].into_iter().max_by_key(lines_with).filter(|best| lines_with(best) > 0).unwrap_or(b',')
+}
+
+/// The first hundred lines that hold anything. A cell in quotes stays in one line, whatever line ends it holds.
+fn first_lines(text: &[u8]) -> Vec<&[u8]> {
+    let mut is_quoted = false;
+    let mut previous = b'\n';
+    let ends_line = |&byte: &u8| {
+        // A quote in the middle of a cell, as in `12" sword`, opens nothing.
+        if byte == b'"' && (is_quoted || matches!(previous, b'"' | b',' | b';' | b'\t' | b'\r' | b'\n')) {
+            is_quoted = !is_quoted;
+        }
+        previous = byte;
+        !is_quoted && matches!(byte, b'\r' | b'\n')
+    };
+    text.split(ends_line).filter(|line| !line.is_empty()).take(100).collect()
 }
 
 impl Sheet {
