@@ -177,5 +177,7 @@ pub fn gains(gain: &[(String, num_rational::Ratio<i128>)]) -> String {
 
 /// A header or key in any letter case, with spaces for `_`.
 pub fn column_key(text: &str) -> String {
-    plain_key(text).to_lowercase()
+    let key = plain_key(text).to_lowercase();
+    // A header may be broken over two lines, or have a non-breaking space.
+    if key.contains(char::is_whitespace) { key.replace("\r\n", "_").replace(char::is_whitespace, "_") } else { key }
 }

@@ -40,6 +40,11 @@ fn every_shape_of_table_gives_the_same_things() {
             "12\" figures\nname;notes;damage;heal\nrat;\"a, b\nc, \"\"d\ne, f\ng, h\ni, j\nk, l\";8;\ntea;;;3",
             "",
         ),
+        (
+            "t.csv",
+            "name,\"Bite\r\nDice\",Gives\u{a0}Back\nrat,8,\ntea,,3",
+            "things_columns = { damage = 'Bite Dice', heal = 'Gives Back' }",
+        ),
         ("t.csv", "name,damage,Real,heal\nrat,99,2d4,\ntea,,,3", "things_columns.damage = 'Real'"),
         ("t.json", r#"[null, {"Name": "rat", "damage": "2d4", "heal": null}, {"Name": "tea", "heal": 3.0}]"#, ""),
         ("t.JSON", r#"{"rat": {"name": "Giant Rat", "damage": "2-8"}, "tea": {"heal": 3}}"#, ""),

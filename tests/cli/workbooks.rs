@@ -114,7 +114,6 @@ fn a_workbook_gives_what_its_export_gives() {
         ["status", "required", "win_chance"].map(|key| column(&rows, key))
     };
     let export = game("libreoffice/game-Monsters.csv", "libreoffice/game-Heroes.csv");
-    export.edit("calibra.toml", "'Max HP'", r#""Max\nHP""#);
     let expected = results(&export);
     assert_eq!(expected[0].matches("optimal").count(), 3, "{expected:?}");
     for book in SAVED {
