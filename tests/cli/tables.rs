@@ -53,6 +53,8 @@ fn every_shape_of_table_gives_the_same_things() {
             r#"{"v": 2, "monsters": [{"name": "rat", "damage": 8}], "items": [{"name": "tea", "heal": 3}]}"#,
             "",
         ),
+        ("t.json", r#"{"about": {"name": "Game"}, "all": {"rat": {"damage": 8}, "tea": {"heal": 3}}}"#, ""),
+        ("t.yaml", "about: {name: Game}\nall: [{name: rat, damage: 8}, {name: tea, heal: 3}]", ""),
         ("t.json", r#"{"about": {"v": 2}, "all": {"rat": {"damage": 8}, "tea": {"heal": 3}}}"#, ""),
         (
             "t.json",

@@ -1,6 +1,7 @@
 //! A table in JSON, TOML or YAML. It is a list of records or a table of them by name, either of which may stand under a
 //! key; or it is one record.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -57,9 +58,12 @@ fn choose_reading<'a>(root: &'a Node, file: &TableFile, columns: MakeColumns<'_>
         }
     }
     let mut table = Reading::new(members(root), columns);
-    if !table.is_useful() {
-        let inner = Reading::new(root.entries().iter().flat_map(|(_, node)| members(node)).collect(), columns);
-        if inner.is_useful() || table.found.is_empty() {
+    if !table.has_amounts() {
+        // What has a name is a record, or tells of the file: `{ "about": { "name": "My game" }, "monsters": […] }`.
+        let named = table.keys_of_named();
+        let groups = root.entries().iter().filter(|(key, _)| !named.contains(key.as_str()));
+        let inner = Reading::new(groups.flat_map(|(_, node)| members(node)).collect(), columns);
+        if inner.has_amounts() || (inner.is_useful() && !table.is_useful()) || table.found.is_empty() {
             table = inner;
         }
     }
@@ -158,6 +162,13 @@ impl<'a> Reading<'a> {
             rows.push(row);
         }
         Self { found, header: columns(headers.into_iter().collect()), rows }
+    }
+
+    /// The keys of the records that also have a name in them.
+    fn keys_of_named(&self) -> HashSet<&'a str> {
+        let Ok(Some(names)) = self.header.find("name") else { return HashSet::new() };
+        let has_name = |row: &Row| row.cells.iter().any(|(column, _)| *column == names);
+        self.found.iter().zip(&self.rows).filter(|(_, row)| has_name(row)).filter_map(|((key, _), _)| *key).collect()
     }
 
     fn is_useful(&self) -> bool {
