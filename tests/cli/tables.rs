@@ -184,6 +184,9 @@ fn a_folder_gives_its_tables_and_its_files_of_one_record() {
         assert_eq!(project.run("check").exits(0).out, "Checked: 1 passed, 0 failed.\n", "{rat}");
         assert_eq!(project.values(""), "14", "{rat}");
     }
+    let accented = with_folder(&[("foes/Kro\u{308}te.yaml", "damage: 8"), ("foes/tea.yaml", "heal: 3")], "");
+    accented.write("levels/a.toml", LEVEL.replace("rat", "Kr\u{f6}te"));
+    assert_eq!(accented.values(""), "14");
     with_folder(&[("foes/old/rat.json", "{}")], "").run("solve").complains(&["calibra.toml:1", "holds no table"]);
     assert_eq!(with("rat.json", r#"{"damage": 8}"#, "things.tea.heal = 3").values(""), "14");
 }

@@ -8,7 +8,7 @@ use super::{json, yaml};
 use crate::load::common::{existing_file_and_sheet, named_path};
 use crate::load::toml::{self, Node, Site, Source};
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::paths::absolute;
+use crate::support::paths::{absolute, composed};
 use crate::support::words::quote;
 use crate::text::{self, disk, workbook};
 
@@ -59,9 +59,9 @@ pub struct TableFile {
 }
 
 impl TableFile {
-    /// What its one record is called, if that has no name of its own.
+    /// What its one record is called, if that has no name of its own. macOS may store a file's accents apart.
     pub fn record_name(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        composed(&self.path.file_stem().unwrap_or_default().to_string_lossy())
     }
 
     /// `error`, unless the file's ending suggests that it is no table at all. Then that is said instead.
