@@ -178,6 +178,17 @@ fn a_formula_without_a_value_is_refused_in_a_list_by_rank_and_as_a_key() {
 }
 
 #[test]
+fn a_first_sheet_that_is_no_table_leads_to_the_others() {
+    for notes in ["", "Read me"] {
+        let sheets = book(&[("Notes", &rows_of(notes)), ("Foes", &rows_of("name,damage\nrat,3"))], "", "");
+        let project = with_table("t.xlsx", &sheets);
+        project.run("solve").complains(&["sheet `Notes`", "in another sheet"]);
+        project.edit("calibra.toml", "t.xlsx", "t.xlsx#Foes");
+        assert_eq!(project.values(""), "4");
+    }
+}
+
+#[test]
 fn a_file_may_have_a_name_that_looks_like_a_sheet() {
     assert_eq!(with_table("t.xls#Foes.csv", b"name,damage\nrat,3").values(""), "4");
 }

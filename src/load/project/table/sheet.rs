@@ -33,15 +33,26 @@ pub fn read(
             return Ok((header, records));
         }
         let is_wide = |row: &&sheet::Record| row.cells().filter(|cell| !cell.is_empty()).count() > 1;
-        let Some(header) = rows.iter().find(is_wide).or(rows.first()).map(as_header) else {
-            let error = Error::invalid("the table is empty").fix("give it a header, with `name`");
-            return Err(columns(Vec::new(), None).blame(error));
-        };
-        return Err(header.missing("name", header.likely("name").or(header.headers.first().map(String::as_str))));
+        let header = rows.iter().find(is_wide).or(rows.first()).map_or_else(|| columns(Vec::new(), None), as_header);
+        return Err(no_names(&header, file));
     };
     let header = as_header(&rows[top]);
     let records = records(&header, &rows[top + 1..])?;
     Ok((header, records))
+}
+
+/// The error for a sheet without a column of names. `header` is its likeliest header.
+fn no_names(header: &Columns, file: &TableFile) -> Error {
+    let error = match header.headers.first() {
+        Some(first) => header.missing("name", header.likely("name").or(Some(first))),
+        None => header.blame(Error::invalid("the table is empty").fix("give it a header, with `name`")),
+    };
+    if header.sheet.is_none() || file.sheet.is_some() {
+        return error;
+    }
+    let otherwise = error.remedy().unwrap_or_default();
+    let remedy = format!("if the table is in another sheet, name that, as in \"game.xlsx#Monsters\"; or {otherwise}");
+    error.fix(remedy)
 }
 
 /// Whether the text is plainly a sheet: it has several rows, which all have the same several cells.
