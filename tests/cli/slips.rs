@@ -42,6 +42,19 @@ fn a_column_that_is_read_is_not_taken_for_a_slip() {
 }
 
 #[test]
+fn an_empty_hp_is_doubted_beside_a_stat_that_only_counts_in_a_fight() {
+    let rules = format!("{SQUIRE}[combat]\ndamage = 'a.damage - b.armour'\ndefaults.armour = 0");
+    let with_row = |row| with_table(&format!("name,hp,damage,armour\n{row}"), &rules, BOAR);
+    let forgotten = with_row("boar,,3,1");
+    forgotten.run("check --deny-warnings").exits(1).prints(&["[bad_row]", "foes.csv:2", "`armour` and no `hp`"]);
+    assert_eq!(forgotten.values(""), "4");
+    with_row("boar,,,1").run("solve").complains(&["foes.csv:2", "`armour` and no `hp`"]);
+    for trap in ["boar,,3,", "boar,,3,0", "boar,0,3,1", "boar,-,3,1"] {
+        with_row(trap).run("check --deny-warnings").exits(0);
+    }
+}
+
+#[test]
 fn a_short_row_is_doubted_only_among_full_ones() {
     let level = format!("{BOAR}energy = 9");
     let among_full = with_table("name,damage,heal\nboar,3\ntea,,4\nrat,1,", "", &level);

@@ -14,7 +14,8 @@ use crate::load::common::things::{Described, Shared};
 use crate::load::toml::Node;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
-use crate::text::numbers::dice;
+use crate::support::words::quote;
+use crate::text::numbers::{dice, whole};
 
 /// The names under the `[things]` of the `project` file, but for those that are like the row of their own name.
 pub fn replaced_rows(project: &Node) -> HashSet<&str> {
@@ -48,7 +49,11 @@ fn describe(record: &Record, combat: Option<&Combat>, lints: &mut Vec<Error>) ->
         check_fighter(&profile, combat).err()
     } else {
         lints.extend(effect_lints);
-        effect.clone().err()
+        match &effect {
+            Ok(Effect::Damage(_)) => combat.and_then(|combat| forgotten_hp(record, combat)),
+            Ok(Effect::Heal(_)) => None,
+            Err(error) => Some(error.clone()),
+        }
     };
     if let Some(error) = fault.or_else(|| record.doubt.clone().map(|doubt| record.blame(doubt))) {
         lints.push(error.linted(Lint::BadRow));
@@ -93,7 +98,21 @@ fn check_fights(record: &Record, combat: &Combat) -> Result<()> {
     if header.is_some() || (has_stat && !columns.provides("hp")) {
         return Err(columns.missing("hp", header));
     }
-    Ok(())
+    forgotten_hp(record, combat).map_or(Ok(()), Err)
+}
+
+/// The error for a row whose `hp` is empty, though it has a stat that only counts in a fight. A 0 or a dash there says
+/// that it is meant not to fight.
+fn forgotten_hp(record: &Record, combat: &Combat) -> Option<Error> {
+    let hp = record.columns.find("hp").ok()??;
+    if record.text(hp).is_some() || record.columns.provides("hp.0") {
+        return None;
+    }
+    let has_value = |stat: &str| record.cell(stat).ok().flatten().is_some_and(|text| whole(text) != Some(0));
+    let is_plain_amount = |stat: &str| ["damage", "heal"].iter().any(|key| record.origins(key) == record.origins(stat));
+    let stat = combat.named().find(|stat| has_value(stat) && !is_plain_amount(stat))?;
+    let error = Error::invalid(format!("it has {} and no `hp`, so it does not fight", quote(stat)));
+    Some(record.blame_cell("hp", error.fix("fill in its `hp`, or write 0 there if it only does its `damage` once")))
 }
 
 /// A row that does nothing may only seem to, if its damage or healing is under another header.
