@@ -49,7 +49,8 @@ impl Console {
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_terminal: io::stdout().is_terminal(),
-            has_styles: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+            // Making the stream is what turns escape codes on in a Windows console. One that has none gets plain text.
+            has_styles: AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi,
             failure: None,
             said: HashSet::new(),
             has_errors: false,
