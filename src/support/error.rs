@@ -12,6 +12,9 @@ use crate::support::words::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The codes by which Windows says that another program has a file open, or a part of it locked.
+const IN_USE_ON_WINDOWS: [i32; 2] = [32, 33];
+
 /// What sort of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -138,7 +141,9 @@ impl Error {
 
     /// A failure to `act` ("read", "write") on `path`.
     pub(crate) fn io(act: &str, path: &Path, error: &io::Error) -> Self {
+        let is_in_use = cfg!(windows) && error.raw_os_error().is_some_and(|code| IN_USE_ON_WINDOWS.contains(&code));
         let remedy = match error.kind() {
+            _ if is_in_use => Some("close it in the program that has it open, and try again"),
             io::ErrorKind::NotFound => Some("check the spelling of the path"),
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 Some("check the permissions of the file and its folder, and that no other program holds it open")
