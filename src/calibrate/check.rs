@@ -74,6 +74,8 @@ pub enum Remedy {
     Tuning,
     /// A proof.
     MoreTime,
+    /// Some change, though which is not known. The result is not proven, but it fails wherever the optimum lies.
+    PastProof,
     /// This grant, but it serves other heroes too, and none suits them all.
     HerosGrant(i64),
     /// No grant would.
@@ -316,7 +318,7 @@ fn remedy(calibration: &Calibration, standard: &Standard<'_>, row: &Row, missed:
 }
 
 /// What to advise, where `grant` is the best for this row alone.
-fn safe_remedy(calibration: &Calibration, row: &Row, grant: i64, relatives: &dyn Relatives) -> Remedy {
+pub fn safe_remedy(calibration: &Calibration, row: &Row, grant: i64, relatives: &dyn Relatives) -> Remedy {
     if !relatives.fits_file(row) {
         return Remedy::SweptGrant(grant);
     }

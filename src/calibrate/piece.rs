@@ -9,6 +9,7 @@ use super::curve::Places;
 use super::memo::Memo;
 use super::options::{Extra, Goal, Observer, Options, Purpose};
 use super::reach::Reach;
+use super::settled::advise_without_proof;
 use super::solved::{LevelId, Solved};
 use super::tune::{Relatives, decide, tune};
 use crate::level::{Answer, Level, Part, Puzzle};
@@ -80,7 +81,14 @@ impl Piece<'_> {
     /// A fault in judging breaks the verdicts, and leaves the rows as they are.
     fn check(self, solved: &Solved) -> Vec<Checked> {
         let level = &self.task.level;
-        guarded(|| Ok(check(level, &solved.rows, solved.calibration.as_ref(), &self))).unwrap_or_else(|fault| {
+        let judge = || {
+            let mut rows = check(level, &solved.rows, solved.calibration.as_ref(), &self);
+            if let (Some(calibration), Some(last)) = (&solved.calibration, rows.last_mut()) {
+                advise_without_proof(calibration, last, &self);
+            }
+            Ok(rows)
+        };
+        guarded(judge).unwrap_or_else(|fault| {
             let fault = fault.in_file(level.path());
             let broken = |row: &Row| {
                 let row = row.clone().failed(fault.clone(), &level.project.root);

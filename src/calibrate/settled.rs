@@ -4,10 +4,11 @@
 use std::cmp::Ordering;
 
 use super::calibration::Calibration;
-use super::check::{Checked, Finding, Remedy};
+use super::check::{Checked, Failure, Finding, Remedy, safe_remedy};
 use super::options::Extra;
 use super::solved::Solved;
 use super::standard::Standard;
+use super::tune::Relatives;
 use crate::level::{Interval, Measure};
 use crate::result::row::Row;
 use crate::support::numbers::fraction;
@@ -18,22 +19,13 @@ pub struct Settled {
     pub checked: Checked,
     /// For each failure, whether it would stand whatever more time came to prove.
     pub are_certain: Vec<bool>,
-    /// Whether the check asked for more time, though that would not mend a certain failure.
-    pub is_past_proof: bool,
-    /// A grant that passes wherever the optimum lies. It is looked for only if `is_past_proof`.
-    pub safe_grant: Option<i64>,
 }
 
 /// Settles each checked row of `solved`.
 pub fn settle(solved: &Solved) -> Vec<Settled> {
     let mut rows = Vec::new();
     for (index, checked) in solved.checked.iter().enumerate() {
-        let mut settled = Settled {
-            checked: checked.clone(),
-            are_certain: vec![false; checked.failures.len()],
-            is_past_proof: false,
-            safe_grant: None,
-        };
+        let mut settled = Settled { checked: checked.clone(), are_certain: vec![false; checked.failures.len()] };
         // Only the last horizon is judged.
         if let Some(calibration) = &solved.calibration
             && checked.row.error.is_none()
@@ -54,12 +46,29 @@ impl Settled {
         }
         for (failure, is_certain) in failures.iter().zip(&mut self.are_certain) {
             *is_certain = stands(calibration, row, &failure.finding);
-            if *is_certain && failure.remedy == Remedy::MoreTime && row.missing.is_empty() {
-                self.is_past_proof = true;
-            }
         }
-        if self.is_past_proof {
-            self.safe_grant = Standard::new(calibration, row).and_then(|standard| standard.best_grant());
+    }
+}
+
+/// Replaces the advice to allow more time, if the row would fail whatever more time came to prove.
+pub fn advise_without_proof(calibration: &Calibration, checked: &mut Checked, relatives: &dyn Relatives) {
+    let Checked { row, failures, .. } = checked;
+    // Whether a thing can be passed by is a search of its own, and no grant bears on it.
+    let asks_for_time =
+        |failure: &Failure| failure.remedy == Remedy::MoreTime && !matches!(failure.finding, Finding::Bypassed { .. });
+    let is_past_proof = |failure: &Failure| asks_for_time(failure) && stands(calibration, row, &failure.finding);
+    if !row.missing.is_empty() || !failures.iter().any(is_past_proof) {
+        return;
+    }
+    // This grant passes wherever the optimum lies.
+    let remedy = match Standard::new(calibration, row).and_then(|standard| standard.best_grant()) {
+        Some(grant) if calibration.shares_grant => Remedy::SharedGrant(grant),
+        Some(grant) => safe_remedy(calibration, row, grant, relatives),
+        None => Remedy::PastProof,
+    };
+    for failure in failures {
+        if asks_for_time(failure) {
+            failure.remedy = remedy;
         }
     }
 }

@@ -225,6 +225,7 @@ pub fn remedy(row: &Row, failure: &Failure) -> String {
         ),
         Remedy::Tuning => format!("the {key} that fits takes long to find at this size: ask `calibra tune`"),
         Remedy::MoreTime => "the result is not proven yet: allow more time with --time-limit".to_owned(),
+        Remedy::PastProof => format!("no proof would help: change `{key}`, the level, or what is expected of it"),
         Remedy::NoneTriedFits => {
             format!("no value of `{key}` that was tried meets all that is asked: change the level, or what is expected")
         }

@@ -242,6 +242,14 @@ fn an_unproven_result_is_listed_once_and_fails_where_its_whole_interval_does() {
 }
 
 #[test]
+fn a_check_asks_for_more_time_only_where_that_could_help() {
+    let check = |keys: &str| circuits(&format!("lints.unproven = 'allow'\n{keys}")).run("check --time-limit 0");
+    check("target = 101").exits(1).prints(&["not proven winnable", "allow more time"]);
+    check("target = 999999999").exits(1).prints(&["it cannot be won", "set target = 100"]);
+    check("target = 1\nexpect.available = [1, 2]").exits(1).prints(&["no proof would help"]);
+}
+
+#[test]
 fn the_target_advised_for_an_unproven_result_passes() {
     let page = page(&circuits("target = 999999999"), "--time-limit 0");
     let advice = page.split_once("Fix: set ").unwrap().1.split_once('<').unwrap().0;

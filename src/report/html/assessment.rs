@@ -1,7 +1,7 @@
 //! What the page makes of a row: how it stands, why, and what would fix it.
 
 use super::wording::value_of;
-use crate::calibrate::check::{Checked, Failure, Finding, Remedy, Verdict};
+use crate::calibrate::check::{Checked, Failure, Finding, Verdict};
 use crate::calibrate::settled::Settled;
 use crate::level::{Interval, Measure};
 use crate::report::{findings, lints};
@@ -83,9 +83,9 @@ pub struct Assessment {
 }
 
 impl Assessment {
-    pub fn new(settled: Settled, has_range: bool, is_swept: bool) -> Self {
+    pub fn new(settled: Settled, has_range: bool) -> Self {
         let Checked { row, failures, .. } = &settled.checked;
-        let (concern, remedy) = concern_and_remedy(&settled, is_swept);
+        let (concern, remedy) = concern_and_remedy(&settled);
         Self {
             line: failures.first().and_then(|failure| failure.place.line),
             fails: !failures.is_empty(),
@@ -112,15 +112,12 @@ fn failures(settled: &Settled) -> impl Iterator<Item = (&Failure, Concern)> {
 }
 
 /// The result's worst concern, and what to do about that.
-fn concern_and_remedy(settled: &Settled, is_swept: bool) -> (Option<Concern>, Option<String>) {
+fn concern_and_remedy(settled: &Settled) -> (Option<Concern>, Option<String>) {
     let row = &settled.checked.row;
     if row.error.is_some() {
         return (Some(Concern::Broken), None);
     }
     match failures(settled).min_by_key(|&(_, concern)| concern) {
-        Some((failure, concern)) if settled.is_past_proof && failure.remedy == Remedy::MoreTime => {
-            (Some(concern), Some(remedy_without_proof(row, failure, settled.safe_grant, is_swept)))
-        }
         Some((failure, concern)) => (Some(concern), Some(findings::remedy(row, failure))),
         None if row.is_unproven() => {
             (Some(Concern::Unproven), lints::unproven(row).and_then(|lint| lint.remedy().map(String::from)))
@@ -203,13 +200,4 @@ fn outside(row: &Row, measure: Measure, range: &Interval, is_curve: bool) -> Str
     };
     let wants = if is_curve { "the curve wants" } else { "expected" };
     format!("{name} is {found}, {wants} {} to {}", end(&range.low), end(&range.high))
-}
-
-/// What to do about a failure that more time would not mend.
-fn remedy_without_proof(row: &Row, failure: &Failure, safe_grant: Option<i64>, is_swept: bool) -> String {
-    let Some(grant) = safe_grant else {
-        return format!("no proof would help: change `{}`, the level, or what is expected of it", row.grant_key());
-    };
-    let remedy = if is_swept { Remedy::SweptGrant(grant) } else { Remedy::Grant(grant) };
-    findings::remedy(row, &Failure { remedy, ..failure.clone() })
 }

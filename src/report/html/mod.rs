@@ -77,7 +77,7 @@ impl Entry {
                     entry.warnings.push(lint);
                 }
             }
-            let mut assessment = Assessment::new(settled, entry.expect.is_some(), entry.is_swept());
+            let mut assessment = Assessment::new(settled, entry.expect.is_some());
             if entry.has_swept_horizons
                 && let Some(settings) = entry.settings_of(&assessment.row)
             {
