@@ -260,7 +260,7 @@ fn weight(whole: &Row, without: &Row) -> Weight {
     if whole.is_judged_by_chance() {
         return weight_by_chance(whole, without);
     }
-    let (Some((whole_low, whole_high)), Some((low, high))) = (interval(whole), interval(without)) else {
+    let (Some((whole_low, whole_high)), Some((low, high))) = (whole.interval(), without.interval()) else {
         return Weight::Unproven;
     };
     if high < whole_low || whole_high < low {
@@ -312,17 +312,6 @@ fn weight_by_chance(whole: &Row, without: &Row) -> Weight {
     } else {
         Weight::NoEffect
     }
-}
-
-/// The range in which the computed number lies. A level that cannot be won needs `i64::MAX`, or leaves 0.
-fn interval(row: &Row) -> Option<(i64, i64)> {
-    let was_stopped = row.status == Status::Unknown && row.bound.is_none();
-    if was_stopped || row.status == Status::Error {
-        return None;
-    }
-    let value = row.computed().unwrap_or(if row.maximizes_health { 0 } else { i64::MAX });
-    let bound = row.far_end().unwrap_or(value);
-    Some((value.min(bound), value.max(bound)))
 }
 
 /// A level in which nothing rolls has no win chance, and is won always or never. Without a grant it is 0.

@@ -213,6 +213,18 @@ impl Row {
         if self.lacks_bound() { Some(i64::MAX) } else { self.bound }
     }
 
+    /// The range in which the optimum lies, unless the level is broken or was stopped before it had any number. A level
+    /// that cannot be won needs `i64::MAX`, or leaves 0.
+    pub(crate) fn interval(&self) -> Option<(i64, i64)> {
+        let was_stopped = self.status == Status::Unknown && self.bound.is_none();
+        if was_stopped || self.status == Status::Error {
+            return None;
+        }
+        let value = self.computed().unwrap_or(if self.maximizes_health { 0 } else { i64::MAX });
+        let bound = self.far_end().unwrap_or(value);
+        Some((value.min(bound), value.max(bound)))
+    }
+
     pub(crate) fn is_unproven(&self) -> bool {
         matches!(self.status, Status::Bounded | Status::Unknown)
     }

@@ -376,6 +376,22 @@ fn a_result_that_time_ran_out_on_is_not_called_unchanged() {
 }
 
 #[test]
+fn a_chance_that_time_ran_out_on_in_one_version_has_not_moved() {
+    // Both need 100001. Only the chance of the one long roll is a job so small that no limit stops it.
+    let [quick, slow] = ["{ damage = 'd100000' }", "{ damage = 'd100', times = 1000 }"].map(|encounter| {
+        Project::level(&format!(
+            "kind = 'energy'\nlives = 1\nenergy = 50000\nexpect.required = [1, 200000]\nencounters = [{encounter}]"
+        ))
+    });
+    assert!(quick.rows("--time-limit 0")[0]["win_chance"].is_number());
+    assert!(slow.rows("--time-limit 0")[0]["win_chance"].is_null());
+    for (base, project) in [(&quick, &slow), (&slow, &quick)] {
+        let run = project.run(&format!("diff '{}' --time-limit 0", base.path("").display()));
+        run.exits(0).prints(&["0 results moved, 0 unchanged, 1 not proven either way."]);
+    }
+}
+
+#[test]
 fn a_fight_moves_when_only_the_headers_of_its_table_do() {
     let project = committed();
     project.edit("foes.csv", "damage,hp", "hp,damage");

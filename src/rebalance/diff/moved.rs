@@ -124,9 +124,16 @@ impl Moved {
         self.new.as_ref().or(self.old.as_ref()).map(Judged::row)
     }
 
+    /// Another verdict always counts, even where time decided it, since a check would give it too.
     pub(super) fn differs(&self) -> bool {
         let [old, new] = self.verdicts();
-        old != new || self.columns().next().is_some()
+        old != new || self.columns().any(|column| !self.is_timing(column))
+    }
+
+    /// Whether time that ran out in one version can explain a difference in this column.
+    fn is_timing(&self, column: &Column) -> bool {
+        let (Some(old), Some(new)) = (&self.old, &self.new) else { return false };
+        is_cut_short(old.row(), new.row(), column) || is_cut_short(new.row(), old.row(), column)
     }
 
     /// Whether a figure of either version is not proven, or was left out.
@@ -137,6 +144,21 @@ impl Moved {
             row.is_unproven() || row.is_chance_of_one_play() || is_undecided || !row.missing.is_empty()
         })
     }
+}
+
+/// Whether `row` may have had the value of the `other` in this column, with more time.
+fn is_cut_short(row: &Row, other: &Row, column: &Column) -> bool {
+    if other.error.is_some() {
+        return false;
+    }
+    let is_computed = row.sense().is_some_and(|sense| sense.sides("required", "available").0 == column.key);
+    if (is_computed || column.role == Role::Status) && row.is_unproven() && !other.is_unproven() {
+        return match (row.interval(), other.interval()) {
+            (Some((low, high)), Some((proven, _))) => (low..=high).contains(&proven),
+            _ => true,
+        };
+    }
+    !row.missing.is_empty() && column.text(row).is_none()
 }
 
 fn is_compared(column: &Column) -> bool {
