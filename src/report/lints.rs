@@ -7,7 +7,6 @@ use std::path::Path;
 use super::findings::errors;
 use crate::calibrate::check::{Checked, CloseCall, Note, Verdict};
 use crate::rebalance::vary::Failed;
-use crate::result::kind::Kind;
 use crate::result::outcome::{ChoiceKind, Insight, Spot};
 use crate::result::row::Row;
 use crate::support::error::{Error, Place, Warning};
@@ -95,11 +94,6 @@ pub fn unproven(row: &Row) -> Option<Error> {
         (cause, "split the level, or allow this lint in it")
     } else if row.lacks_bound() {
         (format!("{} is only the best found, and no bound is known", row.computed()?), MORE_TIME)
-    } else if let (Some(Kind::Dungeon), Some(best), Some(bound)) = (row.kind, row.computed(), row.bound)
-        && best != bound
-    {
-        let [low, high] = [best.min(bound), best.max(bound)];
-        (format!("{best} is only the best found: the optimum is between {low} and {high}"), MORE_TIME)
     } else if row.is_unproven() {
         (search_cut_short(row.computed(), row.bound?), MORE_TIME)
     } else {
@@ -127,7 +121,7 @@ fn known_of_one_play(row: &Row) -> Option<String> {
 fn search_cut_short(best: Option<i64>, bound: i64) -> String {
     match best {
         Some(best) => {
-            format!("{best} is only the best found: the optimum is {} to {}", best.min(bound), best.max(bound))
+            format!("{best} is only the best found: the optimum is between {} and {}", best.min(bound), best.max(bound))
         }
         None => "time ran out before any way to win was found".to_owned(),
     }
