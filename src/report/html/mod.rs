@@ -289,8 +289,8 @@ impl Page {
                     }
                     main { (self.sections(&pictures)) (gallery) }
                     footer {
-                        "Difficulty is what a level requires divided by what is available. At 1 or below, perfect play is \
-                         certain to win. Written by calibra."
+                        "Difficulty is what a level requires divided by what is available. At 1 or below, perfect play wins \
+                         as often as the level's confidence asks. Written by calibra."
                     }
                     script { (PreEscaped(TABLE_SCRIPT)) "enhanceTable();" }
                 }
