@@ -19,7 +19,7 @@ fn init_passes_at_once_and_never_overwrites() {
 #[test]
 fn help_version_and_completions() {
     let project = Project::new(&[]);
-    for command in "solve report check tune impact diff replay legend judge init schema completions".split(' ') {
+    for command in "solve report serve check tune impact diff replay legend judge init schema completions".split(' ') {
         project.run(&format!("{command} --help")).exits(0).prints(&["Example", &format!("calibra {command} ")]);
     }
     project.run("--version").prints(&[env!("CARGO_PKG_VERSION")]);
