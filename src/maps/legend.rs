@@ -33,6 +33,12 @@ pub enum MarkKind {
     OneWay(Heading),
 }
 
+impl MarkKind {
+    pub fn is_one_way(&self) -> bool {
+        matches!(self, Self::OneWay(_))
+    }
+}
+
 impl Meaning {
     /// A thing that does `action`. Step tables call it `name`.
     pub fn thing(name: &str, action: Action) -> Self {
@@ -141,6 +147,11 @@ impl Legend {
         };
         let aliases = [key, &feature.name].into_iter().filter(|name| must_meet(name)).map(String::from).collect();
         Meaning::Thing(Feature { aliases, ..feature })
+    }
+
+    /// Whether a key is written as one-way floor, even if the level is tried without that.
+    pub fn is_one_way(&self, key: &str) -> bool {
+        matches!(self.entries.get(key), Some(Ok(Meaning::Mark(MarkKind::OneWay(_)))))
     }
 
     /// The part of the level that a name in a map stands for, if it is one that the level can be tried without.

@@ -260,3 +260,68 @@ fn editors_give_the_new_cells_through_the_legend() {
         project.run("replay --path DRRRR").exits(0);
     }
 }
+
+const LEDGE: &str =
+    "start = [0, 0]\ngoal = [0, 4]\n[legend]\nLedge = { one_way = 'right' }\nBridge = 'floor'\nSpike = -3\n";
+
+/// A Tiled corridor of five cells. These tiles and then these objects lie in its second cell, from the lowest up.
+fn corridor(tiles: &[&str], objects: &[&str]) -> Project {
+    let classes = ["", "Ledge", "Bridge", "Spike"];
+    let layer = |data: [usize; 5]| json!({ "type": "tilelayer", "width": 5, "height": 1, "data": data });
+    let mut layers = vec![layer([1; 5])];
+    for tile in tiles {
+        layers.push(layer([0, 1 + classes.iter().position(|class| class == tile).unwrap(), 0, 0, 0]));
+    }
+    let objects: Vec<_> =
+        objects.iter().map(|class| json!({ "type": class, "x": 16, "width": 16, "height": 16 })).collect();
+    layers.push(json!({ "type": "objectgroup", "draworder": "index", "objects": objects }));
+    let tiles: Vec<_> = (0..).zip(classes).map(|(id, class)| json!({ "id": id, "type": class })).collect();
+    let map = json!({
+        "orientation": "orthogonal", "width": 5, "height": 1, "tilewidth": 16, "tileheight": 16, "layers": layers,
+        "tilesets": [{ "firstgid": 1, "tilewidth": 16, "tileheight": 16, "tiles": tiles }],
+    });
+    let project = dungeon(&format!("health = 9\nmap_file = 'hall.tmj'\n{LEDGE}"));
+    project.write("levels/hall.tmj", map.to_string());
+    project
+}
+
+#[test]
+fn a_floor_on_top_hides_one_way_floor_and_a_thing_does_not() {
+    for (project, says) in [
+        (corridor(&["Ledge", "Spike"], &[]), "leads only right"),
+        (corridor(&["Ledge"], &["Spike"]), "leads only right"),
+        (corridor(&[], &["Bridge", "Ledge"]), "leads only right"),
+        (corridor(&["Ledge", "Bridge"], &[]), "the path ends at [0, 0]"),
+        (corridor(&["Ledge"], &["Bridge"]), "the path ends at [0, 0]"),
+        (corridor(&[], &["Ledge", "Bridge"]), "the path ends at [0, 0]"),
+    ] {
+        project.run("replay --path RL").exits(1).prints(&[says]);
+    }
+}
+
+#[test]
+fn without_a_one_way_object_what_lay_under_it_still_acts() {
+    let run = corridor(&["Spike"], &["Ledge"]).run("impact --format csv");
+    run.exits(0).prints(&["Ledge,no_effect", "Spike,matters,-3"]);
+}
+
+#[test]
+fn a_one_way_tile_of_a_coarser_layer_lies_in_all_its_cells() {
+    let int_grid = |uid: i32, size: i32, values: &[i32]| {
+        json!({
+            "__identifier": format!("Grid{uid}"), "__type": "IntGrid", "__cWid": 48 / size, "__cHei": 16 / size,
+            "__gridSize": size, "layerDefUid": uid, "intGridCsv": values,
+        })
+    };
+    let definition = |uid: i32, name| json!({ "uid": uid, "intGridValues": [{ "value": 1, "identifier": name }] });
+    let layers = [int_grid(1, 16, &[0, 1, 0]), int_grid(2, 8, &[0; 12])];
+    let map = json!({
+        "defs": { "layers": [definition(1, "Ledge"), definition(2, "Spike")] },
+        "levels": [{ "identifier": "Hall", "pxWid": 48, "pxHei": 16, "layerInstances": layers }],
+    });
+    let project = dungeon(&format!("map_file = 'hall.ldtk'\n{LEDGE}"));
+    project.write("levels/hall.ldtk", map.to_string());
+    for path in ["RRL", "DRRL", "RRRL", "DRRRL"] {
+        project.run(&format!("replay --path {path}")).exits(1).prints(&["leads only right"]);
+    }
+}

@@ -8,7 +8,7 @@ use super::scene::Object;
 use super::warnings::MapWarnings;
 use crate::dungeon::Cell;
 use crate::maps::drawing::{Drawing, Mark};
-use crate::maps::legend::{MarkKind, Meaning};
+use crate::maps::legend::Meaning;
 use crate::support::error::{Error, Result};
 use crate::support::lint::Lint;
 
@@ -26,7 +26,7 @@ pub fn draw(
     let mut painter = Painter { drawing, lattice, stacks, warnings, doors };
     for (object, reading) in objects {
         // One-way floor is the ground, so what stands on it still acts.
-        if matches!(reading.meanings.first(), Some(Meaning::Mark(MarkKind::OneWay(_)))) {
+        if reading.is_one_way() {
             continue;
         }
         if reading.is_mark() {
@@ -38,15 +38,17 @@ pub fn draw(
     // Only now are all walls known. They decide where a mark stands, and whether a thing was buried.
     let last_wall = objects.iter().rposition(|(_, reading)| reading.is_wall()).unwrap_or(0);
     for (index, (object, reading)) in objects.iter().enumerate() {
-        if let Some(Meaning::Mark(kind @ MarkKind::OneWay(_))) = reading.meanings.first() {
-            painter.mark_all_cells(object, kind);
-        } else if let Some(Meaning::Mark(kind)) = reading.meanings.first() {
+        if reading.is_one_way() {
+            continue;
+        }
+        if let Some(Meaning::Mark(kind)) = reading.meanings.first() {
             let mark = Mark { kind: kind.clone(), cell: painter.cell_of_mark(object)?, name: object.title() };
             painter.drawing.marks.push(mark);
         } else if index < last_wall && !reading.is_wall() && !reading.is_floor() {
             painter.warn_if_buried(object);
         }
     }
+    painter.lay_one_way_floor(objects);
     Ok(())
 }
 
@@ -99,17 +101,37 @@ impl Painter<'_> {
         self.drawing.put(&cells, &reading.name, &reading.meanings)
     }
 
-    /// One-way floor lies in every cell that its object covers, but for walls.
-    fn mark_all_cells(&mut self, object: &Object, kind: &MarkKind) {
+    /// Lays the one-way objects, from the top down. A floor object hides the one-way objects and tiles under it.
+    fn lay_one_way_floor(&mut self, objects: &[(&Object, Reading)]) {
+        let has_one_way_tiles = self.drawing.marks.iter().any(|mark| mark.kind.is_one_way());
+        if !has_one_way_tiles && !objects.iter().any(|(_, reading)| reading.is_one_way()) {
+            return;
+        }
+        let mut hidden = FixedBitSet::with_capacity(self.drawing.map.cells.len());
+        let mut laid = Vec::new();
+        for (object, reading) in objects.iter().rev() {
+            match reading.meanings.first() {
+                Some(Meaning::Floor) => hidden.extend(self.lattice.covered(&object.figure, false)),
+                Some(Meaning::Mark(kind)) if kind.is_one_way() => {
+                    let cells = self.cells_off_walls(object).into_iter().filter(|&cell| !hidden[cell]);
+                    laid.extend(cells.map(|cell| Mark { kind: kind.clone(), cell, name: object.title() }));
+                }
+                _ => {}
+            }
+        }
+        self.drawing.marks.retain(|mark| !(mark.kind.is_one_way() && hidden[mark.cell]));
+        self.drawing.marks.append(&mut laid);
+    }
+
+    /// The cells that an object covers, but for walls. It warns if there are none.
+    fn cells_off_walls(&mut self, object: &Object) -> Vec<usize> {
         let mut cells = self.lattice.covered(&object.figure, false);
         cells.retain(|&cell| !self.drawing.is_wall(cell));
         if cells.is_empty() {
             let what = format!("{} on no floor", object.label.description);
             self.warnings.ignored(&what, object.label.line, MOVE_OFF_WALLS);
         }
-        for cell in cells {
-            self.drawing.marks.push(Mark { kind: kind.clone(), cell, name: object.title() });
-        }
+        cells
     }
 
     fn clear_under_mark(&mut self, object: &Object) -> Result<()> {

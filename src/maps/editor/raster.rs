@@ -188,6 +188,8 @@ fn missing_wall_key(label: &Label, reading: &Reading) -> Option<String> {
 
 /// Draws a layer over those below. A tile covers the cells whose centres lie inside it. `readings` are those of the
 /// layer's palette. Scenery is not drawn, but counts for `has_tile`.
+///
+/// One-way floor is the ground, so it lies in every cell of its tile, and only a wall or other ground hides it.
 fn draw_tiles(
     drawing: &mut Drawing,
     lattice: Lattice,
@@ -197,6 +199,7 @@ fn draw_tiles(
 ) -> Result<()> {
     let marked_below: BTreeSet<usize> = drawing.marks.iter().map(|mark| mark.cell).collect();
     let mut hidden_marks: BTreeSet<usize> = BTreeSet::new();
+    let mut hidden_ground: BTreeSet<usize> = BTreeSet::new();
     let mut new_marks = Vec::new();
     let mut cells = Vec::new();
     for (bounds, tile) in layer.ground_tiles() {
@@ -210,7 +213,12 @@ fn draw_tiles(
             continue;
         }
         hidden_marks.extend(cells.iter().filter(|cell| marked_below.contains(cell)));
-        if reading.is_mark()
+        if reading.is_wall() || reading.is_floor() || reading.is_one_way() {
+            hidden_ground.extend(cells.iter().filter(|cell| marked_below.contains(cell)));
+        }
+        if reading.is_one_way() {
+            new_marks.extend(cells.iter().map(|&cell| (cell, tile)));
+        } else if reading.is_mark()
             && let Some(cell) = cell_of_mark(lattice, bounds, &cells)
         {
             new_marks.push((cell, tile));
@@ -218,7 +226,10 @@ fn draw_tiles(
         drawing.clear(&cells);
         drawing.put(&cells, &reading.name, &reading.meanings)?;
     }
-    drawing.marks.retain(|mark| !hidden_marks.contains(&mark.cell));
+    drawing.marks.retain(|mark| {
+        let hidden = if mark.kind.is_one_way() { &hidden_ground } else { &hidden_marks };
+        !hidden.contains(&mark.cell)
+    });
     for (cell, tile) in new_marks {
         drawing.draw(cell, &layer.palette[tile].title(), &readings[tile].meanings[0]);
     }

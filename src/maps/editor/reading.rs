@@ -54,7 +54,12 @@ impl Reading {
 
     /// Like [`Self::of`], and a fighter also gets the stats that the label's properties set.
     pub fn with_stats(label: &Label, matches: Vec<KeyMatch>, legend: &Legend) -> Result<Self> {
+        let is_one_way_object = label.is_object && matches.first().is_some_and(|winner| legend.is_one_way(&winner.key));
         let mut reading = Self::of(label, matches)?;
+        // A one-way object opens no wall and hides no thing, so it leaves no floor when the level is tried without it.
+        if is_one_way_object && reading.is_floor() {
+            reading.meanings = vec![Meaning::Scenery];
+        }
         for meaning in &mut reading.meanings {
             if let Meaning::Thing(Feature { action: Action::Fight(fighter), .. }) = meaning
                 && let Some(things) = legend.things.as_deref()
@@ -80,6 +85,10 @@ impl Reading {
 
     pub fn is_mark(&self) -> bool {
         matches!(self.meanings.first(), Some(Meaning::Mark(_)))
+    }
+
+    pub fn is_one_way(&self) -> bool {
+        matches!(self.meanings.first(), Some(Meaning::Mark(kind)) if kind.is_one_way())
     }
 
     pub fn is_door(&self) -> bool {
