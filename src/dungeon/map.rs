@@ -178,6 +178,14 @@ impl Feature {
         self.count > 1 || self.drops.iter().any(|(_, count)| *count > 1)
     }
 
+    /// The colours of the keys that it takes, if it is a door or a shop.
+    pub fn colours_taken(&self) -> Vec<&str> {
+        match &self.action {
+            Action::Door(colour) => vec![colour],
+            _ => self.offers().iter().flat_map(|offer| &offer.cost).map(|(colour, _)| colour.as_str()).collect(),
+        }
+    }
+
     /// What it is called where a shop sells it.
     pub fn as_ware(&self) -> String {
         match &self.action {

@@ -37,6 +37,13 @@ fn a_soft_lock_warns_fails_when_denied_and_goes_with_another_key() {
 }
 
 #[test]
+fn start_keys_can_be_set_before_they_are_written_if_something_takes_them() {
+    let project = case("wrong-door");
+    assert_eq!(column(&project.rows("--set start_keys.small=0,1"), "soft_lock"), "yes no");
+    project.run("solve --set start_keys.large=1").complains(&["none of these levels has the key `start_keys.large`"]);
+}
+
+#[test]
 fn a_key_behind_its_own_door_is_unreachable() {
     let project = four_way("health = 1\nmap = 'kDS.G'\nlegend = { k = { key = 'red' }, D = { door = 'red' } }");
     project.run("check").exits(0).prints(&["unreachable", "red key", "[0, 0]"]);

@@ -112,7 +112,7 @@ impl<'a> MapEvents<'a> {
     pub fn new(dungeon: &'a Dungeon) -> Self {
         let mut colours = IndexSet::new();
         let all = &dungeon.map.features;
-        let taken: IndexSet<&str> = all.iter().flat_map(colours_taken).collect();
+        let taken: IndexSet<&str> = all.iter().flat_map(Feature::colours_taken).collect();
         let mut features = Vec::new();
         for (index, feature) in all.iter().enumerate() {
             let mut event = feature_event(dungeon, index, &mut colours);
@@ -194,14 +194,6 @@ impl<'a> MapEvents<'a> {
 
     pub fn gains_may_hurt(&self) -> bool {
         self.dungeon.foes.gains_may_hurt
-    }
-}
-
-/// The colours of the keys that a door or a shop takes.
-fn colours_taken(feature: &Feature) -> Vec<&str> {
-    match &feature.action {
-        Action::Door(colour) => vec![colour],
-        _ => feature.offers().iter().flat_map(|offer| &offer.cost).map(|(colour, _)| colour.as_str()).collect(),
     }
 }
 

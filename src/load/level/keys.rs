@@ -43,6 +43,7 @@ impl LevelDefinition {
                 let drops = self.project.things.get(name).and_then(|thing| thing.drops.as_ref().ok());
                 drops.is_some_and(|drops| drops.iter().any(|(own, _)| own == colour))
             }
+            ["start_keys", colour] if kind.has_map() => level.has(&steps) || self.takes_keys_of(colour),
             _ => false,
         };
         let may_be_of_fights =
@@ -51,6 +52,13 @@ impl LevelDefinition {
             || level.has(&steps)
             || self.own_keys(kind).contains(key)
             || (may_be_of_fights && self.keys_for_fights().contains(key))
+    }
+
+    /// Whether a door or a shop on its maps takes keys of this colour.
+    fn takes_keys_of(&self, colour: &str) -> bool {
+        let loaded = self.load_outline(&self.first_variation());
+        let mut on_maps = loaded.dungeons().flat_map(|dungeon| dungeon.map.census());
+        on_maps.any(|(feature, _)| feature.colours_taken().contains(&colour))
     }
 
     /// Whether `key` is the `damage` or `heal` that the project's thing has. If that cannot be read, any key may be.
