@@ -31,7 +31,7 @@ fn the_bakery_gives_its_known_answers() {
 #[test]
 fn an_unproven_row_gives_its_interval_and_no_false_diagnosis() {
     let project = Project::level(include_str!("../cases/bottlenecks/false-nothing-adds.toml"));
-    let run = project.run("solve --time-limit 0.05");
+    let run = project.run("solve --time-limit 0");
     run.prints(&["the best found makes", "the optimum is"]);
     assert!(!run.out.contains("nothing adds"), "{run:?}");
 }
@@ -150,17 +150,18 @@ fn the_earliest_minute_is_checked_and_tuned() {
         .complains(&["only for grids"]);
 }
 
+/// With no time to search, the best play buys nothing, and the bound has the second mint for free.
 #[test]
 fn a_bounded_result_is_tuned_if_its_whole_interval_passes() {
-    let level = include_str!("../cases/grid/circuits.toml");
-    let held = |range: &str| Project::level(&format!("expect.difficulty = {range}\n{level}"));
-    let (wide, limits) = (held("[0.01, 0.9]"), "--set horizon=400 --time-limit 2");
-    assert_eq!(wide.rows(limits)[0]["status"], "bounded");
-    for (project, code) in [(wide, 0), (held("[0.5, 0.5]"), 1)] {
-        let text = project.read("levels/a.toml");
-        let line = text.lines().find(|line| line.starts_with("horizon")).unwrap();
-        project.write("levels/a.toml", text.replace(line, "horizon = 400"));
-        project.run("tune --write --time-limit 2").exits(code);
-        project.run("check --time-limit 2").exits(code);
+    let held = |range: &str| {
+        mint(&format!("target = 1\nexpect.difficulty = {range}"), "max = 2\ncost.gold = 50\nproduces.gold = 100")
+    };
+    let rows = held("[0, 1]").rows("--time-limit 0");
+    assert_eq!(["status", "available", "bound"].map(|key| column(&rows, key)), ["bounded", "1000", "1900"]);
+    for (range, code) in [("[0.4, 0.8]", 0), ("[0.5, 0.8]", 1)] {
+        let project = held(range);
+        project.run("check --time-limit 0").exits(1);
+        project.run("tune --write --time-limit 0").exits(code);
+        project.run("check --time-limit 0").exits(code);
     }
 }

@@ -150,7 +150,7 @@ fn a_row_without_a_bound_is_bounded_and_claims_nothing() {
 #[test]
 fn a_day_is_told_by_its_pace_and_its_purchases_replay() {
     let project = Project::level(ORCHARD);
-    let run = project.run("solve --time-limit 0.05");
+    let run = project.run("solve --time-limit 0");
     run.exits(0).prints(&["billion apples in 24 h", "The longest wait is", "first bought", "log scale"]);
     run.prints(&["a better schedule may buy them: golden ladders", "dearer than all it makes: moon grove"]);
     assert!(!run.out.contains("Never worth"), "{run:?}");
