@@ -66,6 +66,13 @@ impl Battle {
         self.fighters[fighter].skills.iter().filter(|skill| skill.from_rank <= self.rank)
     }
 
+    /// The formulas that are no action's own, and that can be worked out while one is under way.
+    pub fn rules_within_actions(&self) -> impl Iterator<Item = RuleId> {
+        let of_conditions = self.conditions.iter().flat_map(Condition::strike_rules);
+        let when_hurt = self.customs.when_hurt.iter().map(|&(_, rule)| rule);
+        of_conditions.chain(when_hurt).chain(self.customs.defences()).chain(self.threat)
+    }
+
     /// Whether a strike can come to someone other than those whom its action is meant for.
     pub fn has_stray_strikes(&self) -> bool {
         self.customs.defences().next().is_some() || self.fighters.iter().any(|fighter| fighter.basic_attack.is_some())
@@ -335,8 +342,13 @@ impl Condition {
 
     /// All its formulas but those that stand in for stats.
     pub fn rules(&self) -> impl Iterator<Item = RuleId> {
+        [self.skips, self.damage, self.heal, self.ends].into_iter().flatten().chain(self.strike_rules())
+    }
+
+    /// Its formulas that a strike sets off.
+    fn strike_rules(&self) -> impl Iterator<Item = RuleId> {
         let count = self.duration.map(|(Duration::Turns(rule) | Duration::Rounds(rule))| rule);
-        [self.skips, self.damage, self.heal, self.ends, self.ends_on_damage, count].into_iter().flatten()
+        self.ends_on_damage.into_iter().chain(count)
     }
 }
 

@@ -62,3 +62,22 @@ fn a_novice_who_never_wins_leaves_a_battle_exact_where_damage_grows_with_the_rou
     let row = Level::from_toml("duel", level).solve().unwrap();
     assert_eq!((row.status, row.win_chance, row.novice_chance), (Status::Optimal, Some(0.5), Some(0.0)), "{row:?}");
 }
+
+#[test]
+fn the_formulas_that_an_action_sets_off_see_what_it_has_dealt() {
+    let level = "kind = 'battle'
+        encounters = ['rat']
+        heroes.cat = { hp = 1, damage = 1, actions = ['flurry'] }
+        actions.flurry = { strikes = 2, damage = 1 }\n";
+
+    // The rat loses each of its turns.
+    let count = "things.rat = { hp = 5, damage = 1 }
+        actions.stun.inflict.dazed = true
+        conditions.dazed = { skips = true, turns = 'dealt' }";
+    assert_novice_wins(&(level.replace("strikes", "then = ['stun'], strikes") + count), 1.0);
+
+    // The rat may counter the second strike, which would fell it.
+    let counter = "things.rat = { hp = 2, damage = 1 }
+        combat.counter = 'dealt > 0 and d4 == 1'";
+    assert_novice_wins(&format!("{level}{counter}"), 0.75);
+}

@@ -130,7 +130,7 @@ struct ActionPage {
     outlooks: FxHashMap<Key, Outlook>,
     /// Whether the value of `roll` still matters once the damage is known.
     keeps_roll: bool,
-    /// Whether it, or an action that follows it, names `dealt`.
+    /// Whether `dealt` is named by it, by an action that follows it, or by a formula that they can set off.
     counts_dealt: bool,
 }
 
@@ -197,7 +197,7 @@ impl ActionPage {
         inputs.add(Input::Fighter(Combatant::Target));
 
         let parts = std::iter::once(action).chain(action.then.iter().map(|&part| &battle.actions[part]));
-        let mut all_rules = parts.flat_map(Action::strike_rules);
+        let mut all_rules = parts.flat_map(Action::strike_rules).chain(battle.rules_within_actions());
         Self {
             plan: KeyPlan::of(&inputs),
             strikes: FxHashMap::default(),
