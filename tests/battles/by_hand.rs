@@ -81,3 +81,14 @@ fn the_formulas_that_an_action_sets_off_see_what_it_has_dealt() {
         combat.counter = 'dealt > 0 and d4 == 1'";
     assert_novice_wins(&format!("{level}{counter}"), 0.75);
 }
+
+#[test]
+fn every_part_of_a_cost_is_priced_before_any_is_paid() {
+    let level = "kind = 'battle'
+        encounters = ['rat']
+        combat.cost_rates = { ki = '2 - a.mp', mp = '3 - a.ki' }
+        heroes.cat = { hp = 1, ki = 2, mp = 1, actions = ['zap'] }
+        things.rat = { hp = 1, damage = 1 }
+        actions.zap = { cost = { mp = 1, ki = 1 }, damage = 'a.ki == 1 and a.mp == 0' }";
+    assert_novice_wins(level, 1.0);
+}

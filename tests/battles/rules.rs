@@ -236,8 +236,8 @@ impl<'a> Play<'a> {
 
     fn perform(&mut self, user: usize, command: Command, is_forced: bool) {
         let action = &self.game.actions[command.action];
-        for (name, &cost) in &action.cost {
-            let cost = self.price(user, name, cost);
+        let prices: Vec<_> = action.cost.iter().map(|(name, &cost)| (name, self.price(user, name, cost))).collect();
+        for (name, cost) in prices {
             if let Some(supply) = self.game.supplies.get_index_of(name) {
                 self.note("cost of a supply", true);
                 self.state.supplies[supply] -= cost;

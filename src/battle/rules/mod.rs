@@ -73,6 +73,7 @@ pub struct Game<'a, D> {
     has_defences: bool,
     /// Room for lists that one step makes and uses up.
     weights: Vec<f64>,
+    prices: Vec<i64>,
     rolls: Vec<(UnitId, TableId)>,
     after_effects: Vec<strikes::AfterEffect>,
 }
@@ -92,6 +93,7 @@ impl<'a, D: Driver> Game<'a, D> {
             blocking: those(|condition| !condition.blocks.is_empty()),
             has_defences: battle.customs.defences().next().is_some(),
             weights: Vec::new(),
+            prices: Vec::new(),
             rolls: Vec::new(),
             after_effects: Vec::new(),
         }

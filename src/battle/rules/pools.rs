@@ -34,8 +34,14 @@ impl<D: Driver> Game<'_, D> {
     /// [`can_pay`](Self::can_pay) has been asked before, and has reported any fault in a rate.
     #[inline]
     pub(super) fn pay(&mut self, unit: UnitId, action: ActionId) {
-        for &(resource, amount) in &self.battle.actions[action].cost {
+        let cost = &self.battle.actions[action].cost;
+        // A rate may read a pool, so every part is priced before any is paid.
+        self.prices.clear();
+        for &(resource, amount) in cost {
             let price = self.price(unit, resource, amount).unwrap_or(amount);
+            self.prices.push(price);
+        }
+        for (&(resource, _), &price) in cost.iter().zip(&self.prices) {
             match resource {
                 Resource::Pool(pool) => self.state.pool_mut(unit, pool).left -= price,
                 Resource::Supply(supply) => self.state.supplies[supply] -= price,
