@@ -84,7 +84,7 @@ impl Brancher {
 
     /// Whether this pass could have gone no other way, and has changed no hit points.
     pub fn is_certain(&self) -> bool {
-        self.script.is_empty() && self.branch.change == Change::None
+        self.script.is_empty() && self.branch.change == Change::None && !self.has_too_many_orders
     }
 
     fn answer(&mut self, possible: usize) -> usize {
