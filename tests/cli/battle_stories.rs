@@ -223,6 +223,18 @@ fn the_bottleneck_binds() {
     }
 }
 
+#[test]
+fn a_counter_is_blamed_on_the_one_who_makes_it() {
+    let project = battle(
+        "encounters = ['ogre']
+        combat.counter = 'chance(a.riposte)'
+        heroes.ada = { hp = 6, damage = 1, riposte = 0 }
+        things.ogre = { hp = 4, damage = 2, riposte = 0.5, actions = ['glare'] }
+        actions.glare = {}",
+    );
+    assert_eq!(project.rows("")[0]["bottleneck"], "ogre's attack does the most damage in lost runs");
+}
+
 const DUEL: &str = "
 encounters = ['troll']
 heroes.ada = { hp = 14, mp = 4, damage = 'd3', actions = ['attack', 'bolt', 'mend', 'hush'] }

@@ -259,6 +259,8 @@ struct RunCounts<'a> {
     damage: FxHashMap<Source, i64>,
     /// The name of this fight's enemies, until one of them falls.
     whole_group: Option<&'a str>,
+    /// The unit who counters, if that was the last event.
+    countering: Option<UnitId>,
 }
 
 impl Observer for Counter<'_> {
@@ -274,13 +276,17 @@ impl Observer for Counter<'_> {
                 self.count_use(chosen.user, Some(chosen.action), state);
                 self.count_healing(chosen, state);
             }
-            Event::Damage { unit, amount, cause } if state.is_hero(unit) => self.count_damage(amount, cause, state),
+            Event::Damage { unit, amount, cause } if state.is_hero(unit) => {
+                let source = self.source_of_damage(unit, cause, state);
+                *self.run.damage.entry(source).or_default() += amount;
+            }
             Event::Falls { unit } => self.count_fall(unit, state),
             // A rest raises the fallen too, but that is nobody's choice.
             Event::Rises { unit } if state.is_hero(unit) && state.using.is_some() => self.statistics.raised += 1,
             Event::Victory => self.end_fight(state),
             _ => {}
         }
+        self.run.countering = if let Event::Counters { unit } = event { Some(unit) } else { None };
     }
 }
 
@@ -339,13 +345,23 @@ impl<'a> Counter<'a> {
         self.run.hp_when_healed.add(shares.fold(1.0, f64::min));
     }
 
-    fn count_damage(&mut self, amount: i64, cause: Cause, state: &State) {
-        let source = match (cause, state.using) {
-            (Cause::Strike, Some(using)) => Source::Action(state.units[using.chosen.user].fighter, using.chosen.action),
+    fn source_of_damage(&self, victim: UnitId, cause: Cause, state: &State) -> Source {
+        match (cause, state.using) {
+            (Cause::Strike, Some(using)) => self.source_of_strike(victim, using.chosen, state),
             (Cause::Condition(condition), _) => Source::Condition(condition),
             (Cause::Strike | Cause::Regeneration | Cause::Encounter, _) => Source::Encounter,
-        };
-        *self.run.damage.entry(source).or_default() += amount;
+        }
+    }
+
+    /// A counter comes while its victim's own action is under way, and is no part of that.
+    fn source_of_strike(&self, victim: UnitId, under_way: Move, state: &State) -> Source {
+        if victim == under_way.user
+            && let Some(unit) = self.run.countering
+            && let Some(attack) = self.battle.fighters[state.units[unit].fighter].basic_attack
+        {
+            return Source::Action(state.units[unit].fighter, attack);
+        }
+        Source::Action(state.units[under_way.user].fighter, under_way.action)
     }
 
     fn count_fall(&mut self, unit: UnitId, state: &State) {
