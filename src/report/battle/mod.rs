@@ -7,7 +7,7 @@ pub mod tables;
 pub fn rough(share: f64) -> String {
     match share * 100.0 {
         ..=0.0 => "0%".to_owned(),
-        ..0.5 => "<1%".to_owned(),
+        ..=0.5 => "<1%".to_owned(),
         100.0.. => "100%".to_owned(),
         99.5.. => ">99%".to_owned(),
         percent => format!("{percent:.0}%"),
@@ -21,5 +21,18 @@ fn average(value: f64) -> String {
         ..0.05 => "<0.1".to_owned(),
         ..99.95 => format!("{value:.1}"),
         _ => format!("{value:.0}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_no_runs_are_0_percent_and_only_all_are_100() {
+        for runs in 0..=4000 {
+            let share = rough(f64::from(runs) / 4000.0);
+            assert_eq!((share == "0%", share == "100%"), (runs == 0, runs == 4000), "{runs} runs are {share}");
+        }
     }
 }
