@@ -9,6 +9,7 @@ use super::solution::{Failure, Solution};
 use crate::result::odds::{Chance, Chances, NoChance, Odds, Ranks};
 use crate::result::outcome::{Insight, Outcome, Proof, Witness};
 use crate::support::budget::{Budget, Stopped};
+use crate::support::cache::get_or_try_init;
 use crate::support::error::Error;
 
 #[derive(Debug)]
@@ -64,13 +65,11 @@ fn remembered<T: Clone>(
     slot: &OnceLock<Result<T, NoChance>>,
     work: impl FnOnce() -> Result<T, NoChance>,
 ) -> Result<T, NoChance> {
-    if let Some(known) = slot.get() {
-        return known.clone();
-    }
-    match work() {
-        Err(NoChance::Stopped) => Err(NoChance::Stopped),
-        found => slot.get_or_init(|| found).clone(),
-    }
+    let known = get_or_try_init(slot, || match work() {
+        Err(NoChance::Stopped) => Err(Stopped),
+        found => Ok(found),
+    })?;
+    known.clone()
 }
 
 impl Ranks for SolvedBattle {

@@ -21,6 +21,7 @@ use super::level::Battle;
 use super::solution::{Play, Solution};
 use crate::result::outcome::Insight;
 use crate::support::budget::{Budget, Stopped};
+use crate::support::cache::get_or_try_init;
 use crate::support::error::{Error, ErrorKind, Result};
 
 /// Exact chances that are no further apart than this may be equal.
@@ -129,11 +130,8 @@ impl Analyst {
 
 /// What is in `slot`, or else what the `work` gives. That is kept, unless it was stopped.
 fn kept<T>(slot: &OnceLock<Result<T>>, work: impl FnOnce() -> Result<T, Error>) -> Result<&Result<T>, Stopped> {
-    if let Some(known) = slot.get() {
-        return Ok(known);
-    }
-    match work() {
+    get_or_try_init(slot, || match work() {
         Err(error) if error.kind() == ErrorKind::Stopped => Err(Stopped),
-        found => Ok(slot.get_or_init(|| found)),
-    }
+        found => Ok(found),
+    })
 }
