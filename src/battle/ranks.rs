@@ -53,7 +53,7 @@ pub fn rank_to_grant(battle: &Battle, budget: &Budget<'_>) -> Result<Option<usiz
     guess.lower_with(&Learned::untrained(&sampler)?)?;
     // A battle that can be solved exactly needs no learning.
     let plainly_won = search.at(guess.enough.min(top));
-    if super::exact::is_worth_trying(&plainly_won, budget)? {
+    if super::exact::Solver::if_worth_trying(&plainly_won, budget)?.is_some() {
         let solution = Solution::of(&plainly_won, budget)?;
         if solution.novice.basis == Basis::Exact {
             return least_rank(&plainly_won, &solution, budget);

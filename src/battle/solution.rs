@@ -57,8 +57,8 @@ impl Play {
 impl Solution {
     pub fn of(battle: &Battle, budget: &Budget<'_>) -> Result<Self, Failure> {
         if !battle.sampling.is_forced
-            && exact::is_worth_trying(battle, budget)?
-            && let Some(solution) = Self::exact(battle, budget)?
+            && let Some(solver) = exact::Solver::if_worth_trying(battle, budget)?
+            && let Some(solution) = Self::exact(&solver)?
         {
             return Ok(solution);
         }
@@ -74,14 +74,14 @@ impl Solution {
         }
     }
 
-    fn exact(battle: &Battle, budget: &Budget<'_>) -> Result<Option<Self>, Failure> {
-        let Some((novice, rounds)) = exact::novice(battle, budget)? else { return Ok(None) };
+    fn exact(solver: &exact::Solver<'_>) -> Result<Option<Self>, Failure> {
+        let Some((novice, rounds)) = solver.novice()? else { return Ok(None) };
         let mut solution = Self { win: None, novice: Chance::exact(novice), rounds, play: Play::Novice };
         if novice >= 1.0 {
             solution.win = Some(solution.novice);
             return Ok(Some(solution));
         }
-        match exact::best(battle, budget).map_err(Failure::from) {
+        match solver.best().map_err(Failure::from) {
             Ok(Some((win, policy))) => {
                 solution.win = Some(Chance::exact(win.max(novice)));
                 solution.play = Play::Exact(policy);

@@ -22,8 +22,8 @@ const RUNS: u64 = 48;
 /// A battle whose guess is above this is not tried.
 const MOST_CELLS: f64 = 1e8;
 
-pub fn is_worth_trying(battle: &Battle, budget: &Budget<'_>) -> Result<bool> {
-    let census = Census { folding: Folding::of(battle, budget)?, choice: 0, seen: BTreeMap::new() };
+pub fn is_worth_trying(battle: &Battle, folding: &Folding, budget: &Budget<'_>) -> Result<bool> {
+    let census = Census { folding, choice: 0, seen: BTreeMap::new() };
     let mut runner = Runner::new(battle, census, budget);
     let mut player = Wanderer { random: Random::new(0, 0), moves: Vec::new() };
     for seed in 0..RUNS {
@@ -52,15 +52,15 @@ impl Player for Wanderer {
     }
 }
 
-struct Census {
-    folding: Folding,
+struct Census<'a> {
+    folding: &'a Folding,
     /// The choice that was drawn for the current encounter.
     choice: usize,
     /// For each encounter and choice, and each part of the state, the hashes of the values that it has taken.
     seen: BTreeMap<(usize, usize), Vec<FxHashSet<u64>>>,
 }
 
-impl Census {
+impl Census<'_> {
     fn cells(&self) -> f64 {
         self.seen.values().map(|parts| parts.iter().map(|values| values.len() as f64).product::<f64>()).sum()
     }
@@ -70,7 +70,7 @@ fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-impl Observer for Census {
+impl Observer for Census<'_> {
     fn see(&mut self, event: Event, state: &State) {
         if let Event::Encounter { choice } = event {
             self.choice = choice;
