@@ -134,7 +134,9 @@ impl<'w> Scorer<'w> {
     fn list_signals(&mut self, state: &State) {
         let mut on_enemies = Conditions::EMPTY;
         for (id, unit) in state.units.iter().enumerate() {
-            if state.is_hero(id) != state.stands(id) {
+            let is_fallen_hero = state.is_hero(id) && !state.stands(id);
+            let is_standing_enemy = !state.is_hero(id) && state.stands(id);
+            if is_fallen_hero || is_standing_enemy {
                 self.signals.push(self.shape.presence_signal(unit.fighter));
                 on_enemies = on_enemies | unit.conditions;
             }

@@ -385,7 +385,7 @@ impl<'a, D: Driver> Game<'a, D> {
     }
 }
 
-/// Lowers each weight above 0 by as much as leaves the highest at `window`. None goes below 0.
+/// Moves each weight above 0 up or down by as much as leaves the highest at `window`. None goes below 0.
 fn keep_top(weights: &mut [f64], window: f64) {
     let floor = weights.iter().copied().fold(0.0, f64::max) - window;
     for weight in weights.iter_mut().filter(|weight| **weight > 0.0) {
