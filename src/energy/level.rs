@@ -63,8 +63,8 @@ impl Event {
     }
 
     /// The effects and fights that this can come to, each with its chance.
-    pub fn draws(&self) -> Vec<(f64, &Self)> {
-        let Self::OneOf(choices) = self else { return vec![(1.0, self)] };
+    pub fn draws(&self) -> impl Iterator<Item = (f64, &Self)> {
+        let Self::OneOf(choices) = self else { return Some((1.0, self)).into_iter().chain(Vec::new()) };
         let total: f64 = choices.iter().map(|(weight, _)| *weight as f64).sum();
         let mut draws = Vec::new();
         for (weight, thing) in choices {
@@ -72,12 +72,12 @@ impl Event {
                 draws.push((*weight as f64 / total * chance, event));
             }
         }
-        draws
+        None.into_iter().chain(draws)
     }
 
     /// The fights that this can come to, each with its chance.
     pub fn fights(&self) -> impl Iterator<Item = (f64, &Fight)> {
-        self.draws().into_iter().filter_map(|(chance, event)| match event {
+        self.draws().filter_map(|(chance, event)| match event {
             Self::Fight(fight) => Some((chance, &**fight)),
             Self::Effect(_) | Self::OneOf(_) => None,
         })

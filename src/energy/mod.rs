@@ -9,6 +9,7 @@
 //!   runs end.
 
 mod average;
+mod carrier;
 mod chance;
 mod flasks;
 mod least;

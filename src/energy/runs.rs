@@ -5,8 +5,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::strategy::{Induction, Player, Stage};
-use super::transition::Carrier;
+use super::carrier::Carrier;
+use super::strategy::{Induction, Player};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
 
@@ -44,26 +44,27 @@ impl Runs {
         shares[level.lives as usize - 1][level.flasks][length - 1] = 1.0;
 
         let mut runs = Self::default();
-        let mut flask = level.transitions.flask.carrier();
+        let mut flask = Carrier::new(&level.transitions.flask);
+        let mut carrier = Carrier::new(&level.transitions.flask);
+        // By flasks, the runs that have just fallen. They meet the encounter again, with one life fewer.
+        let mut fallen = vec![0.0; width];
         for (encounter, transition) in level.transitions.iter().enumerate() {
-            let mut transition = transition.carrier();
+            carrier.turn_to(transition);
+            fallen.fill(0.0);
             let mut cost = 0.0;
-            // By flasks, the runs that have just fallen. They meet the encounter again, with one life fewer.
-            let mut fallen = vec![0.0; width];
             for lives in (1..=level.lives).rev() {
                 let shares = &mut shares[lives as usize - 1];
                 for flasks in 0..width {
                     cost += play.gain_from_skipping(lives, encounter, flasks, &shares[flasks]);
                     shares[flasks][length - 1] += fallen[flasks];
                 }
-                let stages = play.stages(lives, encounter);
                 for flasks in (0..width).rev() {
                     if flasks > 0 {
-                        let drinks = &stages[flasks].drinks;
+                        let drinks = play.drinks(lives, encounter, flasks);
                         runs.note_drinks(encounter, lives, flasks, drinks, &shares[flasks]);
                         drink(shares, flasks, drinks, &mut flask, meter)?;
                     }
-                    (shares[flasks], fallen[flasks]) = transition.forward(&shares[flasks], meter)?;
+                    fallen[flasks] = carrier.forward(&mut shares[flasks], meter)?;
                 }
             }
             runs.ends.push(fallen.iter().sum());
@@ -96,8 +97,8 @@ fn drink(
     for stretch in stretches(drinks) {
         drinking[stretch.clone()].swap_with_slice(&mut shares[flasks][stretch]);
     }
-    let (healed, _) = flask.forward(&drinking, meter)?;
-    for (share, more) in shares[flasks - 1].iter_mut().zip(healed) {
+    flask.forward(&mut drinking, meter)?;
+    for (share, more) in shares[flasks - 1].iter_mut().zip(drinking) {
         *share += more;
     }
     Ok(())
@@ -118,9 +119,17 @@ fn stretches(flags: &[bool]) -> Vec<Range<usize>> {
 
 /// Every stage of the best play.
 struct BestPlay {
-    /// In the order in which the induction visits them.
-    stages: Vec<Vec<Stage>>,
+    /// The chances of each stage, end to end, in the order in which the induction visits them.
+    chances: Vec<f64>,
+    /// Whether the player drinks, in the same order. It is empty in a level without flasks.
+    drinks: Vec<bool>,
     encounters: usize,
+    /// The stages before each encounter: one for each number of flasks.
+    width: usize,
+    /// The energies of each stage.
+    length: usize,
+    /// More lives than this change nothing, and share its stages.
+    lives: usize,
 }
 
 impl BestPlay {
@@ -135,25 +144,47 @@ impl BestPlay {
         if size > limits::FIGHT_STATES {
             return Ok(None);
         }
-        let mut stages = Vec::new();
-        let chance = level.visit_stages(Player::Best, meter, |by_flasks| stages.push(by_flasks.to_vec()))?;
-        Ok(chance.is_some().then_some(Self { stages, encounters }))
+        let width = level.flasks + 1;
+        let length = level.energy as usize;
+        let mut chances = Vec::with_capacity(level.lives as usize * encounters * width * length);
+        let mut drinks = Vec::new();
+        let chance = level.visit_stages(Player::Best, meter, |by_flasks| {
+            for stage in by_flasks {
+                chances.extend_from_slice(&stage.chances);
+                if level.flasks > 0 {
+                    drinks.extend_from_slice(&stage.drinks);
+                    // Without a flask the player never drinks.
+                    drinks.resize(chances.len(), false);
+                }
+            }
+        })?;
+        let lives = chances.len() / (encounters * width * length).max(1);
+        Ok(chance.is_some().then_some(Self { chances, drinks, encounters, width, length, lives }))
     }
 
-    /// The stages before an `encounter`, by flasks. Lives past the last that changed anything share its stages.
-    fn stages(&self, lives: i64, encounter: usize) -> &[Stage] {
-        let lives = (lives as usize).min(self.stages.len() / self.encounters);
-        &self.stages[lives * self.encounters - 1 - encounter]
+    /// Where the stage before an `encounter` lies in the lists.
+    fn place(&self, lives: i64, encounter: usize, flasks: usize) -> Range<usize> {
+        let visit = (lives as usize).min(self.lives) * self.encounters - 1 - encounter;
+        let start = (visit * self.width + flasks) * self.length;
+        start..start + self.length
+    }
+
+    fn chances(&self, lives: i64, encounter: usize, flasks: usize) -> &[f64] {
+        &self.chances[self.place(lives, encounter, flasks)]
+    }
+
+    fn drinks(&self, lives: i64, encounter: usize, flasks: usize) -> &[bool] {
+        &self.drinks[self.place(lives, encounter, flasks)]
     }
 
     /// How much the win chance would rise if these `shares` of runs, one for each energy, skipped an `encounter`.
     fn gain_from_skipping(&self, lives: i64, encounter: usize, flasks: usize, shares: &[f64]) -> f64 {
-        let before = &self.stages(lives, encounter)[flasks].chances;
+        let before = self.chances(lives, encounter, flasks);
         let runs = shares.iter().zip(before);
         if encounter + 1 == self.encounters {
             return runs.map(|(share, before)| share * (1.0 - before)).sum();
         }
-        let after = &self.stages(lives, encounter + 1)[flasks].chances;
+        let after = self.chances(lives, encounter + 1, flasks);
         runs.zip(after).map(|((share, before), after)| share * (after - before)).sum()
     }
 }

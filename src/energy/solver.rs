@@ -141,7 +141,7 @@ impl SolvedEnergy {
             self.least_possible(meter)?;
         }
         if !self.level.is_plain() {
-            self.transitions(self.ample(), meter)?;
+            self.transitions(self.roughly_required(), meter)?;
         }
         Ok(())
     }
@@ -152,6 +152,11 @@ impl SolvedEnergy {
             Required::Energy(energy) => Some(energy),
             Required::Impossible(_) | Required::TooLarge | Required::Stopped => None,
         }
+    }
+
+    /// The required energy, or else the least that is known to be able to win.
+    fn roughly_required(&self) -> i64 {
+        self.energy().or(self.possible.get().copied()).unwrap_or(1)
     }
 
     /// Whether the work was stopped before the required energy was found.
@@ -359,7 +364,7 @@ impl Odds for SolvedEnergy {
     }
 
     fn ample(&self) -> i64 {
-        let required = self.energy().or(self.possible.get().copied()).unwrap_or(1);
+        let required = self.roughly_required();
         let more = if self.level.confidence.0 >= 0.99 { required / 4 } else { required };
         self.certain.unwrap_or(i64::MAX).min(required + more + 1)
     }
@@ -371,7 +376,7 @@ impl Odds for SolvedEnergy {
         if self.level.is_plain() {
             return chance::work(&self.level, energy);
         }
-        match self.transitions.get(self.cutoff_for(energy)) {
+        match self.transitions.get(self.cutoff_for(self.roughly_required())) {
             Some(Some(transitions)) if energy <= limits::FIGHT_ENERGY => {
                 let per_life = self.induction(transitions, energy).work();
                 per_life.saturating_mul(self.level.lives as u64) / MULTIPLICATIONS_PER_STEP

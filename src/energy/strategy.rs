@@ -4,6 +4,7 @@
 //! lives. Here there is a table for each number of flasks, and before each encounter the player chooses between meeting
 //! it and drinking one more.
 
+use super::carrier::Carrier;
 use super::transition::{Transition, Transitions};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::{limits, memory};
@@ -77,47 +78,75 @@ impl Induction<'_> {
         let _memory = memory::TABLES.reserve(length * (width * 9 + 160));
         // For each encounter and number of flasks: the chance with full energy and one life fewer.
         let mut after_a_fall = vec![0.0; width * self.transitions.encounters()];
+        let mut stages = Stages::new(&self.transitions.flask, width, length);
         let mut chance = 1.0;
         for life in 0..self.lives as u64 {
             if life >= affordable_lives || life as usize * after_a_fall.len() > limits::CHANCE_STEPS / 8 {
                 return Ok(None);
             }
             meter.spend(width * length)?;
-            let mut stages = vec![Stage { chances: vec![1.0; length], drinks: Vec::new() }; width];
+            stages.go_to_the_end();
             let mut is_settled = true;
             for (transition, fallen) in self.transitions.iter().zip(after_a_fall.chunks_mut(width)).rev() {
-                self.step_back(&mut stages, transition, fallen, player, meter)?;
-                for (stage, fallen) in stages.iter().zip(fallen) {
+                stages.step_back(transition, fallen, player, meter)?;
+                for (stage, fallen) in stages.by_flasks.iter().zip(fallen) {
                     let with_full_energy = stage.chances[length - 1];
                     is_settled &= (with_full_energy - *fallen).abs() <= with_full_energy * f64::EPSILON;
                     *fallen = with_full_energy;
                 }
-                visit(&stages);
+                visit(&stages.by_flasks);
             }
-            chance = stages[self.flasks].chances[length - 1];
+            chance = stages.by_flasks[self.flasks].chances[length - 1];
             if is_settled {
                 break;
             }
         }
         Ok(Some(chance))
     }
+}
 
-    /// Turns the `stages` after an encounter into those before it. `fallen` has the chances after losing a life there.
+/// The stages at the moment that the induction has come back to.
+struct Stages<'a> {
+    by_flasks: Vec<Stage>,
+    encounter: Carrier<'a>,
+    flask: Carrier<'a>,
+    /// Room for the chances of a player who drinks.
+    drinking: Vec<f64>,
+}
+
+impl<'a> Stages<'a> {
+    /// There are `width` of them, each with `length` energies.
+    fn new(flask: &'a Transition, width: usize, length: usize) -> Self {
+        Self {
+            by_flasks: vec![Stage { chances: vec![1.0; length], drinks: Vec::new() }; width],
+            encounter: Carrier::new(flask),
+            flask: Carrier::new(flask),
+            drinking: Vec::new(),
+        }
+    }
+
+    /// After the last encounter, every hero who stands has won.
+    fn go_to_the_end(&mut self) {
+        for stage in &mut self.by_flasks {
+            stage.chances.fill(1.0);
+        }
+    }
+
+    /// Turns the stages after an `encounter` into those before it. `fallen` has the chances after losing a life there.
     fn step_back(
-        self,
-        stages: &mut [Stage],
-        encounter: &Transition,
+        &mut self,
+        encounter: &'a Transition,
         fallen: &[f64],
         player: Player,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stopped> {
-        let mut encounter = encounter.carrier();
-        let mut flask = self.transitions.flask.carrier();
-        for flasks in 0..stages.len() {
-            stages[flasks].chances = encounter.backward(&stages[flasks].chances, fallen[flasks], meter)?;
+        self.encounter.turn_to(encounter);
+        for (flasks, &fallen) in fallen.iter().enumerate() {
+            self.encounter.backward(&mut self.by_flasks[flasks].chances, fallen, meter)?;
             if flasks > 0 {
-                let drinking = flask.backward(&stages[flasks - 1].chances, 0.0, meter)?;
-                stages[flasks].choose(&drinking, player);
+                self.drinking.clone_from(&self.by_flasks[flasks - 1].chances);
+                self.flask.backward(&mut self.drinking, 0.0, meter)?;
+                self.by_flasks[flasks].choose(&self.drinking, player);
             }
         }
         Ok(())

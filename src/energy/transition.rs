@@ -1,8 +1,7 @@
-//! What each encounter does to a table with an entry for each energy, from 1 up.
+//! The chances of the hits and heals that each of a level's encounters can bring.
 
 use super::level::{Energy, Event};
 use crate::formula::Distribution;
-use crate::formula::convolution::KeptSpectrum;
 use crate::hero::{Cutoff, Damage, Effect, FATAL, Scaling};
 use crate::support::budget::{Meter, Stopped};
 use crate::support::limits;
@@ -67,11 +66,11 @@ impl Transitions {
 #[derive(Debug, Default)]
 pub struct Transition {
     /// Large amounts are cut off.
-    hits: Distribution,
+    pub(super) hits: Distribution,
     /// The amounts healed, from 0 up. Healing that fills any hero is cut off.
-    heals: Distribution,
+    pub(super) heals: Distribution,
     /// The chance of a heal, whether it is cut off or not.
-    heal_chance: f64,
+    pub(super) heal_chance: f64,
     /// The damage to expect, less the healing.
     pub mean: f64,
 }
@@ -128,68 +127,9 @@ impl Transition {
         work
     }
 
-    pub fn carrier(&self) -> Carrier<'_> {
-        Carrier {
-            transition: self,
-            spectrum_of_hits: KeptSpectrum::default(),
-            spectrum_of_heals: KeptSpectrum::default(),
-        }
-    }
-}
-
-/// Carries tables over one transition. Wide rolls are transformed once for all the tables that it carries.
-pub struct Carrier<'a> {
-    transition: &'a Transition,
-    spectrum_of_hits: KeptSpectrum,
-    spectrum_of_heals: KeptSpectrum,
-}
-
-impl Carrier<'_> {
-    /// The chances of a win before the transition, from those `after`. `fallen` is the chance after losing a life here.
-    pub fn backward(&mut self, after: &[f64], fallen: f64, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
-        let transition = self.transition;
-        // Each entry starts from what it would be if every hit felled the hero and every heal filled them. The hits and
-        // heals that stay within the table then add their difference from that.
-        let full = after[after.len() - 1];
-        let base = fallen * (1.0 - transition.heal_chance) + full * transition.heal_chance;
-        meter.spend(after.len())?;
-        let mut before = if transition.hits.chances.is_empty() {
-            vec![base; after.len()]
-        } else {
-            let above_a_fall: Vec<f64> = after.iter().map(|chance| chance - fallen).collect();
-            let mut before = transition.hits.shift(&above_a_fall, &mut self.spectrum_of_hits, meter)?;
-            for chance in &mut before {
-                *chance += base;
-            }
-            before
-        };
-        if !transition.heals.chances.is_empty() {
-            let below_full: Vec<f64> = after.iter().rev().map(|chance| chance - full).collect();
-            for (chance, difference) in
-                before.iter_mut().rev().zip(transition.heals.shift(&below_full, &mut self.spectrum_of_heals, meter)?)
-            {
-                *chance += difference;
-            }
-        }
-        Ok(before)
-    }
-
-    /// The shares of runs at each energy after the transition, from those `before`. Also gives the share that falls.
-    pub fn forward(&mut self, before: &[f64], meter: &mut Meter<'_>) -> Result<(Vec<f64>, f64), Stopped> {
-        let transition = self.transition;
-        let total: f64 = before.iter().sum();
-        let from_the_top: Vec<f64> = before.iter().rev().copied().collect();
-        let mut after = transition.hits.shift(&from_the_top, &mut self.spectrum_of_hits, meter)?;
-        after.reverse();
-        let fallen = total * (1.0 - transition.heal_chance) - after.iter().sum::<f64>();
-        if transition.heal_chance > 0.0 {
-            let healed = transition.heals.shift(before, &mut self.spectrum_of_heals, meter)?;
-            let filled = total * transition.heal_chance - healed.iter().sum::<f64>();
-            after[before.len() - 1] += filled;
-            for (share, more) in after.iter_mut().zip(healed) {
-                *share += more;
-            }
-        }
-        Ok((after, fallen.max(0.0)))
+    /// What it heals, if it always heals the same.
+    pub(super) fn fixed_heal(&self) -> Option<usize> {
+        let is_fixed = self.heals.chances == [1.0] && self.hits.chances.is_empty();
+        is_fixed.then_some(self.heals.least as usize)
     }
 }

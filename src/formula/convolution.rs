@@ -20,32 +20,88 @@ const WORK_PER_CALL: usize = 100;
 
 /// The first `length` sums of `a[i] * b[j]` over `i + j`. There are none if either sequence is empty.
 pub fn try_convolve(a: &[f64], b: &[f64], length: usize, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
-    convolve_again(a, &mut KeptSpectrum::default(), b, length, meter)
+    let mut sums = Vec::new();
+    Convolver::default().append(a, b, length, &mut sums, meter)?;
+    Ok(sums)
 }
 
-/// Like [`try_convolve`], where `a` has been convolved before, each time with the same `kept` spectrum.
-pub fn convolve_again(
-    a: &[f64],
-    kept: &mut KeptSpectrum,
-    b: &[f64],
-    length: usize,
-    meter: &mut Meter<'_>,
-) -> Result<Vec<f64>, Stopped> {
-    let a = &a[..a.len().min(length)];
-    let b = &b[..b.len().min(length)];
-    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    meter.spend(WORK_PER_CALL + long.len())?;
-    match short {
-        [] => Ok(Vec::new()),
-        [factor] => Ok(long.iter().map(|term| term * factor).collect()),
-        _ => {
-            let length = length.min(short.len() + long.len() - 1);
-            if short.len() > LONG {
-                by_transform(a, kept, b, length, meter)
-            } else {
-                Arch::new().dispatch(Direct { short, long, length, meter })
+/// Convolves one sequence with many others, and keeps what it can from each time to the next.
+#[derive(Debug, Default)]
+pub struct Convolver {
+    /// Room for the longer sequence, with zeros on both sides.
+    padded: Vec<f64>,
+    /// The latest spectrum of the one sequence.
+    spectrum: Option<Spectrum>,
+}
+
+#[derive(Debug)]
+struct Spectrum {
+    /// How many of the sequence's terms were transformed, and to how many points they were padded.
+    shape: (usize, usize),
+    points: Vec<Complex64>,
+    norm: f64,
+}
+
+impl Convolver {
+    /// Makes it ready for another sequence.
+    pub fn reset(&mut self) {
+        self.spectrum = None;
+    }
+
+    /// Appends to `sums` what [`try_convolve`] gives. `a` is the same in every call, until the next [`Self::reset`].
+    pub fn append(
+        &mut self,
+        a: &[f64],
+        b: &[f64],
+        length: usize,
+        sums: &mut Vec<f64>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
+        let a = &a[..a.len().min(length)];
+        let b = &b[..b.len().min(length)];
+        let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+        meter.spend(WORK_PER_CALL + long.len())?;
+        match short {
+            [] => {}
+            [factor] => sums.extend(long.iter().map(|term| term * factor)),
+            _ => {
+                let length = length.min(short.len() + long.len() - 1);
+                if short.len() > LONG {
+                    sums.extend(self.by_transform(a, b, length, meter)?);
+                } else {
+                    Arch::new().dispatch(Direct { short, long, length, padded: &mut self.padded, sums, meter })?;
+                }
             }
         }
+        Ok(())
+    }
+
+    fn by_transform(
+        &mut self,
+        a: &[f64],
+        b: &[f64],
+        length: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<f64>, Stopped> {
+        let size = fourier::size_for(a.len() + b.len() - 1);
+        let of_a = self.spectrum_of(a, size, meter)?;
+        let mut product = fourier::spectrum(b, size, meter)?;
+        for (term, other) in product.iter_mut().zip(&of_a.points) {
+            *term *= other;
+        }
+        let mut sums = fourier::terms(product, meter)?;
+        sums.truncate(length);
+        fourier::drop_noise(&mut sums, of_a.norm * fourier::norm(b));
+        Ok(sums)
+    }
+
+    fn spectrum_of(&mut self, terms: &[f64], size: usize, meter: &mut Meter<'_>) -> Result<&Spectrum, Stopped> {
+        let shape = (terms.len(), size);
+        let spectrum = match self.spectrum.take() {
+            Some(kept) if kept.shape == shape => kept,
+            _ => Spectrum { shape, points: fourier::spectrum(terms, size, meter)?, norm: fourier::norm(terms) },
+        };
+        Ok(self.spectrum.insert(spectrum))
     }
 }
 
@@ -54,23 +110,28 @@ struct Direct<'a, 'm> {
     short: &'a [f64],
     long: &'a [f64],
     length: usize,
+    padded: &'a mut Vec<f64>,
+    /// The sums are appended to this.
+    sums: &'a mut Vec<f64>,
     meter: &'a mut Meter<'m>,
 }
 
 impl WithSimd for Direct<'_, '_> {
-    type Output = Result<Vec<f64>, Stopped>;
+    type Output = Result<(), Stopped>;
 
     #[expect(clippy::inline_always, reason = "only inlined code is compiled for the chosen instruction set")]
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { short, long, length, meter } = self;
+        let Self { short, long, length, padded, sums, meter } = self;
         let block = VECTORS * S::F64_LANES;
         // With zeros on both sides, a block can read past either end of the long sequence.
-        let mut padded = Vec::with_capacity(long.len() + 2 * block);
+        padded.clear();
+        padded.reserve(long.len() + 2 * block);
         padded.resize(block, 0.0);
         padded.extend_from_slice(long);
         padded.resize(long.len() + 2 * block, 0.0);
-        let mut sums = Vec::with_capacity(length.next_multiple_of(block));
+        let earlier_sums = sums.len();
+        sums.reserve(length.next_multiple_of(block));
         for start in (0..length).step_by(block) {
             if start % SUMS_PER_REPORT == 0 {
                 meter.spend(SUMS_PER_REPORT.min(length - start) * short.len() / 4)?;
@@ -89,50 +150,8 @@ impl WithSimd for Direct<'_, '_> {
             }
             sums.extend_from_slice(pulp::bytemuck::cast_slice(&vectors));
         }
-        sums.truncate(length);
-        Ok(sums)
-    }
-}
-
-fn by_transform(
-    a: &[f64],
-    kept: &mut KeptSpectrum,
-    b: &[f64],
-    length: usize,
-    meter: &mut Meter<'_>,
-) -> Result<Vec<f64>, Stopped> {
-    let size = fourier::size_for(a.len() + b.len() - 1);
-    let of_a = kept.of(a, size, meter)?;
-    let mut product = fourier::spectrum(b, size, meter)?;
-    for (term, other) in product.iter_mut().zip(&of_a.points) {
-        *term *= other;
-    }
-    let mut sums = fourier::terms(product, meter)?;
-    sums.truncate(length);
-    fourier::drop_noise(&mut sums, of_a.norm * fourier::norm(b));
-    Ok(sums)
-}
-
-/// The latest spectrum of a sequence that is convolved with many others.
-#[derive(Debug, Default)]
-pub struct KeptSpectrum(Option<Spectrum>);
-
-#[derive(Debug)]
-struct Spectrum {
-    /// How many of the sequence's terms were transformed, and to how many points they were padded.
-    shape: (usize, usize),
-    points: Vec<Complex64>,
-    norm: f64,
-}
-
-impl KeptSpectrum {
-    fn of(&mut self, terms: &[f64], size: usize, meter: &mut Meter<'_>) -> Result<&Spectrum, Stopped> {
-        let shape = (terms.len(), size);
-        let spectrum = match self.0.take() {
-            Some(kept) if kept.shape == shape => kept,
-            _ => Spectrum { shape, points: fourier::spectrum(terms, size, meter)?, norm: fourier::norm(terms) },
-        };
-        Ok(self.0.insert(spectrum))
+        sums.truncate(earlier_sums + length);
+        Ok(())
     }
 }
 
@@ -163,7 +182,12 @@ mod tests {
             let found = run_to_end(|meter| try_convolve(&a, &b, length, meter));
             prop_assert_eq!(found.len(), length.min(a.len() + b.len() - 1));
             let direct = |arch: Arch| {
-                run_to_end(|meter| arch.dispatch(Direct { short: &a, long: &b, length: found.len(), meter }))
+                let mut sums = Vec::new();
+                let padded = &mut vec![7.0; 50];
+                run_to_end(|meter| {
+                    arch.dispatch(Direct { short: &a, long: &b, length: found.len(), padded, sums: &mut sums, meter })
+                });
+                sums
             };
             let [plain, vectors] = crate::testing::instruction_sets().map(direct);
             prop_assert_eq!(plain, vectors);

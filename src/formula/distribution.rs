@@ -3,13 +3,15 @@
 //! Several methods take a `limit`, and leave out the values from there up. That keeps a table short where all large
 //! values mean the same, such as damage that fells any hero.
 
-use super::convolution::{KeptSpectrum, LONG, convolve_again, try_convolve};
+use super::convolution::{Convolver, LONG, try_convolve};
 use super::dice::Dice;
 use super::{compound, uneven};
 use crate::support::budget::{Meter, Stopped};
 
 /// Chances below this are dropped from both ends.
 const NEGLIGIBLE: f64 = 1e-20;
+/// The sums of up to so many copies are each worked out, so that a mixture of those takes no convolution.
+const FEW_COPIES: usize = 8;
 
 /// The chances of `least`, `least + 1` and so on. They add up to less than 1 if large values have been cut off.
 #[derive(Clone, Debug, Default)]
@@ -116,14 +118,18 @@ impl Distribution {
             return Ok(sum);
         }
         // The count is its least value plus a random rest. Both parts are built from the sums of 1, 2, 4… copies.
-        let largest_part = count.least.max(count.chances.len() as i64 - 1);
+        let most_rest = count.chances.len() - 1;
+        let few = self.sums_of_copies(most_rest.min(FEW_COPIES), limit, meter)?;
         let mut doubles = vec![self.clone()];
-        while 1 << doubles.len() <= largest_part {
+        while 1 << doubles.len() <= count.least.max(most_rest as i64) {
             let last = &doubles[doubles.len() - 1];
-            let double = last.try_plus(last, limit, meter)?;
+            let double = match few.get(1 << doubles.len()) {
+                Some(known) => known.clone(),
+                None => last.try_plus(last, limit, meter)?,
+            };
             doubles.push(double);
         }
-        let mut sum = Self::mixture(&count.chances, &doubles, limit, meter)?;
+        let mut sum = Self::mixture(&count.chances, &few, &doubles, limit, meter)?;
         for (bit, double) in doubles.iter().enumerate() {
             if (count.least >> bit) & 1 == 1 {
                 sum = sum.try_plus(double, limit, meter)?;
@@ -132,18 +138,48 @@ impl Distribution {
         Ok(sum)
     }
 
-    /// The sum of 0, 1, 2… copies, with these `chances` for their number. `doubles` are the sums of 1, 2, 4… copies.
-    fn mixture(chances: &[f64], doubles: &[Self], limit: i64, meter: &mut Meter<'_>) -> Result<Self, Stopped> {
-        match *chances {
-            [none] => return Ok(Self::certain(0).scaled(none)),
-            [none, one] => return Ok(doubles[0].clone().scaled(one).or(&Self::certain(0).scaled(none))),
-            _ => {}
+    /// The sums of 0, 1, 2… and `most` copies, below `limit`.
+    fn sums_of_copies(&self, most: usize, limit: i64, meter: &mut Meter<'_>) -> Result<Vec<Self>, Stopped> {
+        let mut sums = Vec::with_capacity(most + 1);
+        sums.push(Self::certain(0));
+        for fewer in 0..most {
+            let sum = sums[fewer].try_plus(self, limit, meter)?;
+            sums.push(sum);
+        }
+        Ok(sums)
+    }
+
+    /// The sum of 0, 1, 2… copies, with these `chances` for their number. `few` are the first of those sums, and
+    /// `doubles` are the sums of 1, 2, 4… copies.
+    fn mixture(
+        chances: &[f64],
+        few: &[Self],
+        doubles: &[Self],
+        limit: i64,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Stopped> {
+        if chances.len() <= few.len() {
+            return Self::weighted_sum(&few[..chances.len()], chances, meter);
         }
         // The counts from a power of two up are that many copies, plus a mixture of their own.
         let bit = (chances.len() - 1).ilog2();
         let (fewer, more) = chances.split_at(1 << bit);
-        let more = Self::mixture(more, doubles, limit, meter)?.try_plus(&doubles[bit as usize], limit, meter)?;
-        Ok(more.or(&Self::mixture(fewer, doubles, limit, meter)?))
+        let more = Self::mixture(more, few, doubles, limit, meter)?.try_plus(&doubles[bit as usize], limit, meter)?;
+        Ok(Self::mixture(fewer, few, doubles, limit, meter)?.or(&more))
+    }
+
+    /// A draw from one of the `cases`, which have these `shares`. No case has a value below 0.
+    fn weighted_sum(cases: &[Self], shares: &[f64], meter: &mut Meter<'_>) -> Result<Self, Stopped> {
+        let cases = cases.iter().zip(shares).filter(|(case, _)| !case.chances.is_empty());
+        let length = cases.clone().map(|(case, _)| case.most() + 1).max().unwrap_or(0);
+        let mut chances = vec![0.0; length as usize];
+        for (case, share) in cases {
+            meter.spend(case.chances.len())?;
+            for (sum, chance) in chances[case.least as usize..].iter_mut().zip(&case.chances) {
+                *sum += share * chance;
+            }
+        }
+        Ok(Self { least: 0, chances }.trimmed())
     }
 
     /// Adds the chances of `other`, which is a case that excludes this one.
@@ -174,26 +210,29 @@ impl Distribution {
         self.trimmed()
     }
 
-    /// Moves each entry of `table` up by a value drawn from this. What passes the end of the table is lost.
+    /// Fills `shifted` with the entries of `table`, each moved up by a value drawn from this. What passes the end of the
+    /// table is lost.
     ///
     /// A table often starts with zeros and ends flat. Only the part between is convolved, and the flat end takes a
-    /// running sum. `kept` is this distribution's own.
-    pub fn shift(&self, table: &[f64], kept: &mut KeptSpectrum, meter: &mut Meter<'_>) -> Result<Vec<f64>, Stopped> {
+    /// running sum. The `convolver` is this distribution's own.
+    pub fn shift(
+        &self,
+        table: &[f64],
+        shifted: &mut Vec<f64>,
+        convolver: &mut Convolver,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stopped> {
         meter.spend(table.len())?;
-        let least = table.len().min(self.least as usize);
         let length = table.len();
+        let least = length.min(self.least as usize);
         let table = &table[..length - least];
-        let Some(&top) = table.last() else { return Ok(vec![0.0; length]) };
+        let top = table.last().copied().unwrap_or(0.0);
         let flat = table.iter().rposition(|entry| entry.to_bits() != top.to_bits()).map_or(0, |index| index + 1);
         let start = table[..flat].iter().position(|&entry| entry != 0.0).unwrap_or(flat);
 
-        let mut shifted = Vec::with_capacity(length);
+        shifted.clear();
         shifted.resize(least + start, 0.0);
-        match self.chances[..] {
-            // A fixed amount, such as a rest between fights, is too common to allocate for.
-            [chance] => shifted.extend(table[start..flat].iter().map(|entry| entry * chance)),
-            _ => shifted.extend(convolve_again(&self.chances, kept, &table[start..flat], table.len() - start, meter)?),
-        }
+        convolver.append(&self.chances, &table[start..flat], table.len() - start, shifted, meter)?;
         shifted.resize(length, 0.0);
         if top != 0.0 {
             let mut within = 0.0;
@@ -202,7 +241,7 @@ impl Distribution {
                 *entry += top * within;
             }
         }
-        Ok(shifted)
+        Ok(())
     }
 
     /// Roughly the multiplications that it takes to shift one entry of a table of this `length`.
@@ -229,8 +268,10 @@ impl Distribution {
         let Some(first) = self.chances.iter().position(counts) else { return Self::default() };
         let last = self.chances.iter().rposition(counts).unwrap_or(first);
         self.chances.truncate(last + 1);
-        self.chances.drain(..first);
-        self.least += first as i64;
+        if first > 0 {
+            self.chances.drain(..first);
+            self.least += first as i64;
+        }
         self
     }
 }

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::damage::FATAL;
 use crate::support::cache::get_or_try_init;
 
-const LIMITS: [i64; 3] = [128, 512, FATAL];
+const LIMITS: [i64; 5] = [96, 192, 384, 768, FATAL];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cutoff(usize);
@@ -36,7 +36,7 @@ impl Cutoff {
 
 /// A value for each cutoff, worked out when it is first asked for.
 #[derive(Debug)]
-pub struct ByCutoff<T>([OnceLock<T>; LIMITS.len()]);
+pub struct ByCutoff<T>([OnceLock<Box<T>>; LIMITS.len()]);
 
 impl<T> Default for ByCutoff<T> {
     fn default() -> Self {
@@ -46,16 +46,16 @@ impl<T> Default for ByCutoff<T> {
 
 impl<T> ByCutoff<T> {
     pub fn get(&self, cutoff: Cutoff) -> Option<&T> {
-        self.0[cutoff.0].get()
+        self.0[cutoff.0].get().map(Box::as_ref)
     }
 
     /// An error is not kept.
     pub fn get_or_make<E>(&self, cutoff: Cutoff, make: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
-        get_or_try_init(&self.0[cutoff.0], make)
+        get_or_try_init(&self.0[cutoff.0], || make().map(Box::new)).map(Box::as_ref)
     }
 
     /// Those that have been worked out.
     pub fn known(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().filter_map(OnceLock::get)
+        self.0.iter().filter_map(OnceLock::get).map(Box::as_ref)
     }
 }
