@@ -110,7 +110,7 @@ impl Arena<'_> {
     }
 
     pub(super) fn initiative(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Initiative> {
-        self.cache.initiatives.get_or_make(self.turn_key(enemy, gain, Combatant::Striker), || {
+        self.cache.initiatives.get_or_make(self.pair_key(enemy, gain), || {
             let first = self.combat.first();
             let hero_stats = self.hero_stats(&[first], Combatant::Striker, gain)?;
             let enemy_stats = self.combat.stats(&[first], Combatant::Target, enemy, self.rank)?;
@@ -146,31 +146,30 @@ impl Arena<'_> {
     }
 
     pub(super) fn hero_turn(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Arc<Turn>> {
-        self.cache.turns.get_or_make(self.turn_key(enemy, gain, Combatant::Striker), || {
-            let formulas = self.combat.turn();
-            let striker = self.hero_stats(&formulas.all(), Combatant::Striker, gain)?;
-            let target = self.combat.stats(&formulas.all(), Combatant::Target, enemy, self.rank)?;
-            let turn = Turn::new(formulas, &striker, &target, meter);
-            turn.map(Arc::new).map_err(|fault| self.blame(fault, self.hero, enemy))
-        })
+        let formulas = self.combat.turn().all();
+        let striker = self.hero_stats(&formulas, Combatant::Striker, gain)?;
+        let target = self.combat.stats(&formulas, Combatant::Target, enemy, self.rank)?;
+        self.turn(&striker, &target, meter).map_err(|fault| self.blame(fault, self.hero, enemy))
     }
 
     /// Its damage is at the mode's percentage.
     pub(super) fn enemy_turn(self, enemy: &Profile, gain: &Gain, meter: &mut Meter<'_>) -> Result<Turn> {
-        let unscaled = self.cache.turns.get_or_make(self.turn_key(enemy, gain, Combatant::Target), || {
-            let formulas = self.combat.turn();
-            let striker = self.combat.stats(&formulas.all(), Combatant::Striker, enemy, self.rank)?;
-            let target = self.hero_stats(&formulas.all(), Combatant::Target, gain)?;
-            let turn = Turn::new(formulas, &striker, &target, meter);
-            turn.map(Arc::new).map_err(|fault| self.blame(fault, enemy, self.hero))
-        })?;
-        Ok(unscaled.scaled(self.damage))
+        let formulas = self.combat.turn().all();
+        let striker = self.combat.stats(&formulas, Combatant::Striker, enemy, self.rank)?;
+        let target = self.hero_stats(&formulas, Combatant::Target, gain)?;
+        let turn = self.turn(&striker, &target, meter).map_err(|fault| self.blame(fault, enemy, self.hero))?;
+        Ok(turn.scaled(self.damage))
     }
 
-    /// The key of a turn in which the hero has this `role`. It leaves the mode out, so that all modes share the turn.
-    pub(super) fn turn_key(self, enemy: &Profile, gain: &Gain, role: Combatant) -> u128 {
-        let hero_strikes = role == Combatant::Striker;
-        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, enemy.fingerprint, self.rank, gain, hero_strikes))
+    /// A turn reads few of each fighter's stats, so many pairs of fighters share it, and so do all modes.
+    fn turn(self, striker: &Stats, target: &Stats, meter: &mut Meter<'_>) -> Result<Arc<Turn>, Fault> {
+        let key = fingerprint(&(self.combat.fingerprint, striker, target));
+        self.cache.turns.get_or_make(key, || Turn::new(self.combat.turn(), striker, target, meter).map(Arc::new))
+    }
+
+    /// A fingerprint of the hero with this `gain` and the `enemy`. It leaves the mode out.
+    pub(super) fn pair_key(self, enemy: &Profile, gain: &Gain) -> u128 {
+        fingerprint(&(self.combat.fingerprint, self.hero.fingerprint, enemy.fingerprint, self.rank, gain))
     }
 
     /// The stats that `formulas` name of the hero in this `role`, with the `gain` added.

@@ -21,7 +21,7 @@ impl Arena<'_> {
     }
 
     fn is_doubted_against(self, enemy: &Profile, meter: &mut Meter<'_>) -> Result<bool, Stopped> {
-        self.cache.doubts.get_or_make(self.turn_key(enemy, &Gain::new(), Combatant::Striker), || {
+        self.cache.doubts.get_or_make(self.pair_key(enemy, &Gain::new()), || {
             let is_doubted = !self.suspects_against(&[enemy], meter).is_empty();
             // A formula that was stopped raises no doubt, and that must not be kept.
             meter.spend(0)?;

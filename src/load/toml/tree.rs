@@ -76,6 +76,12 @@ fn saturated(digits: &str, radix: u32) -> i64 {
     i64::from_str_radix(digits, radix).unwrap_or(nearest)
 }
 
+/// Most keys that are looked for are not there, and the length alone shows that for most names.
+fn is_loose_spelling(name: &str, key: &str) -> bool {
+    let is_padded = || name.starts_with(char::is_whitespace) || name.ends_with(char::is_whitespace);
+    (name.len() == key.len() || name.len() > key.len() && is_padded()) && plain_key(name) == key
+}
+
 impl Node {
     pub fn new(value: Value) -> Self {
         Self { value, span: None, key_span: None }
@@ -208,7 +214,8 @@ impl Node {
     /// The value under `key`, which may be spelt loosely if it is not there exactly.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let exact = self.entries().iter().find(|(name, _)| name == key);
-        exact.or_else(|| self.entries().iter().find(|(name, _)| plain_key(name) == key)).map(|(_, node)| node)
+        let loose = || self.entries().iter().find(|(name, _)| is_loose_spelling(name, key));
+        exact.or_else(loose).map(|(_, node)| node)
     }
 
     /// The value under `key`, which must be spelt exactly.
