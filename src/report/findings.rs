@@ -141,7 +141,10 @@ pub fn found(row: &Row, measure: Measure) -> String {
     match text(&row.with_sides(row.bound, row.grant())) {
         _ if row.lacks_bound() && measure == Measure::Available => format!("{value} or more"),
         _ if row.lacks_bound() && measure == Measure::Difficulty => format!("{value} or less"),
-        Some(bound) if value != bound => format!("between {value} and {bound}"),
+        Some(bound) if value != bound => {
+            let is_rising = value.parse::<f64>().ok() <= bound.parse::<f64>().ok();
+            if is_rising { format!("between {value} and {bound}") } else { format!("between {bound} and {value}") }
+        }
         _ => value,
     }
 }
