@@ -8,6 +8,8 @@
 
 use std::mem::swap;
 
+use pulp::{Arch, Simd, WithSimd};
+
 use crate::formula::convolution::{LONG, try_convolve};
 use crate::formula::uneven;
 use crate::hero::{Effect, Scaling};
@@ -272,12 +274,14 @@ impl<'a> Extended<'a> {
         Self { entries, below, above: entries[entries.len() - 1] }
     }
 
+    #[inline]
     fn at(self, index: i64) -> f64 {
         let Ok(index) = usize::try_from(index) else { return self.below };
         self.entries.get(index).copied().unwrap_or(self.above)
     }
 
     /// Takes `count` entries from `from`. Gives how many of them lie below the table, and those that lie within it.
+    #[inline]
     fn split(self, from: i64, count: i64) -> (i64, &'a [f64]) {
         let within = |index: i64| index.clamp(0, self.entries.len() as i64) as usize;
         ((-from).clamp(0, count), &self.entries[within(from)..within(from + count)])
@@ -303,8 +307,36 @@ impl<'a> Extended<'a> {
     /// Sets each slot of `out` to the mean of the `width` entries that start `from` further on.
     fn average(self, from: i64, width: i64, out: &mut [f64]) {
         if width == 1 {
-            return self.combine(from, out, |slot, entry| *slot = entry);
+            self.combine(from, out, |slot, entry| *slot = entry);
+        } else {
+            Arch::new().dispatch(Window { table: self, from, width, out });
         }
+    }
+
+    /// The sum of `count` entries from `from`.
+    #[inline]
+    fn sum(self, from: i64, count: i64) -> f64 {
+        let (below, within) = self.split(from, count);
+        let above = count - below - within.len() as i64;
+        below as f64 * self.below + within.iter().sum::<f64>() + above as f64 * self.above
+    }
+}
+
+/// [`Extended::average`] of more than one entry, in the widest vectors that the processor has.
+struct Window<'a> {
+    table: Extended<'a>,
+    from: i64,
+    width: i64,
+    out: &'a mut [f64],
+}
+
+impl WithSimd for Window<'_> {
+    type Output = ();
+
+    #[expect(clippy::inline_always, reason = "only inlined code is compiled for the chosen instruction set")]
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self { table, from, width, out } = self;
         // Each mean differs from the one before by what enters the window, less what leaves it. The slots first get
         // those differences, and are then added up.
         let share = 1.0 / width as f64;
@@ -313,33 +345,27 @@ impl<'a> Extended<'a> {
         let enters = from + width - 1;
         // For the slots from `first` up to `last`, both of those entries lie within the table.
         let first = (-leaves).clamp(0, length);
-        let last = (self.entries.len() as i64 - enters).clamp(first, length);
+        let last = (table.entries.len() as i64 - enters).clamp(first, length);
         for (start, end) in [(0, first), (last, length)] {
             if start < end {
                 let edge = &mut out[start as usize..end as usize];
-                self.combine(start + enters, edge, |slot, entering| *slot = entering);
-                self.combine(start + leaves, edge, |slot, leaving| *slot = (*slot - leaving) * share);
+                table.combine(start + enters, edge, |slot, entering| *slot = entering);
+                table.combine(start + leaves, edge, |slot, leaving| *slot = (*slot - leaving) * share);
             }
         }
-        let (_, entering) = self.split(first + enters, last - first);
-        let (_, leaving) = self.split(first + leaves, last - first);
+        let (_, entering) = table.split(first + enters, last - first);
+        let (_, leaving) = table.split(first + leaves, last - first);
         for ((slot, entering), leaving) in out[first as usize..].iter_mut().zip(entering).zip(leaving) {
             *slot = (entering - leaving) * share;
         }
-        out[0] = self.sum(from, width) * share;
+        out[0] = table.sum(from, width) * share;
         accumulate(out);
-    }
-
-    /// The sum of `count` entries from `from`.
-    fn sum(self, from: i64, count: i64) -> f64 {
-        let (below, within) = self.split(from, count);
-        let above = count - below - within.len() as i64;
-        below as f64 * self.below + within.iter().sum::<f64>() + above as f64 * self.above
     }
 }
 
 /// Replaces each entry by the sum up to it. It takes four at a time, so that few additions wait for each other. It works
 /// in blocks, so that rounding does not build up over millions of entries.
+#[inline]
 fn accumulate(entries: &mut [f64]) {
     let mut base = 0.0;
     for block in entries.chunks_mut(4096) {

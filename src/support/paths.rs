@@ -23,7 +23,9 @@ pub fn composed(name: &str) -> String {
 /// The order in which people count: `level2` before `level10`, whatever the letter case.
 pub fn natural_order(a: &[u8], b: &[u8]) -> Ordering {
     let digit = |byte: &u8| byte.is_ascii_digit().then(|| isize::from(byte - b'0'));
-    natord::compare_iter(sort_key(a), sort_key(b), |_| false, u8::cmp, digit).then(a.cmp(b))
+    // Names in one folder mostly start with the same word, which decides nothing.
+    let alike = a.iter().zip(b).take_while(|(a, b)| a == b && !a.is_ascii_digit()).count();
+    natord::compare_iter(sort_key(&a[alike..]), sort_key(&b[alike..]), |_| false, u8::cmp, digit).then(a.cmp(b))
 }
 
 /// A name in lower case and without leading zeros. `natord` would read `010` as a fraction and put it before `9`.

@@ -55,10 +55,17 @@ pub fn read(path: &Path, here: Option<&Path>) -> Result<Vec<Stored>> {
 /// Whether the report at `path` plainly has no row of any but these `files`. Far quicker than reading it.
 #[cfg(feature = "cli")]
 pub fn is_only_of(path: &Path, files: &rustc_hash::FxHashSet<&str>) -> bool {
-    let is_listed = |record: csv::Result<csv::StringRecord>| {
-        record.is_ok_and(|record| record.get(1).is_some_and(|file| files.contains(file)))
-    };
-    csv::Reader::from_path(path).is_ok_and(|reader| reader.into_records().all(is_listed))
+    let Ok(mut reader) = csv::Reader::from_path(path) else { return false };
+    let mut record = csv::StringRecord::new();
+    while let Ok(has_record) = reader.read_record(&mut record) {
+        if !has_record {
+            return true;
+        }
+        if !record.get(1).is_some_and(|file| files.contains(file)) {
+            break;
+        }
+    }
+    false
 }
 
 /// Without a project file, a report names files from where it was run. If that was not `here`, it is taken to be the
