@@ -1,5 +1,6 @@
 //! Fights against a brute force that plays them round by round, on seeded random formulas and levels.
 
+mod cutoffs;
 mod formula;
 mod game;
 mod hints;
@@ -16,11 +17,11 @@ use game::{Encounter, Game, games};
 use rules::{Player, Rules};
 
 fn solve(game: &Game) -> Row {
-    solve_in_mode_of(game, &game.toml())
+    solve_in_mode(game.percent, &game.toml())
 }
 
-fn solve_in_mode_of(game: &Game, toml: &str) -> Row {
-    let (folder, [damage, heal, hp]) = (tempfile::tempdir().unwrap(), game.percent);
+fn solve_in_mode([damage, heal, hp]: [i64; 3], toml: &str) -> Row {
+    let folder = tempfile::tempdir().unwrap();
     let project = format!("levels = ['.']\nmodes.hard = {{ damage = {damage}, heal = {heal}, hp = {hp} }}");
     fs::write(folder.path().join("calibra.toml"), project).unwrap();
     fs::write(folder.path().join("game.toml"), toml).unwrap();
@@ -102,7 +103,7 @@ proptest! {
     #[test]
     fn a_battle_of_one_hero_who_only_attacks_is_the_energy_level_with_one_life(game in games()) {
         let game = Game { lives: 1, flasks: 0, ..game };
-        let battle = solve_in_mode_of(&game, &game.battle_toml());
+        let battle = solve_in_mode(game.percent, &game.battle_toml());
         let chance = solve(&game).win_chance.unwrap_or_else(|| Rules::new(&game, game.energy, Player::Best).chance());
         prop_assert!(battle.margin.is_none(), "{}", game.battle_toml());
         prop_assert!(is_near(battle.novice_chance, chance), "{battle:?} against {chance} for {}", game.battle_toml());
