@@ -157,8 +157,8 @@ impl Energy {
 
     /// Each encounter's change to energy under the worst dice.
     ///
-    /// A fight that has no worst dice counts at the damage that it stays within with the level's confidence. That takes
-    /// little work once the required energy is found, since the search has worked out every fight.
+    /// A fight that has no worst dice counts at the damage that it stays within with the level's confidence. Such a
+    /// fight is worked out that far if it has not been yet, and that work cannot be stopped.
     pub fn worst(&self) -> Vec<i64> {
         let within = |fight: &Fight| run_to_end(|meter| fight.damage_within(self.confidence.0, meter));
         self.changes(|amount| amount, |event| event.worst(self.scaling, &within))
