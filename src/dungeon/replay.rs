@@ -13,6 +13,7 @@ use crate::support::numbers::first;
 pub struct Replay<'a> {
     pub level: &'a Dungeon,
     /// The health that the hero starts with.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows it"))]
     pub start: i64,
     pub directions: Vec<Direction>,
     pub steps: Vec<Step>,
