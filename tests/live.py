@@ -144,7 +144,8 @@ class Live(unittest.TestCase):
 
     def test_find_gives_the_values_that_tune_gives_with_the_other_unsaved_values(self):
         page = self.road()
-        field(page, "encounters.0").fill("-8")
+        # This moves the energies that pass from 20..22 to 21..23.
+        field(page, "encounters.0").fill("-14")
         press(page, "Find energy")
         found = value(page, "energy").locator(".found b").text_content()
         self.save(page)
