@@ -4,7 +4,7 @@
     python benches/run.py [throughput] [growth] [library] [dice] [fights] [tables] [rebalancing] [live]
                           [battles] [rpg-maker] [dungeon] [whole-dungeons] [towers] [grid] [economies] [idle]
 
-Needs g++, LibreOffice, Chromium and Linux. All the parts take about half an hour; keep the machine otherwise idle.
+Needs g++, LibreOffice, Chromium and Linux. All the parts take about 45 minutes; keep the machine otherwise idle.
 """
 
 import os
