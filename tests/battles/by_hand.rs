@@ -92,3 +92,18 @@ fn every_part_of_a_cost_is_priced_before_any_is_paid() {
         actions.zap = { cost = { mp = 1, ki = 1 }, damage = 'a.ki == 1 and a.mp == 0' }";
     assert_novice_wins(level, 1.0);
 }
+
+#[test]
+fn a_fight_with_too_many_turn_orders_to_list_is_sampled() {
+    let level = "kind = 'battle'
+        encounters = [{ fight = ['rat', 'rat', 'rat', 'rat', 'rat', 'rat', 'rat'] }]
+        combat = { order = 'initiative', initiative = 'd20' }
+        heroes.cat = { hp = 1, damage = 1, actions = ['sweep'] }
+        actions.sweep = { target = 'enemies', damage = 1 }
+        things.rat = { hp = 1, damage = 1 }";
+    // The cat wins only if none of the seven rats rolls higher.
+    let chance: f64 = (1..=20).map(|roll| (f64::from(roll) / 20.0).powi(7) / 20.0).sum();
+    let row = Level::from_toml("swarm", level).solve().unwrap();
+    assert_eq!(row.status, Status::Sampled);
+    assert!((row.win_chance.unwrap() - chance).abs() < 2.0 * row.margin.unwrap(), "{row:?}");
+}

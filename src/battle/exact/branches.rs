@@ -177,3 +177,22 @@ impl Driver for Brancher {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_whose_orders_are_too_many_to_list_is_not_certain() {
+        let mut tables = Tables::default();
+        let fixed = tables.certain(1);
+        let d20 = tables.add((1..=20).map(|value| (value, 1.0)).collect());
+        for (initiative, is_certain) in [(fixed, true), (d20, false)] {
+            let rolls: Vec<_> = (0..8).map(|unit| (unit, initiative)).collect();
+            let mut brancher = Brancher::new();
+            brancher.order(&rolls, &tables, &mut Vec::new());
+            assert_eq!(brancher.has_too_many_orders, !is_certain);
+            assert_eq!(brancher.is_certain(), is_certain);
+        }
+    }
+}
