@@ -388,6 +388,7 @@ fn mistakes_are_refused_with_their_place_and_a_remedy() {
         ("heroes.cat.tactics = [{ use = 'attack', chance = 'b.hp' }]", &["there is no target here"]),
         ("heroes.cat.tactics = 'attack'", &["must be a list of rules"]),
         ("heroes.cat.tactcs = []", &["unknown key `tactcs`"]),
+        ("things.rat.sp = 3", &["unknown key `sp`", "name it in a formula. If you meant `hp`"]),
         ("heroes.cat.hp = 0", &["hit points go from 1"]),
         ("things.rat = { damage = 'd2', actions.attack = 'a.damage' }", &["the `damage` of `rat` does"]),
         ("things.rat.actions.attack = 'b.hp'", &["there is no target here"]),

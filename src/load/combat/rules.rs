@@ -165,7 +165,7 @@ impl Combat {
                 // A fighter cannot be given the same key twice.
                 let remedy = match near(key, known()).first() {
                     Some(meant) if fighter.keys().any(|(own, _)| own == *meant) => {
-                        Some(format!("remove it, or give its value to {}", quote(meant)))
+                        Some(format!("remove it, or name it in a formula. If you meant {}, edit that", quote(meant)))
                     }
                     _ => suggest(key, known().chain(battles.fighter_keys()).collect::<IndexSet<_>>()),
                 };
